@@ -1,0 +1,31 @@
+//! Rushlight's speed beside its peers. Run it through `bench/run`, which sets the peers up.
+
+mod bunny;
+mod rays;
+mod scenes;
+mod table;
+mod timing;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+fn main() -> anyhow::Result<ExitCode> {
+    let (flags, words): (Vec<String>, Vec<String>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
+    let paths: Vec<PathBuf> = words.iter().skip(1).map(PathBuf::from).collect();
+    let suite = words.first().filter(|_| flags.iter().all(|flag| flag == "--json"));
+    let table = match (suite.map(String::as_str), paths.is_empty()) {
+        (Some("rays"), true) => rays::run()?,
+        (Some("scenes"), _) => scenes::run(&paths)?,
+        _ => {
+            eprintln!("usage: bench/run rays [--json]\n       bench/run scenes [--json] [SCENE...]");
+            return Ok(ExitCode::from(2));
+        }
+    };
+    if flags.is_empty() {
+        print!("{table}");
+    } else {
+        eprint!("{table}");
+        println!("{:#}", table.to_json());
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,145 @@
+//! The flags that choose how a scene is drawn.
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::job::{Pass, Settings, Shading};
+use crate::limits;
+use crate::math::SimdLevel;
+use crate::picture::colour;
+
+const PASSES: &[(&str, Pass)] = &[
+    ("colour", Pass::Colour),
+    ("depth", Pass::Depth),
+    ("normal", Pass::Normal),
+    ("mask", Pass::Mask),
+    ("albedo", Pass::Albedo),
+];
+const LEVELS: &[(&str, SimdLevel)] = &[
+    ("best", SimdLevel::Best),
+    ("baseline", SimdLevel::Baseline),
+    ("sse4.2", SimdLevel::Sse42),
+    ("avx2", SimdLevel::Avx2),
+    ("avx512", SimdLevel::Avx512),
+];
+const SHADINGS: &[(&str, Shading)] = &[("flat", Shading::Flat), ("smooth", Shading::Smooth)];
+const SWITCH: &[(&str, bool)] = &[("on", true), ("off", false)];
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// The picture's size in pixels, such as 1920x1080
+    #[arg(long, value_name = "WxH", value_parser = size, help_heading = "Picture")]
+    size: Option<(u32, u32)>,
+    /// Samples for each pixel; one lies at the pixel's centre
+    #[arg(long, value_name = "N", help_heading = "Picture")]
+    samples: Option<u32>,
+    /// Chooses another pattern of samples
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Picture")]
+    seed: u64,
+    /// What each pixel records
+    #[arg(long, value_parser = choice(PASSES), ignore_case = true, default_value = "colour", help_heading = "Picture")]
+    pass: Pass,
+    /// The colour where nothing is hit
+    #[arg(long, value_name = "RRGGBB|transparent", value_parser = background, help_heading = "Picture")]
+    background: Option<Background>,
+    /// Light meshes by their faces' normals or their vertices'
+    #[arg(long, value_parser = choice(SHADINGS), ignore_case = true, help_heading = "Picture")]
+    shading: Option<Shading>,
+    /// Let the camera look through back faces
+    #[arg(long, value_parser = choice(SWITCH), ignore_case = true, help_heading = "Picture")]
+    cull: Option<bool>,
+    /// Cast shadows
+    #[arg(long, value_parser = choice(SWITCH), ignore_case = true, help_heading = "Picture")]
+    shadows: Option<bool>,
+
+    /// Where the camera is, in the file's own axes
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    eye: Option<[f64; 3]>,
+    /// The point to look at and focus on
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    target: Option<[f64; 3]>,
+    /// The direction that is up in the picture
+    #[arg(long, value_name = "y|z|X,Y,Z", value_parser = up, allow_hyphen_values = true, help_heading = "Camera")]
+    up: Option<[f64; 3]>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, help_heading = "Camera")]
+    fov: Option<f64>,
+    /// The lens's radius, for depth of field; it needs more than one sample
+    #[arg(long, value_name = "R", allow_negative_numbers = true, help_heading = "Camera")]
+    aperture: Option<f64>,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", help_heading = "Machine")]
+    threads: Option<usize>,
+    /// The instruction set to use; all give the same pixels
+    #[arg(long, value_name = "LEVEL", value_parser = choice(LEVELS), ignore_case = true, default_value = "best", help_heading = "Machine")]
+    simd: SimdLevel,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Background {
+    Colour([u8; 3]),
+    Transparent,
+}
+
+impl Flags {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            size: self.size,
+            samples: self.samples,
+            seed: self.seed,
+            threads: self.threads.unwrap_or(0),
+            simd: self.simd,
+            pass: self.pass,
+            eye: self.eye,
+            target: self.target,
+            up: self.up,
+            fov: self.fov,
+            aperture: self.aperture,
+            background: if let Some(Background::Colour(rgb)) = self.background { Some(rgb) } else { None },
+            transparent: self.background == Some(Background::Transparent),
+            shading: self.shading,
+            cull: self.cull,
+            shadows: self.shadows,
+        }
+    }
+}
+
+fn choice<T: Copy + Send + Sync>(options: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let values = options.iter().map(|&(name, _)| PossibleValue::new(name).aliases((name == "colour").then_some("color")));
+    PossibleValuesParser::new(values.clone()).map(move |given| {
+        options[values.clone().position(|value| value.matches(&given, true)).expect("clap has matched it")].1
+    })
+}
+
+fn size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.trim().parse::<u128>().ok().map(|side| u32::try_from(side).map_err(drop));
+    match text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height))) {
+        Some((Ok(width), Ok(height))) => limits::check_picture_size(width, height).map(|()| (width, height)),
+        Some(_) => Err("the size is far too large".into()),
+        None => Err("expected a width and a height, such as 1920x1080".into()),
+    }
+}
+
+fn point(text: &str) -> Result<[f64; 3], String> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let point = numbers.and_then(|numbers| <[f64; 3]>::try_from(numbers).ok());
+    point.ok_or_else(|| "expected three numbers with commas between, such as 0,-4.5,2".into())
+}
+
+fn up(text: &str) -> Result<[f64; 3], String> {
+    let (sign, axis) = text.strip_prefix('-').map_or((1.0, text), |axis| (-1.0, axis));
+    match axis {
+        "x" | "X" => Ok([sign, 0.0, 0.0]),
+        "y" | "Y" => Ok([0.0, sign, 0.0]),
+        "z" | "Z" => Ok([0.0, 0.0, sign]),
+        _ => point(text).map_err(|_| "expected y, z, or three numbers such as 0,1,0".into()),
+    }
+}
+
+fn background(text: &str) -> Result<Background, String> {
+    if text.eq_ignore_ascii_case("transparent") {
+        return Ok(Background::Transparent);
+    }
+    let rgb = colour::parse_hex(text.as_bytes()).map(Background::Colour);
+    rgb.ok_or_else(|| "expected six hexadecimal digits, such as 202830, or `transparent`".into())
+}

@@ -1,0 +1,71 @@
+//! `rushlight info`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{SUCCESS, terminal};
+use crate::error::{Diagnostic, Result};
+use crate::scene::Scene;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scene file, an OBJ model, or demo:NAME
+    input: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    let scene = Scene::open(&arguments.input)?;
+    if arguments.json {
+        terminal::output(format!("{:#}\n", as_json(&scene)))?;
+    } else {
+        terminal::output(as_table(&scene))?;
+        terminal::report("warning", scene.warnings());
+    }
+    Ok(SUCCESS)
+}
+
+fn as_json(scene: &Scene) -> serde_json::Value {
+    let (info, (width, height)) = (scene.info(), scene.size());
+    let one_line = |warning: &Diagnostic| match (warning.file(), warning.line()) {
+        (Some(file), Some(line)) => format!("{file}:{line}: {}", warning.message()),
+        _ => warning.to_string(),
+    };
+    json!({
+        "triangles": info.triangles,
+        "points": info.points,
+        "primitives": info.primitives,
+        "meshes": info.meshes,
+        "lights": info.lights,
+        "area": info.area,
+        "bounds": info.bounds.map(|(min, max)| json!({ "min": min, "max": max })),
+        "width": width,
+        "height": height,
+        "warnings": scene.warnings().iter().map(one_line).collect::<Vec<_>>(),
+    })
+}
+
+fn as_table(scene: &Scene) -> String {
+    let (info, (width, height)) = (scene.info(), scene.size());
+    let corner = |corner: [f64; 3]| corner.map(|value| rounded(value, info.bounds)).join(", ");
+    let rows = [
+        ("picture", format!("{width}x{height}")),
+        ("triangles", info.triangles.to_string()),
+        ("meshes", info.meshes.to_string()),
+        ("primitives", info.primitives.to_string()),
+        ("lights", info.lights.to_string()),
+        ("area", (info.area as f32).to_string()),
+        ("bounds", info.bounds.map_or("none".into(), |(min, max)| format!("({}) to ({})", corner(min), corner(max)))),
+    ];
+    rows.map(|(name, value)| format!("{name:<12}{value}\n")).concat()
+}
+
+/// A coordinate to about a millionth of the scene's size, which is as well as it is known.
+fn rounded(value: f64, bounds: Option<([f64; 3], [f64; 3])>) -> String {
+    let size = bounds.map_or(0.0, |(min, max)| (0..3).map(|axis| max[axis] - min[axis]).fold(0.0, f64::max));
+    let decimals = (6.0 - size.log10()).clamp(0.0, 15.0) as usize;
+    format!("{value:.decimals$}").parse::<f64>().map_or(value, |rounded| rounded + 0.0).to_string()
+}

@@ -1,0 +1,65 @@
+//! The commands.
+
+mod demos;
+mod diff;
+mod flags;
+mod info;
+mod interrupt;
+mod render;
+mod terminal;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::ErrorKind;
+
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
+const WRONG_CALL: u8 = 2;
+
+/// Turns scene and model files into pictures, with no GPU or display.
+#[derive(Parser)]
+#[command(name = "rushlight", version, after_help = "Try: rushlight render demo:gallery -o gallery.png")]
+struct Call {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw a scene, a model or a demo
+    Render(Box<render::Arguments>),
+    /// Say what is in a file, and what is wrong with it
+    Info(info::Arguments),
+    /// Compare two pictures; exit with 1 if they differ
+    Diff(diff::Arguments),
+    /// List the demos, or write them out to edit
+    Demos(demos::Arguments),
+}
+
+/// Runs the `rushlight` command and returns its exit status. The first argument is the program's name.
+///
+/// Unlike the rest of the library this prints, and ends the process on Ctrl-C.
+pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let call = match Call::try_parse_from(arguments.into_iter().map(Into::into)) {
+        Ok(call) => call,
+        Err(message) => {
+            // There is nowhere left to report a failure to print.
+            let _ = message.print();
+            return if message.use_stderr() { WRONG_CALL } else { SUCCESS };
+        }
+    };
+    interrupt::watch();
+    let outcome = match call.command {
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Info(arguments) => info::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Demos(arguments) => demos::run(&arguments),
+    };
+    outcome.unwrap_or_else(|error| {
+        terminal::report("warning", error.warnings());
+        terminal::report("error", error.diagnostics());
+        if error.kind() == ErrorKind::Settings { WRONG_CALL } else { FAILURE }
+    })
+}

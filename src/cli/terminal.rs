@@ -1,0 +1,48 @@
+//! Standard output for results; standard error for messages and the progress bar.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::job::Progress;
+
+pub fn output(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()).map_err(|cause| {
+        Error::new(ErrorKind::Io, Diagnostic::new(format!("cannot write to standard output: {cause}")))
+    })
+}
+
+pub fn say(message: impl Display) {
+    // `eprintln!` would panic on a closed pipe.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn report(severity: &str, diagnostics: &[Diagnostic]) {
+    diagnostics.iter().for_each(|diagnostic| say(format_args!("{severity}: {diagnostic}")));
+}
+
+/// Does `work`, showing its progress if standard error is a terminal and it takes long enough to notice.
+pub fn with_progress_bar<T>(progress: Progress, work: impl FnOnce() -> T) -> T {
+    const STEPS: f64 = 1000.0;
+    let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left").expect("the template is well formed");
+    let bar = ProgressBar::new(STEPS as u64).with_style(style);
+    if bar.is_hidden() {
+        return work();
+    }
+    let (working, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position((progress.fraction() * STEPS) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _working = working;
+        work()
+    })
+}

@@ -1,0 +1,70 @@
+//! What every 3D engine is given, and what it gives back.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use crate::job::Pass;
+use crate::math::lanes::*;
+use crate::math::{Vec3, Vec3s};
+use crate::picture::Canvas;
+use crate::shading::{Shader, Surface};
+use crate::visibility::{Hits, Rays, Tracer, View};
+
+/// One frame, with every setting decided and the world laid out around the eye.
+pub struct Shot<'a> {
+    pub view: View,
+    pub tracer: &'a Tracer,
+    pub shader: &'a Shader,
+    pub pass: Pass,
+    pub samples: u32,
+    pub seed: u64,
+    pub max_depth: u32,
+    pub cull: bool,
+    pub shadows: bool,
+    /// What rays that hit nothing see. It is black in the passes that hold data.
+    pub background: Vec3,
+    pub transparent: bool,
+}
+
+/// Counts that threads add to.
+#[derive(Default)]
+pub struct Tally {
+    pub rays: AtomicU64,
+    pub has_hits: AtomicBool,
+}
+
+impl Tally {
+    pub fn add(&self, rays: u64, has_hits: bool) {
+        self.rays.fetch_add(rays, Relaxed);
+        self.has_hits.fetch_or(has_hits, Relaxed);
+    }
+}
+
+impl Shot<'_> {
+    /// What the pass records at first hits, unless it is the lit colour.
+    #[inline(always)]
+    pub fn unlit_value<S: Simd>(&self, rays: &Rays<S>, hits: &Hits<S>, surface: &Surface<S>) -> Option<Vec3s<S>> {
+        let simd = hits.distance.simd;
+        Some(match self.pass {
+            Pass::Colour => return None,
+            Pass::Depth => Vec3s::splat(simd, Vec3::ONE) * (hits.distance * rays.direction.dot(self.view.forward)),
+            Pass::Normal => surface.normal,
+            Pass::Mask => Vec3s::splat(simd, Vec3::ONE),
+            Pass::Albedo => surface.diffuse,
+        })
+    }
+
+    /// Puts eight pixels on the canvas, from the sum of their samples that hit something and how many did.
+    ///
+    /// The background comes in only here, so that it is exact.
+    #[inline(always)]
+    pub fn develop<S: Simd>(&self, canvas: &mut Canvas<'_>, (x, y): (usize, usize), sum: Vec3s<S>, hits: Floats<S>) {
+        let (simd, samples) = (hits.simd, self.samples as f32);
+        let coverage = hits / samples;
+        if self.transparent {
+            canvas.put(x, y, sum * hits.max(1.0).recip(), coverage);
+        } else {
+            let behind = Vec3s::splat(simd, self.background) * (-coverage + 1.0);
+            canvas.put(x, y, sum * floats(simd, samples.recip()) + behind, floats(simd, 1.0));
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The Whitted ray tracer.
+//!
+//! A tile's samples are traced in batches, one generation of rays at a time. Each hit adds its weighted local
+//! light to its sample and queues its reflected and refracted rays, which packs them into full lanes again.
+//! Queues keep their order, so a sample's terms are added in an order that depends on nothing but its own rays.
+
+mod batch;
+mod bounce;
+mod queue;
+
+use self::batch::{Batch, SLOTS, TILE};
+use self::queue::{Bundle, Queue};
+use super::{Shot, Tally};
+use crate::job::{Job, PerWorker, Tile};
+use crate::math::lanes::*;
+use crate::math::sampling::Purpose;
+use crate::math::{Vec3s, dispatch};
+use crate::picture::Canvas;
+use crate::shading::Shadows;
+use crate::visibility::Stacks;
+
+#[derive(Default)]
+pub struct Whitted {
+    scratch: PerWorker<Scratch>,
+}
+
+impl Whitted {
+    pub fn draw(&mut self, shot: &Shot<'_>, job: Job<'_>, canvas: Canvas<'_>, tally: &Tally) {
+        self.scratch.provide_for(job.workers);
+        let tiles = canvas.columns().len().div_ceil(TILE) * canvas.rows().len().div_ceil(TILE);
+        job.progress.start(tiles as u64 * u64::from(shot.samples));
+        job.each_tile(canvas, TILE, &|tile| {
+            let scratch = &mut *self.scratch.mine(job.workers);
+            dispatch!(job.level, simd => scratch.draw_tile(simd, shot, job, tile, tally));
+        });
+    }
+}
+
+#[derive(Default)]
+struct Scratch {
+    /// Reflected rays, then refracted ones. Keeping them apart keeps neighbours alike.
+    current: [Queue; 2],
+    next: [Queue; 2],
+    /// For each slot of the batch: red, green, blue, and 1 if its camera ray hit.
+    samples: Vec<[f32; 4]>,
+    /// The same for each pixel of the tile, row by row, summed over its samples.
+    pixels: [Vec<f32>; 4],
+    stacks: Stacks,
+    rays: u64,
+}
+
+impl Scratch {
+    #[simd]
+    fn draw_tile<S: Simd>(&mut self, simd: S, shot: &Shot<'_>, job: Job<'_>, tile: &Tile<'_, '_>, tally: &Tally) {
+        self.rays = 0;
+        for plane in &mut self.pixels {
+            plane.clear();
+            plane.resize(TILE * TILE, 0.0);
+        }
+        for batch in Batch::all(tile, shot) {
+            if job.progress.is_cancelled() {
+                return;
+            }
+            self.trace_batch(simd, shot, &batch);
+            for (samples, pixel) in self.samples.chunks_exact(batch.samples_per_pixel()).zip(batch.pixels()) {
+                let sum = samples.iter().fold([0.0; 4], |sum, sample| [0, 1, 2, 3].map(|i| sum[i] + sample[i]));
+                self.pixels.iter_mut().zip(sum).for_each(|(plane, value)| plane[pixel] += value);
+            }
+            job.progress.advance(1);
+        }
+        let [red, green, blue, hits] = &self.pixels;
+        tally.add(self.rays, hits.iter().any(|&hits| hits > 0.0));
+        let mut canvas = tile.canvas();
+        for (row, y) in tile.rows.clone().enumerate() {
+            for x in tile.columns.clone().step_by(LANES) {
+                let at = row * TILE + x - tile.columns.start;
+                let sum = Vec3s::new(load(simd, red, at), load(simd, green, at), load(simd, blue, at));
+                shot.develop(&mut canvas, (x, y), sum, load(simd, hits, at));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn trace_batch<S: Simd>(&mut self, simd: S, shot: &Shot<'_>, batch: &Batch) {
+        self.samples.clear();
+        self.samples.resize(SLOTS, [0.0; 4]);
+        self.queue_camera_rays(simd, shot, batch);
+        let mut from_camera = true;
+        while self.next.iter().any(|queue| !queue.is_empty()) {
+            let mut current = std::mem::replace(&mut self.next, std::mem::take(&mut self.current));
+            for queue in &mut current {
+                self.rays += queue.len() as u64;
+                for first in (0..queue.len()).step_by(LANES) {
+                    self.trace_bundle(shot, batch, &queue.bundle(simd, first), from_camera);
+                }
+                queue.clear();
+            }
+            (self.current, from_camera) = (current, false);
+        }
+    }
+
+    #[inline(always)]
+    fn queue_camera_rays<S: Simd>(&mut self, simd: S, shot: &Shot<'_>, batch: &Batch) {
+        for first in (0..SLOTS).step_by(LANES) {
+            let slots = lane_numbers(simd) + first as i32;
+            let sampler = batch.sampler(slots);
+            let active = batch.is_in_picture(&sampler);
+            if !active.any_true() {
+                continue;
+            }
+            let (x, y): (Floats<S>, Floats<S>) = (sampler.x.to_float(), sampler.y.to_float());
+            let rays = if shot.samples == 1 {
+                shot.view.rays(x + 0.5, y + 0.5)
+            } else {
+                let (right, down) = sampler.square(Purpose::Pixel);
+                match shot.view.aperture > 0.0 {
+                    true => shot.view.rays_through_lens(x + right, y + down, sampler.disk(Purpose::Lens)),
+                    false => shot.view.rays(x + right, y + down),
+                }
+            };
+            self.next[0].push(&Bundle::from_camera(rays, slots, active));
+        }
+    }
+
+    #[inline(always)]
+    fn trace_bundle<S: Simd>(&mut self, shot: &Shot<'_>, batch: &Batch, bundle: &Bundle<S>, from_camera: bool) {
+        let (simd, rays) = (bundle.active.token(), &bundle.rays);
+        let reach = floats(simd, f32::INFINITY);
+        let hits = shot.tracer.nearest(simd, rays, reach, bundle.active, shot.cull && from_camera, &mut self.stacks);
+        let found = hits.found();
+        let mut colour = Vec3s::splat(simd, shot.background) * bundle.weight;
+        match shot.shader.surface(&shot.tracer.layout, rays, &hits) {
+            None if from_camera => return,
+            None => {}
+            Some(surface) => {
+                let value = match shot.unlit_value(rays, &hits, &surface) {
+                    Some(value) => value,
+                    None => {
+                        let weight = bounce::branch(bundle, &surface, found, shot.max_depth, &mut self.next);
+                        let shadows = Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays };
+                        let (lit, sampler) = (found & weight.simd_gt(0.0), batch.sampler(bundle.slots()));
+                        shot.shader.local_light(&surface, rays.direction, lit, &sampler, shot.shadows.then_some(shadows)) * weight
+                    }
+                };
+                colour = Vec3s::select(found, value, colour);
+            }
+        }
+        let (lanes, coverage) = if from_camera { (found, 1.0) } else { (bundle.active, 0.0) };
+        let (slots, colour) = (*bundle.slots(), colour.only(lanes));
+        let terms = [*colour.x, *colour.y, *colour.z, *only(lanes, floats(simd, coverage))];
+        let samples = &mut self.samples[..SLOTS];
+        for (lane, slot) in slots.into_iter().enumerate() {
+            let sample = &mut samples[slot as usize % SLOTS];
+            *sample = [0, 1, 2, 3].map(|channel| sample[channel] + terms[channel][lane]);
+        }
+    }
+}

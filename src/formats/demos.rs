@@ -1,0 +1,66 @@
+//! The demos: ordinary scene files and their art, embedded in the program.
+
+use super::nearest;
+use crate::error::{Error, Result};
+use crate::scene::Scene;
+
+/// A scene that comes with Rushlight. [`Scene::open`] opens it as `demo:NAME`.
+#[derive(Clone, Copy, Debug)]
+pub struct Demo {
+    name: &'static str,
+    /// The scene's file, then those it refers to.
+    files: &'static [(&'static str, &'static [u8])],
+}
+
+macro_rules! demo {
+    ($name:literal $(, $art:literal)*) => {
+        Demo {
+            name: $name,
+            files: &[
+                (concat!($name, ".rt"), include_bytes!(concat!("../../demos/", $name, ".rt"))),
+                $(($art, include_bytes!(concat!("../../demos/", $art)))),*
+            ],
+        }
+    };
+}
+
+static DEMOS: &[Demo] = &[
+    demo!("gallery"),
+];
+
+impl Demo {
+    /// Every demo.
+    pub fn all() -> impl Iterator<Item = Self> {
+        DEMOS.iter().copied()
+    }
+
+    /// What follows `demo:`.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What it shows, in one line.
+    pub fn description(&self) -> &'static str {
+        let first_line = str::from_utf8(self.files[0].1).ok().and_then(|text| text.lines().next());
+        first_line.unwrap_or_default().trim_start_matches(['#', ' '])
+    }
+
+    /// The relative paths and contents of its scene file and then of the files that it refers to.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> + use<> {
+        self.files.iter().copied()
+    }
+
+    pub(super) fn named(name: &str) -> Result<Self> {
+        Self::all().find(|demo| demo.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<&str> = Self::all().map(|demo| demo.name).collect();
+            Error::settings(match nearest(name, &names) {
+                Some(near) => format!("there is no demo `{name}`; did you mean demo:{near}?"),
+                None => format!("there is no demo `{name}`; the demos are {}", names.join(", ")),
+            })
+        })
+    }
+
+    pub(super) fn scene(&self) -> Result<Scene> {
+        Scene::from_files(self.files[0].0, self.files())
+    }
+}

@@ -1,0 +1,94 @@
+//! Where readers get their bytes: the file system, or a map in memory.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use crate::error::{Diagnostic, Error, ErrorKind, Result};
+
+pub trait Files {
+    /// The real name of the file at `path`, whose letter case may be wrong.
+    fn locate(&self, path: &Path) -> Option<PathBuf>;
+
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.bytes(path).map_err(|cause| {
+            Error::new(ErrorKind::Io, Diagnostic::in_file(path.display(), format!("cannot read it: {cause}")))
+        })
+    }
+
+    /// Finds a file that the file `from` refers to: beside it, beside its folder, or in the working folder.
+    ///
+    /// A path from another machine is tried last by its file name alone.
+    fn find(&self, reference: &[u8], from: &Path) -> Option<PathBuf> {
+        let reference = reference.replace("\\", "/");
+        let reference = reference.to_path_lossy();
+        let folder = from.parent().unwrap_or(Path::new(""));
+        let name = Path::new(reference.file_name()?);
+        [folder.join(&reference), folder.join("..").join(&reference), reference.to_path_buf(), folder.join(name)]
+            .iter()
+            .find_map(|path| self.locate(path))
+    }
+}
+
+pub struct Disk;
+
+impl Files for Disk {
+    fn locate(&self, path: &Path) -> Option<PathBuf> {
+        let mut found = PathBuf::new();
+        for part in path.components().filter(|part| *part != Component::CurDir) {
+            let part = part.as_os_str();
+            if found.join(part).exists() {
+                found.push(part);
+            } else {
+                let names = Path::new(".").join(&found).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+                found.push(names.filter(|name| folded(name.as_ref()) == folded(part.as_ref())).min()?);
+            }
+        }
+        found.is_file().then_some(found)
+    }
+
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // A device or a pipe might never end.
+        match path.metadata()? {
+            kind if kind.is_file() => std::fs::read(path),
+            kind if kind.is_dir() => Err(io::Error::other("it is a folder")),
+            _ => Err(io::Error::other("it is not a regular file")),
+        }
+    }
+}
+
+pub struct Memory<'a>(HashMap<String, &'a [u8]>);
+
+impl<'a> Memory<'a> {
+    pub fn new(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Self {
+        Self(files.into_iter().map(|(name, bytes)| (folded(name.as_ref()), bytes)).collect())
+    }
+}
+
+impl Files for Memory<'_> {
+    fn locate(&self, path: &Path) -> Option<PathBuf> {
+        self.0.contains_key(&folded(path)).then(|| path.to_path_buf())
+    }
+
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let bytes = self.0.get(&folded(path)).ok_or_else(|| io::Error::other("it is not among the files given"))?;
+        Ok(bytes.to_vec())
+    }
+}
+
+/// The path in lower case, with `.` and `..` worked out.
+fn folded(path: &Path) -> String {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.pop() => {}
+            part => plain.push(part),
+        }
+    }
+    plain.to_string_lossy().to_lowercase()
+}

@@ -1,0 +1,106 @@
+//! Collecting a text file's errors and warnings, each with its place.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use bstr::ByteSlice;
+
+use super::text::{Text, Word};
+use crate::error::{Diagnostic, Error, Result};
+use crate::limits;
+
+/// Reading goes on after an error, so that one run shows them all.
+pub struct Log<'a> {
+    pub text: &'a Text,
+    errors: RefCell<Findings>,
+    warnings: RefCell<Findings>,
+}
+
+#[derive(Default)]
+struct Findings {
+    /// Each with the offset that puts it in the file's order.
+    kept: Vec<(usize, Diagnostic)>,
+    left_out: usize,
+}
+
+impl Findings {
+    fn add(&mut self, offset: usize, diagnostic: impl FnOnce() -> Diagnostic) {
+        if self.kept.len() < limits::DIAGNOSTICS {
+            self.kept.push((offset, diagnostic()));
+        } else {
+            self.left_out += 1;
+        }
+    }
+
+    fn in_order(mut self, text: &Text) -> Vec<Diagnostic> {
+        self.kept.sort_by_key(|(offset, _)| *offset);
+        let rest = Diagnostic::in_file(text.path.display(), format!("and {} more", self.left_out));
+        self.kept.into_iter().map(|(_, diagnostic)| diagnostic).chain((self.left_out > 0).then_some(rest)).collect()
+    }
+}
+
+impl<'a> Log<'a> {
+    pub fn new(text: &'a Text) -> Self {
+        Self { text, errors: RefCell::default(), warnings: RefCell::default() }
+    }
+
+    pub fn error(&self, at: Word<'_>, message: impl Into<String>) {
+        self.errors.borrow_mut().add(at.start, || self.point_at(at.span(), message.into()));
+    }
+
+    pub fn warn(&self, at: Word<'_>, message: impl Into<String>) {
+        self.warnings.borrow_mut().add(at.start, || self.point_at(at.span(), message.into()));
+    }
+
+    /// An error that is about the whole file.
+    pub fn refusal(&self, message: impl Into<String>) -> Error {
+        Error::content(vec![Diagnostic::in_file(self.text.path.display(), message)], Vec::new())
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.borrow().kept.is_empty()
+    }
+
+    pub fn number(&self, word: Word<'_>) -> Option<f64> {
+        word.number().map_err(|message| self.error(word, message)).ok()
+    }
+
+    /// Takes over what was found in a file that `at` refers to.
+    pub fn adopt<T>(&self, at: Word<'_>, outcome: Result<(T, Vec<Diagnostic>)>) -> Option<T> {
+        let add = |findings: &RefCell<Findings>, diagnostics: &[Diagnostic]| {
+            diagnostics.iter().for_each(|found| findings.borrow_mut().add(at.start, || found.clone()));
+        };
+        match &outcome {
+            Ok((_, warnings)) => add(&self.warnings, warnings),
+            Err(error) => add(&self.errors, error.diagnostics()),
+        }
+        outcome.ok().map(|(value, _)| value)
+    }
+
+    /// The warnings, or else the errors.
+    pub fn finish(self) -> Result<Vec<Diagnostic>> {
+        let [errors, warnings] = [self.errors, self.warnings].map(|found| found.into_inner().in_order(self.text));
+        if errors.is_empty() { Ok(warnings) } else { Err(Error::content(errors, warnings)) }
+    }
+
+    fn point_at(&self, span: Range<usize>, message: String) -> Diagnostic {
+        const LONGEST_PIECE: usize = 1000;
+        let bytes = &self.text.bytes;
+        let before = &bytes[..span.start];
+        let line = 1 + before.find_iter("\n").count() + before.find_iter("\r").filter(|at| bytes[at + 1] != b'\n').count();
+        let start = before.rfind_byteset(b"\r\n").map_or(0, |at| at + 1);
+        let end = bytes[span.end..].find_byteset(b"\r\n").map_or(bytes.len(), |at| span.end + at);
+        let [left, word, right] = [start..span.start, span.clone(), span.end..end].map(|piece| {
+            let printable = |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
+            bytes[piece].chars().take(LONGEST_PIECE).map(printable).collect::<String>()
+        });
+        let file = self.text.path.display().to_string();
+        let snippet = Snippet::source(format!("{left}{word}{right}"))
+            .path(&file)
+            .line_start(line)
+            .annotation(AnnotationKind::Primary.span(left.len()..left.len() + word.len()));
+        let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        Diagnostic { message, file: Some(file), line: Some(line), excerpt: Some(excerpt) }
+    }
+}

@@ -1,0 +1,35 @@
+//! Bytes to scenes and pictures, and back.
+
+mod demos;
+mod files;
+mod images;
+mod log;
+mod model;
+mod npy;
+mod obj;
+mod open;
+mod polygon;
+mod rt;
+mod save;
+mod text;
+
+pub use demos::Demo;
+pub use images::PictureFormat;
+#[cfg(feature = "cli")]
+pub use save::{check_writable, write_whole};
+
+use std::path::Path;
+
+/// The extension in lower case, or nothing.
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The name that `word` is most likely a misspelling of, ignoring letter case.
+fn nearest<T: AsRef<str>>(word: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
+    // Nothing is near a very long word, and comparing one is slow.
+    let word = word.chars().take(64).collect::<String>().to_lowercase();
+    let likeness = |name: &T| strsim::jaro_winkler(&word, &name.as_ref().to_lowercase());
+    let scored = names.into_iter().map(|name| (likeness(&name), name));
+    scored.filter(|(likeness, _)| *likeness > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}

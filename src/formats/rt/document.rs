@@ -1,0 +1,117 @@
+//! A scene file's blocks and keys. Every word keeps its place, so that an edit can replace just that word.
+
+use super::vocabulary::Kind;
+use crate::formats::log::Log;
+use crate::formats::nearest;
+use crate::formats::text::{Word, Words};
+
+pub struct Document<'a> {
+    pub globals: Block<'a>,
+    pub blocks: Vec<Block<'a>>,
+}
+
+pub struct Block<'a> {
+    pub kind: Kind,
+    pub keyword: Word<'a>,
+    pub log: &'a Log<'a>,
+    entries: Vec<Entry<'a>>,
+}
+
+/// One `KEY value…` line.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub name: &'static str,
+    pub key: Word<'a>,
+    pub rest: Words<'a>,
+    pub log: &'a Log<'a>,
+}
+
+impl<'a> Block<'a> {
+    pub fn entry(&self, name: &str) -> Option<Entry<'a>> {
+        debug_assert!(self.kind.keys().contains(&name), "{name} is not in the vocabulary");
+        self.entries.iter().find(|entry| entry.name == name).copied()
+    }
+
+    /// Where a message about this key belongs: at the key, or else at the block.
+    pub fn place_of(&self, name: &str) -> Word<'a> {
+        self.entry(name).map_or(self.keyword, |entry| entry.key)
+    }
+
+    fn add(&mut self, entry: Entry<'a>) {
+        if let Some(earlier) = self.entries.iter().position(|earlier| earlier.name == entry.name) {
+            let message = format!("{} is given twice in {}; this later one counts", entry.name, self.kind.name());
+            self.log.warn(entry.key, message);
+            self.entries.remove(earlier);
+        }
+        self.entries.push(entry);
+    }
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(log: &'a Log<'a>) -> Self {
+        let block = |kind, keyword| Block { kind, keyword, log, entries: Vec::new() };
+        let mut document = Self { globals: block(Kind::Globals, Word { bytes: &[], start: 0 }), blocks: Vec::new() };
+        let mut in_unknown_block = false;
+        for mut rest in log.text.lines() {
+            let Some(first) = rest.next().filter(|word| !word.is_comment()) else { continue };
+            let stands_alone = rest.values().next().is_none();
+            let named = Kind::BLOCKS.into_iter().find(|kind| first.is(kind.name()));
+            if let (Some(kind), true) = (named, stands_alone) {
+                if kind == Kind::Camera && document.blocks.iter().any(|block| block.kind == kind) {
+                    log.warn(first, "there is more than one CAMERA; the last one counts");
+                }
+                document.blocks.push(block(kind, first));
+                in_unknown_block = false;
+            } else if in_unknown_block || document.add(first, rest) {
+                continue;
+            } else if let Some(kind) = named {
+                log.error(first, format!("{} starts a block, so it stands alone on its line", kind.name()));
+                document.blocks.push(block(kind, first));
+            } else if stands_alone {
+                // Its keys must not change the block before it.
+                let names = Kind::BLOCKS.map(Kind::name);
+                let message = format!("the unknown block `{}` is skipped; {}", first.shown(), hint(first, &names));
+                log.warn(first, message);
+                in_unknown_block = true;
+            } else {
+                let kind = document.blocks.last().map_or(Kind::Globals, |block| block.kind);
+                let hint = hint(first, kind.keys());
+                log.warn(first, format!("the unknown key `{}` in {} is skipped; {hint}", first.shown(), kind.name()));
+            }
+        }
+        document
+    }
+
+    /// Adds a line to the last block or the global settings, if one of them knows its key.
+    fn add(&mut self, key: Word<'a>, rest: Words<'a>) -> bool {
+        let mut takers = self.blocks.last_mut().into_iter().chain([&mut self.globals]);
+        let taker = takers.find_map(|block| Some((block.kind.key(key)?, block)));
+        taker.map(|(name, block)| block.add(Entry { name, key, rest, log: block.log })).is_some()
+    }
+}
+
+/// What to write in place of an unknown word.
+pub fn hint(word: Word<'_>, names: &[&str]) -> String {
+    match nearest(&word.shown(), names) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("expected one of {}", names.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::text::Text;
+
+    #[test]
+    fn a_value_can_be_replaced_without_disturbing_the_rest() {
+        let source = "# é\r\nlight\r\n  loc 9 9 9\r\n\r\nPRIMITIVE\r\n\tLOC\t1.0   2.50 3 # here\r\n";
+        let text = Text { path: "scene".into(), bytes: source.into() };
+        let log = Log::new(&text);
+        let document = Document::parse(&log);
+        let y = document.blocks[1].entry("LOC").unwrap().rest.values().nth(1).unwrap();
+        let mut edited = source.to_string();
+        edited.replace_range(y.span(), "-7");
+        assert_eq!(edited, source.replace("2.50", "-7"));
+    }
+}

@@ -1,0 +1,71 @@
+//! MATERIAL blocks, and finding them by name.
+
+use std::collections::BTreeMap;
+
+use super::document::{Block, Document};
+use super::vocabulary::Kind;
+use crate::formats::nearest;
+use crate::formats::text::Word;
+use crate::scene::{Material, World};
+
+/// The number of the built-in `DEFAULT` among the world's materials.
+pub const DEFAULT: usize = 0;
+
+/// Each name's definitions in the file's order, under the name in lower case.
+pub struct Materials<'a>(BTreeMap<Vec<u8>, Vec<(Word<'a>, usize)>>);
+
+impl<'a> Materials<'a> {
+    pub fn read(document: &Document<'a>, world: &mut World) -> Self {
+        let built_in = (Word { bytes: b"DEFAULT", start: 0 }, world.add_material(Material::default()));
+        let mut names = BTreeMap::from([(b"default".to_vec(), vec![built_in])]);
+        for block in document.blocks.iter().filter(|block| block.kind == Kind::Material) {
+            let number = world.add_material(read(block));
+            if let Some(name) = block.name("NAME") {
+                names.entry(name.bytes.to_ascii_lowercase()).or_default().push((name, number));
+            } else if block.entry("NAME").is_none() {
+                block.log.warn(block.keyword, "this MATERIAL has no NAME, so nothing can use it");
+            }
+        }
+        Self(names)
+    }
+
+    /// The material that a block's MATERIAL key names, if it has that key.
+    pub fn chosen_by(&self, block: &Block<'_>) -> Option<usize> {
+        let name = block.name("MATERIAL")?;
+        Some(self.find(name.bytes, name.start).unwrap_or_else(|| {
+            let known = self.0.values().take(1000).map(|definitions| definitions[0].0.shown());
+            let hint = nearest(&name.shown(), known).map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            block.log.warn(name, format!("there is no material `{}`, so DEFAULT is used{hint}", name.shown()));
+            DEFAULT
+        }))
+    }
+
+    /// `DEFAULT` as a block sees it, since a file may define its own.
+    pub fn default_for(&self, block: &Block<'_>) -> usize {
+        self.find(b"DEFAULT", block.keyword.start + 1).unwrap_or(DEFAULT)
+    }
+
+    /// The last definition before `place`, or else the first after it. Exact letter case is preferred.
+    fn find(&self, name: &[u8], place: usize) -> Option<usize> {
+        let definitions = self.0.get(&name.to_ascii_lowercase())?;
+        let (before, after) = definitions.split_at(definitions.partition_point(|(word, _)| word.start < place));
+        let mut candidates = before.iter().rev().chain(after);
+        let exact = candidates.clone().find(|(word, _)| word.bytes == name);
+        exact.or_else(|| candidates.next()).map(|(_, number)| *number)
+    }
+}
+
+fn read(block: &Block<'_>) -> Material {
+    let default = Material::default();
+    let refract = block.share("REFRACT").unwrap_or(default.refract);
+    let is_usable = |ior| refract == 0.0 || (0.01..=100.0).contains(&ior);
+    let ior = block.number_that("IOR", "from 0.01 to 100", is_usable).filter(|_| refract > 0.0);
+    Material {
+        diffuse: block.colour("DIFFUSE").unwrap_or(default.diffuse),
+        specular: block.colour("SPECULAR").unwrap_or(default.specular),
+        emit: block.colour("EMIT").unwrap_or(default.emit),
+        reflect: block.share("REFLECT").unwrap_or(default.reflect),
+        refract,
+        ior: ior.map_or(default.ior, |ior| ior as f32),
+    }
+}

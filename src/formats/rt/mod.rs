@@ -1,0 +1,49 @@
+//! The scene language: RT's format and our additions, as `docs/scene-language.md` describes them.
+//!
+//! `document` finds the blocks and keeps each word's place, `values` reads the values of a key, and the
+//! other modules turn blocks into parts of the scene.
+
+mod document;
+mod light;
+mod material;
+mod object;
+mod primitive;
+mod values;
+mod view;
+mod vocabulary;
+
+use std::path::Path;
+
+use self::document::Document;
+use self::material::Materials;
+use self::object::Models;
+use self::vocabulary::Kind;
+use super::files::Files;
+use super::log::Log;
+use super::text::Text;
+use crate::error::Result;
+use crate::scene::{Camera, Scene, World};
+
+pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
+    let text = Text::read(files, path)?;
+    let log = Log::new(&text);
+    let document = Document::parse(&log);
+    if document.blocks.is_empty() {
+        return Err(log.refusal("this is not a scene: it has no CAMERA, LIGHT, PRIMITIVE or other block"));
+    }
+
+    let mut world = World { camera: Some(Camera::default()), ..World::default() };
+    let settings = view::read_globals(&document.globals, &mut world);
+    let materials = Materials::read(&document, &mut world);
+    let mut models = Models::new(files);
+    for block in &document.blocks {
+        match block.kind {
+            Kind::Camera => world.camera = Some(view::read_camera(block)),
+            Kind::Light => world.lights.push(light::read(block)),
+            Kind::Primitive => world.primitives.push(primitive::read(block, &materials)),
+            Kind::Object => object::read(block, &materials, &mut models, &mut world),
+            Kind::Material | Kind::Globals => {}
+        }
+    }
+    Ok(Scene { name: path.display().to_string(), world, settings, warnings: log.finish()? })
+}

@@ -1,0 +1,124 @@
+//! Reading a key's values. Each reader gives `None` for a key that is absent, or wrong and now in the log.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::document::{Block, Entry, hint};
+use crate::formats::files::Files;
+use crate::formats::text::Word;
+use crate::math::{DVec3, Vec3};
+use crate::picture::colour;
+
+impl<'a> Entry<'a> {
+    /// The numbers on the line, if there is one of the `counts` of them.
+    pub fn numbers(&self, counts: &[usize], expected: &str) -> Option<Vec<f64>> {
+        let numbers: Vec<f64> = self.rest.values().map(|word| self.log.number(word)).collect::<Option<_>>()?;
+        if !counts.contains(&numbers.len()) {
+            self.log.error(self.key, format!("{} takes {expected}, found {}", self.name, numbers.len()));
+            return None;
+        }
+        Some(numbers)
+    }
+
+    /// Logs that the values are not what the key needs.
+    pub fn refuse<T>(&self, needed: &str) -> Option<T> {
+        match self.rest.name() {
+            Some(values) => self.log.error(values, format!("{} must be {needed}, found `{}`", self.name, values.shown())),
+            None => self.log.error(self.key, format!("{} must be {needed}, found nothing", self.name)),
+        }
+        None
+    }
+}
+
+impl<'a> Block<'a> {
+    pub fn number(&self, name: &str) -> Option<f64> {
+        Some(self.entry(name)?.numbers(&[1], "one number")?[0])
+    }
+
+    pub fn number_that(&self, name: &str, needed: &str, is_right: impl Fn(f64) -> bool) -> Option<f64> {
+        let number = self.number(name)?;
+        if is_right(number) { Some(number) } else { self.entry(name)?.refuse(needed) }
+    }
+
+    pub fn positive(&self, name: &str) -> Option<f64> {
+        self.number_that(name, "more than 0", |number| number > 0.0)
+    }
+
+    pub fn non_negative(&self, name: &str) -> Option<f64> {
+        self.number_that(name, "0 or more", |number| number >= 0.0)
+    }
+
+    /// Clamped to 0..=1, as RT does.
+    pub fn share(&self, name: &str) -> Option<f32> {
+        Some(self.number(name)?.clamp(0.0, 1.0) as f32)
+    }
+
+    /// RT writes whole numbers as `50.0` too.
+    pub fn whole(&self, name: &str, range: RangeInclusive<u32>) -> Option<u32> {
+        let needed = format!("a whole number from {} to {}", range.start(), range.end());
+        let is_right = |number: f64| f64::from(number as u32) == number && range.contains(&(number as u32));
+        Some(self.number_that(name, &needed, is_right)? as u32)
+    }
+
+    pub fn vector(&self, name: &str) -> Option<DVec3> {
+        Some(DVec3::from_slice(&self.entry(name)?.numbers(&[3], "three numbers")?))
+    }
+
+    /// Three numbers, or one that stands for all three.
+    pub fn vector_that(&self, name: &str, needed: &str, is_right: impl Fn(f64) -> bool) -> Option<DVec3> {
+        let entry = self.entry(name)?;
+        let numbers = entry.numbers(&[1, 3], "one number or three")?;
+        if !numbers.iter().copied().all(is_right) {
+            return entry.refuse(needed);
+        }
+        Some(DVec3::from_array(std::array::from_fn(|axis| numbers[axis % numbers.len()])))
+    }
+
+    pub fn direction(&self, name: &str) -> Option<DVec3> {
+        self.vector(name)?.try_normalize().or_else(|| self.entry(name)?.refuse("a direction with some length"))
+    }
+
+    /// `RRGGBB`, times an optional factor that is clamped to 0..=1.
+    pub fn colour(&self, name: &str) -> Option<Vec3> {
+        let entry = self.entry(name)?;
+        let mut rest = entry.rest;
+        let Some(rgb) = rest.next().and_then(|word| colour::parse_hex(word.bytes)) else {
+            return entry.refuse("a colour of six hexadecimal digits, such as FF8800");
+        };
+        let factor = Entry { rest, ..entry }.numbers(&[0, 1], "at most one number after its colour")?;
+        Some(colour::from_bytes(rgb) * factor.first().map_or(1.0, |factor| factor.clamp(0.0, 1.0) as f32))
+    }
+
+    pub fn choice<T: Copy>(&self, name: &str, options: &[(&str, T)]) -> Option<T> {
+        let entry = self.entry(name)?;
+        let names: Vec<&str> = options.iter().map(|(name, _)| *name).collect();
+        let words: Vec<Word<'_>> = entry.rest.values().collect();
+        let [word] = words[..] else { return entry.refuse(&format!("one of {}", names.join(", "))) };
+        let chosen = options.iter().find(|(name, _)| word.is(name));
+        if chosen.is_none() {
+            self.log.error(word, format!("unknown {name} `{}`; {}", word.shown(), hint(word, &names)));
+        }
+        chosen.map(|(_, value)| *value)
+    }
+
+    pub fn switch(&self, name: &str) -> Option<bool> {
+        self.choice(name, &[("on", true), ("off", false)])
+    }
+
+    /// The rest of the line: a material's name or a path.
+    pub fn name(&self, name: &str) -> Option<Word<'a>> {
+        let entry = self.entry(name)?;
+        entry.rest.name().or_else(|| entry.refuse("a name"))
+    }
+
+    /// The file that a key names, and that name's place.
+    pub fn file(&self, files: &dyn Files, key: &str) -> Option<(PathBuf, Word<'a>)> {
+        let name = self.name(key)?;
+        let path = files.find(name.bytes, &self.log.text.path);
+        if path.is_none() {
+            let places = "beside the scene, beside its folder or in the working folder";
+            self.log.error(name, format!("cannot find `{}` {places}", name.shown()));
+        }
+        Some((path?, name))
+    }
+}

@@ -1,0 +1,144 @@
+//! Lines, words and numbers of text files. Text stays bytes, so names in any encoding survive.
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::files::Files;
+use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::limits;
+
+pub struct Text {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl Text {
+    /// Reads a file, honouring a byte-order mark.
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        let raw = files.read(path)?;
+        let mut bytes = Vec::with_capacity(raw.len());
+        let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&raw[..]);
+        decoder
+            .read_to_end(&mut bytes)
+            .map_err(|cause| Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), cause.to_string())))?;
+        Ok(Self { path: path.to_path_buf(), bytes })
+    }
+
+    /// The words of each line. Lines end in LF, CR or both.
+    pub fn lines(&self) -> impl Iterator<Item = Words<'_>> {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let rest = self.bytes.get(start..)?;
+            let length = rest.find_byteset(b"\r\n").unwrap_or(rest.len());
+            let line = Words { rest: &rest[..length], start };
+            start += length + if rest[length..].starts_with(b"\r\n") { 2 } else { 1 };
+            Some(line)
+        })
+    }
+}
+
+/// A piece of a file, and its place there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Word<'a> {
+    pub bytes: &'a [u8],
+    pub start: usize,
+}
+
+impl Word<'_> {
+    pub fn span(&self) -> Range<usize> {
+        self.start..self.start + self.bytes.len()
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.bytes.eq_ignore_ascii_case(name.as_bytes())
+    }
+
+    pub fn is_comment(&self) -> bool {
+        self.bytes.starts_with(b"#")
+    }
+
+    /// Short and printable, for a message.
+    pub fn shown(&self) -> String {
+        let mut characters = self.bytes.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
+        let mut shown: String = characters.by_ref().take(100).collect();
+        shown.extend(characters.next().map(|_| '…'));
+        shown
+    }
+
+    /// A finite number within the limit, or the reason that this is none.
+    pub fn number(&self) -> Result<f64, String> {
+        match fast_float2::parse::<f64, _>(self.bytes) {
+            Ok(number) if number.abs() <= limits::MAGNITUDE => Ok(number),
+            Ok(number) if number.is_finite() => {
+                Err(format!("`{}` is too large: the limit is {:e}", self.shown(), limits::MAGNITUDE))
+            }
+            Ok(_) => Err(format!("expected a finite number, found `{}`", self.shown())),
+            Err(_) if self.bytes.contains(&b',') => Err(format!(
+                "expected a number, found `{}`: write a decimal point, not a comma, and only spaces between numbers",
+                self.shown()
+            )),
+            Err(_) => Err(format!("expected a number, found `{}`", self.shown())),
+        }
+    }
+}
+
+/// What is left of a line.
+#[derive(Clone, Copy, Debug)]
+pub struct Words<'a> {
+    rest: &'a [u8],
+    start: usize,
+}
+
+impl<'a> Words<'a> {
+    /// The words before any comment.
+    pub fn values(self) -> impl Iterator<Item = Word<'a>> + Clone {
+        self.take_while(|word| !word.is_comment())
+    }
+
+    /// The rest of the line as one name, without quotation marks around it.
+    ///
+    /// Names may hold `#`, so only one that stands alone starts a comment.
+    pub fn name(self) -> Option<Word<'a>> {
+        let mut words = self.take_while(|word| word.bytes != b"#");
+        let first = words.next()?;
+        let end = words.last().unwrap_or(first).span().end;
+        Some(match &self.rest[first.start - self.start..end - self.start] {
+            [b'"', bytes @ .., b'"'] => Word { bytes, start: first.start + 1 },
+            bytes => Word { bytes, start: first.start },
+        })
+    }
+
+    /// Takes characters for as long as they are white space, or for as long as they are not.
+    #[inline(always)]
+    fn take_run(&mut self, of_space: bool) -> Word<'a> {
+        let mut length = 0;
+        while let Some(&byte) = self.rest.get(length) {
+            let (is_space, width) = if byte.is_ascii() {
+                (matches!(byte, b' ' | b'\t'..=b'\r'), 1)
+            } else {
+                let (character, width) = bstr::decode_utf8(&self.rest[length..]);
+                (character.is_some_and(char::is_whitespace), width)
+            };
+            if is_space != of_space {
+                break;
+            }
+            length += width;
+        }
+        let run = Word { bytes: &self.rest[..length], start: self.start };
+        *self = Self { rest: &self.rest[length..], start: self.start + length };
+        run
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = Word<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Word<'a>> {
+        self.take_run(true);
+        Some(self.take_run(false)).filter(|word| !word.bytes.is_empty())
+    }
+}

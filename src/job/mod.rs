@@ -1,0 +1,11 @@
+//! What to draw with, and sharing the work: settings, threads, tiles, progress and cancelling.
+
+mod progress;
+mod settings;
+mod tiles;
+mod workers;
+
+pub use progress::Progress;
+pub use settings::{Pass, Settings, Shading};
+pub use tiles::{Job, Tile};
+pub use workers::{PerWorker, Workers};

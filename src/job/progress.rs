@@ -1,0 +1,46 @@
+//! Watching and stopping a render from another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// A handle on a [`Renderer`](crate::Renderer)'s work. Clones share one state, and go to other threads.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    done: AtomicU64,
+    total: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// How much of the current or last render is done, from 0 to 1.
+    pub fn fraction(&self) -> f64 {
+        (self.0.done.load(Relaxed) as f64 / self.0.total.load(Relaxed).max(1) as f64).min(1.0)
+    }
+
+    /// Stops the render in progress, or else the next one, with [`ErrorKind::Cancelled`](crate::ErrorKind).
+    /// Later renders run as usual.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    pub(crate) fn start(&self, total: u64) {
+        self.0.done.store(0, Relaxed);
+        self.0.total.store(total, Relaxed);
+    }
+
+    pub(crate) fn advance(&self, work: u64) {
+        self.0.done.fetch_add(work, Relaxed);
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    /// Whether the render was cancelled, which also uses the request up.
+    pub(crate) fn take_cancellation(&self) -> bool {
+        self.0.cancelled.swap(false, Relaxed)
+    }
+}

@@ -1,0 +1,141 @@
+//! The choices that a caller makes for a render.
+
+use crate::math::SimdLevel;
+
+/// What each pixel records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pass {
+    /// The lit picture.
+    #[default]
+    Colour,
+    /// Distance along the view axis at the pixel's centre, 0 where empty.
+    Depth,
+    /// The unit normal at the pixel's centre, in the scene's axes and facing the camera; zero where empty.
+    Normal,
+    /// 1 where something covers the pixel's centre, 0 elsewhere.
+    Mask,
+    /// The surface's own colour, unlit.
+    Albedo,
+}
+
+/// Which normals light a mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shading {
+    /// Those of its vertices, interpolated.
+    #[default]
+    Smooth,
+    /// Those of its faces.
+    Flat,
+}
+
+/// How to draw a scene. Whatever is not set comes from the scene's file.
+///
+/// Values are checked when they are used, so a wrong one is an error of the render.
+///
+/// ```
+/// let settings = rushlight::Settings::default().size(640, 360).samples(16).eye([0.0, -8.0, 3.0]);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Settings {
+    pub(crate) size: Option<(u32, u32)>,
+    pub(crate) samples: Option<u32>,
+    pub(crate) seed: u64,
+    pub(crate) threads: usize,
+    pub(crate) simd: SimdLevel,
+    pub(crate) pass: Pass,
+    pub(crate) eye: Option<[f64; 3]>,
+    pub(crate) target: Option<[f64; 3]>,
+    pub(crate) up: Option<[f64; 3]>,
+    pub(crate) fov: Option<f64>,
+    pub(crate) aperture: Option<f64>,
+    pub(crate) background: Option<[u8; 3]>,
+    pub(crate) transparent: bool,
+    pub(crate) shading: Option<Shading>,
+    pub(crate) cull: Option<bool>,
+    pub(crate) shadows: Option<bool>,
+}
+
+impl Settings {
+    /// The picture's size in pixels.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self { size: Some((width, height)), ..self }
+    }
+
+    /// Samples for each pixel. A single one lies at the pixel's centre.
+    pub fn samples(self, samples: u32) -> Self {
+        Self { samples: Some(samples), ..self }
+    }
+
+    /// Chooses another pattern of samples.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many threads to use; 0, the default, means one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The instruction set to use.
+    pub fn simd(self, simd: SimdLevel) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// What each pixel records.
+    pub fn pass(self, pass: Pass) -> Self {
+        Self { pass, ..self }
+    }
+
+    /// Where the camera is, in the file's own axes.
+    pub fn eye(self, eye: [f64; 3]) -> Self {
+        Self { eye: Some(eye), ..self }
+    }
+
+    /// The point that the camera looks at and focuses on.
+    pub fn target(self, target: [f64; 3]) -> Self {
+        Self { target: Some(target), ..self }
+    }
+
+    /// The direction that is up in the picture.
+    pub fn up(self, up: [f64; 3]) -> Self {
+        Self { up: Some(up), ..self }
+    }
+
+    /// The vertical field of view, in degrees.
+    pub fn fov(self, degrees: f64) -> Self {
+        Self { fov: Some(degrees), ..self }
+    }
+
+    /// The lens's radius, for depth of field. It needs more than one sample.
+    pub fn aperture(self, radius: f64) -> Self {
+        Self { aperture: Some(radius), ..self }
+    }
+
+    /// The colour where nothing is hit. These very bytes come out.
+    pub fn background(self, rgb: [u8; 3]) -> Self {
+        Self { background: Some(rgb), ..self }
+    }
+
+    /// Leaves the background out and adds an alpha channel. Mirrors and glass still show its colour.
+    pub fn transparent(self, transparent: bool) -> Self {
+        Self { transparent, ..self }
+    }
+
+    /// Which normals light meshes.
+    pub fn shading(self, shading: Shading) -> Self {
+        Self { shading: Some(shading), ..self }
+    }
+
+    /// Whether the camera looks through back faces.
+    pub fn cull(self, cull: bool) -> Self {
+        Self { cull: Some(cull), ..self }
+    }
+
+    /// Whether things cast shadows.
+    pub fn shadows(self, shadows: bool) -> Self {
+        Self { shadows: Some(shadows), ..self }
+    }
+}

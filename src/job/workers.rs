@@ -1,0 +1,81 @@
+//! The threads that share a job.
+
+use std::num::NonZero;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::limits;
+
+/// A pool of our own, so that the caller's use of rayon is left alone. One worker is the calling thread.
+#[derive(Default)]
+pub struct Workers(Option<ThreadPool>);
+
+impl Workers {
+    /// Makes this `threads` workers, or one for each core if that is 0.
+    pub fn resize(&mut self, threads: usize) -> Result<()> {
+        if threads > limits::THREADS {
+            return Err(Error::settings(format!("{threads} threads are past the limit of {}", limits::THREADS)));
+        }
+        let count = if threads == 0 { *CORES } else { threads };
+        if count != self.count() {
+            let pool = (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build());
+            self.0 = pool.transpose().map_err(|cause| {
+                Error::new(ErrorKind::Io, Diagnostic::new(format!("cannot start {count} threads: {cause}")))
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.as_ref().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    pub fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+        match &self.0 {
+            Some(pool) => pool.join(a, b),
+            None => (a(), b()),
+        }
+    }
+
+    /// Calls `work` with each number below `count`.
+    pub fn each(&self, count: usize, work: impl Fn(usize) + Send + Sync) {
+        match &self.0 {
+            Some(pool) => pool.install(|| (0..count).into_par_iter().with_max_len(1).for_each(work)),
+            None => (0..count).for_each(work),
+        }
+    }
+
+    /// Calls `work` with each run of `length` items and the number of its first.
+    pub fn each_run<T: Send>(&self, items: &mut [T], length: usize, work: impl Fn(usize, &mut [T]) + Send + Sync) {
+        let work = |(run, items)| work(run * length, items);
+        match &self.0 {
+            Some(pool) if items.len() > length => {
+                pool.install(|| items.par_chunks_mut(length).enumerate().with_max_len(1).for_each(work));
+            }
+            _ => items.chunks_mut(length).enumerate().for_each(work),
+        }
+    }
+}
+
+/// Asked once, because the answer comes from reading system files.
+static CORES: std::sync::LazyLock<usize> =
+    std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+
+/// Scratch memory for each worker, kept between frames.
+#[derive(Default)]
+pub struct PerWorker<T>(Vec<Mutex<T>>);
+
+impl<T: Default> PerWorker<T> {
+    pub fn provide_for(&mut self, workers: &Workers) {
+        self.0.resize_with(workers.count(), Mutex::default);
+    }
+
+    /// The calling worker's own. It must not hand out work while it holds this.
+    pub fn mine(&self, workers: &Workers) -> MutexGuard<'_, T> {
+        let index = workers.0.as_ref().and_then(ThreadPool::current_thread_index).unwrap_or(0);
+        self.0[index].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

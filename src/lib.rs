@@ -1,0 +1,55 @@
+//! Rushlight turns scene and model files into pictures, with no GPU, display or system library.
+//!
+//! ```
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("gallery.png");
+//! let scene = rushlight::Scene::open("demo:gallery")?;
+//! let picture = rushlight::render(&scene, &rushlight::Settings::default().size(160, 90).samples(4))?;
+//! picture.save(path)?;
+//! # Ok::<(), rushlight::Error>(())
+//! ```
+//!
+//! - [`Scene`] is what to draw, [`Settings`] is how, and [`Picture`] is the result.
+//! - [`Renderer`] keeps its preparations between frames and can draw into your buffer.
+//! - [`RayCaster`] answers batches of ray queries.
+//!
+//! A scene and its settings give the same bytes for any number of threads and any SIMD level. The library never
+//! prints, exits or panics on input: warnings are in [`Scene::warnings`] and [`Report::warnings`].
+//!
+//! The default feature `cli` is the command line. Turn it off to leave its dependencies out.
+
+// Each floor uses only those above it.
+mod error;
+
+mod limits;
+
+mod math;
+
+mod picture;
+
+mod job;
+
+mod scene;
+
+mod formats;
+
+mod visibility;
+
+mod shading;
+
+mod engines;
+
+mod render;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "cli")]
+pub use cli::run_command_line;
+pub use error::{Diagnostic, Error, ErrorKind, Result};
+pub use formats::{Demo, PictureFormat};
+pub use job::{Pass, Progress, Settings, Shading};
+pub use math::SimdLevel;
+pub use picture::{Difference, Picture, Report};
+pub use render::{Hit, Ray, RayCaster, Renderer, render};
+pub use scene::{Info, Scene};

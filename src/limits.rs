@@ -1,0 +1,28 @@
+//! The largest inputs that are accepted. `docs/limits.md` lists them for users.
+
+use std::ops::RangeInclusive;
+
+const PICTURE_SIDE: u32 = 32_768;
+const PICTURE_PIXELS: u64 = 1 << 28;
+pub const SAMPLES: RangeInclusive<u32> = 1..=65_536;
+pub const DEPTH: u32 = 1_000;
+pub const THREADS: usize = 1_024;
+/// A BVH leaf keeps its first triangle's number in 28 bits.
+pub const MESH_TRIANGLES: usize = 1 << 28;
+/// The triangle test multiplies three lengths, which must stay finite in f32.
+pub const MAGNITUDE: f64 = 1e12;
+/// How many errors, and how many warnings, are shown for one file.
+pub const DIAGNOSTICS: usize = 100;
+
+/// Says why a picture cannot have this size, if it cannot.
+pub fn check_picture_size(width: u32, height: u32) -> Result<(), String> {
+    if width == 0 || height == 0 {
+        Err(format!("the size {width}x{height} has no pixels"))
+    } else if width.max(height) > PICTURE_SIDE || u64::from(width) * u64::from(height) > PICTURE_PIXELS {
+        Err(format!(
+            "the size {width}x{height} is too large: the limit is {PICTURE_SIDE} a side and {PICTURE_PIXELS} pixels"
+        ))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! Eight values at a time.
+//!
+//! The width is the same at every SIMD level, so rays are grouped alike everywhere. Two rules keep lane code
+//! fast and its results identical:
+//!
+//! - A function that touches lanes is `#[inline(always)]` or `#[simd]`, and lanes stay out of closures.
+//!   Otherwise it is compiled without the instruction set and runs about twenty times slower.
+//! - `mul_add` differs by level, as do `min` and `max` of a NaN. The first goes only into padded box tests;
+//!   the others only where no NaN arrives, or where a comparison then discards it.
+
+pub use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, mask32x8, u32x8};
+pub use fearless_simd_macros::simd;
+
+pub const LANES: usize = 8;
+
+pub type Floats<S> = f32x8<S>;
+pub type Ints<S> = i32x8<S>;
+pub type Words<S> = u32x8<S>;
+pub type Mask<S> = mask32x8<S>;
+
+#[inline(always)]
+pub fn floats<S: Simd>(simd: S, value: f32) -> Floats<S> {
+    Floats::splat(simd, value)
+}
+
+#[inline(always)]
+pub fn ints<S: Simd>(simd: S, value: i32) -> Ints<S> {
+    Ints::splat(simd, value)
+}
+
+#[inline(always)]
+pub fn words<S: Simd>(simd: S, value: u32) -> Words<S> {
+    Words::splat(simd, value)
+}
+
+/// 0 to 7.
+#[inline(always)]
+pub fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {
+    Ints::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7])
+}
+
+/// The mask of the first `count` lanes.
+#[inline(always)]
+pub fn first_lanes<S: Simd>(simd: S, count: usize) -> Mask<S> {
+    lane_numbers(simd).simd_lt(count as i32)
+}
+
+/// Eight values from `at` onward.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, values: &[f32], at: usize) -> Floats<S> {
+    Floats::from_slice(simd, &values[at..at + LANES])
+}
+
+#[inline(always)]
+pub fn store<S: Simd>(lanes: Floats<S>, values: &mut [f32], at: usize) {
+    lanes.store_slice(&mut values[at..at + LANES]);
+}
+
+/// `value` in the lanes of `mask`, and 0 in the others.
+#[inline(always)]
+pub fn only<S: Simd>(mask: Mask<S>, value: Floats<S>) -> Floats<S> {
+    (mask.to_vector() & value.bitcast::<Ints<S>>()).bitcast()
+}
+
+/// Clamps to 0..=1. A NaN becomes 0 on every target.
+#[inline(always)]
+pub fn saturate<S: Simd>(value: Floats<S>) -> Floats<S> {
+    only(value.simd_gt(0.0), value).min(1.0)
+}
+
+/// Turns eight records of eight numbers into one vector for each field.
+#[inline(always)]
+pub fn transpose<S: Simd>(simd: S, records: [&[f32; LANES]; LANES]) -> [Floats<S>; LANES] {
+    let mut rows = [floats(simd, 0.0); LANES];
+    for (row, record) in rows.iter_mut().zip(records) {
+        *row = Floats::load_array_ref(simd, record);
+    }
+    for _ in 0..3 {
+        let before = rows;
+        for i in 0..LANES / 2 {
+            (rows[2 * i], rows[2 * i + 1]) = before[i].interleave(before[i + LANES / 2]);
+        }
+    }
+    rows
+}
+
+/// A set of lanes as bits. It iterates over their numbers, lowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LaneSet(pub u32);
+
+impl LaneSet {
+    #[inline(always)]
+    pub fn of<S: Simd>(mask: Mask<S>) -> Self {
+        Self(mask.to_bitmask() as u32)
+    }
+
+    #[inline(always)]
+    pub fn mask<S: Simd>(self, simd: S) -> Mask<S> {
+        Mask::from_bitmask(simd, u64::from(self.0))
+    }
+
+    #[inline(always)]
+    pub fn first(self) -> Option<usize> {
+        // The remainder tells the compiler that indexing lanes needs no check.
+        (self.0 != 0).then_some(self.0.trailing_zeros() as usize % LANES)
+    }
+
+    #[inline(always)]
+    pub fn size(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, other: Self) {
+        self.0 &= !other.0;
+    }
+}
+
+impl Iterator for LaneSet {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lane = self.first()?;
+        self.0 &= self.0 - 1;
+        Some(lane)
+    }
+}

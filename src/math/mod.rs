@@ -1,0 +1,19 @@
+//! Lanes, geometry and sampling. This is the only place that knows about SIMD levels.
+
+mod bounds;
+pub mod lanes;
+mod level;
+pub mod sampling;
+mod vector;
+
+pub use bounds::Bounds;
+pub use glam::{DAffine3, DMat3, DVec3, Mat3, Vec3};
+pub use level::SimdLevel;
+pub(crate) use level::{Level, dispatch};
+pub use vector::Vec3s;
+
+/// The rotation by these degrees about x, then about y, then about z.
+pub fn rotation(degrees: DVec3) -> DMat3 {
+    let [x, y, z] = degrees.to_array().map(|angle| (angle % 360.0).to_radians());
+    DMat3::from_rotation_z(z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x)
+}

@@ -1,0 +1,151 @@
+//! Sample points that depend only on the pixel, the sample's number and the seed.
+//!
+//! They are the first two dimensions of Sobol's sequence, shuffled and Owen-scrambled by hashing
+//! (Burley, "Practical Hash-based Owen Scrambling", 2020). Any first 2^k of them are stratified.
+
+use std::f32::consts::TAU;
+
+use super::lanes::*;
+
+/// What a sample point is for. Each purpose has a sequence independent of the others.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Pixel,
+    Lens,
+    Light(usize),
+}
+
+/// Which sample of which pixel each lane is.
+#[derive(Clone, Copy)]
+pub struct Sampler<S: Simd> {
+    pub x: Ints<S>,
+    pub y: Ints<S>,
+    pub index: Ints<S>,
+    pub seed: u64,
+}
+
+impl<S: Simd> Sampler<S> {
+    /// Number `part` of `parts` samples that are taken in place of this one.
+    #[inline(always)]
+    pub fn split(self, part: u32, parts: u32) -> Self {
+        Self { index: self.index * parts as i32 + part as i32, ..self }
+    }
+
+    /// A point of the unit square.
+    #[inline(always)]
+    pub fn square(self, purpose: Purpose) -> (Floats<S>, Floats<S>) {
+        let purpose = match purpose {
+            Purpose::Pixel => 0,
+            Purpose::Lens => 1,
+            Purpose::Light(number) => 2 + number as u64,
+        };
+        let key = mix((self.x | self.y << 16).cast_unsigned() ^ stream(self.seed, purpose));
+        let index = scramble(self.index.cast_unsigned().reverse_bits(), key).reverse_bits();
+        let x = scramble(index, mix(key + 1)).reverse_bits();
+        let y = scramble(times_pascal_matrix(index), mix(key + 2)).reverse_bits();
+        (fraction(x), fraction(y))
+    }
+
+    /// A point of the unit disk, uniform by area.
+    #[inline(always)]
+    pub fn disk(self, purpose: Purpose) -> (Floats<S>, Floats<S>) {
+        let (area, turns) = self.square(purpose);
+        let radius = area.sqrt();
+        (radius * sine_of_turns(turns + 0.25), radius * sine_of_turns(turns))
+    }
+}
+
+/// A key that differs for each seed and each use of it, by the steps of SplitMix64.
+#[inline(always)]
+pub fn stream(seed: u64, number: u64) -> u32 {
+    let mut value = seed.wrapping_add((number + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    value = (value ^ value >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    ((value ^ value >> 27).wrapping_mul(0x94D0_49BB_1331_11EB) >> 32) as u32
+}
+
+/// A hash in which every bit affects every other; the constants are those of MurmurHash3's last step.
+#[inline(always)]
+pub fn mix<S: Simd>(mut value: Words<S>) -> Words<S> {
+    value = (value ^ value >> 16) * 0x85EB_CA6B;
+    value = (value ^ value >> 13) * 0xC2B2_AE35;
+    value ^ value >> 16
+}
+
+/// The word as a number in [0, 1).
+#[inline(always)]
+pub fn fraction<S: Simd>(word: Words<S>) -> Floats<S> {
+    (word >> 8).cast_signed().to_float::<Floats<S>>() * (1.0 / 16_777_216.0)
+}
+
+/// A hash in which bits affect only higher bits: Owen's scrambling, on a fraction written backwards.
+#[inline(always)]
+fn scramble<S: Simd>(mut value: Words<S>, key: Words<S>) -> Words<S> {
+    value += key;
+    for even in [0x6C50_B47C, 0xB82F_1E52, 0xC7AF_E638, 0x8D22_F6E6] {
+        value ^= value * even;
+    }
+    value
+}
+
+/// Sobol's second dimension, written backwards. Its matrix is Pascal's triangle modulo 2.
+#[inline(always)]
+fn times_pascal_matrix<S: Simd>(mut index: Words<S>) -> Words<S> {
+    for (shift, keep) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F), (8, 0x00FF_00FF), (16, 0xFFFF)] {
+        index ^= index >> shift & keep;
+    }
+    index
+}
+
+/// sin(2π × turns) for turns in 0..=1.25, within 1e-5.
+#[inline(always)]
+fn sine_of_turns<S: Simd>(turns: Floats<S>) -> Floats<S> {
+    let centred = turns - only(turns.simd_gt(0.5), floats(turns.simd, 1.0));
+    let quarter = centred.abs().min(-centred.abs() + 0.5).copysign(centred);
+    let x = quarter * TAU;
+    let square = x * x;
+    let series = ((square * (1.0 / 362_880.0) - 1.0 / 5040.0) * square + 1.0 / 120.0) * square - 1.0 / 6.0;
+    x + x * square * series
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Level, dispatch};
+
+    fn first_points<S: Simd>(simd: S, count: i32, purpose: Purpose) -> Vec<(f32, f32)> {
+        let bundle = |first| {
+            let sampler = Sampler { x: ints(simd, 3), y: ints(simd, 9), index: lane_numbers(simd) + first, seed: 5 };
+            let (x, y) = sampler.square(purpose);
+            x.to_array().into_iter().zip(y.to_array())
+        };
+        (0..count).step_by(LANES).flat_map(bundle).collect()
+    }
+
+    #[test]
+    fn sixty_four_points_fall_one_in_each_cell_of_every_grid() {
+        for purpose in [Purpose::Pixel, Purpose::Lens, Purpose::Light(3)] {
+            let points = dispatch!(Level::new(), simd => first_points(simd, 64, purpose));
+            for columns in [1, 2, 4, 8, 16, 32, 64] {
+                let cell = |&(x, y): &(f32, f32)| ((x * columns as f32) as u32, (y * (64 / columns) as f32) as u32);
+                let cells: std::collections::HashSet<_> = points.iter().map(cell).collect();
+                assert_eq!(cells.len(), 64, "{columns} columns");
+            }
+        }
+    }
+
+    #[test]
+    fn purposes_are_uncorrelated() {
+        let [a, b] = [Purpose::Pixel, Purpose::Lens].map(|purpose| dispatch!(Level::new(), simd => first_points(simd, 4096, purpose)));
+        let covariance = a.iter().zip(&b).map(|(a, b)| (a.0 - 0.5) * (b.0 - 0.5)).sum::<f32>() / 4096.0;
+        assert!((covariance * 12.0).abs() < 0.06, "{covariance}");
+    }
+
+    #[test]
+    fn the_sine_agrees_with_the_standard_one() {
+        for step in 0..=1250 {
+            let turns = step as f32 / 1000.0;
+            let sine = dispatch!(Level::new(), simd => sine_of_turns(floats(simd, turns))[0]);
+            assert!((sine - (turns * TAU).sin()).abs() < 1e-5, "{turns}");
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Eight 3D vectors, or colours, at a time.
+
+use std::ops::{Add, AddAssign, Mul, Neg, Sub};
+
+use glam::{Mat3, Vec3};
+
+use super::lanes::*;
+
+#[derive(Clone, Copy)]
+pub struct Vec3s<S: Simd> {
+    pub x: Floats<S>,
+    pub y: Floats<S>,
+    pub z: Floats<S>,
+}
+
+impl<S: Simd> Vec3s<S> {
+    #[inline(always)]
+    pub fn new(x: Floats<S>, y: Floats<S>, z: Floats<S>) -> Self {
+        Self { x, y, z }
+    }
+
+    #[inline(always)]
+    pub fn splat(simd: S, value: Vec3) -> Self {
+        Self::new(floats(simd, value.x), floats(simd, value.y), floats(simd, value.z))
+    }
+
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self::splat(simd, Vec3::ZERO)
+    }
+
+    #[inline(always)]
+    pub fn simd(&self) -> S {
+        self.x.simd
+    }
+
+    #[inline(always)]
+    pub fn axes(self) -> [Floats<S>; 3] {
+        [self.x, self.y, self.z]
+    }
+
+    /// One lane's vector in every lane.
+    #[inline(always)]
+    pub fn spread(&self, lane: usize) -> Self {
+        Self::splat(self.simd(), Vec3::new(self.x[lane], self.y[lane], self.z[lane]))
+    }
+
+    #[inline(always)]
+    pub fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
+        Self::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
+    }
+
+    /// Zero outside the lanes of `mask`.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<S>) -> Self {
+        Self::new(only(mask, self.x), only(mask, self.y), only(mask, self.z))
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: impl Operand<S>) -> Floats<S> {
+        let product = self * other;
+        product.x + product.y + product.z
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self::new(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+    }
+
+    #[inline(always)]
+    pub fn length_squared(self) -> Floats<S> {
+        self.dot(self)
+    }
+
+    #[inline(always)]
+    pub fn unit(self) -> Self {
+        self * self.length_squared().sqrt().recip()
+    }
+
+    /// The unit vector, however long or short this one is, or `fallback` where it has no direction.
+    #[inline(always)]
+    pub fn unit_or(self, fallback: Self) -> Self {
+        let scaled = self * self.magnitude().recip();
+        let length_squared = scaled.length_squared();
+        Self::select(length_squared.simd_lt(4.0), scaled * length_squared.sqrt().recip(), fallback)
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self::new(self.x.abs(), self.y.abs(), self.z.abs())
+    }
+
+    #[inline(always)]
+    pub fn largest(self) -> Floats<S> {
+        self.x.max(self.y).max(self.z)
+    }
+
+    #[inline(always)]
+    pub fn smallest(self) -> Floats<S> {
+        self.x.min(self.y).min(self.z)
+    }
+
+    /// The largest coordinate, without its sign.
+    #[inline(always)]
+    pub fn magnitude(self) -> Floats<S> {
+        self.abs().largest()
+    }
+
+    #[inline(always)]
+    pub fn saturate(self) -> Self {
+        Self::new(saturate(self.x), saturate(self.y), saturate(self.z))
+    }
+
+    /// Negated in the lanes where `sign` has its sign bit set.
+    #[inline(always)]
+    pub fn times_sign_of(self, sign: Floats<S>) -> Self {
+        self * floats(self.simd(), 1.0).copysign(sign)
+    }
+
+    #[inline(always)]
+    pub fn transformed(self, matrix: &Mat3) -> Self {
+        Self::new(self.dot(matrix.row(0)), self.dot(matrix.row(1)), self.dot(matrix.row(2)))
+    }
+
+    /// Mirrored in the plane with this unit normal.
+    #[inline(always)]
+    pub fn reflected(self, normal: Self) -> Self {
+        self - normal * (self.dot(normal) * 2.0)
+    }
+
+    /// Two unit vectors at right angles to this unit vector and to each other (Duff et al., 2017).
+    #[inline(always)]
+    pub fn tangents(self) -> (Self, Self) {
+        let sign = floats(self.simd(), 1.0).copysign(self.z);
+        let a = -(sign + self.z).recip();
+        let b = self.x * self.y * a;
+        (
+            Self::new(sign * self.x * self.x * a + 1.0, sign * b, -sign * self.x),
+            Self::new(b, sign + self.y * self.y * a, -self.y),
+        )
+    }
+}
+
+/// What can stand on the right of a vector in lane-wise arithmetic.
+pub trait Operand<S: Simd> {
+    fn widen(self, simd: S) -> Vec3s<S>;
+}
+
+impl<S: Simd> Operand<S> for Vec3s<S> {
+    #[inline(always)]
+    fn widen(self, _: S) -> Self {
+        self
+    }
+}
+
+impl<S: Simd> Operand<S> for Vec3 {
+    #[inline(always)]
+    fn widen(self, simd: S) -> Vec3s<S> {
+        Vec3s::splat(simd, self)
+    }
+}
+
+impl<S: Simd> Operand<S> for Floats<S> {
+    #[inline(always)]
+    fn widen(self, _: S) -> Vec3s<S> {
+        Vec3s::new(self, self, self)
+    }
+}
+
+macro_rules! lanewise {
+    ($trait:ident, $method:ident) => {
+        impl<S: Simd, T: Operand<S>> $trait<T> for Vec3s<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: T) -> Self {
+                let other = other.widen(self.simd());
+                Self::new(self.x.$method(other.x), self.y.$method(other.y), self.z.$method(other.z))
+            }
+        }
+    };
+}
+
+lanewise!(Add, add);
+lanewise!(Sub, sub);
+lanewise!(Mul, mul);
+
+impl<S: Simd> AddAssign for Vec3s<S> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<S: Simd> Neg for Vec3s<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y, -self.z)
+    }
+}

@@ -1,0 +1,83 @@
+//! Conversions between bytes, display values and linear light.
+
+use crate::math::Vec3;
+
+/// A value is rounded down to its byte, as in RT. This much is added first, in bytes, so that
+/// byte / 255 gives that byte back after the rounding errors of averaging.
+pub const BYTE_NUDGE: f32 = 0.01;
+
+pub fn from_bytes(rgb: [u8; 3]) -> Vec3 {
+    Vec3::from_array(rgb.map(|byte| f32::from(byte) / 255.0))
+}
+
+/// Reads `RRGGBB`, with or without a leading `#` or `0x`.
+pub fn parse_hex(text: &[u8]) -> Option<[u8; 3]> {
+    let digits = [&b"#"[..], b"0x", b"0X"].iter().find_map(|mark| text.strip_prefix(*mark)).unwrap_or(text);
+    let value = digits.iter().try_fold(0, |value, &digit| Some(value << 4 | char::from(digit).to_digit(16)?))?;
+    let [_, r, g, b] = value.to_be_bytes();
+    (digits.len() == 6).then_some([r, g, b])
+}
+
+pub fn to_byte(value: f32) -> u8 {
+    (value * 255.0 + BYTE_NUDGE) as u8
+}
+
+/// Undoes the sRGB curve.
+pub fn to_linear(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { libm::pow((f64::from(value) + 0.055) / 1.055, 2.4) as f32 }
+}
+
+/// Applies the sRGB curve.
+pub fn from_linear(value: f32) -> f32 {
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * libm::powf(value, 1.0 / 2.4) - 0.055 }
+}
+
+/// The reciprocal depths of a frame's farthest and nearest covered pixels.
+pub struct DepthRange {
+    farthest: f32,
+    nearest: f32,
+}
+
+impl DepthRange {
+    pub fn of(depths: &[f32]) -> Self {
+        let covered = depths.iter().filter(|&&depth| depth > 0.0);
+        let (near, far) = covered.fold((f32::INFINITY, 0.0f32), |(near, far), &at| (near.min(at), far.max(at)));
+        Self { farthest: far.recip(), nearest: near.recip() }
+    }
+
+    pub fn grey(&self, depth: f32) -> u8 {
+        let range = self.nearest - self.farthest;
+        if depth <= 0.0 {
+            0
+        } else if range <= self.nearest * 1e-5 {
+            // A flat surface facing the camera: stretching its rounding errors would draw noise.
+            u8::MAX
+        } else {
+            (40.5 + 215.0 * (depth.recip() - self.farthest) / range) as u8
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_survives_the_trip_through_linear_light() {
+        for byte in 0..=255 {
+            assert_eq!(to_byte(from_linear(to_linear(from_bytes([byte; 3]).x))), byte);
+        }
+        assert_eq!(to_linear(1.0), 1.0);
+        assert!((to_linear(0.5) - 0.214_041).abs() < 1e-6);
+    }
+
+    #[test]
+    fn hex_colours_have_six_digits() {
+        for text in ["0aFF10", "#0AFF10", "0x0aff10"] {
+            assert_eq!(parse_hex(text.as_bytes()), Some([10, 255, 16]));
+        }
+        for text in ["", "fff", "+0AFF1", "0AFF10FF0AFF10", "GG0000"] {
+            assert_eq!(parse_hex(text.as_bytes()), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! How two pictures differ.
+
+use super::{Encoding, Picture};
+use crate::error::{Error, Result};
+
+/// The result of [`Picture::compare`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Difference {
+    /// How many pixels have a channel that differs by more than the tolerance.
+    pub pixels: u64,
+    /// The largest difference in any channel, in 255ths.
+    pub largest: f32,
+    /// The first picture dimmed to grey, with those pixels in red to yellow by how much they differ.
+    pub picture: Picture,
+}
+
+impl Picture {
+    /// Compares two pictures of one size, allowing each channel to differ by `tolerance` 255ths.
+    ///
+    /// Pictures are compared as bytes. If neither holds display colours (they are depths, normals or
+    /// files of floats), they are compared as floats.
+    pub fn compare(&self, other: &Picture, tolerance: f32) -> Result<Difference> {
+        if (self.width, self.height) != (other.width, other.height) {
+            let [a, b] = [self, other].map(|picture| format!("{}x{}", picture.width, picture.height));
+            return Err(Error::settings(format!("the pictures differ in size: {a} and {b}")));
+        }
+        if tolerance.is_nan() || tolerance < 0.0 {
+            return Err(Error::settings(format!("the tolerance must be 0 or more, not {tolerance}")));
+        }
+        let shown = self.to_rgba8();
+        let gaps: Vec<f32> = if self.encoding != Encoding::Display && other.encoding != Encoding::Display {
+            self.float_pixels().zip(other.float_pixels()).map(|(a, b)| gap(a, b) * 255.0).collect()
+        } else {
+            let other = other.to_rgba8();
+            let pairs = shown.as_chunks().0.iter().zip(other.as_chunks().0);
+            pairs.map(|(a, b): (&[u8; 4], &[u8; 4])| gap(a.map(f32::from), b.map(f32::from))).collect()
+        };
+        let mark = |(&gap, shown): (&f32, &[u8])| match gap > tolerance {
+            true => [1.0, (gap / 128.0).min(1.0), 0.0],
+            false => [f32::from(shown[1]) / 255.0 * 0.3; 3],
+        };
+        let marked = gaps.iter().zip(shown.chunks_exact(4)).flat_map(mark).collect();
+        Ok(Difference {
+            pixels: gaps.iter().filter(|&&gap| gap > tolerance).count() as u64,
+            largest: gaps.iter().copied().fold(0.0, f32::max),
+            picture: Picture::new((self.width, self.height), 3, Encoding::Display, marked),
+        })
+    }
+
+    fn float_pixels(&self) -> impl Iterator<Item = [f32; 4]> {
+        self.values.chunks_exact(self.channels).map(|pixel| match *pixel {
+            [r, g, b, a] => [r, g, b, a],
+            [r, g, b] => [r, g, b, 1.0],
+            _ => [pixel[0], pixel[0], pixel[0], 1.0],
+        })
+    }
+}
+
+/// The largest difference between channels. A NaN differs without limit from any number.
+fn gap(a: [f32; 4], b: [f32; 4]) -> f32 {
+    let channel = |(a, b): (f32, f32)| if a.is_nan() != b.is_nan() { f32::INFINITY } else { (a - b).abs() };
+    a.into_iter().zip(b).map(channel).fold(0.0, f32::max)
+}

@@ -1,0 +1,101 @@
+//! Pixel buffers, colour and comparison.
+
+mod canvas;
+pub mod colour;
+mod compare;
+mod report;
+
+pub use canvas::Canvas;
+pub use compare::Difference;
+pub use report::Report;
+
+/// What a picture's values mean, which decides how they become bytes and linear floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// Colours as a screen shows them: byte / 255.
+    Display,
+    /// Floats as an EXR or NPY file held them.
+    Linear,
+    /// Distance along the view axis, 0 where empty.
+    Depth,
+    /// Unit vectors, zero where empty.
+    Normal,
+}
+
+/// A finished picture: rows from the top, with 1, 3 or 4 channels. Alpha is not premultiplied.
+#[derive(Clone)]
+pub struct Picture {
+    width: u32,
+    height: u32,
+    channels: usize,
+    encoding: Encoding,
+    values: Vec<f32>,
+    pub(crate) report: Report,
+}
+
+impl Picture {
+    pub(crate) fn new((width, height): (u32, u32), channels: usize, encoding: Encoding, values: Vec<f32>) -> Self {
+        debug_assert_eq!(values.len(), width as usize * height as usize * channels);
+        Self { width, height, channels, encoding, values, report: Report::default() }
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// 1 for depth and masks, 3 for colours and normals, 4 for colours with alpha.
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// The warnings and counts of the render that made this picture.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Four bytes a pixel, as a PNG file of the picture holds them.
+    ///
+    /// Depth becomes grey by its reciprocal, from 40 at the farthest pixel to 255 at the nearest.
+    /// A normal's components are mapped from -1..1 to 0..255. Both are black where nothing was hit.
+    pub fn to_rgba8(&self) -> Vec<u8> {
+        let depths = (self.encoding == Encoding::Depth).then(|| colour::DepthRange::of(&self.values));
+        let mut bytes = Vec::with_capacity(self.values.len() / self.channels * 4);
+        for pixel in self.values.chunks_exact(self.channels) {
+            let rgb = if let [r, g, b, ..] = *pixel { [r, g, b] } else { [pixel[0]; 3] };
+            bytes.extend(match (self.encoding, &depths) {
+                (_, Some(depths)) => [depths.grey(pixel[0]); 3],
+                (Encoding::Linear, _) => rgb.map(|value| colour::to_byte(colour::from_linear(value))),
+                (Encoding::Normal, _) if rgb != [0.0; 3] => rgb.map(|axis| (axis * 127.5 + 128.0) as u8),
+                _ => rgb.map(colour::to_byte),
+            });
+            bytes.push(pixel.get(3).map_or(u8::MAX, |&alpha| colour::to_byte(alpha)));
+        }
+        bytes
+    }
+
+    /// [`channels`](Self::channels) floats a pixel, as an NPY file of the picture holds them.
+    ///
+    /// Colours are in linear light, so the sRGB curve turns them into those of [`to_rgba8`](Self::to_rgba8).
+    /// Depths and normals are as measured.
+    pub fn to_linear(&self) -> Vec<f32> {
+        let mut values = self.values.clone();
+        if self.encoding == Encoding::Display {
+            for value in values.chunks_exact_mut(self.channels).flat_map(|pixel| pixel.iter_mut().take(3)) {
+                *value = colour::to_linear(*value);
+            }
+        }
+        values
+    }
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Picture({}x{}x{})", self.width, self.height, self.channels)
+    }
+}

@@ -1,0 +1,17 @@
+//! What a render says about itself.
+
+use crate::error::Diagnostic;
+
+/// The warnings and counts of one render.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// Why the picture may not be what was meant: nothing is in view, say.
+    pub warnings: Vec<Diagnostic>,
+    /// Samples taken for each pixel.
+    pub samples: u32,
+    /// Threads that shared the work.
+    pub threads: usize,
+    /// Camera, reflected, refracted and shadow rays traced.
+    pub rays: u64,
+}

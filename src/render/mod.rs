@@ -1,0 +1,18 @@
+//! Picks the engine, and keeps what it prepared between frames.
+
+mod plan;
+mod ray_caster;
+mod renderer;
+
+pub use ray_caster::{Hit, Ray, RayCaster};
+pub use renderer::Renderer;
+
+use crate::error::Result;
+use crate::job::Settings;
+use crate::picture::Picture;
+use crate::scene::Scene;
+
+/// Draws one picture of a scene. For several, a [`Renderer`] saves preparing the scene each time.
+pub fn render(scene: &Scene, settings: &Settings) -> Result<Picture> {
+    Renderer::new().render(scene, settings)
+}

@@ -1,0 +1,83 @@
+//! Deciding every setting of a frame, from the caller's choices and the file's.
+
+use crate::error::{Error, Result};
+use crate::job::{Pass, Settings, Shading};
+use crate::limits;
+use crate::math::{DVec3, Level, Vec3};
+use crate::picture::{Encoding, colour};
+use crate::scene::{Camera, Scene};
+
+/// Checked settings with nothing left open.
+pub struct Plan {
+    pub size: (u32, u32),
+    pub samples: u32,
+    pub pass: Pass,
+    pub camera: Camera,
+    pub background: Vec3,
+    pub transparent: bool,
+    pub shading: Shading,
+    pub cull: bool,
+    pub shadows: bool,
+}
+
+impl Plan {
+    pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
+        let file = &scene.settings;
+        let size = settings.size.unwrap_or(scene.size());
+        limits::check_picture_size(size.0, size.1).map_err(Error::settings)?;
+        let samples = settings.samples.or(file.samples).unwrap_or(1);
+        if !limits::SAMPLES.contains(&samples) {
+            return Err(Error::settings(format!("samples must be from 1 to {}, not {samples}", limits::SAMPLES.end())));
+        }
+        // An average of depths or normals describes no surface, so data comes from the pixel's centre.
+        let is_data = matches!(settings.pass, Pass::Depth | Pass::Normal | Pass::Mask);
+        let background = settings.background.map_or(scene.world.background, colour::from_bytes);
+        Ok(Self {
+            size,
+            samples: if is_data { 1 } else { samples },
+            pass: settings.pass,
+            camera: camera(scene, settings, size)?,
+            background: if is_data { Vec3::ZERO } else { background },
+            transparent: settings.transparent && !is_data,
+            shading: settings.shading.or(file.shading).unwrap_or_default(),
+            cull: settings.cull.or(file.cull).unwrap_or(false),
+            shadows: settings.shadows.or(file.shadows).unwrap_or(true),
+        })
+    }
+
+    pub fn pixels(&self) -> usize {
+        self.size.0 as usize * self.size.1 as usize
+    }
+
+    /// How many values a pixel has, and what they mean.
+    pub fn layout(&self) -> (usize, Encoding) {
+        match self.pass {
+            Pass::Colour | Pass::Albedo => (if self.transparent { 4 } else { 3 }, Encoding::Display),
+            Pass::Depth => (1, Encoding::Depth),
+            Pass::Normal => (3, Encoding::Normal),
+            Pass::Mask => (1, Encoding::Display),
+        }
+    }
+}
+
+pub fn level(settings: &Settings) -> Result<Level> {
+    let missing = || Error::settings(format!("this processor does not have the SIMD level {}", settings.simd));
+    settings.simd.detect().ok_or_else(missing)
+}
+
+fn camera(scene: &Scene, settings: &Settings, (width, height): (u32, u32)) -> Result<Camera> {
+    let world = &scene.world;
+    let own = world.camera.unwrap_or_else(|| Camera { target: world.rough_bounds().centre(), up: DVec3::Y, ..Camera::default() });
+    let mut camera = Camera {
+        eye: settings.eye.map_or(own.eye, DVec3::from),
+        target: settings.target.map_or(own.target, DVec3::from),
+        up: settings.up.map_or(own.up, DVec3::from),
+        fov: settings.fov.unwrap_or(own.fov),
+        aperture: settings.aperture.unwrap_or(own.aperture),
+    };
+    if world.camera.is_none() && settings.eye.is_none() {
+        camera = camera.framing(world.rough_bounds(), f64::from(width) / f64::from(height));
+    }
+    camera.check().map_err(Error::settings)?;
+    Ok(camera)
+}

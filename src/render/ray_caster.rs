@@ -1,0 +1,172 @@
+//! Batches of ray queries for the library's users.
+
+use super::plan;
+use crate::error::{Error, Result};
+use crate::job::{Settings, Workers};
+use crate::math::lanes::*;
+use crate::math::{DVec3, Level, Vec3s, dispatch};
+use crate::scene::{Mesh, Scene};
+use crate::visibility::{Form, Rays, Stacks, Tracer};
+
+/// How many rays a thread takes at a time.
+const SHARE: usize = 4096;
+
+/// A ray in the scene's own axes and units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    origin: [f64; 3],
+    direction: [f32; 3],
+    reach: f32,
+}
+
+impl Ray {
+    /// An endless ray. The direction may have any length; with none, or with a NaN, the ray hits nothing.
+    pub fn new(origin: [f64; 3], direction: [f64; 3]) -> Self {
+        match DVec3::from(direction).try_normalize().filter(|_| DVec3::from(origin).is_finite()) {
+            Some(direction) => Self { origin, direction: direction.as_vec3().into(), reach: f32::INFINITY },
+            None => Self { origin: [0.0; 3], direction: [0.0, 0.0, 1.0], reach: 0.0 },
+        }
+    }
+
+    /// The same ray, ending after this distance.
+    #[must_use]
+    pub fn within(self, distance: f64) -> Self {
+        Self { reach: if distance > 0.0 { self.reach.min(distance as f32) } else { 0.0 }, ..self }
+    }
+}
+
+/// Where a ray first meets the scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    distance: f32,
+    body: u32,
+    /// `u32::MAX` on a primitive.
+    triangle: u32,
+}
+
+impl Hit {
+    /// How far along the ray, in the scene's units.
+    pub fn distance(&self) -> f64 {
+        self.distance.into()
+    }
+
+    /// What was hit, counted from 0: the primitives in the file's order, and then the meshes.
+    pub fn body(&self) -> usize {
+        self.body as usize
+    }
+
+    /// The triangle within that mesh, counted from 0 in the file's order; `None` on a primitive.
+    pub fn triangle(&self) -> Option<usize> {
+        (self.triangle != u32::MAX).then_some(self.triangle as usize)
+    }
+}
+
+/// A scene made ready for ray queries. Every surface counts, from either side, glass too.
+///
+/// Neighbours in a batch that run close together are traced together, so keep them side by side.
+/// Arithmetic is f32 about the scene's middle: start a ray from a surface about 1e-5 of the scene's size off it.
+///
+/// ```
+/// use rushlight::{Ray, RayCaster, Scene, Settings};
+///
+/// let scene = Scene::from_text("PRIMITIVE\n TYPE sphere\n RADIUS 2")?;
+/// let caster = RayCaster::new(&scene, &Settings::default())?;
+/// let mut hits = [None];
+/// caster.first_hits(&[Ray::new([0.0, 0.0, 5.0], [0.0, 0.0, -1.0])], &mut hits)?;
+/// assert_eq!(hits[0].map(|hit| hit.distance()), Some(3.0));
+/// # Ok::<(), rushlight::Error>(())
+/// ```
+pub struct RayCaster {
+    tracer: Tracer,
+    workers: Workers,
+    level: Level,
+}
+
+impl RayCaster {
+    /// Builds the scene's search trees. Of the settings, only the threads and the SIMD level matter.
+    pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
+        let mut caster = Self { tracer: Tracer::default(), workers: Workers::default(), level: plan::level(settings)? };
+        caster.workers.resize(settings.threads)?;
+        let bounds = scene.world.rough_bounds();
+        let origin = if bounds.is_empty() { DVec3::ZERO } else { Mesh::origin_for(bounds) };
+        caster.tracer.layout.arrange(&scene.world, origin);
+        caster.tracer.prepare(caster.level, &caster.workers);
+        Ok(caster)
+    }
+
+    /// The bytes that the search trees take, with their own copies of the triangles.
+    pub fn memory(&self) -> usize {
+        self.tracer.bytes()
+    }
+
+    /// Finds each ray's first hit. The two slices must be equally long.
+    pub fn first_hits(&self, rays: &[Ray], hits: &mut [Option<Hit>]) -> Result<()> {
+        self.share_out(rays, hits, |rays, hits| dispatch!(self.level, simd => self.find_hits(simd, rays, hits)))
+    }
+
+    /// Finds whether each ray hits anything, which is quicker. The two slices must be equally long.
+    pub fn any_hits(&self, rays: &[Ray], blocked: &mut [bool]) -> Result<()> {
+        self.share_out(rays, blocked, |rays, blocked| dispatch!(self.level, simd => self.find_blocked(simd, rays, blocked)))
+    }
+
+    fn share_out<T: Send>(&self, rays: &[Ray], answers: &mut [T], work: impl Fn(&[Ray], &mut [T]) + Sync) -> Result<()> {
+        if rays.len() != answers.len() {
+            return Err(Error::settings(format!("there are {} rays but room for {} answers", rays.len(), answers.len())));
+        }
+        self.workers.each_run(answers, SHARE, |first, answers| work(&rays[first..][..answers.len()], answers));
+        Ok(())
+    }
+
+    #[simd]
+    fn find_hits<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [Option<Hit>]) {
+        let mut stacks = Stacks::default();
+        for (rays, answers) in rays.chunks(LANES).zip(answers.chunks_mut(LANES)) {
+            let (rays, reach, active) = self.bundle(simd, rays);
+            let hits = self.tracer.nearest(simd, &rays, reach, active, false, &mut stacks);
+            answers.fill(None);
+            for lane in LaneSet::of(hits.found()) {
+                let body = hits.body[lane] as u32;
+                let triangle = match self.tracer.layout.bodies[body as usize].form {
+                    Form::Mesh(_) => hits.triangle[lane] as u32,
+                    Form::Solid(_) => u32::MAX,
+                };
+                answers[lane] = Some(Hit { distance: hits.distance[lane], body, triangle });
+            }
+        }
+    }
+
+    #[simd]
+    fn find_blocked<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [bool]) {
+        let mut stacks = Stacks::default();
+        for (rays, answers) in rays.chunks(LANES).zip(answers.chunks_mut(LANES)) {
+            let (rays, reach, active) = self.bundle(simd, rays);
+            let light = self.tracer.transmission(simd, &rays, reach, active, false, &mut stacks);
+            let blocked = LaneSet::of(active & light.simd_eq(0.0));
+            answers.iter_mut().enumerate().for_each(|(lane, answer)| *answer = blocked.0 >> lane & 1 != 0);
+        }
+    }
+
+    /// Up to eight rays in lanes, with their reach.
+    #[inline(always)]
+    fn bundle<S: Simd>(&self, simd: S, rays: &[Ray]) -> (Rays<S>, Floats<S>, Mask<S>) {
+        let mut columns = [[0.0; LANES]; 7];
+        for (lane, ray) in rays.iter().enumerate().take(LANES) {
+            let origin = (DVec3::from(ray.origin) - self.tracer.layout.origin).as_vec3();
+            let [x, y, z] = ray.direction;
+            for (column, value) in columns.iter_mut().zip([origin.x, origin.y, origin.z, x, y, z, ray.reach]) {
+                column[lane] = value;
+            }
+        }
+        let [x, y, z, along_x, along_y, along_z, reach] = columns;
+        let origin = Vec3s::new(x.simd_into(simd), y.simd_into(simd), z.simd_into(simd));
+        let direction = Vec3s::new(along_x.simd_into(simd), along_y.simd_into(simd), along_z.simd_into(simd));
+        let reach = Floats::load_array(simd, reach);
+        (Rays { origin, direction }, reach, reach.simd_gt(0.0))
+    }
+}
+
+impl std::fmt::Debug for RayCaster {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("RayCaster").finish_non_exhaustive()
+    }
+}

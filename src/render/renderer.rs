@@ -1,0 +1,136 @@
+//! Drawing frame after frame.
+
+use super::plan::{self, Plan};
+use crate::engines::whitted::Whitted;
+use crate::engines::{Shot, Tally};
+use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::job::{Job, Pass, Progress, Settings, Workers};
+use crate::math::Vec3;
+use crate::picture::{Canvas, Encoding, Picture, Report};
+use crate::scene::Scene;
+use crate::shading::Shader;
+use crate::visibility::{Tracer, View};
+
+/// Draws pictures, keeping its threads, its memory and what it built for the last scene's meshes.
+///
+/// ```
+/// use rushlight::{Renderer, Scene, Settings};
+///
+/// let scene = Scene::open("demo:gallery")?;
+/// let mut renderer = Renderer::new();
+/// let mut rgba = vec![0; 160 * 90 * 4];
+/// for x in [-1.0, 0.0, 1.0] {
+///     let settings = Settings::default().size(160, 90).samples(1).eye([x, -12.0, 3.0]);
+///     renderer.render_into(&scene, &settings, &mut rgba)?;
+/// }
+/// # Ok::<(), rushlight::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Renderer {
+    workers: Workers,
+    progress: Progress,
+    tracer: Tracer,
+    shader: Shader,
+    whitted: Whitted,
+}
+
+impl Renderer {
+    /// A renderer that has prepared nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A handle with which another thread can watch or cancel this renderer's work.
+    pub fn progress(&self) -> Progress {
+        self.progress.clone()
+    }
+
+    /// Draws a new picture.
+    pub fn render(&mut self, scene: &Scene, settings: &Settings) -> Result<Picture> {
+        let plan = Plan::new(scene, settings)?;
+        let (channels, encoding) = plan.layout();
+        let mut values = Vec::new();
+        if values.try_reserve_exact(plan.pixels() * channels).is_err() {
+            return Err(Error::settings(format!("there is not enough memory for the size {}x{}", plan.size.0, plan.size.1)));
+        }
+        values.resize(plan.pixels() * channels, 0.0);
+        let report = self.draw(scene, settings, &plan, Canvas::of_floats(&mut values, channels, plan.size.0 as usize))?;
+        let mut picture = Picture::new(plan.size, channels, encoding, values);
+        picture.report = report;
+        Ok(picture)
+    }
+
+    /// Draws into the caller's buffer the bytes that [`Picture::to_rgba8`] would give.
+    ///
+    /// The buffer must hold exactly four bytes for each pixel.
+    pub fn render_into(&mut self, scene: &Scene, settings: &Settings, rgba: &mut [u8]) -> Result<Report> {
+        let plan = Plan::new(scene, settings)?;
+        if rgba.len() != plan.pixels() * 4 {
+            let ((width, height), needed) = (plan.size, plan.pixels() * 4);
+            return Err(Error::settings(format!("the size {width}x{height} needs {needed} bytes, not {}", rgba.len())));
+        }
+        if plan.layout().1 == Encoding::Display {
+            return self.draw(scene, settings, &plan, Canvas::of_bytes(rgba, plan.size.0 as usize));
+        }
+        let picture = self.render(scene, settings)?;
+        rgba.copy_from_slice(&picture.to_rgba8());
+        Ok(picture.report)
+    }
+
+    fn draw(&mut self, scene: &Scene, settings: &Settings, plan: &Plan, canvas: Canvas<'_>) -> Result<Report> {
+        self.workers.resize(settings.threads)?;
+        self.progress.start(0);
+        let job = Job { workers: &self.workers, level: plan::level(settings)?, progress: &self.progress };
+        self.tracer.layout.arrange(&scene.world, plan.camera.eye);
+        self.tracer.prepare(job.level, job.workers);
+        self.shader.prepare(&scene.world, plan.camera.eye, plan.shading, plan.samples);
+        let shot = Shot {
+            view: View::new(&plan.camera, plan.size),
+            tracer: &self.tracer,
+            shader: &self.shader,
+            pass: plan.pass,
+            samples: plan.samples,
+            seed: settings.seed,
+            max_depth: scene.world.max_depth,
+            cull: plan.cull,
+            shadows: plan.shadows,
+            background: plan.background,
+            transparent: plan.transparent,
+        };
+        let tally = Tally::default();
+        self.whitted.draw(&shot, job, canvas, &tally);
+        if self.progress.take_cancellation() {
+            return Err(Error::new(ErrorKind::Cancelled, Diagnostic::new("the render was cancelled")));
+        }
+        let doubt = doubt(scene, settings, plan, tally.has_hits.into_inner());
+        Ok(Report {
+            warnings: doubt.map(|doubt| Diagnostic::in_file(&scene.name, doubt)).into_iter().collect(),
+            samples: plan.samples,
+            threads: self.workers.count(),
+            rays: tally.rays.into_inner(),
+        })
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Renderer").finish_non_exhaustive()
+    }
+}
+
+/// Why the picture is probably not what was meant, if so.
+fn doubt(scene: &Scene, settings: &Settings, plan: &Plan, has_hits: bool) -> Option<&'static str> {
+    let world = &scene.world;
+    let glows = world.ambient != Vec3::ZERO || world.materials.iter().any(|material| material.emit != Vec3::ZERO);
+    if !has_hits {
+        Some("nothing is in view, so the picture is all background")
+    } else if plan.pass != Pass::Colour {
+        None
+    } else if world.lights.is_empty() && !glows {
+        Some("there is no LIGHT, so every surface is black")
+    } else if plan.samples == 1 && settings.aperture.is_some_and(|radius| radius > 0.0) {
+        Some("the aperture has no effect with one sample")
+    } else {
+        None
+    }
+}

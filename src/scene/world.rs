@@ -1,0 +1,85 @@
+//! A 3D scene's contents.
+
+use std::sync::Arc;
+
+use super::{Camera, Light, Material, Mesh, Model, Primitive, Source};
+use crate::math::{Bounds, DAffine3, DVec3, Vec3};
+
+#[derive(Clone, Debug)]
+pub struct World {
+    /// A model file has none, and is framed for each picture.
+    pub camera: Option<Camera>,
+    pub lights: Vec<Light>,
+    pub materials: Vec<Material>,
+    pub primitives: Vec<Primitive>,
+    pub objects: Vec<Object>,
+    pub background: Vec3,
+    pub ambient: Vec3,
+    /// RT's depth budget: a reflection spends 2 of it and a refraction 1.
+    pub max_depth: u32,
+}
+
+/// One use of a mesh.
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub mesh: Arc<Mesh>,
+    /// From the model file's coordinates to the scene's. It can be inverted.
+    pub placement: DAffine3,
+    pub material: usize,
+}
+
+impl Object {
+    /// From the mesh's stored vertices to the scene.
+    pub fn transform(&self) -> DAffine3 {
+        self.placement * DAffine3::from_translation(self.mesh.origin)
+    }
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self {
+            camera: None,
+            lights: Vec::new(),
+            materials: Vec::new(),
+            primitives: Vec::new(),
+            objects: Vec::new(),
+            background: Vec3::splat(0.5),
+            ambient: Vec3::ZERO,
+            max_depth: 1,
+        }
+    }
+}
+
+impl World {
+    /// A model by itself, under a key, a fill and a back light.
+    pub fn of_model(model: Model) -> Self {
+        let sun = |from: [f64; 3], strength: f32| Light {
+            source: Source::Sun { direction: -DVec3::from(from).normalize() },
+            colour: Vec3::splat(strength),
+            half: None,
+            size: 0.0,
+        };
+        let mut world = Self {
+            lights: vec![sun([-0.3, 0.9, 1.0], 0.19), sun([1.0, 0.3, 0.5], 0.09), sun([-0.3, 0.4, -1.0], 0.12)],
+            background: Vec3::new(0.16, 0.17, 0.2),
+            ambient: Vec3::splat(0.25),
+            ..Self::default()
+        };
+        for (mesh, material) in model.parts {
+            let material = world.add_material(material.unwrap_or_else(|| Material::of_model(None)));
+            world.objects.push(Object { mesh, placement: DAffine3::IDENTITY, material });
+        }
+        world
+    }
+
+    pub fn add_material(&mut self, material: Material) -> usize {
+        self.materials.push(material);
+        self.materials.len() - 1
+    }
+
+    /// A box around all that is not endless. It is loose around turned meshes, and quick to find.
+    pub fn rough_bounds(&self) -> Bounds {
+        let objects = self.objects.iter().map(|object| object.mesh.bounds.transformed(&object.transform()));
+        self.primitives.iter().filter_map(Primitive::bounds).chain(objects).fold(Bounds::EMPTY, Bounds::union)
+    }
+}

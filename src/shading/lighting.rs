@@ -1,0 +1,95 @@
+//! RT's local light: diffuse and Blinn-Phong terms for each light, dimmed by what lies between.
+
+use super::lamp::Lamp;
+use super::{Shader, Surface};
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+use crate::math::sampling::{Purpose, Sampler};
+use crate::visibility::{Rays, Stacks, Tracer};
+
+/// A light that adds less than this is left out, and needs no shadow ray.
+const NEGLIGIBLE: f32 = 1.0 / 65_536.0;
+
+/// The means to cast shadows, and a count of the rays cast.
+pub struct Shadows<'a> {
+    pub tracer: &'a Tracer,
+    pub stacks: &'a mut Stacks,
+    pub rays: &'a mut u64,
+}
+
+impl Shader {
+    /// The light that leaves the active lanes' surfaces toward the origins of their rays, from 0 to 1.
+    #[inline(always)]
+    pub fn local_light<S: Simd>(
+        &self,
+        surface: &Surface<S>,
+        direction: Vec3s<S>,
+        active: Mask<S>,
+        sampler: &Sampler<S>,
+        mut shadows: Option<Shadows<'_>>,
+    ) -> Vec3s<S> {
+        let mut sum = surface.emit + surface.diffuse * self.ambient;
+        for (number, lamp) in self.lamps.iter().enumerate() {
+            let to_light = lamp.seen_from(surface.position);
+            let distance_squared = to_light.length_squared();
+            let toward = to_light * distance_squared.sqrt().recip();
+            let facing = surface.lit_normal.dot(toward);
+            let answer = surface.diffuse * only(facing.simd_gt(0.0), facing)
+                + surface.specular * highlight(surface.lit_normal, toward - direction);
+            let added = answer * lamp.colour * lamp.strength(toward, distance_squared);
+            let lit = active & (added.x + added.y + added.z).simd_gt(NEGLIGIBLE);
+            if !lit.any_true() {
+                continue;
+            }
+            let added = added.only(lit);
+            let Some(shadows) = &mut shadows else {
+                sum += added;
+                continue;
+            };
+            let origin = surface.shadow_origin(toward);
+            let visible = match lamp.radius > 0.0 {
+                true => self.share_of_disk(lit.token(), number, origin, lit, sampler, shadows),
+                false => shadows.share(lamp, origin, lamp.seen_from(origin), lit),
+            };
+            sum += added * visible;
+        }
+        sum.saturate()
+    }
+
+    /// How much of a sized light can be seen. It is sampled as a disk that faces the point.
+    #[simd]
+    fn share_of_disk<S: Simd>(&self, simd: S, number: usize, origin: Vec3s<S>, active: Mask<S>, sampler: &Sampler<S>, shadows: &mut Shadows<'_>) -> Floats<S> {
+        let lamp = &self.lamps[number];
+        let to_centre = lamp.seen_from(origin);
+        let (across, up) = to_centre.unit().tangents();
+        let mut sum = floats(simd, 0.0);
+        for part in 0..self.soft_shadow_rays {
+            let (x, y) = sampler.split(part, self.soft_shadow_rays).disk(Purpose::Light(number));
+            sum += shadows.share(lamp, origin, to_centre + across * (x * lamp.radius) + up * (y * lamp.radius), active);
+        }
+        sum / self.soft_shadow_rays as f32
+    }
+}
+
+impl Shadows<'_> {
+    #[inline(always)]
+    fn share<S: Simd>(&mut self, lamp: &Lamp, origin: Vec3s<S>, to_light: Vec3s<S>, active: Mask<S>) -> Floats<S> {
+        *self.rays += LaneSet::of(active).size() as u64;
+        let distance = to_light.length_squared().sqrt();
+        let rays = Rays { origin, direction: to_light * distance.recip() };
+        self.tracer.transmission(active.token(), &rays, lamp.reach(distance), active, true, self.stacks)
+    }
+}
+
+/// The cosine between the normal and `halfway`, to the 50th power. `halfway` need not be a unit vector.
+#[inline(always)]
+fn highlight<S: Simd>(normal: Vec3s<S>, halfway: Vec3s<S>) -> Floats<S> {
+    let along = normal.dot(halfway);
+    let squared = along * along.abs() / halfway.length_squared();
+    // Below this the power is under 1e-15, and on its way to slow subnormal numbers.
+    let power_2 = only(squared.simd_gt(0.25), squared);
+    let power_4 = power_2 * power_2;
+    let power_8 = power_4 * power_4;
+    let power_16 = power_8 * power_8;
+    power_16 * power_16 * (power_16 * power_2)
+}

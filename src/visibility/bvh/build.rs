@@ -1,0 +1,128 @@
+//! Building the tree from the top down. The result does not depend on the number of threads.
+
+use super::split::{self, Extent, Item, PARALLEL_ITEMS};
+use super::{Bvh, Child, Leaf, MAX_DEPTH, Node};
+use crate::job::Workers;
+use crate::math::lanes::*;
+use crate::math::{Level, Vec3, dispatch};
+
+/// From here down, sets are halved by count, so that 2^28 items end within `MAX_DEPTH`.
+const HALVING_DEPTH: usize = MAX_DEPTH - 10;
+
+impl Bvh {
+    /// Builds over at least one item, and reorders the items so that each leaf is a run of them.
+    /// `leaf_size` is 1, 2, 4 or 8.
+    pub fn build(&mut self, items: &mut [Item], leaf_size: usize, level: Level, workers: &Workers) {
+        self.nodes.clear();
+        let all = dispatch!(level, simd => Extent::of(simd, items));
+        let whole = Set { first: 0, count: items.len(), extent: all };
+        dispatch!(level, simd => Builder { simd, leaf_size, workers }.add_node(items, whole, 0, &mut self.nodes));
+        (self.low, self.high) = (all.low(), all.high());
+
+        let slots = self.nodes.iter().flat_map(|node| (0..LANES).map(move |slot| (node, slot)));
+        let leaves = slots.filter(|(node, slot)| node.is_used(*slot) && node.children[*slot].as_leaf().is_some());
+        let sides = leaves.map(|(node, slot)| f64::from(node.size(slot).max_element()));
+        let (sum, count) = sides.fold((0.0, 0.0), |(sum, count), side| (sum + side, count + 1.0));
+        self.grain = (sum / count) as f32;
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.nodes.shrink_to_fit();
+    }
+
+    pub fn leaves(&self) -> impl Iterator<Item = Leaf> {
+        self.nodes.iter().flat_map(|node| {
+            (0..LANES).filter(|&slot| node.is_used(slot)).filter_map(|slot| node.children[slot].as_leaf())
+        })
+    }
+}
+
+impl Node {
+    /// Unused slots hold a real leaf, so that even a ray of NaNs indexes nothing wrong.
+    const EMPTY: Self = {
+        let (low, high) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
+        Self { planes: [low, high, low, high, low, high], children: [Child(Child::LEAF); LANES] }
+    };
+
+    fn is_used(&self, slot: usize) -> bool {
+        self.planes[0][slot] <= self.planes[1][slot]
+    }
+
+    fn size(&self, slot: usize) -> Vec3 {
+        Vec3::from_array([0, 2, 4].map(|row| self.planes[row + 1][slot] - self.planes[row][slot]))
+    }
+}
+
+/// A run of items and the box around them.
+#[derive(Clone, Copy)]
+struct Set {
+    first: usize,
+    count: usize,
+    extent: Extent,
+}
+
+struct Builder<'a, S> {
+    simd: S,
+    leaf_size: usize,
+    workers: &'a Workers,
+}
+
+impl<S: Simd> Builder<'_, S> {
+    /// Appends the node for `items`, which are those of `whole`, and then its descendants.
+    fn add_node(&self, items: &mut [Item], whole: Set, depth: usize, nodes: &mut Vec<Node>) {
+        let (sets, used) = self.divide(items, whole, depth);
+        let here = nodes.len();
+        nodes.push(Node::EMPTY);
+        let mut branches = Vec::new();
+        let (is_parallel, mut rest) = (items.len() > PARALLEL_ITEMS, items);
+        for (slot, set) in sets[..used].iter().enumerate() {
+            let own;
+            (own, rest) = rest.split_at_mut(set.count);
+            for axis in 0..3 {
+                nodes[here].planes[2 * axis][slot] = set.extent.low()[axis];
+                nodes[here].planes[2 * axis + 1][slot] = set.extent.high()[axis];
+            }
+            if set.count <= self.leaf_size {
+                nodes[here].children[slot] = Child::leaf(set.first, set.count);
+            } else if is_parallel {
+                branches.push((slot, own, Vec::new()));
+            } else {
+                nodes[here].children[slot] = Child(nodes.len() as u32);
+                self.add_node(own, *set, depth + 1, nodes);
+            }
+        }
+        self.workers.each_run(&mut branches, 1, |_, branch| {
+            let (slot, items, nodes) = &mut branch[0];
+            self.add_node(items, sets[*slot], depth + 1, nodes);
+        });
+        for (slot, _, mut branch) in branches {
+            let start = nodes.len() as u32;
+            nodes[here].children[slot] = Child(start);
+            let children = branch.iter_mut().flat_map(|node| &mut node.children);
+            children.filter(|child| child.as_leaf().is_none()).for_each(|child| child.0 += start);
+            nodes.append(&mut branch);
+        }
+    }
+
+    /// Splits the largest set again and again, until a node is full or all are leaves. They stay in order.
+    fn divide(&self, items: &mut [Item], whole: Set, depth: usize) -> ([Set; LANES], usize) {
+        let (mut sets, mut used) = ([whole; LANES], 1);
+        let is_halving = depth >= HALVING_DEPTH;
+        while used < LANES {
+            let size = |set: &Set| if is_halving { set.count as f32 } else { set.extent.area() };
+            let splittable = (0..used).filter(|&slot| sets[slot].count > self.leaf_size);
+            let Some(slot) = splittable.max_by(|&a, &b| size(&sets[a]).total_cmp(&size(&sets[b]))) else { break };
+            let Set { first, count, .. } = sets[slot];
+            let own = &mut items[first - whole.first..][..count];
+            let split::Split { middle, sides } = match is_halving {
+                true => split::halves(self.simd, own),
+                false => split::cheapest(self.simd, own, self.leaf_size, self.workers),
+            };
+            sets.copy_within(slot..used, slot + 1);
+            sets[slot] = Set { first, count: middle, extent: sides[0] };
+            sets[slot + 1] = Set { first: first + middle, count: count - middle, extent: sides[1] };
+            used += 1;
+        }
+        (sets, used)
+    }
+}

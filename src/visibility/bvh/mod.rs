@@ -1,0 +1,65 @@
+//! An eight-wide bounding volume hierarchy, over bodies or over triangles.
+
+mod beam;
+mod build;
+mod split;
+mod walk;
+
+pub use beam::{Beam, Slabs};
+pub use split::Item;
+pub use walk::{Stack, Walk};
+
+use crate::math::Vec3;
+use crate::math::lanes::LANES;
+
+/// No node lies deeper, which bounds the stack of a walk.
+const MAX_DEPTH: usize = 32;
+
+#[derive(Default)]
+pub struct Bvh {
+    /// The root comes first.
+    nodes: Vec<Node>,
+    low: Vec3,
+    high: Vec3,
+    /// The typical side of a leaf's box. Rays much farther apart than this share little work.
+    grain: f32,
+}
+
+impl Bvh {
+    pub fn bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node>()
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+struct Node {
+    /// The children's low x, high x, low y, high y, low z and high z. An unused slot is inside out.
+    planes: [[f32; LANES]; 6],
+    children: [Child; LANES],
+}
+
+/// A node's number, or a leaf: the top bit, the first item's number in 28 bits, and the count less one in 3.
+#[derive(Clone, Copy)]
+struct Child(u32);
+
+impl Child {
+    const LEAF: u32 = 1 << 31;
+
+    fn leaf(first: usize, count: usize) -> Self {
+        Self(Self::LEAF | (first as u32) << 3 | (count as u32 - 1))
+    }
+
+    #[inline(always)]
+    fn as_leaf(self) -> Option<Leaf> {
+        let leaf = Leaf { first: ((self.0 & !Self::LEAF) >> 3) as usize, count: (self.0 & 7) as usize + 1 };
+        (self.0 & Self::LEAF != 0).then_some(leaf)
+    }
+}
+
+/// A run of one to eight items, in the order that building left them.
+#[derive(Clone, Copy)]
+pub struct Leaf {
+    pub first: usize,
+    pub count: usize,
+}

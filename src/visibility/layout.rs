@@ -1,0 +1,95 @@
+//! The world in f32, measured from one point: the eye, or the middle of the scene.
+
+use std::sync::Arc;
+
+use super::Rays;
+use super::shapes::Solid;
+use crate::math::lanes::*;
+use crate::math::{Bounds, DVec3, Mat3, Vec3, Vec3s};
+use crate::scene::{Mesh, Object, World};
+
+/// The primitives in the file's order, and then the objects.
+#[derive(Default)]
+pub struct Layout {
+    pub origin: DVec3,
+    pub bodies: Vec<Body>,
+}
+
+pub struct Body {
+    pub form: Form,
+    pub material: usize,
+    /// The share of light that passes it.
+    pub transmission: f32,
+    /// The size of the numbers that describe it, which sets its rounding errors.
+    pub magnitude: f32,
+    /// `None` if it is endless.
+    pub bounds: Option<Bounds>,
+}
+
+pub enum Form {
+    Solid(Solid),
+    Mesh(Instance),
+}
+
+pub struct Instance {
+    pub mesh: Arc<Mesh>,
+    /// Where the mesh's origin is.
+    pub position: Vec3,
+    pub to_mesh: Mat3,
+    /// From the mesh's space to the layout's.
+    pub to_layout: Mat3,
+}
+
+impl Layout {
+    pub fn arrange(&mut self, world: &World, origin: DVec3) {
+        let body = |(form, magnitude): (Form, f64), material: usize, bounds: Option<Bounds>| Body {
+            form,
+            material,
+            transmission: world.materials[material].refract,
+            magnitude: magnitude as f32,
+            bounds: bounds.map(|bounds| Bounds { min: bounds.min - origin, max: bounds.max - origin }),
+        };
+        self.origin = origin;
+        self.bodies.clear();
+        self.bodies.extend(world.primitives.iter().map(|primitive| {
+            let (solid, magnitude) = Solid::new(primitive, origin);
+            body((Form::Solid(solid), magnitude), primitive.material, primitive.bounds())
+        }));
+        self.bodies.extend(world.objects.iter().map(|object| {
+            let (instance, magnitude) = Instance::new(object, origin);
+            let bounds = object.mesh.bounds.transformed(&object.transform());
+            body((Form::Mesh(instance), magnitude), object.material, Some(bounds))
+        }));
+    }
+}
+
+impl Instance {
+    fn new(object: &Object, origin: DVec3) -> (Self, f64) {
+        let transform = object.transform();
+        let (position, bounds) = (transform.translation - origin, object.mesh.bounds);
+        let reach = transform.matrix3.abs() * bounds.min.abs().max(bounds.max.abs());
+        let instance = Self {
+            mesh: object.mesh.clone(),
+            position: position.as_vec3(),
+            to_mesh: transform.matrix3.inverse().as_mat3(),
+            to_layout: transform.matrix3.as_mat3(),
+        };
+        (instance, (position.abs() + reach).max_element())
+    }
+
+    #[inline(always)]
+    pub fn point_in_mesh<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
+        (points - self.position).transformed(&self.to_mesh)
+    }
+
+    #[inline(always)]
+    pub fn rays_in_mesh<S: Simd>(&self, rays: &Rays<S>) -> Rays<S> {
+        Rays { origin: self.point_in_mesh(rays.origin), direction: rays.direction.transformed(&self.to_mesh) }
+    }
+
+    /// Normals go by the inverse transpose, which keeps them pointing outward in a mirrored mesh too.
+    #[inline(always)]
+    pub fn normal_in_layout<S: Simd>(&self, normals: Vec3s<S>) -> Vec3s<S> {
+        normals.transformed(&self.to_mesh.transpose())
+    }
+}
