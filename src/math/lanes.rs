@@ -29,11 +29,6 @@ pub fn ints<S: Simd>(simd: S, value: i32) -> Ints<S> {
     Ints::splat(simd, value)
 }
 
-#[inline(always)]
-pub fn words<S: Simd>(simd: S, value: u32) -> Words<S> {
-    Words::splat(simd, value)
-}
-
 /// 0 to 7.
 #[inline(always)]
 pub fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {

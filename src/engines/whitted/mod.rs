@@ -63,7 +63,7 @@ impl Scratch {
             }
             self.trace_batch(simd, shot, &batch);
             for (samples, pixel) in self.samples.chunks_exact(batch.samples_per_pixel()).zip(batch.pixels()) {
-                let sum = samples.iter().fold([0.0; 4], |sum, sample| [0, 1, 2, 3].map(|i| sum[i] + sample[i]));
+                let sum = samples.iter().fold([0.0; 4], |sum, &sample| add(sum, sample));
                 self.pixels.iter_mut().zip(sum).for_each(|(plane, value)| plane[pixel] += value);
             }
             job.progress.advance(1);
@@ -147,11 +147,16 @@ impl Scratch {
         }
         let (lanes, coverage) = if from_camera { (found, 1.0) } else { (bundle.active, 0.0) };
         let (slots, colour) = (*bundle.slots(), colour.only(lanes));
-        let terms = [*colour.x, *colour.y, *colour.z, *only(lanes, floats(simd, coverage))];
+        let [red, green, blue, hits] = [*colour.x, *colour.y, *colour.z, *only(lanes, floats(simd, coverage))];
         let samples = &mut self.samples[..SLOTS];
         for (lane, slot) in slots.into_iter().enumerate() {
             let sample = &mut samples[slot as usize % SLOTS];
-            *sample = [0, 1, 2, 3].map(|channel| sample[channel] + terms[channel][lane]);
+            *sample = add(*sample, [red[lane], green[lane], blue[lane], hits[lane]]);
         }
     }
+}
+
+#[inline(always)]
+fn add(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]]
 }

@@ -32,6 +32,11 @@ impl<'a> Materials<'a> {
     /// The material that a block's MATERIAL key names, if it has that key.
     pub fn chosen_by(&self, block: &Block<'_>) -> Option<usize> {
         let name = block.name("MATERIAL")?;
+        // RT's save has written stray memory as a name, and RT then loses that material too.
+        if name.bytes.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t') {
+            block.log.warn(name, "this name is damaged (it holds control characters), so DEFAULT is used");
+            return Some(DEFAULT);
+        }
         Some(self.find(name.bytes, name.start).unwrap_or_else(|| {
             let known = self.0.values().take(1000).map(|definitions| definitions[0].0.shown());
             let hint = nearest(&name.shown(), known).map_or(String::new(), |near| format!("; did you mean `{near}`?"));

@@ -9,7 +9,7 @@ const CAPACITY: usize = (MAX_DEPTH * LANES).next_power_of_two();
 /// The boxes that a walk has yet to visit. It is kept between walks, because clearing one costs more than a walk.
 pub struct Stack {
     /// A node's number times eight, plus the slot.
-    places: [u32; CAPACITY + LANES],
+    places: [i32; CAPACITY + LANES],
     entries: [f32; CAPACITY + LANES],
 }
 
@@ -64,25 +64,20 @@ impl<'a, S: Simd, const ORDERED: bool> Walk<'a, S, ORDERED> {
     #[inline(always)]
     fn open(&mut self, simd: S, number: usize, reach: f32) -> Option<usize> {
         let (met, entries) = self.beam.meet(&self.nodes[number], floats(simd, reach));
-        let mut slots = LaneSet::of(met);
-        let mut first = slots.next()?;
-        let floor = self.height;
-        for mut slot in slots {
-            let mut at = self.height;
-            if ORDERED {
-                if entries[slot] < entries[first] {
-                    std::mem::swap(&mut slot, &mut first);
-                }
-                while at > floor && self.stack.entries[(at - 1) % CAPACITY] < entries[slot] {
-                    self.stack.entries[at % CAPACITY] = self.stack.entries[(at - 1) % CAPACITY];
-                    self.stack.places[at % CAPACITY] = self.stack.places[(at - 1) % CAPACITY];
-                    at -= 1;
-                }
-                self.stack.entries[at % CAPACITY] = entries[slot];
-            }
-            self.stack.places[at % CAPACITY] = (number * LANES + slot) as u32;
-            self.height += 1;
+        let slots = LaneSet::of(met);
+        let mut first = slots.first()?;
+        // Sorting the others would cost more in mispredicted branches than it saves.
+        if ORDERED {
+            let keys = entries.bitcast::<Ints<S>>() & (i32::MAX - 7) | lane_numbers(simd);
+            first = met.select(keys, ints(simd, i32::MAX)).reduce_min() as usize % LANES;
         }
+        let (others, top) = (LaneSet(slots.0 ^ 1 << first), self.height % CAPACITY);
+        let places = lane_numbers(simd) + (number * LANES) as i32;
+        places.compress(others.mask(simd)).store_slice(&mut self.stack.places[top..top + LANES]);
+        if ORDERED {
+            store(entries.compress(others.mask(simd)), &mut self.stack.entries, top);
+        }
+        self.height += others.size();
         Some(number * LANES + first)
     }
 
