@@ -19,7 +19,9 @@ pub fn both() -> Result<[(&'static str, Mesh); 2]> {
     for line in std::fs::read_to_string(&path).context(path)?.lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["v", x, y, z] => mesh.positions.push(Vec3::new(x.parse()?, y.parse()?, z.parse()?)),
-            ["f", a, b, c] => mesh.triangles.push([a.parse::<u32>()? - 1, b.parse::<u32>()? - 1, c.parse::<u32>()? - 1]),
+            ["f", a, b, c] => {
+                mesh.triangles.push([a.parse::<u32>()? - 1, b.parse::<u32>()? - 1, c.parse::<u32>()? - 1])
+            }
             _ => {}
         }
     }

@@ -10,7 +10,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 fn main() -> anyhow::Result<ExitCode> {
-    let (flags, words): (Vec<String>, Vec<String>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
+    let (flags, words): (Vec<String>, Vec<String>) =
+        std::env::args().skip(1).partition(|word| word.starts_with('-'));
     let paths: Vec<PathBuf> = words.iter().skip(1).map(PathBuf::from).collect();
     let suite = words.first().filter(|_| flags.iter().all(|flag| flag == "--json"));
     let table = match (suite.map(String::as_str), paths.is_empty()) {

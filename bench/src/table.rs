@@ -54,7 +54,8 @@ impl Table {
     }
 
     pub fn to_json(&self) -> serde_json::Value {
-        let counted = self.sections.iter().filter(|section| section.is_counted).flat_map(|section| &section.rows);
+        let counted =
+            self.sections.iter().filter(|section| section.is_counted).flat_map(|section| &section.rows);
         counted.map(|row| json!({ "case": row.case, "peer": row.peer, "speedup": row.speedup() })).collect()
     }
 }
@@ -63,10 +64,18 @@ impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (counted, shown): (Vec<_>, Vec<_>) = self.sections.iter().partition(|section| section.is_counted);
         for Section { title, is_counted, rows } in counted.into_iter().chain(shown) {
-            writeln!(f, "{title}\n  {:<26} {:<30} {:>9} {:>9} {:>8}", "case", "peer", "ours ms", "peer ms", "speedup")?;
+            writeln!(
+                f,
+                "{title}\n  {:<26} {:<30} {:>9} {:>9} {:>8}",
+                "case", "peer", "ours ms", "peer ms", "speedup"
+            )?;
             for row in rows {
                 let (Row { case, peer, note, .. }, ours, theirs) = (row, row.ours * 1e3, row.theirs * 1e3);
-                writeln!(f, "  {case:<26} {peer:<30} {ours:>9.3} {theirs:>9.3} {:>7.2}x  {note}", row.speedup())?;
+                writeln!(
+                    f,
+                    "  {case:<26} {peer:<30} {ours:>9.3} {theirs:>9.3} {:>7.2}x  {note}",
+                    row.speedup()
+                )?;
             }
             if *is_counted {
                 let mean = (rows.iter().map(|row| row.speedup().ln()).sum::<f64>() / rows.len() as f64).exp();

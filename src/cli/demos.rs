@@ -32,13 +32,19 @@ fn save(folder: &Path) -> Result<()> {
         let path = folder.join(name);
         if path.exists() {
             if fs::read(&path).ok().as_deref() != Some(bytes) {
-                terminal::report("warning", &[Diagnostic::in_file(path.display(), "kept, since it differs from the demo's")]);
+                terminal::report(
+                    "warning",
+                    &[Diagnostic::in_file(path.display(), "kept, since it differs from the demo's")],
+                );
             }
             continue;
         }
         let parent = path.parent().unwrap_or(folder);
         fs::create_dir_all(parent).map_err(|cause| {
-            Error::new(ErrorKind::Io, Diagnostic::in_file(parent.display(), format!("cannot make the folder: {cause}")))
+            Error::new(
+                ErrorKind::Io,
+                Diagnostic::in_file(parent.display(), format!("cannot make the folder: {cause}")),
+            )
         })?;
         interrupt::shielded(|| formats::write_whole(&path, bytes))?;
     }

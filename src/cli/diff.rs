@@ -23,7 +23,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let (a, b) = (Picture::open(&arguments.a)?, Picture::open(&arguments.b)?);
     if (a.width(), a.height()) != (b.width(), b.height()) {
-        terminal::output(format!("the sizes differ: {}x{} and {}x{}\n", a.width(), a.height(), b.width(), b.height()))?;
+        terminal::output(format!(
+            "the sizes differ: {}x{} and {}x{}\n",
+            a.width(),
+            a.height(),
+            b.width(),
+            b.height()
+        ))?;
         return Ok(FAILURE);
     }
     let difference = a.compare(&b, arguments.tolerance)?;

@@ -105,7 +105,9 @@ impl Flags {
 }
 
 fn choice<T: Copy + Send + Sync>(options: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
-    let values = options.iter().map(|&(name, _)| PossibleValue::new(name).aliases((name == "colour").then_some("color")));
+    let values = options
+        .iter()
+        .map(|&(name, _)| PossibleValue::new(name).aliases((name == "colour").then_some("color")));
     PossibleValuesParser::new(values.clone()).map(move |given| {
         options[values.clone().position(|value| value.matches(&given, true)).expect("clap has matched it")].1
     })

@@ -58,7 +58,10 @@ fn as_table(scene: &Scene) -> String {
         ("primitives", info.primitives.to_string()),
         ("lights", info.lights.to_string()),
         ("area", (info.area as f32).to_string()),
-        ("bounds", info.bounds.map_or("none".into(), |(min, max)| format!("({}) to ({})", corner(min), corner(max)))),
+        (
+            "bounds",
+            info.bounds.map_or("none".into(), |(min, max)| format!("({}) to ({})", corner(min), corner(max))),
+        ),
     ];
     rows.map(|(name, value)| format!("{name:<12}{value}\n")).concat()
 }

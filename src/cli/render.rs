@@ -79,7 +79,9 @@ impl Arguments {
         let output = self.output.as_deref().unwrap_or(Path::new("{name}.png"));
         match output.to_str() {
             Some("-") => None,
-            Some(pattern) => Some(pattern.split("{name}").map(OsString::from).collect::<Vec<_>>().join(name).into()),
+            Some(pattern) => {
+                Some(pattern.split("{name}").map(OsString::from).collect::<Vec<_>>().join(name).into())
+            }
             None => Some(output.into()),
         }
     }

@@ -29,7 +29,8 @@ pub fn report(severity: &str, diagnostics: &[Diagnostic]) {
 /// Does `work`, showing its progress if standard error is a terminal and it takes long enough to notice.
 pub fn with_progress_bar<T>(progress: Progress, work: impl FnOnce() -> T) -> T {
     const STEPS: f64 = 1000.0;
-    let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left").expect("the template is well formed");
+    let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left")
+        .expect("the template is well formed");
     let bar = ProgressBar::new(STEPS as u64).with_style(style);
     if bar.is_hidden() {
         return work();

@@ -42,11 +42,18 @@ impl Tally {
 impl Shot<'_> {
     /// What the pass records at first hits, unless it is the lit colour.
     #[inline(always)]
-    pub fn unlit_value<S: Simd>(&self, rays: &Rays<S>, hits: &Hits<S>, surface: &Surface<S>) -> Option<Vec3s<S>> {
+    pub fn unlit_value<S: Simd>(
+        &self,
+        rays: &Rays<S>,
+        hits: &Hits<S>,
+        surface: &Surface<S>,
+    ) -> Option<Vec3s<S>> {
         let simd = hits.distance.simd;
         Some(match self.pass {
             Pass::Colour => return None,
-            Pass::Depth => Vec3s::splat(simd, Vec3::ONE) * (hits.distance * rays.direction.dot(self.view.forward)),
+            Pass::Depth => {
+                Vec3s::splat(simd, Vec3::ONE) * (hits.distance * rays.direction.dot(self.view.forward))
+            }
             Pass::Normal => surface.normal,
             Pass::Mask => Vec3s::splat(simd, Vec3::ONE),
             Pass::Albedo => surface.diffuse,
@@ -57,7 +64,13 @@ impl Shot<'_> {
     ///
     /// The background comes in only here, so that it is exact.
     #[inline(always)]
-    pub fn develop<S: Simd>(&self, canvas: &mut Canvas<'_>, (x, y): (usize, usize), sum: Vec3s<S>, hits: Floats<S>) {
+    pub fn develop<S: Simd>(
+        &self,
+        canvas: &mut Canvas<'_>,
+        (x, y): (usize, usize),
+        sum: Vec3s<S>,
+        hits: Floats<S>,
+    ) {
         let (simd, samples) = (hits.simd, self.samples as f32);
         let coverage = hits / samples;
         if self.transparent {

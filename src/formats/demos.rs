@@ -24,9 +24,7 @@ macro_rules! demo {
     };
 }
 
-static DEMOS: &[Demo] = &[
-    demo!("gallery"),
-];
+static DEMOS: &[Demo] = &[demo!("gallery")];
 
 impl Demo {
     /// Every demo.

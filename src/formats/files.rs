@@ -28,9 +28,14 @@ pub trait Files {
         let reference = reference.to_path_lossy();
         let folder = from.parent().unwrap_or(Path::new(""));
         let name = Path::new(reference.file_name()?);
-        [folder.join(&reference), folder.join("..").join(&reference), reference.to_path_buf(), folder.join(name)]
-            .iter()
-            .find_map(|path| self.locate(path))
+        [
+            folder.join(&reference),
+            folder.join("..").join(&reference),
+            reference.to_path_buf(),
+            folder.join(name),
+        ]
+        .iter()
+        .find_map(|path| self.locate(path))
     }
 }
 
@@ -44,7 +49,8 @@ impl Files for Disk {
             if found.join(part).exists() {
                 found.push(part);
             } else {
-                let names = Path::new(".").join(&found).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+                let names =
+                    Path::new(".").join(&found).read_dir().ok()?.flatten().map(|entry| entry.file_name());
                 found.push(names.filter(|name| folded(name.as_ref()) == folded(part.as_ref())).min()?);
             }
         }
@@ -75,7 +81,8 @@ impl Files for Memory<'_> {
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let bytes = self.0.get(&folded(path)).ok_or_else(|| io::Error::other("it is not among the files given"))?;
+        let bytes =
+            self.0.get(&folded(path)).ok_or_else(|| io::Error::other("it is not among the files given"))?;
         Ok(bytes.to_vec())
     }
 }

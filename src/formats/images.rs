@@ -46,7 +46,8 @@ impl PictureFormat {
             "exr" => Self::Exr,
             "npy" => Self::Npy,
             _ => {
-                let message = "unknown picture format; the name must end in .png, .jpg, .ppm, .bmp, .exr or .npy";
+                let message =
+                    "unknown picture format; the name must end in .png, .jpg, .ppm, .bmp, .exr or .npy";
                 return Err(Error::new(ErrorKind::Settings, Diagnostic::in_file(path.display(), message)));
             }
         })
@@ -54,7 +55,9 @@ impl PictureFormat {
 
     pub(crate) fn check_alpha(self) -> Result<()> {
         match self {
-            Self::Jpeg | Self::Ppm => Err(Error::settings("JPEG and PPM cannot hold transparency; write a PNG")),
+            Self::Jpeg | Self::Ppm => {
+                Err(Error::settings("JPEG and PPM cannot hold transparency; write a PNG"))
+            }
             _ => Ok(()),
         }
     }
@@ -87,14 +90,20 @@ impl Picture {
             PictureFormat::Npy => return Ok(npy::encode(self)),
             PictureFormat::Exr => self.write_exr(&mut file),
             PictureFormat::Png => {
-                let encoder = PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Adaptive);
+                let encoder =
+                    PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Adaptive);
                 self.write_bytes(encoder, self.channels())
             }
-            PictureFormat::Jpeg => self.write_bytes(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY), 3),
-            PictureFormat::Ppm => {
-                self.write_bytes(PnmEncoder::new(&mut file).with_subtype(PnmSubtype::Pixmap(SampleEncoding::Binary)), 3)
+            PictureFormat::Jpeg => {
+                self.write_bytes(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY), 3)
             }
-            PictureFormat::Bmp => self.write_bytes(image::codecs::bmp::BmpEncoder::new(&mut file), self.channels().max(3)),
+            PictureFormat::Ppm => self.write_bytes(
+                PnmEncoder::new(&mut file).with_subtype(PnmSubtype::Pixmap(SampleEncoding::Binary)),
+                3,
+            ),
+            PictureFormat::Bmp => {
+                self.write_bytes(image::codecs::bmp::BmpEncoder::new(&mut file), self.channels().max(3))
+            }
         };
         written.map_err(|cause| Error::settings(format!("cannot encode the picture: {cause}")))?;
         Ok(file)
@@ -122,16 +131,27 @@ impl Picture {
             }
         };
         let (bytes, mut file) = (bytemuck::cast_slice(&values), Cursor::new(file));
-        image::write_buffer_with_format(&mut file, bytes, self.width(), self.height(), layout, ImageFormat::OpenExr)
+        image::write_buffer_with_format(
+            &mut file,
+            bytes,
+            self.width(),
+            self.height(),
+            layout,
+            ImageFormat::OpenExr,
+        )
     }
 }
 
 fn unreadable(path: &Path, cause: &str) -> Error {
-    Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), format!("cannot read the picture: {cause}")))
+    Error::new(
+        ErrorKind::Content,
+        Diagnostic::in_file(path.display(), format!("cannot read the picture: {cause}")),
+    )
 }
 
 fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
-    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| cause.to_string())?;
+    let reader =
+        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| cause.to_string())?;
     let decoder = reader.into_decoder().map_err(|cause| cause.to_string())?;
     let (width, height) = decoder.dimensions();
     limits::check_picture_size(width, height)?;

@@ -36,7 +36,11 @@ impl Findings {
     fn in_order(mut self, text: &Text) -> Vec<Diagnostic> {
         self.kept.sort_by_key(|(offset, _)| *offset);
         let rest = Diagnostic::in_file(text.path.display(), format!("and {} more", self.left_out));
-        self.kept.into_iter().map(|(_, diagnostic)| diagnostic).chain((self.left_out > 0).then_some(rest)).collect()
+        self.kept
+            .into_iter()
+            .map(|(_, diagnostic)| diagnostic)
+            .chain((self.left_out > 0).then_some(rest))
+            .collect()
     }
 }
 
@@ -80,7 +84,8 @@ impl<'a> Log<'a> {
 
     /// The warnings, or else the errors.
     pub fn finish(self) -> Result<Vec<Diagnostic>> {
-        let [errors, warnings] = [self.errors, self.warnings].map(|found| found.into_inner().in_order(self.text));
+        let [errors, warnings] =
+            [self.errors, self.warnings].map(|found| found.into_inner().in_order(self.text));
         if errors.is_empty() { Ok(warnings) } else { Err(Error::content(errors, warnings)) }
     }
 
@@ -88,11 +93,14 @@ impl<'a> Log<'a> {
         const LONGEST_PIECE: usize = 1000;
         let bytes = &self.text.bytes;
         let before = &bytes[..span.start];
-        let line = 1 + before.find_iter("\n").count() + before.find_iter("\r").filter(|at| bytes[at + 1] != b'\n').count();
+        let line = 1
+            + before.find_iter("\n").count()
+            + before.find_iter("\r").filter(|at| bytes[at + 1] != b'\n').count();
         let start = before.rfind_byteset(b"\r\n").map_or(0, |at| at + 1);
         let end = bytes[span.end..].find_byteset(b"\r\n").map_or(bytes.len(), |at| span.end + at);
         let [left, word, right] = [start..span.start, span.clone(), span.end..end].map(|piece| {
-            let printable = |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
+            let printable =
+                |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
             bytes[piece].chars().take(LONGEST_PIECE).map(printable).collect::<String>()
         });
         let file = self.text.path.display().to_string();

@@ -9,7 +9,10 @@ use crate::scene::Model;
 
 /// Whether the name is a model's, in a format that can be read or not.
 pub fn is_model(path: &Path) -> bool {
-    matches!(extension(path).as_str(), "obj" | "gltf" | "glb" | "stl" | "ply" | "fbx" | "dae" | "3ds" | "usdz")
+    matches!(
+        extension(path).as_str(),
+        "obj" | "gltf" | "glb" | "stl" | "ply" | "fbx" | "dae" | "3ds" | "usdz"
+    )
 }
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {

@@ -11,7 +11,8 @@ pub fn encode(picture: &Picture) -> Vec<u8> {
     let header = format!("{LAYOUT}{}, {}{channels}), }}", picture.height(), picture.width());
     // The format wants the data to start at a multiple of 64 bytes, after a line feed.
     let length = (MAGIC.len() + 2 + header.len() + 1).next_multiple_of(64) - MAGIC.len() - 2;
-    let mut bytes = [MAGIC, &(length as u16).to_le_bytes(), format!("{header:0$}\n", length - 1).as_bytes()].concat();
+    let mut bytes =
+        [MAGIC, &(length as u16).to_le_bytes(), format!("{header:0$}\n", length - 1).as_bytes()].concat();
     bytes.extend(picture.to_linear().into_iter().flat_map(f32::to_le_bytes));
     bytes
 }

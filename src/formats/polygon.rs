@@ -42,9 +42,11 @@ mod tests {
 
     #[test]
     fn a_comb_keeps_its_area_and_winding_from_any_corner_and_either_way_round() {
-        let outline = [(0, 0), (5, 0), (5, 3), (4, 3), (4, 1), (3, 1), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3)];
+        let outline =
+            [(0, 0), (5, 0), (5, 3), (4, 3), (4, 1), (3, 1), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3)];
         let (across, up) = (DVec3::new(0.6, 0.0, 0.8), DVec3::Y);
-        let mut face: Vec<DVec3> = outline.iter().map(|&(x, y)| across * f64::from(x) + up * f64::from(y)).collect();
+        let mut face: Vec<DVec3> =
+            outline.iter().map(|&(x, y)| across * f64::from(x) + up * f64::from(y)).collect();
         for side in [1.0, -1.0] {
             for _ in 0..face.len() {
                 face.rotate_left(1);

@@ -20,10 +20,13 @@ impl Text {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
         let raw = files.read(path)?;
         let mut bytes = Vec::with_capacity(raw.len());
-        let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&raw[..]);
-        decoder
-            .read_to_end(&mut bytes)
-            .map_err(|cause| Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), cause.to_string())))?;
+        let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(&raw[..]);
+        decoder.read_to_end(&mut bytes).map_err(|cause| {
+            Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), cause.to_string()))
+        })?;
         Ok(Self { path: path.to_path_buf(), bytes })
     }
 
@@ -62,7 +65,8 @@ impl Word<'_> {
 
     /// Short and printable, for a message.
     pub fn shown(&self) -> String {
-        let mut characters = self.bytes.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
+        let mut characters =
+            self.bytes.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
         let mut shown: String = characters.by_ref().take(100).collect();
         shown.extend(characters.next().map(|_| '…'));
         shown

@@ -17,7 +17,10 @@ impl Workers {
     /// Makes this `threads` workers, or one for each core if that is 0.
     pub fn resize(&mut self, threads: usize) -> Result<()> {
         if threads > limits::THREADS {
-            return Err(Error::settings(format!("{threads} threads are past the limit of {}", limits::THREADS)));
+            return Err(Error::settings(format!(
+                "{threads} threads are past the limit of {}",
+                limits::THREADS
+            )));
         }
         let count = if threads == 0 { *CORES } else { threads };
         if count != self.count() {
@@ -33,7 +36,11 @@ impl Workers {
         self.0.as_ref().map_or(1, ThreadPool::current_num_threads)
     }
 
-    pub fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    pub fn join<A: Send, B: Send>(
+        &self,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
         match &self.0 {
             Some(pool) => pool.join(a, b),
             None => (a(), b()),
@@ -49,7 +56,12 @@ impl Workers {
     }
 
     /// Calls `work` with each run of `length` items and the number of its first.
-    pub fn each_run<T: Send>(&self, items: &mut [T], length: usize, work: impl Fn(usize, &mut [T]) + Send + Sync) {
+    pub fn each_run<T: Send>(
+        &self,
+        items: &mut [T],
+        length: usize,
+        work: impl Fn(usize, &mut [T]) + Send + Sync,
+    ) {
         let work = |(run, items)| work(run * length, items);
         match &self.0 {
             Some(pool) if items.len() > length => {

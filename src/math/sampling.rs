@@ -90,7 +90,9 @@ fn scramble<S: Simd>(mut value: Words<S>, key: Words<S>) -> Words<S> {
 /// Sobol's second dimension, written backwards. Its matrix is Pascal's triangle modulo 2.
 #[inline(always)]
 fn times_pascal_matrix<S: Simd>(mut index: Words<S>) -> Words<S> {
-    for (shift, keep) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F), (8, 0x00FF_00FF), (16, 0xFFFF)] {
+    for (shift, keep) in
+        [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F), (8, 0x00FF_00FF), (16, 0xFFFF)]
+    {
         index ^= index >> shift & keep;
     }
     index
@@ -114,7 +116,8 @@ mod tests {
 
     fn first_points<S: Simd>(simd: S, count: i32, purpose: Purpose) -> Vec<(f32, f32)> {
         let bundle = |first| {
-            let sampler = Sampler { x: ints(simd, 3), y: ints(simd, 9), index: lane_numbers(simd) + first, seed: 5 };
+            let sampler =
+                Sampler { x: ints(simd, 3), y: ints(simd, 9), index: lane_numbers(simd) + first, seed: 5 };
             let (x, y) = sampler.square(purpose);
             x.to_array().into_iter().zip(y.to_array())
         };
@@ -126,7 +129,8 @@ mod tests {
         for purpose in [Purpose::Pixel, Purpose::Lens, Purpose::Light(3)] {
             let points = dispatch!(Level::new(), simd => first_points(simd, 64, purpose));
             for columns in [1, 2, 4, 8, 16, 32, 64] {
-                let cell = |&(x, y): &(f32, f32)| ((x * columns as f32) as u32, (y * (64 / columns) as f32) as u32);
+                let cell =
+                    |&(x, y): &(f32, f32)| ((x * columns as f32) as u32, (y * (64 / columns) as f32) as u32);
                 let cells: std::collections::HashSet<_> = points.iter().map(cell).collect();
                 assert_eq!(cells.len(), 64, "{columns} columns");
             }
@@ -135,7 +139,8 @@ mod tests {
 
     #[test]
     fn purposes_are_uncorrelated() {
-        let [a, b] = [Purpose::Pixel, Purpose::Lens].map(|purpose| dispatch!(Level::new(), simd => first_points(simd, 4096, purpose)));
+        let [a, b] = [Purpose::Pixel, Purpose::Lens]
+            .map(|purpose| dispatch!(Level::new(), simd => first_points(simd, 4096, purpose)));
         let covariance = a.iter().zip(&b).map(|(a, b)| (a.0 - 0.5) * (b.0 - 0.5)).sum::<f32>() / 4096.0;
         assert!((covariance * 12.0).abs() < 0.06, "{covariance}");
     }

@@ -13,7 +13,8 @@ pub fn from_bytes(rgb: [u8; 3]) -> Vec3 {
 /// Reads `RRGGBB`, with or without a leading `#` or `0x`.
 pub fn parse_hex(text: &[u8]) -> Option<[u8; 3]> {
     let digits = [&b"#"[..], b"0x", b"0X"].iter().find_map(|mark| text.strip_prefix(*mark)).unwrap_or(text);
-    let value = digits.iter().try_fold(0, |value, &digit| Some(value << 4 | char::from(digit).to_digit(16)?))?;
+    let value =
+        digits.iter().try_fold(0, |value, &digit| Some(value << 4 | char::from(digit).to_digit(16)?))?;
     let [_, r, g, b] = value.to_be_bytes();
     (digits.len() == 6).then_some([r, g, b])
 }
@@ -41,7 +42,8 @@ pub struct DepthRange {
 impl DepthRange {
     pub fn of(depths: &[f32]) -> Self {
         let covered = depths.iter().filter(|&&depth| depth > 0.0);
-        let (near, far) = covered.fold((f32::INFINITY, 0.0f32), |(near, far), &at| (near.min(at), far.max(at)));
+        let (near, far) =
+            covered.fold((f32::INFINITY, 0.0f32), |(near, far), &at| (near.min(at), far.max(at)));
         Self { farthest: far.recip(), nearest: near.recip() }
     }
 

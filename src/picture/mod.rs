@@ -34,7 +34,12 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub(crate) fn new((width, height): (u32, u32), channels: usize, encoding: Encoding, values: Vec<f32>) -> Self {
+    pub(crate) fn new(
+        (width, height): (u32, u32),
+        channels: usize,
+        encoding: Encoding,
+        values: Vec<f32>,
+    ) -> Self {
         debug_assert_eq!(values.len(), width as usize * height as usize * channels);
         Self { width, height, channels, encoding, values, report: Report::default() }
     }

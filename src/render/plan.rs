@@ -27,7 +27,10 @@ impl Plan {
         limits::check_picture_size(size.0, size.1).map_err(Error::settings)?;
         let samples = settings.samples.or(file.samples).unwrap_or(1);
         if !limits::SAMPLES.contains(&samples) {
-            return Err(Error::settings(format!("samples must be from 1 to {}, not {samples}", limits::SAMPLES.end())));
+            return Err(Error::settings(format!(
+                "samples must be from 1 to {}, not {samples}",
+                limits::SAMPLES.end()
+            )));
         }
         // An average of depths or normals describes no surface, so data comes from the pixel's centre.
         let is_data = matches!(settings.pass, Pass::Depth | Pass::Normal | Pass::Mask);
@@ -61,13 +64,18 @@ impl Plan {
 }
 
 pub fn level(settings: &Settings) -> Result<Level> {
-    let missing = || Error::settings(format!("this processor does not have the SIMD level {}", settings.simd));
+    let missing =
+        || Error::settings(format!("this processor does not have the SIMD level {}", settings.simd));
     settings.simd.detect().ok_or_else(missing)
 }
 
 fn camera(scene: &Scene, settings: &Settings, (width, height): (u32, u32)) -> Result<Camera> {
     let world = &scene.world;
-    let own = world.camera.unwrap_or_else(|| Camera { target: world.rough_bounds().centre(), up: DVec3::Y, ..Camera::default() });
+    let own = world.camera.unwrap_or_else(|| Camera {
+        target: world.rough_bounds().centre(),
+        up: DVec3::Y,
+        ..Camera::default()
+    });
     let mut camera = Camera {
         eye: settings.eye.map_or(own.eye, DVec3::from),
         target: settings.target.map_or(own.target, DVec3::from),

@@ -85,7 +85,8 @@ pub struct RayCaster {
 impl RayCaster {
     /// Builds the scene's search trees. Of the settings, only the threads and the SIMD level matter.
     pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
-        let mut caster = Self { tracer: Tracer::default(), workers: Workers::default(), level: plan::level(settings)? };
+        let mut caster =
+            Self { tracer: Tracer::default(), workers: Workers::default(), level: plan::level(settings)? };
         caster.workers.resize(settings.threads)?;
         let bounds = scene.world.rough_bounds();
         let origin = if bounds.is_empty() { DVec3::ZERO } else { Mesh::origin_for(bounds) };
@@ -101,19 +102,37 @@ impl RayCaster {
 
     /// Finds each ray's first hit. The two slices must be equally long.
     pub fn first_hits(&self, rays: &[Ray], hits: &mut [Option<Hit>]) -> Result<()> {
-        self.share_out(rays, hits, |rays, hits| dispatch!(self.level, simd => self.find_hits(simd, rays, hits)))
+        self.share_out(
+            rays,
+            hits,
+            |rays, hits| dispatch!(self.level, simd => self.find_hits(simd, rays, hits)),
+        )
     }
 
     /// Finds whether each ray hits anything, which is quicker. The two slices must be equally long.
     pub fn any_hits(&self, rays: &[Ray], blocked: &mut [bool]) -> Result<()> {
-        self.share_out(rays, blocked, |rays, blocked| dispatch!(self.level, simd => self.find_blocked(simd, rays, blocked)))
+        self.share_out(
+            rays,
+            blocked,
+            |rays, blocked| dispatch!(self.level, simd => self.find_blocked(simd, rays, blocked)),
+        )
     }
 
-    fn share_out<T: Send>(&self, rays: &[Ray], answers: &mut [T], work: impl Fn(&[Ray], &mut [T]) + Sync) -> Result<()> {
+    fn share_out<T: Send>(
+        &self,
+        rays: &[Ray],
+        answers: &mut [T],
+        work: impl Fn(&[Ray], &mut [T]) + Sync,
+    ) -> Result<()> {
         if rays.len() != answers.len() {
-            return Err(Error::settings(format!("there are {} rays but room for {} answers", rays.len(), answers.len())));
+            return Err(Error::settings(format!(
+                "there are {} rays but room for {} answers",
+                rays.len(),
+                answers.len()
+            )));
         }
-        self.workers.each_run(answers, SHARE, |first, answers| work(&rays[first..][..answers.len()], answers));
+        self.workers
+            .each_run(answers, SHARE, |first, answers| work(&rays[first..][..answers.len()], answers));
         Ok(())
     }
 
@@ -153,7 +172,8 @@ impl RayCaster {
         for (lane, ray) in rays.iter().enumerate().take(LANES) {
             let origin = (DVec3::from(ray.origin) - self.tracer.layout.origin).as_vec3();
             let [x, y, z] = ray.direction;
-            for (column, value) in columns.iter_mut().zip([origin.x, origin.y, origin.z, x, y, z, ray.reach]) {
+            for (column, value) in columns.iter_mut().zip([origin.x, origin.y, origin.z, x, y, z, ray.reach])
+            {
                 column[lane] = value;
             }
         }

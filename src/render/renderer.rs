@@ -51,10 +51,18 @@ impl Renderer {
         let (channels, encoding) = plan.layout();
         let mut values = Vec::new();
         if values.try_reserve_exact(plan.pixels() * channels).is_err() {
-            return Err(Error::settings(format!("there is not enough memory for the size {}x{}", plan.size.0, plan.size.1)));
+            return Err(Error::settings(format!(
+                "there is not enough memory for the size {}x{}",
+                plan.size.0, plan.size.1
+            )));
         }
         values.resize(plan.pixels() * channels, 0.0);
-        let report = self.draw(scene, settings, &plan, Canvas::of_floats(&mut values, channels, plan.size.0 as usize))?;
+        let report = self.draw(
+            scene,
+            settings,
+            &plan,
+            Canvas::of_floats(&mut values, channels, plan.size.0 as usize),
+        )?;
         let mut picture = Picture::new(plan.size, channels, encoding, values);
         picture.report = report;
         Ok(picture)
@@ -67,7 +75,10 @@ impl Renderer {
         let plan = Plan::new(scene, settings)?;
         if rgba.len() != plan.pixels() * 4 {
             let ((width, height), needed) = (plan.size, plan.pixels() * 4);
-            return Err(Error::settings(format!("the size {width}x{height} needs {needed} bytes, not {}", rgba.len())));
+            return Err(Error::settings(format!(
+                "the size {width}x{height} needs {needed} bytes, not {}",
+                rgba.len()
+            )));
         }
         if plan.layout().1 == Encoding::Display {
             return self.draw(scene, settings, &plan, Canvas::of_bytes(rgba, plan.size.0 as usize));
@@ -77,7 +88,13 @@ impl Renderer {
         Ok(picture.report)
     }
 
-    fn draw(&mut self, scene: &Scene, settings: &Settings, plan: &Plan, canvas: Canvas<'_>) -> Result<Report> {
+    fn draw(
+        &mut self,
+        scene: &Scene,
+        settings: &Settings,
+        plan: &Plan,
+        canvas: Canvas<'_>,
+    ) -> Result<Report> {
         self.workers.resize(settings.threads)?;
         self.progress.start(0);
         let job = Job { workers: &self.workers, level: plan::level(settings)?, progress: &self.progress };
@@ -121,7 +138,8 @@ impl std::fmt::Debug for Renderer {
 /// Why the picture is probably not what was meant, if so.
 fn doubt(scene: &Scene, settings: &Settings, plan: &Plan, has_hits: bool) -> Option<&'static str> {
     let world = &scene.world;
-    let glows = world.ambient != Vec3::ZERO || world.materials.iter().any(|material| material.emit != Vec3::ZERO);
+    let glows =
+        world.ambient != Vec3::ZERO || world.materials.iter().any(|material| material.emit != Vec3::ZERO);
     if !has_hits {
         Some("nothing is in view, so the picture is all background")
     } else if plan.pass != Pass::Colour {

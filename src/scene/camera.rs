@@ -45,7 +45,11 @@ impl Camera {
             return Err(format!("the field of view must be between 0 and 180 degrees, not {}", self.fov));
         }
         if !(0.0..=limits::MAGNITUDE).contains(&self.aperture) {
-            return Err(format!("the aperture must be from 0 to {:e}, not {}", limits::MAGNITUDE, self.aperture));
+            return Err(format!(
+                "the aperture must be from 0 to {:e}, not {}",
+                limits::MAGNITUDE,
+                self.aperture
+            ));
         }
         let Some(forward) = (self.target - self.eye).try_normalize() else {
             return Err("the camera is at the very point that it looks at, so it has no direction".into());

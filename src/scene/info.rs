@@ -44,7 +44,8 @@ impl Scene {
             let (mesh, transform) = (&object.mesh, object.transform());
             info.triangles += mesh.triangles.len() as u64;
             for triangle in 0..mesh.triangles.len() {
-                let [a, b, c] = mesh.corners(triangle).map(|corner| transform.transform_point3(corner.as_dvec3()));
+                let [a, b, c] =
+                    mesh.corners(triangle).map(|corner| transform.transform_point3(corner.as_dvec3()));
                 info.area += (b - a).cross(c - a).length() / 2.0;
                 bounds = bounds.union(Bounds::of([a, b, c]));
             }

@@ -15,15 +15,36 @@ pub struct Primitive {
 /// Axes and normals are unit vectors. A `limit` is the reach each way along the axis, and may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
-    Sphere { radius: f64 },
+    Sphere {
+        radius: f64,
+    },
     /// The open half shell on the side that the axis points away from.
-    Hemisphere { radius: f64, axis: DVec3 },
-    Plane { normal: DVec3 },
-    Disk { normal: DVec3, radius: f64 },
-    Cylinder { axis: DVec3, radius: f64, limit: f64 },
+    Hemisphere {
+        radius: f64,
+        axis: DVec3,
+    },
+    Plane {
+        normal: DVec3,
+    },
+    Disk {
+        normal: DVec3,
+        radius: f64,
+    },
+    Cylinder {
+        axis: DVec3,
+        radius: f64,
+        limit: f64,
+    },
     /// A double cone, whose radius grows by `slope` for each unit along the axis.
-    Cone { axis: DVec3, slope: f64, limit: f64 },
-    Box { size: DVec3, rotation: DMat3 },
+    Cone {
+        axis: DVec3,
+        slope: f64,
+        limit: f64,
+    },
+    Box {
+        size: DVec3,
+        rotation: DMat3,
+    },
 }
 
 impl Primitive {
@@ -34,7 +55,8 @@ impl Primitive {
         let half = match self.shape {
             Shape::Sphere { radius } => DVec3::splat(radius),
             Shape::Hemisphere { radius, axis } => {
-                let reach = |axis: DVec3| DVec3::select(axis.cmple(DVec3::ZERO), DVec3::ONE, circle(axis)) * radius;
+                let reach =
+                    |axis: DVec3| DVec3::select(axis.cmple(DVec3::ZERO), DVec3::ONE, circle(axis)) * radius;
                 return Some(Bounds { min: self.position - reach(-axis), max: self.position + reach(axis) });
             }
             Shape::Plane { .. } => DVec3::INFINITY,
@@ -54,7 +76,9 @@ impl Primitive {
             Shape::Plane { .. } => f64::INFINITY,
             Shape::Disk { radius, .. } => PI * radius * radius,
             Shape::Cylinder { radius, limit, .. } => 4.0 * PI * radius * limit,
-            Shape::Cone { slope, limit, .. } => 2.0 * PI * slope * limit * limit * (1.0 + slope * slope).sqrt(),
+            Shape::Cone { slope, limit, .. } => {
+                2.0 * PI * slope * limit * limit * (1.0 + slope * slope).sqrt()
+            }
             Shape::Box { size, .. } => 2.0 * (size.x * size.y + size.y * size.z + size.z * size.x),
         }
     }

@@ -60,7 +60,11 @@ impl World {
             size: 0.0,
         };
         let mut world = Self {
-            lights: vec![sun([-0.3, 0.9, 1.0], 0.19), sun([1.0, 0.3, 0.5], 0.09), sun([-0.3, 0.4, -1.0], 0.12)],
+            lights: vec![
+                sun([-0.3, 0.9, 1.0], 0.19),
+                sun([1.0, 0.3, 0.5], 0.09),
+                sun([-0.3, 0.4, -1.0], 0.12),
+            ],
             background: Vec3::new(0.16, 0.17, 0.2),
             ambient: Vec3::splat(0.25),
             ..Self::default()

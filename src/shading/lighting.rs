@@ -58,14 +58,27 @@ impl Shader {
 
     /// How much of a sized light can be seen. It is sampled as a disk that faces the point.
     #[simd]
-    fn share_of_disk<S: Simd>(&self, simd: S, number: usize, origin: Vec3s<S>, active: Mask<S>, sampler: &Sampler<S>, shadows: &mut Shadows<'_>) -> Floats<S> {
+    fn share_of_disk<S: Simd>(
+        &self,
+        simd: S,
+        number: usize,
+        origin: Vec3s<S>,
+        active: Mask<S>,
+        sampler: &Sampler<S>,
+        shadows: &mut Shadows<'_>,
+    ) -> Floats<S> {
         let lamp = &self.lamps[number];
         let to_centre = lamp.seen_from(origin);
         let (across, up) = to_centre.unit().tangents();
         let mut sum = floats(simd, 0.0);
         for part in 0..self.soft_shadow_rays {
             let (x, y) = sampler.split(part, self.soft_shadow_rays).disk(Purpose::Light(number));
-            sum += shadows.share(lamp, origin, to_centre + across * (x * lamp.radius) + up * (y * lamp.radius), active);
+            sum += shadows.share(
+                lamp,
+                origin,
+                to_centre + across * (x * lamp.radius) + up * (y * lamp.radius),
+                active,
+            );
         }
         sum / self.soft_shadow_rays as f32
     }
@@ -73,7 +86,13 @@ impl Shader {
 
 impl Shadows<'_> {
     #[inline(always)]
-    fn share<S: Simd>(&mut self, lamp: &Lamp, origin: Vec3s<S>, to_light: Vec3s<S>, active: Mask<S>) -> Floats<S> {
+    fn share<S: Simd>(
+        &mut self,
+        lamp: &Lamp,
+        origin: Vec3s<S>,
+        to_light: Vec3s<S>,
+        active: Mask<S>,
+    ) -> Floats<S> {
         *self.rays += LaneSet::of(active).size() as u64;
         let distance = to_light.length_squared().sqrt();
         let rays = Rays { origin, direction: to_light * distance.recip() };

@@ -25,7 +25,13 @@ struct Corner<S: Simd> {
 impl<S: Simd> MeshPoint<S> {
     /// Every lane of `triangles` must be a triangle of the mesh.
     #[simd]
-    pub fn new(simd: S, instance: &Instance, triangles: Ints<S>, points: &Vec3s<S>, shading: Shading) -> Self {
+    pub fn new(
+        simd: S,
+        instance: &Instance,
+        triangles: Ints<S>,
+        points: &Vec3s<S>,
+        shading: Shading,
+    ) -> Self {
         let [a, b, c] = gather(&instance.mesh, triangles);
         let (side_b, side_c) = (b.position - a.position, c.position - a.position);
         let spanned = side_b.cross(side_c);
@@ -46,7 +52,8 @@ impl<S: Simd> MeshPoint<S> {
         let normal = a.normal * weight_a + b.normal * weight_b + c.normal * weight_c;
         let normal = Vec3s::select(is_smooth, instance.normal_in_layout(normal).unit_or(face), face);
 
-        let is_curved = is_smooth & ((a.normal - b.normal).magnitude() + (a.normal - c.normal).magnitude()).simd_gt(0.0);
+        let is_curved =
+            is_smooth & ((a.normal - b.normal).magnitude() + (a.normal - c.normal).magnitude()).simd_gt(0.0);
         let bulge = a.rise(point) * weight_a + b.rise(point) * weight_b + c.rise(point) * weight_c;
         Self { face, normal, bulge: bulge.transformed(&instance.to_layout).only(is_curved) }
     }

@@ -43,7 +43,13 @@ impl Shader {
         while let Some(lane) = waiting.first() {
             let lanes = hits.body.simd_eq(hits.body[lane]);
             waiting.remove(LaneSet::of(lanes));
-            let one = self.surface_of_body(layout, hits.body[lane] as usize, rays, points, hits.triangle & lanes.to_vector());
+            let one = self.surface_of_body(
+                layout,
+                hits.body[lane] as usize,
+                rays,
+                points,
+                hits.triangle & lanes.to_vector(),
+            );
             all = Some(match all {
                 Some(others) => Surface::select(lanes, one, others),
                 None => one,
@@ -56,7 +62,14 @@ impl Shader {
     }
 
     #[inline(always)]
-    fn surface_of_body<S: Simd>(&self, layout: &Layout, body: usize, rays: &Rays<S>, points: Vec3s<S>, triangles: Ints<S>) -> Surface<S> {
+    fn surface_of_body<S: Simd>(
+        &self,
+        layout: &Layout,
+        body: usize,
+        rays: &Rays<S>,
+        points: Vec3s<S>,
+        triangles: Ints<S>,
+    ) -> Surface<S> {
         let (simd, body) = (points.simd(), &layout.bodies[body]);
         let material = &self.materials[body.material];
         let (face, normal, lit_normal, bulge) = match &body.form {

@@ -41,7 +41,15 @@ impl MeshTree {
 
     /// The nearest triangle that each active ray crosses, no farther than `reach`.
     #[simd]
-    pub fn nearest<S: Simd>(&self, simd: S, rays: &Rays<S>, reach: Floats<S>, active: Mask<S>, cull: bool, stack: &mut Stack) -> Nearest<S> {
+    pub fn nearest<S: Simd>(
+        &self,
+        simd: S,
+        rays: &Rays<S>,
+        reach: Floats<S>,
+        active: Mask<S>,
+        cull: bool,
+        stack: &mut Stack,
+    ) -> Nearest<S> {
         let mut nearest = Nearest { distance: reach, triangle: ints(simd, NOTHING) };
         let mut slabs = Slabs::new(&self.bvh, rays, reach, active);
         while let Some((leader, group)) = slabs.next_group(&self.bvh, rays) {
@@ -71,7 +79,14 @@ impl MeshTree {
 
     /// Which active rays cross any triangle before `reach`.
     #[simd]
-    pub fn blocked<S: Simd>(&self, simd: S, rays: &Rays<S>, reach: Floats<S>, active: Mask<S>, stack: &mut Stack) -> Mask<S> {
+    pub fn blocked<S: Simd>(
+        &self,
+        simd: S,
+        rays: &Rays<S>,
+        reach: Floats<S>,
+        active: Mask<S>,
+        stack: &mut Stack,
+    ) -> Mask<S> {
         let mut blocked = LaneSet(0);
         let mut slabs = Slabs::new(&self.bvh, rays, reach, active);
         while let Some((leader, group)) = slabs.next_group(&self.bvh, rays) {
@@ -120,7 +135,14 @@ impl<S: Simd> Nearest<S> {
         let lanes = LaneSet::of(active);
         if lanes.size() < triangles.count {
             for lane in lanes {
-                self.set(lane, nearest_for_one(triangles, &rays.spread(lane), (self.distance[lane], self.triangle[lane])));
+                self.set(
+                    lane,
+                    nearest_for_one(
+                        triangles,
+                        &rays.spread(lane),
+                        (self.distance[lane], self.triangle[lane]),
+                    ),
+                );
             }
             return;
         }
@@ -136,7 +158,11 @@ impl<S: Simd> Nearest<S> {
 }
 
 #[inline(always)]
-fn nearest_for_one<S: Simd>(triangles: &LeafTriangles<'_>, ray: &Sheared<S>, mut best: (f32, i32)) -> (f32, i32) {
+fn nearest_for_one<S: Simd>(
+    triangles: &LeafTriangles<'_>,
+    ray: &Sheared<S>,
+    mut best: (f32, i32),
+) -> (f32, i32) {
     if let Some(Crossings { lanes, distance }) = triangles.cross_all(ray) {
         for column in LaneSet::of(lanes) {
             let (distance, number) = (distance[column], triangles.number(column));
@@ -157,7 +183,12 @@ fn blocks_one<S: Simd>(triangles: &LeafTriangles<'_>, ray: &Sheared<S>, reach: f
 }
 
 #[inline(always)]
-fn blocks_several<S: Simd>(triangles: &LeafTriangles<'_>, rays: &Sheared<S>, reach: Floats<S>, active: Mask<S>) -> Mask<S> {
+fn blocks_several<S: Simd>(
+    triangles: &LeafTriangles<'_>,
+    rays: &Sheared<S>,
+    reach: Floats<S>,
+    active: Mask<S>,
+) -> Mask<S> {
     let (lanes, mut blocked) = (LaneSet::of(active), LaneSet(0));
     if lanes.size() < triangles.count {
         for lane in lanes {

@@ -34,25 +34,38 @@ impl Solid {
         let (centre, far) = (position.as_vec3(), position.abs().max_element());
         let square = |length: f64| (length * length) as f32;
         match primitive.shape {
-            Shape::Sphere { radius } => (Self::Sphere { centre, radius_squared: square(radius) }, far + radius),
-            Shape::Hemisphere { radius, axis } => {
-                (Self::Hemisphere { centre, radius_squared: square(radius), axis: axis.as_vec3() }, far + radius)
+            Shape::Sphere { radius } => {
+                (Self::Sphere { centre, radius_squared: square(radius) }, far + radius)
             }
-            Shape::Plane { normal } => (Self::Plane { normal: normal.as_vec3(), offset: position.dot(normal) as f32 }, 0.0),
+            Shape::Hemisphere { radius, axis } => (
+                Self::Hemisphere { centre, radius_squared: square(radius), axis: axis.as_vec3() },
+                far + radius,
+            ),
+            Shape::Plane { normal } => {
+                (Self::Plane { normal: normal.as_vec3(), offset: position.dot(normal) as f32 }, 0.0)
+            }
             Shape::Disk { normal, radius } => {
                 let offset = position.dot(normal) as f32;
                 (Self::Disk { normal: normal.as_vec3(), offset, centre, radius_squared: square(radius) }, 0.0)
             }
             Shape::Cylinder { axis, radius, limit } => {
                 // Any point of an endless axis will do, and the nearest is the most exact.
-                let position = if limit.is_finite() { position } else { position.reject_from_normalized(axis) };
+                let position =
+                    if limit.is_finite() { position } else { position.reject_from_normalized(axis) };
                 let (centre, axis) = (position.as_vec3(), axis.as_vec3());
-                let cylinder = Self::Cylinder { centre, axis, radius_squared: square(radius), limit: limit as f32 };
+                let cylinder =
+                    Self::Cylinder { centre, axis, radius_squared: square(radius), limit: limit as f32 };
                 (cylinder, position.abs().max_element() + radius)
             }
-            Shape::Cone { axis, slope, limit } => {
-                (Self::Cone { apex: centre, axis: axis.as_vec3(), slope_squared: square(slope), limit: limit as f32 }, far)
-            }
+            Shape::Cone { axis, slope, limit } => (
+                Self::Cone {
+                    apex: centre,
+                    axis: axis.as_vec3(),
+                    slope_squared: square(slope),
+                    limit: limit as f32,
+                },
+                far,
+            ),
             Shape::Box { size, rotation } => {
                 let (half, to_box) = ((size / 2.0).as_vec3(), rotation.transpose().as_mat3());
                 (Self::Box { centre, half, to_box }, far + size.max_element() / 2.0)
@@ -80,28 +93,41 @@ impl Solid {
             Self::Hemisphere { centre, radius_squared, axis } => {
                 let (entry, exit) = cross_sphere(rays, centre, radius_squared, active)?;
                 let (start, climb) = ((rays.origin - centre).dot(axis), rays.direction.dot(axis));
-                (entry.only(entry.height(start, climb).simd_le(0.0)), exit.only(exit.height(start, climb).simd_le(0.0)))
+                (
+                    entry.only(entry.height(start, climb).simd_le(0.0)),
+                    exit.only(exit.height(start, climb).simd_le(0.0)),
+                )
             }
-            Self::Cylinder { centre, axis, radius_squared, limit } => {
-                cross_cylinder(&AlongAxis::new(rays.origin - centre, rays.direction, axis), radius_squared, limit, active)?
-            }
+            Self::Cylinder { centre, axis, radius_squared, limit } => cross_cylinder(
+                &AlongAxis::new(rays.origin - centre, rays.direction, axis),
+                radius_squared,
+                limit,
+                active,
+            )?,
             Self::Cone { apex, axis, slope_squared, limit } => {
                 let from_apex = rays.origin - apex;
                 let shift = -from_apex.dot(rays.direction);
                 let shifted = AlongAxis::new(from_apex + rays.direction * shift, rays.direction, axis);
                 cross_cone(&shifted, shift, slope_squared, limit, active)?
             }
-            Self::Box { centre, half, ref to_box } => {
-                cross_box((rays.origin - centre).transformed(to_box), rays.direction.transformed(to_box), half, active)?
-            }
+            Self::Box { centre, half, ref to_box } => cross_box(
+                (rays.origin - centre).transformed(to_box),
+                rays.direction.transformed(to_box),
+                half,
+                active,
+            )?,
         };
         let entry = entry.only(entry.distance.simd_gt(0.0));
         if cull {
             return Some(entry);
         }
         // A ray can leave one half of a double cone before it enters the other.
-        let exit = exit.only(exit.distance.simd_gt(0.0) & !(entry.lanes & entry.distance.simd_le(exit.distance)));
-        Some(Crossing { lanes: entry.lanes | exit.lanes, distance: exit.lanes.select(exit.distance, entry.distance) })
+        let exit =
+            exit.only(exit.distance.simd_gt(0.0) & !(entry.lanes & entry.distance.simd_le(exit.distance)));
+        Some(Crossing {
+            lanes: entry.lanes | exit.lanes,
+            distance: exit.lanes.select(exit.distance, entry.distance),
+        })
     }
 
     /// The outward unit normal at points of the surface.
@@ -117,11 +143,16 @@ impl Solid {
                 across - Vec3s::splat(simd, axis) * (height * slope_squared)
             }
             Self::Box { centre, half, ref to_box } => {
-                return box_face((points - centre).transformed(to_box), half).transformed(&to_box.transpose());
+                return box_face((points - centre).transformed(to_box), half)
+                    .transformed(&to_box.transpose());
             }
         };
         let length_squared = outward.length_squared();
-        Vec3s::select(length_squared.simd_gt(0.0), outward * length_squared.sqrt().recip(), Vec3s::splat(simd, Vec3::Z))
+        Vec3s::select(
+            length_squared.simd_gt(0.0),
+            outward * length_squared.sqrt().recip(),
+            Vec3s::splat(simd, Vec3::Z),
+        )
     }
 }
 
@@ -141,7 +172,13 @@ impl<S: Simd> Crossing<S> {
 type Passage<S> = Option<(Crossing<S>, Crossing<S>)>;
 
 #[inline(always)]
-fn cross_plane<S: Simd>(rays: &Rays<S>, normal: Vec3, offset: f32, active: Mask<S>, cull: bool) -> Crossing<S> {
+fn cross_plane<S: Simd>(
+    rays: &Rays<S>,
+    normal: Vec3,
+    offset: f32,
+    active: Mask<S>,
+    cull: bool,
+) -> Crossing<S> {
     let approach = rays.direction.dot(normal);
     let distance = (floats(active.token(), offset) - rays.origin.dot(normal)) / approach;
     let crossing = Crossing { lanes: active & distance.simd_gt(0.0), distance };
@@ -152,7 +189,8 @@ fn cross_plane<S: Simd>(rays: &Rays<S>, normal: Vec3, offset: f32, active: Mask<
 fn cross_sphere<S: Simd>(rays: &Rays<S>, centre: Vec3, radius_squared: f32, active: Mask<S>) -> Passage<S> {
     let to_centre = Vec3s::splat(active.token(), centre) - rays.origin;
     let middle = to_centre.dot(rays.direction);
-    let room = floats(active.token(), radius_squared) - (to_centre - rays.direction * middle).length_squared();
+    let room =
+        floats(active.token(), radius_squared) - (to_centre - rays.direction * middle).length_squared();
     let lanes = active & room.simd_gt(0.0);
     if !lanes.any_true() {
         return None;
@@ -191,7 +229,12 @@ impl<S: Simd> AlongAxis<S> {
 }
 
 #[inline(always)]
-fn cross_cylinder<S: Simd>(rays: &AlongAxis<S>, radius_squared: f32, limit: f32, active: Mask<S>) -> Passage<S> {
+fn cross_cylinder<S: Simd>(
+    rays: &AlongAxis<S>,
+    radius_squared: f32,
+    limit: f32,
+    active: Mask<S>,
+) -> Passage<S> {
     let pace = rays.drift.length_squared().recip();
     let middle = -rays.offset.dot(rays.drift) * pace;
     let room = floats(active.token(), radius_squared) - (rays.offset + rays.drift * middle).length_squared();
@@ -205,7 +248,13 @@ fn cross_cylinder<S: Simd>(rays: &AlongAxis<S>, radius_squared: f32, limit: f32,
 
 /// `rays` start `shift` farther along than the true ones.
 #[inline(always)]
-fn cross_cone<S: Simd>(rays: &AlongAxis<S>, shift: Floats<S>, slope_squared: f32, limit: f32, active: Mask<S>) -> Passage<S> {
+fn cross_cone<S: Simd>(
+    rays: &AlongAxis<S>,
+    shift: Floats<S>,
+    slope_squared: f32,
+    limit: f32,
+    active: Mask<S>,
+) -> Passage<S> {
     let a = rays.drift.length_squared() - rays.climb * rays.climb * slope_squared;
     let b = rays.offset.dot(rays.drift) - rays.start * rays.climb * slope_squared;
     let c = rays.offset.length_squared() - rays.start * rays.start * slope_squared;
@@ -220,7 +269,10 @@ fn cross_cone<S: Simd>(rays: &AlongAxis<S>, shift: Floats<S>, slope_squared: f32
     let (outer, inner, enters_at_outer) = (sum / a, c / sum, sum.simd_lt(0.0));
     let entry = rays.within(limit, lanes, enters_at_outer.select(outer, inner));
     let exit = rays.within(limit, lanes, enters_at_outer.select(inner, outer));
-    Some((Crossing { distance: entry.distance + shift, ..entry }, Crossing { distance: exit.distance + shift, ..exit }))
+    Some((
+        Crossing { distance: entry.distance + shift, ..entry },
+        Crossing { distance: exit.distance + shift, ..exit },
+    ))
 }
 
 #[inline(always)]
@@ -247,5 +299,9 @@ fn box_face<S: Simd>(points: Vec3s<S>, half: Vec3) -> Vec3s<S> {
     let (outside, one) = (points.abs() - half, floats(points.simd(), 1.0));
     let on_x = outside.x.simd_ge(outside.largest());
     let on_y = !on_x & outside.y.simd_ge(outside.z);
-    Vec3s::new(only(on_x, one.copysign(points.x)), only(on_y, one.copysign(points.y)), only(!(on_x | on_y), one.copysign(points.z)))
+    Vec3s::new(
+        only(on_x, one.copysign(points.x)),
+        only(on_y, one.copysign(points.y)),
+        only(!(on_x | on_y), one.copysign(points.z)),
+    )
 }

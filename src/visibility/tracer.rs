@@ -63,7 +63,9 @@ impl Tracer {
         self.sorted.clear();
         for (number, body) in bodies.iter().enumerate() {
             match padded_bounds(body).filter(|_| bodies.len() > FEW_BODIES) {
-                Some(bounds) => self.sorted.push(Item::new(number, bounds.min.as_vec3(), bounds.max.as_vec3())),
+                Some(bounds) => {
+                    self.sorted.push(Item::new(number, bounds.min.as_vec3(), bounds.max.as_vec3()))
+                }
                 None => self.listed.push(number),
             }
         }
@@ -81,8 +83,11 @@ impl Tracer {
             meshes.filter(|mesh| !self.trees.contains_key(&address(mesh))).map(|mesh| (mesh, None)).collect();
         missing.sort_unstable_by_key(|(mesh, _)| address(mesh));
         missing.dedup_by_key(|(mesh, _)| address(mesh));
-        workers.each_run(&mut missing, 1, |_, run| run[0].1 = Some(MeshTree::build(run[0].0, level, workers)));
-        let built = missing.into_iter().filter_map(|(mesh, tree)| Some((address(mesh), (mesh.clone(), Arc::new(tree?)))));
+        workers
+            .each_run(&mut missing, 1, |_, run| run[0].1 = Some(MeshTree::build(run[0].0, level, workers)));
+        let built = missing
+            .into_iter()
+            .filter_map(|(mesh, tree)| Some((address(mesh), (mesh.clone(), Arc::new(tree?)))));
         self.trees.extend(built);
     }
 
@@ -93,7 +98,15 @@ impl Tracer {
 
     /// The first hit of each active ray, no farther than `reach`. With `cull`, rays pass through back faces.
     #[simd]
-    pub fn nearest<S: Simd>(&self, simd: S, rays: &Rays<S>, reach: Floats<S>, active: Mask<S>, cull: bool, stacks: &mut Stacks) -> Hits<S> {
+    pub fn nearest<S: Simd>(
+        &self,
+        simd: S,
+        rays: &Rays<S>,
+        reach: Floats<S>,
+        active: Mask<S>,
+        cull: bool,
+        stacks: &mut Stacks,
+    ) -> Hits<S> {
         let mut hits = Hits::none(reach.min(f32::MAX));
         for &body in &self.listed {
             self.hit_body(body, rays, active, cull, &mut hits, &mut stacks.triangles);
@@ -104,11 +117,19 @@ impl Tracer {
         let mut slabs = Slabs::new(&self.bvh, rays, hits.distance, active);
         while let Some((leader, group)) = slabs.next_group(&self.bvh, rays) {
             let group = group.mask(simd);
-            let mut walk = Walk::<S, true>::new(&self.bvh, slabs.beam_around(leader, group), &mut stacks.bodies);
+            let mut walk =
+                Walk::<S, true>::new(&self.bvh, slabs.beam_around(leader, group), &mut stacks.bodies);
             while let Some(leaf) = walk.next_leaf(simd, only(group, hits.distance).reduce_max()) {
                 let inside = group & walk.rays_in_leaf(&slabs, hits.distance);
                 if inside.any_true() {
-                    self.hit_body(self.sorted[leaf.first].number(), rays, inside, cull, &mut hits, &mut stacks.triangles);
+                    self.hit_body(
+                        self.sorted[leaf.first].number(),
+                        rays,
+                        inside,
+                        cull,
+                        &mut hits,
+                        &mut stacks.triangles,
+                    );
                 }
             }
         }
@@ -119,7 +140,15 @@ impl Tracer {
     ///
     /// A body dims a ray once, however often it is crossed. Unless `through_glass`, every body stops it.
     #[simd]
-    pub fn transmission<S: Simd>(&self, simd: S, rays: &Rays<S>, reach: Floats<S>, active: Mask<S>, through_glass: bool, stacks: &mut Stacks) -> Floats<S> {
+    pub fn transmission<S: Simd>(
+        &self,
+        simd: S,
+        rays: &Rays<S>,
+        reach: Floats<S>,
+        active: Mask<S>,
+        through_glass: bool,
+        stacks: &mut Stacks,
+    ) -> Floats<S> {
         let reach = reach.min(f32::MAX);
         let mut light = Light { share: only(active, floats(simd, 1.0)), alive: active, through_glass };
         for &body in &self.listed {
@@ -134,12 +163,20 @@ impl Tracer {
         while let Some((leader, group)) = slabs.next_group(&self.bvh, rays) {
             let group = group.mask(simd);
             // The fixed order multiplies shares alike however the rays were grouped.
-            let mut walk = Walk::<S, false>::new(&self.bvh, slabs.beam_around(leader, group), &mut stacks.bodies);
+            let mut walk =
+                Walk::<S, false>::new(&self.bvh, slabs.beam_around(leader, group), &mut stacks.bodies);
             let farthest = only(group, reach).reduce_max();
             while let Some(leaf) = walk.next_leaf(simd, farthest) {
                 let inside = group & light.alive & walk.rays_in_leaf(&slabs, reach);
                 if inside.any_true() {
-                    self.dim(self.sorted[leaf.first].number(), rays, reach, inside, &mut light, &mut stacks.triangles);
+                    self.dim(
+                        self.sorted[leaf.first].number(),
+                        rays,
+                        reach,
+                        inside,
+                        &mut light,
+                        &mut stacks.triangles,
+                    );
                     if !(group & light.alive).any_true() {
                         break;
                     }
@@ -150,7 +187,15 @@ impl Tracer {
     }
 
     #[inline(always)]
-    fn hit_body<S: Simd>(&self, body: usize, rays: &Rays<S>, active: Mask<S>, cull: bool, hits: &mut Hits<S>, stack: &mut Stack) {
+    fn hit_body<S: Simd>(
+        &self,
+        body: usize,
+        rays: &Rays<S>,
+        active: Mask<S>,
+        cull: bool,
+        hits: &mut Hits<S>,
+        stack: &mut Stack,
+    ) {
         let aids = &self.aids[body];
         if aids.misses_hull(rays, active) {
             return;
@@ -162,7 +207,14 @@ impl Tracer {
                 }
             }
             (Form::Mesh(instance), Some(tree)) => {
-                let nearest = tree.nearest(active.token(), &instance.rays_in_mesh(rays), hits.distance, active, cull, stack);
+                let nearest = tree.nearest(
+                    active.token(),
+                    &instance.rays_in_mesh(rays),
+                    hits.distance,
+                    active,
+                    cull,
+                    stack,
+                );
                 let won = hits.offer(nearest.triangle.simd_gt(NOTHING), nearest.distance, body);
                 hits.triangle = won.select(nearest.triangle, hits.triangle);
             }
@@ -172,7 +224,15 @@ impl Tracer {
 
     /// Dims the active rays that cross a body, and says whether that put the last one out.
     #[inline(always)]
-    fn dim<S: Simd>(&self, number: usize, rays: &Rays<S>, reach: Floats<S>, active: Mask<S>, light: &mut Light<S>, stack: &mut Stack) -> bool {
+    fn dim<S: Simd>(
+        &self,
+        number: usize,
+        rays: &Rays<S>,
+        reach: Floats<S>,
+        active: Mask<S>,
+        light: &mut Light<S>,
+        stack: &mut Stack,
+    ) -> bool {
         let (body, aids) = (&self.layout.bodies[number], &self.aids[number]);
         if aids.misses_hull(rays, active) {
             return false;
@@ -182,7 +242,9 @@ impl Tracer {
                 Some(crossing) => crossing.lanes & crossing.distance.simd_lt(reach),
                 None => return false,
             },
-            (Form::Mesh(instance), Some(tree)) => tree.blocked(active.token(), &instance.rays_in_mesh(rays), reach, active, stack),
+            (Form::Mesh(instance), Some(tree)) => {
+                tree.blocked(active.token(), &instance.rays_in_mesh(rays), reach, active, stack)
+            }
             (Form::Mesh(_), None) => unreachable!("every mesh gets its tree in `prepare`"),
         };
         if !crossed.any_true() {

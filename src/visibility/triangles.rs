@@ -38,7 +38,9 @@ impl Triangles {
                 for (column, item) in items[leaf.first..][..leaf.count].iter().enumerate() {
                     let [a, b, c] = mesh.corners(item.number());
                     let number = f32::from_bits(item.number() as u32);
-                    for (row, value) in [a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, number].into_iter().enumerate() {
+                    for (row, value) in
+                        [a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, number].into_iter().enumerate()
+                    {
                         rows[row * leaf.count + column] = value;
                     }
                 }
@@ -76,14 +78,23 @@ impl LeafTriangles<'_> {
         let mut corners = [Vec3s::zero(simd); 3];
         for (corner, lanes) in corners.iter_mut().enumerate() {
             let at = |axis: usize| (corner * 3 + axis) * self.count;
-            *lanes = Vec3s::new(load(simd, self.rows, at(x)), load(simd, self.rows, at(y)), load(simd, self.rows, at(z)));
+            *lanes = Vec3s::new(
+                load(simd, self.rows, at(x)),
+                load(simd, self.rows, at(y)),
+                load(simd, self.rows, at(z)),
+            );
         }
         ray.cross(corners, first_lanes(simd, self.count))
     }
 
     /// Where each active ray crosses one triangle.
     #[inline(always)]
-    pub fn cross_one<S: Simd>(&self, column: usize, rays: &Sheared<S>, active: Mask<S>) -> Option<Crossings<S>> {
+    pub fn cross_one<S: Simd>(
+        &self,
+        column: usize,
+        rays: &Sheared<S>,
+        active: Mask<S>,
+    ) -> Option<Crossings<S>> {
         let (simd, [x, y, z]) = (active.token(), rays.axes);
         let mut corners = [Vec3s::zero(simd); 3];
         for (corner, lanes) in corners.iter_mut().enumerate() {

@@ -40,7 +40,12 @@ impl View {
 
     /// The same through a thin lens, from these points of the unit disk.
     #[inline(always)]
-    pub fn rays_through_lens<S: Simd>(&self, x: Floats<S>, y: Floats<S>, disk: (Floats<S>, Floats<S>)) -> Rays<S> {
+    pub fn rays_through_lens<S: Simd>(
+        &self,
+        x: Floats<S>,
+        y: Floats<S>,
+        disk: (Floats<S>, Floats<S>),
+    ) -> Rays<S> {
         let origin = self.across(disk.0 * self.aperture, disk.1 * self.aperture);
         Rays { origin, direction: (self.on_picture_plane(x, y) * floats(x.simd, self.focus) - origin).unit() }
     }

@@ -32,7 +32,8 @@ pub struct Embree {
 
 impl Embree {
     pub fn load() -> Result<Self> {
-        let path = std::env::var("EMBREE_LIBRARY").context("EMBREE_LIBRARY is not set; run this through bench/run")?;
+        let path = std::env::var("EMBREE_LIBRARY")
+            .context("EMBREE_LIBRARY is not set; run this through bench/run")?;
         // SAFETY: Embree's initialisers have no preconditions.
         let library = unsafe { Library::new(path) }?;
         let device = call!(library, "rtcNewDevice"(c"threads=1".as_ptr() => *const c_char) -> Handle);
@@ -47,7 +48,9 @@ impl Embree {
         call!(library, "rtcSetSceneFlags"(scene => Handle, if robust { SCENE_FLAG_ROBUST } else { 0 } => u32));
         let geometry = call!(library, "rtcNewGeometry"(self.device => Handle, 0 => u32) -> Handle);
         let triangles = (0, FORMAT_UINT3, mesh.triangles.as_ptr().cast::<[u32; 3]>(), mesh.triangles.len());
-        for (kind, format, data, count) in [triangles, (1, FORMAT_FLOAT3, mesh.positions.as_ptr().cast(), mesh.positions.len())] {
+        for (kind, format, data, count) in
+            [triangles, (1, FORMAT_FLOAT3, mesh.positions.as_ptr().cast(), mesh.positions.len())]
+        {
             let buffer = call!(library, "rtcSetNewGeometryBuffer"(
                 geometry => Handle, kind => u32, 0 => u32, format => u32, 12 => usize, count => usize
             ) -> *mut [u32; 3]);
@@ -73,8 +76,19 @@ pub struct Packets<const N: usize>(Vec<[[f32; N]; 7]>);
 impl<const N: usize> Packets<N> {
     pub fn new(rays: &[PlainRay]) -> Self {
         assert!(rays.len().is_multiple_of(N));
-        let numbers = |ray: &PlainRay| [ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x, ray.direction.y, ray.direction.z, ray.reach];
-        let packet = |rays: &[PlainRay; N]| std::array::from_fn(|row| rays.each_ref().map(|ray| numbers(ray)[row]));
+        let numbers = |ray: &PlainRay| {
+            [
+                ray.origin.x,
+                ray.origin.y,
+                ray.origin.z,
+                ray.direction.x,
+                ray.direction.y,
+                ray.direction.z,
+                ray.reach,
+            ]
+        };
+        let packet =
+            |rays: &[PlainRay; N]| std::array::from_fn(|row| rays.each_ref().map(|ray| numbers(ray)[row]));
         Self(rays.as_chunks().0.iter().map(packet).collect())
     }
 }
@@ -107,24 +121,46 @@ struct Valid([i32; 16]);
 
 impl EmbreeScene<'_> {
     /// Gives each ray's distance and triangle. With `any`, a blocked ray's distance is −∞ and it has no triangle.
-    pub fn trace<const N: usize>(&self, packets: &Packets<N>, any: bool, coherent: bool, answers: &mut [(f32, u32)]) {
+    pub fn trace<const N: usize>(
+        &self,
+        packets: &Packets<N>,
+        any: bool,
+        coherent: bool,
+        answers: &mut [(f32, u32)],
+    ) {
         type Single = unsafe extern "C" fn(Handle, Handle, *const Arguments);
         type Packet = unsafe extern "C" fn(*const Valid, Handle, Handle, *const Arguments);
         let name = format!("rtc{}{N}", if any { "Occluded" } else { "Intersect" });
         // SAFETY: only the one whose type matches N is called.
-        let (single, packet) = unsafe { (*self.library.get::<Single>(&name).unwrap(), *self.library.get::<Packet>(&name).unwrap()) };
+        let (single, packet) = unsafe {
+            (*self.library.get::<Single>(&name).unwrap(), *self.library.get::<Packet>(&name).unwrap())
+        };
         let flags = if coherent { QUERY_FLAG_COHERENT } else { 0 };
-        let (arguments, valid) = (Arguments { flags, features: u32::MAX, context_and_callbacks: [null_mut(); 3] }, Valid([-1; 16]));
+        let (arguments, valid) = (
+            Arguments { flags, features: u32::MAX, context_and_callbacks: [null_mut(); 3] },
+            Valid([-1; 16]),
+        );
         // SAFETY: it is all numbers.
         let mut rays: RayHit<N> = unsafe { std::mem::zeroed() };
         rays.mask = [u32::MAX; N];
-        for (&[x, y, z, along_x, along_y, along_z, reach], answers) in packets.0.iter().zip(answers.chunks_mut(N)) {
+        for (&[x, y, z, along_x, along_y, along_z, reach], answers) in
+            packets.0.iter().zip(answers.chunks_mut(N))
+        {
             (rays.origin, rays.direction, rays.far) = ([x, y, z], [along_x, along_y, along_z], reach);
             (rays.primitive, rays.geometry_and_instances[0]) = ([INVALID; N], [INVALID; N]);
             let pointer = (&raw mut rays).cast();
             // SAFETY: the layouts and alignments are those of the headers, and the scene is committed.
-            unsafe { if N == 1 { single(self.scene, pointer, &arguments) } else { packet(&valid, self.scene, pointer, &arguments) } };
-            answers.iter_mut().enumerate().for_each(|(lane, answer)| *answer = (rays.far[lane], rays.primitive[lane]));
+            unsafe {
+                if N == 1 {
+                    single(self.scene, pointer, &arguments)
+                } else {
+                    packet(&valid, self.scene, pointer, &arguments)
+                }
+            };
+            answers
+                .iter_mut()
+                .enumerate()
+                .for_each(|(lane, answer)| *answer = (rays.far[lane], rays.primitive[lane]));
         }
     }
 }

@@ -25,7 +25,11 @@ pub fn camera() -> Vec<PlainRay> {
         let (block, within) = (number / 16, number % 16);
         let pixel = [block % (SIDE / 4) * 4 + within % 4, block / (SIDE / 4) * 4 + within / 4];
         let [x, y] = pixel.map(|place| ((place as f32 + 0.5) / SIDE as f32 - 0.5) * 0.76);
-        PlainRay { origin: EYE, direction: (forward + right * x - right.cross(forward) * y).normalize(), reach: f32::INFINITY }
+        PlainRay {
+            origin: EYE,
+            direction: (forward + right * x - right.cross(forward) * y).normalize(),
+            reach: f32::INFINITY,
+        }
     };
     (0..SIDE * SIDE).map(ray).collect()
 }
@@ -59,7 +63,11 @@ pub fn bounce(points: &[(Vec3, Vec3)], side: f32) -> Vec<PlainRay> {
         let (normal, area, turn) = (normal * side, random.f32(), random.f32() * std::f32::consts::TAU);
         let (across, up) = normal.any_orthonormal_pair();
         let direction = (across * turn.cos() + up * turn.sin()) * area.sqrt() + normal * (1.0 - area).sqrt();
-        PlainRay { origin: point + normal * CLEARANCE, direction: direction.normalize(), reach: f32::INFINITY }
+        PlainRay {
+            origin: point + normal * CLEARANCE,
+            direction: direction.normalize(),
+            reach: f32::INFINITY,
+        }
     };
     let mut rays: Vec<_> = points.iter().map(ray).collect();
     random.shuffle(&mut rays);

@@ -92,13 +92,22 @@ impl Bvh {
             if let Some(middle) = split(own, bounds) {
                 nodes[number] = Node { bounds, first: nodes.len() as u32, count: 0 };
                 waiting.extend([nodes.len(), nodes.len() + 1]);
-                nodes.extend([leaf(&own[..middle], first as usize), leaf(&own[middle..], first as usize + middle)]);
+                nodes.extend([
+                    leaf(&own[..middle], first as usize),
+                    leaf(&own[middle..], first as usize + middle),
+                ]);
             }
         }
         Self { nodes, triangles }
     }
 
-    pub fn cross(&self, origin: Vec3, direction: Vec3, mut reach: f32, any: bool) -> Option<(f32, TriangleHit)> {
+    pub fn cross(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        mut reach: f32,
+        any: bool,
+    ) -> Option<(f32, TriangleHit)> {
         let inverse = direction.recip();
         if self.nodes[0].bounds.entry(origin, inverse, reach).is_infinite() {
             return None;
@@ -107,7 +116,8 @@ impl Bvh {
         let (mut node, mut nearest) = (&self.nodes[0], None);
         loop {
             if node.count == 0 {
-                let entry = |child: u32| (child, self.nodes[child as usize].bounds.entry(origin, inverse, reach));
+                let entry =
+                    |child: u32| (child, self.nodes[child as usize].bounds.entry(origin, inverse, reach));
                 let (a, b) = (entry(node.first), entry(node.first + 1));
                 let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };
                 if near.1.is_finite() {
@@ -119,20 +129,25 @@ impl Bvh {
             }
             for triangle in node.first..node.first + node.count {
                 let crossing = self.triangles[triangle as usize].cross(origin, direction);
-                if let Some((distance, weights)) = crossing.filter(|&(distance, _)| distance > 0.0 && distance <= reach) {
+                if let Some((distance, weights)) =
+                    crossing.filter(|&(distance, _)| distance > 0.0 && distance <= reach)
+                {
                     (reach, nearest) = (distance, Some((distance, TriangleHit { triangle, weights })));
                     if any {
                         return nearest;
                     }
                 }
             }
-            let Some(next) = stack[..height].iter().rposition(|&(_, entry)| entry <= reach) else { return nearest };
+            let Some(next) = stack[..height].iter().rposition(|&(_, entry)| entry <= reach) else {
+                return nearest;
+            };
             (node, height) = (&self.nodes[stack[next].0 as usize], next);
         }
     }
 
     pub fn normals(&self, hit: TriangleHit) -> (Vec3, Vec3) {
-        let (Triangle { sides, normals: [a, b, c], .. }, [u, v]) = (&self.triangles[hit.triangle as usize], hit.weights);
+        let (Triangle { sides, normals: [a, b, c], .. }, [u, v]) =
+            (&self.triangles[hit.triangle as usize], hit.weights);
         (sides[0].cross(sides[1]).normalize(), (a * (1.0 - u - v) + b * u + c * v).normalize())
     }
 }

@@ -46,10 +46,14 @@ fn measure(path: &Path, table: &mut Table) -> Result<()> {
     ]);
     let rgba = rushlight::render(&scene, &settings)?.to_rgba8();
     let is_close = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).all(|(a, b)| a.abs_diff(*b) <= 3);
-    let share = rgba.chunks(4).zip(plain_rgba.chunks(4)).filter(is_close).count() as f64 / f64::from(WIDTH * HEIGHT);
+    let share =
+        rgba.chunks(4).zip(plain_rgba.chunks(4)).filter(is_close).count() as f64 / f64::from(WIDTH * HEIGHT);
     ensure!(share >= 0.99, "only {:.2}% of the pixels agree", share * 100.0);
     let title = if plain.has_meshes() { "Scenes with meshes" } else { "Scenes of primitives" };
-    table.count(title, Row::new(name, "plain scalar tracer", ours, theirs, format!("{:.2}% of pixels agree", share * 100.0)));
+    table.count(
+        title,
+        Row::new(name, "plain scalar tracer", ours, theirs, format!("{:.2}% of pixels agree", share * 100.0)),
+    );
     table.show("The best SIMD level", Row::new(name, "Rushlight, baseline SIMD", ours, baseline, ""));
 
     let settings = settings.samples(SCALING_SAMPLES);

@@ -30,9 +30,12 @@ impl Block<'_> {
 
     fn colour(&self, key: &str, default: Vec3) -> Vec3 {
         let mut words = self.words(key);
-        let Some(rgb) = words.next().and_then(|word| u32::from_str_radix(word, 16).ok()) else { return default };
+        let Some(rgb) = words.next().and_then(|word| u32::from_str_radix(word, 16).ok()) else {
+            return default;
+        };
         let [_, r, g, b] = rgb.to_be_bytes().map(f32::from);
-        Vec3::new(r, g, b) / 255.0 * words.next().and_then(|word| word.parse().ok()).unwrap_or(1.0f32).clamp(0.0, 1.0)
+        Vec3::new(r, g, b) / 255.0
+            * words.next().and_then(|word| word.parse().ok()).unwrap_or(1.0f32).clamp(0.0, 1.0)
     }
 }
 
@@ -50,7 +53,8 @@ pub fn read(path: &Path) -> Result<PlainScene> {
             _ => blocks.push((line, Block::default())),
         }
     }
-    let mut scene = PlainScene { max_depth: blocks[0].1.number("MAXDEPTH", 1.0) as u32, ..PlainScene::default() };
+    let mut scene =
+        PlainScene { max_depth: blocks[0].1.number("MAXDEPTH", 1.0) as u32, ..PlainScene::default() };
     let mut materials = HashMap::new();
     for (kind, block) in &blocks[1..] {
         let own = materials.get(&block.0.get("MATERIAL")).copied().unwrap_or(material(&Block::default()));
@@ -67,9 +71,14 @@ pub fn read(path: &Path) -> Result<PlainScene> {
             "MATERIAL" => drop(materials.insert(block.0.get("NAME"), material(block))),
             "PRIMITIVE" => scene.bodies.push((shape(block)?, own)),
             "OBJECT" => {
-                let (file, folder) = (block.0.get("FILE").context("OBJECT needs FILE")?, path.with_file_name(""));
-                let obj = fs::read_to_string(folder.join(file)).or_else(|_| fs::read_to_string(folder.join("..").join(file)))?;
-                scene.bodies.push((Shape::Mesh(Bvh::build(triangles(&obj).context("expected faces with normals")?)), own));
+                let (file, folder) =
+                    (block.0.get("FILE").context("OBJECT needs FILE")?, path.with_file_name(""));
+                let obj = fs::read_to_string(folder.join(file))
+                    .or_else(|_| fs::read_to_string(folder.join("..").join(file)))?;
+                scene.bodies.push((
+                    Shape::Mesh(Bvh::build(triangles(&obj).context("expected faces with normals")?)),
+                    own,
+                ));
             }
             _ => bail!("the plain tracer knows no {kind}"),
         }
@@ -114,7 +123,10 @@ fn triangles(obj: &str) -> Option<Vec<Triangle>> {
             Some("f") => {
                 let corner = |word: &str| {
                     let index = |part: Option<&str>| part?.parse::<usize>().ok()?.checked_sub(1);
-                    Some((*positions.get(index(word.split('/').next())?)?, *normals.get(index(word.split('/').nth(2))?)?))
+                    Some((
+                        *positions.get(index(word.split('/').next())?)?,
+                        *normals.get(index(word.split('/').nth(2))?)?,
+                    ))
                 };
                 let face: Vec<(Vec3, Vec3)> = words.map(corner).collect::<Option<_>>()?;
                 triangles.extend(face[1..].windows(2).map(|pair| Triangle::new([face[0], pair[0], pair[1]])));

@@ -58,7 +58,9 @@ impl PlainScene {
         let down = forward.cross(right);
         for (y, row) in rgba.chunks_mut(width as usize * 4).enumerate() {
             for (x, pixel) in row.chunks_mut(4).enumerate() {
-                let direction = forward + right * (x as f32 + 0.5 - width as f32 / 2.0) + down * (y as f32 + 0.5 - height as f32 / 2.0);
+                let direction = forward
+                    + right * (x as f32 + 0.5 - width as f32 / 2.0)
+                    + down * (y as f32 + 0.5 - height as f32 / 2.0);
                 let colour = self.trace(self.eye, direction.normalize(), 1.0, 0, false) * 255.0;
                 pixel.copy_from_slice(&[colour.x as u8, colour.y as u8, colour.z as u8, 255]);
             }
@@ -80,7 +82,8 @@ impl PlainScene {
         let normal = own_normal * own_normal.dot(face).signum();
         let point = Point { position, step: face * (2e-6 * (position.abs().max_element() + distance + 1.0)) };
 
-        let (mirrored, passed) = (weight * material.reflect, weight * (1.0 - material.reflect) * material.refract);
+        let (mirrored, passed) =
+            (weight * material.reflect, weight * (1.0 - material.reflect) * material.refract);
         let (mut colour, mut local_weight) = (Vec3::ZERO, weight - mirrored);
         if depth < self.max_depth && mirrored + passed > 0.0 {
             let normal = if direction.reflect(normal).dot(face) > 0.0 { normal } else { face };
@@ -91,15 +94,22 @@ impl PlainScene {
                 local_weight += mirrored;
             }
             if passed >= FAINTEST {
-                let bent = direction.refract(normal, if is_inside { material.ior } else { material.ior.recip() });
-                let (onward, is_inside) = if bent == Vec3::ZERO { (mirror, is_inside) } else { (bent, !is_inside) };
+                let bent =
+                    direction.refract(normal, if is_inside { material.ior } else { material.ior.recip() });
+                let (onward, is_inside) =
+                    if bent == Vec3::ZERO { (mirror, is_inside) } else { (bent, !is_inside) };
                 colour += self.trace(point.toward(onward), onward, passed, depth + 1, is_inside);
                 local_weight -= passed;
             }
         }
         if local_weight > 0.0 {
             let is_glass_mesh = material.refract > 0.0 && matches!(shape, Shape::Mesh(_));
-            colour += self.local_light(&point, if is_glass_mesh { own_normal } else { normal }, direction, material) * local_weight;
+            colour += self.local_light(
+                &point,
+                if is_glass_mesh { own_normal } else { normal },
+                direction,
+                material,
+            ) * local_weight;
         }
         colour
     }

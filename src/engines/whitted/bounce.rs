@@ -12,12 +12,19 @@ const FAINTEST: f32 = 1.0 / 1024.0;
 
 /// Queues the branches worth following, and returns the weight that is left for the local light.
 #[inline(always)]
-pub fn branch<S: Simd>(bundle: &Bundle<S>, surface: &Surface<S>, found: Mask<S>, max_depth: u32, queues: &mut [Queue; 2]) -> Floats<S> {
+pub fn branch<S: Simd>(
+    bundle: &Bundle<S>,
+    surface: &Surface<S>,
+    found: Mask<S>,
+    max_depth: u32,
+    queues: &mut [Queue; 2],
+) -> Floats<S> {
     let has_budget = found & bundle.depth().simd_lt(max_depth as i32);
     let mirrored = bundle.weight * surface.reflect;
     let unmirrored = bundle.weight - mirrored;
     let passed = unmirrored * surface.refract;
-    let (reflects, refracts) = (has_budget & mirrored.simd_ge(FAINTEST), has_budget & passed.simd_ge(FAINTEST));
+    let (reflects, refracts) =
+        (has_budget & mirrored.simd_ge(FAINTEST), has_budget & passed.simd_ge(FAINTEST));
 
     if (reflects | refracts).any_true() {
         let incoming = bundle.rays.direction;

@@ -51,7 +51,14 @@ struct Scratch {
 
 impl Scratch {
     #[simd]
-    fn draw_tile<S: Simd>(&mut self, simd: S, shot: &Shot<'_>, job: Job<'_>, tile: &Tile<'_, '_>, tally: &Tally) {
+    fn draw_tile<S: Simd>(
+        &mut self,
+        simd: S,
+        shot: &Shot<'_>,
+        job: Job<'_>,
+        tile: &Tile<'_, '_>,
+        tally: &Tally,
+    ) {
         self.rays = 0;
         for plane in &mut self.pixels {
             plane.clear();
@@ -123,10 +130,17 @@ impl Scratch {
     }
 
     #[inline(always)]
-    fn trace_bundle<S: Simd>(&mut self, shot: &Shot<'_>, batch: &Batch, bundle: &Bundle<S>, from_camera: bool) {
+    fn trace_bundle<S: Simd>(
+        &mut self,
+        shot: &Shot<'_>,
+        batch: &Batch,
+        bundle: &Bundle<S>,
+        from_camera: bool,
+    ) {
         let (simd, rays) = (bundle.active.token(), &bundle.rays);
         let reach = floats(simd, f32::INFINITY);
-        let hits = shot.tracer.nearest(simd, rays, reach, bundle.active, shot.cull && from_camera, &mut self.stacks);
+        let hits =
+            shot.tracer.nearest(simd, rays, reach, bundle.active, shot.cull && from_camera, &mut self.stacks);
         let found = hits.found();
         let mut colour = Vec3s::splat(simd, shot.background) * bundle.weight;
         match shot.shader.surface(&shot.tracer.layout, rays, &hits) {
@@ -137,9 +151,16 @@ impl Scratch {
                     Some(value) => value,
                     None => {
                         let weight = bounce::branch(bundle, &surface, found, shot.max_depth, &mut self.next);
-                        let shadows = Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays };
+                        let shadows =
+                            Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays };
                         let (lit, sampler) = (found & weight.simd_gt(0.0), batch.sampler(bundle.slots()));
-                        shot.shader.local_light(&surface, rays.direction, lit, &sampler, shot.shadows.then_some(shadows)) * weight
+                        shot.shader.local_light(
+                            &surface,
+                            rays.direction,
+                            lit,
+                            &sampler,
+                            shot.shadows.then_some(shadows),
+                        ) * weight
                     }
                 };
                 colour = Vec3s::select(found, value, colour);
@@ -147,7 +168,8 @@ impl Scratch {
         }
         let (lanes, coverage) = if from_camera { (found, 1.0) } else { (bundle.active, 0.0) };
         let (slots, colour) = (*bundle.slots(), colour.only(lanes));
-        let [red, green, blue, hits] = [*colour.x, *colour.y, *colour.z, *only(lanes, floats(simd, coverage))];
+        let [red, green, blue, hits] =
+            [*colour.x, *colour.y, *colour.z, *only(lanes, floats(simd, coverage))];
         let samples = &mut self.samples[..SLOTS];
         for (lane, slot) in slots.into_iter().enumerate() {
             let sample = &mut samples[slot as usize % SLOTS];

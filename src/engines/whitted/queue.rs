@@ -79,7 +79,16 @@ impl Queue {
             self.grow();
         }
         let Rays { origin, direction } = bundle.rays;
-        let values = [origin.x, origin.y, origin.z, direction.x, direction.y, direction.z, bundle.weight, bundle.state.bitcast()];
+        let values = [
+            origin.x,
+            origin.y,
+            origin.z,
+            direction.x,
+            direction.y,
+            direction.z,
+            bundle.weight,
+            bundle.state.bitcast(),
+        ];
         for (column, values) in self.columns.iter_mut().zip(values) {
             store(values.compress(bundle.active), column, self.length);
         }
@@ -101,6 +110,11 @@ impl Queue {
         }
         let [x, y, z, along_x, along_y, along_z, weight, state] = values;
         let rays = Rays { origin: Vec3s::new(x, y, z), direction: Vec3s::new(along_x, along_y, along_z) };
-        Bundle { rays, weight, state: state.bitcast(), active: first_lanes(simd, (self.length - first).min(LANES)) }
+        Bundle {
+            rays,
+            weight,
+            state: state.bitcast(),
+            active: first_lanes(simd, (self.length - first).min(LANES)),
+        }
     }
 }

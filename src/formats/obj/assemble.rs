@@ -47,7 +47,9 @@ impl Attributes {
                 let (first, next) = (&mut first_use[corner.position as usize], corners.len() as u32);
                 let number = match corners.get(*first as usize) {
                     Some(known) if *known == corner => *first,
-                    Some(known) if known.position == corner.position => *other_uses.entry(corner).or_insert(next),
+                    Some(known) if known.position == corner.position => {
+                        *other_uses.entry(corner).or_insert(next)
+                    }
                     _ => {
                         *first = next;
                         next

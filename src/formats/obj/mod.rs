@@ -145,15 +145,19 @@ impl<'a, 'l> Reader<'a, 'l> {
 
     /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`.
     fn corner(&self, word: Word<'_>) -> Result<Corner, String> {
-        let malformed = || format!("expected a corner such as `3`, `3/1` or `3/1/2`, found `{}`", word.shown());
+        let malformed =
+            || format!("expected a corner such as `3`, `3/1` or `3/1/2`, found `{}`", word.shown());
         let mut parts = word.bytes.splitn(3, |&byte| byte == b'/');
         let mut index = |what: &str, count: usize| {
             let Some(digits) = parts.next().filter(|digits| !digits.is_empty()) else { return Ok(None) };
-            let number: i64 = str::from_utf8(digits).ok().and_then(|text| text.parse().ok()).ok_or_else(malformed)?;
+            let number: i64 =
+                str::from_utf8(digits).ok().and_then(|text| text.parse().ok()).ok_or_else(malformed)?;
             let index = if number < 0 { count as i64 + number } else { number - 1 };
             match u32::try_from(index) {
                 Ok(index) if (index as usize) < count => Ok(Some(index)),
-                _ => Err(format!("there is no {what} {number}: {count} come before this face, counted from 1")),
+                _ => {
+                    Err(format!("there is no {what} {number}: {count} come before this face, counted from 1"))
+                }
             }
         };
         let Attributes { positions, uvs, normals } = &self.attributes;

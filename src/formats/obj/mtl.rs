@@ -25,7 +25,8 @@ impl Library {
         let paths = find(whole).map(|path| vec![path]).or_else(|| line.values().map(find).collect());
         let Some(paths) = paths else {
             self.files_missing += 1;
-            return log.warn(whole, format!("cannot find `{}`, so its materials are plain grey", whole.shown()));
+            return log
+                .warn(whole, format!("cannot find `{}`, so its materials are plain grey", whole.shown()));
         };
         for path in paths {
             self.files_read += 1;

@@ -39,7 +39,8 @@ impl<'a> Block<'a> {
 
     fn add(&mut self, entry: Entry<'a>) {
         if let Some(earlier) = self.entries.iter().position(|earlier| earlier.name == entry.name) {
-            let message = format!("{} is given twice in {}; this later one counts", entry.name, self.kind.name());
+            let message =
+                format!("{} is given twice in {}; this later one counts", entry.name, self.kind.name());
             self.log.warn(entry.key, message);
             self.entries.remove(earlier);
         }
@@ -50,7 +51,8 @@ impl<'a> Block<'a> {
 impl<'a> Document<'a> {
     pub fn parse(log: &'a Log<'a>) -> Self {
         let block = |kind, keyword| Block { kind, keyword, log, entries: Vec::new() };
-        let mut document = Self { globals: block(Kind::Globals, Word { bytes: &[], start: 0 }), blocks: Vec::new() };
+        let mut document =
+            Self { globals: block(Kind::Globals, Word { bytes: &[], start: 0 }), blocks: Vec::new() };
         let mut in_unknown_block = false;
         for mut rest in log.text.lines() {
             let Some(first) = rest.next().filter(|word| !word.is_comment()) else { continue };
@@ -70,13 +72,17 @@ impl<'a> Document<'a> {
             } else if stands_alone {
                 // Its keys must not change the block before it.
                 let names = Kind::BLOCKS.map(Kind::name);
-                let message = format!("the unknown block `{}` is skipped; {}", first.shown(), hint(first, &names));
+                let message =
+                    format!("the unknown block `{}` is skipped; {}", first.shown(), hint(first, &names));
                 log.warn(first, message);
                 in_unknown_block = true;
             } else {
                 let kind = document.blocks.last().map_or(Kind::Globals, |block| block.kind);
                 let hint = hint(first, kind.keys());
-                log.warn(first, format!("the unknown key `{}` in {} is skipped; {hint}", first.shown(), kind.name()));
+                log.warn(
+                    first,
+                    format!("the unknown key `{}` in {} is skipped; {hint}", first.shown(), kind.name()),
+                );
             }
         }
         document

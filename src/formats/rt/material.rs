@@ -39,8 +39,11 @@ impl<'a> Materials<'a> {
         }
         Some(self.find(name.bytes, name.start).unwrap_or_else(|| {
             let known = self.0.values().take(1000).map(|definitions| definitions[0].0.shown());
-            let hint = nearest(&name.shown(), known).map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-            block.log.warn(name, format!("there is no material `{}`, so DEFAULT is used{hint}", name.shown()));
+            let hint = nearest(&name.shown(), known)
+                .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            block
+                .log
+                .warn(name, format!("there is no material `{}`, so DEFAULT is used{hint}", name.shown()));
             DEFAULT
         }))
     }
@@ -53,7 +56,8 @@ impl<'a> Materials<'a> {
     /// The last definition before `place`, or else the first after it. Exact letter case is preferred.
     fn find(&self, name: &[u8], place: usize) -> Option<usize> {
         let definitions = self.0.get(&name.to_ascii_lowercase())?;
-        let (before, after) = definitions.split_at(definitions.partition_point(|(word, _)| word.start < place));
+        let (before, after) =
+            definitions.split_at(definitions.partition_point(|(word, _)| word.start < place));
         let mut candidates = before.iter().rev().chain(after);
         let exact = candidates.clone().find(|(word, _)| word.bytes == name);
         exact.or_else(|| candidates.next()).map(|(_, number)| *number)

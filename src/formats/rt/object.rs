@@ -45,7 +45,8 @@ pub fn read(block: &Block<'_>, materials: &Materials<'_>, models: &mut Models<'_
         let material = material.unwrap_or_else(|| materials.default_for(block));
         let object = Object { mesh: mesh.clone(), placement, material };
         if mesh.bounds.transformed(&object.transform()).magnitude() > limits::MAGNITUDE {
-            let message = format!("this puts the model past the limit of {:e} on coordinates", limits::MAGNITUDE);
+            let message =
+                format!("this puts the model past the limit of {:e} on coordinates", limits::MAGNITUDE);
             return block.log.error(block.place_of("SCALE"), message);
         }
         world.objects.push(object);

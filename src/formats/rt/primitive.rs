@@ -13,7 +13,11 @@ const SHAPES: &[(&str, ShapeReader)] = &[
     ("hemisphere", hemisphere),
     ("plane", |block| Shape::Plane { normal: axis(block, "NORMAL") }),
     ("disk", |block| Shape::Disk { normal: axis(block, "NORMAL"), radius: radius(block) }),
-    ("cylinder", |block| Shape::Cylinder { axis: axis(block, "DIR"), radius: radius(block), limit: limit(block) }),
+    ("cylinder", |block| Shape::Cylinder {
+        axis: axis(block, "DIR"),
+        radius: radius(block),
+        limit: limit(block),
+    }),
     ("cone", cone),
     ("box", cuboid),
 ];
@@ -56,6 +60,7 @@ fn radius(block: &Block<'_>) -> f64 {
 }
 
 fn limit(block: &Block<'_>) -> f64 {
-    let limit = block.number_that("LIMIT", "more than 0, or -1 for endless", |limit| limit > 0.0 || limit == -1.0);
+    let limit =
+        block.number_that("LIMIT", "more than 0, or -1 for endless", |limit| limit > 0.0 || limit == -1.0);
     limit.filter(|&limit| limit > 0.0).unwrap_or(f64::INFINITY)
 }

@@ -12,7 +12,8 @@ use crate::picture::colour;
 impl<'a> Entry<'a> {
     /// The numbers on the line, if there is one of the `counts` of them.
     pub fn numbers(&self, counts: &[usize], expected: &str) -> Option<Vec<f64>> {
-        let numbers: Vec<f64> = self.rest.values().map(|word| self.log.number(word)).collect::<Option<_>>()?;
+        let numbers: Vec<f64> =
+            self.rest.values().map(|word| self.log.number(word)).collect::<Option<_>>()?;
         if !counts.contains(&numbers.len()) {
             self.log.error(self.key, format!("{} takes {expected}, found {}", self.name, numbers.len()));
             return None;
@@ -23,7 +24,9 @@ impl<'a> Entry<'a> {
     /// Logs that the values are not what the key needs.
     pub fn refuse<T>(&self, needed: &str) -> Option<T> {
         match self.rest.name() {
-            Some(values) => self.log.error(values, format!("{} must be {needed}, found `{}`", self.name, values.shown())),
+            Some(values) => {
+                self.log.error(values, format!("{} must be {needed}, found `{}`", self.name, values.shown()))
+            }
             None => self.log.error(self.key, format!("{} must be {needed}, found nothing", self.name)),
         }
         None
@@ -75,7 +78,9 @@ impl<'a> Block<'a> {
     }
 
     pub fn direction(&self, name: &str) -> Option<DVec3> {
-        self.vector(name)?.try_normalize().or_else(|| self.entry(name)?.refuse("a direction with some length"))
+        self.vector(name)?
+            .try_normalize()
+            .or_else(|| self.entry(name)?.refuse("a direction with some length"))
     }
 
     /// `RRGGBB`, times an optional factor that is clamped to 0..=1.

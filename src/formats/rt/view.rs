@@ -32,7 +32,8 @@ fn read_size(block: &Block<'_>) -> Option<(u32, u32)> {
 
 pub fn read_camera(block: &Block<'_>) -> Camera {
     let default = Camera::default();
-    let [eye, target, up] = ["LOC", "DIR", "UP"].map(|name| block.vector(name).ok_or(block.entry(name).is_some()));
+    let [eye, target, up] =
+        ["LOC", "DIR", "UP"].map(|name| block.vector(name).ok_or(block.entry(name).is_some()));
     let camera = Camera {
         eye: eye.unwrap_or(default.eye),
         target: target.unwrap_or(default.target),

@@ -16,7 +16,7 @@ const PADDING: f32 = 1.0 / (1 << 20) as f32;
 /// Directions' components count as at least this share of the largest, to keep their reciprocals finite.
 const LEAST_SLOPE: f32 = 1e-12;
 /// How many leaves wide a beam may be, on each side of its first ray.
-const BEAM_WIDTH: f32 = 4.0;
+const BEAM_WIDTH: f32 = 1.5;
 
 /// Eight rays, ready for box tests. On each axis the distance to a plane is `plane × scale + bias`.
 pub struct Slabs<S: Simd> {
@@ -43,10 +43,15 @@ impl<S: Simd> Slabs<S> {
             length.y.max(least).copysign(direction.y).recip(),
             length.z.max(least).copysign(direction.z).recip(),
         );
-        let padding = scale.abs() * ((rays.origin.magnitude() + bvh.low.abs().max(bvh.high.abs()).max_element()) * PADDING);
+        let padding = scale.abs()
+            * ((rays.origin.magnitude() + bvh.low.abs().max(bvh.high.abs()).max_element()) * PADDING);
         let bias = -(rays.origin * scale);
-        let axis = length.x.simd_eq(longest).select(ints(simd, 0), length.y.simd_eq(longest).select(ints(simd, 8), ints(simd, 16)));
-        let signs = direction.x.to_bits() >> 31 | direction.y.to_bits() >> 31 << 1 | direction.z.to_bits() >> 31 << 2;
+        let axis = length
+            .x
+            .simd_eq(longest)
+            .select(ints(simd, 0), length.y.simd_eq(longest).select(ints(simd, 8), ints(simd, 16)));
+        let signs =
+            direction.x.to_bits() >> 31 | direction.y.to_bits() >> 31 << 1 | direction.z.to_bits() >> 31 << 2;
         let mut slabs = Self {
             scale,
             near_bias: bias - padding,
@@ -68,8 +73,10 @@ impl<S: Simd> Slabs<S> {
     pub fn next_group(&mut self, bvh: &Bvh, rays: &Rays<S>) -> Option<(usize, LaneSet)> {
         let leader = self.waiting.first()?;
         let apart = (rays.origin - rays.origin.spread(leader)).abs()
-            + (rays.direction - rays.direction.spread(leader)).abs() * floats(self.exit.simd, self.exit[leader]);
-        let alike = self.heading.simd_eq(self.heading[leader]) & apart.largest().simd_le(bvh.grain * BEAM_WIDTH);
+            + (rays.direction - rays.direction.spread(leader)).abs()
+                * floats(self.exit.simd, self.exit[leader]);
+        let alike =
+            self.heading.simd_eq(self.heading[leader]) & apart.largest().simd_le(bvh.grain * BEAM_WIDTH);
         let group = LaneSet(LaneSet::of(alike).0 & self.waiting.0 | 1 << leader);
         self.waiting.remove(group);
         Some((leader, group))
@@ -120,8 +127,13 @@ impl<S: Simd> Slabs<S> {
         let (simd, [x, y, z]) = (reach.simd, beam.near_rows);
         let plane = |row: usize| node.planes[row][slot];
         let near = Vec3s::new(floats(simd, plane(x)), floats(simd, plane(y)), floats(simd, plane(z)));
-        let far = Vec3s::new(floats(simd, plane(x ^ 1)), floats(simd, plane(y ^ 1)), floats(simd, plane(z ^ 1)));
-        let (entry, exit) = overlap(distances(near, self.scale, self.near_bias), distances(far, self.scale, self.far_bias), reach);
+        let far =
+            Vec3s::new(floats(simd, plane(x ^ 1)), floats(simd, plane(y ^ 1)), floats(simd, plane(z ^ 1)));
+        let (entry, exit) = overlap(
+            distances(near, self.scale, self.near_bias),
+            distances(far, self.scale, self.far_bias),
+            reach,
+        );
         entry.simd_le(exit)
     }
 }
@@ -141,7 +153,12 @@ fn bound_axis<S: Simd>(
     let slowest = floats(simd, group.select(pace, below).reduce_max());
     let foremost = floats(simd, group.select(near_bias / pace, above).reduce_min());
     let hindmost = floats(simd, group.select(far_bias / pace, below).reduce_max());
-    [quickest.copysign(scale[leader]), foremost * quickest, slowest.copysign(scale[leader]), hindmost * slowest]
+    [
+        quickest.copysign(scale[leader]),
+        foremost * quickest,
+        slowest.copysign(scale[leader]),
+        hindmost * slowest,
+    ]
 }
 
 /// Bounds on where some rays with one heading enter and leave boxes. Each number fills all lanes.
@@ -176,7 +193,11 @@ impl Node {
 
 #[inline(always)]
 fn distances<S: Simd>(planes: Vec3s<S>, scale: Vec3s<S>, bias: Vec3s<S>) -> Vec3s<S> {
-    Vec3s::new(planes.x.mul_add(scale.x, bias.x), planes.y.mul_add(scale.y, bias.y), planes.z.mul_add(scale.z, bias.z))
+    Vec3s::new(
+        planes.x.mul_add(scale.x, bias.x),
+        planes.y.mul_add(scale.y, bias.y),
+        planes.z.mul_add(scale.z, bias.z),
+    )
 }
 
 /// The entry and exit of the part of a ray, from 0 to `reach`, that is between the planes on all axes.

@@ -20,7 +20,8 @@ impl Bvh {
         (self.low, self.high) = (all.low(), all.high());
 
         let slots = self.nodes.iter().flat_map(|node| (0..LANES).map(move |slot| (node, slot)));
-        let leaves = slots.filter(|(node, slot)| node.is_used(*slot) && node.children[*slot].as_leaf().is_some());
+        let leaves =
+            slots.filter(|(node, slot)| node.is_used(*slot) && node.children[*slot].as_leaf().is_some());
         let sides = leaves.map(|(node, slot)| f64::from(node.size(slot).max_element()));
         let (sum, count) = sides.fold((0.0, 0.0), |(sum, count), side| (sum + side, count + 1.0));
         self.grain = (sum / count) as f32;
@@ -111,7 +112,9 @@ impl<S: Simd> Builder<'_, S> {
         while used < LANES {
             let size = |set: &Set| if is_halving { set.count as f32 } else { set.extent.area() };
             let splittable = (0..used).filter(|&slot| sets[slot].count > self.leaf_size);
-            let Some(slot) = splittable.max_by(|&a, &b| size(&sets[a]).total_cmp(&size(&sets[b]))) else { break };
+            let Some(slot) = splittable.max_by(|&a, &b| size(&sets[a]).total_cmp(&size(&sets[b]))) else {
+                break;
+            };
             let Set { first, count, .. } = sets[slot];
             let own = &mut items[first - whole.first..][..count];
             let split::Split { middle, sides } = match is_halving {

@@ -92,7 +92,8 @@ pub fn cheapest<S: Simd>(simd: S, items: &mut [Item], block: usize, workers: &Wo
     }
     let spread = -centres.rotate_elements_left::<4>() - centres;
     let scale = only(spread.simd_gt(1e-30), floats(simd, BINS as f32 * 0.999) / spread);
-    let Some((axis, bin, sides)) = Bins::fill(simd, items, centres, scale, workers).cheapest(simd, block) else {
+    let Some((axis, bin, sides)) = Bins::fill(simd, items, centres, scale, workers).cheapest(simd, block)
+    else {
         return halves(simd, items);
     };
     // Swapping every item, needed or not, leaves no branch to mispredict.
@@ -110,7 +111,9 @@ pub fn cheapest<S: Simd>(simd: S, items: &mut [Item], block: usize, workers: &Wo
 pub fn halves<S: Simd>(simd: S, items: &mut [Item]) -> Split {
     let all = Extent::of(simd, items);
     let (axis, middle) = ((all.high() - all.low()).max_position(), items.len() / 2);
-    let order = |a: &Item, b: &Item| a.centre_on(axis).total_cmp(&b.centre_on(axis)).then(a.number().cmp(&b.number()));
+    let order = |a: &Item, b: &Item| {
+        a.centre_on(axis).total_cmp(&b.centre_on(axis)).then(a.number().cmp(&b.number()))
+    };
     items.select_nth_unstable_by(middle, order);
     Split { middle, sides: [Extent::of(simd, &items[..middle]), Extent::of(simd, &items[middle..])] }
 }
