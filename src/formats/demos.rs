@@ -24,7 +24,11 @@ macro_rules! demo {
     };
 }
 
-static DEMOS: &[Demo] = &[demo!("gallery")];
+static DEMOS: &[Demo] = &[
+    demo!("gallery", "art/knot.obj"),
+    demo!("chess", "art/pawn.obj", "art/bishop.obj", "art/rook.obj", "art/queen.obj", "art/squares.obj"),
+    demo!("colonnade", "art/column.obj", "art/gem.obj"),
+];
 
 impl Demo {
     /// Every demo.

@@ -19,7 +19,7 @@ const HEIGHT: u32 = 270;
 const SCALING_SAMPLES: u32 = 8;
 
 pub fn run(paths: &[PathBuf]) -> Result<Table> {
-    let own = ["primitives", "mirror-room", "glass-knot", "gems"];
+    let own = ["primitives", "mirror-room", "glass-knot", "gem"];
     let own = own.map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("scenes/{name}.rt")));
     let mut table = Table::default();
     for path in if paths.is_empty() { &own[..] } else { paths } {
