@@ -108,7 +108,8 @@ def stem(lower: tuple[float, float], upper: tuple[float, float]) -> Profile:
 
 def turn_on_lathe(name: str, pieces: Sequence[Profile], around: int = 24) -> None:
     """Each piece of the outline is smooth, with a crease where it meets the next."""
-    outline, slopes, faces = [], [], []
+    outline: Profile = []
+    slopes, faces = [], []
     for piece in pieces:
         first = len(outline)
         outline += piece
