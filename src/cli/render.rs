@@ -45,6 +45,12 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let scene = Scene::open(&arguments.input)?;
     arguments.heed(scene.warnings())?;
     if let Some(path) = &path {
+        if path
+            .canonicalize()
+            .is_ok_and(|path| arguments.input.canonicalize().is_ok_and(|input| input == path))
+        {
+            return Err(Error::settings(format!("{} is the input; name another output", path.display())));
+        }
         interrupt::shielded(|| formats::check_writable(path))?;
     }
     let read = Instant::now();

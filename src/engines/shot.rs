@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use crate::job::Pass;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::picture::Canvas;
+use crate::picture::Tile;
 use crate::shading::{Shader, Surface};
 use crate::visibility::{Hits, Rays, Tracer, View};
 
@@ -66,7 +66,7 @@ impl Shot<'_> {
     #[inline(always)]
     pub fn develop<S: Simd>(
         &self,
-        canvas: &mut Canvas<'_>,
+        tile: &mut Tile<'_>,
         (x, y): (usize, usize),
         sum: Vec3s<S>,
         hits: Floats<S>,
@@ -74,10 +74,10 @@ impl Shot<'_> {
         let (simd, samples) = (hits.simd, self.samples as f32);
         let coverage = hits / samples;
         if self.transparent {
-            canvas.put(x, y, sum * hits.max(1.0).recip(), coverage);
+            tile.put(x, y, sum * hits.max(1.0).recip(), coverage);
         } else {
             let behind = Vec3s::splat(simd, self.background) * (-coverage + 1.0);
-            canvas.put(x, y, sum * floats(simd, samples.recip()) + behind, floats(simd, 1.0));
+            tile.put(x, y, sum * floats(simd, samples.recip()) + behind, floats(simd, 1.0));
         }
     }
 }

@@ -21,22 +21,22 @@ pub trait Files {
     }
 
     /// Finds a file that the file `from` refers to: beside it, beside its folder, or in the working folder.
-    ///
-    /// A path from another machine is tried last by its file name alone.
-    fn find(&self, reference: &[u8], from: &Path) -> Option<PathBuf> {
-        let reference = reference.replace("\\", "/");
-        let reference = reference.to_path_lossy();
-        let folder = from.parent().unwrap_or(Path::new(""));
-        let name = Path::new(reference.file_name()?);
-        [
-            folder.join(&reference),
-            folder.join("..").join(&reference),
-            reference.to_path_buf(),
-            folder.join(name),
-        ]
-        .iter()
-        .find_map(|path| self.locate(path))
+    fn find_by_path(&self, reference: &[u8], from: &Path) -> Option<PathBuf> {
+        let (reference, folder) = (as_path(reference), from.parent().unwrap_or(Path::new("")));
+        [folder.join(&reference), folder.join("..").join(&reference), reference]
+            .iter()
+            .find_map(|path| self.locate(path))
     }
+
+    /// The same, but a path from another machine is tried last by its file name alone.
+    fn find(&self, reference: &[u8], from: &Path) -> Option<PathBuf> {
+        self.find_by_path(reference, from)
+            .or_else(|| self.locate(&from.with_file_name(as_path(reference).file_name()?)))
+    }
+}
+
+fn as_path(reference: &[u8]) -> PathBuf {
+    reference.replace("\\", "/").to_path_lossy().into_owned()
 }
 
 pub struct Disk;

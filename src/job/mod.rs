@@ -7,5 +7,5 @@ mod workers;
 
 pub use progress::Progress;
 pub use settings::{Pass, Settings, Shading};
-pub use tiles::{Job, Tile};
+pub use tiles::Job;
 pub use workers::{PerWorker, Workers};

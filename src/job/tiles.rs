@@ -1,11 +1,8 @@
 //! Dividing a picture into tiles over threads.
 
-use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use super::{Progress, Workers};
 use crate::math::Level;
-use crate::picture::Canvas;
+use crate::picture::{Canvas, Tile};
 
 /// The means of one render.
 #[derive(Clone, Copy)]
@@ -15,36 +12,26 @@ pub struct Job<'a> {
     pub progress: &'a Progress,
 }
 
-/// A square of the picture, cut short at its right and bottom edges.
-pub struct Tile<'a, 'c> {
-    pub columns: Range<usize>,
-    pub rows: Range<usize>,
-    band: &'a Mutex<Canvas<'c>>,
-}
-
-impl<'c> Tile<'_, 'c> {
-    /// The canvas to put this tile's pixels on. Tiles in one row share it, so hold it briefly.
-    pub fn canvas(&self) -> MutexGuard<'_, Canvas<'c>> {
-        self.band.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl Job<'_> {
-    /// Calls `draw` for each tile of `side` pixels, until the job is cancelled.
-    pub fn each_tile(&self, canvas: Canvas<'_>, side: usize, draw: &(impl Fn(&Tile<'_, '_>) + Sync)) {
-        let (rows, width) = (canvas.rows(), canvas.columns().end);
-        let bands = rows.len().div_ceil(side);
+    /// Calls `draw` for each tile of this width and height, cut short at the picture's edges, until the job is cancelled.
+    pub fn each_tile(&self, canvas: Canvas<'_>, size: (usize, usize), draw: &(dyn Fn(&mut Tile<'_>) + Sync)) {
+        let bands = canvas.rows().len().div_ceil(size.1);
         if bands > 1 {
-            let (upper, lower) = canvas.split(bands / 2 * side);
-            self.workers.join(|| self.each_tile(upper, side, draw), || self.each_tile(lower, side, draw));
-            return;
+            let (upper, lower) = canvas.split(bands / 2 * size.1);
+            self.workers.join(|| self.each_tile(upper, size, draw), || self.each_tile(lower, size, draw));
+        } else {
+            self.each_in_band(&mut canvas.into_tile(), size.0, draw);
         }
-        let band = Mutex::new(canvas);
-        self.workers.each(width.div_ceil(side), |column| {
-            if !self.progress.is_cancelled() {
-                let columns = column * side..width.min((column + 1) * side);
-                draw(&Tile { columns, rows: rows.clone(), band: &band });
-            }
-        });
+    }
+
+    fn each_in_band(&self, band: &mut Tile<'_>, width: usize, draw: &(dyn Fn(&mut Tile<'_>) + Sync)) {
+        let tiles = band.columns.len().div_ceil(width);
+        if tiles > 1 {
+            let mut right = band.split_off(tiles / 2 * width);
+            self.workers
+                .join(|| self.each_in_band(band, width, draw), || self.each_in_band(&mut right, width, draw));
+        } else if !self.progress.is_cancelled() {
+            draw(band);
+        }
     }
 }

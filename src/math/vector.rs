@@ -34,11 +34,6 @@ impl<S: Simd> Vec3s<S> {
         self.x.simd
     }
 
-    #[inline(always)]
-    pub fn axes(self) -> [Floats<S>; 3] {
-        [self.x, self.y, self.z]
-    }
-
     /// One lane's vector in every lane.
     #[inline(always)]
     pub fn spread(&self, lane: usize) -> Self {

@@ -1,13 +1,20 @@
 //! Where engines put finished pixels: a picture's floats, or the caller's bytes.
 
-use super::colour::BYTE_NUDGE;
+use std::ops::Range;
+
+use super::colour::{BYTE_NUDGE, to_byte};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 
+/// No tile is higher.
+pub const TILE_ROWS: usize = 64;
+
+/// Floats and RGBA pixels both take four bytes, so one kind of slice holds either.
+type Cells<'a> = &'a mut [[u8; 4]];
+
 /// Whole rows of pixels, which is a picture or a band of one.
 pub struct Canvas<'a> {
-    /// Floats and RGBA pixels both take four bytes, so one kind of slice holds either.
-    cells: &'a mut [[u8; 4]],
+    cells: Cells<'a>,
     /// How many floats make a pixel, or `None` for RGBA bytes.
     float_channels: Option<usize>,
     width: usize,
@@ -28,11 +35,11 @@ impl<'a> Canvas<'a> {
         self.width * self.float_channels.unwrap_or(1)
     }
 
-    pub fn columns(&self) -> std::ops::Range<usize> {
+    pub fn columns(&self) -> Range<usize> {
         0..self.width
     }
 
-    pub fn rows(&self) -> std::ops::Range<usize> {
+    pub fn rows(&self) -> Range<usize> {
         self.top..self.top + self.cells.len() / self.cells_per_row()
     }
 
@@ -43,27 +50,76 @@ impl<'a> Canvas<'a> {
         (Self { cells: upper, ..self }, Self { cells: lower, top: self.top + rows, ..self })
     }
 
+    /// A band of at most [`TILE_ROWS`] rows as one tile.
+    pub fn into_tile(self) -> Tile<'a> {
+        let (columns, rows, length) = (self.columns(), self.rows(), self.cells_per_row());
+        let mut lines = self.cells.chunks_exact_mut(length);
+        let lines = std::array::from_fn(|_| lines.next().unwrap_or_default());
+        Tile { columns, rows, lines, float_channels: self.float_channels }
+    }
+}
+
+/// A rectangle of a canvas, which one thread has to itself. Coordinates are the whole picture's.
+pub struct Tile<'a> {
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+    lines: [Cells<'a>; TILE_ROWS],
+    float_channels: Option<usize>,
+}
+
+impl Tile<'_> {
+    /// Cuts off and returns all but the first `columns` columns.
+    pub fn split_off(&mut self, columns: usize) -> Self {
+        let (at, middle) = (columns * self.float_channels.unwrap_or(1), self.columns.start + columns);
+        let lines = self.lines.each_mut().map(|line| line.split_off_mut(at..).unwrap_or_default());
+        let right = Self { columns: middle..self.columns.end, rows: self.rows.clone(), lines, ..*self };
+        self.columns.end = middle;
+        right
+    }
+
     /// Writes the eight pixels from (x, y) rightward, or as many as the row still holds.
     #[inline(always)]
     pub fn put<S: Simd>(&mut self, x: usize, y: usize, colour: Vec3s<S>, alpha: Floats<S>) {
-        let (at, count) = ((y - self.top) * self.width + x, (self.width - x).min(LANES));
+        let (line, at) = (&mut *self.lines[y - self.rows.start], x - self.columns.start);
         let Some(channels) = self.float_channels else {
-            let packed = byte(colour.x) | byte(colour.y) << 8 | byte(colour.z) << 16 | byte(alpha) << 24;
-            let packed = packed.to_array().map(i32::to_le_bytes);
-            // A copy of fixed length is one store; the other is a call.
-            match count {
-                LANES => self.cells[at..at + LANES].copy_from_slice(&packed),
-                _ => self.cells[at..at + count].copy_from_slice(&packed[..count]),
-            }
-            return;
+            return put_bytes(&mut line[at..], pack(colour, alpha));
         };
         let planes = [*colour.x, *colour.y, *colour.z, *alpha];
-        for (lane, pixel) in self.cells[at * channels..].chunks_exact_mut(channels).take(count).enumerate() {
+        for (lane, pixel) in line[at * channels..].chunks_exact_mut(channels).take(LANES).enumerate() {
             for (cell, plane) in pixel.iter_mut().zip(&planes) {
                 *cell = plane[lane].to_ne_bytes();
             }
         }
     }
+
+    /// Gives some columns of a row one colour and alpha.
+    #[inline(always)]
+    pub fn fill(&mut self, columns: Range<usize>, y: usize, rgba: [f32; 4]) {
+        let (line, channels) = (&mut *self.lines[y - self.rows.start], self.float_channels.unwrap_or(1));
+        let cells = &mut line[(columns.start - self.columns.start) * channels..][..columns.len() * channels];
+        let floats = rgba.map(f32::to_ne_bytes);
+        match self.float_channels {
+            None => cells.fill([to_byte(rgba[0]), to_byte(rgba[1]), to_byte(rgba[2]), to_byte(rgba[3])]),
+            Some(1) => cells.fill(floats[0]),
+            Some(3) => cells.as_chunks_mut().0.fill([floats[0], floats[1], floats[2]]),
+            Some(_) => cells.as_chunks_mut().0.fill(floats),
+        }
+    }
+}
+
+#[inline(always)]
+fn put_bytes<S: Simd>(cells: &mut [[u8; 4]], packed: Ints<S>) {
+    let packed: [[u8; 4]; LANES] = bytemuck::cast(packed.to_array());
+    // A copy of fixed length is one store; the other is a call.
+    match cells.first_chunk_mut() {
+        Some(eight) => *eight = packed,
+        None => cells.copy_from_slice(&packed[..cells.len()]),
+    }
+}
+
+#[inline(always)]
+fn pack<S: Simd>(colour: Vec3s<S>, alpha: Floats<S>) -> Ints<S> {
+    byte(colour.x) | byte(colour.y) << 8 | byte(colour.z) << 16 | byte(alpha) << 24
 }
 
 #[inline(always)]

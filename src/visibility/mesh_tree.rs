@@ -1,12 +1,21 @@
 //! Rays against one mesh, in the mesh's own space.
 
-use super::bvh::{Bvh, Item, Slabs, Stack, Walk};
+use super::bvh::{Bvh, Item, Slabs, Stack, Sweep, Walk};
 use super::triangles::{Crossings, LeafTriangles, Sheared, Triangles};
 use super::{NOTHING, Rays, beats};
 use crate::job::Workers;
 use crate::math::lanes::*;
 use crate::math::{Level, Vec3};
 use crate::scene::Mesh;
+
+/// Fewer rays than this that run together go their own ways.
+const SMALLEST_BEAM: usize = 4;
+
+#[derive(Default)]
+pub struct MeshScratch {
+    stack: Stack,
+    sweep: Sweep,
+}
 
 pub struct MeshTree {
     bvh: Bvh,
@@ -31,7 +40,7 @@ impl MeshTree {
         let mut bvh = Bvh::default();
         bvh.build(&mut items, LANES, level, workers);
         bvh.shrink_to_fit();
-        let triangles = Triangles::new(mesh, &items, bvh.leaves(), workers);
+        let triangles = Triangles::new(mesh, &items, &bvh.number_leaves(), workers);
         Self { bvh, triangles }
     }
 
@@ -48,23 +57,22 @@ impl MeshTree {
         reach: Floats<S>,
         active: Mask<S>,
         cull: bool,
-        stack: &mut Stack,
+        scratch: &mut MeshScratch,
     ) -> Nearest<S> {
         let mut nearest = Nearest { distance: reach, triangle: ints(simd, NOTHING) };
         let mut slabs = Slabs::new(&self.bvh, rays, reach, active);
+        if slabs.waiting.size() == 0 {
+            return nearest;
+        }
+        let (sheared, mut strays) = (Sheared::new(rays, slabs.main_axes(), cull), LaneSet(0));
         while let Some((leader, group)) = slabs.next_group(&self.bvh, rays) {
-            let sheared = Sheared::new(rays, slabs.main_axis(leader), cull);
-            if group.size() == 1 {
-                let (ray, mut best) = (sheared.spread(leader), (reach[leader], NOTHING));
-                let mut walk = Walk::<S, true>::new(&self.bvh, slabs.beam_of_one(leader), stack);
-                while let Some(leaf) = walk.next_leaf(simd, best.0) {
-                    best = nearest_for_one(&self.triangles.of(leaf), &ray, best);
-                }
-                nearest.set(leader, best);
+            if group.size() < SMALLEST_BEAM {
+                strays.0 |= group.0;
                 continue;
             }
-            let group = group.mask(simd);
-            let mut walk = Walk::<S, true>::new(&self.bvh, slabs.beam_around(leader, group), stack);
+            let (group, sheared) = (group.mask(simd), sheared.led_by(leader));
+            let mut walk =
+                Walk::<S, true>::new(&self.bvh, slabs.beam_around(leader, group), &mut scratch.stack);
             let mut farthest = only(group, reach).reduce_max();
             while let Some(leaf) = walk.next_leaf(simd, farthest) {
                 let inside = group & walk.rays_in_leaf(&slabs, nearest.distance);
@@ -73,6 +81,23 @@ impl MeshTree {
                     farthest = only(group, nearest.distance).reduce_max();
                 }
             }
+        }
+        if let Some(leaves) = scratch.sweep.run(&self.bvh, &slabs, strays, reach) {
+            let (mut distances, mut triangles) = (*nearest.distance, *nearest.triangle);
+            for (lane, leaf) in leaves {
+                let best = (distances[lane], triangles[lane]);
+                (distances[lane], triangles[lane]) =
+                    nearest_for_one(&self.triangles.of(leaf), &sheared.spread(lane), best);
+            }
+            return Nearest { distance: distances.simd_into(simd), triangle: triangles.simd_into(simd) };
+        }
+        for lane in strays {
+            let (ray, mut best) = (sheared.spread(lane), (reach[lane], NOTHING));
+            let mut walk = Walk::<S, true>::new(&self.bvh, slabs.beam_of_one(lane), &mut scratch.stack);
+            while let Some(leaf) = walk.next_leaf(simd, best.0) {
+                best = nearest_for_one(&self.triangles.of(leaf), &ray, best);
+            }
+            nearest.set(lane, best);
         }
         nearest
     }
@@ -85,25 +110,22 @@ impl MeshTree {
         rays: &Rays<S>,
         reach: Floats<S>,
         active: Mask<S>,
-        stack: &mut Stack,
+        scratch: &mut MeshScratch,
     ) -> Mask<S> {
         let mut blocked = LaneSet(0);
         let mut slabs = Slabs::new(&self.bvh, rays, reach, active);
+        if slabs.waiting.size() == 0 {
+            return blocked.mask(simd);
+        }
+        let (sheared, mut strays) = (Sheared::new(rays, slabs.main_axes(), false), LaneSet(0));
         while let Some((leader, group)) = slabs.next_group(&self.bvh, rays) {
-            let sheared = Sheared::new(rays, slabs.main_axis(leader), false);
-            if group.size() == 1 {
-                let ray = sheared.spread(leader);
-                let mut walk = Walk::<S, false>::new(&self.bvh, slabs.beam_of_one(leader), stack);
-                while let Some(leaf) = walk.next_leaf(simd, reach[leader]) {
-                    if blocks_one(&self.triangles.of(leaf), &ray, reach[leader]) {
-                        blocked.0 |= group.0;
-                        break;
-                    }
-                }
+            if group.size() < SMALLEST_BEAM {
+                strays.0 |= group.0;
                 continue;
             }
-            let mut open = group.mask(simd);
-            let mut walk = Walk::<S, false>::new(&self.bvh, slabs.beam_around(leader, open), stack);
+            let (mut open, sheared) = (group.mask(simd), sheared.led_by(leader));
+            let mut walk =
+                Walk::<S, false>::new(&self.bvh, slabs.beam_around(leader, open), &mut scratch.stack);
             let farthest = only(open, reach).reduce_max();
             while let Some(leaf) = walk.next_leaf(simd, farthest) {
                 let inside = open & walk.rays_in_leaf(&slabs, reach);
@@ -115,6 +137,25 @@ impl MeshTree {
                 }
             }
             blocked.0 |= group.0 & !LaneSet::of(open).0;
+        }
+        if let Some(leaves) = scratch.sweep.run(&self.bvh, &slabs, strays, reach) {
+            for (lane, leaf) in leaves {
+                if blocked.0 >> lane & 1 == 0 {
+                    let blocks = blocks_one(&self.triangles.of(leaf), &sheared.spread(lane), reach[lane]);
+                    blocked.0 |= u32::from(blocks) << lane;
+                }
+            }
+            return blocked.mask(simd);
+        }
+        for lane in strays {
+            let ray = sheared.spread(lane);
+            let mut walk = Walk::<S, false>::new(&self.bvh, slabs.beam_of_one(lane), &mut scratch.stack);
+            while let Some(leaf) = walk.next_leaf(simd, reach[lane]) {
+                if blocks_one(&self.triangles.of(leaf), &ray, reach[lane]) {
+                    blocked.0 |= 1 << lane;
+                    break;
+                }
+            }
         }
         blocked.mask(simd)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bvh::{Bvh, Item, Slabs, Stack, Walk};
 use super::layout::{Body, Form, Layout};
-use super::mesh_tree::MeshTree;
+use super::mesh_tree::{MeshScratch, MeshTree};
 use super::{Hits, NOTHING, Rays};
 use crate::job::Workers;
 use crate::math::lanes::*;
@@ -41,7 +41,7 @@ struct Aids {
 #[derive(Default)]
 pub struct Stacks {
     bodies: Stack,
-    triangles: Stack,
+    triangles: MeshScratch,
 }
 
 impl Tracer {
@@ -194,7 +194,7 @@ impl Tracer {
         active: Mask<S>,
         cull: bool,
         hits: &mut Hits<S>,
-        stack: &mut Stack,
+        stack: &mut MeshScratch,
     ) {
         let aids = &self.aids[body];
         if aids.misses_hull(rays, active) {
@@ -231,7 +231,7 @@ impl Tracer {
         reach: Floats<S>,
         active: Mask<S>,
         light: &mut Light<S>,
-        stack: &mut Stack,
+        stack: &mut MeshScratch,
     ) -> bool {
         let (body, aids) = (&self.layout.bodies[number], &self.aids[number]);
         if aids.misses_hull(rays, active) {

@@ -11,80 +11,65 @@ use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::Mesh;
 
-/// Nine coordinates and the triangle's number in its mesh.
-const ROWS: usize = 10;
-/// Enough to load eight lanes from any row of any leaf.
-const WINDOW: usize = ROWS * LANES;
+/// The triangles of one leaf, one in each column. Unused columns are NaN, which no ray crosses.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Block {
+    /// By axis, and then by corner.
+    coordinates: [[[f32; LANES]; 3]; 3],
+    numbers: [i32; LANES],
+}
 
-/// For each leaf, ten rows as long as the leaf, with nothing between leaves.
-pub struct Triangles(Vec<f32>);
+pub struct Triangles(Vec<Block>);
 
 impl Triangles {
-    pub fn new(mesh: &Mesh, items: &[Item], leaves: impl Iterator<Item = Leaf>, workers: &Workers) -> Self {
-        let mut leaves: Vec<Leaf> = leaves.collect();
-        leaves.sort_unstable_by_key(|leaf| leaf.first);
-        let mut rows = vec![0.0; items.len() * ROWS + WINDOW];
-        let mut rest = &mut rows[..];
-        let mut shares = Vec::new();
-        for leaves in leaves.chunks(4096) {
-            let share;
-            (share, rest) = rest.split_at_mut(leaves.iter().map(|leaf| leaf.count * ROWS).sum());
-            shares.push((leaves, share));
-        }
-        workers.each_run(&mut shares, 1, |_, share| {
-            let (leaves, rows) = &mut share[0];
-            for leaf in leaves.iter() {
-                let rows = &mut rows[(leaf.first - leaves[0].first) * ROWS..];
+    pub fn new(mesh: &Mesh, items: &[Item], leaves: &[Leaf], workers: &Workers) -> Self {
+        let empty = Block { coordinates: [[[f32::NAN; LANES]; 3]; 3], numbers: [0; LANES] };
+        let mut blocks = vec![empty; leaves.len()];
+        workers.each_run(&mut blocks, 4096, |first, blocks| {
+            for (block, leaf) in blocks.iter_mut().zip(&leaves[first..]) {
                 for (column, item) in items[leaf.first..][..leaf.count].iter().enumerate() {
-                    let [a, b, c] = mesh.corners(item.number());
-                    let number = f32::from_bits(item.number() as u32);
-                    for (row, value) in
-                        [a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, number].into_iter().enumerate()
-                    {
-                        rows[row * leaf.count + column] = value;
+                    block.numbers[column] = item.number() as i32;
+                    for (corner, position) in mesh.corners(item.number()).into_iter().enumerate() {
+                        (0..3).for_each(|axis| block.coordinates[axis][corner][column] = position[axis]);
                     }
                 }
             }
         });
-        Self(rows)
+        Self(blocks)
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.capacity() * size_of::<f32>()
+        self.0.capacity() * size_of::<Block>()
     }
 
     #[inline(always)]
     pub fn of(&self, leaf: Leaf) -> LeafTriangles<'_> {
-        let rows = self.0[leaf.first * ROWS..].first_chunk().expect("the rows end with a spare window");
-        LeafTriangles { rows, count: leaf.count }
+        LeafTriangles { block: &self.0[leaf.first], count: leaf.count }
     }
 }
 
 pub struct LeafTriangles<'a> {
-    rows: &'a [f32; WINDOW],
+    block: &'a Block,
     pub count: usize,
 }
 
 impl LeafTriangles<'_> {
     #[inline(always)]
     pub fn number(&self, column: usize) -> i32 {
-        self.rows[9 * self.count + column % LANES].to_bits() as i32
+        self.block.numbers[column % LANES]
     }
 
     /// Where one ray, given in every lane, crosses each triangle.
     #[inline(always)]
     pub fn cross_all<S: Simd>(&self, ray: &Sheared<S>) -> Option<Crossings<S>> {
-        let (simd, [x, y, z]) = (ray.origin.simd(), ray.axes);
+        let (simd, [x, y, z]) = (ray.origin.simd(), self.turned_for(ray));
         let mut corners = [Vec3s::zero(simd); 3];
         for (corner, lanes) in corners.iter_mut().enumerate() {
-            let at = |axis: usize| (corner * 3 + axis) * self.count;
-            *lanes = Vec3s::new(
-                load(simd, self.rows, at(x)),
-                load(simd, self.rows, at(y)),
-                load(simd, self.rows, at(z)),
-            );
+            *lanes =
+                Vec3s::new(x[corner].simd_into(simd), y[corner].simd_into(simd), z[corner].simd_into(simd));
         }
-        ray.cross(corners, first_lanes(simd, self.count))
+        ray.cross(corners, first_lanes(simd, LANES))
     }
 
     /// Where each active ray crosses one triangle.
@@ -95,14 +80,28 @@ impl LeafTriangles<'_> {
         rays: &Sheared<S>,
         active: Mask<S>,
     ) -> Option<Crossings<S>> {
-        let (simd, [x, y, z]) = (active.token(), rays.axes);
+        let (simd, [x, y, z], column) = (active.token(), self.turned_for(rays), column % LANES);
         let mut corners = [Vec3s::zero(simd); 3];
         for (corner, lanes) in corners.iter_mut().enumerate() {
-            let at = |axis: usize| self.rows[(corner * 3 + axis) * self.count + column % LANES];
-            *lanes = Vec3s::splat(simd, Vec3::new(at(x), at(y), at(z)));
+            *lanes = Vec3s::splat(simd, Vec3::new(x[corner][column], y[corner][column], z[corner][column]));
         }
         rays.cross(corners, active)
     }
+
+    #[inline(always)]
+    fn turned_for<S: Simd>(&self, rays: &Sheared<S>) -> [&[[f32; LANES]; 3]; 3] {
+        let [x, y, z] = rays.axes;
+        let coordinates = &self.block.coordinates;
+        [&coordinates[x as usize], &coordinates[y as usize], &coordinates[z as usize]]
+    }
+}
+
+/// An index that needs no check.
+#[derive(Clone, Copy)]
+enum Axis {
+    X,
+    Y,
+    Z,
 }
 
 /// The lanes in which a triangle is crossed ahead of the origin, and how far ahead.
@@ -111,9 +110,11 @@ pub struct Crossings<S: Simd> {
     pub distance: Floats<S>,
 }
 
-/// Rays whose directions are longest along one axis, with the axes turned so that this one is z.
+/// Rays, each with its axes turned so that its direction is longest along z.
 pub struct Sheared<S: Simd> {
-    axes: [usize; 3],
+    main_axes: Ints<S>,
+    /// The mesh's axes that play x, y and z for the rays in question.
+    axes: [Axis; 3],
     origin: Vec3s<S>,
     /// The direction's x, its y, and 1, each divided by its z.
     shear: Vec3s<S>,
@@ -122,18 +123,26 @@ pub struct Sheared<S: Simd> {
 
 impl<S: Simd> Sheared<S> {
     #[inline(always)]
-    pub fn new(rays: &Rays<S>, main_axis: usize, cull: bool) -> Self {
-        let axes = [(main_axis + 1) % 3, (main_axis + 2) % 3, main_axis % 3];
-        let ([x, y, z], origin, direction) = (axes, rays.origin.axes(), rays.direction.axes());
-        let scale = direction[z].recip();
-        let shear = Vec3s::new(direction[x] * scale, direction[y] * scale, scale);
-        Self { axes, origin: Vec3s::new(origin[x], origin[y], origin[z]), shear, cull }
+    pub fn new(rays: &Rays<S>, main_axes: Ints<S>, cull: bool) -> Self {
+        let (origin, direction) = (turned(rays.origin, main_axes), turned(rays.direction, main_axes));
+        let scale = direction.z.recip();
+        let shear = Vec3s::new(direction.x * scale, direction.y * scale, scale);
+        Self { main_axes, axes: [Axis::X, Axis::Y, Axis::Z], origin, shear, cull }
+    }
+
+    /// For testing the rays that have the same main axis as this lane's.
+    #[inline(always)]
+    pub fn led_by(&self, lane: usize) -> Self {
+        use Axis::{X, Y, Z};
+        static AXES: [[Axis; 4]; 4] = [[Y, Z, X, X], [Z, X, Y, Y], [X, Y, Z, Z], [X, Y, Z, Z]];
+        let [x, y, z, _] = AXES[self.main_axes[lane] as usize % 4];
+        Self { axes: [x, y, z], ..*self }
     }
 
     /// One of the rays in every lane.
     #[inline(always)]
     pub fn spread(&self, lane: usize) -> Self {
-        Self { origin: self.origin.spread(lane), shear: self.shear.spread(lane), ..*self }
+        Self { origin: self.origin.spread(lane), shear: self.shear.spread(lane), ..self.led_by(lane) }
     }
 
     #[inline(always)]
@@ -165,6 +174,13 @@ impl<S: Simd> Sheared<S> {
         }
         Some(Crossings { lanes: lanes & distance.simd_gt(0.0), distance })
     }
+}
+
+#[inline(always)]
+fn turned<S: Simd>(vector: Vec3s<S>, main_axes: Ints<S>) -> Vec3s<S> {
+    let Vec3s { x, y, z } = vector;
+    let unless_x = Vec3s::select(main_axes.simd_eq(1), Vec3s::new(z, x, y), vector);
+    Vec3s::select(main_axes.simd_eq(0), Vec3s::new(y, z, x), unless_x)
 }
 
 #[inline(always)]

@@ -4,9 +4,9 @@
 //! pixel side by side, and its pixels follow a Z-order curve.
 
 use crate::engines::Shot;
-use crate::job::Tile;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
+use crate::picture::Tile;
 
 pub const TILE: usize = 32;
 pub const SLOTS: usize = TILE * TILE;
@@ -24,7 +24,7 @@ pub struct Batch {
 
 impl Batch {
     /// A tile has as many batches as each pixel has samples.
-    pub fn all(tile: &Tile<'_, '_>, shot: &Shot<'_>) -> impl Iterator<Item = Self> + use<> {
+    pub fn all(tile: &Tile<'_>, shot: &Shot<'_>) -> impl Iterator<Item = Self> + use<> {
         let corner = [tile.columns.start as i32, tile.rows.start as i32];
         let end = [tile.columns.end as i32, tile.rows.end as i32];
         let (samples, seed) = (shot.samples, shot.seed);

@@ -11,11 +11,11 @@ mod queue;
 use self::batch::{Batch, SLOTS, TILE};
 use self::queue::{Bundle, Queue};
 use super::{Shot, Tally};
-use crate::job::{Job, PerWorker, Tile};
+use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
 use crate::math::sampling::Purpose;
 use crate::math::{Vec3s, dispatch};
-use crate::picture::Canvas;
+use crate::picture::{Canvas, Tile};
 use crate::shading::Shadows;
 use crate::visibility::Stacks;
 
@@ -29,7 +29,7 @@ impl Whitted {
         self.scratch.provide_for(job.workers);
         let tiles = canvas.columns().len().div_ceil(TILE) * canvas.rows().len().div_ceil(TILE);
         job.progress.start(tiles as u64 * u64::from(shot.samples));
-        job.each_tile(canvas, TILE, &|tile| {
+        job.each_tile(canvas, (TILE, TILE), &|tile| {
             let scratch = &mut *self.scratch.mine(job.workers);
             dispatch!(job.level, simd => scratch.draw_tile(simd, shot, job, tile, tally));
         });
@@ -56,7 +56,7 @@ impl Scratch {
         simd: S,
         shot: &Shot<'_>,
         job: Job<'_>,
-        tile: &Tile<'_, '_>,
+        tile: &mut Tile<'_>,
         tally: &Tally,
     ) {
         self.rays = 0;
@@ -77,12 +77,11 @@ impl Scratch {
         }
         let [red, green, blue, hits] = &self.pixels;
         tally.add(self.rays, hits.iter().any(|&hits| hits > 0.0));
-        let mut canvas = tile.canvas();
         for (row, y) in tile.rows.clone().enumerate() {
             for x in tile.columns.clone().step_by(LANES) {
                 let at = row * TILE + x - tile.columns.start;
                 let sum = Vec3s::new(load(simd, red, at), load(simd, green, at), load(simd, blue, at));
-                shot.develop(&mut canvas, (x, y), sum, load(simd, hits, at));
+                shot.develop(tile, (x, y), sum, load(simd, hits, at));
             }
         }
     }

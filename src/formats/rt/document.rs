@@ -72,13 +72,19 @@ impl<'a> Document<'a> {
             } else if stands_alone {
                 // Its keys must not change the block before it.
                 let names = Kind::BLOCKS.map(Kind::name);
-                let message =
-                    format!("the unknown block `{}` is skipped; {}", first.shown(), hint(first, &names));
+                let message = format!(
+                    "the unknown block `{}` is skipped, with the keys below it; {}",
+                    first.shown(),
+                    hint(first, &names)
+                );
                 log.warn(first, message);
                 in_unknown_block = true;
             } else {
                 let kind = document.blocks.last().map_or(Kind::Globals, |block| block.kind);
-                let hint = hint(first, kind.keys());
+                let hint = match Kind::BLOCKS.into_iter().find(|other| other.key(first).is_some()) {
+                    Some(other) => format!("it belongs in {}", other.name()),
+                    None => hint(first, kind.keys()),
+                };
                 log.warn(
                     first,
                     format!("the unknown key `{}` in {} is skipped; {hint}", first.shown(), kind.name()),

@@ -28,6 +28,15 @@ pub fn read(block: &Block<'_>) -> Light {
                 }
             }
         };
+    match source {
+        Source::Point { .. } => {
+            block.warn_of_unused(&["DIR", "ANGLE"], "this light shines every way; try TYPE spot")
+        }
+        Source::Sun { .. } => {
+            block.warn_of_unused(&["LOC", "HALF", "ANGLE"], "a sun has only a direction, DIR")
+        }
+        Source::Spot { .. } => {}
+    }
     let (half, size) = match source {
         Source::Sun { .. } => {
             (None, block.number_that("SIZE", "from 0 to 60 degrees", |size| (0.0..=60.0).contains(&size)))

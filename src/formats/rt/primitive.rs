@@ -23,8 +23,12 @@ const SHAPES: &[(&str, ShapeReader)] = &[
 ];
 
 pub fn read(block: &Block<'_>, materials: &Materials<'_>) -> Primitive {
+    let shape = block.choice("TYPE", SHAPES).unwrap_or(sphere)(block);
+    if !matches!(shape, Shape::Box { .. }) {
+        block.warn_of_unused(&["SIZE", "ROTATE"], "only a box has it");
+    }
     Primitive {
-        shape: block.choice("TYPE", SHAPES).unwrap_or(sphere)(block),
+        shape,
         position: block.vector("LOC").unwrap_or(DVec3::ZERO),
         material: materials.chosen_by(block).unwrap_or_else(|| materials.default_for(block)),
     }

@@ -119,11 +119,26 @@ impl<'a> Block<'a> {
     /// The file that a key names, and that name's place.
     pub fn file(&self, files: &dyn Files, key: &str) -> Option<(PathBuf, Word<'a>)> {
         let name = self.name(key)?;
-        let path = files.find(name.bytes, &self.log.text.path);
-        if path.is_none() {
-            let places = "beside the scene, beside its folder or in the working folder";
-            self.log.error(name, format!("cannot find `{}` {places}", name.shown()));
+        let scene = &self.log.text.path;
+        if let Some(path) = files.find_by_path(name.bytes, scene) {
+            return Some((path, name));
         }
-        Some((path?, name))
+        let namesake = files.find(name.bytes, scene);
+        let missing = format!(
+            "cannot find `{}` beside the scene, beside its folder or in the working folder",
+            name.shown()
+        );
+        match &namesake {
+            Some(path) => self.log.warn(name, format!("{missing}, so {} is used", path.display())),
+            None => self.log.error(name, missing),
+        }
+        Some((namesake?, name))
+    }
+
+    /// Warns of those keys that are given, though they have no effect.
+    pub fn warn_of_unused(&self, keys: &[&str], reason: &str) {
+        for entry in keys.iter().filter_map(|key| self.entry(key)) {
+            self.log.warn(entry.key, format!("{} is skipped: {reason}", entry.name));
+        }
     }
 }

@@ -16,7 +16,7 @@ const PADDING: f32 = 1.0 / (1 << 20) as f32;
 /// Directions' components count as at least this share of the largest, to keep their reciprocals finite.
 const LEAST_SLOPE: f32 = 1e-12;
 /// How many leaves wide a beam may be, on each side of its first ray.
-const BEAM_WIDTH: f32 = 1.5;
+const BEAM_WIDTH: f32 = 3.0;
 
 /// Eight rays, ready for box tests. On each axis the distance to a plane is `plane × scale + bias`.
 pub struct Slabs<S: Simd> {
@@ -25,6 +25,8 @@ pub struct Slabs<S: Simd> {
     far_bias: Vec3s<S>,
     /// The three signs of the direction, and above them the axis along which it is longest.
     heading: Ints<S>,
+    /// On each axis, 0 for a ray that crosses a box's low plane first, and else the length of a row of planes.
+    near_rows: [Ints<S>; 3],
     /// Where each ray leaves the tree's box or ends.
     exit: Floats<S>,
     /// The rays that meet the tree's box and have not been put in a beam yet.
@@ -57,6 +59,7 @@ impl<S: Simd> Slabs<S> {
             near_bias: bias - padding,
             far_bias: bias + padding,
             heading: signs.cast_signed() | axis,
+            near_rows: [near_row(direction.x), near_row(direction.y), near_row(direction.z)],
             exit: reach,
             waiting: LaneSet(0),
         };
@@ -82,16 +85,17 @@ impl<S: Simd> Slabs<S> {
         Some((leader, group))
     }
 
-    /// The axis along which a ray's direction is longest.
+    /// The axis along which each ray's direction is longest.
     #[inline(always)]
-    pub fn main_axis(&self, lane: usize) -> usize {
-        (self.heading[lane] as usize >> 3).min(2)
+    pub fn main_axes(&self) -> Ints<S> {
+        self.heading >> 3
     }
 
     #[inline(always)]
     fn near_rows(&self, lane: usize) -> [usize; 3] {
-        let signs = self.heading[lane] as usize;
-        [signs & 1, 2 | signs >> 1 & 1, 4 | signs >> 2 & 1]
+        // The mask changes nothing, and spares the checks of bounds.
+        let row = |axis: usize| self.near_rows[axis][lane] as usize & LANES | axis * 2 * LANES;
+        [row(0), row(1), row(2)]
     }
 
     #[inline(always)]
@@ -125,10 +129,13 @@ impl<S: Simd> Slabs<S> {
     #[inline(always)]
     pub(super) fn meet(&self, beam: &Beam<S>, node: &Node, slot: usize, reach: Floats<S>) -> Mask<S> {
         let (simd, [x, y, z]) = (reach.simd, beam.near_rows);
-        let plane = |row: usize| node.planes[row][slot];
+        let plane = |row: usize| node.planes.as_flattened()[row + slot];
         let near = Vec3s::new(floats(simd, plane(x)), floats(simd, plane(y)), floats(simd, plane(z)));
-        let far =
-            Vec3s::new(floats(simd, plane(x ^ 1)), floats(simd, plane(y ^ 1)), floats(simd, plane(z ^ 1)));
+        let far = Vec3s::new(
+            floats(simd, plane(x ^ LANES)),
+            floats(simd, plane(y ^ LANES)),
+            floats(simd, plane(z ^ LANES)),
+        );
         let (entry, exit) = overlap(
             distances(near, self.scale, self.near_bias),
             distances(far, self.scale, self.far_bias),
@@ -136,6 +143,11 @@ impl<S: Simd> Slabs<S> {
         );
         entry.simd_le(exit)
     }
+}
+
+#[inline(always)]
+fn near_row<S: Simd>(direction: Floats<S>) -> Ints<S> {
+    direction.bitcast::<Ints<S>>() >> 31 & LANES as i32
 }
 
 /// On one axis: the scale and bias of the earliest entry among the rays, then of the latest exit.
@@ -163,7 +175,7 @@ fn bound_axis<S: Simd>(
 
 /// Bounds on where some rays with one heading enter and leave boxes. Each number fills all lanes.
 pub struct Beam<S: Simd> {
-    /// On each axis, the row of a node's planes that the rays cross first.
+    /// On each axis, where in a node's planes the row starts that the rays cross first.
     near_rows: [usize; 3],
     near_scale: Vec3s<S>,
     near_bias: Vec3s<S>,
@@ -177,7 +189,7 @@ impl<S: Simd> Beam<S> {
     pub(super) fn meet(&self, node: &Node, reach: Floats<S>) -> (Mask<S>, Floats<S>) {
         let (simd, [x, y, z]) = (reach.simd, self.near_rows);
         let near = Vec3s::new(node.row(simd, x), node.row(simd, y), node.row(simd, z));
-        let far = Vec3s::new(node.row(simd, x ^ 1), node.row(simd, y ^ 1), node.row(simd, z ^ 1));
+        let far = Vec3s::new(node.row(simd, x ^ LANES), node.row(simd, y ^ LANES), node.row(simd, z ^ LANES));
         let near = distances(near, self.near_scale, self.near_bias);
         let (entry, exit) = overlap(near, distances(far, self.far_scale, self.far_bias), reach);
         (entry.simd_le(exit), entry)
@@ -187,7 +199,7 @@ impl<S: Simd> Beam<S> {
 impl Node {
     #[inline(always)]
     fn row<S: Simd>(&self, simd: S, row: usize) -> Floats<S> {
-        Floats::load_array_ref(simd, &self.planes[row])
+        load(simd, self.planes.as_flattened(), row)
     }
 }
 

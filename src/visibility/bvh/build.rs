@@ -31,10 +31,18 @@ impl Bvh {
         self.nodes.shrink_to_fit();
     }
 
-    pub fn leaves(&self) -> impl Iterator<Item = Leaf> {
-        self.nodes.iter().flat_map(|node| {
-            (0..LANES).filter(|&slot| node.is_used(slot)).filter_map(|slot| node.children[slot].as_leaf())
-        })
+    /// Makes each leaf's `first` its own number among the leaves, and returns them in that order as they were.
+    pub fn number_leaves(&mut self) -> Vec<Leaf> {
+        let mut leaves = Vec::new();
+        for node in &mut self.nodes {
+            for slot in 0..LANES {
+                if let Some(leaf) = node.children[slot].as_leaf().filter(|_| node.is_used(slot)) {
+                    node.children[slot] = Child::leaf(leaves.len(), leaf.count);
+                    leaves.push(leaf);
+                }
+            }
+        }
+        leaves
     }
 }
 

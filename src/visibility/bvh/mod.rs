@@ -3,10 +3,12 @@
 mod beam;
 mod build;
 mod split;
+mod sweep;
 mod walk;
 
 pub use beam::{Beam, Slabs};
 pub use split::Item;
+pub use sweep::Sweep;
 pub use walk::{Stack, Walk};
 
 use crate::math::Vec3;
@@ -40,7 +42,8 @@ struct Node {
 }
 
 /// A node's number, or a leaf: the top bit, the first item's number in 28 bits, and the count less one in 3.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 struct Child(u32);
 
 impl Child {
@@ -52,8 +55,13 @@ impl Child {
 
     #[inline(always)]
     fn as_leaf(self) -> Option<Leaf> {
-        let leaf = Leaf { first: ((self.0 & !Self::LEAF) >> 3) as usize, count: (self.0 & 7) as usize + 1 };
-        (self.0 & Self::LEAF != 0).then_some(leaf)
+        (self.0 & Self::LEAF != 0).then_some(self.run())
+    }
+
+    /// The items of a child that is known to be a leaf.
+    #[inline(always)]
+    fn run(self) -> Leaf {
+        Leaf { first: ((self.0 & !Self::LEAF) >> 3) as usize, count: (self.0 & 7) as usize + 1 }
     }
 }
 
