@@ -1,0 +1,15 @@
+//! Tests of the public API and the program. They are one binary, since each binary costs a link.
+
+mod support;
+
+mod agreement;
+#[cfg(feature = "cli")]
+mod command_line;
+mod lights;
+mod obj_reader;
+mod picture_files;
+mod renderer;
+mod same_bytes;
+mod scene_reader;
+mod settings;
+mod tightness;

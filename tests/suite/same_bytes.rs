@@ -1,0 +1,64 @@
+//! A picture does not depend on the thread count or the SIMD level.
+
+use rushlight::{Demo, Pass, Renderer, Scene, Settings, SimdLevel};
+
+use crate::support::pixels::{assert_identical, count_differing, pixels};
+use crate::support::sketch::Sketch;
+use crate::support::{draw, sized};
+
+/// Neither side is a whole number of tiles or lanes.
+fn small() -> Settings {
+    sized(75, 43)
+}
+
+#[track_caller]
+fn assert_same_everywhere(scene: &Scene, settings: &Settings) {
+    let expected = draw(scene, &settings.clone().threads(1).simd(SimdLevel::Baseline));
+    assert_eq!(expected.report().warnings, []);
+    let levels = SimdLevel::available().map(|level| (level, 2));
+    for (level, threads) in levels.chain([(SimdLevel::Best, 1), (SimdLevel::Best, 7)]) {
+        let picture = draw(scene, &settings.clone().threads(threads).simd(level));
+        assert_identical(&picture, &expected, &format!("{scene:?} at {level} on {threads} threads"));
+    }
+}
+
+#[test]
+fn every_demo_is_the_same_everywhere() {
+    for demo in Demo::all() {
+        assert_same_everywhere(&Scene::open(format!("demo:{}", demo.name())).unwrap(), &small().samples(3));
+    }
+}
+
+#[test]
+fn few_bodies_and_many_are_the_same_everywhere() {
+    for (seed, count) in [(1, 8), (2, 8), (3, 23), (4, 25), (5, 150)] {
+        assert_same_everywhere(&Sketch::random(seed, count).scene(), &small());
+    }
+}
+
+#[test]
+fn soft_shadows_and_depth_of_field_are_the_same_everywhere() {
+    for (count, samples) in [(8, 1), (8, 19), (40, 4)] {
+        let mut sketch = Sketch::random(6, count);
+        sketch.lights[0].size = 0.8;
+        let lens = if samples > 1 { 0.3 } else { 0.0 };
+        assert_same_everywhere(&sketch.scene(), &small().samples(samples).aperture(lens).seed(9));
+    }
+}
+
+#[test]
+fn every_pass_is_the_same_everywhere() {
+    let scene = Sketch::random(7, 30).scene();
+    for pass in [Pass::Depth, Pass::Normal, Pass::Mask, Pass::Albedo] {
+        assert_same_everywhere(&scene, &small().samples(2).pass(pass).transparent(true).cull(true));
+    }
+}
+
+#[test]
+fn another_seed_gives_other_noise_of_the_same_picture() {
+    let (scene, mut renderer) = (Sketch::random(8, 8).scene(), Renderer::new());
+    let [a, b] =
+        [1, 2].map(|seed| pixels(&renderer.render(&scene, &small().samples(16).seed(seed)).unwrap()));
+    assert!(count_differing(&a, &b, 0) > 50);
+    assert_eq!(count_differing(&a, &b, 64), 0);
+}
