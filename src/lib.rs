@@ -48,7 +48,7 @@ mod cli;
 pub use cli::run_command_line;
 pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use formats::{Demo, PictureFormat};
-pub use job::{Pass, Progress, Settings, Shading};
+pub use job::{Engine, Pass, Progress, Settings, Shading};
 pub use math::SimdLevel;
 pub use picture::{Difference, Picture, Report};
 pub use render::{Hit, Ray, RayCaster, Renderer, render};

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 const PICTURE_SIDE: u32 = 32_768;
 const PICTURE_PIXELS: u64 = 1 << 28;
 pub const SAMPLES: RangeInclusive<u32> = 1..=65_536;
+pub const FPS: RangeInclusive<f64> = 0.001..=1e6;
 pub const DEPTH: u32 = 1_000;
 pub const THREADS: usize = 1_024;
 /// A BVH leaf keeps its first triangle's number in 28 bits.

@@ -2,11 +2,12 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::job::{Pass, Settings, Shading};
+use crate::job::{Engine, Pass, Settings, Shading};
 use crate::limits;
 use crate::math::SimdLevel;
 use crate::picture::colour;
 
+const ENGINES: &[(&str, Engine)] = &[("raster", Engine::Raster), ("whitted", Engine::Whitted)];
 const PASSES: &[(&str, Pass)] = &[
     ("colour", Pass::Colour),
     ("depth", Pass::Depth),
@@ -26,6 +27,9 @@ const SWITCH: &[(&str, bool)] = &[("on", true), ("off", false)];
 
 #[derive(clap::Args)]
 pub struct Flags {
+    /// How to draw a 3D scene [default: whitted for scene files, raster for model files]
+    #[arg(long, value_parser = choice(ENGINES), ignore_case = true, help_heading = "Picture")]
+    engine: Option<Engine>,
     /// The picture's size in pixels, such as 1920x1080
     #[arg(long, value_name = "WxH", value_parser = size, help_heading = "Picture")]
     size: Option<(u32, u32)>,
@@ -50,6 +54,22 @@ pub struct Flags {
     /// Cast shadows
     #[arg(long, value_parser = choice(SWITCH), ignore_case = true, help_heading = "Picture")]
     shadows: Option<bool>,
+    /// Draw the edges of triangles
+    #[arg(long, help_heading = "Picture")]
+    wireframe: bool,
+
+    /// Which frame of a moving scene to draw, counted from 0
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        allow_negative_numbers = true,
+        help_heading = "Motion"
+    )]
+    frame: u64,
+    /// How many frames make a second [default: 30, or 40 for a starfield alone]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Motion")]
+    fps: Option<f64>,
 
     /// Where the camera is, in the file's own axes
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
@@ -66,6 +86,9 @@ pub struct Flags {
     /// The lens's radius, for depth of field; it needs more than one sample
     #[arg(long, value_name = "R", allow_negative_numbers = true, help_heading = "Camera")]
     aperture: Option<f64>,
+    /// Use an orthographic projection
+    #[arg(long, help_heading = "Camera")]
+    ortho: bool,
 
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", help_heading = "Machine")]
@@ -100,6 +123,11 @@ impl Flags {
             shading: self.shading,
             cull: self.cull,
             shadows: self.shadows,
+            engine: self.engine,
+            frame: self.frame,
+            fps: self.fps,
+            ortho: self.ortho.then_some(true),
+            wireframe: self.wireframe,
         }
     }
 }

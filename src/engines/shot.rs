@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use crate::job::Pass;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::picture::Tile;
+use crate::picture::{Tile, unpack};
 use crate::shading::{Shader, Surface};
 use crate::visibility::{Hits, Rays, Tracer, View};
 
@@ -22,6 +22,10 @@ pub struct Shot<'a> {
     pub shadows: bool,
     /// What rays that hit nothing see. It is black in the passes that hold data.
     pub background: Vec3,
+    /// RGBA pixels of the whole picture, row by row, that the camera sees in place of the background.
+    pub backdrop: Option<&'a [[u8; 4]]>,
+    /// The whole picture's, in pixels.
+    pub width: usize,
     pub transparent: bool,
 }
 
@@ -73,7 +77,17 @@ impl Shot<'_> {
     ) {
         let (simd, samples) = (hits.simd, self.samples as f32);
         let coverage = hits / samples;
-        if self.transparent {
+        if let Some(backdrop) = self.backdrop {
+            let (behind, opacity) = unpack(simd, &backdrop[y * self.width + x..]);
+            let showing = (-coverage + 1.0) * opacity;
+            let colour = sum * floats(simd, samples.recip()) + behind * showing;
+            if self.transparent {
+                let alpha = coverage + showing;
+                tile.put(x, y, colour * alpha.max(f32::MIN_POSITIVE).recip(), alpha);
+            } else {
+                tile.put(x, y, colour, floats(simd, 1.0));
+            }
+        } else if self.transparent {
             tile.put(x, y, sum * hits.max(1.0).recip(), coverage);
         } else {
             let behind = Vec3s::splat(simd, self.background) * (-coverage + 1.0);

@@ -6,6 +6,6 @@ mod tiles;
 mod workers;
 
 pub use progress::Progress;
-pub use settings::{Pass, Settings, Shading};
+pub use settings::{Engine, Pass, Settings, Shading};
 pub use tiles::Job;
 pub use workers::{PerWorker, Workers};

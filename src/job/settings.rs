@@ -2,6 +2,16 @@
 
 use crate::math::SimdLevel;
 
+/// How a 3D scene is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The rasterizer: the quickest, with no reflection or refraction. Model files use it by default.
+    Raster,
+    /// The ray tracer, with mirrors and glass. Scene files use it by default.
+    Whitted,
+}
+
 /// What each pixel records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -56,6 +66,11 @@ pub struct Settings {
     pub(crate) shading: Option<Shading>,
     pub(crate) cull: Option<bool>,
     pub(crate) shadows: Option<bool>,
+    pub(crate) engine: Option<Engine>,
+    pub(crate) frame: u64,
+    pub(crate) fps: Option<f64>,
+    pub(crate) ortho: Option<bool>,
+    pub(crate) wireframe: bool,
 }
 
 impl Settings {
@@ -137,5 +152,30 @@ impl Settings {
     /// Whether things cast shadows.
     pub fn shadows(self, shadows: bool) -> Self {
         Self { shadows: Some(shadows), ..self }
+    }
+
+    /// How a 3D scene is drawn.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// Which frame of a moving scene to draw, counted from 0.
+    pub fn frame(self, frame: u64) -> Self {
+        Self { frame, ..self }
+    }
+
+    /// How many frames make a second.
+    pub fn fps(self, fps: f64) -> Self {
+        Self { fps: Some(fps), ..self }
+    }
+
+    /// Whether the projection is orthographic, so that distance does not change a thing's size.
+    pub fn ortho(self, ortho: bool) -> Self {
+        Self { ortho: Some(ortho), ..self }
+    }
+
+    /// Whether the edges of triangles are drawn.
+    pub fn wireframe(self, wireframe: bool) -> Self {
+        Self { wireframe, ..self }
     }
 }

@@ -117,6 +117,23 @@ fn put_bytes<S: Simd>(cells: &mut [[u8; 4]], packed: Ints<S>) {
     }
 }
 
+/// The colour and alpha of the first eight RGBA pixels. Any that are missing are zero.
+#[inline(always)]
+pub fn unpack<S: Simd>(simd: S, pixels: &[[u8; 4]]) -> (Vec3s<S>, Floats<S>) {
+    let mut eight = [[0; 4]; LANES];
+    match pixels.first_chunk() {
+        Some(first) => eight = *first,
+        None => eight[..pixels.len()].copy_from_slice(pixels),
+    }
+    let packed = Ints::load_array(simd, bytemuck::cast(eight));
+    (Vec3s::new(value(packed), value(packed >> 8), value(packed >> 16)), value(packed >> 24))
+}
+
+#[inline(always)]
+fn value<S: Simd>(low_byte: Ints<S>) -> Floats<S> {
+    (low_byte & 0xFF).to_float::<Floats<S>>() / 255.0
+}
+
 #[inline(always)]
 fn pack<S: Simd>(colour: Vec3s<S>, alpha: Floats<S>) -> Ints<S> {
     byte(colour.x) | byte(colour.y) << 8 | byte(colour.z) << 16 | byte(alpha) << 24

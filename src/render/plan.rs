@@ -1,14 +1,15 @@
 //! Deciding every setting of a frame, from the caller's choices and the file's.
 
 use crate::error::{Error, Result};
-use crate::job::{Pass, Settings, Shading};
+use crate::job::{Engine, Pass, Settings, Shading};
 use crate::limits;
 use crate::math::{DVec3, Level, Vec3};
 use crate::picture::{Encoding, colour};
-use crate::scene::{Camera, Scene};
+use crate::scene::{Camera, Scene, Time};
 
 /// Checked settings with nothing left open.
 pub struct Plan {
+    pub engine: Engine,
     pub size: (u32, u32),
     pub samples: u32,
     pub pass: Pass,
@@ -18,6 +19,8 @@ pub struct Plan {
     pub shading: Shading,
     pub cull: bool,
     pub shadows: bool,
+    pub wireframe: bool,
+    pub time: Time,
 }
 
 impl Plan {
@@ -35,7 +38,14 @@ impl Plan {
         // An average of depths or normals describes no surface, so data comes from the pixel's centre.
         let is_data = matches!(settings.pass, Pass::Depth | Pass::Normal | Pass::Mask);
         let background = settings.background.map_or(scene.world.background, colour::from_bytes);
+        let is_model = scene.world.camera.is_none();
+        let engine = settings.engine.or(file.engine).unwrap_or(if is_model {
+            Engine::Raster
+        } else {
+            Engine::Whitted
+        });
         Ok(Self {
+            engine,
             size,
             samples: if is_data { 1 } else { samples },
             pass: settings.pass,
@@ -44,7 +54,9 @@ impl Plan {
             transparent: settings.transparent && !is_data,
             shading: settings.shading.or(file.shading).unwrap_or_default(),
             cull: settings.cull.or(file.cull).unwrap_or(false),
-            shadows: settings.shadows.or(file.shadows).unwrap_or(true),
+            shadows: settings.shadows.or(file.shadows).unwrap_or(!(is_model && engine == Engine::Raster)),
+            wireframe: settings.wireframe,
+            time: time(scene, settings)?,
         })
     }
 
@@ -69,6 +81,15 @@ pub fn level(settings: &Settings) -> Result<Level> {
     settings.simd.detect().ok_or_else(missing)
 }
 
+fn time(scene: &Scene, settings: &Settings) -> Result<Time> {
+    let fps = settings.fps.or(scene.settings.fps).unwrap_or(Time::START.fps);
+    if !limits::FPS.contains(&fps) {
+        let (least, most) = limits::FPS.into_inner();
+        return Err(Error::settings(format!("frames a second must be from {least} to {most}, not {fps}")));
+    }
+    Ok(Time { frame: settings.frame, fps })
+}
+
 fn camera(scene: &Scene, settings: &Settings, (width, height): (u32, u32)) -> Result<Camera> {
     let world = &scene.world;
     let own = world.camera.unwrap_or_else(|| Camera {
@@ -82,6 +103,7 @@ fn camera(scene: &Scene, settings: &Settings, (width, height): (u32, u32)) -> Re
         up: settings.up.map_or(own.up, DVec3::from),
         fov: settings.fov.unwrap_or(own.fov),
         aperture: settings.aperture.unwrap_or(own.aperture),
+        is_ortho: settings.ortho.unwrap_or(own.is_ortho),
     };
     if world.camera.is_none() && settings.eye.is_none() {
         camera = camera.framing(world.rough_bounds(), f64::from(width) / f64::from(height));

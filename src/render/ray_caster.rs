@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::job::{Settings, Workers};
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3s, dispatch};
-use crate::scene::{Mesh, Scene};
+use crate::scene::{Mesh, Scene, Time};
 use crate::visibility::{Form, Rays, Stacks, Tracer};
 
 /// How many rays a thread takes at a time.
@@ -83,14 +83,14 @@ pub struct RayCaster {
 }
 
 impl RayCaster {
-    /// Builds the scene's search trees. Of the settings, only the threads and the SIMD level matter.
+    /// Builds the search trees of the scene at frame 0. Of the settings, only the threads and the SIMD level matter.
     pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
         let mut caster =
             Self { tracer: Tracer::default(), workers: Workers::default(), level: plan::level(settings)? };
         caster.workers.resize(settings.threads)?;
         let bounds = scene.world.rough_bounds();
         let origin = if bounds.is_empty() { DVec3::ZERO } else { Mesh::origin_for(bounds) };
-        caster.tracer.layout.arrange(&scene.world, origin);
+        caster.tracer.layout.arrange(&scene.world, origin, Time::START);
         caster.tracer.prepare(caster.level, &caster.workers);
         Ok(caster)
     }

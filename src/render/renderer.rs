@@ -32,6 +32,8 @@ pub struct Renderer {
     tracer: Tracer,
     shader: Shader,
     whitted: Whitted,
+    /// The pixels behind the scene, or none if its background is one colour.
+    backdrop: Vec<[u8; 4]>,
 }
 
 impl Renderer {
@@ -98,7 +100,7 @@ impl Renderer {
         self.workers.resize(settings.threads)?;
         self.progress.start(0);
         let job = Job { workers: &self.workers, level: plan::level(settings)?, progress: &self.progress };
-        self.tracer.layout.arrange(&scene.world, plan.camera.eye);
+        self.tracer.layout.arrange(&scene.world, plan.camera.eye, plan.time);
         self.tracer.prepare(job.level, job.workers);
         self.shader.prepare(&scene.world, plan.camera.eye, plan.shading, plan.samples);
         let shot = Shot {
@@ -112,6 +114,8 @@ impl Renderer {
             cull: plan.cull,
             shadows: plan.shadows,
             background: plan.background,
+            backdrop: (!self.backdrop.is_empty()).then_some(&self.backdrop),
+            width: plan.size.0 as usize,
             transparent: plan.transparent,
         };
         let tally = Tally::default();

@@ -12,13 +12,21 @@ pub struct Camera {
     pub fov: f64,
     /// The lens's radius. It is focused on the target.
     pub aperture: f64,
+    pub is_ortho: bool,
 }
 
 /// RT's camera, whose picture plane at distance 1 is 18/35 high.
 impl Default for Camera {
     fn default() -> Self {
         let fov = 2.0 * libm::atan(9.0 / 35.0).to_degrees();
-        Self { eye: DVec3::new(0.0, -10.0, 0.0), target: DVec3::ZERO, up: DVec3::Z, fov, aperture: 0.0 }
+        Self {
+            eye: DVec3::new(0.0, -10.0, 0.0),
+            target: DVec3::ZERO,
+            up: DVec3::Z,
+            fov,
+            aperture: 0.0,
+            is_ortho: false,
+        }
     }
 }
 

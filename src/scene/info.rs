@@ -1,6 +1,6 @@
 //! Counting and measuring what a scene holds.
 
-use super::Scene;
+use super::{Scene, Time};
 use crate::math::Bounds;
 
 /// What is in a scene, in its file's own axes and units. Endless shapes have no part in area or bounds.
@@ -41,7 +41,7 @@ impl Scene {
             }
         }
         for object in &world.objects {
-            let (mesh, transform) = (&object.mesh, object.transform());
+            let (mesh, transform) = (&object.mesh, object.transform(Time::START));
             info.triangles += mesh.triangles.len() as u64;
             for triangle in 0..mesh.triangles.len() {
                 let [a, b, c] =

@@ -6,6 +6,7 @@ mod light;
 mod material;
 mod mesh;
 mod primitive;
+mod time;
 mod world;
 
 pub use camera::Camera;
@@ -14,7 +15,8 @@ pub use light::{Light, Source};
 pub use material::Material;
 pub use mesh::{Mesh, Model, Vertex};
 pub use primitive::{Primitive, Shape};
-pub use world::{Object, World};
+pub use time::Time;
+pub use world::{Object, Placement, World};
 
 use crate::error::Diagnostic;
 use crate::job::Settings;

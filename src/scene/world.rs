@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Camera, Light, Material, Mesh, Model, Primitive, Source};
-use crate::math::{Bounds, DAffine3, DVec3, Vec3};
+use super::{Camera, Light, Material, Mesh, Model, Primitive, Source, Time};
+use crate::math::{self, Bounds, DAffine3, DMat3, DVec3, Vec3};
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -23,15 +23,38 @@ pub struct World {
 #[derive(Clone, Debug)]
 pub struct Object {
     pub mesh: Arc<Mesh>,
-    /// From the model file's coordinates to the scene's. It can be inverted.
-    pub placement: DAffine3,
+    pub placement: Placement,
     pub material: usize,
+}
+
+/// From a model file's coordinates to the scene's: scaled, then turned, then moved. It can be inverted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub scale: DVec3,
+    /// Degrees about x, then y, then z.
+    pub angles: DVec3,
+    /// Degrees that the angles gain each second.
+    pub spin: DVec3,
+    pub position: DVec3,
+}
+
+impl Placement {
+    pub const IDENTITY: Self =
+        Self { scale: DVec3::ONE, angles: DVec3::ZERO, spin: DVec3::ZERO, position: DVec3::ZERO };
+
+    fn at(&self, time: Time) -> DAffine3 {
+        let angles = self.angles % 360.0 + self.spin.map(|rate| time.wrapped(rate, 360.0));
+        DAffine3::from_mat3_translation(
+            math::rotation(angles) * DMat3::from_diagonal(self.scale),
+            self.position,
+        )
+    }
 }
 
 impl Object {
     /// From the mesh's stored vertices to the scene.
-    pub fn transform(&self) -> DAffine3 {
-        self.placement * DAffine3::from_translation(self.mesh.origin)
+    pub fn transform(&self, time: Time) -> DAffine3 {
+        self.placement.at(time) * DAffine3::from_translation(self.mesh.origin)
     }
 }
 
@@ -71,7 +94,7 @@ impl World {
         };
         for (mesh, material) in model.parts {
             let material = world.add_material(material.unwrap_or_else(|| Material::of_model(None)));
-            world.objects.push(Object { mesh, placement: DAffine3::IDENTITY, material });
+            world.objects.push(Object { mesh, placement: Placement::IDENTITY, material });
         }
         world
     }
@@ -81,9 +104,10 @@ impl World {
         self.materials.len() - 1
     }
 
-    /// A box around all that is not endless. It is loose around turned meshes, and quick to find.
+    /// A box around all that is not endless, at frame 0. It is loose around turned meshes, and quick to find.
     pub fn rough_bounds(&self) -> Bounds {
-        let objects = self.objects.iter().map(|object| object.mesh.bounds.transformed(&object.transform()));
+        let objects =
+            self.objects.iter().map(|object| object.mesh.bounds.transformed(&object.transform(Time::START)));
         self.primitives.iter().filter_map(Primitive::bounds).chain(objects).fold(Bounds::EMPTY, Bounds::union)
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Rays;
 use super::shapes::Solid;
 use crate::math::lanes::*;
-use crate::math::{Bounds, DVec3, Mat3, Vec3, Vec3s};
-use crate::scene::{Mesh, Object, World};
+use crate::math::{Bounds, DAffine3, DVec3, Mat3, Vec3, Vec3s};
+use crate::scene::{Mesh, Object, Time, World};
 
 /// The primitives in the file's order, and then the objects.
 #[derive(Default)]
@@ -41,7 +41,7 @@ pub struct Instance {
 }
 
 impl Layout {
-    pub fn arrange(&mut self, world: &World, origin: DVec3) {
+    pub fn arrange(&mut self, world: &World, origin: DVec3, time: Time) {
         let body = |(form, magnitude): (Form, f64), material: usize, bounds: Option<Bounds>| Body {
             form,
             material,
@@ -56,16 +56,16 @@ impl Layout {
             body((Form::Solid(solid), magnitude), primitive.material, primitive.bounds())
         }));
         self.bodies.extend(world.objects.iter().map(|object| {
-            let (instance, magnitude) = Instance::new(object, origin);
-            let bounds = object.mesh.bounds.transformed(&object.transform());
+            let transform = object.transform(time);
+            let (instance, magnitude) = Instance::new(object, &transform, origin);
+            let bounds = object.mesh.bounds.transformed(&transform);
             body((Form::Mesh(instance), magnitude), object.material, Some(bounds))
         }));
     }
 }
 
 impl Instance {
-    fn new(object: &Object, origin: DVec3) -> (Self, f64) {
-        let transform = object.transform();
+    fn new(object: &Object, transform: &DAffine3, origin: DVec3) -> (Self, f64) {
         let (position, bounds) = (transform.translation - origin, object.mesh.bounds);
         let reach = transform.matrix3.abs() * bounds.min.abs().max(bounds.max.abs());
         let instance = Self {

@@ -8,8 +8,8 @@ use super::material::Materials;
 use crate::formats::files::Files;
 use crate::formats::model;
 use crate::limits;
-use crate::math::{self, DAffine3, DMat3, DVec3};
-use crate::scene::{Model, Object, World};
+use crate::math::DVec3;
+use crate::scene::{Model, Object, Placement, Time, World};
 
 /// The model files read so far, so that one used twice is stored once. A wrong one is `None`.
 pub struct Models<'f> {
@@ -35,16 +35,15 @@ impl<'f> Models<'f> {
 pub fn read(block: &Block<'_>, materials: &Materials<'_>, models: &mut Models<'_>, world: &mut World) {
     let is_usable = |factor: f64| factor.abs() >= limits::MAGNITUDE.recip();
     let scale = block.vector_that("SCALE", "other than 0", is_usable).unwrap_or(DVec3::ONE);
-    let placement = DAffine3::from_mat3_translation(
-        math::rotation(block.vector("ROTATE").unwrap_or(DVec3::ZERO)) * DMat3::from_diagonal(scale),
-        block.vector("LOC").unwrap_or(DVec3::ZERO),
-    );
+    let [angles, spin, position] =
+        ["ROTATE", "SPIN", "LOC"].map(|key| block.vector(key).unwrap_or(DVec3::ZERO));
+    let placement = Placement { scale, angles, spin, position };
     let chosen = materials.chosen_by(block);
     for (mesh, own) in models.named_by(block).map_or(&[][..], |model| &model.parts) {
         let material = chosen.or_else(|| Some(world.add_material(own.clone()?)));
         let material = material.unwrap_or_else(|| materials.default_for(block));
         let object = Object { mesh: mesh.clone(), placement, material };
-        if mesh.bounds.transformed(&object.transform()).magnitude() > limits::MAGNITUDE {
+        if mesh.bounds.transformed(&object.transform(Time::START)).magnitude() > limits::MAGNITUDE {
             let message =
                 format!("this puts the model past the limit of {:e} on coordinates", limits::MAGNITUDE);
             return block.log.error(block.place_of("SCALE"), message);

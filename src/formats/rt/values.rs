@@ -51,6 +51,11 @@ impl<'a> Block<'a> {
         self.number_that(name, "0 or more", |number| number >= 0.0)
     }
 
+    pub fn within(&self, name: &str, range: RangeInclusive<f64>) -> Option<f64> {
+        let needed = format!("from {} to {}", range.start(), range.end());
+        self.number_that(name, &needed, |number| range.contains(&number))
+    }
+
     /// Clamped to 0..=1, as RT does.
     pub fn share(&self, name: &str) -> Option<f32> {
         Some(self.number(name)?.clamp(0.0, 1.0) as f32)

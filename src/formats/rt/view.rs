@@ -1,7 +1,7 @@
 //! The global settings and the CAMERA block.
 
 use super::document::Block;
-use crate::job::{Settings, Shading};
+use crate::job::{Engine, Settings, Shading};
 use crate::limits;
 use crate::scene::{Camera, World};
 
@@ -15,6 +15,8 @@ pub fn read_globals(block: &Block<'_>, world: &mut World) -> Settings {
         shading: block.choice("SHADING", &[("flat", Shading::Flat), ("smooth", Shading::Smooth)]),
         cull: block.switch("CULL"),
         shadows: block.switch("SHADOWS"),
+        engine: block.choice("ENGINE", &[("raster", Engine::Raster), ("whitted", Engine::Whitted)]),
+        fps: block.within("FPS", limits::FPS),
         ..Settings::default()
     }
 }
@@ -41,6 +43,7 @@ pub fn read_camera(block: &Block<'_>) -> Camera {
         fov: (block.number_that("FOV", "between 0 and 180 degrees", |fov| fov > 0.0 && fov < 180.0))
             .unwrap_or(default.fov),
         aperture: block.non_negative("APERTURE").unwrap_or(default.aperture),
+        is_ortho: block.switch("ORTHO").unwrap_or(default.is_ortho),
     };
     let has_unreadable_key = [eye, target, up].contains(&Err(true));
     if let (Err(cause), false) = (camera.check(), has_unreadable_key) {

@@ -28,16 +28,25 @@ impl Kind {
 
     pub fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Globals => {
-                &["MAXDEPTH", "RENDER", "SUPER", "BACKGROUND", "AMBIENT", "SHADING", "CULL", "SHADOWS"]
-            }
-            Self::Camera => &["LOC", "DIR", "UP", "APERTURE", "FOV"],
+            Self::Globals => &[
+                "MAXDEPTH",
+                "RENDER",
+                "SUPER",
+                "BACKGROUND",
+                "AMBIENT",
+                "SHADING",
+                "CULL",
+                "SHADOWS",
+                "ENGINE",
+                "FPS",
+            ],
+            Self::Camera => &["LOC", "DIR", "UP", "APERTURE", "FOV", "ORTHO"],
             Self::Light => &["TYPE", "LOC", "DIR", "COLOUR", "INTENSITY", "HALF", "ANGLE", "SIZE"],
             Self::Material => &["NAME", "DIFFUSE", "SPECULAR", "EMIT", "REFLECT", "REFRACT", "IOR"],
             Self::Primitive => {
                 &["TYPE", "LOC", "DIR", "NORMAL", "RADIUS", "ANGLE", "LIMIT", "SIZE", "ROTATE", "MATERIAL"]
             }
-            Self::Object => &["FILE", "LOC", "ROTATE", "SCALE", "MATERIAL"],
+            Self::Object => &["FILE", "LOC", "ROTATE", "SCALE", "SPIN", "MATERIAL"],
         }
     }
 
