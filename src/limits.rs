@@ -12,6 +12,11 @@ pub const THREADS: usize = 1_024;
 pub const MESH_TRIANGLES: usize = 1 << 28;
 /// The triangle test multiplies three lengths, which must stay finite in f32.
 pub const MAGNITUDE: f64 = 1e12;
+/// A star's rank in depth must be exact in f32.
+pub const STARS: u32 = 10_000_000;
+pub const STAR_RADIUS: f64 = 1_000.0;
+/// The tiles that each star touches, summed over a frame's stars. Each takes four bytes.
+pub const STAR_TILES: usize = 1 << 26;
 /// How many errors, and how many warnings, are shown for one file.
 pub const DIAGNOSTICS: usize = 100;
 

@@ -28,6 +28,7 @@ static DEMOS: &[Demo] = &[
     demo!("gallery", "art/knot.obj"),
     demo!("chess", "art/pawn.obj", "art/bishop.obj", "art/rook.obj", "art/queen.obj", "art/squares.obj"),
     demo!("colonnade", "art/column.obj", "art/gem.obj"),
+    demo!("starfield"),
 ];
 
 impl Demo {

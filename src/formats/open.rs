@@ -44,5 +44,11 @@ fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     }
     let (model, warnings) = model::read(files, path)?;
     let settings = Settings::default().size(1024, 1024).samples(4);
-    Ok(Scene { name: path.display().to_string(), world: World::of_model(model), settings, warnings })
+    Ok(Scene {
+        name: path.display().to_string(),
+        world: World::of_model(model),
+        starfield: None,
+        settings,
+        warnings,
+    })
 }

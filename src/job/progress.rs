@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use crate::error::{Diagnostic, Error, ErrorKind, Result};
+
 /// A handle on a [`Renderer`](crate::Renderer)'s work. Clones share one state, and go to other threads.
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<State>);
@@ -20,7 +22,7 @@ impl Progress {
         (self.0.done.load(Relaxed) as f64 / self.0.total.load(Relaxed).max(1) as f64).min(1.0)
     }
 
-    /// Stops the render in progress, or else the next one, with [`ErrorKind::Cancelled`](crate::ErrorKind).
+    /// Stops the render in progress, or else the next one, with [`ErrorKind::Cancelled`].
     /// Later renders run as usual.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
@@ -39,8 +41,11 @@ impl Progress {
         self.0.cancelled.load(Relaxed)
     }
 
-    /// Whether the render was cancelled, which also uses the request up.
-    pub(crate) fn take_cancellation(&self) -> bool {
-        self.0.cancelled.swap(false, Relaxed)
+    /// An error if the render was cancelled, which also uses the request up.
+    pub(crate) fn outcome(&self) -> Result<()> {
+        if self.0.cancelled.swap(false, Relaxed) {
+            return Err(Error::new(ErrorKind::Cancelled, Diagnostic::new("the render was cancelled")));
+        }
+        Ok(())
     }
 }

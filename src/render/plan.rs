@@ -6,6 +6,7 @@ use crate::limits;
 use crate::math::{DVec3, Level, Vec3};
 use crate::picture::{Encoding, colour};
 use crate::scene::{Camera, Scene, Time};
+use crate::shading::Sky;
 
 /// Checked settings with nothing left open.
 pub struct Plan {
@@ -57,6 +58,17 @@ impl Plan {
             shadows: settings.shadows.or(file.shadows).unwrap_or(!(is_model && engine == Engine::Raster)),
             wireframe: settings.wireframe,
             time: time(scene, settings)?,
+        })
+    }
+
+    /// The scene's stars, if it has any and the pass shows them.
+    pub fn sky<'a>(&self, scene: &'a Scene) -> Option<Sky<'a>> {
+        Some(Sky {
+            field: scene.starfield.as_ref().filter(|_| matches!(self.pass, Pass::Colour | Pass::Albedo))?,
+            time: self.time,
+            size: self.size,
+            scale: f64::from(self.size.1) / f64::from(scene.size().1),
+            background: (!self.transparent).then_some(self.background),
         })
     }
 

@@ -3,12 +3,12 @@
 use super::plan::{self, Plan};
 use crate::engines::whitted::Whitted;
 use crate::engines::{Shot, Tally};
-use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::error::{Diagnostic, Error, Result};
 use crate::job::{Job, Pass, Progress, Settings, Workers};
 use crate::math::Vec3;
 use crate::picture::{Canvas, Encoding, Picture, Report};
 use crate::scene::Scene;
-use crate::shading::Shader;
+use crate::shading::{Shader, StarPainter};
 use crate::visibility::{Tracer, View};
 
 /// Draws pictures, keeping its threads, its memory and what it built for the last scene's meshes.
@@ -32,6 +32,7 @@ pub struct Renderer {
     tracer: Tracer,
     shader: Shader,
     whitted: Whitted,
+    stars: StarPainter,
     /// The pixels behind the scene, or none if its background is one colour.
     backdrop: Vec<[u8; 4]>,
 }
@@ -100,6 +101,15 @@ impl Renderer {
         self.workers.resize(settings.threads)?;
         self.progress.start(0);
         let job = Job { workers: &self.workers, level: plan::level(settings)?, progress: &self.progress };
+        match plan.sky(scene) {
+            Some(sky) if scene.world.is_empty() => {
+                self.stars.draw(&sky, job, canvas)?;
+                self.progress.outcome()?;
+                return Ok(Report { samples: 1, threads: self.workers.count(), ..Report::default() });
+            }
+            Some(sky) => self.stars.draw_backdrop(&sky, job, &mut self.backdrop)?,
+            None => self.backdrop.clear(),
+        }
         self.tracer.layout.arrange(&scene.world, plan.camera.eye, plan.time);
         self.tracer.prepare(job.level, job.workers);
         self.shader.prepare(&scene.world, plan.camera.eye, plan.shading, plan.samples);
@@ -120,9 +130,7 @@ impl Renderer {
         };
         let tally = Tally::default();
         self.whitted.draw(&shot, job, canvas, &tally);
-        if self.progress.take_cancellation() {
-            return Err(Error::new(ErrorKind::Cancelled, Diagnostic::new("the render was cancelled")));
-        }
+        self.progress.outcome()?;
         let doubt = doubt(scene, settings, plan, tally.has_hits.into_inner());
         Ok(Report {
             warnings: doubt.map(|doubt| Diagnostic::in_file(&scene.name, doubt)).into_iter().collect(),

@@ -6,6 +6,7 @@ mod light;
 mod material;
 mod mesh;
 mod primitive;
+mod starfield;
 mod time;
 mod world;
 
@@ -15,6 +16,7 @@ pub use light::{Light, Source};
 pub use material::Material;
 pub use mesh::{Mesh, Model, Vertex};
 pub use primitive::{Primitive, Shape};
+pub use starfield::Starfield;
 pub use time::Time;
 pub use world::{Object, Placement, World};
 
@@ -27,6 +29,8 @@ pub struct Scene {
     /// The file's name, for messages.
     pub(crate) name: String,
     pub(crate) world: World,
+    /// The backdrop, or the whole picture if the world is empty.
+    pub(crate) starfield: Option<Starfield>,
     /// What the file itself asks for. The caller's settings override these.
     pub(crate) settings: Settings,
     pub(crate) warnings: Vec<Diagnostic>,

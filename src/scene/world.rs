@@ -99,6 +99,11 @@ impl World {
         world
     }
 
+    /// Whether there is no surface to see.
+    pub fn is_empty(&self) -> bool {
+        self.primitives.is_empty() && self.objects.is_empty()
+    }
+
     pub fn add_material(&mut self, material: Material) -> usize {
         self.materials.push(material);
         self.materials.len() - 1

@@ -3,9 +3,11 @@
 mod lamp;
 mod lighting;
 mod mesh_point;
+mod starfield;
 mod surface;
 
 pub use lighting::Shadows;
+pub use starfield::{Sky, StarPainter};
 pub use surface::Surface;
 
 use self::lamp::Lamp;

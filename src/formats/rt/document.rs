@@ -59,8 +59,10 @@ impl<'a> Document<'a> {
             let stands_alone = rest.values().next().is_none();
             let named = Kind::BLOCKS.into_iter().find(|kind| first.is(kind.name()));
             if let (Some(kind), true) = (named, stands_alone) {
-                if kind == Kind::Camera && document.blocks.iter().any(|block| block.kind == kind) {
-                    log.warn(first, "there is more than one CAMERA; the last one counts");
+                if matches!(kind, Kind::Camera | Kind::Starfield)
+                    && document.blocks.iter().any(|block| block.kind == kind)
+                {
+                    log.warn(first, format!("there is more than one {}; the last one counts", kind.name()));
                 }
                 document.blocks.push(block(kind, first));
                 in_unknown_block = false;

@@ -8,6 +8,7 @@ mod light;
 mod material;
 mod object;
 mod primitive;
+mod starfield;
 mod values;
 mod view;
 mod vocabulary;
@@ -33,7 +34,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     }
 
     let mut world = World { camera: Some(Camera::default()), ..World::default() };
-    let settings = view::read_globals(&document.globals, &mut world);
+    let mut settings = view::read_globals(&document.globals, &mut world);
     let materials = Materials::read(&document, &mut world);
     let mut models = Models::new(files);
     for block in &document.blocks {
@@ -42,8 +43,11 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
             Kind::Light => world.lights.push(light::read(block)),
             Kind::Primitive => world.primitives.push(primitive::read(block, &materials)),
             Kind::Object => object::read(block, &materials, &mut models, &mut world),
-            Kind::Material | Kind::Globals => {}
+            Kind::Material | Kind::Starfield | Kind::Globals => {}
         }
     }
-    Ok(Scene { name: path.display().to_string(), world, settings, warnings: log.finish()? })
+    let starfield = document.blocks.iter().rfind(|block| block.kind == Kind::Starfield);
+    let starfield =
+        starfield.map(|block| starfield::read(block, &document.globals, &mut world, &mut settings));
+    Ok(Scene { name: path.display().to_string(), world, starfield, settings, warnings: log.finish()? })
 }

@@ -10,10 +10,12 @@ pub enum Kind {
     Material,
     Primitive,
     Object,
+    Starfield,
 }
 
 impl Kind {
-    pub const BLOCKS: [Self; 5] = [Self::Camera, Self::Light, Self::Material, Self::Primitive, Self::Object];
+    pub const BLOCKS: [Self; 6] =
+        [Self::Camera, Self::Light, Self::Material, Self::Primitive, Self::Object, Self::Starfield];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -23,6 +25,7 @@ impl Kind {
             Self::Material => "MATERIAL",
             Self::Primitive => "PRIMITIVE",
             Self::Object => "OBJECT",
+            Self::Starfield => "STARFIELD",
         }
     }
 
@@ -47,6 +50,7 @@ impl Kind {
                 &["TYPE", "LOC", "DIR", "NORMAL", "RADIUS", "ANGLE", "LIMIT", "SIZE", "ROTATE", "MATERIAL"]
             }
             Self::Object => &["FILE", "LOC", "ROTATE", "SCALE", "SPIN", "MATERIAL"],
+            Self::Starfield => &["COUNT", "SPEED", "SEED", "FAR", "NEAR", "BACKGROUND", "RADIUS", "STREAK"],
         }
     }
 
