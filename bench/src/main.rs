@@ -1,6 +1,8 @@
 //! Rushlight's speed beside its peers. Run it through `bench/run`, which sets the peers up.
 
 mod bunny;
+mod gl;
+mod raster;
 mod rays;
 mod scenes;
 mod table;
@@ -15,10 +17,11 @@ fn main() -> anyhow::Result<ExitCode> {
     let paths: Vec<PathBuf> = words.iter().skip(1).map(PathBuf::from).collect();
     let suite = words.first().filter(|_| flags.iter().all(|flag| flag == "--json"));
     let table = match (suite.map(String::as_str), paths.is_empty()) {
+        (Some("raster"), true) => raster::run()?,
         (Some("rays"), true) => rays::run()?,
         (Some("scenes"), _) => scenes::run(&paths)?,
         _ => {
-            eprintln!("usage: bench/run rays [--json]\n       bench/run scenes [--json] [SCENE...]");
+            eprintln!("usage: bench/run raster|rays [--json]\n       bench/run scenes [--json] [SCENE...]");
             return Ok(ExitCode::from(2));
         }
     };

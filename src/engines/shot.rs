@@ -1,5 +1,6 @@
 //! What every 3D engine is given, and what it gives back.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::job::Pass;
@@ -7,7 +8,7 @@ use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::picture::{Tile, unpack};
 use crate::shading::{Shader, Surface};
-use crate::visibility::{Hits, Rays, Tracer, View};
+use crate::visibility::{Form, Hits, Rays, Tracer, View};
 
 /// One frame, with every setting decided and the world laid out around the eye.
 pub struct Shot<'a> {
@@ -62,6 +63,35 @@ impl Shot<'_> {
             Pass::Mask => Vec3s::splat(simd, Vec3::ONE),
             Pass::Albedo => surface.diffuse,
         })
+    }
+
+    /// Whether each triangle has one colour all over, and there is nothing but triangles.
+    pub fn is_flat(&self) -> bool {
+        self.pass != Pass::Depth
+            && self.tracer.layout.bodies.iter().all(|body| match &body.form {
+                Form::Mesh(instance) => self.shader.is_even(body.material, instance.mesh.has_normals),
+                Form::Solid(_) => false,
+            })
+    }
+
+    /// Puts on the canvas pixels in which nothing is hit. Their columns start at a multiple of eight.
+    #[inline(always)]
+    pub fn develop_background<S: Simd>(
+        &self,
+        simd: S,
+        tile: &mut Tile<'_>,
+        columns: Range<usize>,
+        rows: Range<usize>,
+    ) {
+        if self.backdrop.is_none() {
+            let rgba = if self.transparent { [0.0; 4] } else { self.background.extend(1.0).into() };
+            return tile.fill(columns, rows, rgba);
+        }
+        for y in rows {
+            for x in columns.clone().step_by(LANES) {
+                self.develop(tile, (x, y), Vec3s::zero(simd), floats(simd, 0.0));
+            }
+        }
     }
 
     /// Puts eight pixels on the canvas, from the sum of their samples that hit something and how many did.

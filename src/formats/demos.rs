@@ -29,6 +29,7 @@ static DEMOS: &[Demo] = &[
     demo!("chess", "art/pawn.obj", "art/bishop.obj", "art/rook.obj", "art/queen.obj", "art/squares.obj"),
     demo!("colonnade", "art/column.obj", "art/gem.obj"),
     demo!("starfield"),
+    demo!("cube", "art/square-x.obj", "art/square-y.obj", "art/square-z.obj"),
 ];
 
 impl Demo {

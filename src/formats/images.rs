@@ -142,6 +142,12 @@ impl Picture {
     }
 }
 
+/// A picture file's width, and its pixels as RGBA from the top.
+pub fn read_rgba(files: &dyn Files, path: &Path) -> Result<(usize, Vec<u8>)> {
+    let image = decode(&files.read(path)?).map_err(|cause| unreadable(path, &cause))?;
+    Ok((image.width() as usize, image.into_rgba8().into_raw()))
+}
+
 fn unreadable(path: &Path, cause: &str) -> Error {
     Error::new(
         ErrorKind::Content,

@@ -47,14 +47,6 @@ impl Workers {
         }
     }
 
-    /// Calls `work` with each number below `count`.
-    pub fn each(&self, count: usize, work: impl Fn(usize) + Send + Sync) {
-        match &self.0 {
-            Some(pool) => pool.install(|| (0..count).into_par_iter().with_max_len(1).for_each(work)),
-            None => (0..count).for_each(work),
-        }
-    }
-
     /// Calls `work` with each run of `length` items and the number of its first.
     pub fn each_run<T: Send>(
         &self,

@@ -48,6 +48,11 @@ pub fn load<S: Simd>(simd: S, values: &[f32], at: usize) -> Floats<S> {
 }
 
 #[inline(always)]
+pub fn load_ints<S: Simd>(simd: S, values: &[i32], at: usize) -> Ints<S> {
+    Ints::from_slice(simd, &values[at..at + LANES])
+}
+
+#[inline(always)]
 pub fn store<S: Simd>(lanes: Floats<S>, values: &mut [f32], at: usize) {
     lanes.store_slice(&mut values[at..at + LANES]);
 }

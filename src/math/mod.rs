@@ -1,6 +1,7 @@
 //! Lanes, geometry and sampling. This is the only place that knows about SIMD levels.
 
 mod bounds;
+pub mod functions;
 pub mod lanes;
 mod level;
 pub mod sampling;

@@ -3,8 +3,7 @@
 //! They are the first two dimensions of Sobol's sequence, shuffled and Owen-scrambled by hashing
 //! (Burley, "Practical Hash-based Owen Scrambling", 2020). Any first 2^k of them are stratified.
 
-use std::f32::consts::TAU;
-
+use super::functions::sine_of_turns;
 use super::lanes::*;
 
 /// What a sample point is for. Each purpose has a sequence independent of the others.
@@ -98,17 +97,6 @@ fn times_pascal_matrix<S: Simd>(mut index: Words<S>) -> Words<S> {
     index
 }
 
-/// sin(2π × turns) for turns in 0..=1.25, within 1e-5.
-#[inline(always)]
-fn sine_of_turns<S: Simd>(turns: Floats<S>) -> Floats<S> {
-    let centred = turns - only(turns.simd_gt(0.5), floats(turns.simd, 1.0));
-    let quarter = centred.abs().min(-centred.abs() + 0.5).copysign(centred);
-    let x = quarter * TAU;
-    let square = x * x;
-    let series = ((square * (1.0 / 362_880.0) - 1.0 / 5040.0) * square + 1.0 / 120.0) * square - 1.0 / 6.0;
-    x + x * square * series
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -143,14 +131,5 @@ mod tests {
             .map(|purpose| dispatch!(Level::new(), simd => first_points(simd, 4096, purpose)));
         let covariance = a.iter().zip(&b).map(|(a, b)| (a.0 - 0.5) * (b.0 - 0.5)).sum::<f32>() / 4096.0;
         assert!((covariance * 12.0).abs() < 0.06, "{covariance}");
-    }
-
-    #[test]
-    fn the_sine_agrees_with_the_standard_one() {
-        for step in 0..=1250 {
-            let turns = step as f32 / 1000.0;
-            let sine = dispatch!(Level::new(), simd => sine_of_turns(floats(simd, turns))[0]);
-            assert!((sine - (turns * TAU).sin()).abs() < 1e-5, "{turns}");
-        }
     }
 }

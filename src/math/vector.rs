@@ -34,10 +34,20 @@ impl<S: Simd> Vec3s<S> {
         self.x.simd
     }
 
+    #[inline(always)]
+    pub fn load(simd: S, [x, y, z]: &[[f32; LANES]; 3]) -> Self {
+        Self::new(load(simd, x, 0), load(simd, y, 0), load(simd, z, 0))
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.x[lane], self.y[lane], self.z[lane])
+    }
+
     /// One lane's vector in every lane.
     #[inline(always)]
     pub fn spread(&self, lane: usize) -> Self {
-        Self::splat(self.simd(), Vec3::new(self.x[lane], self.y[lane], self.z[lane]))
+        Self::splat(self.simd(), self.lane(lane))
     }
 
     #[inline(always)]

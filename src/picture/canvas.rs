@@ -92,17 +92,20 @@ impl Tile<'_> {
         }
     }
 
-    /// Gives some columns of a row one colour and alpha.
+    /// Gives a rectangle one colour and alpha.
     #[inline(always)]
-    pub fn fill(&mut self, columns: Range<usize>, y: usize, rgba: [f32; 4]) {
-        let (line, channels) = (&mut *self.lines[y - self.rows.start], self.float_channels.unwrap_or(1));
-        let cells = &mut line[(columns.start - self.columns.start) * channels..][..columns.len() * channels];
-        let floats = rgba.map(f32::to_ne_bytes);
-        match self.float_channels {
-            None => cells.fill([to_byte(rgba[0]), to_byte(rgba[1]), to_byte(rgba[2]), to_byte(rgba[3])]),
-            Some(1) => cells.fill(floats[0]),
-            Some(3) => cells.as_chunks_mut().0.fill([floats[0], floats[1], floats[2]]),
-            Some(_) => cells.as_chunks_mut().0.fill(floats),
+    pub fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, rgba: [f32; 4]) {
+        let (channels, floats) = (self.float_channels.unwrap_or(1), rgba.map(f32::to_ne_bytes));
+        let bytes = [to_byte(rgba[0]), to_byte(rgba[1]), to_byte(rgba[2]), to_byte(rgba[3])];
+        for line in &mut self.lines[rows.start - self.rows.start..][..rows.len()] {
+            let cells =
+                &mut line[(columns.start - self.columns.start) * channels..][..columns.len() * channels];
+            match self.float_channels {
+                None => cells.fill(bytes),
+                Some(1) => cells.fill(floats[0]),
+                Some(3) => cells.as_chunks_mut().0.fill([floats[0], floats[1], floats[2]]),
+                Some(_) => cells.as_chunks_mut().0.fill(floats),
+            }
         }
     }
 }

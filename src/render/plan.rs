@@ -6,7 +6,8 @@ use crate::limits;
 use crate::math::{DVec3, Level, Vec3};
 use crate::picture::{Encoding, colour};
 use crate::scene::{Camera, Scene, Time};
-use crate::shading::Sky;
+use crate::shading::{Sky, Style};
+use crate::visibility::View;
 
 /// Checked settings with nothing left open.
 pub struct Plan {
@@ -45,6 +46,7 @@ impl Plan {
         } else {
             Engine::Whitted
         });
+        let shadows = settings.shadows.or(file.shadows).unwrap_or(!(is_model && engine == Engine::Raster));
         Ok(Self {
             engine,
             size,
@@ -55,10 +57,27 @@ impl Plan {
             transparent: settings.transparent && !is_data,
             shading: settings.shading.or(file.shading).unwrap_or_default(),
             cull: settings.cull.or(file.cull).unwrap_or(false),
-            shadows: settings.shadows.or(file.shadows).unwrap_or(!(is_model && engine == Engine::Raster)),
+            shadows: shadows && settings.pass == Pass::Colour,
             wireframe: settings.wireframe,
             time: time(scene, settings)?,
         })
+    }
+
+    pub fn view(&self) -> View {
+        View::new(&self.camera, self.size)
+    }
+
+    pub fn style(&self) -> Style {
+        let is_raster = self.engine == Engine::Raster;
+        Style {
+            shading: self.shading,
+            wireframe: self.wireframe,
+            shadows: self.shadows,
+            footprint: self.view().footprint(),
+            // The rasterizer shades most pixels once, however many samples they have.
+            sample_width: if is_raster { 1.0 } else { (self.samples as f32).sqrt().recip().max(0.25) },
+            has_rough_hits: is_raster,
+        }
     }
 
     /// The scene's stars, if it has any and the pass shows them.

@@ -1,15 +1,16 @@
 //! Drawing frame after frame.
 
 use super::plan::{self, Plan};
+use crate::engines::raster::Raster;
 use crate::engines::whitted::Whitted;
 use crate::engines::{Shot, Tally};
 use crate::error::{Diagnostic, Error, Result};
-use crate::job::{Job, Pass, Progress, Settings, Workers};
+use crate::job::{Engine, Job, Pass, Progress, Settings, Workers};
 use crate::math::Vec3;
 use crate::picture::{Canvas, Encoding, Picture, Report};
 use crate::scene::Scene;
 use crate::shading::{Shader, StarPainter};
-use crate::visibility::{Tracer, View};
+use crate::visibility::Tracer;
 
 /// Draws pictures, keeping its threads, its memory and what it built for the last scene's meshes.
 ///
@@ -31,6 +32,7 @@ pub struct Renderer {
     progress: Progress,
     tracer: Tracer,
     shader: Shader,
+    raster: Raster,
     whitted: Whitted,
     stars: StarPainter,
     /// The pixels behind the scene, or none if its background is one colour.
@@ -111,10 +113,12 @@ impl Renderer {
             None => self.backdrop.clear(),
         }
         self.tracer.layout.arrange(&scene.world, plan.camera.eye, plan.time);
-        self.tracer.prepare(job.level, job.workers);
-        self.shader.prepare(&scene.world, plan.camera.eye, plan.shading, plan.samples);
+        if plan.engine != Engine::Raster || plan.shadows {
+            self.tracer.prepare(job.level, job.workers);
+        }
+        self.shader.prepare(&scene.world, plan.camera.eye, plan.style());
         let shot = Shot {
-            view: View::new(&plan.camera, plan.size),
+            view: plan.view(),
             tracer: &self.tracer,
             shader: &self.shader,
             pass: plan.pass,
@@ -129,7 +133,10 @@ impl Renderer {
             transparent: plan.transparent,
         };
         let tally = Tally::default();
-        self.whitted.draw(&shot, job, canvas, &tally);
+        match plan.engine {
+            Engine::Raster => self.raster.draw(&shot, job, canvas, &tally),
+            Engine::Whitted => self.whitted.draw(&shot, job, canvas, &tally),
+        }
         self.progress.outcome()?;
         let doubt = doubt(scene, settings, plan, tally.has_hits.into_inner());
         Ok(Report {
@@ -158,9 +165,11 @@ fn doubt(scene: &Scene, settings: &Settings, plan: &Plan, has_hits: bool) -> Opt
         None
     } else if world.lights.is_empty() && !glows {
         Some("there is no LIGHT, so every surface is black")
-    } else if plan.samples == 1 && settings.aperture.is_some_and(|radius| radius > 0.0) {
-        Some("the aperture has no effect with one sample")
-    } else {
+    } else if !settings.aperture.is_some_and(|radius| radius > 0.0) {
         None
+    } else if plan.engine == Engine::Raster || plan.camera.is_ortho {
+        Some("the aperture has no effect in the rasterizer or in an orthographic view")
+    } else {
+        (plan.samples == 1).then_some("the aperture has no effect with one sample")
     }
 }

@@ -25,13 +25,16 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// Around the vertices, measured from the origin.
     pub bounds: Bounds,
+    /// Whether any vertex has one.
+    pub has_normals: bool,
 }
 
 impl Mesh {
     /// Every vertex must belong to a triangle.
     pub fn new(origin: DVec3, vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
         let bounds = Bounds::of(vertices.iter().map(|vertex| Vec3::from(vertex.position).as_dvec3()));
-        Self { origin, vertices, triangles, bounds }
+        let has_normals = vertices.iter().any(|vertex| vertex.normal != [0.0; 3]);
+        Self { origin, vertices, triangles, bounds, has_normals }
     }
 
     /// The origin that keeps the most precision for points within `bounds`.

@@ -7,6 +7,7 @@ mod material;
 mod mesh;
 mod primitive;
 mod starfield;
+mod texture;
 mod time;
 mod world;
 
@@ -17,6 +18,7 @@ pub use material::Material;
 pub use mesh::{Mesh, Model, Vertex};
 pub use primitive::{Primitive, Shape};
 pub use starfield::Starfield;
+pub use texture::{Mip, Texture};
 pub use time::Time;
 pub use world::{Object, Placement, World};
 

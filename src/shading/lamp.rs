@@ -50,6 +50,11 @@ impl Lamp {
         })
     }
 
+    /// Whether it is the same at every point.
+    pub fn is_even(&self) -> bool {
+        self.is_sun && self.cone.is_none()
+    }
+
     /// The vector from each point to the light's centre.
     #[inline(always)]
     pub fn seen_from<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {

@@ -15,6 +15,8 @@ pub struct Shadows<'a> {
     pub tracer: &'a Tracer,
     pub stacks: &'a mut Stacks,
     pub rays: &'a mut u64,
+    /// Rays for each light that has a size, at each hit.
+    pub soft_rays: u32,
 }
 
 impl Shader {
@@ -71,8 +73,8 @@ impl Shader {
         let to_centre = lamp.seen_from(origin);
         let (across, up) = to_centre.unit().tangents();
         let mut sum = floats(simd, 0.0);
-        for part in 0..self.soft_shadow_rays {
-            let (x, y) = sampler.split(part, self.soft_shadow_rays).disk(Purpose::Light(number));
+        for part in 0..shadows.soft_rays {
+            let (x, y) = sampler.split(part, shadows.soft_rays).disk(Purpose::Light(number));
             sum += shadows.share(
                 lamp,
                 origin,
@@ -80,11 +82,14 @@ impl Shader {
                 active,
             );
         }
-        sum / self.soft_shadow_rays as f32
+        sum / shadows.soft_rays as f32
     }
 }
 
 impl Shadows<'_> {
+    /// Soft shadows get at least this many rays for each pixel, however few samples it has.
+    pub const SOFT_RAYS: u32 = 16;
+
     #[inline(always)]
     fn share<S: Simd>(
         &mut self,

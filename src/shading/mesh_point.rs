@@ -1,65 +1,122 @@
-//! A mesh's normals at points of its triangles.
+//! Where eight rays meet triangles of a mesh, and what the corners' values come to there.
 
-use crate::job::Shading;
+use super::chart::{Chart, Coordinate, Patch};
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::Mesh;
-use crate::visibility::Instance;
+use crate::visibility::{Instance, Rays};
 
-/// All in the layout's space. Normals are unit vectors.
-pub struct MeshPoint<S: Simd> {
-    /// By the triangle's winding.
-    pub face: Vec3s<S>,
-    /// The file's own, interpolated.
-    pub normal: Vec3s<S>,
-    /// From the flat triangle up to the curved surface that its normals describe.
-    pub bulge: Vec3s<S>,
+/// What it gives is in the layout's space.
+pub struct MeshPoint<'a, S: Simd> {
+    instance: &'a Instance,
+    corners: [Corner<S>; 3],
+    /// From the first corner to the others.
+    sides: [Vec3s<S>; 2],
+    spanned: Vec3s<S>,
+    /// Each corner's share. A ray that passes outside the triangle gets a point of its edge.
+    weights: [Floats<S>; 3],
 }
 
 #[derive(Clone, Copy)]
 struct Corner<S: Simd> {
     position: Vec3s<S>,
     normal: Vec3s<S>,
+    uv: [Floats<S>; 2],
 }
 
-impl<S: Simd> MeshPoint<S> {
+impl<'a, S: Simd> MeshPoint<'a, S> {
     /// Every lane of `triangles` must be a triangle of the mesh.
-    #[simd]
-    pub fn new(
-        simd: S,
-        instance: &Instance,
-        triangles: Ints<S>,
-        points: &Vec3s<S>,
-        shading: Shading,
-    ) -> Self {
-        let [a, b, c] = gather(&instance.mesh, triangles);
-        let (side_b, side_c) = (b.position - a.position, c.position - a.position);
-        let spanned = side_b.cross(side_c);
-        let face = instance.normal_in_layout(spanned).unit_or(Vec3s::splat(simd, Vec3::Z));
-        let is_smooth = (a.normal.magnitude() * b.normal.magnitude() * c.normal.magnitude()).simd_gt(0.0);
-        if shading == Shading::Flat || !is_smooth.any_true() {
-            return Self { face, normal: face, bulge: Vec3s::zero(simd) };
+    #[inline(always)]
+    pub fn new(instance: &'a Instance, triangles: Ints<S>, rays: &Rays<S>) -> Self {
+        let corners = gather(&instance.mesh, triangles);
+        let sides = [corners[1].position - corners[0].position, corners[2].position - corners[0].position];
+        let (spanned, rays) = (sides[0].cross(sides[1]), instance.rays_in_mesh(rays));
+        // Möller and Trumbore's weights.
+        let swept = (rays.origin - corners[0].position).cross(rays.direction);
+        let per_area = spanned.dot(rays.direction).recip();
+        let second = saturate(-sides[1].dot(swept) * per_area);
+        let third = saturate(sides[0].dot(swept) * per_area).min(-second + 1.0);
+        Self { instance, corners, sides, spanned, weights: [-second - third + 1.0, second, third] }
+    }
+
+    /// The unit normal by the triangle's winding.
+    #[inline(always)]
+    pub fn face(&self) -> Vec3s<S> {
+        self.instance.normal_in_layout(self.spanned).unit_or(Vec3s::splat(self.spanned.simd(), Vec3::Z))
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> Vec3s<S> {
+        self.in_mesh().transformed(&self.instance.to_layout) + self.instance.position
+    }
+
+    /// The file's normals, interpolated to a unit vector, or `face` where it has none.
+    #[inline(always)]
+    pub fn normal(&self, face: Vec3s<S>) -> Vec3s<S> {
+        let ([a, b, c], [first, second, third]) = (&self.corners, self.weights);
+        let normal = a.normal * first + b.normal * second + c.normal * third;
+        self.instance.normal_in_layout(normal).unit_or(face)
+    }
+
+    /// From the flat triangle up to the curved surface that its normals describe.
+    #[inline(always)]
+    pub fn bulge(&self) -> Vec3s<S> {
+        let ([a, b, c], [first, second, third], point) = (&self.corners, self.weights, self.in_mesh());
+        let is_curved = ((a.normal - b.normal).magnitude() + (a.normal - c.normal).magnitude()).simd_gt(0.0);
+        let bulge = a.rise(point) * first + b.rise(point) * second + c.rise(point) * third;
+        bulge.transformed(&self.instance.to_layout).only(is_curved)
+    }
+
+    #[inline(always)]
+    pub fn chart(&self) -> Chart<S> {
+        let gradients = self.gradients();
+        Chart { u: self.coordinate(0, &gradients), v: self.coordinate(1, &gradients) }
+    }
+
+    /// How far the nearest edge is, in widths of the patch.
+    #[inline(always)]
+    pub fn edge_distance(&self, patch: &Patch<S>) -> Floats<S> {
+        let [second, third] = self.gradients();
+        let mut nearest = floats(second.simd(), f32::MAX);
+        for (weight, gradient) in self.weights.into_iter().zip([second + third, second, third]) {
+            let squared = weight * weight / patch.extent_squared(gradient);
+            nearest = squared.simd_lt(nearest).select(squared, nearest);
         }
+        nearest.sqrt()
+    }
 
+    #[inline(always)]
+    fn in_mesh(&self) -> Vec3s<S> {
+        self.corners[0].position + self.sides[0] * self.weights[1] + self.sides[1] * self.weights[2]
+    }
+
+    /// Those of the second and the third weight.
+    #[inline(always)]
+    fn gradients(&self) -> [Vec3s<S>; 2] {
         // Scaling first keeps the products in range for very large and very small triangles.
-        let across = spanned * spanned.magnitude().recip();
-        let per_area = across.dot(spanned).recip();
-        let point = instance.point_in_mesh(*points);
-        let from_a = point - a.position;
-        let weight_b = saturate(from_a.cross(side_c).dot(across) * per_area);
-        let weight_c = saturate(side_b.cross(from_a).dot(across) * per_area);
-        let weight_a = saturate(-weight_b - weight_c + 1.0);
-        let normal = a.normal * weight_a + b.normal * weight_b + c.normal * weight_c;
-        let normal = Vec3s::select(is_smooth, instance.normal_in_layout(normal).unit_or(face), face);
+        let across = self.spanned * self.spanned.magnitude().recip();
+        let across = across * across.dot(self.spanned).recip();
+        [
+            self.instance.normal_in_layout(self.sides[1].cross(across)),
+            self.instance.normal_in_layout(across.cross(self.sides[0])),
+        ]
+    }
 
-        let is_curved =
-            is_smooth & ((a.normal - b.normal).magnitude() + (a.normal - c.normal).magnitude()).simd_gt(0.0);
-        let bulge = a.rise(point) * weight_a + b.rise(point) * weight_b + c.rise(point) * weight_c;
-        Self { face, normal, bulge: bulge.transformed(&instance.to_layout).only(is_curved) }
+    #[inline(always)]
+    fn coordinate(&self, axis: usize, [second, third]: &[Vec3s<S>; 2]) -> Coordinate<S> {
+        let [a, b, c] = &self.corners;
+        let (to_b, to_c) = (b.uv[axis] - a.uv[axis], c.uv[axis] - a.uv[axis]);
+        let value = a.uv[axis] + to_b * self.weights[1] + to_c * self.weights[2];
+        Coordinate { value, gradient: *second * to_b + *third * to_c }
     }
 }
 
 impl<S: Simd> Corner<S> {
+    #[inline(always)]
+    fn new([x, y, z, normal_x, normal_y, normal_z, u, v]: [Floats<S>; LANES]) -> Self {
+        Self { position: Vec3s::new(x, y, z), normal: Vec3s::new(normal_x, normal_y, normal_z), uv: [u, v] }
+    }
+
     /// From a point below this corner's tangent plane up to it (Hanika, "Hacking the Shadow Terminator", 2021).
     #[inline(always)]
     fn rise(&self, point: Vec3s<S>) -> Vec3s<S> {
@@ -71,16 +128,29 @@ impl<S: Simd> Corner<S> {
 fn gather<S: Simd>(mesh: &Mesh, triangles: Ints<S>) -> [Corner<S>; 3] {
     let simd = triangles.simd;
     let vertices: &[[f32; LANES]] = bytemuck::cast_slice(&mesh.vertices);
+    if triangles.simd_eq(triangles[0]).all_true() {
+        let [a, b, c] = mesh.triangles[triangles[0] as usize];
+        return [
+            spread(simd, &vertices[a as usize]),
+            spread(simd, &vertices[b as usize]),
+            spread(simd, &vertices[c as usize]),
+        ];
+    }
     let mut records = [[&vertices[0]; LANES]; 3];
     for lane in 0..LANES {
         for (corner, vertex) in mesh.triangles[triangles[lane] as usize].into_iter().enumerate() {
             records[corner][lane] = &vertices[vertex as usize];
         }
     }
-    let mut corners = [Corner { position: Vec3s::zero(simd), normal: Vec3s::zero(simd) }; 3];
-    for (corner, records) in corners.iter_mut().zip(records) {
-        let [x, y, z, normal_x, normal_y, normal_z, _, _] = transpose(simd, records);
-        *corner = Corner { position: Vec3s::new(x, y, z), normal: Vec3s::new(normal_x, normal_y, normal_z) };
+    let [a, b, c] = records;
+    [Corner::new(transpose(simd, a)), Corner::new(transpose(simd, b)), Corner::new(transpose(simd, c))]
+}
+
+#[inline(always)]
+fn spread<S: Simd>(simd: S, vertex: &[f32; LANES]) -> Corner<S> {
+    let mut fields = [floats(simd, 0.0); LANES];
+    for (field, &value) in fields.iter_mut().zip(vertex) {
+        *field = floats(simd, value);
     }
-    corners
+    Corner::new(fields)
 }

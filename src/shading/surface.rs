@@ -1,10 +1,13 @@
 //! The geometry and material at eight hits, and where new rays start from them.
 
 use super::Shader;
+use super::chart::{Chart, Patch};
 use super::mesh_point::MeshPoint;
-use crate::math::Vec3s;
+use crate::job::Shading;
 use crate::math::lanes::*;
-use crate::visibility::{Form, Hits, Layout, Rays};
+use crate::math::{Vec3, Vec3s};
+use crate::scene::Material;
+use crate::visibility::{Body, Form, Hits, Instance, Layout, Rays};
 
 /// New rays start this far off a surface, as a share of the size of the numbers that located it.
 /// It is about 16 rounding errors, so it holds at any scale.
@@ -37,62 +40,144 @@ impl Shader {
     /// Neighbouring rays mostly hit the same body, so it works on one body at a time and merges the lanes.
     #[inline(always)]
     pub fn surface<S: Simd>(&self, layout: &Layout, rays: &Rays<S>, hits: &Hits<S>) -> Option<Surface<S>> {
-        let points = rays.at(hits.distance);
         let mut waiting = LaneSet::of(hits.found());
-        let mut all: Option<Surface<S>> = None;
+        let mut surface = self.next_surface(layout, rays, hits, waiting.first()?, &mut waiting).0;
         while let Some(lane) = waiting.first() {
-            let lanes = hits.body.simd_eq(hits.body[lane]);
-            waiting.remove(LaneSet::of(lanes));
-            let one = self.surface_of_body(
-                layout,
-                hits.body[lane] as usize,
-                rays,
-                points,
-                hits.triangle & lanes.to_vector(),
-            );
-            all = Some(match all {
-                Some(others) => Surface::select(lanes, one, others),
-                None => one,
-            });
+            let (next, lanes) = self.next_surface(layout, rays, hits, lane, &mut waiting);
+            surface = Surface::select(lanes, next, surface);
         }
-        let mut surface = all?;
-        surface.clearance = (surface.clearance + rays.origin.magnitude() + points.magnitude()) * CLEARANCE;
-        surface.position = points - rays.direction * surface.clearance;
+        surface.clearance =
+            (surface.clearance + rays.origin.magnitude() + surface.position.magnitude()) * CLEARANCE;
+        surface.position = surface.position - rays.direction * surface.clearance;
         Some(surface)
     }
 
+    /// The surface of the body that one lane hit, and all the lanes that hit it.
     #[inline(always)]
-    fn surface_of_body<S: Simd>(
+    fn next_surface<S: Simd>(
         &self,
         layout: &Layout,
-        body: usize,
         rays: &Rays<S>,
-        points: Vec3s<S>,
-        triangles: Ints<S>,
-    ) -> Surface<S> {
-        let (simd, body) = (points.simd(), &layout.bodies[body]);
-        let material = &self.materials[body.material];
-        let (face, normal, lit_normal, bulge) = match &body.form {
+        hits: &Hits<S>,
+        lane: usize,
+        waiting: &mut LaneSet,
+    ) -> (Surface<S>, Mask<S>) {
+        let (simd, number) = (hits.body.simd, hits.body[lane]);
+        let (body, lanes) = (&layout.bodies[number as usize], hits.body.simd_eq(number));
+        waiting.remove(LaneSet::of(lanes));
+        let (material, sight) =
+            (&self.materials[body.material], Sight { rays, distance: hits.distance, lanes });
+        let surface = match &body.form {
             Form::Solid(solid) => {
+                let points = rays.at(hits.distance);
                 let outward = solid.normal(points);
-                let face = outward.times_sign_of(-outward.dot(rays.direction));
-                (face, face, face, None)
+                let mut surface = Surface::plain(
+                    body,
+                    material,
+                    points,
+                    outward.times_sign_of(-outward.dot(rays.direction)),
+                );
+                if material.has_maps() {
+                    self.map_primitive(simd, number as usize, material, outward, &sight, &mut surface);
+                }
+                surface
             }
             Form::Mesh(instance) => {
-                let point = MeshPoint::new(simd, instance, triangles, &points, self.shading);
-                let face = point.face.times_sign_of(-point.face.dot(rays.direction));
-                let side = point.normal.dot(face);
-                let normal = point.normal.times_sign_of(side);
-                let lit_normal = if material.refract > 0.0 { point.normal } else { normal };
-                (face, normal, lit_normal, Some(point.bulge.only(side.simd_gt(0.0))))
+                let triangles = lanes.select(hits.triangle, ints(simd, hits.triangle[lane]));
+                self.mesh_surface(simd, body, instance, triangles, &sight)
             }
         };
-        Surface {
-            position: points,
+        (surface, lanes)
+    }
+
+    #[simd]
+    fn map_primitive<S: Simd>(
+        &self,
+        simd: S,
+        number: usize,
+        material: &Material,
+        outward: Vec3s<S>,
+        sight: &Sight<'_, S>,
+        surface: &mut Surface<S>,
+    ) {
+        let chart = self.wrappings[number].chart(surface.position, outward);
+        self.apply_maps(simd, material, chart, sight, surface);
+    }
+
+    #[simd]
+    fn mesh_surface<S: Simd>(
+        &self,
+        simd: S,
+        body: &Body,
+        instance: &Instance,
+        triangles: Ints<S>,
+        sight: &Sight<'_, S>,
+    ) -> Surface<S> {
+        let (material, style, rays) = (&self.materials[body.material], &self.style, sight.rays);
+        let point = MeshPoint::new(instance, triangles, rays);
+        let front = point.face();
+        let position =
+            if style.has_rough_hits && style.shadows { point.position() } else { rays.at(sight.distance) };
+        let mut surface =
+            Surface::plain(body, material, position, front.times_sign_of(-front.dot(rays.direction)));
+        let is_smooth = instance.mesh.has_normals && style.shading == Shading::Smooth;
+        let own = if is_smooth { point.normal(front) } else { front };
+        let side = own.dot(surface.face);
+        surface.normal = own.times_sign_of(side);
+        if is_smooth && style.shadows {
+            surface.bulge = Some(point.bulge().only(side.simd_gt(0.0)));
+        }
+        if material.has_maps() {
+            self.apply_maps(simd, material, point.chart(), sight, &mut surface);
+        }
+        surface.lit_normal =
+            if material.refract > 0.0 { surface.normal.times_sign_of(side) } else { surface.normal };
+        if style.wireframe {
+            let patch = Patch::new(front, rays.direction, style.footprint.width(rays, sight.distance));
+            surface.ink(saturate(-point.edge_distance(&patch) + 1.0));
+        }
+        surface
+    }
+
+    #[inline(always)]
+    fn apply_maps<S: Simd>(
+        &self,
+        simd: S,
+        material: &Material,
+        chart: Chart<S>,
+        sight: &Sight<'_, S>,
+        surface: &mut Surface<S>,
+    ) {
+        let chart = Chart { u: chart.u.times(material.repeat[0]), v: chart.v.times(material.repeat[1]) };
+        let width = self.style.footprint.width(sight.rays, sight.distance) * self.style.sample_width;
+        let lookup = chart.lookup(&Patch::new(surface.face, sight.rays.direction, width), sight.lanes);
+        if let Some(texture) = &material.texture {
+            surface.diffuse = surface.diffuse * lookup.colour(simd, texture);
+        }
+        if let Some(map) = &material.normal_map {
+            surface.normal = chart.tilted(surface.normal, lookup.colour(simd, map));
+            surface.lit_normal = surface.normal;
+        }
+    }
+}
+
+/// Rays, of which some hit one body.
+struct Sight<'a, S: Simd> {
+    rays: &'a Rays<S>,
+    distance: Floats<S>,
+    lanes: Mask<S>,
+}
+
+impl<S: Simd> Surface<S> {
+    #[inline(always)]
+    fn plain(body: &Body, material: &Material, position: Vec3s<S>, face: Vec3s<S>) -> Self {
+        let simd = position.simd();
+        Self {
+            position,
             face,
-            normal,
-            lit_normal,
-            bulge,
+            normal: face,
+            lit_normal: face,
+            bulge: None,
             clearance: floats(simd, body.magnitude),
             diffuse: Vec3s::splat(simd, material.diffuse),
             specular: Vec3s::splat(simd, material.specular),
@@ -102,14 +187,27 @@ impl Shader {
             ior: floats(simd, material.ior),
         }
     }
-}
 
-impl<S: Simd> Surface<S> {
+    /// Covers this share with a wireframe's line, which is dark on light colours and light on dark ones.
+    #[inline(always)]
+    fn ink(&mut self, share: Floats<S>) {
+        let (simd, left) = (share.simd, -share + 1.0);
+        let is_light = (self.diffuse + self.emit).largest().simd_gt(0.3);
+        let ink = Vec3s::select(
+            is_light,
+            Vec3s::splat(simd, Vec3::splat(0.06)),
+            Vec3s::splat(simd, Vec3::splat(0.85)),
+        );
+        self.emit = self.emit * left + ink * share;
+        (self.diffuse, self.specular) = (self.diffuse * left, self.specular * left);
+        (self.reflect, self.refract) = (self.reflect * left, self.refract * left);
+    }
+
     #[inline(always)]
     fn select(lanes: Mask<S>, yes: Self, no: Self) -> Self {
         let zero = Vec3s::zero(lanes.token());
         Self {
-            position: yes.position,
+            position: Vec3s::select(lanes, yes.position, no.position),
             face: Vec3s::select(lanes, yes.face, no.face),
             normal: Vec3s::select(lanes, yes.normal, no.normal),
             lit_normal: Vec3s::select(lanes, yes.lit_normal, no.lit_normal),

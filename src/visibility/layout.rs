@@ -13,6 +13,8 @@ use crate::scene::{Mesh, Object, Time, World};
 pub struct Layout {
     pub origin: DVec3,
     pub bodies: Vec<Body>,
+    /// How many of the bodies are primitives.
+    pub primitives: usize,
 }
 
 pub struct Body {
@@ -49,7 +51,7 @@ impl Layout {
             magnitude: magnitude as f32,
             bounds: bounds.map(|bounds| Bounds { min: bounds.min - origin, max: bounds.max - origin }),
         };
-        self.origin = origin;
+        (self.origin, self.primitives) = (origin, world.primitives.len());
         self.bodies.clear();
         self.bodies.extend(world.primitives.iter().map(|primitive| {
             let (solid, magnitude) = Solid::new(primitive, origin);

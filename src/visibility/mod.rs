@@ -6,14 +6,18 @@
 mod bvh;
 mod layout;
 mod mesh_tree;
+mod per_mesh;
 mod shapes;
 mod tracer;
 mod triangles;
 mod view;
 
-pub use layout::{Form, Instance, Layout};
+pub use layout::{Body, Form, Instance, Layout};
+pub use per_mesh::PerMesh;
+pub use shapes::Solid;
 pub use tracer::{Stacks, Tracer};
-pub use view::View;
+pub use triangles::TriangleBlock;
+pub use view::{Footprint, View};
 
 use crate::math::Vec3s;
 use crate::math::lanes::*;

@@ -1,16 +1,12 @@
 //! Rays against a whole world.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use super::bvh::{Bvh, Item, Slabs, Stack, Walk};
 use super::layout::{Body, Form, Layout};
 use super::mesh_tree::{MeshScratch, MeshTree};
-use super::{Hits, NOTHING, Rays};
+use super::{Hits, NOTHING, PerMesh, Rays};
 use crate::job::Workers;
 use crate::math::lanes::*;
 use crate::math::{Bounds, Level, Vec3, Vec3s};
-use crate::scene::Mesh;
 
 /// Up to this many bodies are quicker to test one after another than through a tree.
 const FEW_BODIES: usize = 24;
@@ -19,10 +15,9 @@ const FEW_BODIES: usize = 24;
 #[derive(Default)]
 pub struct Tracer {
     pub layout: Layout,
-    /// By the mesh's address, which stays its own because it is held here.
-    trees: HashMap<usize, (Arc<Mesh>, Arc<MeshTree>)>,
+    trees: PerMesh<MeshTree>,
     /// For each body.
-    aids: Vec<Aids>,
+    hulls: Vec<Hull>,
     /// The bodies that every ray is tested against: the endless ones, or all if they are few.
     listed: Vec<usize>,
     /// The other bodies, in the order of the tree's leaves.
@@ -30,12 +25,8 @@ pub struct Tracer {
     bvh: Bvh,
 }
 
-#[derive(Default)]
-struct Aids {
-    tree: Option<Arc<MeshTree>>,
-    /// The centre and squared radius of a sphere around the body, where testing that first saves time.
-    hull: Option<(Vec3, f32)>,
-}
+/// The centre and squared radius of a sphere around a body, where testing that first saves time.
+struct Hull(Option<(Vec3, f32)>);
 
 /// One thread's memory for tracing.
 #[derive(Default)]
@@ -47,18 +38,10 @@ pub struct Stacks {
 impl Tracer {
     /// Builds what rays need in the current layout.
     pub fn prepare(&mut self, level: Level, workers: &Workers) {
-        self.build_missing_trees(level, workers);
+        self.trees.update(&self.layout, workers, |mesh| MeshTree::build(mesh, level, workers));
         let bodies = &self.layout.bodies;
-        self.aids.clear();
-        self.aids.extend(bodies.iter().map(|body| match &body.form {
-            Form::Mesh(instance) => {
-                Aids { tree: Some(self.trees[&address(&instance.mesh)].1.clone()), hull: hull(body) }
-            }
-            Form::Solid(solid) if solid.is_costly() => Aids { tree: None, hull: hull(body) },
-            Form::Solid(_) => Aids::default(),
-        }));
-        self.trees.retain(|_, (_, tree)| Arc::strong_count(tree) > 1);
-
+        self.hulls.clear();
+        self.hulls.extend(bodies.iter().map(Hull::around));
         self.listed.clear();
         self.sorted.clear();
         for (number, body) in bodies.iter().enumerate() {
@@ -74,26 +57,9 @@ impl Tracer {
         }
     }
 
-    fn build_missing_trees(&mut self, level: Level, workers: &Workers) {
-        let meshes = self.layout.bodies.iter().filter_map(|body| match &body.form {
-            Form::Mesh(instance) => Some(&instance.mesh),
-            Form::Solid(_) => None,
-        });
-        let mut missing: Vec<_> =
-            meshes.filter(|mesh| !self.trees.contains_key(&address(mesh))).map(|mesh| (mesh, None)).collect();
-        missing.sort_unstable_by_key(|(mesh, _)| address(mesh));
-        missing.dedup_by_key(|(mesh, _)| address(mesh));
-        workers
-            .each_run(&mut missing, 1, |_, run| run[0].1 = Some(MeshTree::build(run[0].0, level, workers)));
-        let built = missing
-            .into_iter()
-            .filter_map(|(mesh, tree)| Some((address(mesh), (mesh.clone(), Arc::new(tree?)))));
-        self.trees.extend(built);
-    }
-
     /// The memory of all trees, with their copies of the triangles.
     pub fn bytes(&self) -> usize {
-        self.bvh.bytes() + self.trees.values().map(|(_, tree)| tree.bytes()).sum::<usize>()
+        self.bvh.bytes() + self.trees.all().map(MeshTree::bytes).sum::<usize>()
     }
 
     /// The first hit of each active ray, no farther than `reach`. With `cull`, rays pass through back faces.
@@ -196,11 +162,10 @@ impl Tracer {
         hits: &mut Hits<S>,
         stack: &mut MeshScratch,
     ) {
-        let aids = &self.aids[body];
-        if aids.misses_hull(rays, active) {
+        if self.hulls[body].is_missed(rays, active) {
             return;
         }
-        match (&self.layout.bodies[body].form, &aids.tree) {
+        match (&self.layout.bodies[body].form, self.trees.of(body)) {
             (Form::Solid(solid), _) => {
                 if let Some(crossing) = solid.cross(rays, active, cull) {
                     hits.offer(crossing.lanes, crossing.distance, body);
@@ -233,11 +198,11 @@ impl Tracer {
         light: &mut Light<S>,
         stack: &mut MeshScratch,
     ) -> bool {
-        let (body, aids) = (&self.layout.bodies[number], &self.aids[number]);
-        if aids.misses_hull(rays, active) {
+        let body = &self.layout.bodies[number];
+        if self.hulls[number].is_missed(rays, active) {
             return false;
         }
-        let crossed = match (&body.form, &aids.tree) {
+        let crossed = match (&body.form, self.trees.of(number)) {
             (Form::Solid(solid), _) => match solid.cross(rays, active, false) {
                 Some(crossing) => crossing.lanes & crossing.distance.simd_lt(reach),
                 None => return false,
@@ -264,11 +229,22 @@ struct Light<S: Simd> {
     through_glass: bool,
 }
 
-impl Aids {
-    /// Whether no active ray meets the body's hull.
+impl Hull {
+    fn around(body: &Body) -> Self {
+        let is_costly = match &body.form {
+            Form::Solid(solid) => solid.is_costly(),
+            Form::Mesh(_) => true,
+        };
+        let sphere = |bounds: Bounds| {
+            (bounds.centre().as_vec3(), (bounds.size().length_squared() / 4.0 * 1.01) as f32)
+        };
+        Self(padded_bounds(body).filter(|_| is_costly).map(sphere))
+    }
+
+    /// Whether no active ray meets it.
     #[inline(always)]
-    fn misses_hull<S: Simd>(&self, rays: &Rays<S>, active: Mask<S>) -> bool {
-        let Some((centre, radius_squared)) = self.hull else { return false };
+    fn is_missed<S: Simd>(&self, rays: &Rays<S>, active: Mask<S>) -> bool {
+        let Some((centre, radius_squared)) = self.0 else { return false };
         let to_centre = Vec3s::splat(active.token(), centre) - rays.origin;
         let ahead = to_centre.dot(rays.direction).max(0.0);
         // A far ray's rounding errors grow with its distance.
@@ -277,18 +253,9 @@ impl Aids {
     }
 }
 
-fn address(mesh: &Arc<Mesh>) -> usize {
-    Arc::as_ptr(mesh) as usize
-}
-
 /// The body's box, grown by more than its test can err.
 fn padded_bounds(body: &Body) -> Option<Bounds> {
     let bounds = body.bounds?;
     let padding = (bounds.magnitude() + f64::from(body.magnitude)) * 2e-6;
     Some(Bounds { min: bounds.min - padding, max: bounds.max + padding })
-}
-
-fn hull(body: &Body) -> Option<(Vec3, f32)> {
-    let bounds = padded_bounds(body)?;
-    Some((bounds.centre().as_vec3(), (bounds.size().length_squared() / 4.0 * 1.01) as f32))
 }

@@ -11,36 +11,59 @@ use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::Mesh;
 
-/// The triangles of one leaf, one in each column. Unused columns are NaN, which no ray crosses.
+/// Up to eight triangles, one in each column. Unused columns are NaN, which no ray crosses.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Block {
+pub struct TriangleBlock {
     /// By axis, and then by corner.
     coordinates: [[[f32; LANES]; 3]; 3],
-    numbers: [i32; LANES],
+    pub numbers: [i32; LANES],
 }
 
-pub struct Triangles(Vec<Block>);
+impl TriangleBlock {
+    pub const EMPTY: Self = Self { coordinates: [[[f32::NAN; LANES]; 3]; 3], numbers: [0; LANES] };
+
+    pub fn fill(&mut self, mesh: &Mesh, numbers: impl Iterator<Item = usize>) {
+        for (column, number) in numbers.enumerate() {
+            self.numbers[column] = number as i32;
+            for (corner, position) in mesh.corners(number).into_iter().enumerate() {
+                (0..3).for_each(|axis| self.coordinates[axis][corner][column] = position[axis]);
+            }
+        }
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let [x, y, z] = &self.coordinates;
+        let used = (0..LANES).take_while(|&column| !x[0][column].is_nan());
+        used.map(|column| {
+            [0, 1, 2].map(|corner| Vec3::new(x[corner][column], y[corner][column], z[corner][column]))
+        })
+    }
+
+    /// One corner of every triangle.
+    #[inline(always)]
+    pub fn corners<S: Simd>(&self, simd: S, corner: usize) -> Vec3s<S> {
+        let [x, y, z] = &self.coordinates;
+        Vec3s::new(load(simd, &x[corner], 0), load(simd, &y[corner], 0), load(simd, &z[corner], 0))
+    }
+}
+
+/// A block for each leaf of a tree.
+pub struct Triangles(Vec<TriangleBlock>);
 
 impl Triangles {
     pub fn new(mesh: &Mesh, items: &[Item], leaves: &[Leaf], workers: &Workers) -> Self {
-        let empty = Block { coordinates: [[[f32::NAN; LANES]; 3]; 3], numbers: [0; LANES] };
-        let mut blocks = vec![empty; leaves.len()];
+        let mut blocks = vec![TriangleBlock::EMPTY; leaves.len()];
         workers.each_run(&mut blocks, 4096, |first, blocks| {
             for (block, leaf) in blocks.iter_mut().zip(&leaves[first..]) {
-                for (column, item) in items[leaf.first..][..leaf.count].iter().enumerate() {
-                    block.numbers[column] = item.number() as i32;
-                    for (corner, position) in mesh.corners(item.number()).into_iter().enumerate() {
-                        (0..3).for_each(|axis| block.coordinates[axis][corner][column] = position[axis]);
-                    }
-                }
+                block.fill(mesh, items[leaf.first..][..leaf.count].iter().map(Item::number));
             }
         });
         Self(blocks)
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.capacity() * size_of::<Block>()
+        self.0.capacity() * size_of::<TriangleBlock>()
     }
 
     #[inline(always)]
@@ -50,7 +73,7 @@ impl Triangles {
 }
 
 pub struct LeafTriangles<'a> {
-    block: &'a Block,
+    block: &'a TriangleBlock,
     pub count: usize,
 }
 

@@ -12,29 +12,56 @@ pub struct View {
     pub forward: Vec3,
     /// The picture's centre, in pixels from its top left.
     pub centre: [f32; 2],
-    /// A pixel's side on the picture plane at distance 1.
+    /// A pixel's side on the picture plane: at distance 1, or at any distance if the view is orthographic.
     pub pixel: f32,
     pub aperture: f32,
     focus: f32,
+    pub is_ortho: bool,
+}
+
+/// How wide a pixel's cone of rays is.
+#[derive(Clone, Copy, Default)]
+pub struct Footprint {
+    at_eye: f32,
+    per_distance: f32,
+}
+
+impl Footprint {
+    /// Where rays have gone this far. A mirrored ray is taken to have come straight from the eye to its origin.
+    #[inline(always)]
+    pub fn width<S: Simd>(&self, rays: &Rays<S>, distance: Floats<S>) -> Floats<S> {
+        (rays.origin.length_squared().sqrt() + distance) * self.per_distance + self.at_eye
+    }
 }
 
 impl View {
     pub fn new(camera: &Camera, (width, height): (u32, u32)) -> Self {
-        let axes = camera.axes().as_mat3();
+        let (axes, focus) = (camera.axes().as_mat3(), camera.eye.distance(camera.target));
+        // An orthographic view shows what the perspective one shows at the target.
+        let plane = if camera.is_ortho { focus } else { 1.0 };
         Self {
             right: axes.x_axis,
             up: axes.y_axis,
             forward: axes.z_axis,
             centre: [width as f32 / 2.0, height as f32 / 2.0],
-            pixel: (2.0 * camera.half_height() / f64::from(height)) as f32,
-            aperture: camera.aperture as f32,
-            focus: camera.eye.distance(camera.target) as f32,
+            pixel: (2.0 * plane * camera.half_height() / f64::from(height)) as f32,
+            aperture: if camera.is_ortho { 0.0 } else { camera.aperture as f32 },
+            focus: focus as f32,
+            is_ortho: camera.is_ortho,
         }
+    }
+
+    pub fn footprint(&self) -> Footprint {
+        let (at_eye, per_distance) = if self.is_ortho { (self.pixel, 0.0) } else { (0.0, self.pixel) };
+        Footprint { at_eye, per_distance }
     }
 
     /// The rays through these points of the picture, in pixels from its top left.
     #[inline(always)]
     pub fn rays<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> Rays<S> {
+        if self.is_ortho {
+            return Rays { origin: self.across_picture(x, y), direction: Vec3s::splat(x.simd, self.forward) };
+        }
         Rays { origin: Vec3s::zero(x.simd), direction: self.on_picture_plane(x, y).unit() }
     }
 
@@ -52,7 +79,12 @@ impl View {
 
     #[inline(always)]
     fn on_picture_plane<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> Vec3s<S> {
-        self.across((x - self.centre[0]) * self.pixel, (y - self.centre[1]) * -self.pixel) + self.forward
+        self.across_picture(x, y) + self.forward
+    }
+
+    #[inline(always)]
+    fn across_picture<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> Vec3s<S> {
+        self.across((x - self.centre[0]) * self.pixel, (y - self.centre[1]) * -self.pixel)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! A picture does not depend on the thread count or the SIMD level.
 
-use rushlight::{Demo, Pass, Renderer, Scene, Settings, SimdLevel};
+use rushlight::{Demo, Engine, Pass, Renderer, Scene, Settings, SimdLevel};
 
 use crate::support::pixels::{assert_identical, count_differing, pixels};
 use crate::support::sketch::Sketch;
@@ -51,6 +51,16 @@ fn every_pass_is_the_same_everywhere() {
     let scene = Sketch::random(7, 30).scene();
     for pass in [Pass::Depth, Pass::Normal, Pass::Mask, Pass::Albedo] {
         assert_same_everywhere(&scene, &small().samples(2).pass(pass).transparent(true).cull(true));
+    }
+}
+
+#[test]
+fn rasterized_pictures_are_the_same_everywhere() {
+    for (seed, samples) in [(1, 1), (2, 4), (3, 7)] {
+        let mut sketch = Sketch::random(seed, 30);
+        sketch.lights[0].size = 0.5;
+        let settings = sized(301, 139).engine(Engine::Raster).samples(samples).wireframe(seed == 2);
+        assert_same_everywhere(&sketch.scene(), &settings);
     }
 }
 

@@ -150,8 +150,12 @@ impl Scratch {
                     Some(value) => value,
                     None => {
                         let weight = bounce::branch(bundle, &surface, found, shot.max_depth, &mut self.next);
-                        let shadows =
-                            Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays };
+                        let shadows = Shadows {
+                            tracer: shot.tracer,
+                            stacks: &mut self.stacks,
+                            rays: &mut self.rays,
+                            soft_rays: Shadows::SOFT_RAYS.div_ceil(shot.samples),
+                        };
                         let (lit, sampler) = (found & weight.simd_gt(0.0), batch.sampler(bundle.slots()));
                         shot.shader.local_light(
                             &surface,

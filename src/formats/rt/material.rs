@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::document::{Block, Document};
+use super::textures::Textures;
 use super::vocabulary::Kind;
 use crate::formats::nearest;
 use crate::formats::text::Word;
+use crate::math::Vec3;
 use crate::scene::{Material, World};
 
 /// The number of the built-in `DEFAULT` among the world's materials.
@@ -15,11 +17,11 @@ pub const DEFAULT: usize = 0;
 pub struct Materials<'a>(BTreeMap<Vec<u8>, Vec<(Word<'a>, usize)>>);
 
 impl<'a> Materials<'a> {
-    pub fn read(document: &Document<'a>, world: &mut World) -> Self {
+    pub fn read(document: &Document<'a>, textures: &mut Textures<'_>, world: &mut World) -> Self {
         let built_in = (Word { bytes: b"DEFAULT", start: 0 }, world.add_material(Material::default()));
         let mut names = BTreeMap::from([(b"default".to_vec(), vec![built_in])]);
         for block in document.blocks.iter().filter(|block| block.kind == Kind::Material) {
-            let number = world.add_material(read(block));
+            let number = world.add_material(read(block, textures));
             if let Some(name) = block.name("NAME") {
                 names.entry(name.bytes.to_ascii_lowercase()).or_default().push((name, number));
             } else if block.entry("NAME").is_none() {
@@ -64,17 +66,26 @@ impl<'a> Materials<'a> {
     }
 }
 
-fn read(block: &Block<'_>) -> Material {
+fn read(block: &Block<'_>, textures: &mut Textures<'_>) -> Material {
     let default = Material::default();
     let refract = block.share("REFRACT").unwrap_or(default.refract);
     let is_usable = |ior| refract == 0.0 || (0.01..=100.0).contains(&ior);
     let ior = block.number_that("IOR", "from 0.01 to 100", is_usable).filter(|_| refract > 0.0);
+    let [texture, normal_map] = ["TEXTURE", "NORMALMAP"].map(|key| textures.named_by(block, key));
+    let repeat = block.entry("REPEAT").and_then(|entry| entry.numbers(&[1, 2], "one number or two"));
     Material {
-        diffuse: block.colour("DIFFUSE").unwrap_or(default.diffuse),
+        diffuse: block.colour("DIFFUSE").unwrap_or(if texture.is_some() {
+            Vec3::ONE
+        } else {
+            default.diffuse
+        }),
         specular: block.colour("SPECULAR").unwrap_or(default.specular),
         emit: block.colour("EMIT").unwrap_or(default.emit),
         reflect: block.share("REFLECT").unwrap_or(default.reflect),
         refract,
         ior: ior.map_or(default.ior, |ior| ior as f32),
+        texture,
+        normal_map,
+        repeat: repeat.map_or(default.repeat, |counts| [counts[0] as f32, counts[counts.len() - 1] as f32]),
     }
 }

@@ -9,6 +9,7 @@ mod material;
 mod object;
 mod primitive;
 mod starfield;
+mod textures;
 mod values;
 mod view;
 mod vocabulary;
@@ -18,6 +19,7 @@ use std::path::Path;
 use self::document::Document;
 use self::material::Materials;
 use self::object::Models;
+use self::textures::Textures;
 use self::vocabulary::Kind;
 use super::files::Files;
 use super::log::Log;
@@ -35,7 +37,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
 
     let mut world = World { camera: Some(Camera::default()), ..World::default() };
     let mut settings = view::read_globals(&document.globals, &mut world);
-    let materials = Materials::read(&document, &mut world);
+    let materials = Materials::read(&document, &mut Textures::new(files), &mut world);
     let mut models = Models::new(files);
     for block in &document.blocks {
         match block.kind {

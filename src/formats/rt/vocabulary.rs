@@ -45,7 +45,18 @@ impl Kind {
             ],
             Self::Camera => &["LOC", "DIR", "UP", "APERTURE", "FOV", "ORTHO"],
             Self::Light => &["TYPE", "LOC", "DIR", "COLOUR", "INTENSITY", "HALF", "ANGLE", "SIZE"],
-            Self::Material => &["NAME", "DIFFUSE", "SPECULAR", "EMIT", "REFLECT", "REFRACT", "IOR"],
+            Self::Material => &[
+                "NAME",
+                "DIFFUSE",
+                "SPECULAR",
+                "EMIT",
+                "REFLECT",
+                "REFRACT",
+                "IOR",
+                "TEXTURE",
+                "NORMALMAP",
+                "REPEAT",
+            ],
             Self::Primitive => {
                 &["TYPE", "LOC", "DIR", "NORMAL", "RADIUS", "ANGLE", "LIMIT", "SIZE", "ROTATE", "MATERIAL"]
             }

@@ -59,7 +59,7 @@ impl Plate {
         let count = self.ranks.len();
         if count == 0 {
             let rgba = sky.background.map_or([0.0; 4], |colour| [colour.x, colour.y, colour.z, 1.0]);
-            return tile.rows.clone().for_each(|y| tile.fill(tile.columns.clone(), y, rgba));
+            return tile.fill(tile.columns.clone(), tile.rows.clone(), rgba);
         }
         self.ranks.extend([0; LANES]);
         self.rows.clear();

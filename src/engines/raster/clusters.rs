@@ -1,0 +1,125 @@
+//! A mesh cut into clusters: small groups of neighbouring triangles that are culled and binned as one.
+
+use crate::job::Workers;
+use crate::math::Vec3;
+use crate::math::lanes::LANES;
+use crate::scene::Mesh;
+use crate::visibility::TriangleBlock;
+
+const BLOCKS: usize = 8;
+const TRIANGLES: usize = BLOCKS * LANES;
+/// Fewer triangles than this are not worth another thread.
+const SHARE: usize = 16_384;
+
+pub struct Clusters {
+    blocks: Vec<TriangleBlock>,
+    /// One for every eight clusters.
+    pub hulls: Vec<Hulls>,
+    pub count: usize,
+}
+
+/// Bounds on where eight clusters are and which way they face, one in each column.
+#[derive(Clone, Copy, Default)]
+pub struct Hulls {
+    pub centre: [[f32; LANES]; 3],
+    /// Half the sides of a box about the centre.
+    pub half: [[f32; LANES]; 3],
+    /// Of a sphere about the centre.
+    pub radius: [f32; LANES],
+    /// The axis of a cone around the faces' normals.
+    pub axis: [[f32; LANES]; 3],
+    /// The sine of that cone's half-angle, or more than 1 if it is wider than a half space.
+    pub spread: [f32; LANES],
+}
+
+/// A triangle's number, and the sum of its corners.
+type Item = (u32, [f32; 3]);
+
+impl Clusters {
+    pub fn build(mesh: &Mesh, workers: &Workers) -> Self {
+        let mut items: Vec<Item> = vec![(0, [0.0; 3]); mesh.triangles.len()];
+        workers.each_run(&mut items, SHARE, |first, items| {
+            for (item, number) in items.iter_mut().zip(first..) {
+                let [a, b, c] = mesh.corners(number);
+                *item = (number as u32, (a + b + c).into());
+            }
+        });
+        gather_neighbours(&mut items, workers);
+
+        let mut blocks = vec![TriangleBlock::EMPTY; items.len().div_ceil(LANES)];
+        workers.each_run(&mut blocks, SHARE / LANES, |first, blocks| {
+            for (block, items) in blocks.iter_mut().zip(items[first * LANES..].chunks(LANES)) {
+                block.fill(mesh, items.iter().map(|item| item.0 as usize));
+            }
+        });
+        let count = blocks.len().div_ceil(BLOCKS);
+        let mut hulls = vec![Hulls::default(); count.div_ceil(LANES)];
+        workers.each_run(&mut hulls, SHARE / TRIANGLES / LANES, |first, hulls| {
+            for (hulls, blocks) in
+                hulls.iter_mut().zip(blocks[first * LANES * BLOCKS..].chunks(LANES * BLOCKS))
+            {
+                blocks.chunks(BLOCKS).enumerate().for_each(|(column, blocks)| hulls.wrap(column, blocks));
+            }
+        });
+        Self { blocks, hulls, count }
+    }
+
+    pub fn blocks_of(&self, cluster: usize) -> &[TriangleBlock] {
+        &self.blocks[cluster * BLOCKS..self.blocks.len().min((cluster + 1) * BLOCKS)]
+    }
+}
+
+/// Halves the items across their longest side, again and again, until each cluster's are side by side.
+fn gather_neighbours(items: &mut [Item], workers: &Workers) {
+    if items.len() <= TRIANGLES {
+        return;
+    }
+    // A sample finds the longest side well enough.
+    let sample = items.iter().step_by(items.len().div_ceil(TRIANGLES)).map(|item| Vec3::from(item.1));
+    let (low, high) =
+        sample.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)));
+    let (axis, middle) = ((high - low).max_position(), items.len().div_ceil(TRIANGLES) / 2 * TRIANGLES);
+    // With no equal keys, the clusters do not depend on how the library selects.
+    items.select_nth_unstable_by_key(middle, |item| {
+        u64::from(ordered_bits(item.1[axis])) << 32 | u64::from(item.0)
+    });
+    let (lower, upper) = items.split_at_mut(middle);
+    if middle < SHARE {
+        gather_neighbours(lower, workers);
+        gather_neighbours(upper, workers);
+    } else {
+        workers.join(|| gather_neighbours(lower, workers), || gather_neighbours(upper, workers));
+    }
+    for half in [lower, upper].into_iter().filter(|half| half.len() <= TRIANGLES) {
+        half.sort_unstable_by_key(|item| item.0);
+    }
+}
+
+/// Bits that are in the same order as the numbers.
+pub fn ordered_bits(value: f32) -> u32 {
+    let bits = value.to_bits();
+    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}
+
+impl Hulls {
+    fn wrap(&mut self, column: usize, blocks: &[TriangleBlock]) {
+        let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        let mut normals = [Vec3::ZERO; TRIANGLES];
+        let triangles = || blocks.iter().flat_map(TriangleBlock::triangles);
+        for ([a, b, c], normal) in triangles().zip(&mut normals) {
+            (low, high) = (low.min(a).min(b).min(c), high.max(a).max(b).max(c));
+            *normal = (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().as_vec3();
+        }
+        let (centre, axis) = (low.midpoint(high), normals.iter().sum::<Vec3>().normalize_or_zero());
+        let facing = normals.iter().filter(|&&normal| normal != Vec3::ZERO).map(|normal| normal.dot(axis));
+        let cosine = facing.fold(1.0, f32::min);
+        self.spread[column] = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 1e-3 } else { 2.0 };
+        self.radius[column] =
+            triangles().flatten().map(|at| at.distance_squared(centre)).fold(0.0, f32::max).sqrt();
+        for row in 0..3 {
+            self.centre[row][column] = centre[row];
+            self.half[row][column] = (high[row] - low[row]) / 2.0;
+            self.axis[row][column] = axis[row];
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Anti-aliasing: every sample is tested for coverage, but a pixel is shaded again only when what it shows changes.
+
+use super::bins::Area;
+use super::buffers::{Buffers, CELLS, STRIDE, Seen};
+use super::painter::{Painter, Spots};
+use super::projection::SUBPIXELS;
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+use crate::picture::Tile;
+use crate::visibility::NOTHING;
+
+/// Stands for the body of a pixel that is shaded at every sample.
+const RESTLESS: i32 = -2;
+/// A step between neighbours' colours that is taken for an edge.
+const CONTRAST: f32 = 0.05;
+
+/// Puts the places of a pixel's samples in `pattern`, in steps of the grid from its top left.
+///
+/// They are a lattice with one point in each row and each column; four make the usual rotated grid. They go
+/// round the centre, so that an edge divides them into two runs.
+pub fn lay_out(samples: u32, pattern: &mut Vec<[i32; 2]>) {
+    let (count, period) = (u64::from(samples), u64::from(samples) + 1);
+    let is_coprime = |&stride: &u64| (2..=stride).all(|factor| stride % factor != 0 || period % factor != 0);
+    let stride = (period.isqrt().max(2)..).find(is_coprime).unwrap_or(1);
+    let place = |step: u64| ((2 * step - 1) * SUBPIXELS as u64 / (2 * count)) as i32;
+    pattern.clear();
+    pattern.extend((1..period).map(|step| [place(step), place(step * stride % period)]));
+    pattern.sort_unstable_by_key(|&[x, y]| {
+        let (right, down) = (x - SUBPIXELS / 2, y - SUBPIXELS / 2);
+        let around = right * 4096 / (right.abs() + down.abs()).max(1);
+        (down < 0, if down < 0 { -around } else { around }, x, y)
+    });
+}
+
+/// A tile's pixels between one sample and the next. Colours end with 1 if something is seen.
+pub struct Multisample {
+    /// What each pixel showed when it was last shaded, and the colour that it got.
+    body: Vec<i32>,
+    triangle: Vec<i32>,
+    colour: Vec<[f32; 4]>,
+    /// Over all samples, supposing that the remaining ones are like the last.
+    sum: Vec<[f32; 4]>,
+    /// The pixels to shade.
+    queue: Vec<i32>,
+}
+
+impl Default for Multisample {
+    fn default() -> Self {
+        let (numbers, colours) = (vec![0; CELLS + LANES], vec![[0.0; 4]; CELLS + STRIDE]);
+        Self {
+            body: numbers.clone(),
+            triangle: numbers.clone(),
+            colour: colours.clone(),
+            sum: colours,
+            queue: numbers,
+        }
+    }
+}
+
+/// One sample of a tile.
+pub struct Sample<'a> {
+    pub number: u32,
+    pub place: [i32; 2],
+    pub buffers: &'a Buffers,
+    pub area: Area,
+    /// The tile's first pixel.
+    pub corner: [i32; 2],
+}
+
+impl Multisample {
+    #[simd]
+    pub fn add<S: Simd>(&mut self, simd: S, sample: &Sample<'_>, painter: &mut Painter<'_>) {
+        let (columns, mut count) = (sample.area.columns(), 0);
+        for row in sample.area.rows() {
+            let cells = row * STRIDE + columns.start..row * STRIDE + columns.end.next_multiple_of(LANES);
+            if sample.number == 0 {
+                self.body[cells.clone()].fill(NOTHING);
+                self.triangle[cells.clone()].fill(0);
+                self.colour[cells.clone()].fill([0.0; 4]);
+                self.sum[cells.clone()].fill([0.0; 4]);
+            }
+            for at in cells.step_by(LANES) {
+                let last = Seen {
+                    body: load_ints(simd, &self.body, at),
+                    triangle: load_ints(simd, &self.triangle, at),
+                };
+                let seen = sample.buffers.seen(simd, at);
+                let changed = !seen.same_as(last);
+                (lane_numbers(simd) + at as i32)
+                    .compress(changed)
+                    .store_slice(&mut self.queue[count..][..LANES]);
+                count += LaneSet::of(changed).size();
+                last.body
+                    .simd_eq(RESTLESS)
+                    .select(last.body, seen.body)
+                    .store_slice(&mut self.body[at..][..LANES]);
+                seen.triangle.store_slice(&mut self.triangle[at..][..LANES]);
+            }
+        }
+        for first in (0..count).step_by(LANES) {
+            self.shade(simd, sample, painter, first, (count - first).min(LANES));
+        }
+        if sample.number == 0 {
+            self.find_hidden_edges(sample.area, painter);
+        }
+    }
+
+    #[inline(always)]
+    fn shade<S: Simd>(
+        &mut self,
+        simd: S,
+        sample: &Sample<'_>,
+        painter: &mut Painter<'_>,
+        first: usize,
+        count: usize,
+    ) {
+        let (mut x, mut y, mut nearness) = ([0; LANES], [0; LANES], [0.0; LANES]);
+        let (mut body, mut triangle) = ([NOTHING; LANES], [0; LANES]);
+        let cells = &self.queue[first..][..count];
+        for (lane, &at) in cells.iter().enumerate().take(LANES) {
+            (x[lane], y[lane]) = (at % STRIDE as i32, at / STRIDE as i32);
+            (body[lane], triangle[lane], nearness[lane]) = sample.buffers.one(at as usize);
+        }
+        let seen = Seen { body: body.simd_into(simd), triangle: triangle.simd_into(simd) };
+        // A pixel inside one triangle is shaded only now, so at its centre. A primitive may not reach that far.
+        let is_central = seen.body.simd_ge(if sample.number == 0 {
+            painter.shot.tracer.layout.primitives as i32
+        } else {
+            i32::MAX
+        });
+        let [right, down] = sample.place.map(|step| step as f32 / SUBPIXELS as f32);
+        let half = floats(simd, 0.5);
+        let spots = Spots {
+            x: Ints::simd_from(simd, x) + sample.corner[0],
+            y: Ints::simd_from(simd, y) + sample.corner[1],
+            within: [
+                is_central.select(half, floats(simd, right)),
+                is_central.select(half, floats(simd, down)),
+            ],
+            seen,
+            nearness: nearness.simd_into(simd),
+            sample: sample.number,
+        };
+        let (colours, remaining) =
+            (painter.shade(simd, &spots), (painter.shot.samples - sample.number) as f32);
+        for (lane, &at) in cells.iter().enumerate().take(LANES) {
+            let new = [colours.x[lane], colours.y[lane], colours.z[lane], f32::from(body[lane] != NOTHING)];
+            let (old, sum) =
+                (std::mem::replace(&mut self.colour[at as usize], new), &mut self.sum[at as usize]);
+            *sum = std::array::from_fn(|channel| sum[channel] + (new[channel] - old[channel]) * remaining);
+        }
+    }
+
+    /// The edges of shadows and the creases of primitives divide no triangles, so they are found by their contrast.
+    fn find_hidden_edges(&mut self, area: Area, painter: &Painter<'_>) {
+        let shot = painter.shot;
+        let bodies = if shot.shadows { i32::MAX } else { shot.tracer.layout.primitives as i32 };
+        for row in area.rows().filter(|_| bodies > 0) {
+            for column in area.columns() {
+                let at = row * STRIDE + column;
+                let neighbours =
+                    [(at + 1, column + 1 < area.columns().end), (at + STRIDE, row + 1 < area.rows().end)];
+                for (next, is_in_area) in neighbours {
+                    let (a, b) = (self.colour[at], self.colour[next]);
+                    let step = (a[0] - b[0]).abs().max((a[1] - b[1]).abs()).max((a[2] - b[2]).abs());
+                    if step > CONTRAST
+                        && is_in_area
+                        && a[3] == b[3]
+                        && self.body[at].max(self.body[next]) < bodies
+                    {
+                        (self.body[at], self.body[next]) = (RESTLESS, RESTLESS);
+                    }
+                }
+            }
+        }
+    }
+
+    #[simd]
+    pub fn develop<S: Simd>(&self, simd: S, painter: &Painter<'_>, area: Area, tile: &mut Tile<'_>) {
+        for row in area.rows() {
+            for column in area.columns().step_by(LANES) {
+                let mut planes = [[0.0; LANES]; 4];
+                for (lane, sum) in self.sum[row * STRIDE + column..][..LANES].iter().enumerate() {
+                    (0..4).for_each(|channel| planes[channel][lane] = sum[channel]);
+                }
+                let [red, green, blue, hits] = planes;
+                let place = (tile.columns.start + column, tile.rows.start + row);
+                painter.shot.develop(
+                    tile,
+                    place,
+                    Vec3s::load(simd, &[red, green, blue]),
+                    hits.simd_into(simd),
+                );
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_is_centred_with_one_sample_in_each_row_and_column() {
+        let mut pattern = Vec::new();
+        for samples in 1..=64 {
+            lay_out(samples, &mut pattern);
+            for axis in 0..2 {
+                let mut steps: Vec<i32> = pattern.iter().map(|place| place[axis]).collect();
+                steps.sort_unstable();
+                let middles =
+                    (0..samples as i32).map(|cell| (2 * cell + 1) * SUBPIXELS / (2 * samples as i32));
+                assert_eq!(steps, middles.collect::<Vec<_>>(), "{samples} samples");
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! From a body's own space to the picture.
+//!
+//! *Camera space* has x to the right and y down, scaled so that dividing by z gives pixels from the picture's
+//! centre; z is the distance along the view axis. An orthographic view does not divide. *Nearness* is what the
+//! depth test compares: 1/z, or else −z. Either is linear across a triangle's picture.
+
+use crate::math::lanes::*;
+use crate::math::{Mat3, Vec3, Vec3s};
+use crate::visibility::{Form, Layout, View};
+
+/// Corners are snapped to a grid with 2 to this power of steps in a pixel.
+pub const SUBPIXEL_BITS: u32 = 8;
+pub const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
+/// A triangle that reaches no more than this many pixels past the picture needs no clipping.
+pub const GUARD_BAND: f32 = 1024.0;
+
+#[derive(Clone, Copy)]
+pub struct Projection {
+    /// From the layout to camera space.
+    pub matrix: Mat3,
+    /// In pixels from the top left.
+    pub centre: [f32; 2],
+    /// The least z that is drawn.
+    pub near: f32,
+    pub is_ortho: bool,
+}
+
+/// A corner on the grid, from the picture's top left.
+#[derive(Clone, Copy)]
+pub struct Snapped<I, F> {
+    pub x: I,
+    pub y: I,
+    pub nearness: F,
+}
+
+/// What eight shapes may cover, in pixels from the top left.
+pub struct Extents<S: Simd> {
+    pub is_in_view: Mask<S>,
+    /// The first column and row, and those after the last.
+    pub edges: [Ints<S>; 4],
+    pub nearness: Floats<S>,
+}
+
+impl Projection {
+    pub fn new(view: &View, layout: &Layout) -> Self {
+        // Anything nearer than this is lost in the rounding errors of its corners.
+        let meshes = layout.bodies.iter().filter(|body| matches!(body.form, Form::Mesh(_)));
+        let near = meshes.map(|body| body.magnitude * 1e-6).fold(f32::MAX, f32::min).max(1e-20);
+        Self {
+            matrix: Mat3::from_cols(view.right / view.pixel, view.up / -view.pixel, view.forward).transpose(),
+            centre: view.centre,
+            near: if view.is_ortho { 0.0 } else { near },
+            is_ortho: view.is_ortho,
+        }
+    }
+
+    /// Snaps points of camera space, and says which of them need no clipping.
+    #[inline(always)]
+    pub fn snap<S: Simd>(&self, points: Vec3s<S>) -> (Snapped<Ints<S>, Floats<S>>, Mask<S>) {
+        let (mut x, mut y, mut nearness) = (points.x, points.y, -points.z);
+        if !self.is_ortho {
+            nearness = points.z.recip();
+            (x, y) = (x * nearness, y * nearness);
+        }
+        let [half_width, half_height] = self.centre;
+        let is_safe = points.z.simd_ge(self.near)
+            & x.abs().simd_le(half_width + GUARD_BAND)
+            & y.abs().simd_le(half_height + GUARD_BAND);
+        let x = (x * SUBPIXELS as f32 + (half_width * SUBPIXELS as f32 + 0.5)).to_int();
+        let y = (y * SUBPIXELS as f32 + (half_height * SUBPIXELS as f32 + 0.5)).to_int();
+        (Snapped { x, y, nearness }, is_safe)
+    }
+
+    /// The nearness of the points this far along rays, whose directions have this part along the view axis.
+    #[inline(always)]
+    pub fn nearness<S: Simd>(&self, distance: Floats<S>, forward: Floats<S>) -> Floats<S> {
+        if self.is_ortho { -distance } else { (distance * forward).recip() }
+    }
+
+    /// Undoes [`nearness`](Self::nearness).
+    #[inline(always)]
+    pub fn distance<S: Simd>(&self, nearness: Floats<S>, forward: Floats<S>) -> Floats<S> {
+        if self.is_ortho { -nearness } else { (nearness * forward).recip() }
+    }
+
+    /// The extents of boxes that lie along the axes of camera space.
+    #[inline(always)]
+    pub fn extents<S: Simd>(&self, centre: Vec3s<S>, half: Vec3s<S>) -> Extents<S> {
+        let (low, high, one) = (centre - half, centre + half, floats(centre.simd(), 1.0));
+        let nearest = low.z.max(self.near);
+        let (most, least, nearness) = match self.is_ortho {
+            true => (one, one, -nearest),
+            false => (nearest.recip(), high.z.max(self.near).recip(), nearest.recip()),
+        };
+        let [left, right] = span(low.x, high.x, most, least, self.centre[0]);
+        let [top, bottom] = span(low.y, high.y, most, least, self.centre[1]);
+        let is_in_view = high.z.simd_ge(self.near) & left.simd_lt(right) & top.simd_lt(bottom);
+        Extents { is_in_view, edges: [left, top, right, bottom], nearness }
+    }
+}
+
+/// The pixels of one axis between `low` and `high` under any scale from `least` to `most`, and a little more.
+#[inline(always)]
+fn span<S: Simd>(
+    low: Floats<S>,
+    high: Floats<S>,
+    most: Floats<S>,
+    least: Floats<S>,
+    centre: f32,
+) -> [Ints<S>; 2] {
+    let first = (low * most).min(low * least) + (centre - 0.1);
+    let end = (high * most).max(high * least) + (centre + 1.1);
+    [first.max(0.0).min(2.0 * centre).to_int(), end.max(0.0).min(2.0 * centre).to_int()]
+}
+
+/// From one body's space to camera space.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    pub matrix: Mat3,
+    pub offset: Vec3,
+    /// Whether it is mirrored, so that its front faces wind clockwise in the picture.
+    pub is_mirrored: bool,
+}
+
+impl Placement {
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
+        points.transformed(&self.matrix) + self.offset
+    }
+
+    /// Half the sides of a box in camera space around what lies in both a box and a sphere of the body's space.
+    #[inline(always)]
+    pub fn reach<S: Simd>(&self, centre: Vec3s<S>, half: Vec3s<S>, radius: Floats<S>) -> Vec3s<S> {
+        let rows = self.matrix.as_dmat3().transpose();
+        let stretch =
+            Vec3::new(rows.x_axis.length() as f32, rows.y_axis.length() as f32, rows.z_axis.length() as f32);
+        let (of_box, of_sphere) =
+            (half.transformed(&self.matrix.abs()), Vec3s::splat(radius.simd, stretch) * radius);
+        let rounding =
+            ((centre.abs() + half).transformed(&self.matrix.abs()) + self.offset.abs()) * Vec3::splat(1e-6);
+        Vec3s::new(of_box.x.min(of_sphere.x), of_box.y.min(of_sphere.y), of_box.z.min(of_sphere.z)) + rounding
+    }
+}

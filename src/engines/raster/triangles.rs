@@ -1,0 +1,254 @@
+//! Setting up eight triangles at a time, and filling the small ones.
+//!
+//! An *edge function* is twice the area of the triangle that an edge makes with a point, in steps of the grid.
+//! A sample is covered if all three are positive, or zero on a top or a left edge. They are exact integers, so
+//! triangles that share an edge cover each sample once.
+
+use super::buffers::{Buffers, STRIDE, Seen};
+use super::clip::clip;
+use super::projection::{Placement, Projection, SUBPIXEL_BITS, SUBPIXELS, Snapped};
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+use crate::visibility::TriangleBlock;
+
+/// A triangle that spans no more samples than this each way is filled together with its neighbours.
+const TINY: i32 = 3;
+/// One that spans fewer steps of the grid than this has edge functions that fit 32 bits.
+const SMALL: i32 = 32 * SUBPIXELS;
+const FRAGMENTS: usize = (TINY * TINY) as usize * LANES + LANES;
+
+/// Draws one body's triangles into a tile's buffers.
+pub struct Pen<'a> {
+    pub buffers: &'a mut Buffers,
+    pub projection: &'a Projection,
+    pub placement: &'a Placement,
+    /// Where the sample of the tile's first pixel is on the grid.
+    pub origin: [i32; 2],
+    /// The tile's, in pixels.
+    pub size: [i32; 2],
+    pub body: i32,
+    pub cull: bool,
+}
+
+type Corner<S> = Snapped<Ints<S>, Floats<S>>;
+
+/// Eight edge functions: their values at a triangle's first sample, and their steps from pixel to pixel.
+#[derive(Clone, Copy)]
+struct Edge<S: Simd> {
+    value: Ints<S>,
+    step_x: Ints<S>,
+    step_y: Ints<S>,
+}
+
+/// Eight small triangles, ready to fill.
+struct Setup<S: Simd> {
+    /// Opposite the first, second and third corner.
+    edges: [Edge<S>; 3],
+    /// The nearness of the first corner, and what each unit of the second and third edge adds to it.
+    nearness: [Floats<S>; 3],
+    /// The first sample's place in the buffers.
+    at: Ints<S>,
+    columns: Ints<S>,
+    rows: Ints<S>,
+    triangles: Ints<S>,
+}
+
+/// The covered samples of tiny triangles, on their way to the depth test.
+struct Fragments {
+    at: [i32; FRAGMENTS],
+    nearness: [f32; FRAGMENTS],
+    triangle: [i32; FRAGMENTS],
+}
+
+impl Pen<'_> {
+    #[simd]
+    pub fn draw<S: Simd>(&mut self, simd: S, blocks: &[TriangleBlock]) {
+        let mut fragments =
+            Fragments { at: [0; FRAGMENTS], nearness: [0.0; FRAGMENTS], triangle: [0; FRAGMENTS] };
+        for block in blocks {
+            self.draw_block(simd, block, &mut fragments);
+        }
+    }
+
+    #[inline(always)]
+    fn draw_block<S: Simd>(&mut self, simd: S, block: &TriangleBlock, fragments: &mut Fragments) {
+        let (a, is_a_safe) = self.snap(self.placement.apply(block.corners(simd, 0)));
+        let (b, is_b_safe) = self.snap(self.placement.apply(block.corners(simd, 1)));
+        let (c, is_c_safe) = self.snap(self.placement.apply(block.corners(simd, 2)));
+        let is_safe = is_a_safe & is_b_safe & is_c_safe;
+        if !is_safe.all_true() {
+            self.draw_clipped(simd, block, LaneSet::of(!is_safe));
+        }
+        let (left, columns, width) = samples_between(a.x, b.x, c.x, self.size[0]);
+        let (top, rows, height) = samples_between(a.y, b.y, c.y, self.size[1]);
+        let is_live = is_safe & columns.simd_gt(0) & rows.simd_gt(0);
+        if !is_live.any_true() {
+            return;
+        }
+        let is_small = width.max(height).simd_lt(SMALL);
+        for lane in LaneSet::of(is_live & !is_small) {
+            self.fill_large(simd, [a.lane(lane), b.lane(lane), c.lane(lane)], block.numbers[lane]);
+        }
+
+        let (x, y) = (left << SUBPIXEL_BITS, top << SUBPIXEL_BITS);
+        let edges = [Edge::new(&b, &c, x, y), Edge::new(&c, &a, x, y), Edge::new(&a, &b, x, y)];
+        let area = edges[0].value + edges[1].value + edges[2].value;
+        let is_drawn = match (self.cull, self.placement.is_mirrored) {
+            (false, _) => !area.simd_eq(0),
+            (true, false) => area.simd_lt(0),
+            (true, true) => area.simd_gt(0),
+        };
+        let is_live = is_live & is_small & is_drawn;
+        if !is_live.any_true() {
+            return;
+        }
+        let (flip, per_area) = (area >> 31, area.to_float::<Floats<S>>().abs().recip());
+        let setup = Setup {
+            edges: [edges[0].inward(flip), edges[1].inward(flip), edges[2].inward(flip)],
+            nearness: [
+                a.nearness,
+                (b.nearness - a.nearness) * per_area,
+                (c.nearness - a.nearness) * per_area,
+            ],
+            at: top * STRIDE as i32 + left,
+            columns,
+            rows,
+            triangles: block.numbers.simd_into(simd),
+        };
+        let is_tiny = is_live & columns.max(rows).simd_le(TINY);
+        // For fewer, the lanes are better spent on pixels.
+        let is_tiny = if LaneSet::of(is_tiny).size() >= 3 { is_tiny } else { first_lanes(simd, 0) };
+        if is_tiny.any_true() {
+            self.fill_tiny(&setup, is_tiny, fragments);
+        }
+        for lane in LaneSet::of(is_live & !is_tiny) {
+            self.fill_small(&setup, lane);
+        }
+    }
+
+    #[inline(always)]
+    fn snap<S: Simd>(&self, points: Vec3s<S>) -> (Corner<S>, Mask<S>) {
+        let (Snapped { x, y, nearness }, is_safe) = self.projection.snap(points);
+        (Snapped { x: x - self.origin[0], y: y - self.origin[1], nearness }, is_safe)
+    }
+
+    #[simd]
+    fn draw_clipped<S: Simd>(&mut self, simd: S, block: &TriangleBlock, lanes: LaneSet) {
+        let a = self.placement.apply(block.corners(simd, 0));
+        let b = self.placement.apply(block.corners(simd, 1));
+        let c = self.placement.apply(block.corners(simd, 2));
+        // This also leaves out the block's unused columns.
+        let near = self.projection.near;
+        let ahead = LaneSet::of(a.z.simd_ge(near) | b.z.simd_ge(near) | c.z.simd_ge(near));
+        for lane in LaneSet(lanes.0 & ahead.0) {
+            let triangle = [a.lane(lane), b.lane(lane), c.lane(lane)];
+            if !triangle.iter().all(|corner| corner.is_finite()) {
+                continue;
+            }
+            let polygon = clip(self.projection, triangle);
+            let (corners, _) = self.snap(Vec3s::load(simd, &polygon.coordinates));
+            for last in 2..polygon.count {
+                self.fill_large(
+                    simd,
+                    [corners.lane(0), corners.lane(last - 1), corners.lane(last)],
+                    block.numbers[lane],
+                );
+            }
+        }
+    }
+
+    /// One triangle in each lane, one sample of each at a time.
+    #[inline(always)]
+    fn fill_tiny<S: Simd>(&mut self, setup: &Setup<S>, active: Mask<S>, fragments: &mut Fragments) {
+        let (columns, rows) = (setup.columns & active.to_vector(), setup.rows & active.to_vector());
+        let ([a, b, c], mut count) = (&setup.edges, 0);
+        let (most_columns, mut first) = (columns.reduce_max(), [a.value, b.value, c.value]);
+        for row in 0..rows.reduce_max() {
+            let mut values = first;
+            for column in 0..most_columns {
+                let covered = (values[0] | values[1] | values[2]).simd_ge(0)
+                    & columns.simd_gt(column)
+                    & rows.simd_gt(row);
+                let at = setup.at + (row * STRIDE as i32 + column);
+                at.compress(covered).store_slice(&mut fragments.at[count..][..LANES]);
+                setup.triangles.compress(covered).store_slice(&mut fragments.triangle[count..][..LANES]);
+                store(
+                    nearness_at(&setup.nearness, &values).compress(covered),
+                    &mut fragments.nearness,
+                    count,
+                );
+                count += LaneSet::of(covered).size();
+                values = [values[0] + a.step_x, values[1] + b.step_x, values[2] + c.step_x];
+            }
+            first = [first[0] + a.step_y, first[1] + b.step_y, first[2] + c.step_y];
+        }
+        for fragment in 0..count.min(FRAGMENTS) {
+            let Fragments { at, nearness, triangle } = fragments;
+            self.buffers.offer_one(at[fragment] as usize, nearness[fragment], self.body, triangle[fragment]);
+        }
+    }
+
+    /// One triangle, eight samples of a row at a time.
+    #[inline(always)]
+    fn fill_small<S: Simd>(&mut self, setup: &Setup<S>, lane: usize) {
+        let (simd, [a, b, c]) = (setup.at.simd, &setup.edges);
+        let [base, per_b, per_c] = &setup.nearness;
+        let plane = [floats(simd, base[lane]), floats(simd, per_b[lane]), floats(simd, per_c[lane])];
+        let seen = Seen::splat(simd, self.body, setup.triangles[lane]);
+        for column in (0..setup.columns[lane]).step_by(LANES) {
+            let across = lane_numbers(simd) + column;
+            let mut values = [a.along(lane, across), b.along(lane, across), c.along(lane, across)];
+            for row in 0..setup.rows[lane] {
+                let at = setup.at[lane] + row * STRIDE as i32 + column;
+                let covered = (values[0] | values[1] | values[2]).simd_ge(0);
+                self.buffers.offer(at as usize, covered, nearness_at(&plane, &values), seen);
+                values = [values[0] + a.step_y[lane], values[1] + b.step_y[lane], values[2] + c.step_y[lane]];
+            }
+        }
+    }
+}
+
+/// On one axis: the first sample of the tile that triangles span, how many they span, and their size on the grid.
+#[inline(always)]
+fn samples_between<S: Simd>(a: Ints<S>, b: Ints<S>, c: Ints<S>, size: i32) -> (Ints<S>, Ints<S>, Ints<S>) {
+    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+    let first = ((low + (SUBPIXELS - 1)) >> SUBPIXEL_BITS).max(0);
+    (first, (high >> SUBPIXEL_BITS).min(size - 1) - first + 1, high - low)
+}
+
+/// Weighing the corners, where a plane's slopes would be wild on a sliver.
+#[inline(always)]
+fn nearness_at<S: Simd>([base, per_b, per_c]: &[Floats<S>; 3], values: &[Ints<S>; 3]) -> Floats<S> {
+    values[1].to_float::<Floats<S>>() * *per_b + values[2].to_float::<Floats<S>>() * *per_c + *base
+}
+
+impl<S: Simd> Edge<S> {
+    /// Its steps are from one point of the grid to the next, until it is turned inward.
+    #[inline(always)]
+    fn new(from: &Corner<S>, to: &Corner<S>, x: Ints<S>, y: Ints<S>) -> Self {
+        let (step_x, step_y) = (from.y - to.y, to.x - from.x);
+        Self { value: step_x * (x - from.x) + step_y * (y - from.y), step_x, step_y }
+    }
+
+    /// Negated where `flip` is −1, and lowered by one unless it is a top or a left edge.
+    #[inline(always)]
+    fn inward(&self, flip: Ints<S>) -> Self {
+        let (step_x, step_y) = ((self.step_x ^ flip) - flip, (self.step_y ^ flip) - flip);
+        let is_bottom_or_right = ((step_x << 14) + step_y).simd_lt(0);
+        let value = (self.value ^ flip) - flip + is_bottom_or_right.to_vector();
+        Self { value, step_x: step_x << SUBPIXEL_BITS, step_y: step_y << SUBPIXEL_BITS }
+    }
+
+    /// One lane's function at these columns of its first row.
+    #[inline(always)]
+    fn along(&self, lane: usize, columns: Ints<S>) -> Ints<S> {
+        columns * self.step_x[lane] + self.value[lane]
+    }
+}
+
+impl<S: Simd> Corner<S> {
+    #[inline(always)]
+    fn lane(&self, lane: usize) -> Snapped<i32, f32> {
+        Snapped { x: self.x[lane], y: self.y[lane], nearness: self.nearness[lane] }
+    }
+}

@@ -1,0 +1,77 @@
+//! Elementary functions in lanes. They are plain arithmetic, so every target gets the same bits.
+
+use std::f32::consts::{LOG2_E, SQRT_2, TAU};
+
+use super::lanes::*;
+
+/// sin(2π × turns) for turns in 0..=1.25, within 1e-5.
+#[inline(always)]
+pub fn sine_of_turns<S: Simd>(turns: Floats<S>) -> Floats<S> {
+    let centred = turns - only(turns.simd_gt(0.5), floats(turns.simd, 1.0));
+    let quarter = centred.abs().min(-centred.abs() + 0.5).copysign(centred);
+    let x = quarter * TAU;
+    let square = x * x;
+    let series = ((square * (1.0 / 362_880.0) - 1.0 / 5040.0) * square + 1.0 / 120.0) * square - 1.0 / 6.0;
+    x + x * square * series
+}
+
+/// The angle of the point (x, y) in turns, from −½ to ½, within 1e-6. It is 0 at the origin.
+#[inline(always)]
+pub fn turns_of<S: Simd>(x: Floats<S>, y: Floats<S>) -> Floats<S> {
+    let (wide, tall) = (x.abs(), y.abs());
+    let slope = saturate(wide.min(tall) / wide.max(tall));
+    // Measuring steep slopes from the diagonal keeps the series' argument under tan 22.5°.
+    let is_steep = slope.simd_gt(SQRT_2 - 1.0);
+    let t = is_steep.select((slope - 1.0) / (slope + 1.0), slope);
+    let square = t * t;
+    let series =
+        (((square * (-1.0 / 11.0) + 1.0 / 9.0) * square - 1.0 / 7.0) * square + 0.2) * square - 1.0 / 3.0;
+    let turns = (t + t * square * series) * TAU.recip() + only(is_steep, floats(x.simd, 0.125));
+    let turns = tall.simd_gt(wide).select(-turns + 0.25, turns);
+    x.simd_lt(0.0).select(-turns + 0.5, turns).copysign(y)
+}
+
+/// The logarithm to base 2 of a positive, normal number, within 1e-5.
+#[inline(always)]
+pub fn log2<S: Simd>(value: Floats<S>) -> Floats<S> {
+    let bits: Ints<S> = value.bitcast();
+    let exponent = (bits - (SQRT_2 / 2.0).to_bits().cast_signed()) >> 23;
+    let near_one: Floats<S> = (bits - (exponent << 23)).bitcast();
+    let t = (near_one - 1.0) / (near_one + 1.0);
+    let square = t * t;
+    exponent.to_float::<Floats<S>>() + t * ((square * 0.2 + 1.0 / 3.0) * square + 1.0) * (2.0 * LOG2_E)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Level, dispatch};
+
+    #[test]
+    fn the_sine_agrees_with_the_standard_one() {
+        for step in 0..=1250 {
+            let turns = step as f32 / 1000.0;
+            let sine = dispatch!(Level::new(), simd => sine_of_turns(floats(simd, turns))[0]);
+            assert!((sine - (turns * TAU).sin()).abs() < 1e-5, "{turns}");
+        }
+    }
+
+    #[test]
+    fn angles_agree_with_the_standard_ones() {
+        for step in -499..500 {
+            let (y, x) = (step as f32 / 1000.0 * TAU).sin_cos();
+            let turns =
+                dispatch!(Level::new(), simd => turns_of(floats(simd, 3.0 * x), floats(simd, 3.0 * y))[0]);
+            assert!((turns - step as f32 / 1000.0).abs() < 1e-6, "{step}");
+        }
+    }
+
+    #[test]
+    fn the_logarithm_agrees_with_the_standard_one() {
+        for step in -2000..2000 {
+            let value = (step as f32 / 100.0).exp2();
+            let logarithm = dispatch!(Level::new(), simd => log2(floats(simd, value))[0]);
+            assert!((logarithm - value.log2()).abs() < 1e-5, "{value}");
+        }
+    }
+}

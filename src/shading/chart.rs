@@ -1,0 +1,67 @@
+//! Texture coordinates, and what follows from how they change along a surface.
+
+use super::filter::Lookup;
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+
+/// A quantity that varies over a surface.
+#[derive(Clone, Copy)]
+pub struct Coordinate<S: Simd> {
+    pub value: Floats<S>,
+    /// In the layout's space, along the surface.
+    pub gradient: Vec3s<S>,
+}
+
+/// How eight pixels' cones of rays meet a surface.
+pub struct Patch<S: Simd> {
+    /// The surface's normal, divided by its product with the direction.
+    slant: Vec3s<S>,
+    direction: Vec3s<S>,
+    width: Floats<S>,
+}
+
+impl<S: Simd> Patch<S> {
+    #[inline(always)]
+    pub fn new(face: Vec3s<S>, direction: Vec3s<S>, width: Floats<S>) -> Self {
+        Self { slant: face * face.dot(direction).recip(), direction, width }
+    }
+
+    /// The square of the most that a coordinate changes across the cone.
+    #[inline(always)]
+    pub fn extent_squared(&self, gradient: Vec3s<S>) -> Floats<S> {
+        ((gradient - self.slant * gradient.dot(self.direction)) * self.width).length_squared()
+    }
+}
+
+/// Places on a picture: `u` runs to its right and `v` down it.
+#[derive(Clone, Copy)]
+pub struct Chart<S: Simd> {
+    pub u: Coordinate<S>,
+    pub v: Coordinate<S>,
+}
+
+impl<S: Simd> Coordinate<S> {
+    #[inline(always)]
+    pub fn times(self, factor: f32) -> Self {
+        Self { value: self.value * factor, gradient: self.gradient * floats(self.value.simd, factor) }
+    }
+}
+
+impl<S: Simd> Chart<S> {
+    #[inline(always)]
+    pub fn lookup(&self, patch: &Patch<S>, active: Mask<S>) -> Lookup<S> {
+        let extents = [patch.extent_squared(self.u.gradient), patch.extent_squared(self.v.gradient)];
+        Lookup { uv: [self.u.value, self.v.value], extents, active }
+    }
+
+    /// The normal that a normal map's colour stands for, on a surface with this unit normal.
+    #[inline(always)]
+    pub fn tilted(&self, normal: Vec3s<S>, colour: Vec3s<S>) -> Vec3s<S> {
+        // The picture's right is the way along which v stays the same.
+        let sideways = normal.cross(self.v.gradient).unit_or(Vec3s::zero(normal.simd()));
+        let right = sideways.times_sign_of(sideways.dot(self.u.gradient));
+        let up = normal.cross(sideways);
+        let tilt = colour + colour - floats(normal.simd(), 1.0);
+        (right * tilt.x + up * tilt.y + normal * tilt.z).unit_or(normal)
+    }
+}

@@ -1,0 +1,69 @@
+//! Reading a texture between its texels and between its sizes.
+
+use crate::math::Vec3s;
+use crate::math::functions::log2;
+use crate::math::lanes::*;
+use crate::scene::{Mip, Texture};
+
+/// Where eight pixels lie on a texture, whose width and height count as 1.
+#[derive(Clone, Copy)]
+pub struct Lookup<S: Simd> {
+    pub uv: [Floats<S>; 2],
+    /// The squares of the pixels' extents, across and down.
+    pub extents: [Floats<S>; 2],
+    pub active: Mask<S>,
+}
+
+impl<S: Simd> Lookup<S> {
+    /// The trilinear colour, from 0 to 1.
+    #[simd]
+    pub fn colour(&self, simd: S, texture: &Texture) -> Vec3s<S> {
+        let (full, last) = (&texture.levels[0], (texture.levels.len() - 1) as f32);
+        let [wide, tall] = [full.width, full.height].map(|side| (side * side) as f32);
+        let (across, down) = (self.extents[0] * wide, self.extents[1] * tall);
+        let texels_squared = across.simd_gt(down).select(across, down);
+        let level = only(texels_squared.simd_gt(1.0), log2(texels_squared) * 0.5).min(last);
+        let (u, v) = (saturate(self.uv[0] - self.uv[0].floor()), saturate(self.uv[1] - self.uv[1].floor()));
+
+        // Neighbours mostly need the same two sizes, so each size is read in all lanes.
+        let finest = self.active.select(level, floats(simd, last)).reduce_min() as usize;
+        let coarsest = only(self.active, level).ceil().reduce_max() as usize;
+        let mut sum = Vec3s::zero(simd);
+        for number in finest..coarsest + 1 {
+            let weight = (-(level - number as f32).abs() + 1.0).max(0.0);
+            if (self.active & weight.simd_gt(0.0)).any_true() {
+                sum += bilinear(&texture.levels[number], u, v) * weight;
+            }
+        }
+        sum * floats(simd, 1.0 / 255.0)
+    }
+}
+
+/// From 0 to 255, for coordinates from 0 to 1.
+#[inline(always)]
+fn bilinear<S: Simd>(mip: &Mip, u: Floats<S>, v: Floats<S>) -> Vec3s<S> {
+    let (simd, stride) = (u.simd, mip.width + 2);
+    let (x, y) = (u * mip.width as f32 + 0.5, v * mip.height as f32 + 0.5);
+    let (column, row): (Ints<S>, Ints<S>) = (x.to_int(), y.to_int());
+    let (right, down) = (x - column.to_float::<Floats<S>>(), y - row.to_float::<Floats<S>>());
+    let (places, mut upper, mut lower) = (*(row * stride as i32 + column), [0_u64; LANES], [0_u64; LANES]);
+    for lane in 0..LANES {
+        let texels = &mip.texels[places[lane] as u32 as usize..][..stride + 2];
+        upper[lane] = bytemuck::cast([texels[0], texels[1]]);
+        lower[lane] = bytemuck::cast([texels[stride], texels[stride + 1]]);
+    }
+    let (upper, lower) = (between(simd, upper, right), between(simd, lower, right));
+    upper + (lower - upper) * down
+}
+
+#[inline(always)]
+fn between<S: Simd>(simd: S, pairs: [u64; LANES], share: Floats<S>) -> Vec3s<S> {
+    let [first, second]: [[i32; LANES]; 2] = bytemuck::cast(pairs);
+    let (left, right) = Ints::load_array(simd, first).deinterleave(Ints::load_array(simd, second));
+    channels(left) + (channels(right) - channels(left)) * share
+}
+
+#[inline(always)]
+fn channels<S: Simd>(texels: Ints<S>) -> Vec3s<S> {
+    Vec3s::new((texels & 0xFF).to_float(), (texels >> 8 & 0xFF).to_float(), (texels >> 16 & 0xFF).to_float())
+}
