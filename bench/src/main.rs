@@ -5,6 +5,7 @@ mod gl;
 mod raster;
 mod rays;
 mod scenes;
+mod stars;
 mod table;
 mod timing;
 
@@ -17,11 +18,14 @@ fn main() -> anyhow::Result<ExitCode> {
     let paths: Vec<PathBuf> = words.iter().skip(1).map(PathBuf::from).collect();
     let suite = words.first().filter(|_| flags.iter().all(|flag| flag == "--json"));
     let table = match (suite.map(String::as_str), paths.is_empty()) {
-        (Some("raster"), true) => raster::run()?,
+        (Some("raster"), true) => stars::added_to(raster::run()?)?,
         (Some("rays"), true) => rays::run()?,
+        (Some("stars"), true) => stars::added_to(table::Table::default())?,
         (Some("scenes"), _) => scenes::run(&paths)?,
         _ => {
-            eprintln!("usage: bench/run raster|rays [--json]\n       bench/run scenes [--json] [SCENE...]");
+            eprintln!(
+                "usage: bench/run raster|rays|stars [--json]\n       bench/run scenes [--json] [SCENE...]"
+            );
             return Ok(ExitCode::from(2));
         }
     };

@@ -10,7 +10,7 @@ const TITLE: &str = "A million stars at 1080p, two threads";
 const WIDTH: usize = 1920;
 const HEIGHT: usize = 1080;
 
-pub fn measure(table: &mut Table) -> Result<()> {
+pub fn added_to(mut table: Table) -> Result<Table> {
     let scene = Scene::from_text(&format!("RENDER {WIDTH} {HEIGHT}\nSTARFIELD\nCOUNT 1000000"))?;
     let settings = |frame| Settings::default().threads(2).frame(frame);
     for frame in [0, 1_000_000] {
@@ -27,5 +27,5 @@ pub fn measure(table: &mut Table) -> Result<()> {
     let [first, late] = race([&mut contender(0), &mut contender(1_000_000)]);
     table.show(TITLE, Row::new("frame 0", "the budget of 1/60 s", first, 1.0 / 60.0, ""));
     table.show(TITLE, Row::new("frame 1,000,000", "Rushlight, frame 0", late, first, ""));
-    Ok(())
+    Ok(table)
 }

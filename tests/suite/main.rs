@@ -13,5 +13,6 @@ mod renderer;
 mod same_bytes;
 mod scene_reader;
 mod settings;
+mod starfield;
 mod textures;
 mod tightness;

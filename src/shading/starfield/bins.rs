@@ -43,8 +43,9 @@ impl Bins {
         let shares = (count / LEAST_SHARE).clamp(1, MOST_SHARES.min(2 * job.workers.count()));
         self.shares.resize_with(shares, Share::default);
         self.tiles_across = across;
-        // More of the far stars show, so their shares are shorter.
-        let start = |share: usize| (count as f64 * (share as f64 / shares as f64).sqrt()) as usize;
+        // More of the far stars show, so their shares are shorter. Sifting grows with the depth and
+        // listing with its cube; this power makes their sum about even.
+        let start = |share: usize| (count as f64 * libm::pow(share as f64 / shares as f64, 0.4)) as usize;
         let entries = AtomicUsize::new(0);
         job.workers.each_run(&mut self.shares, 1, |number, run| {
             let (share, end) = (&mut run[0], start(number + 1));

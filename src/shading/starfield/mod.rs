@@ -1,7 +1,7 @@
 //! Drawing a starfield, as a picture or as a backdrop.
 //!
 //! A star is nothing but its rank in depth, from which `flight` works out the rest. `bins` lists for each tile
-//! the ranks that touch it, and `plate` draws those, nearest first, in memory that fits the first cache.
+//! the ranks that touch it, and `plate` draws those, nearest first, in memory that stays in the cache.
 
 mod bins;
 mod flight;
@@ -17,8 +17,8 @@ use crate::math::{Vec3, dispatch};
 use crate::picture::Canvas;
 use crate::scene::{Starfield, Time};
 
-/// A tile's width and height.
-const TILE: [usize; 2] = [64, 32];
+/// A tile's width and height. Smaller tiles list and set up more stars twice.
+const TILE: [usize; 2] = [128, 64];
 
 /// A starfield in one frame.
 pub struct Sky<'a> {
