@@ -8,7 +8,7 @@ use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::picture::{Tile, unpack};
 use crate::shading::{Shader, Surface};
-use crate::visibility::{Form, Hits, Rays, Tracer, View};
+use crate::visibility::{Hits, Rays, Tracer, View};
 
 /// One frame, with every setting decided and the world laid out around the eye.
 pub struct Shot<'a> {
@@ -65,13 +65,9 @@ impl Shot<'_> {
         })
     }
 
-    /// Whether each triangle has one colour all over, and there is nothing but triangles.
-    pub fn is_flat(&self) -> bool {
-        self.pass != Pass::Depth
-            && self.tracer.layout.bodies.iter().all(|body| match &body.form {
-                Form::Mesh(instance) => self.shader.is_even(body.material, instance.mesh.has_normals),
-                Form::Solid(_) => false,
-            })
+    /// The colour and alpha where there is neither a hit nor a backdrop.
+    pub fn empty_pixel(&self) -> (Vec3, f32) {
+        if self.transparent { (Vec3::ZERO, 0.0) } else { (self.background, 1.0) }
     }
 
     /// Puts on the canvas pixels in which nothing is hit. Their columns start at a multiple of eight.
@@ -84,8 +80,8 @@ impl Shot<'_> {
         rows: Range<usize>,
     ) {
         if self.backdrop.is_none() {
-            let rgba = if self.transparent { [0.0; 4] } else { self.background.extend(1.0).into() };
-            return tile.fill(columns, rows, rgba);
+            let (colour, alpha) = self.empty_pixel();
+            return tile.fill(columns, rows, colour.extend(alpha).into());
         }
         for y in rows {
             for x in columns.clone().step_by(LANES) {

@@ -80,15 +80,35 @@ impl Tile<'_> {
     /// Writes the eight pixels from (x, y) rightward, or as many as the row still holds.
     #[inline(always)]
     pub fn put<S: Simd>(&mut self, x: usize, y: usize, colour: Vec3s<S>, alpha: Floats<S>) {
+        let Some(channels) = self.float_channels else { return self.put_bytes((x, y), pack(colour, alpha)) };
         let (line, at) = (&mut *self.lines[y - self.rows.start], x - self.columns.start);
-        let Some(channels) = self.float_channels else {
-            return put_bytes(&mut line[at..], pack(colour, alpha));
-        };
         let planes = [*colour.x, *colour.y, *colour.z, *alpha];
         for (lane, pixel) in line[at * channels..].chunks_exact_mut(channels).take(LANES).enumerate() {
             for (cell, plane) in pixel.iter_mut().zip(&planes) {
                 *cell = plane[lane].to_ne_bytes();
             }
+        }
+    }
+
+    pub fn holds_bytes(&self) -> bool {
+        self.float_channels.is_none()
+    }
+
+    /// The rest of a row of a tile that holds bytes. These coordinates are from the tile's own corner.
+    #[inline(always)]
+    pub fn bytes_from(&mut self, column: usize, row: usize) -> &mut [[u8; 4]] {
+        self.lines[row].get_mut(column..).unwrap_or_default()
+    }
+
+    /// As [`put`](Self::put), for packed pixels and a tile that holds bytes.
+    #[inline(always)]
+    pub fn put_bytes<S: Simd>(&mut self, (x, y): (usize, usize), packed: Ints<S>) {
+        let cells = &mut self.lines[y - self.rows.start][x - self.columns.start..];
+        let packed: [[u8; 4]; LANES] = bytemuck::cast(packed.to_array());
+        // A copy of fixed length is one store; the other is a call.
+        match cells.first_chunk_mut() {
+            Some(eight) => *eight = packed,
+            None => cells.copy_from_slice(&packed[..cells.len()]),
         }
     }
 
@@ -110,16 +130,6 @@ impl Tile<'_> {
     }
 }
 
-#[inline(always)]
-fn put_bytes<S: Simd>(cells: &mut [[u8; 4]], packed: Ints<S>) {
-    let packed: [[u8; 4]; LANES] = bytemuck::cast(packed.to_array());
-    // A copy of fixed length is one store; the other is a call.
-    match cells.first_chunk_mut() {
-        Some(eight) => *eight = packed,
-        None => cells.copy_from_slice(&packed[..cells.len()]),
-    }
-}
-
 /// The colour and alpha of the first eight RGBA pixels. Any that are missing are zero.
 #[inline(always)]
 pub fn unpack<S: Simd>(simd: S, pixels: &[[u8; 4]]) -> (Vec3s<S>, Floats<S>) {
@@ -137,8 +147,9 @@ fn value<S: Simd>(low_byte: Ints<S>) -> Floats<S> {
     (low_byte & 0xFF).to_float::<Floats<S>>() / 255.0
 }
 
+/// Eight RGBA pixels, one in each lane.
 #[inline(always)]
-fn pack<S: Simd>(colour: Vec3s<S>, alpha: Floats<S>) -> Ints<S> {
+pub fn pack<S: Simd>(colour: Vec3s<S>, alpha: Floats<S>) -> Ints<S> {
     byte(colour.x) | byte(colour.y) << 8 | byte(colour.z) << 16 | byte(alpha) << 24
 }
 

@@ -7,13 +7,14 @@ use crate::job::Shading;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::Material;
-use crate::visibility::{Body, Form, Hits, Instance, Layout, Rays};
+use crate::visibility::{Form, Hits, Instance, Layout, Rays};
 
 /// New rays start this far off a surface, as a share of the size of the numbers that located it.
 /// It is about 16 rounding errors, so it holds at any scale.
 const CLEARANCE: f32 = 1.0 / (1 << 20) as f32;
 
 /// Lanes without a hit hold arbitrary values.
+#[derive(Clone, Copy)]
 pub struct Surface<S: Simd> {
     /// Drawn back along the ray by the clearance, so that in a corner it is inside both walls.
     pub position: Vec3s<S>,
@@ -35,59 +36,66 @@ pub struct Surface<S: Simd> {
 }
 
 impl Shader {
-    /// `None` if no ray hit anything.
+    /// Describes the hits in `surface`, which is too large to return, and says whether there is any.
     ///
     /// Neighbouring rays mostly hit the same body, so it works on one body at a time and merges the lanes.
     #[inline(always)]
-    pub fn surface<S: Simd>(&self, layout: &Layout, rays: &Rays<S>, hits: &Hits<S>) -> Option<Surface<S>> {
-        let mut waiting = LaneSet::of(hits.found());
-        let mut surface = self.next_surface(layout, rays, hits, waiting.first()?, &mut waiting).0;
-        while let Some(lane) = waiting.first() {
-            let (next, lanes) = self.next_surface(layout, rays, hits, lane, &mut waiting);
-            surface = Surface::select(lanes, next, surface);
-        }
-        surface.clearance =
-            (surface.clearance + rays.origin.magnitude() + surface.position.magnitude()) * CLEARANCE;
-        surface.position = surface.position - rays.direction * surface.clearance;
-        Some(surface)
-    }
-
-    /// The surface of the body that one lane hit, and all the lanes that hit it.
-    #[inline(always)]
-    fn next_surface<S: Simd>(
+    pub fn find_surface<S: Simd>(
         &self,
         layout: &Layout,
         rays: &Rays<S>,
         hits: &Hits<S>,
-        lane: usize,
-        waiting: &mut LaneSet,
-    ) -> (Surface<S>, Mask<S>) {
-        let (simd, number) = (hits.body.simd, hits.body[lane]);
-        let (body, lanes) = (&layout.bodies[number as usize], hits.body.simd_eq(number));
-        waiting.remove(LaneSet::of(lanes));
-        let (material, sight) =
-            (&self.materials[body.material], Sight { rays, distance: hits.distance, lanes });
-        let surface = match &body.form {
+        surface: &mut Surface<S>,
+    ) -> bool {
+        let (mut waiting, mut earlier) = (LaneSet::of(hits.found()), None);
+        while let Some(lane) = waiting.first() {
+            let lanes = hits.body.simd_eq(hits.body[lane]);
+            waiting.remove(LaneSet::of(lanes));
+            let triangles = lanes.select(hits.triangle, ints(lanes.token(), hits.triangle[lane]));
+            self.surface_of_body(
+                layout,
+                hits.body[lane] as usize,
+                &Sight { rays, distance: hits.distance, triangles, lanes },
+                surface,
+            );
+            if let Some(earlier) = &earlier {
+                surface.take(!lanes, earlier);
+            }
+            if waiting.size() == 0 {
+                surface.clearance =
+                    (surface.clearance + rays.origin.magnitude() + surface.position.magnitude()) * CLEARANCE;
+                surface.position = surface.position - rays.direction * surface.clearance;
+                return true;
+            }
+            earlier = Some(*surface);
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn surface_of_body<S: Simd>(
+        &self,
+        layout: &Layout,
+        number: usize,
+        sight: &Sight<'_, S>,
+        surface: &mut Surface<S>,
+    ) {
+        let (simd, body) = (sight.distance.simd, &layout.bodies[number]);
+        let material = &self.materials[body.material];
+        surface.coat(material);
+        (surface.clearance, surface.bulge) = (floats(simd, body.magnitude), None);
+        surface.position = sight.rays.at(sight.distance);
+        match &body.form {
             Form::Solid(solid) => {
-                let points = rays.at(hits.distance);
-                let outward = solid.normal(points);
-                let mut surface = Surface::plain(
-                    body,
-                    material,
-                    points,
-                    outward.times_sign_of(-outward.dot(rays.direction)),
-                );
+                let outward = solid.normal(surface.position);
+                let face = outward.times_sign_of(-outward.dot(sight.rays.direction));
+                (surface.face, surface.normal, surface.lit_normal) = (face, face, face);
                 if material.has_maps() {
-                    self.map_primitive(simd, number as usize, material, outward, &sight, &mut surface);
+                    self.map_primitive(simd, number, material, outward, sight, surface);
                 }
-                surface
             }
-            Form::Mesh(instance) => {
-                let triangles = lanes.select(hits.triangle, ints(simd, hits.triangle[lane]));
-                self.mesh_surface(simd, body, instance, triangles, &sight)
-            }
-        };
-        (surface, lanes)
+            Form::Mesh(instance) => self.mesh_surface(simd, material, instance, sight, surface),
+        }
     }
 
     #[simd]
@@ -108,18 +116,18 @@ impl Shader {
     fn mesh_surface<S: Simd>(
         &self,
         simd: S,
-        body: &Body,
+        material: &Material,
         instance: &Instance,
-        triangles: Ints<S>,
         sight: &Sight<'_, S>,
-    ) -> Surface<S> {
-        let (material, style, rays) = (&self.materials[body.material], &self.style, sight.rays);
-        let point = MeshPoint::new(instance, triangles, rays);
+        surface: &mut Surface<S>,
+    ) {
+        let (style, rays) = (&self.style, sight.rays);
+        let point = MeshPoint::new(instance, sight.triangles, rays);
         let front = point.face();
-        let position =
-            if style.has_rough_hits && style.shadows { point.position() } else { rays.at(sight.distance) };
-        let mut surface =
-            Surface::plain(body, material, position, front.times_sign_of(-front.dot(rays.direction)));
+        surface.face = front.times_sign_of(-front.dot(rays.direction));
+        if style.has_rough_hits && style.shadows {
+            surface.position = point.position();
+        }
         let is_smooth = instance.mesh.has_normals && style.shading == Shading::Smooth;
         let own = if is_smooth { point.normal(front) } else { front };
         let side = own.dot(surface.face);
@@ -128,7 +136,7 @@ impl Shader {
             surface.bulge = Some(point.bulge().only(side.simd_gt(0.0)));
         }
         if material.has_maps() {
-            self.apply_maps(simd, material, point.chart(), sight, &mut surface);
+            self.apply_maps(simd, material, point.chart(), sight, surface);
         }
         surface.lit_normal =
             if material.refract > 0.0 { surface.normal.times_sign_of(side) } else { surface.normal };
@@ -136,7 +144,6 @@ impl Shader {
             let patch = Patch::new(front, rays.direction, style.footprint.width(rays, sight.distance));
             surface.ink(saturate(-point.edge_distance(&patch) + 1.0));
         }
-        surface
     }
 
     #[inline(always)]
@@ -165,27 +172,39 @@ impl Shader {
 struct Sight<'a, S: Simd> {
     rays: &'a Rays<S>,
     distance: Floats<S>,
+    triangles: Ints<S>,
     lanes: Mask<S>,
 }
 
 impl<S: Simd> Surface<S> {
     #[inline(always)]
-    fn plain(body: &Body, material: &Material, position: Vec3s<S>, face: Vec3s<S>) -> Self {
-        let simd = position.simd();
+    pub fn blank(simd: S) -> Self {
+        let (vector, number) = (Vec3s::zero(simd), floats(simd, 0.0));
         Self {
-            position,
-            face,
-            normal: face,
-            lit_normal: face,
+            position: vector,
+            face: vector,
+            normal: vector,
+            lit_normal: vector,
             bulge: None,
-            clearance: floats(simd, body.magnitude),
-            diffuse: Vec3s::splat(simd, material.diffuse),
-            specular: Vec3s::splat(simd, material.specular),
-            emit: Vec3s::splat(simd, material.emit),
-            reflect: floats(simd, material.reflect),
-            refract: floats(simd, material.refract),
-            ior: floats(simd, material.ior),
+            clearance: number,
+            diffuse: vector,
+            specular: vector,
+            emit: vector,
+            reflect: number,
+            refract: number,
+            ior: number,
         }
+    }
+
+    #[inline(always)]
+    fn coat(&mut self, material: &Material) {
+        let simd = self.ior.simd;
+        self.diffuse = Vec3s::splat(simd, material.diffuse);
+        self.specular = Vec3s::splat(simd, material.specular);
+        self.emit = Vec3s::splat(simd, material.emit);
+        self.reflect = floats(simd, material.reflect);
+        self.refract = floats(simd, material.refract);
+        self.ior = floats(simd, material.ior);
     }
 
     /// Covers this share with a wireframe's line, which is dark on light colours and light on dark ones.
@@ -204,9 +223,9 @@ impl<S: Simd> Surface<S> {
     }
 
     #[inline(always)]
-    fn select(lanes: Mask<S>, yes: Self, no: Self) -> Self {
-        let zero = Vec3s::zero(lanes.token());
-        Self {
+    fn take(&mut self, lanes: Mask<S>, other: &Self) {
+        let (zero, yes, no) = (Vec3s::zero(lanes.token()), other, &*self);
+        *self = Self {
             position: Vec3s::select(lanes, yes.position, no.position),
             face: Vec3s::select(lanes, yes.face, no.face),
             normal: Vec3s::select(lanes, yes.normal, no.normal),
@@ -222,7 +241,7 @@ impl<S: Simd> Surface<S> {
             reflect: lanes.select(yes.reflect, no.reflect),
             refract: lanes.select(yes.refract, no.refract),
             ior: lanes.select(yes.ior, no.ior),
-        }
+        };
     }
 
     /// Where a ray in this direction starts: clear of the surface, on the side that it leaves by.

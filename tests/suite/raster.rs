@@ -36,7 +36,11 @@ fn shaken_grid(dice: &mut Dice, side: f64, cells: usize) -> Mesh {
     let points = (0..(cells + 1) * (cells + 1)).map(point).collect();
     let halves = |cell: usize| {
         let (a, c) = (cell + cell / cells, cell + cell / cells + cells + 1);
-        if cell % 3 == 0 { [[a, a + 1, c], [a + 1, c, c + 1]] } else { [[a, c + 1, a + 1], [a, c + 1, c]] }
+        if cell.is_multiple_of(3) {
+            [[a, a + 1, c], [a + 1, c, c + 1]]
+        } else {
+            [[a, c + 1, a + 1], [a, c + 1, c]]
+        }
     };
     Mesh { points, triangles: (0..cells * cells).flat_map(halves).collect() }
 }
@@ -127,6 +131,9 @@ fn the_cube_has_the_ray_tracers_colours_and_looks_the_same_culled_or_not() {
         let settings = sized(400, 300).frame(frame);
         let [culled, whole] = [true, false].map(|cull| pixels(&draw(&cube, &settings.clone().cull(cull))));
         let traced = pixels(&draw(&cube, &settings.engine(Engine::Whitted)));
+        let mut bytes = vec![0; culled.len() * 4];
+        rushlight::Renderer::new().render_into(&cube, &sized(400, 300).frame(frame), &mut bytes).unwrap();
+        assert!(bytes == culled.concat(), "frame {frame}");
         assert_eq!(culled[0], [0x07, 0x0B, 0x12, 255]);
         assert!(count_differing(&culled, &whole, 0) <= 4, "frame {frame}");
         assert!(count_differing(&culled, &traced, 1) <= 12, "frame {frame}");

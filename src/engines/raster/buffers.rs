@@ -1,5 +1,7 @@
 //! A tile's visibility buffers: what is nearest at one sample of each pixel.
 
+use std::ops::Range;
+
 use super::bins::Area;
 use crate::math::lanes::*;
 use crate::visibility::NOTHING;
@@ -28,7 +30,16 @@ pub struct Seen<S: Simd> {
     pub triangle: Ints<S>,
 }
 
+/// Eight cells in a row: their nearness, body and triangle.
+type Eight<'a> = (&'a [f32], &'a [i32], &'a [i32]);
+
 impl<S: Simd> Seen<S> {
+    #[inline(always)]
+    pub fn of(simd: S, (nearness, body, triangle): Eight<'_>) -> Self {
+        let covered = load(simd, nearness, 0).simd_gt(UNCOVERED).to_vector();
+        Self { body: load_ints(simd, body, 0) | !covered, triangle: load_ints(simd, triangle, 0) & covered }
+    }
+
     #[inline(always)]
     pub fn splat(simd: S, body: i32, triangle: i32) -> Self {
         Self { body: ints(simd, body), triangle: ints(simd, triangle) }
@@ -90,6 +101,11 @@ impl Buffers {
         (self.nearness[at], self.body[at], self.triangle[at]) = (nearness, body, triangle);
     }
 
+    #[inline(always)]
+    pub fn are_empty<S: Simd>(&self, simd: S, at: usize) -> bool {
+        !load(simd, &self.nearness, at).simd_gt(UNCOVERED).any_true()
+    }
+
     /// One pixel's body, triangle and nearness.
     #[inline(always)]
     pub fn one(&self, at: usize) -> (i32, i32, f32) {
@@ -103,10 +119,20 @@ impl Buffers {
 
     #[inline(always)]
     pub fn seen<S: Simd>(&self, simd: S, at: usize) -> Seen<S> {
-        let covered = load(simd, &self.nearness, at).simd_gt(UNCOVERED);
-        Seen {
-            body: covered.select(load_ints(simd, &self.body, at), ints(simd, NOTHING)),
-            triangle: covered.to_vector() & load_ints(simd, &self.triangle, at),
-        }
+        Seen::of(
+            simd,
+            (&self.nearness[at..at + LANES], &self.body[at..at + LANES], &self.triangle[at..at + LANES]),
+        )
+    }
+
+    #[inline(always)]
+    pub fn eights(&self, cells: Range<usize>) -> impl Iterator<Item = Eight<'_>> {
+        let numbers = self.body[cells.clone()]
+            .chunks_exact(LANES)
+            .zip(self.triangle[cells.clone()].chunks_exact(LANES));
+        self.nearness[cells]
+            .chunks_exact(LANES)
+            .zip(numbers)
+            .map(|(nearness, (body, triangle))| (nearness, body, triangle))
     }
 }

@@ -13,6 +13,7 @@ mod clusters;
 mod large;
 mod multisample;
 mod painter;
+mod palette;
 mod projection;
 mod resolve;
 mod triangles;
@@ -52,6 +53,7 @@ struct Frame<'a> {
     raster: &'a Raster,
     shot: &'a Shot<'a>,
     projection: Projection,
+    has_palette: bool,
     job: Job<'a>,
     tally: &'a Tally,
 }
@@ -66,7 +68,7 @@ impl Raster {
 
         let tiles = canvas.columns().len().div_ceil(TILE_WIDTH) * canvas.rows().len().div_ceil(TILE_HEIGHT);
         job.progress.start(tiles as u64);
-        let frame = Frame { raster: self, shot, projection, job, tally };
+        let frame = Frame { raster: self, shot, projection, has_palette: palette::suits(shot), job, tally };
         job.each_tile(canvas, (TILE_WIDTH, TILE_HEIGHT), &|tile| {
             let scratch = &mut *frame.raster.scratch.mine(job.workers);
             dispatch!(job.level, simd => frame.draw_tile(simd, scratch, tile));
@@ -95,6 +97,7 @@ impl Frame<'_> {
             stacks: &mut scratch.stacks,
             rays: 0,
             has_hits: false,
+            has_palette: self.has_palette,
         };
         if let [place] = self.raster.pattern[..] {
             self.find_nearest(simd, entries, area, tile, place, buffers);

@@ -1,8 +1,10 @@
 //! Anti-aliasing: every sample is tested for coverage, but a pixel is shaded again only when what it shows changes.
 
+use std::ops::Range;
+
 use super::bins::Area;
 use super::buffers::{Buffers, CELLS, STRIDE, Seen};
-use super::painter::{Painter, Spots};
+use super::painter::{Group, Painter, SPAN, Span, Spots};
 use super::projection::SUBPIXELS;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
@@ -67,6 +69,35 @@ pub struct Sample<'a> {
     pub corner: [i32; 2],
 }
 
+impl Sample<'_> {
+    /// What it shows in up to eight cells of the buffers.
+    #[inline(always)]
+    fn spots<S: Simd>(&self, simd: S, cells: &[i32], primitives: usize) -> Spots<S> {
+        let (mut x, mut y, mut nearness) = ([0; LANES], [0; LANES], [0.0; LANES]);
+        let (mut body, mut triangle) = ([NOTHING; LANES], [0; LANES]);
+        for (lane, &at) in cells.iter().enumerate().take(LANES) {
+            (x[lane], y[lane]) = (at % STRIDE as i32, at / STRIDE as i32);
+            (body[lane], triangle[lane], nearness[lane]) = self.buffers.one(at as usize);
+        }
+        let seen = Seen { body: body.simd_into(simd), triangle: triangle.simd_into(simd) };
+        // A pixel inside one triangle is shaded only now, so at its centre. A primitive may not reach that far.
+        let is_central = seen.body.simd_ge(if self.number == 0 { primitives as i32 } else { i32::MAX });
+        let ([right, down], half) =
+            (self.place.map(|step| step as f32 / SUBPIXELS as f32), floats(simd, 0.5));
+        Spots {
+            x: Ints::simd_from(simd, x) + self.corner[0],
+            y: Ints::simd_from(simd, y) + self.corner[1],
+            within: [
+                is_central.select(half, floats(simd, right)),
+                is_central.select(half, floats(simd, down)),
+            ],
+            seen,
+            nearness: nearness.simd_into(simd),
+            sample: self.number,
+        }
+    }
+}
+
 impl Multisample {
     #[simd]
     pub fn add<S: Simd>(&mut self, simd: S, sample: &Sample<'_>, painter: &mut Painter<'_>) {
@@ -97,8 +128,9 @@ impl Multisample {
                 seen.triangle.store_slice(&mut self.triangle[at..][..LANES]);
             }
         }
-        for first in (0..count).step_by(LANES) {
-            self.shade(simd, sample, painter, first, (count - first).min(LANES));
+        let mut span = Span::new(simd);
+        for first in (0..count).step_by(SPAN * LANES) {
+            self.shade(simd, sample, painter, &mut span, first..count.min(first + SPAN * LANES));
         }
         if sample.number == 0 {
             self.find_hidden_edges(sample.area, painter);
@@ -111,43 +143,24 @@ impl Multisample {
         simd: S,
         sample: &Sample<'_>,
         painter: &mut Painter<'_>,
-        first: usize,
-        count: usize,
+        span: &mut Span<S>,
+        queued: Range<usize>,
     ) {
-        let (mut x, mut y, mut nearness) = ([0; LANES], [0; LANES], [0.0; LANES]);
-        let (mut body, mut triangle) = ([NOTHING; LANES], [0; LANES]);
-        let cells = &self.queue[first..][..count];
-        for (lane, &at) in cells.iter().enumerate().take(LANES) {
-            (x[lane], y[lane]) = (at % STRIDE as i32, at / STRIDE as i32);
-            (body[lane], triangle[lane], nearness[lane]) = sample.buffers.one(at as usize);
+        let (groups, remaining) =
+            (self.queue[queued].chunks(LANES), (painter.shot.samples - sample.number) as f32);
+        for cells in groups.clone() {
+            span.push(sample.spots(simd, cells, painter.shot.tracer.layout.primitives));
         }
-        let seen = Seen { body: body.simd_into(simd), triangle: triangle.simd_into(simd) };
-        // A pixel inside one triangle is shaded only now, so at its centre. A primitive may not reach that far.
-        let is_central = seen.body.simd_ge(if sample.number == 0 {
-            painter.shot.tracer.layout.primitives as i32
-        } else {
-            i32::MAX
-        });
-        let [right, down] = sample.place.map(|step| step as f32 / SUBPIXELS as f32);
-        let half = floats(simd, 0.5);
-        let spots = Spots {
-            x: Ints::simd_from(simd, x) + sample.corner[0],
-            y: Ints::simd_from(simd, y) + sample.corner[1],
-            within: [
-                is_central.select(half, floats(simd, right)),
-                is_central.select(half, floats(simd, down)),
-            ],
-            seen,
-            nearness: nearness.simd_into(simd),
-            sample: sample.number,
-        };
-        let (colours, remaining) =
-            (painter.shade(simd, &spots), (painter.shot.samples - sample.number) as f32);
-        for (lane, &at) in cells.iter().enumerate().take(LANES) {
-            let new = [colours.x[lane], colours.y[lane], colours.z[lane], f32::from(body[lane] != NOTHING)];
-            let (old, sum) =
-                (std::mem::replace(&mut self.colour[at as usize], new), &mut self.sum[at as usize]);
-            *sum = std::array::from_fn(|channel| sum[channel] + (new[channel] - old[channel]) * remaining);
+        painter.shade(simd, span);
+        for (cells, Group { spots, colours, .. }) in groups.zip(span.take()) {
+            for (lane, &at) in cells.iter().enumerate().take(LANES) {
+                let new: [f32; 4] =
+                    colours.lane(lane).extend(f32::from(spots.seen.body[lane] != NOTHING)).into();
+                let (old, sum) =
+                    (std::mem::replace(&mut self.colour[at as usize], new), &mut self.sum[at as usize]);
+                *sum =
+                    std::array::from_fn(|channel| sum[channel] + (new[channel] - old[channel]) * remaining);
+            }
         }
     }
 

@@ -16,7 +16,7 @@ use crate::math::lanes::*;
 use crate::math::sampling::Purpose;
 use crate::math::{Vec3s, dispatch};
 use crate::picture::{Canvas, Tile};
-use crate::shading::Shadows;
+use crate::shading::{Shadows, Surface};
 use crate::visibility::Stacks;
 
 #[derive(Default)]
@@ -91,13 +91,13 @@ impl Scratch {
         self.samples.clear();
         self.samples.resize(SLOTS, [0.0; 4]);
         self.queue_camera_rays(simd, shot, batch);
-        let mut from_camera = true;
+        let (mut from_camera, mut surface) = (true, Surface::blank(simd));
         while self.next.iter().any(|queue| !queue.is_empty()) {
             let mut current = std::mem::replace(&mut self.next, std::mem::take(&mut self.current));
             for queue in &mut current {
                 self.rays += queue.len() as u64;
                 for first in (0..queue.len()).step_by(LANES) {
-                    self.trace_bundle(shot, batch, &queue.bundle(simd, first), from_camera);
+                    self.trace_bundle(shot, batch, &queue.bundle(simd, first), from_camera, &mut surface);
                 }
                 queue.clear();
             }
@@ -135,6 +135,7 @@ impl Scratch {
         batch: &Batch,
         bundle: &Bundle<S>,
         from_camera: bool,
+        surface: &mut Surface<S>,
     ) {
         let (simd, rays) = (bundle.active.token(), &bundle.rays);
         let reach = floats(simd, f32::INFINITY);
@@ -142,14 +143,14 @@ impl Scratch {
             shot.tracer.nearest(simd, rays, reach, bundle.active, shot.cull && from_camera, &mut self.stacks);
         let found = hits.found();
         let mut colour = Vec3s::splat(simd, shot.background) * bundle.weight;
-        match shot.shader.surface(&shot.tracer.layout, rays, &hits) {
-            None if from_camera => return,
-            None => {}
-            Some(surface) => {
-                let value = match shot.unlit_value(rays, &hits, &surface) {
+        match shot.shader.find_surface(&shot.tracer.layout, rays, &hits, surface) {
+            false if from_camera => return,
+            false => {}
+            true => {
+                let value = match shot.unlit_value(rays, &hits, surface) {
                     Some(value) => value,
                     None => {
-                        let weight = bounce::branch(bundle, &surface, found, shot.max_depth, &mut self.next);
+                        let weight = bounce::branch(bundle, surface, found, shot.max_depth, &mut self.next);
                         let shadows = Shadows {
                             tracer: shot.tracer,
                             stacks: &mut self.stacks,
@@ -158,7 +159,7 @@ impl Scratch {
                         };
                         let (lit, sampler) = (found & weight.simd_gt(0.0), batch.sampler(bundle.slots()));
                         shot.shader.local_light(
-                            &surface,
+                            surface,
                             rays.direction,
                             lit,
                             &sampler,

@@ -94,7 +94,7 @@ impl<S: Simd> Slabs<S> {
     #[inline(always)]
     fn near_rows(&self, lane: usize) -> [usize; 3] {
         // The mask changes nothing, and spares the checks of bounds.
-        let row = |axis: usize| self.near_rows[axis][lane] as usize & LANES | axis * 2 * LANES;
+        let row = |axis: usize| self.near_rows[axis][lane] as usize & LANES | (axis * 2 * LANES);
         [row(0), row(1), row(2)]
     }
 
