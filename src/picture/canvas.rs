@@ -94,10 +94,12 @@ impl Tile<'_> {
         self.float_channels.is_none()
     }
 
-    /// The rest of a row of a tile that holds bytes. These coordinates are from the tile's own corner.
+    /// Gives one RGBA pixel to some columns, as far as a row goes. These coordinates are from the tile's own corner.
     #[inline(always)]
-    pub fn bytes_from(&mut self, column: usize, row: usize) -> &mut [[u8; 4]] {
-        self.lines[row].get_mut(column..).unwrap_or_default()
+    pub fn fill_bytes(&mut self, columns: Range<usize>, row: usize, rgba: [u8; 4]) {
+        let line = &mut *self.lines[row];
+        let end = columns.end.min(line.len());
+        fill_cells(&mut line[columns.start..end], rgba);
     }
 
     /// As [`put`](Self::put), for packed pixels and a tile that holds bytes.
@@ -121,13 +123,22 @@ impl Tile<'_> {
             let cells =
                 &mut line[(columns.start - self.columns.start) * channels..][..columns.len() * channels];
             match self.float_channels {
-                None => cells.fill(bytes),
+                None => fill_cells(cells, bytes),
                 Some(1) => cells.fill(floats[0]),
                 Some(3) => cells.as_chunks_mut().0.fill([floats[0], floats[1], floats[2]]),
                 Some(_) => cells.as_chunks_mut().0.fill(floats),
             }
         }
     }
+}
+
+/// Short runs are common, and the standard `fill` is slow to start.
+#[inline(always)]
+fn fill_cells(cells: &mut [[u8; 4]], value: [u8; 4]) {
+    let (eights, rest) = cells.as_chunks_mut();
+    let eight: [[u8; 4]; LANES] = bytemuck::cast([u32::from_ne_bytes(value); LANES]);
+    eights.iter_mut().for_each(|cells| *cells = eight);
+    rest.fill(value);
 }
 
 /// The colour and alpha of the first eight RGBA pixels. Any that are missing are zero.

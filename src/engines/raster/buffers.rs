@@ -1,7 +1,5 @@
 //! A tile's visibility buffers: what is nearest at one sample of each pixel.
 
-use std::ops::Range;
-
 use super::bins::Area;
 use crate::math::lanes::*;
 use crate::visibility::NOTHING;
@@ -21,6 +19,17 @@ pub struct Buffers {
     pub nearness: [f32; CELLS],
     body: [i32; CELLS],
     triangle: [i32; CELLS],
+    /// For each block of 8×8 pixels, in rows.
+    pub blocks: [[Block; TILE_WIDTH / LANES]; TILE_HEIGHT / LANES],
+}
+
+/// What is known of a block without looking at its pixels.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Block {
+    Empty,
+    /// One body's triangle covers it.
+    Whole(i32, i32),
+    Mixed,
 }
 
 /// What eight pixels show. The body is `NOTHING` where there is none, and the triangle then 0.
@@ -30,16 +39,7 @@ pub struct Seen<S: Simd> {
     pub triangle: Ints<S>,
 }
 
-/// Eight cells in a row: their nearness, body and triangle.
-type Eight<'a> = (&'a [f32], &'a [i32], &'a [i32]);
-
 impl<S: Simd> Seen<S> {
-    #[inline(always)]
-    pub fn of(simd: S, (nearness, body, triangle): Eight<'_>) -> Self {
-        let covered = load(simd, nearness, 0).simd_gt(UNCOVERED).to_vector();
-        Self { body: load_ints(simd, body, 0) | !covered, triangle: load_ints(simd, triangle, 0) & covered }
-    }
-
     #[inline(always)]
     pub fn splat(simd: S, body: i32, triangle: i32) -> Self {
         Self { body: ints(simd, body), triangle: ints(simd, triangle) }
@@ -51,20 +51,38 @@ impl<S: Simd> Seen<S> {
     }
 }
 
-impl Default for Buffers {
-    fn default() -> Self {
-        Self { nearness: [UNCOVERED; CELLS], body: [0; CELLS], triangle: [0; CELLS] }
-    }
-}
-
 impl Buffers {
+    /// Inlined, it would make every tile probe a large stack frame.
+    #[cold]
+    #[inline(never)]
+    pub fn boxed() -> Box<Self> {
+        let blocks = [[Block::Empty; _]; _];
+        Box::new(Self { nearness: [UNCOVERED; CELLS], body: [0; CELLS], triangle: [0; CELLS], blocks })
+    }
+
     #[inline(always)]
     pub fn clear<S: Simd>(&mut self, simd: S, area: Area) {
+        self.mark(area, Block::Empty);
         for y in area.rows() {
             for x in area.columns().step_by(LANES) {
                 store(floats(simd, UNCOVERED), &mut self.nearness, y * STRIDE + x);
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn mark(&mut self, area: Area, block: Block) {
+        let [columns, rows] = area.blocks();
+        self.blocks[rows].iter_mut().for_each(|row| row[columns.clone()].fill(block));
+    }
+
+    /// Covers eight pixels that show nothing yet.
+    #[inline(always)]
+    pub fn put<S: Simd>(&mut self, at: usize, nearness: Floats<S>, seen: Seen<S>) {
+        let at = at.min(CELLS - LANES);
+        store(nearness, &mut self.nearness, at);
+        seen.body.store_slice(&mut self.body[at..at + LANES]);
+        seen.triangle.store_slice(&mut self.triangle[at..at + LANES]);
     }
 
     /// Whether every pixel of the area already shows something nearer.
@@ -119,20 +137,11 @@ impl Buffers {
 
     #[inline(always)]
     pub fn seen<S: Simd>(&self, simd: S, at: usize) -> Seen<S> {
-        Seen::of(
-            simd,
-            (&self.nearness[at..at + LANES], &self.body[at..at + LANES], &self.triangle[at..at + LANES]),
-        )
-    }
-
-    #[inline(always)]
-    pub fn eights(&self, cells: Range<usize>) -> impl Iterator<Item = Eight<'_>> {
-        let numbers = self.body[cells.clone()]
-            .chunks_exact(LANES)
-            .zip(self.triangle[cells.clone()].chunks_exact(LANES));
-        self.nearness[cells]
-            .chunks_exact(LANES)
-            .zip(numbers)
-            .map(|(nearness, (body, triangle))| (nearness, body, triangle))
+        let at = at.min(CELLS - LANES);
+        let covered = load(simd, &self.nearness, at).simd_gt(UNCOVERED).to_vector();
+        Seen {
+            body: load_ints(simd, &self.body, at) | !covered,
+            triangle: load_ints(simd, &self.triangle, at) & covered,
+        }
     }
 }

@@ -3,7 +3,7 @@
 //! Its edge functions need 64 bits. They are exact in 32 for a strip of eight blocks, once the bits below a
 //! pixel's step are dropped and values too large to change sign within the strip are cut down.
 
-use super::buffers::{Buffers, STRIDE, Seen};
+use super::buffers::{Block, Buffers, STRIDE, Seen};
 use super::projection::{SUBPIXEL_BITS, SUBPIXELS, Snapped};
 use super::triangles::Pen;
 use crate::math::lanes::*;
@@ -100,7 +100,18 @@ impl Strip {
         for block in LaneSet::of(signs_of_most.simd_ge(0) & first_lanes(simd, self.blocks)) {
             let (x, at) = ((block * LANES) as i32, self.at + block * LANES);
             let mut nearness = (lanes + x).to_float::<Floats<S>>() * step[0] + self.nearness;
-            if whole.0 >> block & 1 != 0 {
+            let (is_whole, known) =
+                (whole.0 >> block & 1 != 0, &mut buffers.blocks[at / STRIDE / LANES][at % STRIDE / LANES]);
+            if is_whole && *known == Block::Empty {
+                *known = Block::Whole(seen.body[0], seen.triangle[0]);
+                for row in 0..LANES {
+                    buffers.put(at + row * STRIDE, nearness, seen);
+                    nearness += step[1];
+                }
+                continue;
+            }
+            *known = Block::Mixed;
+            if is_whole {
                 for row in 0..LANES {
                     buffers.offer(at + row * STRIDE, first_lanes(simd, LANES), nearness, seen);
                     nearness += step[1];

@@ -19,7 +19,7 @@ mod resolve;
 mod triangles;
 
 use self::bins::{Area, Bins, Entry};
-use self::buffers::{Buffers, STRIDE, Seen, TILE_HEIGHT, TILE_WIDTH};
+use self::buffers::{Block, Buffers, STRIDE, Seen, TILE_HEIGHT, TILE_WIDTH};
 use self::clusters::{Clusters, ordered_bits};
 use self::multisample::{Multisample, Sample};
 use self::painter::Painter;
@@ -90,7 +90,7 @@ impl Frame<'_> {
         let area = entries.iter().fold(Area::EMPTY, |area, entry| area.union(entry.area));
         self.develop_around(simd, area, tile);
 
-        let buffers = scratch.buffers.get_or_insert_default();
+        let buffers = scratch.buffers.get_or_insert_with(Buffers::boxed);
         let mut painter = Painter {
             shot,
             projection: &self.projection,
@@ -165,6 +165,7 @@ impl Frame<'_> {
                     origin,
                     size: [tile.columns.len() as i32, tile.rows.len() as i32],
                     body: entry.body as i32,
+                    unmarked: Some(entry.area),
                     cull: self.shot.cull,
                 };
                 pen.draw(simd, clusters.blocks_of(entry.cluster as usize));
@@ -183,6 +184,7 @@ impl Frame<'_> {
         buffers: &mut Buffers,
     ) {
         let (view, seen) = (&self.shot.view, Seen::splat(simd, entry.body as i32, 0));
+        buffers.mark(entry.area, Block::Mixed);
         let [left, top] = origin.map(|step| step as f32 / SUBPIXELS as f32);
         for row in entry.area.rows() {
             for column in entry.area.columns().step_by(LANES) {

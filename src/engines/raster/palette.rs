@@ -1,10 +1,8 @@
 //! From the buffers to the picture when each triangle has one colour, which is then shaded about once a tile.
 
-use std::ops::Range;
-
 use super::bins::Area;
-use super::buffers::{Buffers, STRIDE, Seen};
-use super::painter::{Painter, Span, Spots};
+use super::buffers::{Block, Buffers, STRIDE, Seen};
+use super::painter::{Group, Painter, Span, Spots};
 use crate::engines::Shot;
 use crate::job::Pass;
 use crate::math::Vec3s;
@@ -12,6 +10,7 @@ use crate::math::lanes::*;
 use crate::picture::{Tile, pack};
 use crate::visibility::{Form, NOTHING};
 
+const ENTRIES: usize = 4;
 /// A key holds the triangle in this many bits, and the body in the others.
 const TRIANGLE_BITS: u32 = 16;
 /// Transparent white, which no pixel is.
@@ -32,9 +31,9 @@ pub fn suits(shot: &Shot<'_>) -> bool {
         })
 }
 
-/// The last eight triangles shaded: their keys and their RGBA bytes.
+/// The last few triangles shaded: their keys and their RGBA bytes.
 struct Palette {
-    entries: [(i32, i32); 8],
+    entries: [(i32, i32); ENTRIES],
     added: usize,
     background: i32,
 }
@@ -50,55 +49,52 @@ impl Painter<'_> {
     ) {
         let (colour, alpha) = self.shot.empty_pixel();
         let background = pack(Vec3s::splat(simd, colour), floats(simd, alpha))[0];
-        let mut palette = Palette {
-            entries: [(key(Seen::splat(simd, NOTHING, 0))[0], background); 8],
-            added: 0,
-            background,
-        };
-        let (mut span, end) = (Span::new(simd), area.columns().end);
-        for row in area.rows() {
-            let mut column = area.columns().start;
-            loop {
-                let cells = row * STRIDE + column..row * STRIDE + end.next_multiple_of(LANES);
-                column += palette.paint(simd, buffers, cells, tile.bytes_from(column, row));
-                if column >= end {
-                    break;
+        let mut palette = Palette { entries: [(NOTHING, background); ENTRIES], added: 0, background };
+        let (mut span, [block_columns, block_rows]) = (Span::new(simd), area.blocks());
+        for band in block_rows {
+            let rows = area.rows().start.max(band * LANES)..area.rows().end.min((band + 1) * LANES);
+            let mut left = area.columns().start;
+            for run in buffers.blocks[band][block_columns.clone()].chunk_by(|a, b| a == b) {
+                let columns = left..left + run.len() * LANES;
+                left = columns.end;
+                if let Some(pixel) = palette.of_block(run[0]) {
+                    rows.clone().for_each(|row| tile.fill_bytes(columns.clone(), row, pixel.to_ne_bytes()));
+                    continue;
                 }
-                let (at, place) =
-                    (row * STRIDE + column, (tile.columns.start + column, tile.rows.start + row));
-                let seen = buffers.seen(simd, at);
-                let mut pixels = palette.find(seen);
-                if let Some(lane) = LaneSet::of(pixels.simd_eq(UNKNOWN)).last() {
-                    span.push(Spots::in_row(place, seen, load(simd, &buffers.nearness, at)));
-                    self.shade(simd, &mut span);
-                    pixels = pixels
-                        .simd_eq(UNKNOWN)
-                        .select(pack(span.take()[0].colours, floats(simd, 1.0)), pixels);
-                    // The last lane's triangle is the likeliest to go on.
-                    palette.entries[palette.added % 8] = (key(seen)[lane], pixels[lane]);
-                    palette.added += 1;
+                for column in columns.step_by(LANES) {
+                    for row in rows.clone() {
+                        let (at, place) =
+                            (row * STRIDE + column, (tile.columns.start + column, tile.rows.start + row));
+                        let mut pixels = palette.find(buffers.seen(simd, at));
+                        if pixels.simd_eq(UNKNOWN).any_true() {
+                            span.push(Spots::in_row(
+                                place,
+                                buffers.seen(simd, at),
+                                load(simd, &buffers.nearness, at),
+                            ));
+                            self.shade(simd, &mut span);
+                            pixels = palette.complete(pixels, &span.take()[0]);
+                        }
+                        tile.put_bytes(place, pixels);
+                    }
                 }
-                tile.put_bytes(place, pixels);
-                column += LANES;
             }
         }
     }
 }
 
 impl Palette {
-    /// Paints eight pixels at a time for as long as all are known, and returns how many that was.
     #[inline(always)]
-    fn paint<S: Simd>(&self, simd: S, buffers: &Buffers, cells: Range<usize>, line: &mut [[u8; 4]]) -> usize {
-        let mut painted = 0;
-        for (cells, eight) in buffers.eights(cells).zip(line.as_chunks_mut::<LANES>().0) {
-            let pixels = self.find(Seen::of(simd, cells));
-            if pixels.simd_eq(UNKNOWN).any_true() {
-                break;
-            }
-            *eight = bytemuck::cast(pixels.to_array());
-            painted += LANES;
+    fn of_block(&self, block: Block) -> Option<i32> {
+        match block {
+            Block::Empty => Some(self.background),
+            Block::Whole(body, triangle) => self
+                .entries
+                .iter()
+                .find(|entry| entry.0 == body << TRIANGLE_BITS | triangle)
+                .map(|entry| entry.1),
+            Block::Mixed => None,
         }
-        painted
     }
 
     #[inline(always)]
@@ -107,6 +103,18 @@ impl Palette {
         let mut pixels = keys.simd_lt(0).select(ints(simd, self.background), ints(simd, UNKNOWN));
         for (key, colour) in self.entries {
             pixels = keys.simd_eq(key).select(ints(simd, colour), pixels);
+        }
+        pixels
+    }
+
+    /// Fills in the unknown pixels, and keeps the last of them, whose triangle is the likeliest to go on.
+    #[inline(always)]
+    fn complete<S: Simd>(&mut self, pixels: Ints<S>, shaded: &Group<S>) -> Ints<S> {
+        let unknown = pixels.simd_eq(UNKNOWN);
+        let pixels = unknown.select(pack(shaded.colours, floats(pixels.simd, 1.0)), pixels);
+        if let Some(lane) = LaneSet::of(unknown).last() {
+            self.entries[self.added % ENTRIES] = (key(shaded.spots.seen)[lane], pixels[lane]);
+            self.added += 1;
         }
         pixels
     }

@@ -4,7 +4,8 @@
 //! A sample is covered if all three are positive, or zero on a top or a left edge. They are exact integers, so
 //! triangles that share an edge cover each sample once.
 
-use super::buffers::{Buffers, STRIDE, Seen};
+use super::bins::Area;
+use super::buffers::{Block, Buffers, STRIDE, Seen};
 use super::clip::clip;
 use super::projection::{Placement, Projection, SUBPIXEL_BITS, SUBPIXELS, Snapped};
 use crate::math::Vec3s;
@@ -27,6 +28,8 @@ pub struct Pen<'a> {
     /// The tile's, in pixels.
     pub size: [i32; 2],
     pub body: i32,
+    /// Where the triangles lie, until a small one has made its blocks mixed.
+    pub unmarked: Option<Area>,
     pub cull: bool,
 }
 
@@ -101,6 +104,9 @@ impl Pen<'_> {
         let is_live = is_live & is_small & is_drawn;
         if !is_live.any_true() {
             return;
+        }
+        if let Some(area) = self.unmarked.take() {
+            self.buffers.mark(area, Block::Mixed);
         }
         let (flip, per_area) = (area >> 31, area.to_float::<Floats<S>>().abs().recip());
         let setup = Setup {
