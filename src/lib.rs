@@ -53,3 +53,8 @@ pub use math::SimdLevel;
 pub use picture::{Difference, Picture, Report};
 pub use render::{Hit, Ray, RayCaster, Renderer, render};
 pub use scene::{Info, Scene};
+
+/// 2D scenes: sprites, occluders and lights, and what can be seen from where.
+pub mod stage {
+    pub use crate::scene::stage::{Image, Light, Occluder, Shape, Sprite, Stage};
+}

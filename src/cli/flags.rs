@@ -57,6 +57,9 @@ pub struct Flags {
     /// Draw the edges of triangles
     #[arg(long, help_heading = "Picture")]
     wireframe: bool,
+    /// Draw a 2D stage as a diagram of this many rays from each light; 0 draws it lit
+    #[arg(long, value_name = "N", help_heading = "Picture")]
+    rays: Option<u32>,
 
     /// Which frame of a moving scene to draw, counted from 0
     #[arg(
@@ -128,6 +131,7 @@ impl Flags {
             fps: self.fps,
             ortho: self.ortho.then_some(true),
             wireframe: self.wireframe,
+            rays: self.rays,
         }
     }
 }

@@ -47,6 +47,7 @@ fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     Ok(Scene {
         name: path.display().to_string(),
         world: World::of_model(model),
+        stage: None,
         starfield: None,
         settings,
         warnings,

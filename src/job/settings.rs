@@ -71,6 +71,7 @@ pub struct Settings {
     pub(crate) fps: Option<f64>,
     pub(crate) ortho: Option<bool>,
     pub(crate) wireframe: bool,
+    pub(crate) rays: Option<u32>,
 }
 
 impl Settings {
@@ -177,5 +178,10 @@ impl Settings {
     /// Whether the edges of triangles are drawn.
     pub fn wireframe(self, wireframe: bool) -> Self {
         Self { wireframe, ..self }
+    }
+
+    /// Draws a 2D stage as a diagram of this many rays from each light, or lit if it is 0.
+    pub fn rays(self, rays: u32) -> Self {
+        Self { rays: Some(rays), ..self }
     }
 }

@@ -6,6 +6,7 @@ mod light;
 mod material;
 mod mesh;
 mod primitive;
+pub mod stage;
 mod starfield;
 mod texture;
 mod time;
@@ -17,6 +18,7 @@ pub use light::{Light, Source};
 pub use material::Material;
 pub use mesh::{Mesh, Model, Vertex};
 pub use primitive::{Primitive, Shape};
+pub use stage::Stage;
 pub use starfield::Starfield;
 pub use texture::{Mip, Texture};
 pub use time::Time;
@@ -31,6 +33,8 @@ pub struct Scene {
     /// The file's name, for messages.
     pub(crate) name: String,
     pub(crate) world: World,
+    /// If there is one, the scene is 2D and its world is empty.
+    pub(crate) stage: Option<Stage>,
     /// The backdrop, or the whole picture if the world is empty.
     pub(crate) starfield: Option<Starfield>,
     /// What the file itself asks for. The caller's settings override these.
@@ -39,6 +43,8 @@ pub struct Scene {
 }
 
 impl Scene {
+    pub(crate) const SIZE: (u32, u32) = (1600, 900);
+
     /// What was skipped or guessed while reading.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
@@ -46,7 +52,7 @@ impl Scene {
 
     /// The picture size that the scene asks for, as width and height.
     pub fn size(&self) -> (u32, u32) {
-        self.settings.size.unwrap_or((1600, 900))
+        self.stage.as_ref().map(|stage| stage.size).or(self.settings.size).unwrap_or(Self::SIZE)
     }
 }
 

@@ -51,5 +51,12 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     let starfield = document.blocks.iter().rfind(|block| block.kind == Kind::Starfield);
     let starfield =
         starfield.map(|block| starfield::read(block, &document.globals, &mut world, &mut settings));
-    Ok(Scene { name: path.display().to_string(), world, starfield, settings, warnings: log.finish()? })
+    Ok(Scene {
+        name: path.display().to_string(),
+        world,
+        stage: None,
+        starfield,
+        settings,
+        warnings: log.finish()?,
+    })
 }

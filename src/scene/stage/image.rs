@@ -1,0 +1,67 @@
+//! The pictures of sprites.
+
+use std::sync::{Arc, OnceLock};
+
+use super::outline;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::math::DVec2;
+use crate::scene::Texture;
+
+/// A picture for sprites. Clones share its pixels, and only clones are equal.
+#[derive(Clone, Debug)]
+pub struct Image(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    /// Premultiplied by alpha, so that filtering leaves no dark fringe.
+    texture: Texture,
+    outline: OnceLock<Vec<Vec<DVec2>>>,
+}
+
+impl Image {
+    /// From four bytes a pixel, in rows from the top. Alpha is not premultiplied.
+    pub fn from_rgba(width: u32, height: u32, rgba: &[u8]) -> Result<Self> {
+        limits::check_picture_size(width, height).map_err(Error::settings)?;
+        let needed = width as usize * height as usize * 4;
+        if rgba.len() != needed {
+            return Err(Error::settings(format!(
+                "the size {width}x{height} needs {needed} bytes, not {}",
+                rgba.len()
+            )));
+        }
+        let premultiplied = |&[red, green, blue, alpha]: &[u8; 4]| {
+            [red, green, blue, 255].map(|value| ((u16::from(value) * u16::from(alpha) + 127) / 255) as u8)
+        };
+        let texels: Vec<[u8; 4]> = rgba.as_chunks().0.iter().map(premultiplied).collect();
+        Ok(Self(Arc::new(Shared {
+            texture: Texture::new(width as usize, &texels),
+            outline: OnceLock::new(),
+        })))
+    }
+
+    /// In pixels.
+    pub fn width(&self) -> u32 {
+        self.texture().levels[0].width as u32
+    }
+
+    /// In pixels.
+    pub fn height(&self) -> u32 {
+        self.texture().levels[0].height as u32
+    }
+
+    pub(crate) fn texture(&self) -> &Texture {
+        &self.0.texture
+    }
+
+    /// Closed loops in the unit square, around where alpha is a half or more. See [`outline::trace`].
+    pub(super) fn outline(&self) -> &[Vec<DVec2>] {
+        self.0.outline.get_or_init(|| outline::trace(&self.texture().levels[0]))
+    }
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}

@@ -1,0 +1,70 @@
+//! Shapes that block light.
+
+use super::{OUT_OF_RANGE, are_colours, are_in_range, require};
+
+/// A shape that stands on the floor and casts a shadow, though never on itself.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Occluder {
+    /// Measured from the position.
+    pub shape: Shape,
+    /// A circle's centre, or what is added to the points.
+    pub position: [f64; 2],
+    /// Without one, as at first, what lies under it shows.
+    pub colour: Option<[f32; 3]>,
+    /// Infinite at first. Below a light's height, the shadow ends.
+    pub height: f64,
+    /// The share of each colour that gets through; 0 at first.
+    pub tint: [f32; 3],
+}
+
+/// An [`Occluder`] seen from above.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// With this radius.
+    Circle(f64),
+    /// Three corners or more, wound either way. It may be concave.
+    Polygon(Vec<[f64; 2]>),
+    /// A wall without thickness, through two points or more.
+    Line(Vec<[f64; 2]>),
+}
+
+impl Occluder {
+    /// An opaque, endlessly high circle.
+    pub fn circle(centre: [f64; 2], radius: f64) -> Self {
+        Self {
+            shape: Shape::Circle(radius),
+            position: centre,
+            colour: None,
+            height: f64::INFINITY,
+            tint: [0.0; 3],
+        }
+    }
+
+    /// An opaque, endlessly high polygon.
+    pub fn polygon(corners: impl Into<Vec<[f64; 2]>>) -> Self {
+        Self { shape: Shape::Polygon(corners.into()), ..Self::circle([0.0; 2], 0.0) }
+    }
+
+    /// An opaque, endlessly high line.
+    pub fn line(points: impl Into<Vec<[f64; 2]>>) -> Self {
+        Self { shape: Shape::Line(points.into()), ..Self::circle([0.0; 2], 0.0) }
+    }
+
+    pub(super) fn check(&self) -> Result<(), &'static str> {
+        let numbers = match &self.shape {
+            Shape::Circle(radius) => require(*radius > 0.0, "its radius must be more than 0")
+                .map(|()| std::slice::from_ref(radius)),
+            Shape::Polygon(points) => require(points.len() >= 3, "a polygon needs three points or more")
+                .map(|()| points.as_flattened()),
+            Shape::Line(points) => {
+                require(points.len() >= 2, "a line needs two points or more").map(|()| points.as_flattened())
+            }
+        }?;
+        require(are_in_range(numbers) && are_in_range(&self.position), OUT_OF_RANGE)?;
+        require(self.height >= 0.0, "its height must be 0 or more")?;
+        require(are_colours(self.colour.as_slice()), "its colour must be 0 or more")?;
+        require(self.tint.iter().all(|share| (0.0..=1.0).contains(share)), "its tint must be from 0 to 1")
+    }
+}
