@@ -14,6 +14,8 @@ pub const MESH_TRIANGLES: usize = 1 << 28;
 pub const MAGNITUDE: f64 = 1e12;
 /// Beyond this, f32 cannot tell a stage's pixels apart.
 pub const STAGE_MAGNITUDE: f64 = 1e7;
+/// From each light of a ray diagram.
+pub const RAYS: u32 = 100_000;
 /// A star's rank in depth must be exact in f32.
 pub const STARS: u32 = 10_000_000;
 pub const STAR_RADIUS: f64 = 1_000.0;

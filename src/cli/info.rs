@@ -40,6 +40,8 @@ fn as_json(scene: &Scene) -> serde_json::Value {
         "primitives": info.primitives,
         "meshes": info.meshes,
         "lights": info.lights,
+        "sprites": info.sprites,
+        "occluders": info.occluders,
         "area": info.area,
         "bounds": info.bounds.map(|(min, max)| json!({ "min": min, "max": max })),
         "width": width,
@@ -51,8 +53,13 @@ fn as_json(scene: &Scene) -> serde_json::Value {
 fn as_table(scene: &Scene) -> String {
     let (info, (width, height)) = (scene.info(), scene.size());
     let corner = |corner: [f64; 3]| corner.map(|value| rounded(value, info.bounds)).join(", ");
-    let rows = [
-        ("picture", format!("{width}x{height}")),
+    let picture = ("picture", format!("{width}x{height}"));
+    let of_stage = [
+        ("sprites", info.sprites.to_string()),
+        ("occluders", info.occluders.to_string()),
+        ("lights", info.lights.to_string()),
+    ];
+    let of_world = [
         ("triangles", info.triangles.to_string()),
         ("meshes", info.meshes.to_string()),
         ("primitives", info.primitives.to_string()),
@@ -63,7 +70,8 @@ fn as_table(scene: &Scene) -> String {
             info.bounds.map_or("none".into(), |(min, max)| format!("({}) to ({})", corner(min), corner(max))),
         ),
     ];
-    rows.map(|(name, value)| format!("{name:<12}{value}\n")).concat()
+    let rows = if scene.stage().is_some() { &of_stage[..] } else { &of_world };
+    [&picture].into_iter().chain(rows).map(|(name, value)| format!("{name:<12}{value}\n")).collect()
 }
 
 /// A coordinate to about a millionth of the scene's size, which is as well as it is known.

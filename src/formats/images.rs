@@ -13,6 +13,7 @@ use super::{extension, npy, save};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
 use crate::picture::{Encoding, Picture};
+use crate::scene::stage::Image;
 
 const JPEG_QUALITY: u8 = 93;
 
@@ -140,6 +141,18 @@ impl Picture {
             ImageFormat::OpenExr,
         )
     }
+}
+
+impl Image {
+    /// Reads a PNG, a JPEG or any other picture that a texture can be.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        read_image(&Disk, path.as_ref())
+    }
+}
+
+pub fn read_image(files: &dyn Files, path: &Path) -> Result<Image> {
+    let (width, rgba) = read_rgba(files, path)?;
+    Image::from_rgba(width as u32, (rgba.len() / 4 / width) as u32, &rgba)
 }
 
 /// A picture file's width, and its pixels as RGBA from the top.

@@ -17,6 +17,10 @@ pub struct Info {
     pub meshes: u64,
     /// Lights that the file defines.
     pub lights: u64,
+    /// The sprites of a stage.
+    pub sprites: u64,
+    /// The occluders of a stage.
+    pub occluders: u64,
     /// The area of all triangles and primitives.
     pub area: f64,
     /// The least and the greatest corner of the tightest box, unless there is nothing to put in one.
@@ -26,6 +30,11 @@ pub struct Info {
 impl Scene {
     /// Counts and measures the scene, which takes a pass over every triangle.
     pub fn info(&self) -> Info {
+        if let Some(stage) = &self.stage {
+            let [lights, sprites, occluders] =
+                [stage.lights.len(), stage.sprites.len(), stage.occluders.len()].map(|count| count as u64);
+            return Info { lights, sprites, occluders, ..Info::default() };
+        }
         let world = &self.world;
         let mut info = Info {
             primitives: world.primitives.len() as u64,

@@ -32,6 +32,16 @@ impl<'a> Block<'a> {
         self.entries.iter().find(|entry| entry.name == name).copied()
     }
 
+    /// The same, for a key that must be there.
+    pub fn require(&self, name: &str) -> Option<Entry<'a>> {
+        let entry = self.entry(name);
+        if entry.is_none() {
+            let article = if name == "POINTS" { "" } else { "a " };
+            self.log.error(self.keyword, format!("this {} needs {article}{name}", self.kind.name()));
+        }
+        entry
+    }
+
     /// Where a message about this key belongs: at the key, or else at the block.
     pub fn place_of(&self, name: &str) -> Word<'a> {
         self.entry(name).map_or(self.keyword, |entry| entry.key)
@@ -53,19 +63,30 @@ impl<'a> Document<'a> {
         let block = |kind, keyword| Block { kind, keyword, log, entries: Vec::new() };
         let mut document =
             Self { globals: block(Kind::Globals, Word { bytes: &[], start: 0 }), blocks: Vec::new() };
+        let is_stage =
+            log.text.lines().any(|mut line| line.next().is_some_and(|word| word.is(Kind::Stage.name())));
+        let (kinds, foreign_kinds) = (Kind::blocks(is_stage), Kind::blocks(!is_stage));
         let mut in_unknown_block = false;
         for mut rest in log.text.lines() {
             let Some(first) = rest.next().filter(|word| !word.is_comment()) else { continue };
             let stands_alone = rest.values().next().is_none();
-            let named = Kind::BLOCKS.into_iter().find(|kind| first.is(kind.name()));
+            let named = kinds.iter().copied().find(|kind| first.is(kind.name()));
             if let (Some(kind), true) = (named, stands_alone) {
-                if matches!(kind, Kind::Camera | Kind::Starfield)
-                    && document.blocks.iter().any(|block| block.kind == kind)
+                if matches!(kind, Kind::Camera | Kind::Starfield | Kind::Stage)
+                    && document.last(kind).is_some()
                 {
                     log.warn(first, format!("there is more than one {}; the last one counts", kind.name()));
                 }
                 document.blocks.push(block(kind, first));
                 in_unknown_block = false;
+            } else if let Some(kind) = foreign_kinds.iter().find(|kind| stands_alone && first.is(kind.name()))
+            {
+                let cause = match is_stage {
+                    true => "is for 3D scenes, and the STAGE block makes this one 2D",
+                    false => "is for 2D scenes; add a STAGE block to make this one",
+                };
+                log.error(first, format!("{} {cause}", kind.name()));
+                in_unknown_block = true;
             } else if in_unknown_block || document.add(first, rest) {
                 continue;
             } else if let Some(kind) = named {
@@ -73,7 +94,11 @@ impl<'a> Document<'a> {
                 document.blocks.push(block(kind, first));
             } else if stands_alone {
                 // Its keys must not change the block before it.
-                let names = Kind::BLOCKS.map(Kind::name);
+                let names: Vec<_> = kinds
+                    .iter()
+                    .chain(Some(&Kind::Stage).filter(|_| !is_stage))
+                    .map(|kind| kind.name())
+                    .collect();
                 let message = format!(
                     "the unknown block `{}` is skipped, with the keys below it; {}",
                     first.shown(),
@@ -83,7 +108,7 @@ impl<'a> Document<'a> {
                 in_unknown_block = true;
             } else {
                 let kind = document.blocks.last().map_or(Kind::Globals, |block| block.kind);
-                let hint = match Kind::BLOCKS.into_iter().find(|other| other.key(first).is_some()) {
+                let hint = match kinds.iter().find(|other| other.key(first).is_some()) {
                     Some(other) => format!("it belongs in {}", other.name()),
                     None => hint(first, kind.keys()),
                 };
@@ -94,6 +119,10 @@ impl<'a> Document<'a> {
             }
         }
         document
+    }
+
+    pub fn last(&self, kind: Kind) -> Option<&Block<'a>> {
+        self.blocks.iter().rfind(|block| block.kind == kind)
     }
 
     /// Adds a line to the last block or the global settings, if one of them knows its key.

@@ -8,6 +8,7 @@ mod light;
 mod material;
 mod object;
 mod primitive;
+mod stage;
 mod starfield;
 mod textures;
 mod values;
@@ -25,13 +26,13 @@ use super::files::Files;
 use super::log::Log;
 use super::text::Text;
 use crate::error::Result;
-use crate::scene::{Camera, Scene, World};
+use crate::scene::{Camera, Scene, Starfield, World};
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     let text = Text::read(files, path)?;
     let log = Log::new(&text);
     let document = Document::parse(&log);
-    if document.blocks.is_empty() {
+    if document.blocks.is_empty() && !log.has_errors() {
         return Err(log.refusal("this is not a scene: it has no CAMERA, LIGHT, PRIMITIVE or other block"));
     }
 
@@ -45,18 +46,16 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
             Kind::Light => world.lights.push(light::read(block)),
             Kind::Primitive => world.primitives.push(primitive::read(block, &materials)),
             Kind::Object => object::read(block, &materials, &mut models, &mut world),
-            Kind::Material | Kind::Starfield | Kind::Globals => {}
+            _ => {}
         }
     }
-    let starfield = document.blocks.iter().rfind(|block| block.kind == Kind::Starfield);
+    let stage =
+        document.last(Kind::Stage).map(|block| stage::read(block, &document, files, &world, &mut settings));
+    let starfield = document.last(Kind::Starfield);
     let starfield =
         starfield.map(|block| starfield::read(block, &document.globals, &mut world, &mut settings));
-    Ok(Scene {
-        name: path.display().to_string(),
-        world,
-        stage: None,
-        starfield,
-        settings,
-        warnings: log.finish()?,
-    })
+    if stage.is_none() && starfield.is_some() && world.is_empty() {
+        settings.size.get_or_insert(Starfield::SIZE);
+    }
+    Ok(Scene { name: path.display().to_string(), world, stage, starfield, settings, warnings: log.finish()? })
 }

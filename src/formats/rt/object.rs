@@ -23,9 +23,7 @@ impl<'f> Models<'f> {
     }
 
     fn named_by(&mut self, block: &Block<'_>) -> Option<&Model> {
-        if block.entry("FILE").is_none() {
-            block.log.error(block.keyword, "this OBJECT needs a FILE");
-        }
+        block.require("FILE");
         let (path, name) = block.file(self.files, "FILE")?;
         let read = |path: &PathBuf| block.log.adopt(name, model::read(self.files, path));
         self.by_path.entry(path).or_insert_with_key(read).as_ref()

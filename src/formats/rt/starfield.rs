@@ -15,7 +15,6 @@ pub fn read(block: &Block<'_>, globals: &Block<'_>, world: &mut World, settings:
     let global_background = globals.entry("BACKGROUND").map(|_| world.background);
     world.background = own_background.or(global_background).unwrap_or(Starfield::BACKGROUND);
     if world.is_empty() {
-        settings.size.get_or_insert(Starfield::SIZE);
         settings.fps.get_or_insert(Starfield::FPS);
     }
     Starfield {

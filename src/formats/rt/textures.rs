@@ -1,33 +1,52 @@
 //! The pictures that a scene file names.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::document::Block;
+use crate::error::Result;
 use crate::formats::files::Files;
 use crate::formats::images;
 use crate::scene::Texture;
+use crate::scene::stage::Image;
 
 /// Those read so far, so that one used twice is stored once. A wrong one is `None`.
-pub struct Textures<'f> {
+pub struct Pictures<'f, T> {
     files: &'f dyn Files,
-    by_path: HashMap<PathBuf, Option<Arc<Texture>>>,
+    by_path: HashMap<PathBuf, Option<T>>,
 }
 
-impl<'f> Textures<'f> {
+pub type Textures<'f> = Pictures<'f, Arc<Texture>>;
+
+/// A form that a picture is kept in. Clones share its pixels.
+pub trait Shared: Clone {
+    fn read(files: &dyn Files, path: &Path) -> Result<Self>;
+}
+
+impl Shared for Arc<Texture> {
+    fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        let (width, rgba) = images::read_rgba(files, path)?;
+        Ok(Self::new(Texture::new(width, rgba.as_chunks().0)))
+    }
+}
+
+impl Shared for Image {
+    fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        images::read_image(files, path)
+    }
+}
+
+impl<'f, T: Shared> Pictures<'f, T> {
     pub fn new(files: &'f dyn Files) -> Self {
         Self { files, by_path: HashMap::new() }
     }
 
-    pub fn named_by(&mut self, block: &Block<'_>, key: &str) -> Option<Arc<Texture>> {
+    pub fn named_by(&mut self, block: &Block<'_>, key: &str) -> Option<T> {
         let (path, name) = block.file(self.files, key)?;
         let read = |path: &PathBuf| {
-            let picture = images::read_rgba(self.files, path);
-            let (width, rgba) = picture
-                .map_err(|error| block.log.error(name, error.diagnostics()[0].message.clone()))
-                .ok()?;
-            Some(Arc::new(Texture::new(width, rgba.as_chunks().0)))
+            let picture = T::read(self.files, path);
+            picture.map_err(|error| block.log.error(name, error.diagnostics()[0].message.clone())).ok()
         };
         self.by_path.entry(path).or_insert_with_key(read).clone()
     }

@@ -115,6 +115,12 @@ impl<'a> Block<'a> {
         self.choice(name, &[("on", true), ("off", false)])
     }
 
+    /// A switch that is on if its key stands alone, and off if it is absent.
+    pub fn flag(&self, name: &str) -> bool {
+        self.entry(name)
+            .is_some_and(|entry| entry.rest.values().next().is_none() || self.switch(name) == Some(true))
+    }
+
     /// The rest of the line: a material's name or a path.
     pub fn name(&self, name: &str) -> Option<Word<'a>> {
         let entry = self.entry(name)?;

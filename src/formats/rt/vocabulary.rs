@@ -11,17 +11,32 @@ pub enum Kind {
     Primitive,
     Object,
     Starfield,
+    Stage,
+    Sprite,
+    Occluder,
+    /// A LIGHT in a file that has a STAGE.
+    StageLight,
 }
 
 impl Kind {
-    pub const BLOCKS: [Self; 6] =
+    const OF_WORLD: [Self; 6] =
         [Self::Camera, Self::Light, Self::Material, Self::Primitive, Self::Object, Self::Starfield];
+    const OF_STAGE: [Self; 5] =
+        [Self::Stage, Self::Sprite, Self::Occluder, Self::StageLight, Self::Starfield];
+
+    /// The blocks that a scene of this sort can have.
+    pub fn blocks(is_stage: bool) -> &'static [Self] {
+        if is_stage { &Self::OF_STAGE } else { &Self::OF_WORLD }
+    }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Globals => "the global settings",
             Self::Camera => "CAMERA",
-            Self::Light => "LIGHT",
+            Self::Light | Self::StageLight => "LIGHT",
+            Self::Stage => "STAGE",
+            Self::Sprite => "SPRITE",
+            Self::Occluder => "OCCLUDER",
             Self::Material => "MATERIAL",
             Self::Primitive => "PRIMITIVE",
             Self::Object => "OBJECT",
@@ -62,6 +77,23 @@ impl Kind {
             }
             Self::Object => &["FILE", "LOC", "ROTATE", "SCALE", "SPIN", "MATERIAL"],
             Self::Starfield => &["COUNT", "SPEED", "SEED", "FAR", "NEAR", "BACKGROUND", "RADIUS", "STREAK"],
+            Self::Stage => &["COLOUR", "AMBIENT", "RAYS"],
+            Self::Sprite => &[
+                "FILE",
+                "NORMALMAP",
+                "GREEN",
+                "LOC",
+                "SIZE",
+                "REPEAT",
+                "ROTATE",
+                "FLIP",
+                "FILTER",
+                "UNLIT",
+                "SHADOW",
+                "HEIGHT",
+            ],
+            Self::Occluder => &["TYPE", "LOC", "RADIUS", "POINTS", "COLOUR", "HEIGHT", "TINT"],
+            Self::StageLight => &["LOC", "COLOUR", "INTENSITY", "RADIUS", "FALLOFF", "SIZE", "DIR", "ANGLE"],
         }
     }
 
