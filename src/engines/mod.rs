@@ -1,7 +1,10 @@
 //! The engines. They differ in how they find the first hit and how far they follow light; none imports another.
 
+mod film;
 pub mod raster;
 mod shot;
+pub mod stage;
 pub mod whitted;
 
+pub use film::Film;
 pub use shot::{Shot, Tally};

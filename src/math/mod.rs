@@ -3,12 +3,13 @@
 mod bounds;
 pub mod functions;
 pub mod lanes;
+pub mod lattice;
 mod level;
 pub mod sampling;
 mod vector;
 
 pub use bounds::Bounds;
-pub use glam::{DAffine2, DAffine3, DMat2, DMat3, DVec2, DVec3, Mat3, Vec3};
+pub use glam::{DAffine2, DAffine3, DMat2, DMat3, DVec2, DVec3, Mat3, Vec2, Vec3};
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};
 pub use vector::Vec3s;

@@ -149,13 +149,19 @@ pub fn unpack<S: Simd>(simd: S, pixels: &[[u8; 4]]) -> (Vec3s<S>, Floats<S>) {
         Some(first) => eight = *first,
         None => eight[..pixels.len()].copy_from_slice(pixels),
     }
-    let packed = Ints::load_array(simd, bytemuck::cast(eight));
-    (Vec3s::new(value(packed), value(packed >> 8), value(packed >> 16)), value(packed >> 24))
+    let (colour, alpha) = channels(Ints::load_array(simd, bytemuck::cast(eight)));
+    (Vec3s::new(colour.x / 255.0, colour.y / 255.0, colour.z / 255.0), alpha / 255.0)
 }
 
+/// The colour and alpha of packed pixels, from 0 to 255.
 #[inline(always)]
-fn value<S: Simd>(low_byte: Ints<S>) -> Floats<S> {
-    (low_byte & 0xFF).to_float::<Floats<S>>() / 255.0
+pub fn channels<S: Simd>(packed: Ints<S>) -> (Vec3s<S>, Floats<S>) {
+    let colour = Vec3s::new(
+        (packed & 0xFF).to_float(),
+        (packed >> 8 & 0xFF).to_float(),
+        (packed >> 16 & 0xFF).to_float(),
+    );
+    (colour, (packed >> 24 & 0xFF).to_float())
 }
 
 /// Eight RGBA pixels, one in each lane.

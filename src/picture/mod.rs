@@ -5,7 +5,7 @@ pub mod colour;
 mod compare;
 mod report;
 
-pub use canvas::{Canvas, Tile, pack, unpack};
+pub use canvas::{Canvas, Tile, channels, pack, unpack};
 pub use compare::Difference;
 pub use report::Report;
 

@@ -1,11 +1,13 @@
 //! Deciding every setting of a frame, from the caller's choices and the file's.
 
+use crate::engines::Film;
+use crate::engines::stage::Sheet;
 use crate::error::{Error, Result};
 use crate::job::{Engine, Pass, Settings, Shading};
 use crate::limits;
 use crate::math::{DVec3, Level, Vec3};
 use crate::picture::{Encoding, colour};
-use crate::scene::{Camera, Scene, Time};
+use crate::scene::{Camera, Scene, Stage, Time};
 use crate::shading::{Sky, Style};
 use crate::visibility::View;
 
@@ -60,6 +62,35 @@ impl Plan {
             shadows: shadows && settings.pass == Pass::Colour,
             wireframe: settings.wireframe,
             time: time(scene, settings)?,
+        })
+    }
+
+    /// An empty backdrop stands for none.
+    pub fn film<'a>(&self, backdrop: &'a [[u8; 4]]) -> Film<'a> {
+        let Self { samples, background, transparent, .. } = *self;
+        Film {
+            samples,
+            background,
+            backdrop: (!backdrop.is_empty()).then_some(backdrop),
+            width: self.size.0 as usize,
+            transparent,
+        }
+    }
+
+    pub fn sheet<'a>(&self, stage: &'a Stage, settings: &Settings, film: Film<'a>) -> Result<Sheet<'a>> {
+        if self.pass == Pass::Depth {
+            return Err(Error::settings(
+                "a 2D stage has no depth; its passes are colour, albedo, normal and mask",
+            ));
+        }
+        let has_floor = !self.transparent && film.backdrop.is_none() && settings.background.is_none();
+        Ok(Sheet {
+            stage,
+            size: self.size,
+            pass: self.pass,
+            shadows: self.shadows,
+            floor: has_floor.then_some(stage.floor.into()),
+            film,
         })
     }
 

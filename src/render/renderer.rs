@@ -2,6 +2,7 @@
 
 use super::plan::{self, Plan};
 use crate::engines::raster::Raster;
+use crate::engines::stage::StagePainter;
 use crate::engines::whitted::Whitted;
 use crate::engines::{Shot, Tally};
 use crate::error::{Diagnostic, Error, Result};
@@ -34,6 +35,7 @@ pub struct Renderer {
     shader: Shader,
     raster: Raster,
     whitted: Whitted,
+    stage: StagePainter,
     stars: StarPainter,
     /// The pixels behind the scene, or none if its background is one colour.
     backdrop: Vec<[u8; 4]>,
@@ -104,13 +106,27 @@ impl Renderer {
         self.progress.start(0);
         let job = Job { workers: &self.workers, level: plan::level(settings)?, progress: &self.progress };
         match plan.sky(scene) {
-            Some(sky) if scene.world.is_empty() => {
+            Some(sky) if scene.world.is_empty() && scene.stage.is_none() => {
                 self.stars.draw(&sky, job, canvas)?;
                 self.progress.outcome()?;
                 return Ok(Report { samples: 1, threads: self.workers.count(), ..Report::default() });
             }
             Some(sky) => self.stars.draw_backdrop(&sky, job, &mut self.backdrop)?,
             None => self.backdrop.clear(),
+        }
+        let film = plan.film(&self.backdrop);
+        if let Some(stage) = &scene.stage {
+            stage.check()?;
+            self.stage.draw(&plan.sheet(stage, settings, film)?, job, canvas)?;
+            self.progress.outcome()?;
+            let is_dark = stage.lights.is_empty()
+                && stage.ambient == [0.0; 3]
+                && !stage.sprites.iter().any(|sprite| sprite.unlit);
+            let doubt = || {
+                Diagnostic::in_file(&scene.name, "there is no LIGHT and no AMBIENT, so the stage is black")
+            };
+            let warnings = if is_dark && plan.pass == Pass::Colour { vec![doubt()] } else { Vec::new() };
+            return Ok(Report { warnings, samples: plan.samples, threads: self.workers.count(), rays: 0 });
         }
         self.tracer.layout.arrange(&scene.world, plan.camera.eye, plan.time);
         if plan.engine != Engine::Raster || plan.shadows {
@@ -122,15 +138,11 @@ impl Renderer {
             tracer: &self.tracer,
             shader: &self.shader,
             pass: plan.pass,
-            samples: plan.samples,
             seed: settings.seed,
             max_depth: scene.world.max_depth,
             cull: plan.cull,
             shadows: plan.shadows,
-            background: plan.background,
-            backdrop: (!self.backdrop.is_empty()).then_some(&self.backdrop),
-            width: plan.size.0 as usize,
-            transparent: plan.transparent,
+            film,
         };
         let tally = Tally::default();
         match plan.engine {

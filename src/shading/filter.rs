@@ -3,6 +3,7 @@
 use crate::math::Vec3s;
 use crate::math::functions::log2;
 use crate::math::lanes::*;
+use crate::picture::channels;
 use crate::scene::{Mip, Texture};
 
 /// Where eight pixels lie on a texture, whose width and height count as 1.
@@ -32,16 +33,16 @@ impl<S: Simd> Lookup<S> {
         for number in finest..coarsest + 1 {
             let weight = (-(level - number as f32).abs() + 1.0).max(0.0);
             if (self.active & weight.simd_gt(0.0)).any_true() {
-                sum += bilinear(&texture.levels[number], u, v) * weight;
+                sum += bilinear(&texture.levels[number], u, v).0 * weight;
             }
         }
         sum * floats(simd, 1.0 / 255.0)
     }
 }
 
-/// From 0 to 255, for coordinates from 0 to 1.
+/// The colour and alpha from 0 to 255, for coordinates from 0 to 1.
 #[inline(always)]
-fn bilinear<S: Simd>(mip: &Mip, u: Floats<S>, v: Floats<S>) -> Vec3s<S> {
+pub fn bilinear<S: Simd>(mip: &Mip, u: Floats<S>, v: Floats<S>) -> Rgba<S> {
     let (simd, stride) = (u.simd, mip.width + 2);
     let (x, y) = (u * mip.width as f32 + 0.5, v * mip.height as f32 + 0.5);
     let (column, row): (Ints<S>, Ints<S>) = (x.to_int(), y.to_int());
@@ -52,18 +53,19 @@ fn bilinear<S: Simd>(mip: &Mip, u: Floats<S>, v: Floats<S>) -> Vec3s<S> {
         upper[lane] = bytemuck::cast([texels[0], texels[1]]);
         lower[lane] = bytemuck::cast([texels[stride], texels[stride + 1]]);
     }
-    let (upper, lower) = (between(simd, upper, right), between(simd, lower, right));
-    upper + (lower - upper) * down
+    between(between_pairs(simd, upper, right), between_pairs(simd, lower, right), down)
 }
 
+type Rgba<S> = (Vec3s<S>, Floats<S>);
+
 #[inline(always)]
-fn between<S: Simd>(simd: S, pairs: [u64; LANES], share: Floats<S>) -> Vec3s<S> {
+fn between_pairs<S: Simd>(simd: S, pairs: [u64; LANES], share: Floats<S>) -> Rgba<S> {
     let [first, second]: [[i32; LANES]; 2] = bytemuck::cast(pairs);
     let (left, right) = Ints::load_array(simd, first).deinterleave(Ints::load_array(simd, second));
-    channels(left) + (channels(right) - channels(left)) * share
+    between(channels(left), channels(right), share)
 }
 
 #[inline(always)]
-fn channels<S: Simd>(texels: Ints<S>) -> Vec3s<S> {
-    Vec3s::new((texels & 0xFF).to_float(), (texels >> 8 & 0xFF).to_float(), (texels >> 16 & 0xFF).to_float())
+fn between<S: Simd>(from: Rgba<S>, to: Rgba<S>, share: Floats<S>) -> Rgba<S> {
+    (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
 }

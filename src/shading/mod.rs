@@ -9,6 +9,7 @@ mod starfield;
 mod surface;
 mod wrapping;
 
+pub use filter::bilinear;
 pub use lighting::Shadows;
 pub use starfield::{Sky, StarPainter};
 pub use surface::Surface;

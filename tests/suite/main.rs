@@ -13,6 +13,8 @@ mod renderer;
 mod same_bytes;
 mod scene_reader;
 mod settings;
+mod stage_lights;
+mod stage_sprites;
 mod starfield;
 mod textures;
 mod tightness;

@@ -27,8 +27,8 @@ use self::projection::{Projection, SUBPIXELS};
 use self::triangles::Pen;
 use super::{Shot, Tally};
 use crate::job::{Job, PerWorker};
-use crate::math::dispatch;
 use crate::math::lanes::*;
+use crate::math::{dispatch, lattice};
 use crate::picture::{Canvas, Tile};
 use crate::visibility::{Form, PerMesh, Solid, Stacks};
 
@@ -62,7 +62,7 @@ impl Raster {
     pub fn draw(&mut self, shot: &Shot<'_>, job: Job<'_>, canvas: Canvas<'_>, tally: &Tally) {
         self.scratch.provide_for(job.workers);
         self.meshes.update(&shot.tracer.layout, job.workers, |mesh| Clusters::build(mesh, job.workers));
-        multisample::lay_out(shot.samples, &mut self.pattern);
+        lattice::lay_out(shot.film.samples, &mut self.pattern);
         let projection = Projection::new(&shot.view, &shot.tracer.layout);
         dispatch!(job.level, simd => self.bins.fill(simd, shot, &projection, &self.meshes));
 
@@ -84,7 +84,7 @@ impl Frame<'_> {
         entries.clear();
         entries.extend_from_slice(self.raster.bins.at(tile.columns.start, tile.rows.start));
         if entries.is_empty() {
-            return shot.develop_background(simd, tile, tile.columns.clone(), tile.rows.clone());
+            return shot.film.develop_background(simd, tile, tile.columns.clone(), tile.rows.clone());
         }
         entries.sort_unstable_by_key(|entry| (!ordered_bits(entry.nearness), entry.body, entry.cluster));
         let area = entries.iter().fold(Area::EMPTY, |area, entry| area.union(entry.area));
@@ -133,7 +133,7 @@ impl Frame<'_> {
             (right..columns.end, top..bottom),
             (columns, bottom..rows.end),
         ] {
-            self.shot.develop_background(simd, tile, columns, rows);
+            self.shot.film.develop_background(simd, tile, columns, rows);
         }
     }
 

@@ -166,6 +166,6 @@ impl Painter<'_> {
             shot.shadows.then_some(shadows),
         );
         // No ray follows a mirror, so it shows the background.
-        local + (Vec3s::splat(simd, shot.background) - local) * surface.reflect
+        local + (Vec3s::splat(simd, shot.film.background) - local) * surface.reflect
     }
 }

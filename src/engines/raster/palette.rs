@@ -20,7 +20,7 @@ const UNKNOWN: i32 = 0x00FF_FFFF;
 pub fn suits(shot: &Shot<'_>) -> bool {
     let bodies = &shot.tracer.layout.bodies;
     shot.pass != Pass::Depth
-        && shot.backdrop.is_none()
+        && shot.film.backdrop.is_none()
         && bodies.len() < 1 << (31 - TRIANGLE_BITS)
         && bodies.iter().all(|body| match &body.form {
             Form::Mesh(instance) => {
@@ -47,7 +47,7 @@ impl Painter<'_> {
         area: Area,
         tile: &mut Tile<'_>,
     ) {
-        let (colour, alpha) = self.shot.empty_pixel();
+        let (colour, alpha) = self.shot.film.empty_pixel();
         let background = pack(Vec3s::splat(simd, colour), floats(simd, alpha))[0];
         let mut palette = Palette { entries: [(NOTHING, background); ENTRIES], added: 0, background };
         let (mut span, [block_columns, block_rows]) = (Span::new(simd), area.blocks());

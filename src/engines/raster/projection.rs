@@ -5,12 +5,10 @@
 //! depth test compares: 1/z, or else −z. Either is linear across a triangle's picture.
 
 use crate::math::lanes::*;
+pub use crate::math::lattice::{SUBPIXEL_BITS, SUBPIXELS};
 use crate::math::{Mat3, Vec3, Vec3s};
 use crate::visibility::{Form, Layout, View};
 
-/// Corners are snapped to a grid with 2 to this power of steps in a pixel.
-pub const SUBPIXEL_BITS: u32 = 8;
-pub const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
 /// A triangle that reaches no more than this many pixels past the picture needs no clipping.
 pub const GUARD_BAND: f32 = 1024.0;
 

@@ -29,7 +29,7 @@ impl Painter<'_> {
                 }
                 if column > start {
                     let run = left + start..(left + column).min(tile.columns.end);
-                    self.shot.develop_background(simd, tile, run, top + row..top + row + 1);
+                    self.shot.film.develop_background(simd, tile, run, top + row..top + row + 1);
                     continue;
                 }
                 let at = row * STRIDE + column;
@@ -52,7 +52,7 @@ impl Painter<'_> {
         self.shade(simd, span);
         for Group { spots, colours, .. } in span.take() {
             let hits = only(spots.seen.body.simd_gt(NOTHING), floats(simd, 1.0));
-            self.shot.develop(tile, (spots.x[0] as usize, spots.y[0] as usize), *colours, hits);
+            self.shot.film.develop(tile, (spots.x[0] as usize, spots.y[0] as usize), *colours, hits);
         }
     }
 }

@@ -27,7 +27,7 @@ impl Batch {
     pub fn all(tile: &Tile<'_>, shot: &Shot<'_>) -> impl Iterator<Item = Self> + use<> {
         let corner = [tile.columns.start as i32, tile.rows.start as i32];
         let end = [tile.columns.end as i32, tile.rows.end as i32];
-        let (samples, seed) = (shot.samples, shot.seed);
+        let (samples, seed) = (shot.film.samples, shot.seed);
         (0..samples).map(move |number| {
             // Samples go in groups of 8, and what is left in groups of 4, 2 and 1.
             let sample_bits = (samples ^ number).ilog2().min(LANES.ilog2());

@@ -28,7 +28,7 @@ impl Whitted {
     pub fn draw(&mut self, shot: &Shot<'_>, job: Job<'_>, canvas: Canvas<'_>, tally: &Tally) {
         self.scratch.provide_for(job.workers);
         let tiles = canvas.columns().len().div_ceil(TILE) * canvas.rows().len().div_ceil(TILE);
-        job.progress.start(tiles as u64 * u64::from(shot.samples));
+        job.progress.start(tiles as u64 * u64::from(shot.film.samples));
         job.each_tile(canvas, (TILE, TILE), &|tile| {
             let scratch = &mut *self.scratch.mine(job.workers);
             dispatch!(job.level, simd => scratch.draw_tile(simd, shot, job, tile, tally));
@@ -81,7 +81,7 @@ impl Scratch {
             for x in tile.columns.clone().step_by(LANES) {
                 let at = row * TILE + x - tile.columns.start;
                 let sum = Vec3s::new(load(simd, red, at), load(simd, green, at), load(simd, blue, at));
-                shot.develop(tile, (x, y), sum, load(simd, hits, at));
+                shot.film.develop(tile, (x, y), sum, load(simd, hits, at));
             }
         }
     }
@@ -115,7 +115,7 @@ impl Scratch {
                 continue;
             }
             let (x, y): (Floats<S>, Floats<S>) = (sampler.x.to_float(), sampler.y.to_float());
-            let rays = if shot.samples == 1 {
+            let rays = if shot.film.samples == 1 {
                 shot.view.rays(x + 0.5, y + 0.5)
             } else {
                 let (right, down) = sampler.square(Purpose::Pixel);
@@ -142,7 +142,7 @@ impl Scratch {
         let hits =
             shot.tracer.nearest(simd, rays, reach, bundle.active, shot.cull && from_camera, &mut self.stacks);
         let found = hits.found();
-        let mut colour = Vec3s::splat(simd, shot.background) * bundle.weight;
+        let mut colour = Vec3s::splat(simd, shot.film.background) * bundle.weight;
         match shot.shader.find_surface(&shot.tracer.layout, rays, &hits, surface) {
             false if from_camera => return,
             false => {}
@@ -155,7 +155,7 @@ impl Scratch {
                             tracer: shot.tracer,
                             stacks: &mut self.stacks,
                             rays: &mut self.rays,
-                            soft_rays: Shadows::SOFT_RAYS.div_ceil(shot.samples),
+                            soft_rays: Shadows::SOFT_RAYS.div_ceil(shot.film.samples),
                         };
                         let (lit, sampler) = (found & weight.simd_gt(0.0), batch.sampler(bundle.slots()));
                         shot.shader.local_light(

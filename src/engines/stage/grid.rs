@@ -1,0 +1,118 @@
+//! The tiles of a picture, and where they lie on the stage.
+
+use std::ops::Range;
+
+use crate::math::lanes::*;
+use crate::math::lattice::SUBPIXELS;
+use crate::math::{DVec2, Vec3, Vec3s};
+use crate::picture::Tile;
+
+pub const TILE: usize = 64;
+pub const CELLS: usize = TILE * TILE;
+
+/// For each tile, the numbers of the boxes that touch it, in their order.
+#[derive(Default)]
+pub struct Grid {
+    lists: Vec<Vec<u32>>,
+    shape: [usize; 2],
+    /// A tile's size on the stage.
+    side: DVec2,
+}
+
+impl Grid {
+    pub fn fill(
+        &mut self,
+        (width, height): (u32, u32),
+        pixel: DVec2,
+        boxes: impl Iterator<Item = [DVec2; 2]>,
+    ) {
+        (self.shape, self.side) =
+            ([width, height].map(|side| (side as usize).div_ceil(TILE)), pixel * TILE as f64);
+        self.lists.resize_with(self.shape[0] * self.shape[1], Vec::new);
+        self.lists.iter_mut().for_each(Vec::clear);
+        for (number, bounds) in (0..).zip(boxes) {
+            self.tiles_under(bounds).for_each(|tile| self.lists[tile].push(number));
+        }
+    }
+
+    pub fn tiles_under(&self, [low, high]: [DVec2; 2]) -> impl Iterator<Item = usize> + use<> {
+        let (first, end, shape) = (low / self.side, high / self.side + 1.0, self.shape);
+        let span = move |axis: usize| first[axis] as usize..(end[axis] as usize).min(shape[axis]);
+        span(1).flat_map(move |row| span(0).map(move |column| row * shape[0] + column))
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.lists.len()
+    }
+
+    pub fn tile_at(&self, x: usize, y: usize) -> usize {
+        y / TILE * self.shape[0] + x / TILE
+    }
+
+    pub fn of(&self, tile: usize) -> &[u32] {
+        &self.lists[tile]
+    }
+}
+
+/// One sample of each pixel of a tile, on the stage.
+pub struct Place {
+    pub first: DVec2,
+    /// From one to the next.
+    pub pixel: DVec2,
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Place {
+    pub fn new(tile: &Tile<'_>, steps: [i32; 2], pixel: DVec2) -> Self {
+        let corner = DVec2::new(tile.columns.start as f64, tile.rows.start as f64);
+        let first = (corner + DVec2::from(steps.map(f64::from)) / f64::from(SUBPIXELS)) * pixel;
+        Self { first, pixel, columns: tile.columns.len(), rows: tile.rows.len() }
+    }
+
+    /// The columns, from a multiple of eight, and the rows that hold a box's samples.
+    pub fn under(&self, [low, high]: [DVec2; 2]) -> [Range<usize>; 2] {
+        let (first, end) = ((low - self.first) / self.pixel, (high - self.first) / self.pixel + 2.0);
+        [
+            first.x as usize / LANES * LANES..self.columns.min(end.x as usize),
+            first.y as usize..self.rows.min(end.y as usize),
+        ]
+    }
+}
+
+/// The eight columns from this one onward.
+#[inline(always)]
+pub fn columns_from<S: Simd>(simd: S, column: usize) -> Floats<S> {
+    (lane_numbers(simd) + column as i32).to_float()
+}
+
+/// Three numbers for each pixel of a tile, in groups of eight pixels.
+pub struct Planes(Box<[Group; CELLS / LANES]>);
+
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Group([[f32; LANES]; 3]);
+
+impl Default for Planes {
+    #[inline(never)]
+    fn default() -> Self {
+        Self(Box::new([Group([[0.0; LANES]; 3]); CELLS / LANES]))
+    }
+}
+
+impl Planes {
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, at: usize) -> Vec3s<S> {
+        Vec3s::load(simd, &self.0[at % CELLS / LANES].0)
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, at: usize, value: Vec3s<S>) {
+        self.0[at % CELLS / LANES].0 = [*value.x, *value.y, *value.z];
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, value: Vec3) {
+        self.0.fill(Group([[value.x; LANES], [value.y; LANES], [value.z; LANES]]));
+    }
+}
