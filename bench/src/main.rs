@@ -2,9 +2,11 @@
 
 mod bunny;
 mod gl;
+mod pictures;
 mod raster;
 mod rays;
 mod scenes;
+mod stage;
 mod stars;
 mod table;
 mod timing;
@@ -20,11 +22,12 @@ fn main() -> anyhow::Result<ExitCode> {
     let table = match (suite.map(String::as_str), paths.is_empty()) {
         (Some("raster"), true) => stars::added_to(raster::run()?)?,
         (Some("rays"), true) => rays::run()?,
+        (Some("stage"), true) => stage::run()?,
         (Some("stars"), true) => stars::added_to(table::Table::default())?,
         (Some("scenes"), _) => scenes::run(&paths)?,
         _ => {
             eprintln!(
-                "usage: bench/run raster|rays|stars [--json]\n       bench/run scenes [--json] [SCENE...]"
+                "usage: bench/run raster|rays|stage|stars [--json]\n       bench/run scenes [--json] [SCENE...]"
             );
             return Ok(ExitCode::from(2));
         }

@@ -1,13 +1,10 @@
 //! The `raster` suite: whole frames against Mesa's llvmpipe, on one thread each, clearing included.
-//!
-//! If `BENCH_PICTURES` names a folder, the pictures that are compared are saved there.
 
 mod llvmpipe;
 mod plain;
 mod workload;
 
 use std::hint::black_box;
-use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rushlight::{Engine, Renderer, Scene, Settings};
@@ -17,6 +14,7 @@ use self::plain::Plain;
 use self::workload::{BACKGROUND, FPS, Look, Workload};
 use crate::bunny;
 use crate::gl::Gl;
+use crate::pictures;
 use crate::table::{Row, Table};
 use crate::timing::race;
 
@@ -134,14 +132,14 @@ impl Case {
             ours.draw(frame);
             let theirs = theirs(frame)?;
             if frame == 0 {
-                self.save("rushlight", &ours.rgba)?;
-                self.save(peer, &theirs)?;
+                pictures::save(self.work.name, "rushlight", self.work.size, &ours.rgba)?;
+                pictures::save(self.work.name, peer, self.work.size, &theirs)?;
             }
             let (mut covered, mut agreeing) = (0, 0);
             for (a, b) in ours.rgba.chunks(4).zip(theirs.chunks(4)) {
                 if a[..3] != BACKGROUND || b[..3] != BACKGROUND {
                     covered += 1;
-                    agreeing += usize::from(a.iter().zip(b).all(|(a, b)| a.abs_diff(*b) <= TOLERANCE));
+                    agreeing += usize::from(pictures::agree(a, b, TOLERANCE));
                 }
             }
             let share = agreeing as f64 / covered as f64;
@@ -155,12 +153,5 @@ impl Case {
         }
         let cover = all_covered as f64 / self.work.pixels() as f64 / f64::from(self.work.frames);
         Ok(format!("covers {:.0}%, of which {:.2}% agrees", cover * 100.0, worst * 100.0))
-    }
-
-    fn save(&self, side: &str, rgba: &[u8]) -> Result<()> {
-        let Some(folder) = std::env::var_os("BENCH_PICTURES") else { return Ok(()) };
-        let mut ppm = format!("P6 {} {} 255\n", self.work.size.0, self.work.size.1).into_bytes();
-        ppm.extend(rgba.chunks(4).flat_map(|pixel| &pixel[..3]));
-        Ok(std::fs::write(Path::new(&folder).join(format!("{}, {side}.ppm", self.work.name)), ppm)?)
     }
 }

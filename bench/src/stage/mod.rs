@@ -1,0 +1,73 @@
+//! The `stage` suite: moving lights with hard shadows, against stencil shadow volumes on llvmpipe, one thread each.
+
+mod llvmpipe;
+mod workload;
+
+use anyhow::{Context, Result, ensure};
+use rushlight::stage::Light;
+use rushlight::{Renderer, Scene, Settings};
+
+use self::llvmpipe::Llvmpipe;
+use self::workload::{FRAMES, SIZE, Workload};
+use crate::gl::Gl;
+use crate::pictures;
+use crate::table::{Row, Table};
+use crate::timing::race;
+
+/// Rounding to a byte may go either way.
+const TOLERANCE: u8 = 1;
+/// This share of the pixels must agree. The rest are on the edges of shadows.
+const LEAST_AGREEMENT: f64 = 0.995;
+
+pub fn run() -> Result<Table> {
+    let (gl, mut table) = (Gl::load()?, Table::default());
+    let peer = Llvmpipe::new(&gl)?;
+    for work in Workload::all() {
+        table.count("Against stencil shadows on llvmpipe", against_llvmpipe(&work, &peer, &gl.name)?);
+    }
+    Ok(table)
+}
+
+struct Ours {
+    scene: Scene,
+    settings: Settings,
+    renderer: Renderer,
+    rgba: Vec<u8>,
+}
+
+impl Ours {
+    fn new(scene: Scene, threads: usize) -> Self {
+        let settings = Settings::default().size(SIZE.0, SIZE.1).samples(1).threads(threads);
+        Self { scene, settings, renderer: Renderer::new(), rgba: vec![0; (SIZE.0 * SIZE.1 * 4) as usize] }
+    }
+
+    fn draw(&mut self, lights: impl IntoIterator<Item = Light>) {
+        self.scene.stage_mut().expect("the scene is a stage").lights = lights.into_iter().collect();
+        self.renderer.render_into(&self.scene, &self.settings, &mut self.rgba).expect("the stage is valid");
+    }
+}
+
+fn against_llvmpipe(work: &Workload, peer: &Llvmpipe<'_>, peer_name: &str) -> Result<Row> {
+    let (mut ours, mut worst) = (Ours::new(work.stage()?.into(), 1), 1_f64);
+    for frame in 0..FRAMES {
+        ours.draw(work.lights(frame));
+        let theirs = peer.picture(work, frame)?;
+        if frame == 0 {
+            pictures::save(work.name, "rushlight", SIZE, &ours.rgba)?;
+            pictures::save(work.name, "llvmpipe", SIZE, &theirs)?;
+        }
+        let pairs = ours.rgba.chunks(4).zip(theirs.chunks(4));
+        let agreeing = pairs.filter(|(a, b)| pictures::agree(a, b, TOLERANCE)).count();
+        let share = agreeing as f64 / f64::from(SIZE.0 * SIZE.1);
+        ensure!(share >= LEAST_AGREEMENT, "{}, frame {frame}: {:.2}% agrees", work.name, share * 100.0);
+        worst = worst.min(share);
+    }
+    let [ours, theirs] =
+        race([&mut || (0..FRAMES).for_each(|frame| ours.draw(work.lights(frame))), &mut || {
+            (0..FRAMES).for_each(|frame| peer.draw(work, frame))
+        }])
+        .map(|time| time / f64::from(FRAMES));
+    let reach = work.lights(0).map(|light| light.reach()).reduce(f64::max).context("there is no light")?;
+    let note = format!("lights reach up to {reach:.0} pixels; {:.2}% agrees", worst * 100.0);
+    Ok(Row::new(work.name, peer_name, ours, theirs, note))
+}
