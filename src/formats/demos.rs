@@ -30,6 +30,28 @@ static DEMOS: &[Demo] = &[
     demo!("colonnade", "art/column.obj", "art/gem.obj"),
     demo!("starfield"),
     demo!("cube", "art/square-x.obj", "art/square-y.obj", "art/square-z.obj"),
+    demo!("rays"),
+    demo!(
+        "lanterns",
+        "art/barrel-normal.png",
+        "art/barrel.png",
+        "art/bush-normal.png",
+        "art/bush.png",
+        "art/cobbles-normal.png",
+        "art/cobbles.png",
+        "art/crate-normal.png",
+        "art/crate.png",
+        "art/halo.png",
+        "art/lantern.png",
+        "art/leaves-normal.png",
+        "art/leaves.png",
+        "art/pillar-normal.png",
+        "art/pillar.png",
+        "art/roof.png",
+        "art/water.png",
+        "art/well-normal.png",
+        "art/well.png"
+    ),
 ];
 
 impl Demo {

@@ -25,6 +25,7 @@ pub fn run() -> Result<Table> {
     for work in Workload::all() {
         table.count("Against stencil shadows on llvmpipe", against_llvmpipe(&work, &peer, &gl.name)?);
     }
+    table.show("Soft shadows at 1080p, two threads", lanterns()?);
     Ok(table)
 }
 
@@ -70,4 +71,19 @@ fn against_llvmpipe(work: &Workload, peer: &Llvmpipe<'_>, peer_name: &str) -> Re
     let reach = work.lights(0).map(|light| light.reach()).reduce(f64::max).context("there is no light")?;
     let note = format!("lights reach up to {reach:.0} pixels; {:.2}% agrees", worst * 100.0);
     Ok(Row::new(work.name, peer_name, ours, theirs, note))
+}
+
+/// The first light crosses the yard, as it would under the pointer.
+fn lanterns() -> Result<Row> {
+    const STEPS: u32 = 8;
+    let scene = Scene::open("demo:lanterns")?;
+    let mut lights = scene.stage().context("the demo is not a stage")?.lights.clone();
+    let mut ours = Ours::new(scene, 2);
+    let [time] = race([&mut || {
+        for step in 0..STEPS {
+            lights[0].position = [320.0 + 180.0 * f64::from(step), 540.0];
+            ours.draw(lights.iter().copied());
+        }
+    }]);
+    Ok(Row::new("demo:lanterns", "the budget of 1/60 s", time / f64::from(STEPS), 1.0 / 60.0, ""))
 }
