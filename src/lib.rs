@@ -57,4 +57,5 @@ pub use scene::{Info, Scene};
 /// 2D scenes: sprites, occluders and lights, and what can be seen from where.
 pub mod stage {
     pub use crate::scene::stage::{Image, Light, Occluder, Shape, Sprite, Stage};
+    pub use crate::visibility::plane::{Hit, Obstacle, Sightlines};
 }

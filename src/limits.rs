@@ -18,6 +18,8 @@ pub const STAGE_MAGNITUDE: f64 = 1e7;
 pub const RAYS: u32 = 100_000;
 /// The edges and circles within each light's reach, summed over a stage's lights.
 pub const STAGE_SHADOWS: usize = 1 << 22;
+/// From all the lights of a ray diagram together.
+pub const DIAGRAM_RAYS: u64 = 1_000_000;
 /// A star's rank in depth must be exact in f32.
 pub const STARS: u32 = 10_000_000;
 pub const STAR_RADIUS: f64 = 1_000.0;

@@ -1,5 +1,6 @@
 //! The engines. They differ in how they find the first hit and how far they follow light; none imports another.
 
+pub mod diagram;
 mod film;
 pub mod raster;
 mod shot;

@@ -19,3 +19,9 @@ pub fn rotation(degrees: DVec3) -> DMat3 {
     let [x, y, z] = degrees.to_array().map(|angle| (angle % 360.0).to_radians());
     DMat3::from_rotation_z(z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x)
 }
+
+/// How far a point is from the nearest point of a line segment, whose ends may be equal.
+pub fn distance_to_edge(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {
+    let (run, offset) = (to - from, point - from);
+    offset.distance(run * (offset.dot(run) / run.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
+}

@@ -1,6 +1,7 @@
 //! Drawing frame after frame.
 
 use super::plan::{self, Plan};
+use crate::engines::diagram::Diagram;
 use crate::engines::raster::Raster;
 use crate::engines::stage::StagePainter;
 use crate::engines::whitted::Whitted;
@@ -36,6 +37,7 @@ pub struct Renderer {
     raster: Raster,
     whitted: Whitted,
     stage: StagePainter,
+    diagram: Diagram,
     stars: StarPainter,
     /// The pixels behind the scene, or none if its background is one colour.
     backdrop: Vec<[u8; 4]>,
@@ -117,7 +119,16 @@ impl Renderer {
         let film = plan.film(&self.backdrop);
         if let Some(stage) = &scene.stage {
             stage.check()?;
-            self.stage.draw(&plan.sheet(stage, settings, film)?, job, canvas)?;
+            let (sheet, rays) = (plan.sheet(stage, settings, film)?, settings.rays.unwrap_or(stage.rays));
+            if rays > 0 && plan.pass == Pass::Colour {
+                let floor = sheet.floor.map(|floor| floor * Vec3::from(stage.ambient));
+                let background = floor.or((!plan.transparent).then_some(plan.background));
+                self.diagram.draw(stage, rays, plan.size, background, sheet.film.backdrop, job, canvas)?;
+                self.progress.outcome()?;
+                let rays = u64::from(rays) * stage.lights.len() as u64;
+                return Ok(Report { samples: 1, threads: self.workers.count(), rays, ..Report::default() });
+            }
+            self.stage.draw(&sheet, job, canvas)?;
             self.progress.outcome()?;
             let is_dark = stage.lights.is_empty()
                 && stage.ambient == [0.0; 3]

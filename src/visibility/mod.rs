@@ -7,6 +7,7 @@ mod bvh;
 mod layout;
 mod mesh_tree;
 mod per_mesh;
+pub mod plane;
 mod shapes;
 mod tracer;
 mod triangles;

@@ -5,6 +5,7 @@ mod support;
 mod agreement;
 #[cfg(feature = "cli")]
 mod command_line;
+mod diagram;
 mod lights;
 mod obj_reader;
 mod picture_files;
@@ -13,7 +14,9 @@ mod renderer;
 mod same_bytes;
 mod scene_reader;
 mod settings;
+mod sightlines;
 mod stage_lights;
+mod stage_reader;
 mod stage_sprites;
 mod starfield;
 mod textures;

@@ -1,0 +1,86 @@
+//! One tile of a diagram while it is painted.
+
+use std::ops::Range;
+
+use crate::math::{DVec2, Vec3};
+use crate::picture::Tile;
+
+pub struct Sheet<'a> {
+    /// Its columns and its rows.
+    pub extent: [Range<usize>; 2],
+    /// From the stage's units to pixels.
+    pub scale: DVec2,
+    /// Premultiplied by alpha.
+    pixels: &'a mut [[f32; 4]],
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(
+        tile: &Tile<'_>,
+        scale: DVec2,
+        pixels: &'a mut Vec<[f32; 4]>,
+        background: Option<Vec3>,
+    ) -> Self {
+        pixels.clear();
+        pixels.resize(
+            tile.columns.len() * tile.rows.len(),
+            background.map_or([0.0; 4], |rgb| rgb.extend(1.0).into()),
+        );
+        Self { extent: [tile.columns.clone(), tile.rows.clone()], scale, pixels }
+    }
+
+    /// Takes its part of a whole picture.
+    pub fn copy(&mut self, picture: &[[u8; 4]], width: usize) {
+        for ([x, y], pixel) in places(self.extent.clone()).zip(&mut *self.pixels) {
+            let rgba = picture[y * width + x].map(|byte| f32::from(byte) / 255.0);
+            *pixel = (Vec3::from_slice(&rgba) * rgba[3]).extend(rgba[3]).into();
+        }
+    }
+
+    /// The width of a thin line, in pixels: one unit of the stage, unless that is too fine to draw.
+    pub fn pen(&self) -> f64 {
+        self.scale.min_element().max(1.0)
+    }
+
+    /// Its columns (axis 0) or rows (axis 1) that have some part between two coordinates.
+    pub fn span(&self, axis: usize, low: f64, high: f64) -> Range<usize> {
+        self.extent[axis].start.max(low as usize)..self.extent[axis].end.min((high + 1.0) as usize)
+    }
+
+    /// Its columns and rows within `margin` pixels of a box on the stage.
+    pub fn near(&self, [low, high]: [DVec2; 2], margin: f64) -> [Range<usize>; 2] {
+        [0, 1].map(|axis| {
+            self.span(axis, (low * self.scale)[axis] - margin, (high * self.scale)[axis] + margin)
+        })
+    }
+
+    pub fn paint(&mut self, [x, y]: [usize; 2], colour: Vec3, opacity: f64) {
+        let [columns, rows] = &self.extent;
+        let pixel = &mut self.pixels[(y - rows.start) * columns.len() + x - columns.start];
+        for (value, paint) in pixel.iter_mut().zip(colour.min(Vec3::ONE).extend(1.0).to_array()) {
+            *value += (paint - *value) * opacity.clamp(0.0, 1.0) as f32;
+        }
+    }
+
+    pub fn write(&self, tile: &mut Tile<'_>) {
+        for ([x, y], pixel) in places(self.extent.clone()).zip(&*self.pixels) {
+            let colour = Vec3::from_slice(pixel) / pixel[3].max(f32::MIN_POSITIVE);
+            tile.fill(x..x + 1, y..y + 1, colour.min(Vec3::ONE).extend(pixel[3]).into());
+        }
+    }
+}
+
+/// Row by row.
+pub fn places([columns, rows]: [Range<usize>; 2]) -> impl Iterator<Item = [usize; 2]> {
+    let rows = if columns.is_empty() { 0..0 } else { rows };
+    rows.flat_map(move |y| columns.clone().map(move |x| [x, y]))
+}
+
+pub fn centre(place: [usize; 2]) -> DVec2 {
+    DVec2::from(place.map(|coordinate| coordinate as f64 + 0.5))
+}
+
+/// How much of a pixel is covered if its centre lies this far inside a straight edge.
+pub fn coverage(depth: f64) -> f64 {
+    (depth + 0.5).clamp(0.0, 1.0)
+}
