@@ -41,6 +41,8 @@ mod engines;
 
 mod render;
 
+pub mod viewer;
+
 #[cfg(feature = "cli")]
 mod cli;
 

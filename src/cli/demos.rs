@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{SUCCESS, interrupt, terminal};
-use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::error::{Diagnostic, Result};
 use crate::formats::{self, Demo};
 
 #[derive(clap::Args)]
@@ -39,13 +39,7 @@ fn save(folder: &Path) -> Result<()> {
             }
             continue;
         }
-        let parent = path.parent().unwrap_or(folder);
-        fs::create_dir_all(parent).map_err(|cause| {
-            Error::new(
-                ErrorKind::Io,
-                Diagnostic::in_file(parent.display(), format!("cannot make the folder: {cause}")),
-            )
-        })?;
+        formats::make_folder(path.parent().unwrap_or(folder))?;
         interrupt::shielded(|| formats::write_whole(&path, bytes))?;
     }
     terminal::say(format_args!("the demos are in {}", folder.display()));

@@ -26,6 +26,7 @@ pub struct Shot<'a> {
 #[derive(Default)]
 pub struct Tally {
     pub rays: AtomicU64,
+    pub triangles: AtomicU64,
     pub has_hits: AtomicBool,
 }
 

@@ -1,5 +1,7 @@
 //! The demos: ordinary scene files and their art, embedded in the program.
 
+use std::path::Path;
+
 use super::nearest;
 use crate::error::{Error, Result};
 use crate::scene::Scene;
@@ -76,7 +78,12 @@ impl Demo {
         self.files.iter().copied()
     }
 
-    pub(super) fn named(name: &str) -> Result<Self> {
+    /// The demo that `demo:NAME` stands for, if the path has that form.
+    pub(crate) fn at(path: &Path) -> Option<Result<Self>> {
+        path.to_str()?.strip_prefix("demo:").map(Self::named)
+    }
+
+    fn named(name: &str) -> Result<Self> {
         Self::all().find(|demo| demo.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
             let names: Vec<&str> = Self::all().map(|demo| demo.name).collect();
             Error::settings(match nearest(name, &names) {

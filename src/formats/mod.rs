@@ -14,9 +14,15 @@ mod save;
 mod text;
 
 pub use demos::Demo;
+pub use files::{Disk, Files, Memory};
 pub use images::PictureFormat;
+pub use model::is_model;
+pub use open::read;
+pub use rt::Changes;
 #[cfg(feature = "cli")]
-pub use save::{check_writable, write_whole};
+pub use save::check_writable;
+pub use save::{make_folder, write_whole};
+pub use text::Text;
 
 use std::path::Path;
 

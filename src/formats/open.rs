@@ -14,8 +14,8 @@ impl Scene {
     /// A model is known by its extension, in any letter case. Any other file is read as a scene.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        match path.to_str().and_then(|path| path.strip_prefix("demo:")) {
-            Some(name) => Demo::named(name)?.scene(),
+        match Demo::at(path) {
+            Some(demo) => demo?.scene(),
             None => read(&Disk, path),
         }
     }
@@ -38,7 +38,7 @@ impl Scene {
     }
 }
 
-fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
+pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     if !model::is_model(path) {
         return rt::read(files, path);
     }

@@ -23,6 +23,15 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|cause| failure(path, &cause))
 }
 
+pub fn make_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).map_err(|cause| {
+        Error::new(
+            ErrorKind::Io,
+            Diagnostic::in_file(path.display(), format!("cannot make the folder: {cause}")),
+        )
+    })
+}
+
 /// Finds out, before a long render, whether its result could be written.
 #[cfg(feature = "cli")]
 pub fn check_writable(path: &Path) -> Result<()> {

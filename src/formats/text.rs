@@ -13,6 +13,8 @@ use crate::limits;
 pub struct Text {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+    /// The first bytes of the file, which hold its byte-order mark if it has one.
+    start: Vec<u8>,
 }
 
 impl Text {
@@ -27,7 +29,20 @@ impl Text {
         decoder.read_to_end(&mut bytes).map_err(|cause| {
             Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), cause.to_string()))
         })?;
-        Ok(Self { path: path.to_path_buf(), bytes })
+        Ok(Self { path: path.to_path_buf(), bytes, start: raw.into_iter().take(3).collect() })
+    }
+
+    /// Other text as a file in this one's encoding.
+    pub fn encode_alike(&self, bytes: Vec<u8>) -> Vec<u8> {
+        let utf16 = |order: fn(u16) -> [u8; 2]| {
+            format!("\u{FEFF}{}", bytes.as_bstr()).encode_utf16().flat_map(order).collect()
+        };
+        match self.start[..] {
+            [0xFF, 0xFE, ..] => utf16(u16::to_le_bytes),
+            [0xFE, 0xFF, ..] => utf16(u16::to_be_bytes),
+            [0xEF, 0xBB, 0xBF] => [&self.start[..], &bytes].concat(),
+            _ => bytes,
+        }
     }
 
     /// The words of each line. Lines end in LF, CR or both.

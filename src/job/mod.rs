@@ -2,10 +2,12 @@
 
 mod progress;
 mod settings;
+mod slice;
 mod tiles;
 mod workers;
 
 pub use progress::Progress;
 pub use settings::{Engine, Pass, Settings, Shading};
+pub use slice::{Finished, Slice};
 pub use tiles::Job;
 pub use workers::{PerWorker, Workers};

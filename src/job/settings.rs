@@ -12,6 +12,20 @@ pub enum Engine {
     Whitted,
 }
 
+impl Engine {
+    pub(crate) const ALL: [Self; 2] = [Self::Raster, Self::Whitted];
+}
+
+/// Its name on the command line.
+impl std::fmt::Display for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Raster => "raster",
+            Self::Whitted => "whitted",
+        })
+    }
+}
+
 /// What each pixel records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -1,6 +1,6 @@
 //! Dividing a picture into tiles over threads.
 
-use super::{Progress, Workers};
+use super::{Progress, Slice, Workers};
 use crate::math::Level;
 use crate::picture::{Canvas, Tile};
 
@@ -10,9 +10,16 @@ pub struct Job<'a> {
     pub workers: &'a Workers,
     pub level: Level,
     pub progress: &'a Progress,
+    /// Without one, the whole picture is drawn.
+    pub slice: Option<&'a Slice<'a>>,
 }
 
 impl Job<'_> {
+    /// Whether the tile under way may be left unfinished.
+    pub fn is_cancelled(&self) -> bool {
+        self.progress.is_cancelled() || self.slice.is_some_and(|slice| (slice.is_abandoned)())
+    }
+
     /// Calls `draw` for each tile of this width and height, cut short at the picture's edges, until the job is cancelled.
     pub fn each_tile(&self, canvas: Canvas<'_>, size: (usize, usize), draw: &(dyn Fn(&mut Tile<'_>) + Sync)) {
         let bands = canvas.rows().len().div_ceil(size.1);
@@ -31,7 +38,10 @@ impl Job<'_> {
             self.workers
                 .join(|| self.each_in_band(band, width, draw), || self.each_in_band(&mut right, width, draw));
         } else if !self.progress.is_cancelled() {
-            draw(band);
+            match self.slice {
+                Some(slice) => slice.draw_if_due((band.columns.start, band.rows.start), || draw(band)),
+                None => draw(band),
+            }
         }
     }
 }

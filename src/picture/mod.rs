@@ -44,6 +44,13 @@ impl Picture {
         Self { width, height, channels, encoding, values, report: Report::default() }
     }
 
+    pub(crate) fn of_bytes(size: (u32, u32), rgba: &[u8], has_alpha: bool) -> Self {
+        let channels = if has_alpha { 4 } else { 3 };
+        let values =
+            rgba.chunks_exact(4).flat_map(|pixel| &pixel[..channels]).map(|&byte| f32::from(byte) / 255.0);
+        Self::new(size, channels, Encoding::Display, values.collect())
+    }
+
     /// The width in pixels.
     pub fn width(&self) -> u32 {
         self.width

@@ -14,4 +14,6 @@ pub struct Report {
     pub threads: usize,
     /// Camera, reflected, refracted and shadow rays traced.
     pub rays: u64,
+    /// Triangles that the rasterizer drew after culling, or all that rays could meet.
+    pub triangles: u64,
 }

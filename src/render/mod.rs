@@ -4,6 +4,7 @@ mod plan;
 mod ray_caster;
 mod renderer;
 
+pub(crate) use plan::Plan;
 pub use ray_caster::{Hit, Ray, RayCaster};
 pub use renderer::Renderer;
 

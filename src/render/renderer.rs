@@ -7,12 +7,13 @@ use crate::engines::stage::StagePainter;
 use crate::engines::whitted::Whitted;
 use crate::engines::{Shot, Tally};
 use crate::error::{Diagnostic, Error, Result};
-use crate::job::{Engine, Job, Pass, Progress, Settings, Workers};
-use crate::math::Vec3;
+use crate::job::{Engine, Job, Pass, Progress, Settings, Slice, Workers};
+use crate::math::lanes::{first_lanes, floats};
+use crate::math::{Vec3, dispatch};
 use crate::picture::{Canvas, Encoding, Picture, Report};
 use crate::scene::Scene;
 use crate::shading::{Shader, StarPainter};
-use crate::visibility::Tracer;
+use crate::visibility::{Stacks, Tracer};
 
 /// Draws pictures, keeping its threads, its memory and what it built for the last scene's meshes.
 ///
@@ -71,6 +72,7 @@ impl Renderer {
             settings,
             &plan,
             Canvas::of_floats(&mut values, channels, plan.size.0 as usize),
+            None,
         )?;
         let mut picture = Picture::new(plan.size, channels, encoding, values);
         picture.report = report;
@@ -81,6 +83,17 @@ impl Renderer {
     ///
     /// The buffer must hold exactly four bytes for each pixel.
     pub fn render_into(&mut self, scene: &Scene, settings: &Settings, rgba: &mut [u8]) -> Result<Report> {
+        self.render_slice(scene, settings, rgba, None)
+    }
+
+    /// The same, for as much as a slice allows. Depths and normals are always drawn whole.
+    pub(crate) fn render_slice(
+        &mut self,
+        scene: &Scene,
+        settings: &Settings,
+        rgba: &mut [u8],
+        slice: Option<&Slice<'_>>,
+    ) -> Result<Report> {
         let plan = Plan::new(scene, settings)?;
         if rgba.len() != plan.pixels() * 4 {
             let ((width, height), needed) = (plan.size, plan.pixels() * 4);
@@ -90,11 +103,28 @@ impl Renderer {
             )));
         }
         if plan.layout().1 == Encoding::Display {
-            return self.draw(scene, settings, &plan, Canvas::of_bytes(rgba, plan.size.0 as usize));
+            return self.draw(scene, settings, &plan, Canvas::of_bytes(rgba, plan.size.0 as usize), slice);
         }
         let picture = self.render(scene, settings)?;
         rgba.copy_from_slice(&picture.to_rgba8());
         Ok(picture.report)
+    }
+
+    /// The number of the body that is seen at this point of the picture, in pixels from its top left.
+    pub(crate) fn body_at(
+        &mut self,
+        scene: &Scene,
+        settings: &Settings,
+        [x, y]: [f64; 2],
+    ) -> Result<Option<usize>> {
+        let (plan, level) = (Plan::new(scene, settings)?, plan::level(settings)?);
+        self.tracer.layout.arrange(&scene.world, plan.camera.eye, plan.time);
+        self.tracer.prepare(level, &self.workers);
+        let body = dispatch!(level, simd => {
+            let (rays, reach) = (plan.view().rays(floats(simd, x as f32), floats(simd, y as f32)), floats(simd, f32::INFINITY));
+            self.tracer.nearest(simd, &rays, reach, first_lanes(simd, 1), plan.cull, &mut Stacks::default()).body[0]
+        });
+        Ok(body.try_into().ok())
     }
 
     fn draw(
@@ -103,17 +133,19 @@ impl Renderer {
         settings: &Settings,
         plan: &Plan,
         canvas: Canvas<'_>,
+        slice: Option<&Slice<'_>>,
     ) -> Result<Report> {
         self.workers.resize(settings.threads)?;
         self.progress.start(0);
-        let job = Job { workers: &self.workers, level: plan::level(settings)?, progress: &self.progress };
+        let job =
+            Job { workers: &self.workers, level: plan::level(settings)?, progress: &self.progress, slice };
         match plan.sky(scene) {
             Some(sky) if scene.world.is_empty() && scene.stage.is_none() => {
                 self.stars.draw(&sky, job, canvas)?;
                 self.progress.outcome()?;
                 return Ok(Report { samples: 1, threads: self.workers.count(), ..Report::default() });
             }
-            Some(sky) => self.stars.draw_backdrop(&sky, job, &mut self.backdrop)?,
+            Some(sky) => self.stars.draw_backdrop(&sky, Job { slice: None, ..job }, &mut self.backdrop)?,
             None => self.backdrop.clear(),
         }
         let film = plan.film(&self.backdrop);
@@ -137,7 +169,12 @@ impl Renderer {
                 Diagnostic::in_file(&scene.name, "there is no LIGHT and no AMBIENT, so the stage is black")
             };
             let warnings = if is_dark && plan.pass == Pass::Colour { vec![doubt()] } else { Vec::new() };
-            return Ok(Report { warnings, samples: plan.samples, threads: self.workers.count(), rays: 0 });
+            return Ok(Report {
+                warnings,
+                samples: plan.samples,
+                threads: self.workers.count(),
+                ..Report::default()
+            });
         }
         self.tracer.layout.arrange(&scene.world, plan.camera.eye, plan.time);
         if plan.engine != Engine::Raster || plan.shadows {
@@ -167,6 +204,10 @@ impl Renderer {
             samples: plan.samples,
             threads: self.workers.count(),
             rays: tally.rays.into_inner(),
+            triangles: match plan.engine {
+                Engine::Raster => tally.triangles.into_inner(),
+                _ => scene.world.objects.iter().map(|object| object.mesh.triangles.len() as u64).sum(),
+            },
         })
     }
 }

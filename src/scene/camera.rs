@@ -73,13 +73,18 @@ impl Camera {
 
     /// Moves the eye to a three-quarter view of the target that shows all of `bounds`.
     pub fn framing(mut self, bounds: Bounds, aspect: f64) -> Self {
-        const MARGIN: f64 = 1.08;
         let up = self.up.try_normalize().unwrap_or(DVec3::Y);
         let front = if up.z.abs() > up.y.abs() { DVec3::NEG_Y } else { DVec3::Z };
         let front = front.reject_from_normalized(up).normalize();
         let back = (front + up.cross(front) * 0.6 + up * 0.5).normalize();
         self.eye = self.target + back;
-        let to_view = self.axes().transpose();
+        self.fitting(bounds, aspect)
+    }
+
+    /// Moves the eye along the line of view, to where it just shows all of `bounds`.
+    pub fn fitting(mut self, bounds: Bounds, aspect: f64) -> Self {
+        const MARGIN: f64 = 1.08;
+        let (to_view, back) = (self.axes().transpose(), -self.axes().z_axis);
         let distance = |corner: DVec3| {
             let seen = to_view * (corner - self.target);
             (seen.x.abs() / aspect).max(seen.y.abs()) * MARGIN / self.half_height() - seen.z

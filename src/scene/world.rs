@@ -25,6 +25,8 @@ pub struct Object {
     pub mesh: Arc<Mesh>,
     pub placement: Placement,
     pub material: usize,
+    /// Which of the file's OBJECT blocks it is part of.
+    pub block: usize,
 }
 
 /// From a model file's coordinates to the scene's: scaled, then turned, then moved. It can be inverted.
@@ -94,7 +96,7 @@ impl World {
         };
         for (mesh, material) in model.parts {
             let material = world.add_material(material.unwrap_or_else(|| Material::of_model(None)));
-            world.objects.push(Object { mesh, placement: Placement::IDENTITY, material });
+            world.objects.push(Object { mesh, placement: Placement::IDENTITY, material, block: 0 });
         }
         world
     }

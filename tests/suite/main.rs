@@ -21,3 +21,5 @@ mod stage_sprites;
 mod starfield;
 mod textures;
 mod tightness;
+mod viewer_controls;
+mod viewer_files;

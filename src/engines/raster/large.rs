@@ -27,6 +27,8 @@ impl Pen<'_> {
         if area == 0 || (self.cull && (area < 0) == self.placement.is_mirrored) {
             return;
         }
+        let [least_x, least_y] = self.counted_from();
+        self.drawn += u32::from(a.x.min(b.x).min(c.x) > least_x && a.y.min(b.y).min(c.y) > least_y);
         let (b, c) = if area > 0 { (b, c) } else { (c, b) };
         let edges = [Edge::new(b, c), Edge::new(c, a), Edge::new(a, b)];
         let slope = |of_b: i32, of_c: i32| {

@@ -18,6 +18,8 @@ mod projection;
 mod resolve;
 mod triangles;
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use self::bins::{Area, Bins, Entry};
 use self::buffers::{Block, Buffers, STRIDE, Seen, TILE_HEIGHT, TILE_WIDTH};
 use self::clusters::{Clusters, ordered_bits};
@@ -106,7 +108,7 @@ impl Frame<'_> {
             let multisample = scratch.multisample.get_or_insert_default();
             let corner = [tile.columns.start as i32, tile.rows.start as i32];
             for (number, &place) in (0..).zip(&self.raster.pattern) {
-                if self.job.progress.is_cancelled() {
+                if self.job.is_cancelled() {
                     return;
                 }
                 self.find_nearest(simd, entries, area, tile, place, buffers);
@@ -151,6 +153,7 @@ impl Frame<'_> {
         let origin =
             [tile.columns.start as i32 * SUBPIXELS + place[0], tile.rows.start as i32 * SUBPIXELS + place[1]];
         buffers.clear(simd, area);
+        let mut drawn = 0;
         for entry in entries {
             let body = entry.body as usize;
             if let Form::Solid(solid) = &self.shot.tracer.layout.bodies[body].form {
@@ -167,9 +170,14 @@ impl Frame<'_> {
                     body: entry.body as i32,
                     unmarked: Some(entry.area),
                     cull: self.shot.cull,
+                    drawn: 0,
                 };
                 pen.draw(simd, clusters.blocks_of(entry.cluster as usize));
+                drawn += pen.drawn;
             }
+        }
+        if place == self.raster.pattern[0] {
+            self.tally.triangles.fetch_add(drawn.into(), Relaxed);
         }
     }
 

@@ -31,6 +31,8 @@ pub struct Pen<'a> {
     /// Where the triangles lie, until a small one has made its blocks mixed.
     pub unmarked: Option<Area>,
     pub cull: bool,
+    /// Triangles drawn. Each counts in the tile that holds the first sample of its box.
+    pub drawn: u32,
 }
 
 type Corner<S> = Snapped<Ints<S>, Floats<S>>;
@@ -105,6 +107,9 @@ impl Pen<'_> {
         if !is_live.any_true() {
             return;
         }
+        let [least_x, least_y] = self.counted_from();
+        let is_first = a.x.min(b.x).min(c.x).simd_gt(least_x) & a.y.min(b.y).min(c.y).simd_gt(least_y);
+        self.drawn += LaneSet::of(is_live & is_first).size() as u32;
         if let Some(area) = self.unmarked.take() {
             self.buffers.mark(area, Block::Mixed);
         }
@@ -130,6 +135,12 @@ impl Pen<'_> {
         for lane in LaneSet::of(is_live & !is_tiny) {
             self.fill_small(&setup, lane);
         }
+    }
+
+    /// A triangle that starts at or before this place is counted by an earlier tile.
+    #[inline(always)]
+    pub fn counted_from(&self) -> [i32; 2] {
+        self.origin.map(|start| if start < SUBPIXELS { i32::MIN } else { -SUBPIXELS })
     }
 
     #[inline(always)]

@@ -121,7 +121,7 @@ impl StagePainter {
         let mut kept = self.scenery.grounds[number].lock().unwrap_or_else(PoisonError::into_inner);
         let ground = if last == 0 { &mut *kept } else { passing };
         sums.iter_mut().for_each(|plane| plane.resize(CELLS, 0.0));
-        for (sample, &steps) in self.pattern.iter().enumerate().take_while(|_| !job.progress.is_cancelled()) {
+        for (sample, &steps) in self.pattern.iter().enumerate().take_while(|_| !job.is_cancelled()) {
             let place = Place::new(tile, steps, pixel);
             if last > 0 || !ground.is_current {
                 self.scenery.paint(simd, sheet, number, &place, layers, ground);

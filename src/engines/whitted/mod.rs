@@ -65,7 +65,7 @@ impl Scratch {
             plane.resize(TILE * TILE, 0.0);
         }
         for batch in Batch::all(tile, shot) {
-            if job.progress.is_cancelled() {
+            if job.is_cancelled() {
                 return;
             }
             self.trace_batch(simd, shot, &batch);

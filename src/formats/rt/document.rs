@@ -140,21 +140,3 @@ pub fn hint(word: Word<'_>, names: &[&str]) -> String {
         None => format!("expected one of {}", names.join(", ")),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::formats::text::Text;
-
-    #[test]
-    fn a_value_can_be_replaced_without_disturbing_the_rest() {
-        let source = "# é\r\nlight\r\n  loc 9 9 9\r\n\r\nPRIMITIVE\r\n\tLOC\t1.0   2.50 3 # here\r\n";
-        let text = Text { path: "scene".into(), bytes: source.into() };
-        let log = Log::new(&text);
-        let document = Document::parse(&log);
-        let y = document.blocks[1].entry("LOC").unwrap().rest.values().nth(1).unwrap();
-        let mut edited = source.to_string();
-        edited.replace_range(y.span(), "-7");
-        assert_eq!(edited, source.replace("2.50", "-7"));
-    }
-}

@@ -3,11 +3,13 @@
 //! `document` finds the blocks and keeps each word's place, `values` reads the values of a key, and the
 //! other modules turn blocks into parts of the scene.
 
+mod changes;
 mod document;
 mod light;
 mod material;
 mod object;
 mod primitive;
+mod rewrite;
 mod stage;
 mod starfield;
 mod textures;
@@ -17,6 +19,7 @@ mod vocabulary;
 
 use std::path::Path;
 
+pub use self::changes::Changes;
 use self::document::Document;
 use self::material::Materials;
 use self::object::Models;

@@ -36,11 +36,12 @@ pub fn read(block: &Block<'_>, materials: &Materials<'_>, models: &mut Models<'_
     let [angles, spin, position] =
         ["ROTATE", "SPIN", "LOC"].map(|key| block.vector(key).unwrap_or(DVec3::ZERO));
     let placement = Placement { scale, angles, spin, position };
+    let number = world.objects.last().map_or(0, |last| last.block + 1);
     let chosen = materials.chosen_by(block);
     for (mesh, own) in models.named_by(block).map_or(&[][..], |model| &model.parts) {
         let material = chosen.or_else(|| Some(world.add_material(own.clone()?)));
         let material = material.unwrap_or_else(|| materials.default_for(block));
-        let object = Object { mesh: mesh.clone(), placement, material };
+        let object = Object { mesh: mesh.clone(), placement, material, block: number };
         if mesh.bounds.transformed(&object.transform(Time::START)).magnitude() > limits::MAGNITUDE {
             let message =
                 format!("this puts the model past the limit of {:e} on coordinates", limits::MAGNITUDE);

@@ -19,6 +19,9 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The keys whose value is a path.
+    pub const FILE_KEYS: [&str; 3] = ["FILE", "TEXTURE", "NORMALMAP"];
+
     const OF_WORLD: [Self; 6] =
         [Self::Camera, Self::Light, Self::Material, Self::Primitive, Self::Object, Self::Starfield];
     const OF_STAGE: [Self; 5] =

@@ -5,6 +5,7 @@ pub mod oracle;
 pub mod pixels;
 pub mod random;
 pub mod sketch;
+pub mod user;
 
 use glam::DVec3;
 use rushlight::{Picture, Result, Scene, Settings};

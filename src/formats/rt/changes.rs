@@ -1,0 +1,82 @@
+//! What has been edited in a scene, as values of its file's keys.
+
+use super::vocabulary::Kind;
+use crate::picture::colour::to_byte;
+use crate::scene::stage::Light;
+use crate::scene::{Scene, Starfield};
+
+/// Positions, the lights of a stage, and a starfield's speed and count. Nothing else is compared.
+#[derive(Clone, Default, PartialEq)]
+pub struct Changes(pub(super) Vec<Change>);
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Change {
+    pub kind: Kind,
+    /// Among the blocks of its kind. One past them is new, and `None` is the last.
+    pub block: Option<usize>,
+    pub key: &'static str,
+    pub words: Vec<String>,
+}
+
+impl Changes {
+    pub fn between(old: &Scene, new: &Scene) -> Self {
+        let mut changes = Vec::new();
+        let mut note = |kind, block, key, old: Vec<String>, words: Vec<String>| {
+            changes.extend((old != words).then_some(Change { kind, block, key, words }));
+        };
+        for (number, (old, new)) in old.world.primitives.iter().zip(&new.world.primitives).enumerate() {
+            if old.position != new.position {
+                note(Kind::Primitive, Some(number), "LOC", Vec::new(), words(&new.position.to_array()));
+            }
+        }
+        for (old, new) in old.world.objects.iter().zip(&new.world.objects) {
+            if old.placement.position != new.placement.position {
+                note(
+                    Kind::Object,
+                    Some(new.block),
+                    "LOC",
+                    Vec::new(),
+                    words(&new.placement.position.to_array()),
+                );
+            }
+        }
+        if let Some((old, new)) = old.stage.as_ref().zip(new.stage.as_ref()) {
+            for (number, (old, new)) in old.occluders.iter().zip(&new.occluders).enumerate() {
+                note(Kind::Occluder, Some(number), "LOC", words(&old.position), words(&new.position));
+            }
+            for (number, light) in new.lights.iter().enumerate() {
+                // No light is at NaN, so a new one always gets its LOC.
+                let old = old.lights.get(number).copied().unwrap_or(Light::at([f64::NAN; 2]));
+                for ((key, old), (_, new)) in keys_of_light(&old).into_iter().zip(keys_of_light(light)) {
+                    note(Kind::StageLight, Some(number), key, old, new);
+                }
+            }
+        }
+        if let Some((old, new)) = old.starfield.as_ref().zip(new.starfield.as_ref()) {
+            let speed = |field: &Starfield| words(&[(field.speed / Starfield::FPS) as f32]);
+            note(Kind::Starfield, None, "SPEED", speed(old), speed(new));
+            note(Kind::Starfield, None, "COUNT", words(&[old.count]), words(&[new.count]));
+        }
+        changes.dedup();
+        Self(changes)
+    }
+}
+
+fn keys_of_light(light: &Light) -> [(&'static str, Vec<String>); 8] {
+    let ([x, y], [red, green, blue]) = (light.position, light.colour.map(to_byte));
+    let is_at_default_height = light.height == Light::at(light.position).height;
+    [
+        ("LOC", if is_at_default_height { words(&[x, y]) } else { words(&[x, y, light.height]) }),
+        ("COLOUR", vec![format!("{red:02X}{green:02X}{blue:02X}")]),
+        ("INTENSITY", words(&[light.intensity])),
+        ("RADIUS", words(&[light.radius])),
+        ("FALLOFF", words(&light.falloff)),
+        ("SIZE", words(&[light.size])),
+        ("DIR", if light.angle < 180.0 { words(&light.direction) } else { Vec::new() }),
+        ("ANGLE", words(&[light.angle])),
+    ]
+}
+
+fn words(numbers: &[impl ToString]) -> Vec<String> {
+    numbers.iter().map(ToString::to_string).collect()
+}

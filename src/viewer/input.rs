@@ -1,0 +1,118 @@
+//! What a shell tells the viewer, and what it is asked in return.
+
+/// Something that the user did. Places are in the frame's pixels, from its top left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The frame must have this size.
+    Resized {
+        /// In the screen's own pixels.
+        width: u32,
+        /// In the screen's own pixels.
+        height: u32,
+        /// How many of them make one pixel of an ordinary screen.
+        scale: f64,
+    },
+    /// The pointer is now here.
+    Moved([f64; 2]),
+    /// A key or a button went down. One that is down already is ignored, since the viewer repeats keys itself.
+    Pressed(Key),
+    /// A key or a button went up.
+    Released(Key),
+    /// The wheel turned by this many clicks; away from the user is positive.
+    Scrolled(f64),
+    /// Keys and buttons no longer reach the viewer, so all count as released.
+    Unfocused,
+    /// The window was asked to close.
+    Closed,
+}
+
+/// A key, or a button of the pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is what is written on the key")]
+pub enum Key {
+    /// Letter case does not matter. The space bar is `' '`.
+    Character(char),
+    Escape,
+    Tab,
+    F1,
+    Up,
+    Down,
+    Left,
+    Right,
+    Shift,
+    /// Or Command.
+    Control,
+    LeftButton,
+    MiddleButton,
+    RightButton,
+}
+
+/// Something that only the shell can do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Request {
+    /// Close the viewer.
+    Quit,
+    /// Hand the user a file. A viewer that has a folder to save in never asks this.
+    Download {
+        /// The file's name.
+        name: String,
+        /// Its content.
+        bytes: Vec<u8>,
+    },
+}
+
+/// The pointer, and the keys that are down.
+#[derive(Default)]
+pub struct Hands {
+    pub pointer: [f64; 2],
+    /// Each with the seconds since it was pressed.
+    held: Vec<(Key, f64)>,
+}
+
+impl Key {
+    /// The same for a key with Shift and without, so that its release always matches its press.
+    pub(super) fn unshifted(self) -> Self {
+        match self {
+            Self::Character('=') => Self::Character('+'),
+            Self::Character('_') => Self::Character('-'),
+            Self::Character(letter) => Self::Character(letter.to_ascii_lowercase()),
+            other => other,
+        }
+    }
+}
+
+impl Hands {
+    const REPEAT_DELAY: f64 = 0.25;
+    const REPEATS_A_SECOND: f64 = 15.0;
+
+    pub fn holds(&self, key: Key) -> bool {
+        self.held.iter().any(|held| held.0 == key)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        self.held.iter().map(|held| held.0)
+    }
+
+    /// Says whether it was up.
+    pub fn press(&mut self, key: Key) -> bool {
+        let was_up = !self.holds(key);
+        self.held.extend(was_up.then_some((key, 0.0)));
+        was_up
+    }
+
+    pub fn release(&mut self, key: Key) {
+        self.held.retain(|held| held.0 != key);
+    }
+
+    /// Lets time pass, and says how many presses, whole or not, each key repeated meanwhile.
+    pub fn wait(&mut self, seconds: f64) -> Vec<(Key, f64)> {
+        self.held.iter_mut().for_each(|held| held.1 += seconds);
+        let repeating = self.held.iter().filter(|held| held.1 > Self::REPEAT_DELAY && seconds > 0.0);
+        repeating
+            .map(|&(key, held)| (key, seconds.min(held - Self::REPEAT_DELAY) * Self::REPEATS_A_SECOND))
+            .collect()
+    }
+}

@@ -1,0 +1,106 @@
+//! Putting the frame together: the picture, the selection, the help and the messages.
+
+use super::Viewer;
+use super::controls::Mode;
+use super::panel::{AMBER, Corner, GREY, Line, RED, Screen, WHITE};
+use crate::error::Error;
+
+/// Around a stage whose shape is not the window's.
+const BORDER: [u8; 4] = [10, 11, 14, 255];
+
+type Keys = &'static [(&'static str, &'static str)];
+
+const EVERYWHERE: Keys = &[
+    ("Ctrl-Z, Ctrl-Y", "undo, redo"),
+    ("Ctrl-S, E", "save the scene, export the picture"),
+    ("Space", "pause"),
+    ("H, Esc", "close this help, quit"),
+];
+
+fn keys_of(mode: Mode) -> Keys {
+    match mode {
+        Mode::World => &[
+            ("Drag, right-drag", "orbit, pan"),
+            ("Wheel, F", "zoom, frame everything"),
+            ("Middle button", "look; fly with W A S D, Space, Ctrl"),
+            ("1, 2", "raster, whitted"),
+            ("C, Z", "back-face culling, depth view"),
+            ("Click, Shift, A", "select, add, all or none"),
+            ("G, then X Y Z", "move; with Shift, all but that axis"),
+        ],
+        Mode::Diagram => &[
+            ("Drag", "move the light or an occluder"),
+            ("+, -", "more and fewer rays"),
+            ("V", "draw it lit"),
+        ],
+        Mode::Lit => &[
+            ("Pointer, L", "carry the light, leave a copy"),
+            ("Up, Down", "its height"),
+            ("Left, Right", "its radius"),
+            ("R", "a random colour"),
+            ("Q W, A S, Z X", "constant, linear, quadratic falloff"),
+            ("V", "ray diagram"),
+        ],
+        Mode::Stars => &[("Up, Down", "speed"), ("+, -", "more and fewer stars")],
+    }
+}
+
+pub fn lines_of(error: &Error) -> Vec<Line> {
+    error
+        .to_string()
+        .lines()
+        .take(16)
+        .map(|line| vec![(line.into(), if line.contains(" |") { WHITE } else { RED })])
+        .collect()
+}
+
+impl Viewer {
+    pub(super) fn compose(&mut self) {
+        let ((left, top), (width, height)) = self.picture_area();
+        let (stride, help, notes) = (self.size.0 as usize, self.help(), self.notes());
+        self.frame.resize(stride * self.size.1 as usize * 4, 0);
+        let pixels = self.frame.as_chunks_mut().0;
+        if (width, height) != self.size {
+            pixels.fill(BORDER);
+        }
+        for (line, drawn) in pixels
+            .chunks_mut(stride)
+            .skip(top as usize)
+            .zip(self.easel.rgba.as_chunks().0.chunks_exact(width as usize))
+        {
+            line[left as usize..][..drawn.len()].copy_from_slice(drawn);
+        }
+        self.outline.draw(pixels, stride);
+        let mut screen = Screen { pixels, width: stride, scale: self.scale };
+        screen.panel(&help, Corner::TopLeft);
+        screen.panel(&notes, Corner::BottomLeft);
+    }
+
+    fn help(&self) -> Vec<Line> {
+        if !self.shows_help {
+            return Vec::new();
+        }
+        let status = self.status();
+        let mut figures =
+            format!("{:.1} ms a frame, {} samples", status.frame_time.as_secs_f64() * 1e3, status.samples);
+        figures.extend(status.engine.map(|engine| format!(", {engine}, {} triangles", status.triangles)));
+        let keys =
+            keys_of(self.mode()).iter().chain(self.demo.map(|_| &("Tab", "next demo"))).chain(EVERYWHERE);
+        let keys =
+            keys.map(|(keys, effect)| vec![(format!("{keys:<18}"), AMBER), (effect.to_string(), WHITE)]);
+        [vec![(status.name, WHITE)], vec![(figures, GREY)], Vec::new()].into_iter().chain(keys).collect()
+    }
+
+    fn notes(&self) -> Vec<Line> {
+        let grab = self.controls.grab.as_ref().map(|grab| {
+            let way = grab.constraint.map_or("freely".into(), |(axis, is_across)| {
+                format!("{} {}", if is_across { "across" } else { "along" }, ["X", "Y", "Z"][axis])
+            });
+            format!("Moving {way}. X, Y or Z picks an axis; click confirms, Esc cancels")
+        });
+        let states = [grab, self.export.as_ref().map(|_| "Exporting...".into())];
+        let fault = self.document.fault.iter().flat_map(lines_of);
+        let message = self.message.iter().flat_map(|message| message.lines.clone());
+        fault.chain(states.into_iter().flatten().map(|state| vec![(state, AMBER)])).chain(message).collect()
+    }
+}

@@ -1,0 +1,85 @@
+//! Text on a dark panel, over the picture.
+
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+
+pub type Ink = [u8; 3];
+
+pub const WHITE: Ink = [236, 238, 242];
+pub const GREY: Ink = [160, 168, 182];
+pub const AMBER: Ink = [255, 196, 96];
+pub const RED: Ink = [255, 138, 128];
+const SHADE: Ink = [12, 14, 20];
+
+/// Pieces of text, each in its colour.
+pub type Line = Vec<(String, Ink)>;
+
+pub enum Corner {
+    TopLeft,
+    BottomLeft,
+}
+
+pub struct Screen<'a> {
+    pub pixels: &'a mut [[u8; 4]],
+    pub width: usize,
+    pub scale: f64,
+}
+
+impl Screen<'_> {
+    /// Long lines wrap, and those that do not fit are left out.
+    pub fn panel(&mut self, lines: &[Line], corner: Corner) {
+        let font = if self.scale >= 1.5 { RasterHeight::Size32 } else { RasterHeight::Size20 };
+        let (advance, leading, height) =
+            (get_raster_width(FontWeight::Regular, font), font.val(), self.pixels.len() / self.width);
+        let (margin, columns) = (advance, (self.width / advance).saturating_sub(4));
+        let letters = |line: &Line| {
+            line.iter().flat_map(|(text, ink)| text.chars().map(|letter| (letter, *ink))).collect::<Vec<_>>()
+        };
+        let wrapped = |line: &Line| wrap(&letters(line), columns.max(1));
+        let rows: Vec<_> =
+            lines.iter().flat_map(wrapped).take(height.saturating_sub(4 * margin) / leading).collect();
+        let Some(longest) = rows.iter().map(Vec::len).max().filter(|_| columns > 0) else { return };
+
+        let (wide, tall) = (longest * advance + 2 * margin, rows.len() * leading + 2 * margin);
+        let top = match corner {
+            Corner::TopLeft => margin,
+            Corner::BottomLeft => height - margin - tall,
+        };
+        for line in self.pixels.chunks_mut(self.width).skip(top).take(tall) {
+            line[margin..margin + wide].iter_mut().for_each(|pixel| blend(pixel, SHADE, 220));
+        }
+        for (row, letters) in rows.iter().enumerate() {
+            for (column, &(letter, ink)) in letters.iter().enumerate() {
+                let glyph = [if letter.is_whitespace() { ' ' } else { letter }, '?']
+                    .into_iter()
+                    .find_map(|letter| get_raster(letter, FontWeight::Regular, font));
+                let lines = self.pixels.chunks_mut(self.width).skip(top + margin + row * leading);
+                for (line, shares) in lines.zip(glyph.iter().flat_map(|glyph| glyph.rows())) {
+                    line[2 * margin + column * advance..]
+                        .iter_mut()
+                        .zip(shares)
+                        .for_each(|(pixel, &share)| blend(pixel, ink, share));
+                }
+            }
+        }
+    }
+}
+
+/// Breaks at spaces where it can.
+fn wrap(mut letters: &[(char, Ink)], columns: usize) -> Vec<Vec<(char, Ink)>> {
+    let mut rows = Vec::new();
+    while letters.len() > columns {
+        let end =
+            letters[..columns].iter().rposition(|letter| letter.0 == ' ').map_or(columns, |space| space + 1);
+        rows.push(letters[..end].to_vec());
+        letters = &letters[end..];
+    }
+    rows.push(letters.to_vec());
+    rows
+}
+
+fn blend(pixel: &mut [u8; 4], [red, green, blue]: Ink, share: u8) {
+    let mix = |old: u8, new: u8| {
+        ((u16::from(old) * u16::from(255 - share) + u16::from(new) * u16::from(share)) / 255) as u8
+    };
+    *pixel = [mix(pixel[0], red), mix(pixel[1], green), mix(pixel[2], blue), mix(pixel[3], 255)];
+}
