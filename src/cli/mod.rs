@@ -7,6 +7,7 @@ mod info;
 mod interrupt;
 mod render;
 mod terminal;
+mod view;
 
 use std::ffi::OsString;
 
@@ -30,6 +31,8 @@ struct Call {
 enum Command {
     /// Draw a scene, a model or a demo
     Render(Box<render::Arguments>),
+    /// Look at a scene, a model or the demos in a window, and edit them
+    View(Box<view::Arguments>),
     /// Say what is in a file, and what is wrong with it
     Info(info::Arguments),
     /// Compare two pictures; exit with 1 if they differ
@@ -53,6 +56,7 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
     interrupt::watch();
     let outcome = match call.command {
         Command::Render(arguments) => render::run(&arguments),
+        Command::View(arguments) => view::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Demos(arguments) => demos::run(&arguments),
