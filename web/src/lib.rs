@@ -1,0 +1,197 @@
+//! The viewer as a JavaScript class. `site/worker.js` is its only caller.
+
+use std::time::Duration;
+
+use js_sys::{Uint8Array, Uint8ClampedArray};
+use rushlight::viewer::{Event, Key, Request, Viewer};
+use rushlight::{Demo, Diagnostic, Error, Pass, Settings};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+#[wasm_bindgen(js_name = demoNames)]
+pub fn demo_names() -> Vec<String> {
+    Demo::all().map(|demo| demo.name().into()).collect()
+}
+
+#[wasm_bindgen(js_name = demoDescriptions)]
+pub fn demo_descriptions() -> Vec<String> {
+    Demo::all().map(|demo| demo.description().into()).collect()
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Problem {
+    pub message: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    #[wasm_bindgen(js_name = isError)]
+    pub is_error: bool,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Download {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Status {
+    pub name: String,
+    pub engine: Option<String>,
+    pub stage: bool,
+    pub cull: bool,
+    pub depth: bool,
+    pub paused: bool,
+    pub finished: bool,
+    pub unsaved: bool,
+    pub milliseconds: f64,
+    pub samples: u32,
+    pub triangles: f64,
+    pub width: u32,
+    pub height: u32,
+}
+
+/// A viewer, once something has been opened. If opening fails, what was open stays.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Session(Option<Viewer>);
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    #[wasm_bindgen(js_name = openDemo)]
+    pub fn open_demo(&mut self, name: &str) -> Vec<Problem> {
+        self.take_over(Viewer::open(format!("demo:{name}"), Settings::default()))
+    }
+
+    #[wasm_bindgen(js_name = openFiles)]
+    pub fn open_files(&mut self, main: &str, names: Vec<String>, contents: Vec<Uint8Array>) -> Vec<Problem> {
+        let contents: Vec<Vec<u8>> = contents.iter().map(Uint8Array::to_vec).collect();
+        let files = names.iter().map(String::as_str).zip(contents.iter().map(Vec::as_slice));
+        self.take_over(Viewer::from_files(main, files, Settings::default()))
+    }
+
+    pub fn text(&self) -> Option<String> {
+        self.0.as_ref()?.text()
+    }
+
+    #[wasm_bindgen(js_name = setText)]
+    pub fn set_text(&mut self, text: &str) -> Vec<Problem> {
+        let failure = self.0.as_mut().and_then(|viewer| viewer.set_text(text).err());
+        self.problems(failure)
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32, scale: f64) {
+        self.handle(Event::Resized { width, height, scale });
+    }
+
+    pub fn point(&mut self, x: f64, y: f64) {
+        self.handle(Event::Moved([x, y]));
+    }
+
+    /// `name` is a `KeyboardEvent`'s `key`, or `Button` and a `PointerEvent`'s `button`.
+    pub fn key(&mut self, name: &str, is_down: bool) {
+        let key = match name {
+            "Escape" => Key::Escape,
+            "F1" => Key::F1,
+            "ArrowUp" => Key::Up,
+            "ArrowDown" => Key::Down,
+            "ArrowLeft" => Key::Left,
+            "ArrowRight" => Key::Right,
+            "Shift" => Key::Shift,
+            "Control" | "Meta" => Key::Control,
+            "Button0" => Key::LeftButton,
+            "Button1" => Key::MiddleButton,
+            "Button2" => Key::RightButton,
+            _ => match name.parse() {
+                Ok(character) => Key::Character(character),
+                Err(_) => return,
+            },
+        };
+        self.handle(if is_down { Event::Pressed(key) } else { Event::Released(key) });
+    }
+
+    pub fn scroll(&mut self, clicks: f64) {
+        self.handle(Event::Scrolled(clicks));
+    }
+
+    pub fn unfocus(&mut self) {
+        self.handle(Event::Unfocused);
+    }
+
+    /// The new frame, if there is one.
+    pub fn update(&mut self) -> Option<Uint8ClampedArray> {
+        let viewer = self.0.as_mut()?;
+        // A worker cannot hear of input while it works, so only the end of a slice stops it.
+        viewer.update(|| Duration::from_secs_f64(now() / 1e3), || false).then(|| viewer.frame().into())
+    }
+
+    /// Milliseconds until the next update is due, if one is.
+    pub fn delay(&self) -> Option<f64> {
+        Some(self.0.as_ref()?.next_update()?.as_secs_f64() * 1e3 - now())
+    }
+
+    #[wasm_bindgen(js_name = nextDownload)]
+    pub fn next_download(&mut self) -> Option<Download> {
+        std::iter::from_fn(|| self.0.as_mut()?.next_request()).find_map(|request| match request {
+            Request::Download { name, bytes } => Some(Download { name, bytes }),
+            _ => None,
+        })
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        let viewer = self.0.as_ref()?;
+        let (status, (width, height)) = (viewer.status(), viewer.size());
+        Some(Status {
+            name: status.name,
+            engine: status.engine.map(|engine| engine.to_string()),
+            stage: viewer.scene().stage().is_some(),
+            cull: status.cull,
+            depth: status.pass == Pass::Depth,
+            paused: status.is_paused,
+            finished: status.is_finished,
+            unsaved: status.has_unsaved_edits,
+            milliseconds: status.frame_time.as_secs_f64() * 1e3,
+            samples: status.samples,
+            triangles: status.triangles as f64,
+            width,
+            height,
+        })
+    }
+}
+
+impl Session {
+    fn handle(&mut self, event: Event) {
+        self.0.iter_mut().for_each(|viewer| viewer.handle(event));
+    }
+
+    fn take_over(&mut self, opened: Result<Viewer, Error>) -> Vec<Problem> {
+        let failure = opened.map(|viewer| self.0 = Some(viewer)).err();
+        self.problems(failure)
+    }
+
+    /// The failure's errors and warnings, or else the scene's warnings.
+    fn problems(&self, failure: Option<Error>) -> Vec<Problem> {
+        let (errors, warnings) = match &failure {
+            Some(error) => (error.diagnostics(), error.warnings()),
+            None => (&[][..], self.0.as_ref().map_or(&[][..], |viewer| viewer.scene().warnings())),
+        };
+        let problem = |is_error| {
+            move |found: &Diagnostic| Problem {
+                message: found.message().into(),
+                file: found.file().map(Into::into),
+                line: found.line(),
+                is_error,
+            }
+        };
+        errors.iter().map(problem(true)).chain(warnings.iter().map(problem(false))).collect()
+    }
+}
