@@ -10,6 +10,7 @@ mod stage;
 mod stars;
 mod table;
 mod timing;
+mod viewer;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -25,9 +26,10 @@ fn main() -> anyhow::Result<ExitCode> {
         (Some("stage"), true) => stage::run()?,
         (Some("stars"), true) => stars::added_to(table::Table::default())?,
         (Some("scenes"), _) => scenes::run(&paths)?,
+        (Some("viewer"), _) => viewer::run(&paths)?,
         _ => {
             eprintln!(
-                "usage: bench/run raster|rays|stage|stars [--json]\n       bench/run scenes [--json] [SCENE...]"
+                "usage: bench/run raster|rays|stage|stars [--json]\n       bench/run scenes|viewer [--json] [SCENE...]"
             );
             return Ok(ExitCode::from(2));
         }

@@ -82,7 +82,7 @@ impl Viewer {
         }
         let status = self.status();
         let mut figures =
-            format!("{:.1} ms a frame, {} samples", status.frame_time.as_secs_f64() * 1e3, status.samples);
+            format!("{:.1} ms a frame, {} per pixel", status.frame_time.as_secs_f64() * 1e3, status.samples);
         figures.extend(status.engine.map(|engine| format!(", {engine}, {} triangles", status.triangles)));
         let keys =
             keys_of(self.mode()).iter().chain(self.demo.map(|_| &("Tab", "next demo"))).chain(EVERYWHERE);
