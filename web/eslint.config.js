@@ -7,6 +7,7 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": ["error", { destructuring: "all" }] } },
   { files: ["site/*.js"], ignores: ["site/worker.js"], languageOptions: { globals: globals.browser } },
   { files: ["site/worker.js"], languageOptions: { globals: globals.worker } },
+  { files: ["speed.js"], languageOptions: { globals: globals.node } },
   // Tests hand some of their functions to the page.
   { files: ["tests/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
