@@ -54,7 +54,7 @@ pub use job::{Engine, Pass, Progress, Settings, Shading};
 pub use math::SimdLevel;
 pub use picture::{Difference, Picture, Report};
 pub use render::{Hit, Ray, RayCaster, Renderer, render};
-pub use scene::{Info, Scene};
+pub use scene::{Environment, Info, Scene};
 
 /// 2D scenes: sprites, occluders and lights, and what can be seen from where.
 pub mod stage {

@@ -10,6 +10,8 @@ pub const DEPTH: u32 = 1_000;
 pub const THREADS: usize = 1_024;
 /// A BVH leaf keeps its first triangle's number in 28 bits.
 pub const MESH_TRIANGLES: usize = 1 << 28;
+/// Uses of meshes in one model, with every instance counted.
+pub const PARTS: usize = 1 << 20;
 /// The triangle test multiplies three lengths, which must stay finite in f32.
 pub const MAGNITUDE: f64 = 1e12;
 /// Beyond this, f32 cannot tell a stage's pixels apart.

@@ -1,11 +1,13 @@
 //! The flags that choose how a scene is drawn.
 
+use std::path::PathBuf;
+
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::job::{Engine, Pass, Settings, Shading};
 use crate::limits;
 use crate::math::SimdLevel;
-use crate::picture::colour;
+use crate::picture::{Environment, colour};
 
 const ENGINES: &[(&str, Engine)] = &[("raster", Engine::Raster), ("whitted", Engine::Whitted)];
 const PASSES: &[(&str, Pass)] = &[
@@ -61,6 +63,28 @@ pub struct Flags {
     #[arg(long, value_name = "N", help_heading = "Picture")]
     rays: Option<u32>,
 
+    /// The light around the scene: a panorama in HDR, EXR or another format, `studio` or `none`
+    #[arg(long, value_name = "FILE", help_heading = "Light")]
+    environment: Option<PathBuf>,
+    /// Brighten by this many stops
+    #[arg(
+        long,
+        value_name = "EV",
+        default_value_t = 0.0,
+        allow_negative_numbers = true,
+        help_heading = "Light"
+    )]
+    exposure: f64,
+    /// Darken creases and corners
+    #[arg(long, help_heading = "Light")]
+    occlusion: bool,
+    /// Lay a soft shadow under the model
+    #[arg(long, help_heading = "Light")]
+    ground: bool,
+    /// Paint every surface this colour
+    #[arg(long, alias = "color", value_name = "RRGGBB", value_parser = rgb, help_heading = "Light")]
+    colour: Option<[u8; 3]>,
+
     /// Which frame of a moving scene to draw, counted from 0
     #[arg(
         long,
@@ -89,6 +113,24 @@ pub struct Flags {
     /// The lens's radius, for depth of field; it needs more than one sample
     #[arg(long, value_name = "R", allow_negative_numbers = true, help_heading = "Camera")]
     aperture: Option<f64>,
+    /// Stand this far to the right of the front [default: 30 for a model]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, help_heading = "Camera")]
+    azimuth: Option<f64>,
+    /// Stand this far above the target [default: 22 for a model]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, help_heading = "Camera")]
+    elevation: Option<f64>,
+    /// Make things this many times as large
+    #[arg(long, value_name = "K", allow_negative_numbers = true, help_heading = "Camera")]
+    zoom: Option<f64>,
+    /// Use one of the model file's cameras, counted from 0
+    #[arg(long, value_name = "N", help_heading = "Camera")]
+    camera: Option<usize>,
+    /// A calibrated camera, as in OpenCV
+    #[arg(long, value_name = "FX,FY,CX,CY", value_parser = numbers::<4>, conflicts_with = "fov", help_heading = "Camera")]
+    intrinsics: Option<[f64; 4]>,
+    /// OpenCV's matrix [R | t] from the scene to the camera: 12 numbers, row by row
+    #[arg(long, value_name = "NUMBERS", value_parser = pose, allow_hyphen_values = true, conflicts_with_all = ["eye", "target", "up"], help_heading = "Camera")]
+    pose: Option<[[f64; 4]; 3]>,
     /// Use an orthographic projection
     #[arg(long, help_heading = "Camera")]
     ortho: bool,
@@ -108,8 +150,12 @@ enum Background {
 }
 
 impl Flags {
-    pub fn settings(&self) -> Settings {
-        Settings {
+    pub fn settings(&self) -> crate::Result<Settings> {
+        let environment = |name: &PathBuf| {
+            Environment::named(name.as_os_str().as_encoded_bytes())
+                .map_or_else(|| Environment::open(name), Ok)
+        };
+        let settings = Settings {
             size: self.size,
             samples: self.samples,
             seed: self.seed,
@@ -132,7 +178,18 @@ impl Flags {
             ortho: self.ortho.then_some(true),
             wireframe: self.wireframe,
             rays: self.rays,
-        }
+            azimuth: self.azimuth,
+            elevation: self.elevation,
+            zoom: self.zoom,
+            camera: self.camera,
+            intrinsics: self.intrinsics,
+            environment: self.environment.as_ref().map(environment).transpose()?,
+            exposure: self.exposure,
+            colour: self.colour,
+            occlusion: self.occlusion,
+            ground: self.ground,
+        };
+        Ok(self.pose.into_iter().fold(settings, Settings::pose))
     }
 }
 
@@ -154,10 +211,21 @@ fn size(text: &str) -> Result<(u32, u32), String> {
     }
 }
 
-fn point(text: &str) -> Result<[f64; 3], String> {
+fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
     let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    let point = numbers.and_then(|numbers| <[f64; 3]>::try_from(numbers).ok());
-    point.ok_or_else(|| "expected three numbers with commas between, such as 0,-4.5,2".into())
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| format!("expected {N} numbers with commas between"))
+}
+
+fn point(text: &str) -> Result<[f64; 3], String> {
+    numbers(text).map_err(|_| "expected three numbers with commas between, such as 0,-4.5,2".into())
+}
+
+/// A fourth row is allowed, since poses are often kept as 4×4 matrices.
+fn pose(text: &str) -> Result<[[f64; 4]; 3], String> {
+    let all = numbers::<16>(text).map(Vec::from).or_else(|_| numbers::<12>(text).map(Vec::from))?;
+    Ok(std::array::from_fn(|row| all.as_chunks().0[row]))
 }
 
 fn up(text: &str) -> Result<[f64; 3], String> {
@@ -168,6 +236,10 @@ fn up(text: &str) -> Result<[f64; 3], String> {
         "z" | "Z" => Ok([0.0, 0.0, sign]),
         _ => point(text).map_err(|_| "expected y, z, or three numbers such as 0,1,0".into()),
     }
+}
+
+fn rgb(text: &str) -> Result<[u8; 3], String> {
+    colour::parse_hex(text.as_bytes()).ok_or_else(|| "expected six hexadecimal digits, such as D04020".into())
 }
 
 fn background(text: &str) -> Result<Background, String> {

@@ -10,15 +10,18 @@ use crate::scene::Scene;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene file, an OBJ model, or demo:NAME
+    /// A scene file, a model, or demo:NAME
     input: PathBuf,
+    /// Let the input use only files under this folder
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let scene = Scene::open(&arguments.input)?;
+    let scene = super::open(&arguments.input, arguments.root.as_deref())?;
     if arguments.json {
         terminal::output(format!("{:#}\n", as_json(&scene)))?;
     } else {
@@ -61,6 +64,7 @@ fn as_table(scene: &Scene) -> String {
     ];
     let of_world = [
         ("triangles", info.triangles.to_string()),
+        ("points", info.points.to_string()),
         ("meshes", info.meshes.to_string()),
         ("primitives", info.primitives.to_string()),
         ("lights", info.lights.to_string()),

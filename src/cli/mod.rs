@@ -10,10 +10,12 @@ mod terminal;
 mod view;
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::ErrorKind;
+use crate::error::{ErrorKind, Result};
+use crate::scene::Scene;
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
@@ -66,4 +68,8 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
         terminal::report("error", error.diagnostics());
         if error.kind() == ErrorKind::Settings { WRONG_CALL } else { FAILURE }
     })
+}
+
+fn open(input: &Path, root: Option<&Path>) -> Result<Scene> {
+    root.map_or_else(|| Scene::open(input), |root| Scene::open_within(input, root))
 }

@@ -15,11 +15,14 @@ use crate::scene::Scene;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene file, an OBJ model, or demo:NAME
+    /// A scene file, a model, or demo:NAME
     input: PathBuf,
     /// A .png, .jpg, .ppm, .bmp, .exr or .npy file, or - for PNG on standard output [default: {name}.png]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Let the input use only files under this folder
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
     /// Show counts and times
     #[arg(long)]
     stats: bool,
@@ -34,7 +37,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let settings = arguments.flags.settings();
+    let settings = arguments.flags.settings()?;
     let path = arguments.output_path();
     let format = path.as_ref().map_or(Ok(PictureFormat::Png), PictureFormat::from_path)?;
     if settings.transparent {
@@ -42,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     }
 
     let started = Instant::now();
-    let scene = Scene::open(&arguments.input)?;
+    let scene = super::open(&arguments.input, arguments.root.as_deref())?;
     arguments.heed(scene.warnings())?;
     if let Some(path) = &path {
         if path

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::picture::{Tile, unpack};
+use crate::picture::tone::{Tone, decoded};
+use crate::picture::{Tile, pack, unpack};
+use crate::shading::Surroundings;
+use crate::visibility::View;
 
 /// How many samples make a pixel, and what lies behind them.
 #[derive(Clone, Copy)]
@@ -17,6 +20,11 @@ pub struct Film<'a> {
     /// The whole picture's, in pixels.
     pub width: usize,
     pub transparent: bool,
+    pub tone: Tone,
+    /// The surroundings, if the camera sees them in place of the background.
+    pub sky: Option<(&'a Surroundings, View)>,
+    /// The light that is shown as the background's colour.
+    pub background_light: Vec3,
 }
 
 impl Film<'_> {
@@ -34,7 +42,8 @@ impl Film<'_> {
         columns: Range<usize>,
         rows: Range<usize>,
     ) {
-        if self.backdrop.is_none() {
+        if self.backdrop.is_none() && self.sky.is_none() && (self.tone == Tone::Stored || tile.holds_bytes())
+        {
             let (colour, alpha) = self.empty_pixel();
             return tile.fill(columns, rows, colour.extend(alpha).into());
         }
@@ -42,6 +51,64 @@ impl Film<'_> {
             for x in columns.clone().step_by(LANES) {
                 self.develop(tile, (x, y), Vec3s::zero(simd), floats(simd, 0.0));
             }
+        }
+    }
+
+    /// What rays that hit nothing bring to a mirror or to glass.
+    #[inline(always)]
+    pub fn light_behind<S: Simd>(&self, direction: Vec3s<S>, active: Mask<S>) -> Vec3s<S> {
+        match self.sky {
+            Some((surroundings, _)) => {
+                surroundings.light(active.token(), direction, floats(active.token(), 0.0), active)
+            }
+            None => Vec3s::splat(active.token(), self.background_light),
+        }
+    }
+
+    /// As [`develop`](Self::develop), for linear light. Only what was hit is tone mapped.
+    #[simd]
+    fn develop_light<S: Simd>(
+        &self,
+        simd: S,
+        tile: &mut Tile<'_>,
+        (x, y): (usize, usize),
+        sum: Vec3s<S>,
+        hits: Floats<S>,
+    ) {
+        let (coverage, exposure) = (hits / self.samples as f32, floats(simd, self.tone.exposure()));
+        let mean = sum * hits.max(f32::MIN_POSITIVE).recip();
+        let shown = if hits.simd_gt(0.0).any_true() { self.tone.display(simd, mean) } else { mean };
+        let (behind, light_behind, opacity) = match (self.sky, self.backdrop) {
+            (_, Some(backdrop)) => {
+                let (colour, opacity) = unpack(simd, &backdrop[y * self.width + x..]);
+                (colour, decoded(colour), opacity)
+            }
+            _ if self.transparent => (mean, mean, floats(simd, 0.0)),
+            (Some((_, view)), _) => {
+                let rays = view.rays(
+                    (lane_numbers(simd) + x as i32).to_float::<Floats<S>>() + 0.5,
+                    floats(simd, y as f32 + 0.5),
+                );
+                let light = self.light_behind(rays.direction, first_lanes(simd, LANES));
+                (self.tone.display(simd, light), light * exposure, floats(simd, 1.0))
+            }
+            _ => (
+                Vec3s::splat(simd, self.background),
+                decoded(Vec3s::splat(simd, self.background)),
+                floats(simd, 1.0),
+            ),
+        };
+        let alpha = coverage + (-coverage + 1.0) * opacity;
+        let share = coverage / alpha.max(f32::MIN_POSITIVE);
+        let packed = pack(behind.mixed(shown, share), alpha);
+        match tile.holds_bytes() {
+            true => tile.put_bytes((x, y), packed),
+            false => tile.put_light(
+                (x, y),
+                light_behind * (-share + 1.0) + mean * (exposure * share),
+                alpha,
+                packed,
+            ),
         }
     }
 
@@ -57,6 +124,9 @@ impl Film<'_> {
         hits: Floats<S>,
     ) {
         let (simd, samples) = (hits.simd, self.samples as f32);
+        if self.tone != Tone::Stored {
+            return self.develop_light(simd, tile, (x, y), sum, hits);
+        }
         let coverage = hits / samples;
         if let Some(backdrop) = self.backdrop {
             let (behind, opacity) = unpack(simd, &backdrop[y * self.width + x..]);

@@ -2,10 +2,12 @@
 
 pub mod diagram;
 mod film;
+mod layers;
 pub mod raster;
 mod shot;
 pub mod stage;
 pub mod whitted;
 
 pub use film::Film;
+use layers::Follower;
 pub use shot::{Shot, Tally};

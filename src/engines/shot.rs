@@ -17,8 +17,9 @@ pub struct Shot<'a> {
     pub pass: Pass,
     pub seed: u64,
     pub max_depth: u32,
-    pub cull: bool,
     pub shadows: bool,
+    /// How far from a model the ground is shaded by it.
+    pub ground_reach: f32,
     pub film: Film<'a>,
 }
 
@@ -54,6 +55,10 @@ impl Shot<'_> {
             }
             Pass::Normal => surface.normal,
             Pass::Mask => Vec3s::splat(simd, Vec3::ONE),
+            // What is unlit has only its own light.
+            Pass::Albedo if surface.finish.is_some() => {
+                Vec3s::select(surface.diffuse.largest().simd_gt(0.0), surface.diffuse, surface.emit)
+            }
             Pass::Albedo => surface.diffuse,
         })
     }

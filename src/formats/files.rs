@@ -67,6 +67,27 @@ impl Files for Disk {
     }
 }
 
+/// The disk, of which only one file and one folder may be read.
+pub struct Confined<'a> {
+    pub main: &'a Path,
+    /// With no links in it.
+    pub root: PathBuf,
+}
+
+impl Files for Confined<'_> {
+    fn locate(&self, path: &Path) -> Option<PathBuf> {
+        Disk.locate(path)
+    }
+
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let real = path.canonicalize()?;
+        match path == self.main || real.starts_with(&self.root) {
+            true => Disk.bytes(&real),
+            false => Err(io::Error::other(format!("it is outside the root {}", self.root.display()))),
+        }
+    }
+}
+
 pub struct Memory<'a>(HashMap<String, &'a [u8]>);
 
 impl<'a> Memory<'a> {

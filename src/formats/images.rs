@@ -9,11 +9,12 @@ use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
 use image::{ColorType, DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader, ImageResult};
 
 use super::files::{Disk, Files};
-use super::{extension, npy, save};
+use super::{extension, npy, refusal, save};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
 use crate::picture::{Encoding, Picture};
 use crate::scene::stage::Image;
+use crate::scene::{Sampling, Texture};
 
 const JPEG_QUALITY: u8 = 93;
 
@@ -67,11 +68,14 @@ impl PictureFormat {
 impl Picture {
     /// Reads a picture in any [`PictureFormat`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let bytes = Disk.read(path)?;
+        Self::read(&Disk, path.as_ref())
+    }
+
+    pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        let bytes = files.read(path)?;
         let picture = match extension(path).as_str() {
             "npy" => npy::decode(&bytes),
-            _ => decode(&bytes).map(from_image),
+            _ => decode(&bytes, path).map(from_image),
         };
         picture.map_err(|cause| unreadable(path, &cause))
     }
@@ -157,20 +161,29 @@ pub fn read_image(files: &dyn Files, path: &Path) -> Result<Image> {
 
 /// A picture file's width, and its pixels as RGBA from the top.
 pub fn read_rgba(files: &dyn Files, path: &Path) -> Result<(usize, Vec<u8>)> {
-    let image = decode(&files.read(path)?).map_err(|cause| unreadable(path, &cause))?;
+    let image = decode(&files.read(path)?, path).map_err(|cause| unreadable(path, &cause))?;
     Ok((image.width() as usize, image.into_rgba8().into_raw()))
 }
 
-fn unreadable(path: &Path, cause: &str) -> Error {
-    Error::new(
-        ErrorKind::Content,
-        Diagnostic::in_file(path.display(), format!("cannot read the picture: {cause}")),
-    )
+pub fn read_texture(files: &dyn Files, path: &Path, sampling: Sampling) -> Result<Texture> {
+    let (width, rgba) = read_rgba(files, path)?;
+    Ok(Texture::new(width, rgba.as_chunks().0, sampling))
 }
 
-fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
-    let reader =
-        ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|cause| cause.to_string())?;
+pub fn decode_texture(bytes: &[u8], sampling: Sampling) -> Result<Texture, String> {
+    let image = decode(bytes, Path::new(""))?.into_rgba8();
+    Ok(Texture::new(image.width() as usize, image.as_chunks().0, sampling))
+}
+
+fn unreadable(path: &Path, cause: &str) -> Error {
+    refusal(path, format!("cannot read the picture: {cause}"))
+}
+
+/// The name tells only the formats that have no signature.
+fn decode(bytes: &[u8], name: &Path) -> Result<DynamicImage, String> {
+    let mut reader = ImageReader::new(Cursor::new(bytes));
+    ImageFormat::from_path(name).into_iter().for_each(|format| reader.set_format(format));
+    let reader = reader.with_guessed_format().map_err(|cause| cause.to_string())?;
     let decoder = reader.into_decoder().map_err(|cause| cause.to_string())?;
     let (width, height) = decoder.dimensions();
     limits::check_picture_size(width, height)?;

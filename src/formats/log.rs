@@ -59,7 +59,7 @@ impl<'a> Log<'a> {
 
     /// An error that is about the whole file.
     pub fn refusal(&self, message: impl Into<String>) -> Error {
-        Error::content(vec![Diagnostic::in_file(self.text.path.display(), message)], Vec::new())
+        super::refusal(&self.text.path, message)
     }
 
     pub fn has_errors(&self) -> bool {

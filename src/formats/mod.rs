@@ -1,16 +1,21 @@
 //! Bytes to scenes and pictures, and back.
 
+mod corners;
 mod demos;
+mod environment;
 mod files;
+mod gltf;
 mod images;
 mod log;
 mod model;
 mod npy;
 mod obj;
 mod open;
+mod ply;
 mod polygon;
 mod rt;
 mod save;
+mod stl;
 mod text;
 
 pub use demos::Demo;
@@ -25,6 +30,13 @@ pub use save::{make_folder, write_whole};
 pub use text::Text;
 
 use std::path::Path;
+
+use crate::error::{Diagnostic, Error, ErrorKind};
+
+/// An error that is about a whole file.
+fn refusal(path: &Path, message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), message))
+}
 
 /// The extension in lower case, or nothing.
 fn extension(path: &Path) -> String {

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use super::files::Files;
-use super::{extension, obj};
-use crate::error::{Diagnostic, Error, ErrorKind, Result};
-use crate::scene::Model;
+use super::{extension, gltf, obj, ply, refusal, stl};
+use crate::error::{Diagnostic, Result};
+use crate::limits;
+use crate::math::DAffine3;
+use crate::scene::{Model, Part};
 
 /// Whether the name is a model's, in a format that can be read or not.
 pub fn is_model(path: &Path) -> bool {
@@ -16,11 +18,29 @@ pub fn is_model(path: &Path) -> bool {
 }
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
-    match extension(path).as_str() {
+    let (model, warnings) = match extension(path).as_str() {
         "obj" => obj::read(files, path),
-        _ => {
-            let message = "this kind of model cannot be read; expected an .obj file";
-            Err(Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), message)))
+        "gltf" | "glb" => gltf::read(files, path),
+        "stl" => stl::read(files, path),
+        "ply" => ply::read(files, path),
+        _ => Err(refusal(path, "this kind of model cannot be read; expected OBJ, glTF, GLB, STL or PLY")),
+    }?;
+    if model.parts.is_empty() {
+        return Err(refusal(path, "there is nothing to draw: it has no faces, lines or points"));
+    }
+    for Part { mesh, transform, .. } in &model.parts {
+        let bounds = mesh.bounds.transformed(&(*transform * DAffine3::from_translation(mesh.origin)));
+        if mesh.triangles.len() >= limits::MESH_TRIANGLES {
+            return Err(refusal(
+                path,
+                format!("it is past the limit of {} triangles", limits::MESH_TRIANGLES),
+            ));
+        } else if !transform.is_finite() || bounds.magnitude() > limits::MAGNITUDE {
+            return Err(refusal(
+                path,
+                format!("it is past the limit of {:e} on coordinates", limits::MAGNITUDE),
+            ));
         }
     }
+    Ok((model, warnings))
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::files::{Disk, Files, Memory};
+use super::files::{Confined, Disk, Files, Memory};
 use super::{Demo, model, rt};
-use crate::error::Result;
+use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::job::Settings;
 use crate::scene::{Scene, World};
 
@@ -18,6 +18,19 @@ impl Scene {
             Some(demo) => demo?.scene(),
             None => read(&Disk, path),
         }
+    }
+
+    /// As [`open`](Self::open), for a file from a stranger: it can use only files under `root`, even through links.
+    pub fn open_within(path: impl AsRef<Path>, root: impl AsRef<Path>) -> Result<Self> {
+        let (main, root) = (path.as_ref(), root.as_ref());
+        let no_root = |cause| {
+            Error::new(
+                ErrorKind::Io,
+                Diagnostic::in_file(root.display(), format!("it cannot be the root: {cause}")),
+            )
+        };
+        let files = Confined { main, root: root.canonicalize().map_err(no_root)? };
+        Demo::at(main).map_or_else(|| read(&files, main), |demo| demo?.scene())
     }
 
     /// Reads a scene from its text. It can refer to no other file.

@@ -20,7 +20,10 @@ pub struct Text {
 impl Text {
     /// Reads a file, honouring a byte-order mark.
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        let raw = files.read(path)?;
+        Self::decode(path, files.read(path)?)
+    }
+
+    pub fn decode(path: &Path, raw: Vec<u8>) -> Result<Self> {
         let mut bytes = Vec::with_capacity(raw.len());
         let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
             .utf8_passthru(true)

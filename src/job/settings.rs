@@ -1,6 +1,7 @@
 //! The choices that a caller makes for a render.
 
-use crate::math::SimdLevel;
+use crate::math::{DMat3, DVec3, SimdLevel};
+use crate::picture::Environment;
 
 /// How a 3D scene is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,6 +87,16 @@ pub struct Settings {
     pub(crate) ortho: Option<bool>,
     pub(crate) wireframe: bool,
     pub(crate) rays: Option<u32>,
+    pub(crate) azimuth: Option<f64>,
+    pub(crate) elevation: Option<f64>,
+    pub(crate) zoom: Option<f64>,
+    pub(crate) camera: Option<usize>,
+    pub(crate) intrinsics: Option<[f64; 4]>,
+    pub(crate) environment: Option<Environment>,
+    pub(crate) exposure: f64,
+    pub(crate) colour: Option<[u8; 3]>,
+    pub(crate) occlusion: bool,
+    pub(crate) ground: bool,
 }
 
 impl Settings {
@@ -137,6 +148,65 @@ impl Settings {
     /// The vertical field of view, in degrees.
     pub fn fov(self, degrees: f64) -> Self {
         Self { fov: Some(degrees), ..self }
+    }
+
+    /// Where the camera stands around its target, in degrees to the right of the front: +z, or −y where z is up.
+    pub fn azimuth(self, degrees: f64) -> Self {
+        Self { azimuth: Some(degrees), ..self }
+    }
+
+    /// How far the camera stands above its target, in degrees.
+    pub fn elevation(self, degrees: f64) -> Self {
+        Self { elevation: Some(degrees), ..self }
+    }
+
+    /// Makes things this many times as large, by narrowing the view.
+    pub fn zoom(self, factor: f64) -> Self {
+        Self { zoom: Some(factor), ..self }
+    }
+
+    /// Uses one of a model file's own cameras, counted from 0.
+    pub fn camera(self, number: usize) -> Self {
+        Self { camera: Some(number), ..self }
+    }
+
+    /// OpenCV's fx, fy, cx and cy, in place of the field of view. Whole numbers are the centres of pixels.
+    pub fn intrinsics(self, intrinsics: [f64; 4]) -> Self {
+        Self { intrinsics: Some(intrinsics), ..self }
+    }
+
+    /// Sets the eye, target and up from OpenCV's [R | t], which takes the scene to a camera with x right, y down and z ahead.
+    pub fn pose(self, rows: [[f64; 4]; 3]) -> Self {
+        let to_scene = DMat3::from_cols_array_2d(&rows.map(|[x, y, z, _]| [x, y, z]));
+        let shift = DVec3::from_array(rows.map(|row| row[3]));
+        let eye =
+            if to_scene.determinant() > 0.0 { -(to_scene.transpose().inverse() * shift) } else { DVec3::NAN };
+        self.eye(eye.into()).target((eye + to_scene.z_axis).into()).up((-to_scene.y_axis).into())
+    }
+
+    /// The light that surrounds a 3D scene.
+    pub fn environment(self, environment: Environment) -> Self {
+        Self { environment: Some(environment), ..self }
+    }
+
+    /// Makes a 3D scene's light 2 to this power times as bright.
+    pub fn exposure(self, stops: f64) -> Self {
+        Self { exposure: stops, ..self }
+    }
+
+    /// Paints every surface of a 3D scene this colour, in place of its own and of its colour textures.
+    pub fn colour(self, rgb: [u8; 3]) -> Self {
+        Self { colour: Some(rgb), ..self }
+    }
+
+    /// Whether creases and corners get less of the surrounding light. It is ray traced.
+    pub fn occlusion(self, occlusion: bool) -> Self {
+        Self { occlusion, ..self }
+    }
+
+    /// Whether a soft shadow lies under the scene, on a ground that is otherwise unseen.
+    pub fn ground(self, ground: bool) -> Self {
+        Self { ground, ..self }
     }
 
     /// The lens's radius, for depth of field. It needs more than one sample.

@@ -40,7 +40,7 @@ impl Bounds {
         self.min.abs().max(self.max.abs()).max_element()
     }
 
-    pub fn corners(self) -> impl Iterator<Item = DVec3> {
+    pub fn corners(self) -> impl Iterator<Item = DVec3> + Clone {
         (0..8).map(move |i| DVec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), self.max, self.min))
     }
 

@@ -1,6 +1,6 @@
 //! Elementary functions in lanes. They are plain arithmetic, so every target gets the same bits.
 
-use std::f32::consts::{LOG2_E, SQRT_2, TAU};
+use std::f32::consts::{LN_2, LOG2_E, SQRT_2, TAU};
 
 use super::lanes::*;
 
@@ -42,6 +42,18 @@ pub fn log2<S: Simd>(value: Floats<S>) -> Floats<S> {
     exponent.to_float::<Floats<S>>() + t * ((square * 0.2 + 1.0 / 3.0) * square + 1.0) * (2.0 * LOG2_E)
 }
 
+/// 2 to a power, within 3e-7 of itself. Powers under −126, and NaN, count as −126.
+#[inline(always)]
+pub fn exp2<S: Simd>(power: Floats<S>) -> Floats<S> {
+    let power = power.simd_gt(-126.0).select(power, floats(power.simd, -126.0)).min(127.0);
+    let whole = (power + 0.5).floor();
+    let x = (power - whole) * LN_2;
+    let series =
+        (((((x * (1.0 / 720.0) + 1.0 / 120.0) * x + 1.0 / 24.0) * x + 1.0 / 6.0) * x + 0.5) * x + 1.0) * x
+            + 1.0;
+    series * ((whole.to_int::<Ints<S>>() + 127) << 23).bitcast::<Floats<S>>()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -67,11 +79,13 @@ mod tests {
     }
 
     #[test]
-    fn the_logarithm_agrees_with_the_standard_one() {
+    fn logarithms_and_powers_agree_with_the_standard_ones() {
         for step in -2000..2000 {
             let value = (step as f32 / 100.0).exp2();
             let logarithm = dispatch!(Level::new(), simd => log2(floats(simd, value))[0]);
             assert!((logarithm - value.log2()).abs() < 1e-5, "{value}");
+            let power = dispatch!(Level::new(), simd => exp2(floats(simd, step as f32 / 100.0))[0]);
+            assert!((power / value - 1.0).abs() < 5e-7, "{value}");
         }
     }
 }

@@ -9,7 +9,9 @@ pub mod sampling;
 mod vector;
 
 pub use bounds::Bounds;
-pub use glam::{DAffine2, DAffine3, DMat2, DMat3, DVec2, DVec3, Mat3, Vec2, Vec3};
+pub use glam::{
+    Affine2, DAffine2, DAffine3, DMat2, DMat3, DMat4, DQuat, DVec2, DVec3, Mat2, Mat3, Vec2, Vec3,
+};
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};
 pub use vector::Vec3s;

@@ -3,6 +3,7 @@
 //! They are the first two dimensions of Sobol's sequence, shuffled and Owen-scrambled by hashing
 //! (Burley, "Practical Hash-based Owen Scrambling", 2020). Any first 2^k of them are stratified.
 
+use super::Vec3s;
 use super::functions::sine_of_turns;
 use super::lanes::*;
 
@@ -11,6 +12,7 @@ use super::lanes::*;
 pub enum Purpose {
     Pixel,
     Lens,
+    Occlusion,
     Light(usize),
 }
 
@@ -36,6 +38,7 @@ impl<S: Simd> Sampler<S> {
         let purpose = match purpose {
             Purpose::Pixel => 0,
             Purpose::Lens => 1,
+            Purpose::Occlusion => 1 << 32,
             Purpose::Light(number) => 2 + number as u64,
         };
         let key = mix((self.x | self.y << 16).cast_unsigned() ^ stream(self.seed, purpose));
@@ -48,10 +51,22 @@ impl<S: Simd> Sampler<S> {
     /// A point of the unit disk, uniform by area.
     #[inline(always)]
     pub fn disk(self, purpose: Purpose) -> (Floats<S>, Floats<S>) {
-        let (area, turns) = self.square(purpose);
-        let radius = area.sqrt();
-        (radius * sine_of_turns(turns + 0.25), radius * sine_of_turns(turns))
+        on_disk(self.square(purpose))
     }
+}
+
+/// From the unit square to the unit disk, keeping areas.
+#[inline(always)]
+pub fn on_disk<S: Simd>((area, turns): (Floats<S>, Floats<S>)) -> (Floats<S>, Floats<S>) {
+    let radius = area.sqrt();
+    (radius * sine_of_turns(turns + 0.25), radius * sine_of_turns(turns))
+}
+
+/// From the unit square to directions above the xy plane, with a density of z / π.
+#[inline(always)]
+pub fn by_cosine<S: Simd>(point: (Floats<S>, Floats<S>)) -> Vec3s<S> {
+    let (x, y) = on_disk(point);
+    Vec3s::new(x, y, (-point.0 + 1.0).sqrt())
 }
 
 /// A key that differs for each seed and each use of it, by the steps of SplitMix64.

@@ -137,6 +137,30 @@ impl<S: Simd> Vec3s<S> {
         self - normal * (self.dot(normal) * 2.0)
     }
 
+    /// Bent by Snell's law at a normal that faces it, and where it gets through. Elsewhere it is mirrored.
+    ///
+    /// `ratio` is the index of refraction that it leaves over the one that it enters.
+    #[inline(always)]
+    pub fn refracted(self, normal: Self, ratio: Floats<S>) -> (Self, Mask<S>) {
+        let cosine = -self.dot(normal);
+        let room = -(ratio * ratio * (-cosine * cosine + 1.0)) + 1.0;
+        let (gets_through, bent) =
+            (room.simd_ge(0.0), self * ratio + normal * (ratio * cosine - room.sqrt()));
+        (Self::select(gets_through, bent, self.reflected(normal)), gets_through)
+    }
+
+    /// From a space whose z axis is this unit vector.
+    #[inline(always)]
+    pub fn around(self, axis: Self) -> Self {
+        let (across, up) = axis.tangents();
+        across * self.x + up * self.y + axis * self.z
+    }
+
+    #[inline(always)]
+    pub fn mixed(self, other: Self, share: Floats<S>) -> Self {
+        self + (other - self) * share
+    }
+
     /// Two unit vectors at right angles to this unit vector and to each other (Duff et al., 2017).
     #[inline(always)]
     pub fn tangents(self) -> (Self, Self) {

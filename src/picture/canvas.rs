@@ -90,6 +90,22 @@ impl Tile<'_> {
         }
     }
 
+    /// As [`put`](Self::put), for a tile that holds both linear light and packed pixels.
+    #[inline(always)]
+    pub fn put_light<S: Simd>(
+        &mut self,
+        (x, y): (usize, usize),
+        light: Vec3s<S>,
+        alpha: Floats<S>,
+        packed: Ints<S>,
+    ) {
+        self.put(x, y, light, alpha);
+        let cells = self.float_channels.unwrap_or(1);
+        let pixels =
+            self.lines[y - self.rows.start][(x - self.columns.start) * cells..].chunks_exact_mut(cells);
+        pixels.zip(*packed).for_each(|(pixel, packed)| pixel[cells - 1] = packed.to_ne_bytes());
+    }
+
     pub fn holds_bytes(&self) -> bool {
         self.float_channels.is_none()
     }

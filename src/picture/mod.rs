@@ -3,10 +3,13 @@
 mod canvas;
 pub mod colour;
 mod compare;
+mod environment;
 mod report;
+pub mod tone;
 
 pub use canvas::{Canvas, Tile, channels, pack, unpack};
 pub use compare::Difference;
+pub use environment::{Environment, Panorama};
 pub use report::Report;
 
 /// What a picture's values mean, which decides how they become bytes and linear floats.
@@ -16,10 +19,19 @@ pub enum Encoding {
     Display,
     /// Floats as an EXR or NPY file held them.
     Linear,
+    /// Linear floats, each pixel's followed by its tone-mapped RGBA bytes in the room of one more.
+    Light,
     /// Distance along the view axis, 0 where empty.
     Depth,
     /// Unit vectors, zero where empty.
     Normal,
+}
+
+impl Encoding {
+    /// How many values a pixel takes.
+    pub fn cells(self, channels: usize) -> usize {
+        channels + usize::from(self == Self::Light)
+    }
 }
 
 /// A finished picture: rows from the top, with 1, 3 or 4 channels. Alpha is not premultiplied.
@@ -40,7 +52,7 @@ impl Picture {
         encoding: Encoding,
         values: Vec<f32>,
     ) -> Self {
-        debug_assert_eq!(values.len(), width as usize * height as usize * channels);
+        debug_assert_eq!(values.len(), width as usize * height as usize * encoding.cells(channels));
         Self { width, height, channels, encoding, values, report: Report::default() }
     }
 
@@ -76,6 +88,16 @@ impl Picture {
     /// Depth becomes grey by its reciprocal, from 40 at the farthest pixel to 255 at the nearest.
     /// A normal's components are mapped from -1..1 to 0..255. Both are black where nothing was hit.
     pub fn to_rgba8(&self) -> Vec<u8> {
+        if self.encoding == Encoding::Light {
+            let cells: &[[u8; 4]] = bytemuck::cast_slice(&self.values);
+            return cells
+                .iter()
+                .skip(self.channels)
+                .step_by(self.channels + 1)
+                .copied()
+                .collect::<Vec<_>>()
+                .into_flattened();
+        }
         let depths = (self.encoding == Encoding::Depth).then(|| colour::DepthRange::of(&self.values));
         let mut bytes = Vec::with_capacity(self.values.len() / self.channels * 4);
         for pixel in self.values.chunks_exact(self.channels) {
@@ -93,9 +115,17 @@ impl Picture {
 
     /// [`channels`](Self::channels) floats a pixel, as an NPY file of the picture holds them.
     ///
-    /// Colours are in linear light, so the sRGB curve turns them into those of [`to_rgba8`](Self::to_rgba8).
+    /// Colours are in linear light, and are not tone mapped.
     /// Depths and normals are as measured.
     pub fn to_linear(&self) -> Vec<f32> {
+        if self.encoding == Encoding::Light {
+            return self
+                .values
+                .chunks_exact(self.channels + 1)
+                .flat_map(|pixel| &pixel[..self.channels])
+                .copied()
+                .collect();
+        }
         let mut values = self.values.clone();
         if self.encoding == Encoding::Display {
             for value in values.chunks_exact_mut(self.channels).flat_map(|pixel| pixel.iter_mut().take(3)) {

@@ -1,8 +1,12 @@
 //! Picks the engine, and keeps what it prepared between frames.
 
+mod dressing;
+mod flat;
+mod light;
 mod plan;
 mod ray_caster;
 mod renderer;
+mod viewpoint;
 
 pub(crate) use plan::Plan;
 pub use ray_caster::{Hit, Ray, RayCaster};

@@ -1,14 +1,17 @@
 //! Deciding every setting of a frame, from the caller's choices and the file's.
 
+use super::dressing::size_of_world;
+use super::light::Light;
+use super::viewpoint;
 use crate::engines::Film;
-use crate::engines::stage::Sheet;
 use crate::error::{Error, Result};
 use crate::job::{Engine, Pass, Settings, Shading};
 use crate::limits;
-use crate::math::{DVec3, Level, Vec3};
+use crate::math::{Level, Vec3};
+use crate::picture::tone::Tone;
 use crate::picture::{Encoding, colour};
-use crate::scene::{Camera, Scene, Stage, Time};
-use crate::shading::{Sky, Style};
+use crate::scene::{Camera, Scene, Time, World};
+use crate::shading::{Sky, Style, Surroundings};
 use crate::visibility::View;
 
 /// Checked settings with nothing left open.
@@ -21,7 +24,9 @@ pub struct Plan {
     pub background: Vec3,
     pub transparent: bool,
     pub shading: Shading,
-    pub cull: bool,
+    /// In place of the materials' sidedness.
+    pub cull: Option<bool>,
+    pub light: Light,
     pub shadows: bool,
     pub wireframe: bool,
     pub time: Time,
@@ -54,11 +59,12 @@ impl Plan {
             size,
             samples: if is_data { 1 } else { samples },
             pass: settings.pass,
-            camera: camera(scene, settings, size)?,
+            camera: viewpoint::camera(&scene.world, settings, size)?,
+            light: Light::new(&scene.world, settings)?,
             background: if is_data { Vec3::ZERO } else { background },
             transparent: settings.transparent && !is_data,
             shading: settings.shading.or(file.shading).unwrap_or_default(),
-            cull: settings.cull.or(file.cull).unwrap_or(false),
+            cull: settings.cull.or(file.cull),
             shadows: shadows && settings.pass == Pass::Colour,
             wireframe: settings.wireframe,
             time: time(scene, settings)?,
@@ -66,7 +72,7 @@ impl Plan {
     }
 
     /// An empty backdrop stands for none.
-    pub fn film<'a>(&self, backdrop: &'a [[u8; 4]]) -> Film<'a> {
+    pub fn film<'a>(&self, backdrop: &'a [[u8; 4]], surroundings: &'a Surroundings) -> Film<'a> {
         let Self { samples, background, transparent, .. } = *self;
         Film {
             samples,
@@ -74,31 +80,26 @@ impl Plan {
             backdrop: (!backdrop.is_empty()).then_some(backdrop),
             width: self.size.0 as usize,
             transparent,
+            tone: self.tone(),
+            sky: (self.light.is_sky_seen && self.pass == Pass::Colour).then(|| (surroundings, self.view())),
+            background_light: self.tone().light_shown_as(background),
         }
     }
 
-    pub fn sheet<'a>(&self, stage: &'a Stage, settings: &Settings, film: Film<'a>) -> Result<Sheet<'a>> {
-        if self.pass == Pass::Depth {
-            return Err(Error::settings(
-                "a 2D stage has no depth; its passes are colour, albedo, normal and mask",
-            ));
+    fn tone(&self) -> Tone {
+        match self.pass {
+            Pass::Colour if self.light.is_linear => Tone::Neutral(self.light.exposure),
+            Pass::Albedo if self.light.is_linear => Tone::Linear,
+            _ => Tone::Stored,
         }
-        let has_floor = !self.transparent && film.backdrop.is_none() && settings.background.is_none();
-        Ok(Sheet {
-            stage,
-            size: self.size,
-            pass: self.pass,
-            shadows: self.shadows,
-            floor: has_floor.then_some(stage.floor.into()),
-            film,
-        })
     }
 
     pub fn view(&self) -> View {
         View::new(&self.camera, self.size)
     }
 
-    pub fn style(&self) -> Style {
+    pub fn style(&self, world: &World, settings: &Settings) -> Style {
+        let has_occlusion = settings.occlusion && self.pass == Pass::Colour;
         let is_raster = self.engine == Engine::Raster;
         Style {
             shading: self.shading,
@@ -107,7 +108,11 @@ impl Plan {
             footprint: self.view().footprint(),
             // The rasterizer shades most pixels once, however many samples they have.
             sample_width: if is_raster { 1.0 } else { (self.samples as f32).sqrt().recip().max(0.25) },
-            has_rough_hits: is_raster,
+            has_rough_hits: is_raster && (self.shadows || has_occlusion || world.is_see_through()),
+            is_linear: self.light.is_linear,
+            is_layered: self.light.is_linear || has_occlusion || world.is_see_through(),
+            has_classic_glass: !is_raster,
+            occlusion_reach: if has_occlusion { (size_of_world(world) * 0.2) as f32 } else { 0.0 },
         }
     }
 
@@ -129,7 +134,10 @@ impl Plan {
     /// How many values a pixel has, and what they mean.
     pub fn layout(&self) -> (usize, Encoding) {
         match self.pass {
-            Pass::Colour | Pass::Albedo => (if self.transparent { 4 } else { 3 }, Encoding::Display),
+            Pass::Colour | Pass::Albedo => (
+                if self.transparent { 4 } else { 3 },
+                if self.tone() == Tone::Stored { Encoding::Display } else { Encoding::Light },
+            ),
             Pass::Depth => (1, Encoding::Depth),
             Pass::Normal => (3, Encoding::Normal),
             Pass::Mask => (1, Encoding::Display),
@@ -150,26 +158,4 @@ fn time(scene: &Scene, settings: &Settings) -> Result<Time> {
         return Err(Error::settings(format!("frames a second must be from {least} to {most}, not {fps}")));
     }
     Ok(Time { frame: settings.frame, fps })
-}
-
-fn camera(scene: &Scene, settings: &Settings, (width, height): (u32, u32)) -> Result<Camera> {
-    let world = &scene.world;
-    let own = world.camera.unwrap_or_else(|| Camera {
-        target: world.rough_bounds().centre(),
-        up: DVec3::Y,
-        ..Camera::default()
-    });
-    let mut camera = Camera {
-        eye: settings.eye.map_or(own.eye, DVec3::from),
-        target: settings.target.map_or(own.target, DVec3::from),
-        up: settings.up.map_or(own.up, DVec3::from),
-        fov: settings.fov.unwrap_or(own.fov),
-        aperture: settings.aperture.unwrap_or(own.aperture),
-        is_ortho: settings.ortho.unwrap_or(own.is_ortho),
-    };
-    if world.camera.is_none() && settings.eye.is_none() {
-        camera = camera.framing(world.rough_bounds(), f64::from(width) / f64::from(height));
-    }
-    camera.check().map_err(Error::settings)?;
-    Ok(camera)
 }

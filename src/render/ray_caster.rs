@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::job::{Settings, Workers};
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3s, dispatch};
-use crate::scene::{Mesh, Scene, Time};
+use crate::scene::{Mesh, Scene, Time, World};
 use crate::visibility::{Form, Rays, Stacks, Tracer};
 
 /// How many rays a thread takes at a time.
@@ -90,7 +90,9 @@ impl RayCaster {
         caster.workers.resize(settings.threads)?;
         let bounds = scene.world.rough_bounds();
         let origin = if bounds.is_empty() { DVec3::ZERO } else { Mesh::origin_for(bounds) };
-        caster.tracer.layout.arrange(&scene.world, origin, Time::START);
+        // Points and lines have no size, so no ray meets them.
+        let objects = scene.world.objects.iter().filter(|object| !object.mesh.is_marks()).cloned().collect();
+        caster.tracer.layout.arrange(&World { objects, ..scene.world.clone() }, origin, Time::START, None);
         caster.tracer.prepare(caster.level, &caster.workers);
         Ok(caster)
     }

@@ -1,9 +1,9 @@
 //! Drawing frame after frame.
 
+use super::dressing::{GROUND_REACH, dressed, size_of_world};
+use super::flat::Flat;
 use super::plan::{self, Plan};
-use crate::engines::diagram::Diagram;
 use crate::engines::raster::Raster;
-use crate::engines::stage::StagePainter;
 use crate::engines::whitted::Whitted;
 use crate::engines::{Shot, Tally};
 use crate::error::{Diagnostic, Error, Result};
@@ -11,7 +11,7 @@ use crate::job::{Engine, Job, Pass, Progress, Settings, Slice, Workers};
 use crate::math::lanes::{first_lanes, floats};
 use crate::math::{Vec3, dispatch};
 use crate::picture::{Canvas, Encoding, Picture, Report};
-use crate::scene::Scene;
+use crate::scene::{Scene, World};
 use crate::shading::{Shader, StarPainter};
 use crate::visibility::{Stacks, Tracer};
 
@@ -37,8 +37,7 @@ pub struct Renderer {
     shader: Shader,
     raster: Raster,
     whitted: Whitted,
-    stage: StagePainter,
-    diagram: Diagram,
+    flat: Flat,
     stars: StarPainter,
     /// The pixels behind the scene, or none if its background is one colour.
     backdrop: Vec<[u8; 4]>,
@@ -60,18 +59,18 @@ impl Renderer {
         let plan = Plan::new(scene, settings)?;
         let (channels, encoding) = plan.layout();
         let mut values = Vec::new();
-        if values.try_reserve_exact(plan.pixels() * channels).is_err() {
+        if values.try_reserve_exact(plan.pixels() * encoding.cells(channels)).is_err() {
             return Err(Error::settings(format!(
                 "there is not enough memory for the size {}x{}",
                 plan.size.0, plan.size.1
             )));
         }
-        values.resize(plan.pixels() * channels, 0.0);
+        values.resize(plan.pixels() * encoding.cells(channels), 0.0);
         let report = self.draw(
             scene,
             settings,
             &plan,
-            Canvas::of_floats(&mut values, channels, plan.size.0 as usize),
+            Canvas::of_floats(&mut values, encoding.cells(channels), plan.size.0 as usize),
             None,
         )?;
         let mut picture = Picture::new(plan.size, channels, encoding, values);
@@ -102,7 +101,7 @@ impl Renderer {
                 rgba.len()
             )));
         }
-        if plan.layout().1 == Encoding::Display {
+        if matches!(plan.layout().1, Encoding::Display | Encoding::Light) {
             return self.draw(scene, settings, &plan, Canvas::of_bytes(rgba, plan.size.0 as usize), slice);
         }
         let picture = self.render(scene, settings)?;
@@ -118,11 +117,16 @@ impl Renderer {
         [x, y]: [f64; 2],
     ) -> Result<Option<usize>> {
         let (plan, level) = (Plan::new(scene, settings)?, plan::level(settings)?);
-        self.tracer.layout.arrange(&scene.world, plan.camera.eye, plan.time);
+        self.tracer.layout.arrange(
+            &dressed(&scene.world, &plan, &settings.clone().ground(false)),
+            plan.camera.eye,
+            plan.time,
+            plan.cull,
+        );
         self.tracer.prepare(level, &self.workers);
         let body = dispatch!(level, simd => {
             let (rays, reach) = (plan.view().rays(floats(simd, x as f32), floats(simd, y as f32)), floats(simd, f32::INFINITY));
-            self.tracer.nearest(simd, &rays, reach, first_lanes(simd, 1), plan.cull, &mut Stacks::default()).body[0]
+            self.tracer.nearest(simd, &rays, reach, first_lanes(simd, 1), true, &mut Stacks::default()).body[0]
         });
         Ok(body.try_into().ok())
     }
@@ -148,67 +152,56 @@ impl Renderer {
             Some(sky) => self.stars.draw_backdrop(&sky, Job { slice: None, ..job }, &mut self.backdrop)?,
             None => self.backdrop.clear(),
         }
-        let film = plan.film(&self.backdrop);
-        if let Some(stage) = &scene.stage {
-            stage.check()?;
-            let (sheet, rays) = (plan.sheet(stage, settings, film)?, settings.rays.unwrap_or(stage.rays));
-            if rays > 0 && plan.pass == Pass::Colour {
-                let floor = sheet.floor.map(|floor| floor * Vec3::from(stage.ambient));
-                let background = floor.or((!plan.transparent).then_some(plan.background));
-                self.diagram.draw(stage, rays, plan.size, background, sheet.film.backdrop, job, canvas)?;
-                self.progress.outcome()?;
-                let rays = u64::from(rays) * stage.lights.len() as u64;
-                return Ok(Report { samples: 1, threads: self.workers.count(), rays, ..Report::default() });
+        let report = match &scene.stage {
+            Some(stage) => self.flat.draw(
+                stage,
+                settings,
+                plan,
+                plan.film(&self.backdrop, &self.shader.surroundings),
+                job,
+                canvas,
+            ),
+            None => {
+                let world = dressed(&scene.world, plan, settings);
+                self.tracer.layout.arrange(&world, plan.camera.eye, plan.time, plan.cull);
+                let style = plan.style(&world, settings);
+                if plan.engine != Engine::Raster || style.has_rough_hits {
+                    self.tracer.prepare(job.level, job.workers);
+                }
+                self.shader.prepare(&world, plan.camera.eye, style, job.level);
+                self.shader.surroundings.prepare(
+                    plan.light.panorama.as_ref(),
+                    plan.light.strength,
+                    plan.light.up,
+                    job.level,
+                );
+                let shot = Shot {
+                    view: plan.view(),
+                    tracer: &self.tracer,
+                    shader: &self.shader,
+                    pass: plan.pass,
+                    seed: settings.seed,
+                    max_depth: world.max_depth,
+                    shadows: plan.shadows,
+                    ground_reach: if settings.ground {
+                        (size_of_world(&scene.world) * GROUND_REACH) as f32
+                    } else {
+                        0.0
+                    },
+                    film: plan.film(&self.backdrop, &self.shader.surroundings),
+                };
+                let tally = Tally::default();
+                match plan.engine {
+                    Engine::Raster => self.raster.draw(&shot, job, canvas, &tally),
+                    Engine::Whitted => self.whitted.draw(&shot, job, canvas, &tally),
+                }
+                Ok(report(&world, settings, plan, tally))
             }
-            self.stage.draw(&sheet, job, canvas)?;
-            self.progress.outcome()?;
-            let is_dark = stage.lights.is_empty()
-                && stage.ambient == [0.0; 3]
-                && !stage.sprites.iter().any(|sprite| sprite.unlit);
-            let doubt = || {
-                Diagnostic::in_file(&scene.name, "there is no LIGHT and no AMBIENT, so the stage is black")
-            };
-            let warnings = if is_dark && plan.pass == Pass::Colour { vec![doubt()] } else { Vec::new() };
-            return Ok(Report {
-                warnings,
-                samples: plan.samples,
-                threads: self.workers.count(),
-                ..Report::default()
-            });
-        }
-        self.tracer.layout.arrange(&scene.world, plan.camera.eye, plan.time);
-        if plan.engine != Engine::Raster || plan.shadows {
-            self.tracer.prepare(job.level, job.workers);
-        }
-        self.shader.prepare(&scene.world, plan.camera.eye, plan.style());
-        let shot = Shot {
-            view: plan.view(),
-            tracer: &self.tracer,
-            shader: &self.shader,
-            pass: plan.pass,
-            seed: settings.seed,
-            max_depth: scene.world.max_depth,
-            cull: plan.cull,
-            shadows: plan.shadows,
-            film,
         };
-        let tally = Tally::default();
-        match plan.engine {
-            Engine::Raster => self.raster.draw(&shot, job, canvas, &tally),
-            Engine::Whitted => self.whitted.draw(&shot, job, canvas, &tally),
-        }
         self.progress.outcome()?;
-        let doubt = doubt(scene, settings, plan, tally.has_hits.into_inner());
-        Ok(Report {
-            warnings: doubt.map(|doubt| Diagnostic::in_file(&scene.name, doubt)).into_iter().collect(),
-            samples: plan.samples,
-            threads: self.workers.count(),
-            rays: tally.rays.into_inner(),
-            triangles: match plan.engine {
-                Engine::Raster => tally.triangles.into_inner(),
-                _ => scene.world.objects.iter().map(|object| object.mesh.triangles.len() as u64).sum(),
-            },
-        })
+        let mut report = Report { threads: self.workers.count(), ..report? };
+        report.warnings.iter_mut().for_each(|warning| warning.file = Some(scene.name.clone()));
+        Ok(report)
     }
 }
 
@@ -218,16 +211,31 @@ impl std::fmt::Debug for Renderer {
     }
 }
 
+fn report(world: &World, settings: &Settings, plan: &Plan, tally: Tally) -> Report {
+    Report {
+        warnings: doubt(world, settings, plan, tally.has_hits.into_inner())
+            .map(Diagnostic::new)
+            .into_iter()
+            .collect(),
+        samples: plan.samples,
+        rays: tally.rays.into_inner(),
+        triangles: match plan.engine {
+            Engine::Raster => tally.triangles.into_inner(),
+            _ => world.objects.iter().map(|object| object.mesh.triangles.len() as u64).sum(),
+        },
+        ..Report::default()
+    }
+}
+
 /// Why the picture is probably not what was meant, if so.
-fn doubt(scene: &Scene, settings: &Settings, plan: &Plan, has_hits: bool) -> Option<&'static str> {
-    let world = &scene.world;
+fn doubt(world: &World, settings: &Settings, plan: &Plan, has_hits: bool) -> Option<&'static str> {
     let glows =
         world.ambient != Vec3::ZERO || world.materials.iter().any(|material| material.emit != Vec3::ZERO);
     if !has_hits {
         Some("nothing is in view, so the picture is all background")
     } else if plan.pass != Pass::Colour {
         None
-    } else if world.lights.is_empty() && !glows {
+    } else if world.lights.is_empty() && !glows && plan.light.panorama.is_none() {
         Some("there is no LIGHT, so every surface is black")
     } else if !settings.aperture.is_some_and(|radius| radius > 0.0) {
         None

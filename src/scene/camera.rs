@@ -1,7 +1,7 @@
 //! Where a picture is taken from.
 
 use crate::limits;
-use crate::math::{Bounds, DMat3, DVec3};
+use crate::math::{DMat3, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -13,6 +13,8 @@ pub struct Camera {
     /// The lens's radius. It is focused on the target.
     pub aperture: f64,
     pub is_ortho: bool,
+    /// OpenCV's fx, fy, cx and cy, in place of the field of view.
+    pub intrinsics: Option<[f64; 4]>,
 }
 
 /// RT's camera, whose picture plane at distance 1 is 18/35 high.
@@ -26,6 +28,7 @@ impl Default for Camera {
             fov,
             aperture: 0.0,
             is_ortho: false,
+            intrinsics: None,
         }
     }
 }
@@ -69,30 +72,5 @@ impl Camera {
             }
             Some(_) => Ok(()),
         }
-    }
-
-    /// Moves the eye to a three-quarter view of the target that shows all of `bounds`.
-    pub fn framing(mut self, bounds: Bounds, aspect: f64) -> Self {
-        let up = self.up.try_normalize().unwrap_or(DVec3::Y);
-        let front = if up.z.abs() > up.y.abs() { DVec3::NEG_Y } else { DVec3::Z };
-        let front = front.reject_from_normalized(up).normalize();
-        let back = (front + up.cross(front) * 0.6 + up * 0.5).normalize();
-        self.eye = self.target + back;
-        self.fitting(bounds, aspect)
-    }
-
-    /// Moves the eye along the line of view, to where it just shows all of `bounds`.
-    pub fn fitting(mut self, bounds: Bounds, aspect: f64) -> Self {
-        const MARGIN: f64 = 1.08;
-        let (to_view, back) = (self.axes().transpose(), -self.axes().z_axis);
-        let distance = |corner: DVec3| {
-            let seen = to_view * (corner - self.target);
-            (seen.x.abs() / aspect).max(seen.y.abs()) * MARGIN / self.half_height() - seen.z
-        };
-        let distance = bounds.corners().map(distance).fold(0.0, f64::max);
-        if distance > 0.0 && distance.is_finite() {
-            self.eye = self.target + back * distance;
-        }
-        self
     }
 }

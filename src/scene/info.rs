@@ -39,7 +39,7 @@ impl Scene {
         let mut info = Info {
             primitives: world.primitives.len() as u64,
             meshes: world.objects.len() as u64,
-            lights: if world.camera.is_some() { world.lights.len() as u64 } else { 0 },
+            lights: world.lights.len() as u64,
             ..Info::default()
         };
         let mut bounds = Bounds::EMPTY;
@@ -52,6 +52,11 @@ impl Scene {
         for object in &world.objects {
             let (mesh, transform) = (&object.mesh, object.transform(Time::START));
             info.triangles += mesh.triangles.len() as u64;
+            if mesh.is_marks() {
+                info.points += if mesh.lines.is_empty() { mesh.vertices.len() as u64 } else { 0 };
+                bounds =
+                    bounds.union(Bounds::of(mesh.positions().map(|point| transform.transform_point3(point))));
+            }
             for triangle in 0..mesh.triangles.len() {
                 let [a, b, c] =
                     mesh.corners(triangle).map(|corner| transform.transform_point3(corner.as_dvec3()));

@@ -7,16 +7,34 @@ pub struct Light {
     pub source: Source,
     /// Colour times intensity.
     pub colour: Vec3,
-    /// RT's `HALF`: the squared distance at which half of the light is left. `None` never fades.
-    pub half: Option<f64>,
+    pub fading: Fading,
     /// The source's radius, which softens shadows. A sun's is in degrees.
     pub size: f64,
+}
+
+/// How a light grows weaker with distance, and what its colour means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fading {
+    /// RT's, whose colour is a display value. `HALF` is the squared distance at which half is left; `None` never fades.
+    Classic { half: Option<f64> },
+    /// glTF's, whose colour is linear: candela that fade with the square and end at `range`, or a sun's lux.
+    Physical { range: f64 },
 }
 
 /// Directions are unit vectors along which the light travels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Source {
-    Point { position: DVec3 },
-    Spot { position: DVec3, direction: DVec3, half_angle: f64 },
-    Sun { direction: DVec3 },
+    Point {
+        position: DVec3,
+    },
+    /// It fades from `core_angle` to `half_angle`, in degrees from its axis.
+    Spot {
+        position: DVec3,
+        direction: DVec3,
+        core_angle: f64,
+        half_angle: f64,
+    },
+    Sun {
+        direction: DVec3,
+    },
 }

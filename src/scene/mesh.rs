@@ -1,8 +1,5 @@
 //! Triangle meshes.
 
-use std::sync::Arc;
-
-use super::Material;
 use crate::math::{Bounds, DVec3, Vec3};
 
 /// Eight floats, so that one transpose gathers a corner of eight triangles into lanes.
@@ -17,12 +14,20 @@ pub struct Vertex {
     pub uv: [f32; 2],
 }
 
-/// At least one triangle, all of one material. Front faces wind anticlockwise.
-#[derive(Debug)]
+/// Triangles of one material, whose front faces wind anticlockwise.
+///
+/// A mesh without any is *marks*, which have a size on the screen: its lines, or else a point at each vertex.
+#[derive(Clone, Debug)]
 pub struct Mesh {
     pub origin: DVec3,
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
+    pub lines: Vec<[u32; 2]>,
+    /// These three are empty, or have an item for each vertex. Colours are linear, with alpha.
+    pub colours: Vec<[f32; 4]>,
+    pub second_uvs: Vec<[f32; 2]>,
+    /// As in glTF: toward the normal map's right, and then 1, or −1 where the map is mirrored.
+    pub tangents: Vec<[f32; 4]>,
     /// Around the vertices, measured from the origin.
     pub bounds: Bounds,
     /// Whether any vertex has one.
@@ -30,11 +35,12 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Every vertex must belong to a triangle.
+    /// There must be a vertex, and every vertex must be used.
     pub fn new(origin: DVec3, vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
         let bounds = Bounds::of(vertices.iter().map(|vertex| Vec3::from(vertex.position).as_dvec3()));
         let has_normals = vertices.iter().any(|vertex| vertex.normal != [0.0; 3]);
-        Self { origin, vertices, triangles, bounds, has_normals }
+        let (lines, colours, second_uvs, tangents) = Default::default();
+        Self { origin, vertices, triangles, lines, colours, second_uvs, tangents, bounds, has_normals }
     }
 
     /// The origin that keeps the most precision for points within `bounds`.
@@ -45,16 +51,19 @@ impl Mesh {
         DVec3::select(centre.abs().cmple(DVec3::splat(bounds.size().max_element())), DVec3::ZERO, centre)
     }
 
+    pub fn is_marks(&self) -> bool {
+        self.triangles.is_empty()
+    }
+
+    /// From the origin.
+    pub fn positions(&self) -> impl Iterator<Item = DVec3> + Clone {
+        self.vertices.iter().map(|vertex| Vec3::from(vertex.position).as_dvec3())
+    }
+
     #[inline]
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         let [a, b, c] = self.triangles[triangle];
         let position = |vertex: u32| Vec3::from(self.vertices[vertex as usize].position);
         [position(a), position(b), position(c)]
     }
-}
-
-/// What a model file holds: a mesh for each material. They share an origin, so seams stay closed.
-#[derive(Clone, Debug, Default)]
-pub struct Model {
-    pub parts: Vec<(Arc<Mesh>, Option<Material>)>,
 }

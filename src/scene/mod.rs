@@ -1,10 +1,13 @@
 //! What there is to draw, as plain data. Readers hand on only checked values: no bad index, no NaN.
 
 mod camera;
+mod creases;
+mod framing;
 mod info;
 mod light;
 mod material;
 mod mesh;
+mod model;
 mod primitive;
 pub mod stage;
 mod starfield;
@@ -13,19 +16,22 @@ mod time;
 mod world;
 
 pub use camera::Camera;
+pub use framing::Orbit;
 pub use info::Info;
-pub use light::{Light, Source};
-pub use material::Material;
-pub use mesh::{Mesh, Model, Vertex};
+pub use light::{Fading, Light, Source};
+pub use material::{Alpha, Map, Material, Physical, Role, Share};
+pub use mesh::{Mesh, Vertex};
+pub use model::{Framing, Model, Part};
 pub use primitive::{Primitive, Shape};
 pub use stage::Stage;
 pub use starfield::Starfield;
-pub use texture::{Mip, Texture};
+pub use texture::{Mip, Sampling, Texture, Wrap};
 pub use time::Time;
 pub use world::{Object, Placement, World};
 
 use crate::error::Diagnostic;
 use crate::job::Settings;
+pub use crate::picture::{Environment, Panorama};
 
 /// Something to draw: a scene file, a model or a demo.
 #[derive(Clone)]

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Camera, Light, Material, Mesh, Model, Primitive, Source, Time};
+use super::{Camera, Environment, Framing, Light, Material, Mesh, Primitive, Time};
 use crate::math::{self, Bounds, DAffine3, DMat3, DVec3, Vec3};
 
 #[derive(Clone, Debug)]
 pub struct World {
     /// A model file has none, and is framed for each picture.
     pub camera: Option<Camera>,
+    pub framing: Option<Framing>,
+    /// Unless one is named, the studio lights physical materials and nothing lights classic ones.
+    pub environment: Option<Environment>,
     pub lights: Vec<Light>,
     pub materials: Vec<Material>,
     pub primitives: Vec<Primitive>,
@@ -23,6 +26,7 @@ pub struct World {
 #[derive(Clone, Debug)]
 pub struct Object {
     pub mesh: Arc<Mesh>,
+    pub within_model: DAffine3,
     pub placement: Placement,
     pub material: usize,
     /// Which of the file's OBJECT blocks it is part of.
@@ -56,7 +60,7 @@ impl Placement {
 impl Object {
     /// From the mesh's stored vertices to the scene.
     pub fn transform(&self, time: Time) -> DAffine3 {
-        self.placement.at(time) * DAffine3::from_translation(self.mesh.origin)
+        self.placement.at(time) * self.within_model * DAffine3::from_translation(self.mesh.origin)
     }
 }
 
@@ -64,6 +68,8 @@ impl Default for World {
     fn default() -> Self {
         Self {
             camera: None,
+            framing: None,
+            environment: None,
             lights: Vec::new(),
             materials: Vec::new(),
             primitives: Vec::new(),
@@ -76,34 +82,18 @@ impl Default for World {
 }
 
 impl World {
-    /// A model by itself, under a key, a fill and a back light.
-    pub fn of_model(model: Model) -> Self {
-        let sun = |from: [f64; 3], strength: f32| Light {
-            source: Source::Sun { direction: -DVec3::from(from).normalize() },
-            colour: Vec3::splat(strength),
-            half: None,
-            size: 0.0,
-        };
-        let mut world = Self {
-            lights: vec![
-                sun([-0.3, 0.9, 1.0], 0.19),
-                sun([1.0, 0.3, 0.5], 0.09),
-                sun([-0.3, 0.4, -1.0], 0.12),
-            ],
-            background: Vec3::new(0.16, 0.17, 0.2),
-            ambient: Vec3::splat(0.25),
-            ..Self::default()
-        };
-        for (mesh, material) in model.parts {
-            let material = world.add_material(material.unwrap_or_else(|| Material::of_model(None)));
-            world.objects.push(Object { mesh, placement: Placement::IDENTITY, material, block: 0 });
-        }
-        world
-    }
-
     /// Whether there is no surface to see.
     pub fn is_empty(&self) -> bool {
         self.primitives.is_empty() && self.objects.is_empty()
+    }
+
+    /// Whether it is lit in linear light, which one physical material is enough for.
+    pub fn is_physical(&self) -> bool {
+        self.materials.iter().any(|material| material.physical.is_some())
+    }
+
+    pub fn is_see_through(&self) -> bool {
+        self.materials.iter().any(Material::is_see_through)
     }
 
     pub fn add_material(&mut self, material: Material) -> usize {

@@ -1,8 +1,8 @@
 //! Texture coordinates, and what follows from how they change along a surface.
 
 use super::filter::Lookup;
-use crate::math::Vec3s;
 use crate::math::lanes::*;
+use crate::math::{Affine2, Vec2, Vec3s};
 
 /// A quantity that varies over a surface.
 #[derive(Clone, Copy)]
@@ -40,13 +40,6 @@ pub struct Chart<S: Simd> {
     pub v: Coordinate<S>,
 }
 
-impl<S: Simd> Coordinate<S> {
-    #[inline(always)]
-    pub fn times(self, factor: f32) -> Self {
-        Self { value: self.value * factor, gradient: self.gradient * floats(self.value.simd, factor) }
-    }
-}
-
 impl<S: Simd> Chart<S> {
     #[inline(always)]
     pub fn lookup(&self, patch: &Patch<S>, active: Mask<S>) -> Lookup<S> {
@@ -54,14 +47,26 @@ impl<S: Simd> Chart<S> {
         Lookup { uv: [self.u.value, self.v.value], extents, active }
     }
 
-    /// The normal that a normal map's colour stands for, on a surface with this unit normal.
     #[inline(always)]
-    pub fn tilted(&self, normal: Vec3s<S>, colour: Vec3s<S>) -> Vec3s<S> {
+    pub fn transformed(&self, transform: &Affine2) -> Self {
+        let Affine2 { matrix2, translation } = transform;
+        Self { u: self.along(matrix2.row(0), translation.x), v: self.along(matrix2.row(1), translation.y) }
+    }
+
+    #[inline(always)]
+    fn along(&self, weights: Vec2, offset: f32) -> Coordinate<S> {
+        let (of_u, of_v) = (floats(self.u.value.simd, weights.x), floats(self.u.value.simd, weights.y));
+        Coordinate {
+            value: self.u.value * of_u + self.v.value * of_v + offset,
+            gradient: self.u.gradient * of_u + self.v.gradient * of_v,
+        }
+    }
+
+    /// The unit vectors toward the picture's right and its top, on a surface with this unit normal.
+    #[inline(always)]
+    pub fn axes(&self, normal: Vec3s<S>) -> [Vec3s<S>; 2] {
         // The picture's right is the way along which v stays the same.
         let sideways = normal.cross(self.v.gradient).unit_or(Vec3s::zero(normal.simd()));
-        let right = sideways.times_sign_of(sideways.dot(self.u.gradient));
-        let up = normal.cross(sideways);
-        let tilt = colour + colour - floats(normal.simd(), 1.0);
-        (right * tilt.x + up * tilt.y + normal * tilt.z).unit_or(normal)
+        [sideways.times_sign_of(sideways.dot(self.u.gradient)), normal.cross(sideways)]
     }
 }

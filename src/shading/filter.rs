@@ -4,7 +4,7 @@ use crate::math::Vec3s;
 use crate::math::functions::log2;
 use crate::math::lanes::*;
 use crate::picture::channels;
-use crate::scene::{Mip, Texture};
+use crate::scene::{Mip, Sampling, Texture, Wrap};
 
 /// Where eight pixels lie on a texture, whose width and height count as 1.
 #[derive(Clone, Copy)]
@@ -16,28 +16,53 @@ pub struct Lookup<S: Simd> {
 }
 
 impl<S: Simd> Lookup<S> {
-    /// The trilinear colour, from 0 to 1.
+    /// The trilinear colour from 0 to 1, and the alpha if it is asked for.
     #[simd]
-    pub fn colour(&self, simd: S, texture: &Texture) -> Vec3s<S> {
+    pub fn read<const HAS_ALPHA: bool>(&self, simd: S, texture: &Texture) -> Rgba<S> {
         let (full, last) = (&texture.levels[0], (texture.levels.len() - 1) as f32);
         let [wide, tall] = [full.width, full.height].map(|side| (side * side) as f32);
         let (across, down) = (self.extents[0] * wide, self.extents[1] * tall);
         let texels_squared = across.simd_gt(down).select(across, down);
         let level = only(texels_squared.simd_gt(1.0), log2(texels_squared) * 0.5).min(last);
-        let (u, v) = (saturate(self.uv[0] - self.uv[0].floor()), saturate(self.uv[1] - self.uv[1].floor()));
+        let Sampling { wrap, is_crisp } = texture.sampling;
+        let (mut u, mut v) = (wrapped(self.uv[0], wrap[0]), wrapped(self.uv[1], wrap[1]));
+        if is_crisp {
+            (u, v) = (
+                level.simd_eq(0.0).select(centred(u, full.width), u),
+                level.simd_eq(0.0).select(centred(v, full.height), v),
+            );
+        }
 
         // Neighbours mostly need the same two sizes, so each size is read in all lanes.
         let finest = self.active.select(level, floats(simd, last)).reduce_min() as usize;
         let coarsest = only(self.active, level).ceil().reduce_max() as usize;
-        let mut sum = Vec3s::zero(simd);
+        let (mut sum, mut alpha) = (Vec3s::zero(simd), floats(simd, 0.0));
         for number in finest..coarsest + 1 {
             let weight = (-(level - number as f32).abs() + 1.0).max(0.0);
             if (self.active & weight.simd_gt(0.0)).any_true() {
-                sum += bilinear(&texture.levels[number], u, v).0 * weight;
+                let texel = bilinear(&texture.levels[number], u, v);
+                sum += texel.0 * weight;
+                if HAS_ALPHA {
+                    alpha += texel.1 * weight;
+                }
             }
         }
-        sum * floats(simd, 1.0 / 255.0)
+        (sum * floats(simd, 1.0 / 255.0), alpha / 255.0)
     }
+}
+
+#[inline(always)]
+fn wrapped<S: Simd>(at: Floats<S>, wrap: Wrap) -> Floats<S> {
+    saturate(match wrap {
+        Wrap::Repeat => at - at.floor(),
+        Wrap::Clamp => at,
+        Wrap::Mirror => (at - (at * 0.5 + 0.5).floor() * 2.0).abs(),
+    })
+}
+
+#[inline(always)]
+fn centred<S: Simd>(at: Floats<S>, texels: usize) -> Floats<S> {
+    ((at * texels as f32).floor().min(texels as f32 - 1.0) + 0.5) / texels as f32
 }
 
 /// The colour and alpha from 0 to 255, for coordinates from 0 to 1.

@@ -1,21 +1,26 @@
 //! How much of a light reaches a point, shadows apart.
 
+use std::f32::consts::PI;
+
 use crate::math::lanes::*;
 use crate::math::{DVec3, Vec3, Vec3s};
-use crate::scene::{Light, Source};
+use crate::picture::colour::to_linear;
+use crate::scene::{Fading, Light, Source};
 
 /// RT multiplies every light by this.
 const GAIN: f32 = 3.415;
-/// A spot light is at full strength within this share of its angle, and fades smoothly from there.
-const SPOT_CORE: f64 = 0.75;
 
 /// A light in f32.
 pub struct Lamp {
+    /// What a white, matt surface that faces it gives back.
     pub colour: Vec3,
     /// A sun's is the unit vector toward it, and stands for a place at distance 1 from every point.
     place: Vec3,
     is_sun: bool,
-    half: Option<f32>,
+    /// At a squared distance `d`, the share `a / (b + d)` is left.
+    fading: Option<[f32; 2]>,
+    /// One over the square of the distance at which it ends, or 0.
+    per_range: f32,
     cone: Option<Cone>,
     pub radius: f32,
 }
@@ -29,22 +34,32 @@ struct Cone {
 
 impl Lamp {
     /// `None` if it gives no light.
-    pub fn new(light: &Light, origin: DVec3) -> Option<Self> {
+    pub fn new(light: &Light, origin: DVec3, is_linear: bool) -> Option<Self> {
         let (place, radius, cone) = match light.source {
             Source::Point { position } => (position - origin, light.size, None),
             Source::Sun { direction } => (-direction, libm::tan(light.size.to_radians()), None),
-            Source::Spot { position, direction, half_angle } => {
-                let [edge, core] = [1.0, SPOT_CORE].map(|share| libm::cos((half_angle * share).to_radians()));
+            Source::Spot { position, direction, core_angle, half_angle } => {
+                let [edge, core] = [half_angle, core_angle].map(|angle| libm::cos(angle.to_radians()));
                 let sharpness = (core - edge).max(1e-7).recip() as f32;
                 let cone = Cone { toward_light: -direction.as_vec3(), edge_cosine: edge as f32, sharpness };
                 (position - origin, light.size, Some(cone))
             }
         };
-        (light.half != Some(0.0) && light.colour != Vec3::ZERO).then_some(Self {
-            colour: light.colour * GAIN,
+        let (is_sun, peak) = (matches!(light.source, Source::Sun { .. }), light.colour.max_element());
+        let (colour, fading, range) = match light.fading {
+            Fading::Classic { half } => {
+                let colour =
+                    if is_linear { (light.colour / peak).map(to_linear) * peak } else { light.colour };
+                (colour * GAIN, half.map(|half| [half as f32; 2]), f64::INFINITY)
+            }
+            Fading::Physical { range } => (light.colour / PI, (!is_sun).then_some([1.0, 1e-30]), range),
+        };
+        (fading != Some([0.0; 2]) && peak > 0.0).then_some(Self {
+            colour,
             place: place.as_vec3(),
-            is_sun: matches!(light.source, Source::Sun { .. }),
-            half: light.half.map(|half| half as f32),
+            is_sun,
+            fading,
+            per_range: (range * range).recip() as f32,
             cone,
             radius: radius as f32,
         })
@@ -73,8 +88,12 @@ impl Lamp {
     #[inline(always)]
     pub fn strength<S: Simd>(&self, toward: Vec3s<S>, distance_squared: Floats<S>) -> Floats<S> {
         let mut strength = floats(toward.simd(), 1.0);
-        if let Some(half) = self.half {
-            strength = floats(toward.simd(), half) / (distance_squared + half);
+        if let Some([a, b]) = self.fading {
+            strength = floats(toward.simd(), a) / (distance_squared + b);
+        }
+        if self.per_range > 0.0 {
+            let share = distance_squared * self.per_range;
+            strength *= saturate(-share * share + 1.0);
         }
         if let Some(cone) = &self.cone {
             let inside = saturate((toward.dot(cone.toward_light) - cone.edge_cosine) * cone.sharpness);

@@ -1,4 +1,4 @@
-//! RT's local light: diffuse and Blinn-Phong terms for each light, dimmed by what lies between.
+//! The light of lamps, dimmed by what lies between.
 
 use super::lamp::Lamp;
 use super::{Shader, Surface};
@@ -19,6 +19,26 @@ pub struct Shadows<'a> {
     pub soft_rays: u32,
 }
 
+/// What a surface sends to the eye of a light in a unit direction. A white, matt one that faces the light sends 1.
+pub trait Answer<S: Simd> {
+    fn to(&self, toward: Vec3s<S>) -> Vec3s<S>;
+}
+
+/// RT's diffuse and Blinn-Phong terms, for rays in this direction.
+pub struct Classic<'a, S: Simd> {
+    pub surface: &'a Surface<S>,
+    pub direction: Vec3s<S>,
+}
+
+impl<S: Simd> Answer<S> for Classic<'_, S> {
+    #[inline(always)]
+    fn to(&self, toward: Vec3s<S>) -> Vec3s<S> {
+        let (surface, facing) = (self.surface, self.surface.lit_normal.dot(toward));
+        surface.diffuse * only(facing.simd_gt(0.0), facing)
+            + surface.specular * highlight(surface.lit_normal, toward - self.direction)
+    }
+}
+
 impl Shader {
     /// The light that leaves the active lanes' surfaces toward the origins of their rays, from 0 to 1.
     #[inline(always)]
@@ -30,15 +50,27 @@ impl Shader {
         sampler: &Sampler<S>,
         mut shadows: Option<Shadows<'_>>,
     ) -> Vec3s<S> {
-        let mut sum = surface.emit + surface.diffuse * self.ambient;
+        let unlit = surface.emit + surface.diffuse * self.ambient;
+        self.add_lamps(unlit, surface, &Classic { surface, direction }, active, sampler, shadows.as_mut())
+            .saturate()
+    }
+
+    /// Adds to `sum` what a surface gives back of every lamp.
+    #[inline(always)]
+    pub fn add_lamps<S: Simd>(
+        &self,
+        mut sum: Vec3s<S>,
+        surface: &Surface<S>,
+        answer: &impl Answer<S>,
+        active: Mask<S>,
+        sampler: &Sampler<S>,
+        mut shadows: Option<&mut Shadows<'_>>,
+    ) -> Vec3s<S> {
         for (number, lamp) in self.lamps.iter().enumerate() {
             let to_light = lamp.seen_from(surface.position);
             let distance_squared = to_light.length_squared();
             let toward = to_light * distance_squared.sqrt().recip();
-            let facing = surface.lit_normal.dot(toward);
-            let answer = surface.diffuse * only(facing.simd_gt(0.0), facing)
-                + surface.specular * highlight(surface.lit_normal, toward - direction);
-            let added = answer * lamp.colour * lamp.strength(toward, distance_squared);
+            let added = answer.to(toward) * lamp.colour * lamp.strength(toward, distance_squared);
             let lit = active & (added.x + added.y + added.z).simd_gt(NEGLIGIBLE);
             if !lit.any_true() {
                 continue;
@@ -51,11 +83,11 @@ impl Shader {
             let origin = surface.shadow_origin(toward);
             let visible = match lamp.radius > 0.0 {
                 true => self.share_of_disk(lit.token(), number, origin, lit, sampler, shadows),
-                false => shadows.share(lamp, origin, lamp.seen_from(origin), lit),
+                false => shadows.share(self, lamp, origin, lamp.seen_from(origin), lit),
             };
             sum += added * visible;
         }
-        sum.saturate()
+        sum
     }
 
     /// How much of a sized light can be seen. It is sampled as a disk that faces the point.
@@ -76,6 +108,7 @@ impl Shader {
         for part in 0..shadows.soft_rays {
             let (x, y) = sampler.split(part, shadows.soft_rays).disk(Purpose::Light(number));
             sum += shadows.share(
+                self,
                 lamp,
                 origin,
                 to_centre + across * (x * lamp.radius) + up * (y * lamp.radius),
@@ -93,6 +126,7 @@ impl Shadows<'_> {
     #[inline(always)]
     fn share<S: Simd>(
         &mut self,
+        shader: &Shader,
         lamp: &Lamp,
         origin: Vec3s<S>,
         to_light: Vec3s<S>,
@@ -101,6 +135,16 @@ impl Shadows<'_> {
         *self.rays += LaneSet::of(active).size() as u64;
         let distance = to_light.length_squared().sqrt();
         let rays = Rays { origin, direction: to_light * distance.recip() };
+        if shader.has_cutouts {
+            return shader.passage(
+                active.token(),
+                self.tracer,
+                rays,
+                lamp.reach(distance),
+                active,
+                self.stacks,
+            );
+        }
         self.tracer.transmission(active.token(), &rays, lamp.reach(distance), active, true, self.stacks)
     }
 }

@@ -1,6 +1,7 @@
 //! Where eight rays meet triangles of a mesh, and what the corners' values come to there.
 
 use super::chart::{Chart, Coordinate, Patch};
+use super::maps::Mapping;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::Mesh;
@@ -9,6 +10,7 @@ use crate::visibility::{Instance, Rays};
 /// What it gives is in the layout's space.
 pub struct MeshPoint<'a, S: Simd> {
     instance: &'a Instance,
+    triangles: Ints<S>,
     corners: [Corner<S>; 3],
     /// From the first corner to the others.
     sides: [Vec3s<S>; 2],
@@ -36,7 +38,7 @@ impl<'a, S: Simd> MeshPoint<'a, S> {
         let per_area = spanned.dot(rays.direction).recip();
         let second = saturate(-sides[1].dot(swept) * per_area);
         let third = saturate(sides[0].dot(swept) * per_area).min(-second + 1.0);
-        Self { instance, corners, sides, spanned, weights: [-second - third + 1.0, second, third] }
+        Self { instance, triangles, corners, sides, spanned, weights: [-second - third + 1.0, second, third] }
     }
 
     /// The unit normal by the triangle's winding.
@@ -68,9 +70,61 @@ impl<'a, S: Simd> MeshPoint<'a, S> {
     }
 
     #[inline(always)]
-    pub fn chart(&self) -> Chart<S> {
-        let gradients = self.gradients();
-        Chart { u: self.coordinate(0, &gradients), v: self.coordinate(1, &gradients) }
+    pub fn mapping(&self, normal: Vec3s<S>, patch: Patch<S>, lanes: Mask<S>) -> Mapping<S> {
+        let (mesh, gradients, [a, b, c]) = (&self.instance.mesh, self.gradients(), &self.corners);
+        let mut mapping = Mapping {
+            chart: self.chart([a.uv, b.uv, c.uv], &gradients),
+            second_chart: None,
+            axes: None,
+            patch,
+            lanes,
+        };
+        if !mesh.second_uvs.is_empty() {
+            mapping.second_chart = Some(self.chart(self.at_corners(&mesh.second_uvs), &gradients));
+        }
+        if !mesh.tangents.is_empty() {
+            let (tangent, sign) = self.interpolated(lanes.token(), &mesh.tangents);
+            let up =
+                normal.cross(tangent.transformed(&self.instance.to_layout)).unit_or(Vec3s::zero(sign.simd));
+            mapping.axes = Some([
+                up.cross(normal),
+                up.times_sign_of(if self.instance.is_mirrored { -sign } else { sign }),
+            ]);
+        }
+        mapping
+    }
+
+    /// Four numbers of each vertex, as a vector and one more.
+    #[simd]
+    pub fn interpolated(&self, _simd: S, values: &[[f32; 4]]) -> (Vec3s<S>, Floats<S>) {
+        let ([a, b, c], mut mixed) = (self.at_corners(values), [self.weights[0]; 4]);
+        for (at, mixed) in mixed.iter_mut().enumerate() {
+            *mixed = a[at] + (b[at] - a[at]) * self.weights[1] + (c[at] - a[at]) * self.weights[2];
+        }
+        (Vec3s::new(mixed[0], mixed[1], mixed[2]), mixed[3])
+    }
+
+    #[inline(always)]
+    fn at_corners<const N: usize>(&self, values: &[[f32; N]]) -> [[Floats<S>; N]; 3] {
+        let mut corners = [[self.weights[0]; N]; 3];
+        for lane in 0..LANES {
+            for (corner, vertex) in
+                corners.iter_mut().zip(self.instance.mesh.triangles[self.triangles[lane] as usize])
+            {
+                for (field, value) in corner.iter_mut().zip(values[vertex as usize]) {
+                    field[lane] = value;
+                }
+            }
+        }
+        corners
+    }
+
+    #[inline(always)]
+    fn chart(&self, [a, b, c]: [[Floats<S>; 2]; 3], gradients: &[Vec3s<S>; 2]) -> Chart<S> {
+        Chart {
+            u: self.coordinate([a[0], b[0], c[0]], gradients),
+            v: self.coordinate([a[1], b[1], c[1]], gradients),
+        }
     }
 
     /// How far the nearest edge is, in widths of the patch.
@@ -103,10 +157,9 @@ impl<'a, S: Simd> MeshPoint<'a, S> {
     }
 
     #[inline(always)]
-    fn coordinate(&self, axis: usize, [second, third]: &[Vec3s<S>; 2]) -> Coordinate<S> {
-        let [a, b, c] = &self.corners;
-        let (to_b, to_c) = (b.uv[axis] - a.uv[axis], c.uv[axis] - a.uv[axis]);
-        let value = a.uv[axis] + to_b * self.weights[1] + to_c * self.weights[2];
+    fn coordinate(&self, [a, b, c]: [Floats<S>; 3], [second, third]: &[Vec3s<S>; 2]) -> Coordinate<S> {
+        let (to_b, to_c) = (b - a, c - a);
+        let value = a + to_b * self.weights[1] + to_c * self.weights[2];
         Coordinate { value, gradient: *second * to_b + *third * to_c }
     }
 }

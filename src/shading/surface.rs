@@ -1,12 +1,14 @@
 //! The geometry and material at eight hits, and where new rays start from them.
 
-use super::Shader;
-use super::chart::{Chart, Patch};
+use super::chart::Patch;
+use super::maps::Mapping;
 use super::mesh_point::MeshPoint;
+use super::{Finish, Shader};
 use crate::job::Shading;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::scene::Material;
+use crate::picture::tone::encoded;
+use crate::scene::{Material, Share};
 use crate::visibility::{Form, Hits, Instance, Layout, Rays};
 
 /// New rays start this far off a surface, as a share of the size of the numbers that located it.
@@ -33,6 +35,8 @@ pub struct Surface<S: Simd> {
     pub reflect: Floats<S>,
     pub refract: Floats<S>,
     pub ior: Floats<S>,
+    /// Only in a layered frame.
+    pub finish: Option<Finish<S>>,
 }
 
 impl Shader {
@@ -85,31 +89,59 @@ impl Shader {
         surface.coat(material);
         (surface.clearance, surface.bulge) = (floats(simd, body.magnitude), None);
         surface.position = sight.rays.at(sight.distance);
+        if self.style.is_layered {
+            surface.finish = Some(Finish::new(simd, material));
+        }
         match &body.form {
             Form::Solid(solid) => {
                 let outward = solid.normal(surface.position);
                 let face = outward.times_sign_of(-outward.dot(sight.rays.direction));
                 (surface.face, surface.normal, surface.lit_normal) = (face, face, face);
-                if material.has_maps() {
-                    self.map_primitive(simd, number, material, outward, sight, surface);
+                if material.has_maps() || self.style.is_layered {
+                    self.finish_primitive(simd, number, material, outward, sight, surface);
                 }
             }
             Form::Mesh(instance) => self.mesh_surface(simd, material, instance, sight, surface),
         }
     }
 
+    /// The same out of line, for a layered frame.
     #[simd]
-    fn map_primitive<S: Simd>(
+    pub fn find_finish<S: Simd>(
         &self,
-        simd: S,
+        _simd: S,
+        layout: &Layout,
+        rays: &Rays<S>,
+        hits: &Hits<S>,
+        surface: &mut Surface<S>,
+    ) -> Option<Finish<S>> {
+        if self.find_surface(layout, rays, hits, surface) { surface.finish } else { None }
+    }
+
+    #[simd]
+    fn finish_primitive<S: Simd>(
+        &self,
+        _simd: S,
         number: usize,
         material: &Material,
         outward: Vec3s<S>,
         sight: &Sight<'_, S>,
         surface: &mut Surface<S>,
     ) {
-        let chart = self.wrappings[number].chart(surface.position, outward);
-        self.apply_maps(simd, material, chart, sight, surface);
+        let side = outward.dot(surface.face);
+        if material.has_maps() {
+            let (chart, patch) =
+                (self.wrappings[number].chart(surface.position, outward), self.patch(surface, sight));
+            surface.normal = outward;
+            self.apply_maps(
+                material,
+                &Mapping { chart, second_chart: None, axes: None, patch, lanes: sight.lanes },
+                surface,
+            );
+            surface.normal = surface.normal.times_sign_of(side);
+            surface.lit_normal = surface.normal;
+        }
+        surface.settle(material, surface.face, side);
     }
 
     #[simd]
@@ -124,47 +156,42 @@ impl Shader {
         let (style, rays) = (&self.style, sight.rays);
         let point = MeshPoint::new(instance, sight.triangles, rays);
         let front = point.face();
-        surface.face = front.times_sign_of(-front.dot(rays.direction));
-        if style.has_rough_hits && style.shadows {
+        let facing = -front.dot(rays.direction);
+        surface.face = front.times_sign_of(facing);
+        if style.has_rough_hits {
             surface.position = point.position();
         }
         let is_smooth = instance.mesh.has_normals && style.shading == Shading::Smooth;
         let own = if is_smooth { point.normal(front) } else { front };
         let side = own.dot(surface.face);
-        surface.normal = own.times_sign_of(side);
         if is_smooth && style.shadows {
             surface.bulge = Some(point.bulge().only(side.simd_gt(0.0)));
         }
+        surface.normal = own;
         if material.has_maps() {
-            self.apply_maps(simd, material, point.chart(), sight, surface);
+            self.apply_maps(material, &point.mapping(own, self.patch(surface, sight), sight.lanes), surface);
         }
-        surface.lit_normal =
-            if material.refract > 0.0 { surface.normal.times_sign_of(side) } else { surface.normal };
+        if !instance.mesh.colours.is_empty() {
+            let (colour, alpha) = point.interpolated(simd, &instance.mesh.colours);
+            surface.diffuse = surface.diffuse * if style.is_linear { colour } else { encoded(colour) };
+            if let Some(finish) = &mut surface.finish {
+                finish.scale(Share::Opacity, alpha);
+            }
+        }
+        let unturned = surface.normal;
+        surface.normal = unturned.times_sign_of(side);
+        surface.lit_normal = if material.refract > 0.0 { unturned } else { surface.normal };
+        surface.settle(material, own.times_sign_of(side), facing);
         if style.wireframe {
             let patch = Patch::new(front, rays.direction, style.footprint.width(rays, sight.distance));
-            surface.ink(saturate(-point.edge_distance(&patch) + 1.0));
+            surface.ink(saturate(-point.edge_distance(&patch) + 1.0), style.is_linear);
         }
     }
 
     #[inline(always)]
-    fn apply_maps<S: Simd>(
-        &self,
-        simd: S,
-        material: &Material,
-        chart: Chart<S>,
-        sight: &Sight<'_, S>,
-        surface: &mut Surface<S>,
-    ) {
-        let chart = Chart { u: chart.u.times(material.repeat[0]), v: chart.v.times(material.repeat[1]) };
+    fn patch<S: Simd>(&self, surface: &Surface<S>, sight: &Sight<'_, S>) -> Patch<S> {
         let width = self.style.footprint.width(sight.rays, sight.distance) * self.style.sample_width;
-        let lookup = chart.lookup(&Patch::new(surface.face, sight.rays.direction, width), sight.lanes);
-        if let Some(texture) = &material.texture {
-            surface.diffuse = surface.diffuse * lookup.colour(simd, texture);
-        }
-        if let Some(map) = &material.normal_map {
-            surface.normal = chart.tilted(surface.normal, lookup.colour(simd, map));
-            surface.lit_normal = surface.normal;
-        }
+        Patch::new(surface.face, sight.rays.direction, width)
     }
 }
 
@@ -193,6 +220,7 @@ impl<S: Simd> Surface<S> {
             reflect: number,
             refract: number,
             ior: number,
+            finish: None,
         }
     }
 
@@ -207,16 +235,29 @@ impl<S: Simd> Surface<S> {
         self.ior = floats(simd, material.ior);
     }
 
+    /// Completes the finish, once the maps have been applied. `facing` is positive on the front.
+    #[inline(always)]
+    fn settle(&mut self, material: &Material, smooth_normal: Vec3s<S>, facing: Floats<S>) {
+        let Some(finish) = &mut self.finish else { return };
+        finish.smooth_normal = smooth_normal;
+        finish.settle(material.alpha, facing.simd_ge(0.0));
+        if material.physical.is_some_and(|physical| physical.is_unlit) {
+            (self.emit, self.diffuse) = (self.diffuse, Vec3s::zero(facing.simd));
+            for share in [Share::Metallic, Share::Specular, Share::Clearcoat] {
+                finish.scale(share, floats(facing.simd, 0.0));
+            }
+        } else if material.is_one_sided {
+            self.emit = self.emit.only(finish.is_front());
+        }
+    }
+
     /// Covers this share with a wireframe's line, which is dark on light colours and light on dark ones.
     #[inline(always)]
-    fn ink(&mut self, share: Floats<S>) {
+    fn ink(&mut self, share: Floats<S>, is_linear: bool) {
         let (simd, left) = (share.simd, -share + 1.0);
-        let is_light = (self.diffuse + self.emit).largest().simd_gt(0.3);
-        let ink = Vec3s::select(
-            is_light,
-            Vec3s::splat(simd, Vec3::splat(0.06)),
-            Vec3s::splat(simd, Vec3::splat(0.85)),
-        );
+        let [dark, middle, light] = if is_linear { [0.005, 0.07, 0.7] } else { [0.06, 0.3, 0.85] };
+        let is_light = (self.diffuse + self.emit).largest().simd_gt(middle);
+        let ink = Vec3s::splat(simd, Vec3::ONE) * is_light.select(floats(simd, dark), floats(simd, light));
         self.emit = self.emit * left + ink * share;
         (self.diffuse, self.specular) = (self.diffuse * left, self.specular * left);
         (self.reflect, self.refract) = (self.reflect * left, self.refract * left);
@@ -224,24 +265,37 @@ impl<S: Simd> Surface<S> {
 
     #[inline(always)]
     fn take(&mut self, lanes: Mask<S>, other: &Self) {
-        let (zero, yes, no) = (Vec3s::zero(lanes.token()), other, &*self);
-        *self = Self {
-            position: Vec3s::select(lanes, yes.position, no.position),
-            face: Vec3s::select(lanes, yes.face, no.face),
-            normal: Vec3s::select(lanes, yes.normal, no.normal),
-            lit_normal: Vec3s::select(lanes, yes.lit_normal, no.lit_normal),
-            bulge: match (yes.bulge, no.bulge) {
-                (None, None) => None,
-                (yes, no) => Some(Vec3s::select(lanes, yes.unwrap_or(zero), no.unwrap_or(zero))),
-            },
-            clearance: lanes.select(yes.clearance, no.clearance),
-            diffuse: Vec3s::select(lanes, yes.diffuse, no.diffuse),
-            specular: Vec3s::select(lanes, yes.specular, no.specular),
-            emit: Vec3s::select(lanes, yes.emit, no.emit),
-            reflect: lanes.select(yes.reflect, no.reflect),
-            refract: lanes.select(yes.refract, no.refract),
-            ior: lanes.select(yes.ior, no.ior),
-        };
+        let zero = Vec3s::zero(lanes.token());
+        if self.bulge.is_some() || other.bulge.is_some() {
+            self.bulge = Some(Vec3s::select(lanes, other.bulge.unwrap_or(zero), self.bulge.unwrap_or(zero)));
+        }
+        self.position = Vec3s::select(lanes, other.position, self.position);
+        self.face = Vec3s::select(lanes, other.face, self.face);
+        self.normal = Vec3s::select(lanes, other.normal, self.normal);
+        self.lit_normal = Vec3s::select(lanes, other.lit_normal, self.lit_normal);
+        self.clearance = lanes.select(other.clearance, self.clearance);
+        self.diffuse = Vec3s::select(lanes, other.diffuse, self.diffuse);
+        self.specular = Vec3s::select(lanes, other.specular, self.specular);
+        self.emit = Vec3s::select(lanes, other.emit, self.emit);
+        self.reflect = lanes.select(other.reflect, self.reflect);
+        self.refract = lanes.select(other.refract, self.refract);
+        self.ior = lanes.select(other.ior, self.ior);
+        if let (Some(finish), Some(other)) = (&mut self.finish, &other.finish) {
+            finish.take(lanes, other);
+        }
+    }
+
+    /// The normal to mirror rays in. Near a smooth mesh's outline, its own would send them into the surface.
+    #[inline(always)]
+    pub fn mirror_normal(&self, incoming: Vec3s<S>) -> Vec3s<S> {
+        Vec3s::select(incoming.reflected(self.normal).dot(self.face).simd_gt(0.0), self.normal, self.face)
+    }
+
+    #[inline(always)]
+    pub fn leaving(&self, direction: Vec3s<S>) -> Rays<S> {
+        // One Newton step toward length 1 stops rounding errors from growing bounce by bounce.
+        let direction = direction * (direction.length_squared() * -0.5 + 1.5);
+        Rays { origin: self.origin_toward(direction), direction }
     }
 
     /// Where a ray in this direction starts: clear of the surface, on the side that it leaves by.

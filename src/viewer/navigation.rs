@@ -1,10 +1,17 @@
 //! Moving a 3D camera.
 
+use crate::job::Settings;
 use crate::math::{Bounds, DMat3, DVec2, DVec3};
 use crate::scene::Camera;
 
 /// The view never comes nearer than this to straight up or down, in radians.
 const POLE: f64 = 0.01;
+
+/// The settings with this camera's place, so that nothing frames or orbits it again.
+pub fn held(settings: &Settings, camera: &Camera) -> Settings {
+    let settings = Settings { azimuth: None, elevation: None, ..settings.clone() };
+    settings.eye(camera.eye.into()).target(camera.target.into()).up(camera.up.into())
+}
 
 /// Drags are in heights of the picture, with y down.
 pub fn orbit(camera: Camera, drag: DVec2) -> Camera {
@@ -56,6 +63,6 @@ pub fn frame(camera: Camera, bounds: Bounds, aspect: f64) -> Camera {
     if bounds.is_empty() {
         camera
     } else {
-        shifted(camera, bounds.centre() - camera.target).fitting(bounds, aspect)
+        shifted(camera, bounds.centre() - camera.target).fitted(bounds.corners(), aspect, true)
     }
 }

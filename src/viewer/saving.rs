@@ -7,8 +7,8 @@ use super::input::Request;
 use super::source::Source;
 use crate::error::Result;
 use crate::formats::{self, Memory, Text};
-use crate::math::DVec3;
-use crate::scene::Source as LightSource;
+use crate::picture::colour::to_byte;
+use crate::scene::Camera;
 
 impl Viewer {
     pub(super) fn save(&mut self) {
@@ -68,38 +68,18 @@ impl Viewer {
 
     /// A scene that shows the model as it is seen now.
     fn scene_around_model(&self) -> Result<String> {
-        let (camera, world, (width, height)) =
-            (self.plan()?.camera, &self.document.scene.world, self.document.scene.size());
-        let words = |vector: DVec3| format!("{} {} {}", vector.x, vector.y, vector.z);
-        let hex = |colour: crate::math::Vec3| {
-            colour.to_array().map(|value| format!("{:02X}", crate::picture::colour::to_byte(value))).concat()
-        };
-        let mut text = format!(
-            "ENGINE raster\nRENDER {width} {height}\nSUPER 4\nSHADOWS off\nBACKGROUND {}\nAMBIENT {}\n",
-            hex(world.background),
-            hex(world.ambient)
-        );
-        text += &format!(
-            "\nCAMERA\n\tLOC {}\n\tDIR {}\n\tUP {}\n\tFOV {}\n",
-            words(camera.eye),
-            words(camera.target),
-            words(camera.up),
-            camera.fov
-        );
-        for light in &world.lights {
-            if let LightSource::Sun { direction } = light.source {
-                text += &format!(
-                    "\nLIGHT\n\tTYPE sun\n\tDIR {}\n\tINTENSITY {}\n",
-                    words(direction),
-                    light.colour.x
-                );
-            }
-        }
-        let name = self.document.source.path.file_name().unwrap_or_default().display();
-        Ok(text
-            + &format!(
-                "\nMATERIAL\n\tNAME DEFAULT\n\tDIFFUSE CCCCCC\n\tSPECULAR FFFFFF 0.15\n\nOBJECT\n\tFILE \"{name}\"\n"
-            ))
+        let (Camera { eye, target, up, fov, .. }, scene) = (self.plan()?.camera, &self.document.scene);
+        let [eye, target, up] =
+            [eye, target, up].map(|vector| format!("{} {} {}", vector.x, vector.y, vector.z));
+        let background =
+            scene.world.background.to_array().map(|value| format!("{:02X}", to_byte(value))).concat();
+        let ((width, height), name) =
+            (scene.size(), self.document.source.path.file_name().unwrap_or_default().display());
+        Ok(format!(
+            "ENGINE raster\nRENDER {width} {height}\nSUPER 4\nMAXDEPTH 8\nSHADOWS off\nBACKGROUND {background}\nENVIRONMENT studio\n\n\
+             CAMERA\n\tLOC {eye}\n\tDIR {target}\n\tUP {up}\n\tFOV {fov}\n\n\
+             MATERIAL\n\tNAME DEFAULT\n\tDIFFUSE C5C4C0\n\tROUGHNESS 0.5\n\nOBJECT\n\tFILE \"{name}\"\n"
+        ))
     }
 
     /// Writes a new file in the viewer's folder, or else asks the shell to. It returns the name that the file got.

@@ -48,7 +48,7 @@ impl Viewer {
         Status {
             name: self.document.source.path.file_name().unwrap_or_default().display().to_string(),
             engine: plan.as_ref().map(|plan| plan.engine).filter(|_| self.mode() == Mode::World),
-            cull: plan.is_some_and(|plan| plan.cull),
+            cull: plan.is_some_and(|plan| plan.cull == Some(true)),
             pass: self.settings.pass,
             is_paused: self.is_paused,
             is_finished: self.easel.step == Step::Nothing,

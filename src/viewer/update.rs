@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::easel::{Pace, Step, Subject};
-use super::{Mode, Viewer};
+use super::{Mode, Viewer, navigation};
 use crate::error::Result;
 use crate::job::{Engine, Pass};
 
@@ -122,7 +122,7 @@ impl Viewer {
             let selection = &self.controls.selection;
             let scene = (!selection.0.is_empty()).then(|| selection.alone(&self.document.scene));
             // A model would be framed anew around its selected part.
-            let settings = settings.clone().eye(plan.camera.eye.into()).target(plan.camera.target.into());
+            let settings = navigation::held(&settings, &plan.camera);
             self.outline.trace(scene, settings, self.size)?;
         }
         let is_due = self.easel.step != Step::Nothing && !is_playing && self.now >= self.previewed + SETTLING;

@@ -22,6 +22,8 @@ pub struct Body {
     pub material: usize,
     /// The share of light that passes it.
     pub transmission: f32,
+    /// Whether the camera looks through its back faces.
+    pub is_culled: bool,
     /// The size of the numbers that describe it, which sets its rounding errors.
     pub magnitude: f32,
     /// `None` if it is endless.
@@ -40,14 +42,17 @@ pub struct Instance {
     pub to_mesh: Mat3,
     /// From the mesh's space to the layout's.
     pub to_layout: Mat3,
+    pub is_mirrored: bool,
 }
 
 impl Layout {
-    pub fn arrange(&mut self, world: &World, origin: DVec3, time: Time) {
+    /// `cull` overrides the materials' sidedness.
+    pub fn arrange(&mut self, world: &World, origin: DVec3, time: Time, cull: Option<bool>) {
         let body = |(form, magnitude): (Form, f64), material: usize, bounds: Option<Bounds>| Body {
             form,
             material,
-            transmission: world.materials[material].refract,
+            transmission: world.materials[material].transmission(),
+            is_culled: cull.unwrap_or(world.materials[material].is_one_sided),
             magnitude: magnitude as f32,
             bounds: bounds.map(|bounds| Bounds { min: bounds.min - origin, max: bounds.max - origin }),
         };
@@ -75,6 +80,7 @@ impl Instance {
             position: position.as_vec3(),
             to_mesh: transform.matrix3.inverse().as_mat3(),
             to_layout: transform.matrix3.as_mat3(),
+            is_mirrored: transform.matrix3.determinant() < 0.0,
         };
         (instance, (position.abs() + reach).max_element())
     }

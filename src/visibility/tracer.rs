@@ -62,7 +62,7 @@ impl Tracer {
         self.bvh.bytes() + self.trees.all().map(MeshTree::bytes).sum::<usize>()
     }
 
-    /// The first hit of each active ray, no farther than `reach`. With `cull`, rays pass through back faces.
+    /// The first hit of each active ray, no farther than `reach`. With `cull`, rays pass the backs of culled bodies.
     #[simd]
     pub fn nearest<S: Simd>(
         &self,
@@ -165,6 +165,7 @@ impl Tracer {
         if self.hulls[body].is_missed(rays, active) {
             return;
         }
+        let cull = cull && self.layout.bodies[body].is_culled;
         match (&self.layout.bodies[body].form, self.trees.of(body)) {
             (Form::Solid(solid), _) => {
                 if let Some(crossing) = solid.cross(rays, active, cull) {

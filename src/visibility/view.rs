@@ -10,10 +10,12 @@ pub struct View {
     pub right: Vec3,
     pub up: Vec3,
     pub forward: Vec3,
-    /// The picture's centre, in pixels from its top left.
+    /// The picture's, in pixels.
+    pub size: [f32; 2],
+    /// Where the view axis meets the picture, in pixels from its top left.
     pub centre: [f32; 2],
-    /// A pixel's side on the picture plane: at distance 1, or at any distance if the view is orthographic.
-    pub pixel: f32,
+    /// A pixel's sides on the picture plane: at distance 1, or at any distance if the view is orthographic.
+    pub pixel: [f32; 2],
     pub aperture: f32,
     focus: f32,
     pub is_ortho: bool,
@@ -39,12 +41,21 @@ impl View {
         let (axes, focus) = (camera.axes().as_mat3(), camera.eye.distance(camera.target));
         // An orthographic view shows what the perspective one shows at the target.
         let plane = if camera.is_ortho { focus } else { 1.0 };
+        let (centre, pixel) = match camera.intrinsics {
+            // OpenCV's whole numbers are the centres of pixels.
+            Some([fx, fy, cx, cy]) => ([cx + 0.5, cy + 0.5], [plane / fx, plane / fy]),
+            None => (
+                [width, height].map(|side| f64::from(side) / 2.0),
+                [2.0 * plane * camera.half_height() / f64::from(height); 2],
+            ),
+        };
         Self {
             right: axes.x_axis,
             up: axes.y_axis,
             forward: axes.z_axis,
-            centre: [width as f32 / 2.0, height as f32 / 2.0],
-            pixel: (2.0 * plane * camera.half_height() / f64::from(height)) as f32,
+            size: [width as f32, height as f32],
+            centre: centre.map(|at| at as f32),
+            pixel: pixel.map(|side| side as f32),
             aperture: if camera.is_ortho { 0.0 } else { camera.aperture as f32 },
             focus: focus as f32,
             is_ortho: camera.is_ortho,
@@ -52,7 +63,7 @@ impl View {
     }
 
     pub fn footprint(&self) -> Footprint {
-        let (at_eye, per_distance) = if self.is_ortho { (self.pixel, 0.0) } else { (0.0, self.pixel) };
+        let (at_eye, per_distance) = if self.is_ortho { (self.pixel[1], 0.0) } else { (0.0, self.pixel[1]) };
         Footprint { at_eye, per_distance }
     }
 
@@ -84,7 +95,7 @@ impl View {
 
     #[inline(always)]
     fn across_picture<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> Vec3s<S> {
-        self.across((x - self.centre[0]) * self.pixel, (y - self.centre[1]) * -self.pixel)
+        self.across((x - self.centre[0]) * self.pixel[0], (y - self.centre[1]) * -self.pixel[1])
     }
 
     #[inline(always)]

@@ -25,8 +25,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let viewer = match &arguments.input {
-        Some(input) => Viewer::open(input, arguments.flags.settings())?,
-        None => Viewer::demos(arguments.flags.settings())?,
+        Some(input) => Viewer::open(input, arguments.flags.settings()?)?,
+        None => Viewer::demos(arguments.flags.settings()?)?,
     };
     terminal::report("warning", viewer.scene().warnings());
     let event_loop = EventLoop::with_user_event().build().map_err(|_| {

@@ -69,7 +69,7 @@ impl Bins {
         projection: &Projection,
         meshes: &PerMesh<Clusters>,
     ) {
-        let [width, height] = shot.view.centre.map(|half| (2.0 * half) as usize);
+        let [width, height] = shot.view.size.map(|side| side as usize);
         self.tiles_in_row = width.div_ceil(TILE_WIDTH);
         self.tiles.resize_with(self.tiles_in_row * height.div_ceil(TILE_HEIGHT), Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
@@ -122,7 +122,8 @@ impl Bins {
         let placement = Placement {
             matrix: projection.matrix * instance.to_layout,
             offset: projection.matrix * instance.position,
-            is_mirrored: instance.to_layout.as_dmat3().determinant() < 0.0,
+            is_mirrored: instance.is_mirrored,
+            is_culled: shot.tracer.layout.bodies[self.placements.len()].is_culled,
         };
         self.placements.push(placement);
         let sight = Sight::new(shot, instance);
@@ -131,7 +132,7 @@ impl Bins {
             let reach = placement.reach(centre, Vec3s::load(simd, &hulls.half), radius);
             let extents = projection.extents(placement.apply(centre), reach);
             let mut kept = extents.is_in_view & first_lanes(simd, (clusters.count - first).min(LANES));
-            if shot.cull {
+            if placement.is_culled {
                 kept &= !sight.sees_only_backs(simd, hulls);
             }
             for lane in LaneSet::of(kept) {

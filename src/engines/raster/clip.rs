@@ -15,7 +15,7 @@ pub struct Polygon {
 #[cold]
 pub fn clip(projection: &Projection, triangle: [Vec3; 3]) -> Polygon {
     // These planes lie outside the guard band, so they never cut an edge that an unclipped neighbour shares.
-    let [width, height] = projection.centre.map(|half| f64::from(half + 2.0 * GUARD_BAND));
+    let [width, height] = projection.reach.map(|half| f64::from(half + 2.0 * GUARD_BAND));
     let side = |across: DVec3, half: f64| {
         if projection.is_ortho { (across, half) } else { (across.with_z(half), 0.0) }
     };

@@ -24,7 +24,7 @@ impl Pen<'_> {
     #[simd]
     pub fn fill_large<S: Simd>(&mut self, simd: S, [a, b, c]: [Snapped<i32, f32>; 3], triangle: i32) {
         let area = i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x);
-        if area == 0 || (self.cull && (area < 0) == self.placement.is_mirrored) {
+        if area == 0 || (self.placement.is_culled && (area < 0) == self.placement.is_mirrored) {
             return;
         }
         let [least_x, least_y] = self.counted_from();

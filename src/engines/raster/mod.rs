@@ -169,7 +169,6 @@ impl Frame<'_> {
                     size: [tile.columns.len() as i32, tile.rows.len() as i32],
                     body: entry.body as i32,
                     unmarked: Some(entry.area),
-                    cull: self.shot.cull,
                     drawn: 0,
                 };
                 pen.draw(simd, clusters.blocks_of(entry.cluster as usize));
@@ -192,13 +191,14 @@ impl Frame<'_> {
         buffers: &mut Buffers,
     ) {
         let (view, seen) = (&self.shot.view, Seen::splat(simd, entry.body as i32, 0));
+        let cull = self.shot.tracer.layout.bodies[entry.body as usize].is_culled;
         buffers.mark(entry.area, Block::Mixed);
         let [left, top] = origin.map(|step| step as f32 / SUBPIXELS as f32);
         for row in entry.area.rows() {
             for column in entry.area.columns().step_by(LANES) {
                 let x = (lane_numbers(simd) + column as i32).to_float::<Floats<S>>() + left;
                 let rays = view.rays(x, floats(simd, row as f32 + top));
-                if let Some(crossing) = solid.cross(&rays, first_lanes(simd, LANES), self.shot.cull) {
+                if let Some(crossing) = solid.cross(&rays, first_lanes(simd, LANES), cull) {
                     let nearness =
                         self.projection.nearness(crossing.distance, rays.direction.dot(view.forward));
                     buffers.offer(

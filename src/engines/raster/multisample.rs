@@ -16,7 +16,7 @@ const RESTLESS: i32 = -2;
 /// A step between neighbours' colours that is taken for an edge.
 const CONTRAST: f32 = 0.05;
 
-/// A tile's pixels between one sample and the next. Colours end with 1 if something is seen.
+/// A tile's pixels between one sample and the next. Colours end with the share that is covered.
 pub struct Multisample {
     /// What each pixel showed when it was last shaded, and the colour that it got.
     body: Vec<i32>,
@@ -134,10 +134,9 @@ impl Multisample {
             span.push(sample.spots(simd, cells, painter.shot.tracer.layout.primitives));
         }
         painter.shade(simd, span);
-        for (cells, Group { spots, colours, .. }) in groups.zip(span.take()) {
+        for (cells, Group { colours, coverage, .. }) in groups.zip(span.take()) {
             for (lane, &at) in cells.iter().enumerate().take(LANES) {
-                let new: [f32; 4] =
-                    colours.lane(lane).extend(f32::from(spots.seen.body[lane] != NOTHING)).into();
+                let new: [f32; 4] = colours.lane(lane).extend(coverage[lane]).into();
                 let (old, sum) =
                     (std::mem::replace(&mut self.colour[at as usize], new), &mut self.sum[at as usize]);
                 *sum =
@@ -146,10 +145,11 @@ impl Multisample {
         }
     }
 
-    /// The edges of shadows and the creases of primitives divide no triangles, so they are found by their contrast.
+    /// The edges of shadows and holes and the creases of primitives divide no triangles, so they are found by their contrast.
     fn find_hidden_edges(&mut self, area: Area, painter: &Painter<'_>) {
         let shot = painter.shot;
-        let bodies = if shot.shadows { i32::MAX } else { shot.tracer.layout.primitives as i32 };
+        let bodies =
+            if shot.shader.style.has_rough_hits { i32::MAX } else { shot.tracer.layout.primitives as i32 };
         for row in area.rows().filter(|_| bodies > 0) {
             for column in area.columns() {
                 let at = row * STRIDE + column;
@@ -157,10 +157,15 @@ impl Multisample {
                     [(at + 1, column + 1 < area.columns().end), (at + STRIDE, row + 1 < area.rows().end)];
                 for (next, is_in_area) in neighbours {
                     let (a, b) = (self.colour[at], self.colour[next]);
-                    let step = (a[0] - b[0]).abs().max((a[1] - b[1]).abs()).max((a[2] - b[2]).abs());
+                    let step = (a[0] - b[0])
+                        .abs()
+                        .max((a[1] - b[1]).abs())
+                        .max((a[2] - b[2]).abs())
+                        .max((a[3] - b[3]).abs());
                     if step > CONTRAST
                         && is_in_area
-                        && a[3] == b[3]
+                        && self.body[at] != NOTHING
+                        && self.body[next] != NOTHING
                         && self.body[at].max(self.body[next]) < bodies
                     {
                         (self.body[at], self.body[next]) = (RESTLESS, RESTLESS);

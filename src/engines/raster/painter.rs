@@ -2,7 +2,7 @@
 
 use super::buffers::Seen;
 use super::projection::Projection;
-use crate::engines::Shot;
+use crate::engines::{Follower, Shot};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
@@ -60,7 +60,9 @@ pub struct Group<S: Simd> {
     rays: Rays<S>,
     hits: Hits<S>,
     surface: Surface<S>,
+    /// Times the share of each pixel that is covered.
     pub colours: Vec3s<S>,
+    pub coverage: Floats<S>,
 }
 
 impl<S: Simd> Span<S> {
@@ -70,7 +72,14 @@ impl<S: Simd> Span<S> {
         let spots = Spots::in_row((0, 0), Seen::splat(simd, NOTHING, 0), zero.x);
         let (rays, hits) = (Rays { origin: zero, direction: zero }, Hits::none(zero.x));
         Self {
-            groups: [Group { spots, rays, hits, surface: Surface::blank(simd), colours: zero }; SPAN],
+            groups: [Group {
+                spots,
+                rays,
+                hits,
+                surface: Surface::blank(simd),
+                colours: zero,
+                coverage: zero.x,
+            }; SPAN],
             count: 0,
         }
     }
@@ -105,15 +114,37 @@ impl Painter<'_> {
             *hits = Hits { distance, body: seen.body, triangle: seen.triangle };
         }
         self.fetch_corners(groups);
+        if shot.shader.style.is_layered {
+            for Group { spots, rays, hits, colours, coverage, .. } in groups {
+                let (shadows, sampler) = self.means_for(spots);
+                (*colours, *coverage) =
+                    Follower { shot, shadows, sampler, has_mirrors: false }.look(rays, hits);
+                self.has_hits |= coverage.simd_gt(0.0).any_true();
+            }
+            return;
+        }
         for Group { rays, hits, surface, .. } in &mut *groups {
             self.has_hits |= shot.shader.find_surface(&shot.tracer.layout, rays, hits, surface);
         }
-        for Group { spots, rays, hits, surface, colours } in groups {
-            *colours = Vec3s::zero(simd);
+        for Group { spots, rays, hits, surface, colours, coverage } in groups {
+            (*colours, *coverage) = (Vec3s::zero(simd), only(hits.found(), floats(simd, 1.0)));
             if hits.found().any_true() {
                 *colours = self.light(spots, rays, hits, surface).only(hits.found());
             }
         }
+    }
+
+    #[inline(always)]
+    fn means_for<S: Simd>(&mut self, spots: &Spots<S>) -> (Shadows<'_>, Sampler<S>) {
+        // The first sample may have to stand for the whole pixel.
+        let soft_rays = if spots.sample == 0 { Shadows::SOFT_RAYS } else { Shadows::SOFT_RAYS / 4 };
+        let sampler = Sampler {
+            x: spots.x,
+            y: spots.y,
+            index: ints(spots.x.simd, spots.sample as i32),
+            seed: self.shot.seed,
+        };
+        (Shadows { tracer: self.shot.tracer, stacks: self.stacks, rays: &mut self.rays, soft_rays }, sampler)
     }
 
     /// Brings a large mesh's corners into the cache all at once, where shading would wait for them one by one.
@@ -153,11 +184,7 @@ impl Painter<'_> {
         if let Some(value) = shot.unlit_value(rays, hits, surface) {
             return value;
         }
-        // The first sample may have to stand for the whole pixel.
-        let soft_rays = if spots.sample == 0 { Shadows::SOFT_RAYS } else { Shadows::SOFT_RAYS / 4 };
-        let shadows = Shadows { tracer: shot.tracer, stacks: self.stacks, rays: &mut self.rays, soft_rays };
-        let sampler =
-            Sampler { x: spots.x, y: spots.y, index: ints(simd, spots.sample as i32), seed: shot.seed };
+        let (shadows, sampler) = self.means_for(spots);
         let local = shot.shader.local_light(
             surface,
             rays.direction,

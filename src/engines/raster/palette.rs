@@ -20,12 +20,13 @@ const UNKNOWN: i32 = 0x00FF_FFFF;
 pub fn suits(shot: &Shot<'_>) -> bool {
     let bodies = &shot.tracer.layout.bodies;
     shot.pass != Pass::Depth
+        && !shot.shader.style.is_layered
         && shot.film.backdrop.is_none()
         && bodies.len() < 1 << (31 - TRIANGLE_BITS)
         && bodies.iter().all(|body| match &body.form {
             Form::Mesh(instance) => {
                 instance.mesh.triangles.len() <= 1 << TRIANGLE_BITS
-                    && shot.shader.is_even(body.material, instance.mesh.has_normals)
+                    && shot.shader.is_even(body.material, &instance.mesh)
             }
             Form::Solid(_) => false,
         })

@@ -16,8 +16,10 @@ pub const GUARD_BAND: f32 = 1024.0;
 pub struct Projection {
     /// From the layout to camera space.
     pub matrix: Mat3,
-    /// In pixels from the top left.
+    /// In pixels: the picture's size, where the view axis meets it, and how far its farthest side is from there.
+    pub size: [f32; 2],
     pub centre: [f32; 2],
+    pub reach: [f32; 2],
     /// The least z that is drawn.
     pub near: f32,
     pub is_ortho: bool,
@@ -45,8 +47,11 @@ impl Projection {
         let meshes = layout.bodies.iter().filter(|body| matches!(body.form, Form::Mesh(_)));
         let near = meshes.map(|body| body.magnitude * 1e-6).fold(f32::MAX, f32::min).max(1e-20);
         Self {
-            matrix: Mat3::from_cols(view.right / view.pixel, view.up / -view.pixel, view.forward).transpose(),
+            matrix: Mat3::from_cols(view.right / view.pixel[0], view.up / -view.pixel[1], view.forward)
+                .transpose(),
+            size: view.size,
             centre: view.centre,
+            reach: [0, 1].map(|axis| view.centre[axis].max(view.size[axis] - view.centre[axis])),
             near: if view.is_ortho { 0.0 } else { near },
             is_ortho: view.is_ortho,
         }
@@ -60,12 +65,12 @@ impl Projection {
             nearness = points.z.recip();
             (x, y) = (x * nearness, y * nearness);
         }
-        let [half_width, half_height] = self.centre;
+        let [half_width, half_height] = self.reach;
         let is_safe = points.z.simd_ge(self.near)
             & x.abs().simd_le(half_width + GUARD_BAND)
             & y.abs().simd_le(half_height + GUARD_BAND);
-        let x = (x * SUBPIXELS as f32 + (half_width * SUBPIXELS as f32 + 0.5)).to_int();
-        let y = (y * SUBPIXELS as f32 + (half_height * SUBPIXELS as f32 + 0.5)).to_int();
+        let x = (x * SUBPIXELS as f32 + (self.centre[0] * SUBPIXELS as f32 + 0.5)).to_int();
+        let y = (y * SUBPIXELS as f32 + (self.centre[1] * SUBPIXELS as f32 + 0.5)).to_int();
         (Snapped { x, y, nearness }, is_safe)
     }
 
@@ -90,8 +95,8 @@ impl Projection {
             true => (one, one, -nearest),
             false => (nearest.recip(), high.z.max(self.near).recip(), nearest.recip()),
         };
-        let [left, right] = span(low.x, high.x, most, least, self.centre[0]);
-        let [top, bottom] = span(low.y, high.y, most, least, self.centre[1]);
+        let [left, right] = span(low.x, high.x, most, least, [self.centre[0], self.size[0]]);
+        let [top, bottom] = span(low.y, high.y, most, least, [self.centre[1], self.size[1]]);
         let is_in_view = high.z.simd_ge(self.near) & left.simd_lt(right) & top.simd_lt(bottom);
         Extents { is_in_view, edges: [left, top, right, bottom], nearness }
     }
@@ -104,11 +109,11 @@ fn span<S: Simd>(
     high: Floats<S>,
     most: Floats<S>,
     least: Floats<S>,
-    centre: f32,
+    [centre, size]: [f32; 2],
 ) -> [Ints<S>; 2] {
     let first = (low * most).min(low * least) + (centre - 0.1);
     let end = (high * most).max(high * least) + (centre + 1.1);
-    [first.max(0.0).min(2.0 * centre).to_int(), end.max(0.0).min(2.0 * centre).to_int()]
+    [first.max(0.0).min(size).to_int(), end.max(0.0).min(size).to_int()]
 }
 
 /// From one body's space to camera space.
@@ -118,6 +123,7 @@ pub struct Placement {
     pub offset: Vec3,
     /// Whether it is mirrored, so that its front faces wind clockwise in the picture.
     pub is_mirrored: bool,
+    pub is_culled: bool,
 }
 
 impl Placement {

@@ -5,7 +5,6 @@ use super::buffers::{Buffers, STRIDE};
 use super::painter::{Group, Painter, Span, Spots};
 use crate::math::lanes::*;
 use crate::picture::Tile;
-use crate::visibility::NOTHING;
 
 impl Painter<'_> {
     #[inline(always)]
@@ -50,9 +49,8 @@ impl Painter<'_> {
     #[simd]
     fn develop_span<S: Simd>(&mut self, simd: S, span: &mut Span<S>, tile: &mut Tile<'_>) {
         self.shade(simd, span);
-        for Group { spots, colours, .. } in span.take() {
-            let hits = only(spots.seen.body.simd_gt(NOTHING), floats(simd, 1.0));
-            self.shot.film.develop(tile, (spots.x[0] as usize, spots.y[0] as usize), *colours, hits);
+        for Group { spots, colours, coverage, .. } in span.take() {
+            self.shot.film.develop(tile, (spots.x[0] as usize, spots.y[0] as usize), *colours, *coverage);
         }
     }
 }

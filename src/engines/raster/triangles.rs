@@ -30,7 +30,6 @@ pub struct Pen<'a> {
     pub body: i32,
     /// Where the triangles lie, until a small one has made its blocks mixed.
     pub unmarked: Option<Area>,
-    pub cull: bool,
     /// Triangles drawn. Each counts in the tile that holds the first sample of its box.
     pub drawn: u32,
 }
@@ -98,7 +97,7 @@ impl Pen<'_> {
         let (x, y) = (left << SUBPIXEL_BITS, top << SUBPIXEL_BITS);
         let edges = [Edge::new(&b, &c, x, y), Edge::new(&c, &a, x, y), Edge::new(&a, &b, x, y)];
         let area = edges[0].value + edges[1].value + edges[2].value;
-        let is_drawn = match (self.cull, self.placement.is_mirrored) {
+        let is_drawn = match (self.placement.is_culled, self.placement.is_mirrored) {
             (false, _) => !area.simd_eq(0),
             (true, false) => area.simd_lt(0),
             (true, true) => area.simd_gt(0),

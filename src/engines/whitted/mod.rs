@@ -10,7 +10,7 @@ mod queue;
 
 use self::batch::{Batch, SLOTS, TILE};
 use self::queue::{Bundle, Queue};
-use super::{Shot, Tally};
+use super::{Follower, Shot, Tally};
 use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
 use crate::math::sampling::Purpose;
@@ -139,8 +139,16 @@ impl Scratch {
     ) {
         let (simd, rays) = (bundle.active.token(), &bundle.rays);
         let reach = floats(simd, f32::INFINITY);
-        let hits =
-            shot.tracer.nearest(simd, rays, reach, bundle.active, shot.cull && from_camera, &mut self.stacks);
+        let hits = shot.tracer.nearest(simd, rays, reach, bundle.active, from_camera, &mut self.stacks);
+        if shot.shader.style.is_layered {
+            let soft_rays = Shadows::SOFT_RAYS.div_ceil(shot.film.samples);
+            let shadows =
+                Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays, soft_rays };
+            let (colour, coverage) =
+                Follower { shot, shadows, sampler: batch.sampler(bundle.slots()), has_mirrors: true }
+                    .look(rays, &hits);
+            return self.add_to_samples(bundle.slots(), colour, coverage);
+        }
         let found = hits.found();
         let mut colour = Vec3s::splat(simd, shot.film.background) * bundle.weight;
         match shot.shader.find_surface(&shot.tracer.layout, rays, &hits, surface) {
@@ -171,9 +179,12 @@ impl Scratch {
             }
         }
         let (lanes, coverage) = if from_camera { (found, 1.0) } else { (bundle.active, 0.0) };
-        let (slots, colour) = (*bundle.slots(), colour.only(lanes));
-        let [red, green, blue, hits] =
-            [*colour.x, *colour.y, *colour.z, *only(lanes, floats(simd, coverage))];
+        self.add_to_samples(bundle.slots(), colour.only(lanes), only(lanes, floats(simd, coverage)));
+    }
+
+    #[inline(always)]
+    fn add_to_samples<S: Simd>(&mut self, slots: Ints<S>, colour: Vec3s<S>, coverage: Floats<S>) {
+        let (slots, [red, green, blue, hits]) = (*slots, [*colour.x, *colour.y, *colour.z, *coverage]);
         let samples = &mut self.samples[..SLOTS];
         for (lane, slot) in slots.into_iter().enumerate() {
             let sample = &mut samples[slot as usize % SLOTS];

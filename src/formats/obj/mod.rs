@@ -3,52 +3,78 @@
 //! We read it ourselves because `tobj` takes only UTF-8, cuts concave faces as fans, and gives no place
 //! with its errors.
 
-mod assemble;
+mod maps;
 mod mtl;
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use self::assemble::{Attributes, Corner};
+use bstr::ByteSlice;
+
+use super::corners::{ABSENT, Attributes, Corner, Cutter, FLAT, Shapes};
 use super::files::Files;
 use super::log::Log;
-use super::polygon::Triangulator;
 use super::text::{Text, Word, Words};
 use crate::error::{Diagnostic, Result};
 use crate::limits;
 use crate::math::DVec3;
-use crate::scene::Model;
+use crate::scene::{Model, Part};
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
-    let text = Text::read(files, path)?;
+    let mut text = Text::read(files, path)?;
+    join_continued_lines(&mut text.bytes);
     let log = Log::new(&text);
-    let mut reader = Reader::new(&log);
-    let mut library = mtl::Library::default();
+    let (mut reader, mut library) = (Reader::new(&log), mtl::Library::new(files));
     for mut line in text.lines() {
         match line.next() {
-            Some(key) if key.is("mtllib") => library.load(files, line, &log),
+            Some(key) if key.is("mtllib") => library.load(line, &log),
             Some(key) if !key.is_comment() => reader.statement(key, line),
             _ => {}
         }
     }
-    let Reader { attributes, mut groups, .. } = reader;
-    groups.retain(|group| !group.triangles.is_empty());
-    if !log.has_errors() && groups.is_empty() {
-        return Err(log.refusal("there is nothing to draw: it has no faces (`f` lines)"));
+    let Reader { mut attributes, mut groups, .. } = reader;
+    if groups.iter().all(|group| group.shapes.is_empty()) {
+        groups[0].shapes.points = (0..attributes.positions.len() as u32).map(Corner::at).collect();
     }
-    if groups.iter().any(|group| group.triangles.len() >= limits::MESH_TRIANGLES) {
-        return Err(log.refusal(format!("it is past the limit of {} triangles", limits::MESH_TRIANGLES)));
+    groups.retain(|group| !group.shapes.is_empty());
+    if attributes.colours.as_flattened().iter().any(|&value| value > 1.5) {
+        attributes.colours.as_flattened_mut().iter_mut().for_each(|value| *value /= 255.0);
     }
-    let materials: Vec<_> = groups.iter().map(|group| library.material(group.material?, &log)).collect();
+    let mut model = Model::default();
+    let material = |group: &Group<'_>| {
+        model.materials.push(library.material(group.material?, &log)?);
+        Some(model.materials.len() - 1)
+    };
+    let materials: Vec<_> = groups.iter().map(material).collect();
     let warnings = log.finish()?;
-    let meshes = attributes.assemble(groups.iter().map(|group| group.triangles.as_slice()));
-    Ok((Model { parts: meshes.into_iter().zip(materials).collect() }, warnings))
+    let meshes = attributes.assemble(groups.iter().map(|group| &group.shapes));
+    let parts = meshes.into_iter().map(|(group, mesh)| Part::new(mesh, materials[group])).collect();
+    Ok((Model { parts, is_classic: !library.has_physical_keys, ..model }, warnings))
 }
 
-/// The faces that share a material.
+/// A backslash ends a line that goes on in the next, unless it may be part of a comment or a path.
+fn join_continued_lines(bytes: &mut [u8]) {
+    let mut from = 0;
+    while let Some(at) = bytes[from..].find_byte(b'\\').map(|at| from + at) {
+        let end = bytes[at..].find_byteset(b"\r\n").map_or(bytes.len(), |length| at + length);
+        let after_number =
+            bytes[..at].trim_ascii_end().last().is_some_and(|byte| byte.is_ascii_digit() || *byte == b'f');
+        let is_continued = after_number && bytes[at + 1..end].trim_ascii().is_empty();
+        from = if is_continued {
+            bytes.len().min(end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 })
+        } else {
+            end
+        };
+        if is_continued {
+            bytes[at..from].fill(b' ');
+        }
+    }
+}
+
+/// What shares a material.
 struct Group<'a> {
     material: Option<Word<'a>>,
-    triangles: Vec<[Corner; 3]>,
+    shapes: Shapes,
 }
 
 struct Reader<'a, 'l> {
@@ -57,10 +83,11 @@ struct Reader<'a, 'l> {
     groups: Vec<Group<'a>>,
     group_of_material: HashMap<&'a [u8], usize>,
     current_group: usize,
+    /// After `s off`.
+    is_flat: bool,
     skipped: Vec<Word<'a>>,
-    face: Vec<Corner>,
-    outline: Vec<DVec3>,
-    triangulator: Triangulator,
+    corners: Vec<Corner>,
+    cutter: Cutter,
 }
 
 impl<'a, 'l> Reader<'a, 'l> {
@@ -68,38 +95,40 @@ impl<'a, 'l> Reader<'a, 'l> {
         Self {
             log,
             attributes: Attributes::default(),
-            groups: vec![Group { material: None, triangles: Vec::new() }],
+            groups: vec![Group { material: None, shapes: Shapes::default() }],
             group_of_material: HashMap::new(),
             current_group: 0,
+            is_flat: false,
             skipped: Vec::new(),
-            face: Vec::new(),
-            outline: Vec::new(),
-            triangulator: Triangulator::default(),
+            corners: Vec::new(),
+            cutter: Cutter::default(),
         }
     }
 
-    fn statement(&mut self, key: Word<'a>, line: Words<'a>) {
+    fn statement(&mut self, key: Word<'a>, mut line: Words<'a>) {
         // A wrong vertex is still counted, so that the faces after it keep their meaning.
         if key.is("v") {
-            self.attributes.positions.push(self.vector(key, line, 3));
-        } else if key.is("f") {
-            self.face(key, line);
+            self.vertex(key, line);
+        } else if key.is("f") || key.is("l") || key.is("p") {
+            self.shape(key, line);
+        } else if key.is("s") {
+            self.is_flat = line.values().next().is_some_and(|word| word.is("off") || word.is("0"));
         } else if key.is("vn") {
             // Exporters write NaN for the normals of empty faces.
             let is_nan = line.values().any(|word| word.is("nan") || word.is("-nan"));
-            let normal = if is_nan { DVec3::ZERO } else { self.vector(key, line, 3) };
+            let normal = if is_nan { DVec3::ZERO } else { self.vector(key, &mut line, 3) };
             self.attributes.normals.push(normal.normalize_or_zero().as_vec3().into());
         } else if key.is("vt") {
-            let uv = self.vector(key, line, 1);
+            let uv = self.vector(key, &mut line, 1);
             self.attributes.uvs.push([uv.x as f32, (1.0 - uv.y) as f32]);
         } else if key.is("usemtl") {
             self.current_group = line.name().map_or(0, |name| {
                 *self.group_of_material.entry(name.bytes).or_insert_with(|| {
-                    self.groups.push(Group { material: Some(name), triangles: Vec::new() });
+                    self.groups.push(Group { material: Some(name), shapes: Shapes::default() });
                     self.groups.len() - 1
                 })
             });
-        } else if !["o", "g", "s"].iter().any(|name| key.is(name))
+        } else if !["o", "g"].iter().any(|name| key.is(name))
             && self.skipped.len() < limits::DIAGNOSTICS
             && !self.skipped.iter().any(|seen| seen.bytes == key.bytes)
         {
@@ -108,10 +137,20 @@ impl<'a, 'l> Reader<'a, 'l> {
         }
     }
 
+    /// Three more numbers are a colour. One more is a weight, which only curves use.
+    fn vertex(&mut self, key: Word<'a>, mut line: Words<'a>) {
+        self.attributes.positions.push(self.vector(key, &mut line, 3));
+        if line.values().nth(2).is_some() {
+            let colour = self.vector(key, &mut line, 3).max(DVec3::ZERO).as_vec3();
+            self.attributes.colours.resize(self.attributes.positions.len() - 1, [1.0; 3]);
+            self.attributes.colours.push(colour.into());
+        }
+    }
+
     /// Up to three numbers, of which `least` must be there.
-    fn vector(&self, key: Word<'a>, line: Words<'a>, least: usize) -> DVec3 {
+    fn vector(&self, key: Word<'a>, line: &mut Words<'a>, least: usize) -> DVec3 {
         let (mut vector, mut count) = (DVec3::ZERO, 0);
-        for word in line.values().take(3) {
+        for word in line.take_while(|word| !word.is_comment()).take(3) {
             let Some(number) = self.log.number(word) else { return vector };
             vector[count] = number;
             count += 1;
@@ -122,24 +161,23 @@ impl<'a, 'l> Reader<'a, 'l> {
         vector
     }
 
-    fn face(&mut self, key: Word<'a>, line: Words<'a>) {
-        self.face.clear();
+    fn shape(&mut self, key: Word<'a>, line: Words<'a>) {
+        self.corners.clear();
         for word in line.values() {
             match self.corner(word) {
-                Ok(corner) => self.face.push(corner),
+                Ok(corner) => self.corners.push(corner),
                 Err(message) => return self.log.error(word, message),
             }
         }
-        let triangles = &mut self.groups[self.current_group].triangles;
-        match self.face[..] {
-            [] | [_] | [_, _] => self.log.warn(key, "a face with fewer than three corners is skipped"),
-            [a, b, c] => triangles.push([a, b, c]),
-            _ => {
-                self.outline.clear();
-                self.outline.extend(self.face.iter().map(|corner| self.attributes.position(corner)));
-                let cut = self.triangulator.cut(&self.outline);
-                triangles.extend(cut.iter().map(|corners| corners.map(|corner| self.face[corner as usize])));
-            }
+        let shapes = &mut self.groups[self.current_group].shapes;
+        if key.is("p") {
+            shapes.points.extend(&self.corners);
+        } else if key.is("l") {
+            shapes.lines.extend(self.corners.windows(2).map(|ends| [ends[0], ends[1]]));
+        } else if self.corners.len() < 3 {
+            self.log.warn(key, "a face with fewer than three corners is skipped");
+        } else {
+            self.cutter.add(&self.corners, &self.attributes, shapes);
         }
     }
 
@@ -160,8 +198,10 @@ impl<'a, 'l> Reader<'a, 'l> {
                 }
             }
         };
-        let Attributes { positions, uvs, normals } = &self.attributes;
+        let Attributes { positions, uvs, normals, .. } = &self.attributes;
         let position = index("vertex", positions.len())?.ok_or_else(malformed)?;
-        Ok(Corner::new(position, index("texture coordinate", uvs.len())?, index("normal", normals.len())?))
+        let uv = index("texture coordinate", uvs.len())?.unwrap_or(ABSENT);
+        let normal = index("normal", normals.len())?.unwrap_or(if self.is_flat { FLAT } else { ABSENT });
+        Ok(Corner { uv, normal, ..Corner::at(position) })
     }
 }

@@ -2,7 +2,10 @@
 
 use super::document::Block;
 use crate::math::{DVec3, Vec3};
-use crate::scene::{Light, Source};
+use crate::scene::{Fading, Light, Source};
+
+/// A spot light is at full strength within this share of its angle.
+const SPOT_CORE: f64 = 0.75;
 
 #[derive(Clone, Copy)]
 enum Type {
@@ -21,10 +24,12 @@ pub fn read(block: &Block<'_>) -> Light {
             Some(Type::Spot) => {
                 let is_right = |angle| angle > 0.0 && angle <= 180.0;
                 let half_angle = block.number_that("ANGLE", "more than 0 and at most 180 degrees", is_right);
+                let half_angle = half_angle.unwrap_or(30.0);
                 Source::Spot {
                     position: position(),
                     direction: direction(),
-                    half_angle: half_angle.unwrap_or(30.0),
+                    core_angle: half_angle * SPOT_CORE,
+                    half_angle,
                 }
             }
         };
@@ -51,5 +56,5 @@ pub fn read(block: &Block<'_>) -> Light {
     }
     let colour =
         block.colour("COLOUR").unwrap_or(Vec3::ONE) * block.non_negative("INTENSITY").unwrap_or(1.0) as f32;
-    Light { source, colour, half, size: size.unwrap_or(0.0) }
+    Light { source, colour, fading: Fading::Classic { half }, size: size.unwrap_or(0.0) }
 }

@@ -7,8 +7,9 @@ use super::textures::Textures;
 use super::vocabulary::Kind;
 use crate::formats::nearest;
 use crate::formats::text::Word;
-use crate::math::Vec3;
-use crate::scene::{Material, World};
+use crate::math::{Affine2, Vec2, Vec3};
+use crate::picture::colour::to_linear;
+use crate::scene::{Map, Material, Physical, Role, World};
 
 /// The number of the built-in `DEFAULT` among the world's materials.
 pub const DEFAULT: usize = 0;
@@ -70,22 +71,54 @@ fn read(block: &Block<'_>, textures: &mut Textures<'_>) -> Material {
     let default = Material::default();
     let refract = block.share("REFRACT").unwrap_or(default.refract);
     let is_usable = |ior| refract == 0.0 || (0.01..=100.0).contains(&ior);
-    let ior = block.number_that("IOR", "from 0.01 to 100", is_usable).filter(|_| refract > 0.0);
-    let [texture, normal_map] = ["TEXTURE", "NORMALMAP"].map(|key| textures.named_by(block, key));
-    let repeat = block.entry("REPEAT").and_then(|entry| entry.numbers(&[1, 2], "one number or two"));
-    Material {
-        diffuse: block.colour("DIFFUSE").unwrap_or(if texture.is_some() {
-            Vec3::ONE
-        } else {
-            default.diffuse
-        }),
+    let ior = block
+        .number_that("IOR", "from 0.01 to 100", is_usable)
+        .filter(|_| refract > 0.0)
+        .map(|ior| ior as f32);
+    let maps = read_maps(block, textures);
+    let has_texture = maps.iter().any(|map| map.role == Role::Diffuse);
+    let classic = Material {
+        diffuse: block.colour("DIFFUSE").unwrap_or(if has_texture { Vec3::ONE } else { default.diffuse }),
         specular: block.colour("SPECULAR").unwrap_or(default.specular),
-        emit: block.colour("EMIT").unwrap_or(default.emit),
+        emit: block.unclamped_colour("EMIT").map(|(colour, factor)| colour * factor).unwrap_or(default.emit),
         reflect: block.share("REFLECT").unwrap_or(default.reflect),
         refract,
-        ior: ior.map_or(default.ior, |ior| ior as f32),
-        texture,
-        normal_map,
-        repeat: repeat.map_or(default.repeat, |counts| [counts[0] as f32, counts[counts.len() - 1] as f32]),
+        ior: ior.unwrap_or(default.ior),
+        maps: maps.into(),
+        ..default
+    };
+    let [roughness, metallic] =
+        ["ROUGHNESS", "METALLIC"].map(|key| block.within(key, 0.0..=1.0).map(|share| share as f32));
+    if roughness.or(metallic).is_none() {
+        return classic;
     }
+    block.warn_of_unused(&["REFLECT"], "a physical material mirrors by its METALLIC and ROUGHNESS");
+    let physical = Physical {
+        roughness: roughness.unwrap_or(Physical::PLASTIC.roughness),
+        metallic: metallic.unwrap_or(0.0),
+        specular: block.entry("SPECULAR").map_or(1.0, |_| classic.specular.max_element()),
+        transmission: refract,
+        is_volume: true,
+        ..Physical::PLASTIC
+    };
+    let plastic = Material::plastic(classic.diffuse.map(to_linear));
+    let emit =
+        block.unclamped_colour("EMIT").map_or(Vec3::ZERO, |(colour, factor)| colour.map(to_linear) * factor);
+    Material {
+        emit,
+        ior: ior.unwrap_or(plastic.ior),
+        maps: classic.maps,
+        physical: Some(physical),
+        ..plastic
+    }
+}
+
+fn read_maps(block: &Block<'_>, textures: &mut Textures<'_>) -> Vec<Map> {
+    let repeat = block.entry("REPEAT").and_then(|entry| entry.numbers(&[1, 2], "one number or two"));
+    let transform = Affine2::from_scale(
+        repeat.map_or(Vec2::ONE, |counts| Vec2::new(counts[0] as f32, counts[counts.len() - 1] as f32)),
+    );
+    let keys = [("TEXTURE", Role::Diffuse), ("NORMALMAP", Role::Normal { scale: 1.0 })].into_iter();
+    keys.filter_map(|(key, role)| Some(Map { transform, ..Map::new(role, textures.named_by(block, key)?) }))
+        .collect()
 }

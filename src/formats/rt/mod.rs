@@ -23,13 +23,13 @@ pub use self::changes::Changes;
 use self::document::Document;
 use self::material::Materials;
 use self::object::Models;
-use self::textures::Textures;
+use self::textures::{Pictures, Textures};
 use self::vocabulary::Kind;
 use super::files::Files;
 use super::log::Log;
 use super::text::Text;
 use crate::error::Result;
-use crate::scene::{Camera, Scene, Starfield, World};
+use crate::scene::{Camera, Environment, Scene, Starfield, World};
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     let text = Text::read(files, path)?;
@@ -41,6 +41,17 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
 
     let mut world = World { camera: Some(Camera::default()), ..World::default() };
     let mut settings = view::read_globals(&document.globals, &mut world);
+    world.environment = document
+        .globals
+        .name("ENVIRONMENT")
+        .and_then(|name| {
+            Environment::named(name.bytes)
+                .or_else(|| Pictures::new(files).named_by(&document.globals, "ENVIRONMENT"))
+        })
+        .map(|environment| Environment {
+            is_visible: environment.is_visible && document.globals.entry("BACKGROUND").is_none(),
+            ..environment
+        });
     let materials = Materials::read(&document, &mut Textures::new(files), &mut world);
     let mut models = Models::new(files);
     for block in &document.blocks {

@@ -9,7 +9,7 @@ use crate::formats::files::Files;
 use crate::formats::model;
 use crate::limits;
 use crate::math::DVec3;
-use crate::scene::{Model, Object, Placement, Time, World};
+use crate::scene::{Material, Model, Placement, Time, World};
 
 /// The model files read so far, so that one used twice is stored once. A wrong one is `None`.
 pub struct Models<'f> {
@@ -38,10 +38,23 @@ pub fn read(block: &Block<'_>, materials: &Materials<'_>, models: &mut Models<'_
     let placement = Placement { scale, angles, spin, position };
     let number = world.objects.last().map_or(0, |last| last.block + 1);
     let chosen = materials.chosen_by(block);
-    for (mesh, own) in models.named_by(block).map_or(&[][..], |model| &model.parts) {
-        let material = chosen.or_else(|| Some(world.add_material(own.clone()?)));
-        let material = material.unwrap_or_else(|| materials.default_for(block));
-        let object = Object { mesh: mesh.clone(), placement, material, block: number };
+    let Some(model) = models.named_by(block) else { return };
+    let mut numbers = HashMap::new();
+    for part in &model.parts {
+        let (mesh, has_colours) = (&part.mesh, !part.mesh.colours.is_empty());
+        let material = chosen.unwrap_or_else(|| {
+            *numbers.entry((part.material, has_colours)).or_insert_with(|| {
+                let is_plain = model.is_classic && !has_colours;
+                let own = part
+                    .material
+                    .map(|number| model.materials[number].clone())
+                    .or((!is_plain).then(|| Material::of_model(has_colours)));
+                own.map_or(materials.default_for(block), |own| {
+                    world.add_material(if model.is_classic { own.to_classic() } else { own })
+                })
+            })
+        });
+        let object = part.placed(placement, material, number);
         if mesh.bounds.transformed(&object.transform(Time::START)).magnitude() > limits::MAGNITUDE {
             let message =
                 format!("this puts the model past the limit of {:e} on coordinates", limits::MAGNITUDE);

@@ -10,6 +10,7 @@ use super::document::{Block, Document, Entry};
 use super::vocabulary::Kind;
 use crate::formats::log::Log;
 use crate::formats::text::{Text, Word};
+use crate::scene::Environment;
 
 /// Some bytes of the text, and what takes their place.
 type Patch = (Range<usize>, Vec<u8>);
@@ -93,6 +94,7 @@ fn file_names<'a>(document: &Document<'a>) -> impl Iterator<Item = Word<'a>> {
     blocks.flat_map(|block| {
         let keys = block.kind.keys().iter().filter(|key| Kind::FILE_KEYS.contains(key));
         keys.filter_map(|key| block.entry(key)?.rest.name())
+            .filter(|name| Environment::named(name.bytes).is_none())
     })
 }
 

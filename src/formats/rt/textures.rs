@@ -8,8 +8,8 @@ use super::document::Block;
 use crate::error::Result;
 use crate::formats::files::Files;
 use crate::formats::images;
-use crate::scene::Texture;
 use crate::scene::stage::Image;
+use crate::scene::{Environment, Sampling, Texture};
 
 /// Those read so far, so that one used twice is stored once. A wrong one is `None`.
 pub struct Pictures<'f, T> {
@@ -26,8 +26,13 @@ pub trait Shared: Clone {
 
 impl Shared for Arc<Texture> {
     fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        let (width, rgba) = images::read_rgba(files, path)?;
-        Ok(Self::new(Texture::new(width, rgba.as_chunks().0)))
+        images::read_texture(files, path, Sampling::default()).map(Self::new)
+    }
+}
+
+impl Shared for Environment {
+    fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        Self::read(files, path)
     }
 }
 

@@ -90,13 +90,18 @@ impl<'a> Block<'a> {
 
     /// `RRGGBB`, times an optional factor that is clamped to 0..=1.
     pub fn colour(&self, name: &str) -> Option<Vec3> {
+        self.unclamped_colour(name).map(|(colour, factor)| colour * factor.min(1.0))
+    }
+
+    /// The same as a colour and a factor, which may be more than 1.
+    pub fn unclamped_colour(&self, name: &str) -> Option<(Vec3, f32)> {
         let entry = self.entry(name)?;
         let mut rest = entry.rest;
         let Some(rgb) = rest.next().and_then(|word| colour::parse_hex(word.bytes)) else {
             return entry.refuse("a colour of six hexadecimal digits, such as FF8800");
         };
         let factor = Entry { rest, ..entry }.numbers(&[0, 1], "at most one number after its colour")?;
-        Some(colour::from_bytes(rgb) * factor.first().map_or(1.0, |factor| factor.clamp(0.0, 1.0) as f32))
+        Some((colour::from_bytes(rgb), factor.first().map_or(1.0, |factor| factor.max(0.0) as f32)))
     }
 
     pub fn choice<T: Copy>(&self, name: &str, options: &[(&str, T)]) -> Option<T> {

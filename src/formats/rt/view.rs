@@ -44,6 +44,7 @@ pub fn read_camera(block: &Block<'_>) -> Camera {
             .unwrap_or(default.fov),
         aperture: block.non_negative("APERTURE").unwrap_or(default.aperture),
         is_ortho: block.switch("ORTHO").unwrap_or(default.is_ortho),
+        intrinsics: None,
     };
     let has_unreadable_key = [eye, target, up].contains(&Err(true));
     if let (Err(cause), false) = (camera.check(), has_unreadable_key) {

@@ -20,7 +20,7 @@ pub enum Kind {
 
 impl Kind {
     /// The keys whose value is a path.
-    pub const FILE_KEYS: [&str; 3] = ["FILE", "TEXTURE", "NORMALMAP"];
+    pub const FILE_KEYS: [&str; 4] = ["FILE", "TEXTURE", "NORMALMAP", "ENVIRONMENT"];
 
     const OF_WORLD: [Self; 6] =
         [Self::Camera, Self::Light, Self::Material, Self::Primitive, Self::Object, Self::Starfield];
@@ -60,6 +60,7 @@ impl Kind {
                 "SHADOWS",
                 "ENGINE",
                 "FPS",
+                "ENVIRONMENT",
             ],
             Self::Camera => &["LOC", "DIR", "UP", "APERTURE", "FOV", "ORTHO"],
             Self::Light => &["TYPE", "LOC", "DIR", "COLOUR", "INTENSITY", "HALF", "ANGLE", "SIZE"],
@@ -71,6 +72,8 @@ impl Kind {
                 "REFLECT",
                 "REFRACT",
                 "IOR",
+                "ROUGHNESS",
+                "METALLIC",
                 "TEXTURE",
                 "NORMALMAP",
                 "REPEAT",

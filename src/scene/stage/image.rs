@@ -6,7 +6,7 @@ use super::outline;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::DVec2;
-use crate::scene::Texture;
+use crate::scene::{Sampling, Texture};
 
 /// A picture for sprites. Clones share its pixels, and only clones are equal.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl Image {
         };
         let texels: Vec<[u8; 4]> = rgba.as_chunks().0.iter().map(premultiplied).collect();
         Ok(Self(Arc::new(Shared {
-            texture: Texture::new(width as usize, &texels),
+            texture: Texture::new(width as usize, &texels, Sampling::default()),
             outline: OnceLock::new(),
         })))
     }

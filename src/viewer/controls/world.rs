@@ -21,8 +21,9 @@ impl Viewer {
                 self.say(format!("Engine: {engine}"));
             }
             Key::Character('c') => {
-                self.settings.cull = Some(!plan.cull);
-                self.say(if plan.cull { "Culling off" } else { "Culling on" });
+                let was_on = plan.cull == Some(true);
+                self.settings.cull = Some(!was_on);
+                self.say(if was_on { "Culling off" } else { "Culling on" });
             }
             Key::Character('z') => {
                 self.settings.pass = if plan.pass == Pass::Depth { Pass::Colour } else { Pass::Depth };
@@ -139,12 +140,7 @@ impl Viewer {
         if let Some(camera) =
             self.plan().ok().map(|plan| change(plan.camera)).filter(|camera| camera.check().is_ok())
         {
-            self.settings = self
-                .settings
-                .clone()
-                .eye(camera.eye.into())
-                .target(camera.target.into())
-                .up(camera.up.into());
+            self.settings = navigation::held(&self.settings, &camera);
             self.invalidate();
         }
     }

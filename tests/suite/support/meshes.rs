@@ -54,9 +54,9 @@ impl Mesh {
         self.triangles.iter().map(|triangle| triangle.map(|corner| self.points[corner]))
     }
 
-    /// Without normals.
+    /// Faceted.
     pub fn obj(&self) -> String {
-        self.point_lines("v") + &self.face_lines(|corner| corner.to_string())
+        self.point_lines("v") + "s off\n" + &self.face_lines(|corner| corner.to_string())
     }
 
     /// With normals that point away from the origin, as a sphere's do.

@@ -1,0 +1,148 @@
+//! Making meshes of faces whose corners number their positions, normals, texture coordinates and colours apart.
+
+use std::collections::HashMap;
+
+use super::polygon::Triangulator;
+use crate::math::{Bounds, DVec3};
+use crate::picture::colour::to_linear;
+use crate::scene::{Mesh, Vertex};
+
+pub const ABSENT: u32 = u32::MAX;
+/// In place of a normal's number: the face is flat, so none is to be made for it.
+pub const FLAT: u32 = u32::MAX - 1;
+
+/// Checked indices into the attributes. Any but the position may be `ABSENT`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Corner {
+    pub position: u32,
+    pub uv: u32,
+    pub normal: u32,
+    pub colour: u32,
+}
+
+#[derive(Default)]
+pub struct Attributes {
+    pub positions: Vec<DVec3>,
+    pub uvs: Vec<[f32; 2]>,
+    pub normals: Vec<[f32; 3]>,
+    /// sRGB, from 0 to 1.
+    pub colours: Vec<[f32; 3]>,
+}
+
+/// What is drawn in one material.
+#[derive(Default)]
+pub struct Shapes {
+    pub triangles: Vec<[Corner; 3]>,
+    pub lines: Vec<[Corner; 2]>,
+    pub points: Vec<Corner>,
+}
+
+/// Cuts faces into triangles, keeping its memory from one to the next.
+#[derive(Default)]
+pub struct Cutter {
+    outline: Vec<DVec3>,
+    triangulator: Triangulator,
+}
+
+impl Cutter {
+    /// The face has three corners or more.
+    pub fn add(&mut self, face: &[Corner], attributes: &Attributes, shapes: &mut Shapes) {
+        if let [a, b, c] = *face {
+            return shapes.triangles.push([a, b, c]);
+        }
+        self.outline.clear();
+        self.outline.extend(face.iter().map(|corner| attributes.positions[corner.position as usize]));
+        let cut = self.triangulator.cut(&self.outline);
+        shapes.triangles.extend(cut.iter().map(|corners| corners.map(|corner| face[corner as usize])));
+    }
+}
+
+impl Corner {
+    /// With the position and the colour of this number.
+    pub fn at(position: u32) -> Self {
+        Self { position, uv: ABSENT, normal: ABSENT, colour: position }
+    }
+}
+
+impl Shapes {
+    pub fn is_empty(&self) -> bool {
+        self.lists().iter().all(|list| list.is_empty())
+    }
+
+    fn lists(&self) -> [&[Corner]; 3] {
+        [self.triangles.as_flattened(), self.lines.as_flattened(), &self.points]
+    }
+}
+
+impl Attributes {
+    /// Up to three meshes for each group, with the group's number. They share an origin, so seams stay closed.
+    pub fn assemble<'a>(&self, groups: impl Iterator<Item = &'a Shapes> + Clone) -> Vec<(usize, Mesh)> {
+        let used = groups
+            .clone()
+            .flat_map(Shapes::lists)
+            .flatten()
+            .map(|corner| self.positions[corner.position as usize]);
+        let (origin, mut first_use) =
+            (Mesh::origin_for(Bounds::of(used)), vec![ABSENT; self.positions.len()]);
+        let mut meshes = Vec::new();
+        for (group, shapes) in groups.enumerate() {
+            for (list, size) in shapes.lists().into_iter().zip([3, 2, 1]).filter(|(list, _)| !list.is_empty())
+            {
+                let (corners, numbers) = distinct(list, &mut first_use);
+                let triangles = if size == 3 { numbers.as_chunks().0.into() } else { Vec::new() };
+                let mut mesh = Mesh::new(
+                    origin,
+                    corners.iter().map(|corner| self.vertex(corner, origin)).collect(),
+                    triangles,
+                );
+                mesh.lines = if size == 2 { numbers.as_chunks().0.into() } else { Vec::new() };
+                if corners.iter().any(|corner| (corner.colour as usize) < self.colours.len()) {
+                    let colour = |corner: &Corner| {
+                        self.colours.get(corner.colour as usize).map_or([1.0; 3], |rgb| rgb.map(to_linear))
+                    };
+                    mesh.colours = corners
+                        .iter()
+                        .map(colour)
+                        .map(|[red, green, blue]| [red, green, blue, 1.0])
+                        .collect();
+                }
+                let wants_normals =
+                    |triangle: usize| shapes.triangles[triangle].iter().all(|corner| corner.normal == ABSENT);
+                if (0..mesh.triangles.len()).any(wants_normals) {
+                    mesh.smooth(|vertex| corners[vertex as usize].position, wants_normals);
+                }
+                meshes.push((group, mesh));
+            }
+        }
+        meshes
+    }
+
+    fn vertex(&self, corner: &Corner, origin: DVec3) -> Vertex {
+        Vertex {
+            position: (self.positions[corner.position as usize] - origin).as_vec3().into(),
+            normal: self.normals.get(corner.normal as usize).copied().unwrap_or_default(),
+            uv: self.uvs.get(corner.uv as usize).copied().unwrap_or_default(),
+        }
+    }
+}
+
+/// The distinct corners of a list, and the number among them of each of its own.
+fn distinct(list: &[Corner], first_use: &mut [u32]) -> (Vec<Corner>, Vec<u32>) {
+    // Most positions have one corner. The table finds it quickly, and the map holds the others.
+    let (mut corners, mut other_uses) = (Vec::<Corner>::new(), HashMap::new());
+    let number = |&corner: &Corner| {
+        let (first, next) = (&mut first_use[corner.position as usize], corners.len() as u32);
+        let number = match corners.get(*first as usize) {
+            Some(known) if *known == corner => *first,
+            Some(known) if known.position == corner.position => *other_uses.entry(corner).or_insert(next),
+            _ => {
+                *first = next;
+                next
+            }
+        };
+        corners.extend((number == next).then_some(corner));
+        number
+    };
+    let numbers = list.iter().map(number).collect();
+    (corners, numbers)
+}

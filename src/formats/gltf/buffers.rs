@@ -1,0 +1,88 @@
+//! The bytes that a glTF file names. Each is fetched once, when it is first needed.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+use super::schema::Root;
+use super::{Outcome, item, meshopt};
+use crate::formats::files::Files;
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+type Slot<'a> = OnceCell<Outcome<Cow<'a, [u8]>>>;
+
+pub struct Buffers<'a> {
+    pub root: &'a Root,
+    files: &'a dyn Files,
+    path: &'a Path,
+    binary: Option<&'a [u8]>,
+    buffers: Vec<Slot<'a>>,
+    decoded_views: Vec<Slot<'a>>,
+}
+
+impl<'a> Buffers<'a> {
+    pub fn new(root: &'a Root, files: &'a dyn Files, path: &'a Path, binary: Option<&'a [u8]>) -> Self {
+        let [buffers, decoded_views] =
+            [root.buffers.len(), root.buffer_views.len()].map(|count| vec![OnceCell::new(); count]);
+        Self { root, files, path, binary, buffers, decoded_views }
+    }
+
+    pub fn view(&self, index: usize) -> Outcome<&[u8]> {
+        let view = item(&self.root.buffer_views, index, "buffer view")?;
+        let Some(packing) = &view.extensions.meshopt else {
+            return self.part(view.buffer, view.byte_offset, view.byte_length);
+        };
+        let decode = || {
+            meshopt::decode(packing, self.part(packing.buffer, packing.byte_offset, packing.byte_length)?)
+                .map(Cow::Owned)
+        };
+        self.decoded_views[index]
+            .get_or_init(decode)
+            .as_deref()
+            .map_err(|cause| format!("buffer view {index}: {cause}"))
+    }
+
+    fn part(&self, index: usize, offset: usize, length: usize) -> Outcome<&[u8]> {
+        let fetch = || match &self.root.buffers[index].uri {
+            Some(uri) => self.fetch(uri).map(Cow::Owned),
+            None => self.binary.filter(|_| index == 0).map(Cow::Borrowed).ok_or("it has no data".into()),
+        };
+        let bytes = item(&self.buffers, index, "buffer")?
+            .get_or_init(fetch)
+            .as_deref()
+            .map_err(|cause| format!("buffer {index}: {cause}"))?;
+        let short = || {
+            format!(
+                "buffer {index} is cut short: it has {} bytes, and a view takes {length} from {offset} on",
+                bytes.len()
+            )
+        };
+        bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(short)
+    }
+
+    /// What a data URI holds, or a relative path names.
+    pub fn fetch(&self, uri: &str) -> Outcome<Vec<u8>> {
+        if let Some(data) = uri.strip_prefix("data:") {
+            let (_, digits) = data.split_once(";base64,").ok_or("its data is not in base64")?;
+            return BASE64.decode(digits).map_err(|cause| format!("its base64 data is damaged: {cause}"));
+        }
+        let shown: String = uri.escape_debug().take(200).collect();
+        if uri.contains("://") || uri.starts_with("//") {
+            return Err(format!("`{shown}` is an address, and those are never fetched"));
+        }
+        // Some exporters do not encode a name's per cent signs.
+        let decoded: Vec<u8> = percent_encoding::percent_decode_str(uri).collect();
+        let path =
+            [&decoded[..], uri.as_bytes()].into_iter().find_map(|name| self.files.find(name, self.path));
+        self.files
+            .bytes(&path.ok_or_else(|| format!("cannot find `{shown}`"))?)
+            .map_err(|cause| format!("cannot read `{shown}`: {cause}"))
+    }
+}

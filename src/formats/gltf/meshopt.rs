@@ -1,0 +1,45 @@
+//! Buffer views that meshoptimizer has compressed.
+
+use bytemuck::cast_slice_mut;
+use optimesh::{indexcodec, vertexcodec, vertexfilter};
+
+use super::Outcome;
+use super::schema::Meshopt;
+
+/// No data shrinks by more than this.
+const BEST_RATIO: usize = 2_048;
+
+pub fn decode(packing: &Meshopt, bytes: &[u8]) -> Outcome<Vec<u8>> {
+    let &Meshopt { count, byte_stride: stride, .. } = packing;
+    let length = count.checked_mul(stride).filter(|length| length / BEST_RATIO <= bytes.len());
+    let length = length
+        .ok_or_else(|| format!("its count of {count} is more than its {} bytes can hold", bytes.len()))?;
+    // Words, so that the bytes can be seen as numbers of any size.
+    let mut words = vec![0_u32; length.div_ceil(4)];
+    let data: &mut [u8] = &mut cast_slice_mut(&mut words)[..length];
+    let is_decoded = match (packing.mode.as_str(), stride) {
+        ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => {
+            vertexcodec::decode_vertex_buffer(data, count, stride, bytes).is_ok()
+        }
+        ("TRIANGLES", 2) if count % 3 == 0 => {
+            indexcodec::decode_index_buffer::<u16>(cast_slice_mut(data), bytes).is_ok()
+        }
+        ("TRIANGLES", 4) if count % 3 == 0 => {
+            indexcodec::decode_index_buffer::<u32>(cast_slice_mut(data), bytes).is_ok()
+        }
+        ("INDICES", 2) => indexcodec::decode_index_sequence::<u16>(cast_slice_mut(data), bytes).is_ok(),
+        ("INDICES", 4) => indexcodec::decode_index_sequence::<u32>(cast_slice_mut(data), bytes).is_ok(),
+        _ => false,
+    };
+    match (is_decoded, packing.filter.as_deref().unwrap_or("NONE"), stride) {
+        (true, "NONE", _) => {}
+        (true, "OCTAHEDRAL", 4) => vertexfilter::decode_filter_oct8(cast_slice_mut(data)),
+        (true, "OCTAHEDRAL", 8) => vertexfilter::decode_filter_oct16(cast_slice_mut(data)),
+        (true, "QUATERNION", 8) => vertexfilter::decode_filter_quat(cast_slice_mut(data)),
+        (true, "EXPONENTIAL", 4..) => vertexfilter::decode_filter_exp(cast_slice_mut(data)),
+        (true, "COLOR", 4) => vertexfilter::decode_filter_color8(data),
+        (true, "COLOR", 8) => vertexfilter::decode_filter_color16(cast_slice_mut(data)),
+        _ => return Err("its meshopt data is damaged".into()),
+    }
+    Ok(data.to_vec())
+}

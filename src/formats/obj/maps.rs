@@ -1,0 +1,132 @@
+//! The texture lines of MTL files: options, and then a file's name.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::formats::files::Files;
+use crate::formats::images;
+use crate::formats::log::Log;
+use crate::formats::text::Words;
+use crate::math::{Affine2, Mat2, Vec2, Vec3};
+use crate::scene::{Map, Role, Sampling, Share, Texture, Wrap};
+
+/// A height map's white stands this share of its width above its black.
+const RELIEF: f32 = 0.01;
+
+/// Keeps the pictures read so far, so that one used twice is stored once.
+pub struct Maps<'f> {
+    files: &'f dyn Files,
+    textures: HashMap<(PathBuf, Sampling), Arc<Texture>>,
+}
+
+struct Options {
+    offset: Vec2,
+    scale: Vec2,
+    bump: f32,
+    channel: Option<usize>,
+    sampling: Sampling,
+}
+
+impl<'f> Maps<'f> {
+    pub fn new(files: &'f dyn Files) -> Self {
+        Self { files, textures: HashMap::new() }
+    }
+
+    pub fn read(&mut self, role: Role, mut line: Words<'_>, log: &Log<'_>) -> Option<Map> {
+        let Options { offset, scale, bump, channel, sampling } = read_options(&mut line);
+        let name = line.name()?;
+        let skip =
+            |cause: &str| log.warn(name, format!("the texture `{}` is left out: {cause}", name.shown()));
+        let Some(path) = self.files.find(name.bytes, &log.text.path) else {
+            skip("cannot find it");
+            return None;
+        };
+        let key = (path, sampling);
+        if !self.textures.contains_key(&key) {
+            let texture = images::read_texture(self.files, &key.0, sampling)
+                .map_err(|error| skip(error.diagnostics()[0].message()));
+            self.textures.insert(key.clone(), Arc::new(texture.ok()?));
+        }
+        let mut texture = self.textures[&key].clone();
+        let role = match role {
+            Role::Normal { .. } => {
+                texture = normals_of_heights(&texture).map_or(texture, Arc::new);
+                Role::Normal { scale: bump }
+            }
+            Role::Share { share, .. } => Role::Share {
+                share,
+                channel: channel.unwrap_or(if share == Share::Opacity && texture.has_alpha() {
+                    3
+                } else {
+                    0
+                }),
+            },
+            other => other,
+        };
+        // The file's v runs up, and ours down.
+        let transform = Affine2::from_mat2_translation(
+            Mat2::from_diagonal(scale),
+            Vec2::new(offset.x, 1.0 - scale.y - offset.y),
+        );
+        Some(Map { transform, ..Map::new(role, texture) })
+    }
+}
+
+fn read_options(line: &mut Words<'_>) -> Options {
+    let mut options = Options {
+        offset: Vec2::ZERO,
+        scale: Vec2::ONE,
+        bump: 1.0,
+        channel: None,
+        sampling: Sampling::default(),
+    };
+    loop {
+        let mut rest = *line;
+        let Some(option) = rest.next().map(|word| word.bytes.to_ascii_lowercase()) else { return options };
+        let numbers: Vec<f32> =
+            rest.map_while(|word| word.number().ok()).take(3).map(|number| number as f32).collect();
+        let pair =
+            |missing: f32| Vec2::from_array([0, 1].map(|at| numbers.get(at).copied().unwrap_or(missing)));
+        let word = rest.values().next().map(|word| word.bytes.to_ascii_lowercase()).unwrap_or_default();
+        match &option[..] {
+            b"-o" => options.offset = pair(0.0),
+            b"-s" => options.scale = pair(1.0),
+            b"-bm" => options.bump = pair(1.0).x,
+            b"-clamp" if word == b"on" => options.sampling.wrap = [Wrap::Clamp; 2],
+            b"-imfchan" => options.channel = b"rgbm".iter().position(|&letter| word == [letter]),
+            b"-t" | b"-mm" | b"-boost" | b"-texres" | b"-clamp" | b"-blendu" | b"-blendv" | b"-cc"
+            | b"-type" => {}
+            _ => return options,
+        }
+        rest.nth(numbers.len().max(1) - 1);
+        *line = rest;
+    }
+}
+
+/// Files name height maps and normal maps with the same key. A grey picture is taken for heights.
+fn normals_of_heights(texture: &Texture) -> Option<Texture> {
+    let (full, stride) = (&texture.levels[0], texture.levels[0].width + 2);
+    let normal = |number: usize| {
+        let at = (number / full.width + 1) * stride + number % full.width + 1;
+        let rise = |to: usize, from: usize| {
+            (f32::from(full.texels[to][0]) - f32::from(full.texels[from][0])) / 510.0
+                * RELIEF
+                * full.width as f32
+        };
+        let [x, y, z] = (Vec3::new(rise(at - 1, at + 1), rise(at + stride, at - stride), 1.0).normalize()
+            * 127.5
+            + 128.0)
+            .to_array();
+        [x as u8, y as u8, z as u8, 255]
+    };
+    let is_grey =
+        full.texels.iter().all(|[red, green, blue, _]| red.abs_diff(*blue).max(green.abs_diff(*blue)) < 8);
+    is_grey.then(|| {
+        Texture::new(
+            full.width,
+            &(0..full.width * full.height).map(normal).collect::<Vec<_>>(),
+            texture.sampling,
+        )
+    })
+}

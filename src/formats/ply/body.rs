@@ -1,0 +1,107 @@
+//! The numbers of a PLY file, in any of its three encodings.
+
+use super::header::Element;
+use crate::formats::text::Word;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    Ascii,
+    LittleEndian,
+    BigEndian,
+}
+
+#[derive(Clone, Copy)]
+pub enum Scalar {
+    /// With their sizes in bytes.
+    Signed(usize),
+    Unsigned(usize),
+    Float(usize),
+}
+
+impl Encoding {
+    pub fn named(word: Word<'_>) -> Option<Self> {
+        let all = [
+            ("ascii", Self::Ascii),
+            ("binary_little_endian", Self::LittleEndian),
+            ("binary_big_endian", Self::BigEndian),
+        ];
+        all.into_iter().find_map(|(name, encoding)| word.is(name).then_some(encoding))
+    }
+}
+
+impl Scalar {
+    pub fn named(word: Word<'_>) -> Option<Self> {
+        Some(match &word.bytes.to_ascii_lowercase()[..] {
+            b"char" | b"int8" => Self::Signed(1),
+            b"uchar" | b"uint8" => Self::Unsigned(1),
+            b"short" | b"int16" => Self::Signed(2),
+            b"ushort" | b"uint16" => Self::Unsigned(2),
+            b"int" | b"int32" => Self::Signed(4),
+            b"uint" | b"uint32" => Self::Unsigned(4),
+            b"float" | b"float32" => Self::Float(4),
+            b"double" | b"float64" => Self::Float(8),
+            _ => return None,
+        })
+    }
+
+    /// The value that stands for a full colour.
+    pub fn white(self) -> f64 {
+        match self {
+            Self::Float(_) => 1.0,
+            Self::Unsigned(2) => 65_535.0,
+            _ => 255.0,
+        }
+    }
+}
+
+pub struct Body<'a> {
+    pub rest: &'a [u8],
+    pub encoding: Encoding,
+}
+
+impl Body<'_> {
+    /// Calls `take` with each record of an element: the values of each property, one unless it is a list.
+    pub fn each(
+        &mut self,
+        element: &Element<'_>,
+        mut take: impl FnMut(&[Vec<f64>]) -> Result<(), String>,
+    ) -> Result<(), String> {
+        let mut record = vec![Vec::new(); element.properties.len()];
+        for number in (0..element.count).take_while(|_| !element.properties.is_empty()) {
+            let read = element.properties.iter().zip(&mut record).try_for_each(|(property, values)| {
+                values.clear();
+                let length = property.length.map_or(Ok(1.0), |scalar| self.number(scalar))?;
+                (0..length as usize)
+                    .try_for_each(|_| self.number(property.scalar).map(|value| values.push(value)))
+            });
+            let place = |cause| format!("{cause}, in {} {number} of {}", element.name.shown(), element.count);
+            read.and_then(|()| take(&record)).map_err(place)?;
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, scalar: Scalar) -> Result<f64, String> {
+        const SHORT: &str = "it is cut short, or its header counts more than it holds";
+        let (Scalar::Signed(size) | Scalar::Unsigned(size) | Scalar::Float(size)) = scalar;
+        if self.encoding == Encoding::Ascii {
+            self.rest = self.rest.trim_ascii_start();
+            let length = self.rest.iter().position(u8::is_ascii_whitespace).unwrap_or(self.rest.len());
+            let bytes = self.rest.split_off(..length).filter(|bytes| !bytes.is_empty()).ok_or(SHORT)?;
+            // A property that is not used may hold NaN.
+            return fast_float2::parse(bytes).or_else(|_| Word { bytes, start: 0 }.number());
+        }
+        let bytes = self.rest.split_off(..size).ok_or(SHORT)?.iter();
+        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+        let bits = if self.encoding == Encoding::BigEndian {
+            bytes.fold(0, append)
+        } else {
+            bytes.rev().fold(0, append)
+        };
+        Ok(match scalar {
+            Scalar::Unsigned(_) => bits as f64,
+            Scalar::Signed(_) => ((bits << (64 - 8 * size)).cast_signed() >> (64 - 8 * size)) as f64,
+            Scalar::Float(4) => f32::from_bits(bits as u32).into(),
+            Scalar::Float(_) => f64::from_bits(bits),
+        })
+    }
+}

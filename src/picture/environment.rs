@@ -1,0 +1,85 @@
+//! Light that comes from far away on every side.
+
+use std::f32::consts::{PI, TAU};
+use std::sync::{Arc, LazyLock};
+
+use crate::math::Vec3;
+
+/// The light that surrounds a 3D scene. Clones share their pixels, and only clones are equal.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub(crate) panorama: Option<Arc<Panorama>>,
+    /// Whether the camera sees it where nothing is hit.
+    pub(crate) is_visible: bool,
+}
+
+/// Linear light by longitude and latitude. With y up, its middle lies toward −z and +x is to the right of that.
+pub struct Panorama {
+    pub width: usize,
+    pub height: usize,
+    /// In rows from the top.
+    pub texels: Vec<Vec3>,
+}
+
+impl Environment {
+    /// Soft white lamps around a grey dome. It lights physical materials unless another is chosen, and is never seen.
+    pub fn studio() -> Self {
+        static STUDIO: LazyLock<Arc<Panorama>> = LazyLock::new(|| Arc::new(Panorama::studio()));
+        Self { panorama: Some(STUDIO.clone()), is_visible: false }
+    }
+
+    /// No light at all.
+    pub fn none() -> Self {
+        Self { panorama: None, is_visible: false }
+    }
+}
+
+impl PartialEq for Environment {
+    fn eq(&self, other: &Self) -> bool {
+        (self.panorama.as_ref().map(Arc::as_ptr), self.is_visible)
+            == (other.panorama.as_ref().map(Arc::as_ptr), other.is_visible)
+    }
+}
+
+impl Panorama {
+    /// Toward the middle of each texel of a panorama of this size.
+    pub fn directions(width: usize, height: usize) -> impl Iterator<Item = Vec3> {
+        let middles = |count: usize, whole: f32| {
+            (0..count).map(move |step| libm::sincosf((step as f32 + 0.5) / count as f32 * whole))
+        };
+        let around: Vec<_> = middles(width, TAU).collect();
+        middles(height, PI).flat_map(move |(out, up)| {
+            around.clone().into_iter().map(move |(sine, cosine)| Vec3::new(-sine * out, up, cosine * out))
+        })
+    }
+
+    fn studio() -> Self {
+        // Each lamp's direction, half its width and height at distance 1, and its light.
+        let lamps = [
+            (Vec3::new(-0.4, 0.8, 0.75), [0.42, 0.32], Vec3::new(5.6, 5.35, 5.0)),
+            (Vec3::new(1.0, 0.25, 0.1), [0.22, 0.5], Vec3::new(1.7, 1.85, 2.1)),
+            (Vec3::new(-0.25, 0.55, -1.0), [0.55, 0.16], Vec3::splat(4.5)),
+            (Vec3::new(-1.0, 0.1, -0.1), [0.12, 0.5], Vec3::splat(1.6)),
+        ];
+        let lamps = lamps.map(|(toward, half, light)| {
+            let (toward, across) = (toward.normalize(), toward.cross(Vec3::Y).normalize());
+            (toward, [across / half[0], across.cross(toward) / half[1]], light)
+        });
+        let light = |direction: Vec3| {
+            let dome = 0.17 + 0.06 * direction.y + 0.2 * (direction.y * 4.0 + 0.5).clamp(0.0, 1.0);
+            lamps.iter().fold(Vec3::splat(dome), |sum, (toward, sides, light)| {
+                let ahead = direction.dot(*toward).max(1e-3);
+                let [x, y] =
+                    sides.map(|side| ((1.1 - direction.dot(side).abs() / ahead) * 5.0).clamp(0.0, 1.0));
+                sum + light * (x * y)
+            })
+        };
+        Self { width: 256, height: 128, texels: Self::directions(256, 128).map(light).collect() }
+    }
+}
+
+impl std::fmt::Debug for Panorama {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Panorama({}x{})", self.width, self.height)
+    }
+}

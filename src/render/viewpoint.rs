@@ -1,0 +1,79 @@
+//! Deciding a frame's camera, from the caller's choices and the file's.
+
+use crate::error::{Error, Result};
+use crate::job::Settings;
+use crate::math::{Bounds, DVec3};
+use crate::scene::{Camera, Orbit, World};
+
+/// The ground's shadow reaches past the model.
+const ZOOM_FOR_GROUND: f64 = 0.85;
+
+pub fn camera(world: &World, settings: &Settings, (width, height): (u32, u32)) -> Result<Camera> {
+    let cameras = world.framing.as_ref().map_or(world.camera.as_slice(), |framing| &framing.cameras);
+    let missing = |number| {
+        Error::settings(format!(
+            "there is no camera {number}: the file has {}, counted from 0",
+            cameras.len()
+        ))
+    };
+    let chosen = settings
+        .camera
+        .map(|number| cameras.get(number).copied().ok_or_else(|| missing(number)))
+        .transpose()?;
+    let framing = world.framing.as_ref().filter(|_| chosen.is_none());
+    let own = chosen.or(world.camera).unwrap_or_else(|| {
+        let (target, up) = framing.map_or_else(Default::default, |framing| {
+            (Bounds::of(framing.hull.iter().copied()).centre(), framing.up)
+        });
+        Camera { target, up, ..Camera::default() }
+    });
+    let mut camera = Camera {
+        eye: settings.eye.map_or(own.eye, DVec3::from),
+        target: settings.target.map_or(own.target, DVec3::from),
+        up: settings.up.map_or(own.up, DVec3::from),
+        fov: settings.fov.unwrap_or(own.fov),
+        aperture: settings.aperture.unwrap_or(own.aperture),
+        is_ortho: settings.ortho.unwrap_or(own.is_ortho),
+        intrinsics: settings.intrinsics,
+    };
+    let orbit = |own: Orbit| Orbit {
+        azimuth: settings.azimuth.unwrap_or(own.azimuth),
+        elevation: settings.elevation.unwrap_or(own.elevation),
+    };
+    let zoom = settings.zoom.unwrap_or(1.0);
+    if !(zoom > 0.0
+        && zoom.is_finite()
+        && settings.azimuth.iter().chain(&settings.elevation).all(|angle| angle.is_finite()))
+    {
+        return Err(Error::settings(
+            "the azimuth and the elevation must be numbers, and the zoom one more than 0",
+        ));
+    }
+    if let Some([fx, fy, cx, cy]) = settings.intrinsics {
+        let is_near = |at: f64, side: u32| at.abs().max((at - f64::from(side)).abs()) <= 32_768.0;
+        if !([fx, fy].iter().all(|focal| (1e-3..1e9).contains(focal))
+            && is_near(cx, width)
+            && is_near(cy, height))
+        {
+            return Err(Error::settings(
+                "fx and fy must be more than 0, and cx and cy within 32768 pixels of the picture's sides",
+            ));
+        }
+        camera.fov = 2.0 * libm::atan(f64::from(height) / 2.0 / fy).to_degrees();
+        camera.intrinsics = Some([fx * zoom, fy * zoom, cx, cy]);
+    }
+    if let Some(framing) = framing.filter(|_| settings.eye.is_none()) {
+        // The distance only has to show in the target's digits.
+        let apart = DVec3::splat(1.0 + camera.target.length());
+        camera = Camera { eye: camera.target + apart, ..camera }.orbited(orbit(Orbit::THREE_QUARTERS));
+        camera = camera.fitted(
+            framing.hull.iter().copied(),
+            f64::from(width) / f64::from(height),
+            settings.target.is_some(),
+        );
+    } else if settings.azimuth.or(settings.elevation).is_some() {
+        camera = camera.orbited(orbit(Orbit::of(&camera)));
+    }
+    camera.check().map_err(Error::settings)?;
+    Ok(camera.zoomed(zoom * if settings.ground && framing.is_some() { ZOOM_FOR_GROUND } else { 1.0 }))
+}

@@ -1,0 +1,175 @@
+//! An environment, blurred ahead of time for each roughness.
+
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use super::Lobes;
+use crate::math::functions::turns_of;
+use crate::math::lanes::*;
+use crate::math::{DVec3, Level, Mat3, Vec3, Vec3s, dispatch};
+use crate::scene::{Orbit, Panorama};
+
+/// The heights of the levels for roughness 0.2, 0.4 and so on. The last is also the light on a matt surface.
+const HEIGHTS: [usize; 5] = [64, 24, 16, 16, 16];
+
+#[derive(Default)]
+pub struct Surroundings {
+    panorama: Option<Arc<Panorama>>,
+    levels: Vec<Blur>,
+    /// From the layout's axes to the panorama's.
+    pub to_panorama: Mat3,
+    strength: f32,
+}
+
+/// With a border of one texel, each of four floats.
+struct Blur {
+    width: usize,
+    height: usize,
+    values: Vec<f32>,
+}
+
+impl Surroundings {
+    pub fn prepare(&mut self, panorama: Option<&Arc<Panorama>>, strength: f32, up: DVec3, level: Level) {
+        let [right, up, front] = Orbit::axes(up).map(|axis| axis.as_vec3());
+        (self.to_panorama, self.strength) = (Mat3::from_cols(right, up, front).transpose(), strength);
+        if panorama.map(Arc::as_ptr) == self.panorama.as_ref().map(Arc::as_ptr) {
+            return;
+        }
+        (self.panorama, self.levels) = (panorama.cloned(), Vec::new());
+        let Some(panorama) = panorama else { return };
+        let slightly = resized(panorama, HEIGHTS[0]);
+        let blurs = HEIGHTS.into_iter().zip(1..).skip(1).map(|(height, number)| {
+            Blur::new(
+                &dispatch!(level, simd => convolved(simd, &resized(&slightly, height), number as f32 / 5.0)),
+            )
+        });
+        self.levels = [Blur::new(panorama), Blur::new(&slightly)].into_iter().chain(blurs).collect();
+    }
+
+    /// The light from unit directions, as a mirror of this roughness averages it.
+    #[simd]
+    pub fn light<S: Simd>(
+        &self,
+        simd: S,
+        direction: Vec3s<S>,
+        roughness: Floats<S>,
+        active: Mask<S>,
+    ) -> Vec3s<S> {
+        let (mut sum, level) = (Vec3s::zero(simd), roughness * HEIGHTS.len() as f32);
+        if self.levels.is_empty() {
+            return sum;
+        }
+        let (u, v) = self.place_of(direction);
+        for (number, blur) in self.levels.iter().enumerate() {
+            let weight = saturate(-(level - number as f32).abs() + 1.0);
+            if (active & weight.simd_gt(0.0)).any_true() {
+                sum += blur.at(u, v) * (weight * self.strength);
+            }
+        }
+        sum
+    }
+
+    /// What all the lobes but the gloss and the glass give back, with this much more light from every side.
+    #[inline(always)]
+    pub fn on_layers<S: Simd>(&self, lobes: &Lobes<S>, ambient: Vec3, active: Mask<S>) -> Vec3s<S> {
+        let (simd, mut matt) = (active.token(), lobes.matt);
+        if let Some(sheen) = &lobes.sheen {
+            matt += sheen.albedo;
+        }
+        let mut sum = matt * (self.light(simd, lobes.gloss.ggx.normal, floats(simd, 1.0), active) + ambient);
+        if let Some(coat) = &lobes.coat {
+            sum += coat.albedo
+                * (self.light(simd, (-lobes.view).reflected(coat.ggx.normal), coat.ggx.alpha.sqrt(), active)
+                    + ambient);
+        }
+        sum
+    }
+
+    /// Across and down the panorama, from 0 to 1.
+    #[inline(always)]
+    pub fn place_of<S: Simd>(&self, direction: Vec3s<S>) -> (Floats<S>, Floats<S>) {
+        let Vec3s { x, y, z } = direction.transformed(&self.to_panorama);
+        (saturate(turns_of(-z, x) + 0.5), saturate(turns_of(y, (x * x + z * z).sqrt()) * 2.0))
+    }
+}
+
+impl Blur {
+    fn new(&Panorama { width, height, ref texels }: &Panorama) -> Self {
+        let texel = |x: usize, y: usize| {
+            texels[(y.clamp(1, height) - 1) * width + (x + width - 1) % width].extend(0.0).to_array()
+        };
+        Self {
+            width,
+            height,
+            values: (0..height + 2).flat_map(|y| (0..width + 2).flat_map(move |x| texel(x, y))).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn at<S: Simd>(&self, u: Floats<S>, v: Floats<S>) -> Vec3s<S> {
+        let (x, y, stride) =
+            (u * self.width as f32 + 0.5, v * self.height as f32 + 0.5, self.width as i32 + 2);
+        let places = y.to_int::<Ints<S>>() * stride + x.to_int::<Ints<S>>();
+        let right = x - x.floor();
+        self.between(places, right).mixed(self.between(places + stride, right), y - y.floor())
+    }
+
+    #[inline(always)]
+    fn between<S: Simd>(&self, places: Ints<S>, right: Floats<S>) -> Vec3s<S> {
+        let mut pairs = [&[0.0; LANES]; LANES];
+        for (pair, place) in pairs.iter_mut().zip(*places) {
+            *pair = self.values[place as usize * 4..].first_chunk().unwrap_or(pair);
+        }
+        let [red, green, blue, _, next_red, next_green, next_blue, _] = transpose(right.simd, pairs);
+        Vec3s::new(red, green, blue).mixed(Vec3s::new(next_red, next_green, next_blue), right)
+    }
+}
+
+/// Each texel is the mean by solid angle of those whose middles it holds.
+fn resized(source: &Panorama, height: usize) -> Panorama {
+    let width = 2 * height;
+    let span = |at: usize, of: usize, side: usize| {
+        let [first, end] = [at, at + 1].map(|edge| (2 * edge * side + of - 1) / (2 * of));
+        if first < end {
+            first..end
+        } else {
+            (2 * at + 1) * side / (2 * of)..(2 * at + 1) * side / (2 * of) + 1
+        }
+    };
+    let sines: Vec<f32> =
+        (0..source.height).map(|row| libm::sinf((row as f32 + 0.5) / source.height as f32 * PI)).collect();
+    let texel = |at: usize| {
+        let (columns, rows) =
+            (span(at % width, width, source.width), span(at / width, height, source.height));
+        let sum: Vec3 = rows
+            .clone()
+            .map(|row| source.texels[row * source.width..][columns.clone()].iter().sum::<Vec3>() * sines[row])
+            .sum();
+        sum / (sines[rows].iter().sum::<f32>() * columns.len() as f32)
+    };
+    Panorama { width, height, texels: (0..width * height).map(texel).collect() }
+}
+
+/// Blurs by the GGX lobe of a surface that is seen head-on.
+#[simd]
+fn convolved<S: Simd>(simd: S, source: &Panorama, roughness: f32) -> Panorama {
+    let directions: Vec<Vec3> = Panorama::directions(source.width, source.height).collect();
+    let areas: Vec<f32> =
+        directions.iter().map(|direction| (1.0 - direction.y * direction.y).sqrt()).collect();
+    let (alpha_squared, mut texels) = (roughness * roughness * (roughness * roughness), Vec::new());
+    for normals in directions.as_chunks::<LANES>().0 {
+        let normal = Vec3s::load(simd, &[0, 1, 2].map(|axis| normals.map(|normal| normal[axis])));
+        let (mut sum, mut total) = (Vec3s::zero(simd), floats(simd, 0.0));
+        for ((direction, area), light) in directions.iter().zip(&areas).zip(&source.texels) {
+            let cosine = normal.dot(*direction).max(0.0);
+            let spread = (cosine + 1.0) * (0.5 * (alpha_squared - 1.0)) + 1.0;
+            let weight = cosine * *area / (spread * spread);
+            (sum, total) = (sum + Vec3s::splat(simd, *light) * weight, total + weight);
+        }
+        let mean = sum * total.recip();
+        for lane in 0..LANES {
+            texels.push(mean.lane(lane));
+        }
+    }
+    Panorama { texels, ..*source }
+}
