@@ -1,0 +1,110 @@
+"""Model files that the thumbnail suite makes for itself."""
+
+import io
+import json
+import struct
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Points = NDArray[np.float64]
+Faces = NDArray[np.int64]
+
+FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attributes", "<u2")])
+
+
+def read_obj(path: Path) -> tuple[Points, Faces]:
+    """The vertices and faces of an OBJ file of triangles."""
+    lines = [line.split() for line in path.read_text().splitlines()]
+    points = [[float(word) for word in words[1:4]] for words in lines if words[:1] == ["v"]]
+    faces = [[int(word.split("/")[0]) - 1 for word in words[1:4]] for words in lines if words[:1] == ["f"]]
+    return np.array(points), np.array(faces)
+
+
+def unit(vectors: Points) -> Points:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
+
+
+def face_normals(triangles: Points) -> Points:
+    return unit(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]))
+
+
+def write_stl(path: Path, batches: Iterable[Points]) -> None:
+    """Writes batches of triangles as a binary STL."""
+    with path.open("wb") as file:
+        file.write(bytes(84))
+        count = 0
+        for triangles in batches:
+            facets = np.zeros(len(triangles), FACET)
+            facets["normal"], facets["corners"] = face_normals(triangles), triangles
+            file.write(facets.tobytes())
+            count += len(triangles)
+        file.seek(80)
+        file.write(struct.pack("<I", count))
+
+
+def bumpy_sphere(triangle_count: int) -> Iterator[Points]:
+    """A closed surface of about so many triangles, band by band from pole to pole."""
+    rings = round((triangle_count / 4) ** 0.5)
+    longitude = np.linspace(0, 2 * np.pi, 2 * rings, endpoint=False)
+
+    def ring(number: int) -> Points:
+        z = np.cos(np.pi * number / (rings + 1))
+        x, y = np.sqrt(1 - z * z) * np.array([np.cos(longitude), np.sin(longitude)])
+        radius = 1 + 0.06 * np.sin(11 * x) * np.sin(11 * y) * np.sin(11 * z)
+        return np.asarray(np.stack([x * radius, y * radius, z * radius], axis=1))
+
+    for band in range(rings + 1):
+        upper, lower = ring(band), ring(band + 1)
+        next_upper, next_lower = np.roll(upper, -1, axis=0), np.roll(lower, -1, axis=0)
+        if band < rings:
+            yield np.stack([upper, lower, next_lower], axis=1)
+        if band > 0:
+            yield np.stack([upper, next_lower, next_upper], axis=1)
+
+
+def write_textured_glb(path: Path, points: Points, faces: Faces) -> None:
+    """Writes a mesh with a mottled JPEG of 2048 by 2048 pixels projected onto it from the front."""
+    normals = np.zeros_like(points)
+    np.add.at(normals, faces, face_normals(points[faces])[:, None])
+    uvs = ((points - points.min(axis=0)) / np.ptp(points, axis=0))[:, :2]
+    jpeg = io.BytesIO()
+    mottle = np.random.default_rng(0).integers(64, 256, (128, 128, 3), np.uint8)
+    Image.fromarray(mottle).resize((2048, 2048)).save(jpeg, "JPEG", quality=90)
+
+    positions = points.astype("<f4")
+    arrays = [positions, unit(normals).astype("<f4"), uvs.astype("<f4"), faces.astype("<u4")]
+    binary, views = b"", []
+    for part in [*(array.tobytes() for array in arrays), jpeg.getvalue()]:
+        views.append({"buffer": 0, "byteOffset": len(binary), "byteLength": len(part)})
+        binary += part + bytes(-len(part) % 4)
+    floats = {"componentType": 5126, "count": len(points)}
+    bounds = {"min": positions.min(axis=0).tolist(), "max": positions.max(axis=0).tolist()}
+    attributes = {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}
+    document = {
+        "asset": {"version": "2.0"},
+        "scene": 0,
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": attributes, "indices": 3, "material": 0}]}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "metallicFactor": 0}}],
+        "textures": [{"source": 0}],
+        "images": [{"bufferView": 4, "mimeType": "image/jpeg"}],
+        "accessors": [
+            {"bufferView": 0, "type": "VEC3", **floats, **bounds},
+            {"bufferView": 1, "type": "VEC3", **floats},
+            {"bufferView": 2, "type": "VEC2", **floats},
+            {"bufferView": 3, "type": "SCALAR", "componentType": 5125, "count": faces.size},
+        ],
+        "bufferViews": views,
+        "buffers": [{"byteLength": len(binary)}],
+    }
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = (
+        struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(binary), b"BIN") + binary
+    )
+    path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)

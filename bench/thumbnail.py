@@ -1,0 +1,95 @@
+"""A model file to a PNG, whole process and default settings, beside f3d. Run it through bench/run."""
+
+import argparse
+import os
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import models
+import numpy as np
+from cost import Command, race
+from PIL import Image
+from table import Row, Table
+
+SIDE = 512
+PUBLIC_MODELS = Path(__file__).resolve().parents[2] / "shared" / "models" / "public"
+F3D_SCRIPT = f"""
+import sys, f3d
+engine = f3d.Engine.create_osmesa()
+engine.window.size = {SIDE}, {SIDE}
+engine.scene.add(sys.argv[1])
+engine.window.render_to_image().save(sys.argv[2])
+"""
+
+
+def rushlight(model: Path, picture: Path) -> Command:
+    return [os.environ["RUSHLIGHT"], "render", model, "--size", f"{SIDE}x{SIDE}", "-o", picture]
+
+
+def f3d(model: Path, picture: Path) -> Command:
+    return [sys.executable, "-c", F3D_SCRIPT, model, picture]
+
+
+def check_drawn(picture: Path) -> None:
+    """Stops unless a shaded shape stands out from the background, which is each row's first pixel."""
+    pixels = np.asarray(Image.open(picture).convert("RGB"), dtype=np.int16)
+    shape = pixels[np.abs(pixels - pixels[:, :1]).max(axis=2) > 16]
+    if pixels.shape != (SIDE, SIDE, 3) or len(shape) < 0.01 * SIDE**2 or len(np.unique(shape, axis=0)) < 8:
+        sys.exit(f"{picture.name} does not show a shaded model in {SIDE}x{SIDE} pixels")
+
+
+def usual_models(folder: Path) -> list[Path]:
+    """An OBJ, a textured GLB and an STL. The bunny stands in for those that are not beside the checkout."""
+    obj = Path(os.environ["BUNNY_OBJ"])
+    glb = PUBLIC_MODELS / "gltf" / "DamagedHelmet" / "DamagedHelmet.glb"
+    stl = PUBLIC_MODELS / "stl" / "featuretype.STL"
+    if not (glb.is_file() and stl.is_file()):
+        glb, stl = folder / "bunny.glb", folder / "bunny.stl"
+        points, faces = models.read_obj(obj)
+        models.write_textured_glb(glb, points, faces)
+        models.write_stl(stl, [points[faces]])
+    return [obj, glb, stl]
+
+
+def beside_f3d(model: Path, folder: Path) -> Row:
+    our_picture, their_picture = (folder / f"{model.name}-{side}.png" for side in ("rushlight", "f3d"))
+    ours, theirs = race([rushlight(model, our_picture), f3d(model, their_picture)], rounds=5)
+    check_drawn(our_picture)
+    check_drawn(their_picture)
+    note = f"{ours.mebibytes:.0f} MiB against {theirs.mebibytes:.0f}"
+    return Row(model.name, f"f3d {version('f3d')}, OSMesa", ours.seconds, theirs.seconds, note)
+
+
+def growth(folder: Path) -> Row:
+    """Ten million triangles beside ten times the time of one million: 1x is linear growth."""
+    spheres = {folder / f"sphere-{millions}M.stl": millions * 10**6 for millions in (1, 10)}
+    for path, triangle_count in spheres.items():
+        models.write_stl(path, models.bumpy_sphere(triangle_count))
+    small, large = race([rushlight(path, path.with_suffix(".png")) for path in spheres], rounds=3)
+    for path in spheres:
+        check_drawn(path.with_suffix(".png"))
+    note = f"{large.mebibytes:.0f} MiB; 1 million take {small.mebibytes:.0f}"
+    return Row(
+        "10 million triangles", "ours on 1 million, ten times", large.seconds, 10 * small.seconds, note
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run thumbnail")
+    parser.add_argument("--json", action="store_true", help="print the counted rows as JSON")
+    parser.add_argument("models", nargs="*", type=Path, metavar="MODEL", help="time only these files")
+    arguments = parser.parse_intermixed_args()
+    table = Table()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for model in arguments.models or usual_models(folder):
+            table.count(f"A {SIDE}x{SIDE} thumbnail: the whole process's CPU time", beside_f3d(model, folder))
+        if not arguments.models:
+            table.show("A large binary STL", growth(folder))
+    table.report(arguments.json)
+
+
+if __name__ == "__main__":
+    main()
