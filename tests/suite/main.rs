@@ -6,6 +6,12 @@ mod agreement;
 #[cfg(feature = "cli")]
 mod command_line;
 mod diagram;
+mod gltf_errors;
+mod gltf_files;
+mod gltf_lighting;
+mod gltf_materials;
+mod gltf_meshes;
+mod gltf_nodes;
 mod lights;
 mod obj_reader;
 mod picture_files;

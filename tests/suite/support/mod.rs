@@ -1,5 +1,6 @@
 //! What the tests of every topic share.
 
+pub mod gltf;
 pub mod meshes;
 pub mod oracle;
 pub mod pixels;
