@@ -160,6 +160,7 @@ impl<S: Simd> Follower<'_, S> {
                 &surface.leaving(incoming.reflected(normal)),
                 Branch { depth: branch.depth + 2, weight },
                 branch.depth,
+                false,
             );
             mirrored += (seen - mirrored * share) * sharpness;
         }
@@ -170,21 +171,34 @@ impl<S: Simd> Follower<'_, S> {
             let bent =
                 incoming.refracted(normal, finish.is_front().select(surface.ior.recip(), surface.ior)).0;
             let rays = surface.leaving(Vec3s::select(finish.is_volume(), bent, incoming));
-            let (seen, share) = self.branch(&rays, Branch { depth: branch.depth + 1, weight }, branch.depth);
-            sum += (lobes.passed * (seen + self.behind(rays.direction, active) * (-share + 1.0)))
-                .only(weight.simd_gt(0.0));
+            // A ray in a solid must meet its back. Beyond a thin wall, backs are hidden as from the camera.
+            for (lanes, cull) in [(finish.is_volume(), false), (!finish.is_volume(), true)] {
+                let onward = Branch { depth: branch.depth + 1, weight: only(lanes, weight) };
+                let lanes = onward.weight.simd_gt(0.0);
+                if lanes.any_true() {
+                    let (seen, share) = self.branch(&rays, onward, branch.depth, cull);
+                    sum += (lobes.passed * (seen + self.behind(rays.direction, active) * (-share + 1.0)))
+                        .only(lanes);
+                }
+            }
         }
         sum
     }
 
     /// As [`look`](Self::look), for rays that leave a surface at this depth. Those that are not followed see nothing.
     #[inline(always)]
-    fn branch(&mut self, rays: &Rays<S>, branch: Branch<S>, from_depth: u32) -> (Vec3s<S>, Floats<S>) {
+    fn branch(
+        &mut self,
+        rays: &Rays<S>,
+        branch: Branch<S>,
+        from_depth: u32,
+        cull: bool,
+    ) -> (Vec3s<S>, Floats<S>) {
         let (simd, active) = (branch.weight.simd, branch.weight.simd_gt(FAINTEST));
         if from_depth >= self.shot.max_depth.min(DEEPEST) || !active.any_true() {
             return (Vec3s::zero(simd), floats(simd, 0.0));
         }
-        let hits = self.trace(rays, active, false);
+        let hits = self.trace(rays, active, cull);
         self.gather(simd, *rays, hits, branch)
     }
 

@@ -30,6 +30,8 @@ struct Cone {
     edge_cosine: f32,
     /// One over the difference of cosines across which the light fades.
     sharpness: f32,
+    /// glTF fades by a square, and RT by a smooth step.
+    is_squared: bool,
 }
 
 impl Lamp {
@@ -41,7 +43,13 @@ impl Lamp {
             Source::Spot { position, direction, core_angle, half_angle } => {
                 let [edge, core] = [half_angle, core_angle].map(|angle| libm::cos(angle.to_radians()));
                 let sharpness = (core - edge).max(1e-7).recip() as f32;
-                let cone = Cone { toward_light: -direction.as_vec3(), edge_cosine: edge as f32, sharpness };
+                let is_squared = matches!(light.fading, Fading::Physical { .. });
+                let cone = Cone {
+                    toward_light: -direction.as_vec3(),
+                    edge_cosine: edge as f32,
+                    sharpness,
+                    is_squared,
+                };
                 (position - origin, light.size, Some(cone))
             }
         };
@@ -97,7 +105,8 @@ impl Lamp {
         }
         if let Some(cone) = &self.cone {
             let inside = saturate((toward.dot(cone.toward_light) - cone.edge_cosine) * cone.sharpness);
-            strength *= inside * inside * (inside * -2.0 + 3.0);
+            strength *=
+                if cone.is_squared { inside * inside } else { inside * inside * (inside * -2.0 + 3.0) };
         }
         strength
     }

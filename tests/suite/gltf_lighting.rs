@@ -34,6 +34,15 @@ fn highlight(roughness: f64, degrees: f64) -> f64 {
     distribution * visibility * PI * light
 }
 
+/// The highlight of this reflectance, with Turquin's compensation for light that bounces more than once.
+fn gloss(reflectance: f64, roughness: f64, degrees: f64) -> f64 {
+    let ring = |degrees: f64| {
+        2.0 * highlight(roughness, degrees) * degrees.to_radians().sin() * 0.1_f64.to_radians()
+    };
+    let albedo: f64 = (0..900).map(|step| ring((f64::from(step) + 0.5) / 10.0)).sum();
+    reflectance * highlight(roughness, degrees) * (1.0 + reflectance * (1.0 / albedo - 1.0))
+}
+
 #[test]
 fn a_directional_light_shines_down_its_nodes_minus_z() {
     assert_light(&sunlit(matte(1.0), 0.0).scene(), CENTRE, [1.0; 3]);
@@ -116,7 +125,7 @@ fn metal_reflects_its_colour_in_a_ggx_highlight() {
     for (roughness, degrees) in [(0.3, 0.0), (0.3, 20.0), (0.5, 0.0), (0.5, 45.0)] {
         let colour = [0.9, 0.6, 0.2];
         let scene = sunlit(surface(colour, 1.0, roughness, json!({})), degrees).scene();
-        assert_light(&scene, CENTRE, colour.map(|part| part * highlight(roughness, degrees)));
+        assert_light(&scene, CENTRE, colour.map(|part| gloss(part, roughness, degrees)));
     }
 }
 
@@ -125,7 +134,7 @@ fn roughness_is_a_maps_green_and_metalness_its_blue_both_linear() {
     let mut gltf = sunlit(surface([0.5; 3], 1.0, 0.5, json!({})), 0.0);
     let map = gltf.texture(1, &[[0, 204, 102, 255]], json!({}));
     gltf.json["materials"][0]["pbrMetallicRoughness"]["metallicRoughnessTexture"] = json!({"index": map});
-    let (metal, plastic) = (0.5 * highlight(0.4, 0.0), 0.96 * 0.5 + 0.04 * highlight(0.4, 0.0));
+    let (metal, plastic) = (gloss(0.5, 0.4, 0.0), 0.96 * 0.5 + gloss(0.04, 0.4, 0.0));
     assert_light(&gltf.scene(), CENTRE, [0.4 * metal + 0.6 * plastic; 3]);
 }
 

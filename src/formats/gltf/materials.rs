@@ -153,10 +153,17 @@ fn decode(
     if jobs.len() > 1 {
         workers.resize(0).map_err(|error| error.to_string())?;
     }
+    let sources = &buffers.root.images;
     workers.each_run(&mut jobs, 1, |_, run| {
-        let ((_, sampling), bytes, texture) = &mut run[0];
-        *texture =
-            bytes.as_ref().map_err(String::clone).and_then(|bytes| images::decode_texture(bytes, *sampling));
+        let ((image, sampling), bytes, texture) = &mut run[0];
+        *texture = bytes.as_ref().map_err(String::clone).and_then(|bytes| {
+            images::decode_texture(bytes, *sampling).map_err(|cause| match &sources[*image].uri {
+                Some(uri) if !uri.starts_with("data:") => {
+                    format!("cannot read `{}`: {cause}", uri.escape_debug())
+                }
+                _ => cause,
+            })
+        });
     });
     let decoded = |(picture, _, texture): (Picture, _, Outcome<Texture>)| {
         Some((

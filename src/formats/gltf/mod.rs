@@ -63,7 +63,10 @@ fn read_model(files: &dyn Files, path: &Path, bytes: &[u8], warnings: &mut Vec<S
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
     let root: Root =
         serde_json::from_slice(json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json)).map_err(|cause| {
-            match cause.is_eof() {
+            // The parser calls a number that stops at its sign or its point invalid, even at the end.
+            match cause.is_eof()
+                || (cause.is_syntax() && json.last().is_some_and(|last| b"+-.".contains(last)))
+            {
                 true => format!("it is cut short: {cause}"),
                 false => format!("its JSON is not that of glTF 2.0: {cause}"),
             }
