@@ -56,8 +56,8 @@ impl Panorama {
     fn studio() -> Self {
         // Each lamp's direction, half its width and height at distance 1, and its light.
         let lamps = [
-            (Vec3::new(-0.4, 0.8, 0.75), [0.42, 0.32], Vec3::new(5.6, 5.35, 5.0)),
-            (Vec3::new(1.0, 0.25, 0.1), [0.22, 0.5], Vec3::new(1.7, 1.85, 2.1)),
+            (Vec3::new(-0.45, 0.85, 0.75), [0.42, 0.32], Vec3::new(6.2, 5.9, 5.5)),
+            (Vec3::new(1.0, 0.25, 0.1), [0.22, 0.5], Vec3::new(0.8, 0.92, 1.1)),
             (Vec3::new(-0.25, 0.55, -1.0), [0.55, 0.16], Vec3::splat(4.5)),
             (Vec3::new(-1.0, 0.1, -0.1), [0.12, 0.5], Vec3::splat(1.6)),
         ];
@@ -66,7 +66,7 @@ impl Panorama {
             (toward, [across / half[0], across.cross(toward) / half[1]], light)
         });
         let light = |direction: Vec3| {
-            let dome = 0.17 + 0.06 * direction.y + 0.2 * (direction.y * 4.0 + 0.5).clamp(0.0, 1.0);
+            let dome = 0.15 + 0.05 * direction.y + 0.17 * (direction.y * 4.0 + 0.5).clamp(0.0, 1.0);
             lamps.iter().fold(Vec3::splat(dome), |sum, (toward, sides, light)| {
                 let ahead = direction.dot(*toward).max(1e-3);
                 let [x, y] =

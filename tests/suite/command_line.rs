@@ -134,12 +134,12 @@ fn a_warning_is_shown_unless_quiet() {
 #[test]
 fn info_counts_and_measures_a_model() {
     let folder = Folder::new();
-    folder.write("cube.obj", &(Mesh::cube().mapped(|point| point + 5e6).obj() + "l 1 2\n"));
+    folder.write("cube.obj", &(Mesh::cube().mapped(|point| point + 5e6).obj() + "curv 1 2\n"));
     let info: serde_json::Value =
         serde_json::from_slice(&folder.run("info cube.obj --json", 0).stdout).unwrap();
     assert_eq!([&info["triangles"], &info["points"], &info["area"]], [&json!(12), &json!(0), &json!(24.0)]);
     assert_eq!(info["bounds"], json!({ "min": ([4_999_999.0; 3]), "max": ([5_000_001.0; 3]) }));
-    assert_mentions(&info["warnings"][0], &["cube.obj:21", "skipped"]);
+    assert_mentions(&info["warnings"][0], &["cube.obj:22", "skipped"]);
     assert_mentions(text(&folder.run("info cube.obj", 0).stdout), &["triangles", "12", "5000001"]);
 }
 

@@ -13,6 +13,8 @@ mod gltf_materials;
 mod gltf_meshes;
 mod gltf_nodes;
 mod lights;
+mod model_files;
+mod model_views;
 mod obj_reader;
 mod picture_files;
 mod raster;

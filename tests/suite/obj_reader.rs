@@ -84,7 +84,7 @@ fn a_bad_line_is_an_error_that_names_it() {
     ] {
         assert_mentions(model(&format!("{SQUARE}{line}")).unwrap_err(), &["model.OBJ:5", cause]);
     }
-    assert_mentions(model(SQUARE).unwrap_err(), &["no faces"]);
+    assert_mentions(model("# empty").unwrap_err(), &["nothing to draw"]);
 }
 
 #[test]

@@ -99,6 +99,12 @@ impl Reader {
     fn read_faces(&mut self, element: &Element<'_>, body: &mut Body<'_>) -> Result<(), String> {
         let indices =
             element.find(&["vertex_indices", "vertex_index"]).ok_or("its faces lack vertex_indices")?;
+        // MeshLab writes one colour on every vertex of a mesh whose faces have the colours.
+        if colour_reader(element).is_some()
+            && self.attributes.colours.windows(2).all(|pair| pair[0] == pair[1])
+        {
+            self.attributes.colours.clear();
+        }
         let (uvs, colour) = (
             element.find(&["texcoord"]),
             colour_reader(element).filter(|_| self.attributes.colours.is_empty()),
