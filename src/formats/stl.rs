@@ -88,7 +88,7 @@ fn read_text(text: &Text) -> Result<Vec<DVec3>> {
             log.error(word, "a facet needs three vertices");
         }
     }
-    if in_facet > 0 && !log.has_errors() {
+    if in_facet > 0 {
         return Err(log.refusal("it is cut short: its last facet has no end"));
     }
     log.finish().map(|_| corners)

@@ -117,8 +117,9 @@ fn made_normals_are_round_on_a_ball_and_sharp_at_a_crease() {
             .iter()
             .all(|normal| normal.length() < 0.5 || normal.abs().max_element() > 0.9999)
     );
+    let radius = 20.0 / 1.08;
     let row = &normals(Mesh::ball(2))[20 * 40..][12..28];
-    assert!(row.windows(2).all(|pair| (0.06..0.13).contains(&pair[0].distance(pair[1]))));
+    assert!(row.windows(2).all(|pair| (0.8..1.4).contains(&(pair[0].distance(pair[1]) * radius))));
 }
 
 #[test]
@@ -155,7 +156,7 @@ fn mtl_options_place_a_texture_and_d_and_tr_let_the_background_through() {
     let seen = |mtl: &str| {
         centre(&draw(
             &plate(mtl),
-            &sized(9, 9).azimuth(0.0).elevation(0.0).pass(Pass::Albedo).transparent(true),
+            &sized(9, 9).samples(1).azimuth(0.0).elevation(0.0).pass(Pass::Albedo).transparent(true),
         ))
     };
     assert_eq!(
