@@ -1,6 +1,7 @@
 //! The flags that choose how a scene is drawn.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
@@ -9,7 +10,8 @@ use crate::limits;
 use crate::math::SimdLevel;
 use crate::picture::{Environment, colour};
 
-const ENGINES: &[(&str, Engine)] = &[("raster", Engine::Raster), ("whitted", Engine::Whitted)];
+const ENGINES: &[(&str, Engine)] =
+    &[("raster", Engine::Raster), ("whitted", Engine::Whitted), ("path", Engine::Path)];
 const PASSES: &[(&str, Pass)] = &[
     ("colour", Pass::Colour),
     ("depth", Pass::Depth),
@@ -84,6 +86,19 @@ pub struct Flags {
     /// Paint every surface this colour
     #[arg(long, alias = "color", value_name = "RRGGBB", value_parser = rgb, help_heading = "Light")]
     colour: Option<[u8; 3]>,
+
+    /// Add samples for this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Path tracing")]
+    time: Option<Duration>,
+    /// Add samples wherever the noise is above this share of white, such as 0.01
+    #[arg(long, value_name = "LEVEL", help_heading = "Path tracing")]
+    noise: Option<f64>,
+    /// Smooth the noise away, keeping edges and textures
+    #[arg(long, help_heading = "Path tracing")]
+    denoise: bool,
+    /// End paths after this many bounces [default: no limit]
+    #[arg(long, value_name = "N", help_heading = "Path tracing")]
+    bounces: Option<u32>,
 
     /// Which frame of a moving scene to draw, counted from 0
     #[arg(
@@ -188,6 +203,10 @@ impl Flags {
             colour: self.colour,
             occlusion: self.occlusion,
             ground: self.ground,
+            time: self.time,
+            noise: self.noise,
+            denoise: self.denoise,
+            bounces: self.bounces,
         };
         Ok(self.pose.into_iter().fold(settings, Settings::pose))
     }
@@ -236,6 +255,11 @@ fn up(text: &str) -> Result<[f64; 3], String> {
         "z" | "Z" => Ok([0.0, 0.0, sign]),
         _ => point(text).map_err(|_| "expected y, z, or three numbers such as 0,1,0".into()),
     }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let time = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or_else(|| "expected a number of seconds, such as 30".into())
 }
 
 fn rgb(text: &str) -> Result<[u8; 3], String> {

@@ -1,11 +1,9 @@
 //! Ctrl-C ends the program at once, except while a file is on its way into place.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::terminal;
-
-/// What shells report for a program that SIGINT ended.
-const INTERRUPTED: i32 = 130;
+use super::{INTERRUPTED, terminal};
 
 static WRITING: Mutex<()> = Mutex::new(());
 static INSTEAD: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
@@ -13,13 +11,20 @@ static INSTEAD: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 pub fn watch() {
     // This fails only if a handler is already there: ours from an earlier call, or the host program's.
     let _ = ctrlc::set_handler(|| {
-        if let Some(instead) = INSTEAD.get() {
-            return instead();
-        }
-        let _no_write_under_way = WRITING.lock();
-        terminal::say("\ninterrupted");
-        std::process::exit(INTERRUPTED);
+        INSTEAD.get().map_or_else(end, |instead| instead());
     });
+}
+
+fn end() {
+    let _no_write_under_way = WRITING.lock();
+    terminal::say("\ninterrupted");
+    std::process::exit(INTERRUPTED.into());
+}
+
+/// The first Ctrl-C calls this, and only the second ends the program.
+pub fn divert_once(first: impl Fn() + Send + Sync + 'static) {
+    let was_pressed = AtomicBool::new(false);
+    divert(move || if was_pressed.swap(true, Relaxed) { end() } else { first() });
 }
 
 /// From now on Ctrl-C calls this, and does not end the program.

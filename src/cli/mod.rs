@@ -20,6 +20,8 @@ use crate::scene::Scene;
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
 const WRONG_CALL: u8 = 2;
+/// What shells report for a program that SIGINT ended.
+const INTERRUPTED: u8 = 130;
 
 /// Turns scene and model files into pictures, with no GPU or display.
 #[derive(Parser)]

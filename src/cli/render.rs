@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::flags::Flags;
-use super::{SUCCESS, interrupt, terminal};
+use super::{INTERRUPTED, SUCCESS, interrupt, terminal};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formats::{self, PictureFormat};
-use crate::job::Settings;
+use crate::job::{Engine, Settings};
 use crate::picture::Picture;
-use crate::render::Renderer;
+use crate::render::{Plan, Renderer};
 use crate::scene::Scene;
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let settings = arguments.flags.settings()?;
-    let path = arguments.output_path();
+    let mut path = arguments.output_path();
     let format = path.as_ref().map_or(Ok(PictureFormat::Png), PictureFormat::from_path)?;
     if settings.transparent {
         format.check_alpha()?;
@@ -58,11 +58,18 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     }
     let read = Instant::now();
     let mut renderer = Renderer::new();
+    if Plan::new(&scene, &settings)?.engine == Engine::Path {
+        let progress = renderer.progress();
+        interrupt::divert_once(move || progress.stop());
+    }
     let picture = match arguments.quiet {
         true => renderer.render(&scene, &settings)?,
         false => terminal::with_progress_bar(renderer.progress(), || renderer.render(&scene, &settings))?,
     };
     arguments.heed(&picture.report().warnings)?;
+    if let (Some(path), true) = (&mut path, picture.report().is_partial) {
+        *path = path.with_extension("partial").with_added_extension(path.extension().unwrap_or_default());
+    }
     let drawn = Instant::now();
     let bytes = picture.encode(format)?;
     match &path {
@@ -77,7 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     if arguments.stats {
         show_stats(&scene, &settings, &picture, [read - started, drawn - read, drawn.elapsed()]);
     }
-    Ok(SUCCESS)
+    Ok(if picture.report().is_partial { INTERRUPTED } else { SUCCESS })
 }
 
 impl Arguments {

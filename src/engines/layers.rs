@@ -2,11 +2,8 @@
 //!
 //! Surfaces that are partly there are met front to back, so they need no sorting.
 
-use std::f32::consts::LOG2_E;
-
 use super::Shot;
 use crate::job::Pass;
-use crate::math::functions::exp2;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
 use crate::math::{Vec3, Vec3s};
@@ -228,6 +225,5 @@ fn absorbed<S: Simd>(finish: &Finish<S>, distance: Floats<S>, has_entered: bool)
     if !(has_entered && is_inside.any_true()) {
         return Vec3s::splat(distance.simd, Vec3::ONE);
     }
-    let power = finish.absorption * only(is_inside, distance * -LOG2_E);
-    Vec3s::new(exp2(power.x.max(-40.0)), exp2(power.y.max(-40.0)), exp2(power.z.max(-40.0)))
+    finish.absorption.left_after(only(is_inside, distance))
 }

@@ -3,6 +3,7 @@
 pub mod diagram;
 mod film;
 mod layers;
+pub mod path;
 pub mod raster;
 mod shot;
 pub mod stage;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::Film;
 use crate::job::Pass;
 use crate::math::lanes::*;
+use crate::math::sampling::{Purpose, Sampler};
 use crate::math::{Vec3, Vec3s};
 use crate::shading::{Shader, Surface};
 use crate::visibility::{Hits, Rays, Tracer, View};
@@ -39,6 +40,20 @@ impl Tally {
 }
 
 impl Shot<'_> {
+    /// A pixel's only sample lies at its centre.
+    #[inline(always)]
+    pub fn camera_rays<S: Simd>(&self, sampler: &Sampler<S>) -> Rays<S> {
+        let (x, y): (Floats<S>, Floats<S>) = (sampler.x.to_float(), sampler.y.to_float());
+        if self.film.samples == 1 {
+            return self.view.rays(x + 0.5, y + 0.5);
+        }
+        let (right, down) = sampler.square(Purpose::Pixel);
+        match self.view.aperture > 0.0 {
+            true => self.view.rays_through_lens(x + right, y + down, sampler.disk(Purpose::Lens)),
+            false => self.view.rays(x + right, y + down),
+        }
+    }
+
     /// What the pass records at first hits, unless it is the lit colour.
     #[inline(always)]
     pub fn unlit_value<S: Simd>(

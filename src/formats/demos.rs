@@ -29,6 +29,8 @@ macro_rules! demo {
 static DEMOS: &[Demo] = &[
     demo!("gallery", "art/knot.obj"),
     demo!("chess", "art/pawn.obj", "art/bishop.obj", "art/rook.obj", "art/queen.obj", "art/squares.obj"),
+    demo!("cornell", "art/square-z.obj"),
+    demo!("still-life", "art/knot.obj", "art/square-z.obj"),
     demo!("colonnade", "art/column.obj", "art/gem.obj"),
     demo!("starfield"),
     demo!("cube", "art/square-x.obj", "art/square-y.obj", "art/square-z.obj"),

@@ -14,6 +14,7 @@ struct State {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
+    stopped: AtomicBool,
 }
 
 impl Progress {
@@ -26,6 +27,21 @@ impl Progress {
     /// Later renders run as usual.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Makes the path tracer finish the render in progress, or else the next one, with the samples that it has.
+    /// The picture's [`Report::is_partial`](crate::Report::is_partial) then says so.
+    pub fn stop(&self) {
+        self.0.stopped.store(true, Relaxed);
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.0.stopped.load(Relaxed)
+    }
+
+    /// Whether the render was stopped, which also uses the request up.
+    pub(crate) fn take_stop(&self) -> bool {
+        self.0.stopped.swap(false, Relaxed)
     }
 
     pub(crate) fn start(&self, total: u64) {

@@ -1,5 +1,7 @@
 //! The choices that a caller makes for a render.
 
+use std::time::Duration;
+
 use crate::math::{DMat3, DVec3, SimdLevel};
 use crate::picture::Environment;
 
@@ -11,10 +13,12 @@ pub enum Engine {
     Raster,
     /// The ray tracer, with mirrors and glass. Scene files use it by default.
     Whitted,
+    /// The path tracer, with light that bounces. It takes many samples.
+    Path,
 }
 
 impl Engine {
-    pub(crate) const ALL: [Self; 2] = [Self::Raster, Self::Whitted];
+    pub(crate) const ALL: [Self; 3] = [Self::Raster, Self::Whitted, Self::Path];
 }
 
 /// Its name on the command line.
@@ -23,6 +27,7 @@ impl std::fmt::Display for Engine {
         f.write_str(match self {
             Self::Raster => "raster",
             Self::Whitted => "whitted",
+            Self::Path => "path",
         })
     }
 }
@@ -97,6 +102,10 @@ pub struct Settings {
     pub(crate) colour: Option<[u8; 3]>,
     pub(crate) occlusion: bool,
     pub(crate) ground: bool,
+    pub(crate) bounces: Option<u32>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) noise: Option<f64>,
+    pub(crate) denoise: bool,
 }
 
 impl Settings {
@@ -108,6 +117,26 @@ impl Settings {
     /// Samples for each pixel. A single one lies at the pixel's centre.
     pub fn samples(self, samples: u32) -> Self {
         Self { samples: Some(samples), ..self }
+    }
+
+    /// Lets the path tracer add samples for this long. Such a picture depends on the machine's speed.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Lets the path tracer add samples to each part of the picture until its noise is under this share of white.
+    pub fn noise(self, level: f64) -> Self {
+        Self { noise: Some(level), ..self }
+    }
+
+    /// Whether a path-traced picture is smoothed, keeping its edges and textures.
+    pub fn denoise(self, denoise: bool) -> Self {
+        Self { denoise, ..self }
+    }
+
+    /// Ends paths after this many bounces; 1 is direct light alone. By default there is no limit.
+    pub fn bounces(self, bounces: u32) -> Self {
+        Self { bounces: Some(bounces), ..self }
     }
 
     /// Chooses another pattern of samples.

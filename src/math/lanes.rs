@@ -85,6 +85,16 @@ pub fn transpose<S: Simd>(simd: S, records: [&[f32; LANES]; LANES]) -> [Floats<S
     rows
 }
 
+/// As [`transpose`], for the records with these numbers.
+#[inline(always)]
+pub fn gather<S: Simd>(records: &[[f32; LANES]], numbers: Ints<S>) -> [Floats<S>; LANES] {
+    let mut chosen = [&records[0]; LANES];
+    for (record, number) in chosen.iter_mut().zip(*numbers) {
+        *record = &records[number as usize];
+    }
+    transpose(numbers.simd, chosen)
+}
+
 /// A set of lanes as bits. It iterates over their numbers, lowest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LaneSet(pub u32);

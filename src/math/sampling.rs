@@ -14,6 +14,8 @@ pub enum Purpose {
     Lens,
     Occlusion,
     Light(usize),
+    /// One of the choices along a path, by its number.
+    Path(u32),
 }
 
 /// Which sample of which pixel each lane is.
@@ -39,6 +41,7 @@ impl<S: Simd> Sampler<S> {
             Purpose::Pixel => 0,
             Purpose::Lens => 1,
             Purpose::Occlusion => 1 << 32,
+            Purpose::Path(number) => (2 << 32) + u64::from(number),
             Purpose::Light(number) => 2 + number as u64,
         };
         let key = mix((self.x | self.y << 16).cast_unsigned() ^ stream(self.seed, purpose));
@@ -46,6 +49,14 @@ impl<S: Simd> Sampler<S> {
         let x = scramble(index, mix(key + 1)).reverse_bits();
         let y = scramble(times_pascal_matrix(index), mix(key + 2)).reverse_bits();
         (fraction(x), fraction(y))
+    }
+
+    /// A number from 0 to 1 that is not stratified, for a choice that gains little from it.
+    #[inline(always)]
+    pub fn chance(self, number: u32) -> Floats<S> {
+        let key =
+            mix((self.x | self.y << 16).cast_unsigned() ^ stream(self.seed, (3 << 32) + u64::from(number)));
+        fraction(mix(key + self.index.cast_unsigned() * 0x9E37_79B9))
     }
 
     /// A point of the unit disk, uniform by area.

@@ -1,9 +1,11 @@
 //! Eight 3D vectors, or colours, at a time.
 
+use std::f32::consts::LOG2_E;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub};
 
 use glam::{Mat3, Vec3};
 
+use super::functions::exp2;
 use super::lanes::*;
 
 #[derive(Clone, Copy)]
@@ -147,6 +149,13 @@ impl<S: Simd> Vec3s<S> {
         let (gets_through, bent) =
             (room.simd_ge(0.0), self * ratio + normal * (ratio * cosine - room.sqrt()));
         (Self::select(gets_through, bent, self.reflected(normal)), gets_through)
+    }
+
+    /// exp(−`self` × `distance`), but never so little that products become subnormal.
+    #[inline(always)]
+    pub fn left_after(self, distance: Floats<S>) -> Self {
+        let power = self * (distance * -LOG2_E);
+        Self::new(exp2(power.x.max(-40.0)), exp2(power.y.max(-40.0)), exp2(power.z.max(-40.0)))
     }
 
     /// From a space whose z axis is this unit vector.

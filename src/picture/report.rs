@@ -8,8 +8,10 @@ use crate::error::Diagnostic;
 pub struct Report {
     /// Why the picture may not be what was meant: nothing is in view, say.
     pub warnings: Vec<Diagnostic>,
-    /// Samples taken for each pixel.
+    /// Samples taken for each pixel, on average.
     pub samples: u32,
+    /// Whether [`Progress::stop`](crate::Progress::stop) ended the render early.
+    pub is_partial: bool,
     /// Threads that shared the work.
     pub threads: usize,
     /// Camera, reflected, refracted and shadow rays traced.

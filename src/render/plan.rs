@@ -4,6 +4,7 @@ use super::dressing::size_of_world;
 use super::light::Light;
 use super::viewpoint;
 use crate::engines::Film;
+use crate::engines::path::Effort;
 use crate::error::{Error, Result};
 use crate::job::{Engine, Pass, Settings, Shading};
 use crate::limits;
@@ -17,6 +18,7 @@ use crate::visibility::View;
 /// Checked settings with nothing left open.
 pub struct Plan {
     pub engine: Engine,
+    pub effort: Effort,
     pub size: (u32, u32),
     pub samples: u32,
     pub pass: Pass,
@@ -37,7 +39,24 @@ impl Plan {
         let file = &scene.settings;
         let size = settings.size.unwrap_or(scene.size());
         limits::check_picture_size(size.0, size.1).map_err(Error::settings)?;
-        let samples = settings.samples.or(file.samples).unwrap_or(1);
+        let is_model = scene.world.camera.is_none();
+        let engine = settings.engine.or(file.engine).unwrap_or(if is_model {
+            Engine::Raster
+        } else {
+            Engine::Whitted
+        });
+        // Nothing bounces in the other passes, so the ray tracer draws them.
+        let engine =
+            if engine == Engine::Path && settings.pass != Pass::Colour { Engine::Whitted } else { engine };
+        let is_path = engine == Engine::Path && !scene.world.is_empty();
+        let samples = settings.samples.unwrap_or(if is_path {
+            path_samples(file, settings)
+        } else {
+            file.samples.unwrap_or(1)
+        });
+        if settings.noise.is_some_and(|level| !(1e-4..=1.0).contains(&level)) {
+            return Err(Error::settings("the noise level must be from 0.0001 to 1"));
+        }
         if !limits::SAMPLES.contains(&samples) {
             return Err(Error::settings(format!(
                 "samples must be from 1 to {}, not {samples}",
@@ -47,15 +66,15 @@ impl Plan {
         // An average of depths or normals describes no surface, so data comes from the pixel's centre.
         let is_data = matches!(settings.pass, Pass::Depth | Pass::Normal | Pass::Mask);
         let background = settings.background.map_or(scene.world.background, colour::from_bytes);
-        let is_model = scene.world.camera.is_none();
-        let engine = settings.engine.or(file.engine).unwrap_or(if is_model {
-            Engine::Raster
-        } else {
-            Engine::Whitted
-        });
         let shadows = settings.shadows.or(file.shadows).unwrap_or(!(is_model && engine == Engine::Raster));
         Ok(Self {
             engine,
+            effort: Effort {
+                bounces: settings.bounces,
+                time: settings.time,
+                noise: settings.noise.map(|level| level as f32),
+                denoise: settings.denoise,
+            },
             size,
             samples: if is_data { 1 } else { samples },
             pass: settings.pass,
@@ -110,7 +129,10 @@ impl Plan {
             sample_width: if is_raster { 1.0 } else { (self.samples as f32).sqrt().recip().max(0.25) },
             has_rough_hits: is_raster && (self.shadows || has_occlusion || world.is_see_through()),
             is_linear: self.light.is_linear,
-            is_layered: self.light.is_linear || has_occlusion || world.is_see_through(),
+            is_layered: self.engine == Engine::Path
+                || self.light.is_linear
+                || has_occlusion
+                || world.is_see_through(),
             has_classic_glass: !is_raster,
             occlusion_reach: if has_occlusion { (size_of_world(world) * 0.2) as f32 } else { 0.0 },
         }
@@ -142,6 +164,16 @@ impl Plan {
             Pass::Normal => (3, Encoding::Normal),
             Pass::Mask => (1, Encoding::Display),
         }
+    }
+}
+
+/// A file's count is meant for paths only if the file names the path tracer.
+fn path_samples(file: &Settings, settings: &Settings) -> u32 {
+    const USUAL: u32 = 64;
+    match (file.samples, file.engine) {
+        _ if settings.time.is_some() || settings.noise.is_some() => *limits::SAMPLES.end(),
+        (Some(samples), Some(Engine::Path)) => samples,
+        (samples, _) => samples.unwrap_or(USUAL).max(USUAL),
     }
 }
 

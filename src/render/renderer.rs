@@ -3,6 +3,7 @@
 use super::dressing::{GROUND_REACH, dressed, size_of_world};
 use super::flat::Flat;
 use super::plan::{self, Plan};
+use crate::engines::path::PathTracer;
 use crate::engines::raster::Raster;
 use crate::engines::whitted::Whitted;
 use crate::engines::{Shot, Tally};
@@ -37,6 +38,7 @@ pub struct Renderer {
     shader: Shader,
     raster: Raster,
     whitted: Whitted,
+    path: PathTracer,
     flat: Flat,
     stars: StarPainter,
     /// The pixels behind the scene, or none if its background is one colour.
@@ -190,18 +192,27 @@ impl Renderer {
                     },
                     film: plan.film(&self.backdrop, &self.shader.surroundings),
                 };
-                let tally = Tally::default();
+                let (tally, mut samples) = (Tally::default(), plan.samples);
                 match plan.engine {
                     Engine::Raster => self.raster.draw(&shot, job, canvas, &tally),
                     Engine::Whitted => self.whitted.draw(&shot, job, canvas, &tally),
+                    Engine::Path => samples = self.path.draw(&shot, plan.effort, job, canvas, &tally),
                 }
-                Ok(report(&world, settings, plan, tally))
+                Ok(Report { samples, ..report(&world, settings, plan, tally) })
             }
         };
+        let is_partial = self.progress.take_stop() && plan.engine == Engine::Path;
         self.progress.outcome()?;
-        let mut report = Report { threads: self.workers.count(), ..report? };
+        let mut report = Report { is_partial, threads: self.workers.count(), ..report? };
         report.warnings.iter_mut().for_each(|warning| warning.file = Some(scene.name.clone()));
         Ok(report)
+    }
+}
+
+#[cfg(test)]
+impl Renderer {
+    pub(crate) fn path_tracer(&mut self) -> &mut PathTracer {
+        &mut self.path
     }
 }
 
@@ -217,7 +228,6 @@ fn report(world: &World, settings: &Settings, plan: &Plan, tally: Tally) -> Repo
             .map(Diagnostic::new)
             .into_iter()
             .collect(),
-        samples: plan.samples,
         rays: tally.rays.into_inner(),
         triangles: match plan.engine {
             Engine::Raster => tally.triangles.into_inner(),
@@ -237,6 +247,13 @@ fn doubt(world: &World, settings: &Settings, plan: &Plan, has_hits: bool) -> Opt
         None
     } else if world.lights.is_empty() && !glows && plan.light.panorama.is_none() {
         Some("there is no LIGHT, so every surface is black")
+    } else if plan.engine != Engine::Path
+        && (plan.effort.denoise
+            || plan.effort.time.is_some()
+            || plan.effort.noise.is_some()
+            || plan.effort.bounces.is_some())
+    {
+        Some("time, noise, denoising and bounces have no effect except in the path engine")
     } else if !settings.aperture.is_some_and(|radius| radius > 0.0) {
         None
     } else if plan.engine == Engine::Raster || plan.camera.is_ortho {

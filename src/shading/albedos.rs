@@ -48,11 +48,8 @@ impl Table {
     pub fn at<S: Simd>(&self, cosine: Floats<S>, roughness: Floats<S>) -> [Floats<S>; 2] {
         let (x, y) = (saturate(cosine).sqrt() * SIDE as f32, saturate(roughness) * SIDE as f32);
         let (column, row) = (x.floor().min(SIDE as f32 - 1.0), y.floor().min(SIDE as f32 - 1.0));
-        let (cells, mut records): (Ints<S>, _) = ((row * SIDE as f32 + column).to_int(), [&self.0[0]; LANES]);
-        for (record, cell) in records.iter_mut().zip(*cells) {
-            *record = &self.0[cell as usize];
-        }
-        let (corners, right, down, mut values) = (transpose(x.simd, records), x - column, y - row, [x; 2]);
+        let corners = gather(&self.0, (row * SIDE as f32 + column).to_int());
+        let (right, down, mut values) = (x - column, y - row, [x; 2]);
         for (at, value) in values.iter_mut().enumerate() {
             let upper = corners[at] + (corners[at + 2] - corners[at]) * right;
             *value = upper + (corners[at + 4] + (corners[at + 6] - corners[at + 4]) * right - upper) * down;

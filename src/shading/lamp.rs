@@ -15,8 +15,8 @@ pub struct Lamp {
     /// What a white, matt surface that faces it gives back.
     pub colour: Vec3,
     /// A sun's is the unit vector toward it, and stands for a place at distance 1 from every point.
-    place: Vec3,
-    is_sun: bool,
+    pub place: Vec3,
+    pub is_sun: bool,
     /// At a squared distance `d`, the share `a / (b + d)` is left.
     fading: Option<[f32; 2]>,
     /// One over the square of the distance at which it ends, or 0.

@@ -132,19 +132,12 @@ impl Shadows<'_> {
         to_light: Vec3s<S>,
         active: Mask<S>,
     ) -> Floats<S> {
-        *self.rays += LaneSet::of(active).size() as u64;
         let distance = to_light.length_squared().sqrt();
         let rays = Rays { origin, direction: to_light * distance.recip() };
         if shader.has_cutouts {
-            return shader.passage(
-                active.token(),
-                self.tracer,
-                rays,
-                lamp.reach(distance),
-                active,
-                self.stacks,
-            );
+            return shader.passage(active.token(), rays, lamp.reach(distance), active, true, self);
         }
+        *self.rays += LaneSet::of(active).size() as u64;
         self.tracer.transmission(active.token(), &rays, lamp.reach(distance), active, true, self.stacks)
     }
 }

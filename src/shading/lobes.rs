@@ -27,6 +27,8 @@ pub struct Lobes<S: Simd> {
     /// In classic lanes, the share that RT gives to the local light. In the others, 0.
     pub classic: Floats<S>,
     pub is_physical: Mask<S>,
+    /// Whether any lane's gloss gives back light.
+    pub has_gloss: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -52,18 +54,22 @@ impl<S: Simd> Lobes<S> {
         let (roughness, specular) = (finish.share(Share::Roughness), finish.share(Share::Specular));
         let (ggx, root) =
             (Ggx::new(surface.normal, view, roughness), (surface.ior - 1.0) / (surface.ior + 1.0));
-        let table = GLOSS.wait().at(ggx.cos_view, roughness);
-        let plastic = Gloss::new(
-            ggx,
-            [(surface.specular * (root * root)).saturate() * specular, white * specular],
-            table,
-        );
-        let metal = Gloss::new(ggx, [surface.diffuse.saturate(), white], table);
-        let gloss = plastic.mixed(&metal, metallic).or(is_physical, white * surface.reflect);
-
-        let below = is_physical
-            .select((-metallic + 1.0) * (-plastic.albedo.largest() + 1.0), -surface.reflect + 1.0)
-            .max(0.0);
+        let has_gloss = is_physical.select(specular + metallic, surface.reflect).simd_gt(0.0).any_true();
+        let (mut gloss, mut below) =
+            (Gloss { ggx, ends: [Vec3s::zero(simd); 2], albedo: Vec3s::zero(simd) }, floats(simd, 1.0));
+        if has_gloss {
+            let table = GLOSS.wait().at(ggx.cos_view, roughness);
+            let plastic = Gloss::new(
+                ggx,
+                [(surface.specular * (root * root)).saturate() * specular, white * specular],
+                table,
+            );
+            let metal = Gloss::new(ggx, [surface.diffuse.saturate(), white], table);
+            gloss = plastic.mixed(&metal, metallic).or(is_physical, white * surface.reflect);
+            below = is_physical
+                .select((-metallic + 1.0) * (-plastic.albedo.largest() + 1.0), -surface.reflect + 1.0)
+                .max(0.0);
+        }
         let passed = below * is_physical.select(finish.share(Share::Transmission), surface.refract);
         let mut lobes = Self {
             view,
@@ -74,6 +80,7 @@ impl<S: Simd> Lobes<S> {
             sheen: None,
             classic: only(!is_physical, below - passed),
             is_physical,
+            has_gloss,
         };
         if finish.sheen.largest().simd_gt(0.0).any_true() {
             let roughness = finish.share(Share::SheenRoughness);
@@ -110,6 +117,12 @@ impl<S: Simd> Lobes<S> {
     /// π × the reflectance × the cosine for light from a unit direction, and π × the densities of the gloss and the coat.
     #[inline(always)]
     pub fn reflect(&self, toward: Vec3s<S>) -> (Vec3s<S>, [Floats<S>; 2]) {
+        if !self.has_gloss && self.sheen.is_none() && self.coat.is_none() {
+            return (
+                self.matt * saturate(self.gloss.ggx.normal.dot(toward)),
+                [floats(toward.simd(), 0.0); 2],
+            );
+        }
         let (ggx, halfway) = (&self.gloss.ggx, (self.view + toward).unit_or(self.gloss.ggx.normal));
         let (cos_light, edge) = (saturate(ggx.normal.dot(toward)), grazing(halfway.dot(self.view)));
         let (mirrored, density) = ggx.reflection(halfway, cos_light);

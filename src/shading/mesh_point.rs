@@ -30,7 +30,7 @@ impl<'a, S: Simd> MeshPoint<'a, S> {
     /// Every lane of `triangles` must be a triangle of the mesh.
     #[inline(always)]
     pub fn new(instance: &'a Instance, triangles: Ints<S>, rays: &Rays<S>) -> Self {
-        let corners = gather(&instance.mesh, triangles);
+        let corners = corners_of(&instance.mesh, triangles);
         let sides = [corners[1].position - corners[0].position, corners[2].position - corners[0].position];
         let (spanned, rays) = (sides[0].cross(sides[1]), instance.rays_in_mesh(rays));
         // Möller and Trumbore's weights.
@@ -178,7 +178,7 @@ impl<S: Simd> Corner<S> {
 }
 
 #[inline(always)]
-fn gather<S: Simd>(mesh: &Mesh, triangles: Ints<S>) -> [Corner<S>; 3] {
+fn corners_of<S: Simd>(mesh: &Mesh, triangles: Ints<S>) -> [Corner<S>; 3] {
     let simd = triangles.simd;
     let vertices: &[[f32; LANES]] = bytemuck::cast_slice(&mesh.vertices);
     if triangles.simd_eq(triangles[0]).all_true() {

@@ -18,7 +18,7 @@ mod wrapping;
 
 pub use filter::bilinear;
 pub use finish::Finish;
-pub use lighting::Shadows;
+pub use lighting::{Answer, Shadows};
 pub use lobes::Lobes;
 pub use starfield::{Sky, StarPainter};
 pub use surface::Surface;
@@ -35,10 +35,10 @@ use crate::visibility::Footprint;
 /// A world's materials and lights, ready for lanes.
 #[derive(Default)]
 pub struct Shader {
-    materials: Vec<Material>,
+    pub materials: Vec<Material>,
     /// For each primitive.
     wrappings: Vec<Wrapping>,
-    lamps: Vec<Lamp>,
+    pub lamps: Vec<Lamp>,
     pub ambient: Vec3,
     pub surroundings: Surroundings,
     /// Whether shadows must look at surfaces to know what gets past them.

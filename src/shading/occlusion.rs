@@ -3,7 +3,7 @@
 use super::{Shader, Shadows, Surface};
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler, by_cosine};
-use crate::visibility::{Rays, Stacks, Tracer};
+use crate::visibility::Rays;
 
 /// Light gets through no more surfaces than this.
 const MOST_LAYERS: usize = 32;
@@ -11,25 +11,32 @@ const MOST_LAYERS: usize = 32;
 const RAYS_PER_SOFT_RAY: u32 = 4;
 
 impl Shader {
-    /// As [`Tracer::transmission`], but looking at each surface's opacity.
+    /// The share of light that gets as far as `reach` along each active ray, through holes and perhaps through glass.
     #[simd]
     pub fn passage<S: Simd>(
         &self,
         simd: S,
-        tracer: &Tracer,
         mut rays: Rays<S>,
         mut reach: Floats<S>,
         mut active: Mask<S>,
-        stacks: &mut Stacks,
+        through_glass: bool,
+        shadows: &mut Shadows<'_>,
     ) -> Floats<S> {
+        let Shadows { tracer, stacks, rays: count, .. } = shadows;
+        **count += LaneSet::of(active).size() as u64;
+        if !self.has_cutouts {
+            return tracer.transmission(simd, &rays, reach, active, through_glass, stacks);
+        }
         let (mut share, mut surface) = (only(active, floats(simd, 1.0)), Surface::blank(simd));
         for _ in 0..MOST_LAYERS {
             let hits = tracer.nearest(simd, &rays, reach, active, false, stacks);
             let Some(finish) = self.find_finish(simd, &tracer.layout, &rays, &hits, &mut surface) else {
                 return share;
             };
-            share -=
-                only(hits.found() & !finish.is_shade(), share * finish.opacity() * (-finish.passing() + 1.0));
+            share -= only(
+                hits.found() & !finish.is_shade(),
+                share * finish.opacity() * (finish.passing() * -f32::from(through_glass) + 1.0),
+            );
             active = hits.found() & share.simd_gt(0.0);
             (rays.origin, reach) = (surface.origin_toward(rays.direction), reach - hits.distance);
         }

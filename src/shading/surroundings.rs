@@ -14,11 +14,11 @@ const HEIGHTS: [usize; 5] = [64, 24, 16, 16, 16];
 
 #[derive(Default)]
 pub struct Surroundings {
-    panorama: Option<Arc<Panorama>>,
+    pub panorama: Option<Arc<Panorama>>,
     levels: Vec<Blur>,
     /// From the layout's axes to the panorama's.
     pub to_panorama: Mat3,
-    strength: f32,
+    pub strength: f32,
 }
 
 /// With a border of one texel, each of four floats.

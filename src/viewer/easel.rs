@@ -43,6 +43,8 @@ pub struct Easel {
     small: Vec<u8>,
     finished: Finished,
     spent: Duration,
+    /// Of the step under way.
+    samples: u32,
     /// Seconds for each pixel, as asked for and then plainly rasterized, once they have been measured.
     costs: [Option<f64>; 2],
 }
@@ -55,6 +57,8 @@ pub struct Subject<'a> {
     pub samples: u32,
     /// Whether the rasterizer without shadows would be quicker.
     pub can_be_plainer: bool,
+    /// Whether pictures with fewer samples are worth showing on the way.
+    pub is_progressive: bool,
 }
 
 impl Easel {
@@ -117,8 +121,7 @@ impl Easel {
 
     /// Does one slice of the current step.
     pub fn refine(&mut self, subject: &Subject<'_>, pace: Pace<'_>) -> Result<()> {
-        let (started, samples) =
-            ((pace.clock)(), if self.step == Step::EveryPixel { 1 } else { subject.samples });
+        let (started, samples) = ((pace.clock)(), self.samples);
         let settings = subject.settings.clone().samples(samples);
         let is_done =
             draw_slice(&mut self.renderer, subject.scene, &settings, &mut self.rgba, &self.finished, pace)?;
@@ -127,13 +130,19 @@ impl Easel {
             self.costs[0] = Some(self.spent.as_secs_f64() / (self.rgba.len() / 4) as f64);
             self.begin(Step::EverySample, subject);
         } else if is_done {
-            (self.step, self.report.samples) = (Step::Nothing, samples);
+            self.report.samples = samples;
+            self.begin(Step::EverySample, subject);
         }
         Ok(())
     }
 
     fn begin(&mut self, step: Step, subject: &Subject<'_>) {
-        self.step = if step == Step::EverySample && subject.samples == 1 { Step::Nothing } else { step };
+        let is_done = step == Step::EverySample && self.report.samples >= subject.samples;
+        self.step = if is_done { Step::Nothing } else { step };
+        // Each picture is drawn afresh, so large steps waste little.
+        let more = Some(self.report.samples * 4)
+            .filter(|&more| subject.is_progressive && 2 * more <= subject.samples);
+        self.samples = if step == Step::EveryPixel { 1 } else { more.unwrap_or(subject.samples) };
         (self.finished, self.spent) = Default::default();
     }
 }

@@ -277,7 +277,7 @@ impl Viewer {
 
     fn view_settings(&self) -> Settings {
         let (width, height) = self.picture_area().1;
-        self.settings.clone().size(width, height).transparent(false)
+        Settings { time: None, ..self.settings.clone() }.size(width, height).transparent(false)
     }
 
     fn plan(&self) -> Result<Plan> {

@@ -23,7 +23,7 @@ fn keys_of(mode: Mode) -> Keys {
             ("Drag, right-drag", "orbit, pan"),
             ("Wheel, F", "zoom, frame everything"),
             ("Middle button", "look; fly with W A S D, Space, Ctrl"),
-            ("1, 2", "raster, whitted"),
+            ("1, 2, 3", "raster, whitted, path"),
             ("C, Z", "back-face culling, depth view"),
             ("Click, Shift, A", "select, add, all or none"),
             ("G, then X Y Z", "move; with Shift, all but that axis"),

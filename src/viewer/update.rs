@@ -143,6 +143,7 @@ impl Viewer {
             size: plan.size,
             samples: plan.samples,
             can_be_plainer,
+            is_progressive: plan.engine == Engine::Path,
         };
         let budget = if is_playing {
             PREVIEW.max(Duration::from_secs_f64(0.7 / plan.time.fps.max(20.0)))

@@ -1,6 +1,7 @@
 //! Rays against one mesh, in the mesh's own space.
 
 use super::bvh::{Bvh, Item, Slabs, Stack, Sweep, Walk};
+use super::tiny_mesh::TinyMesh;
 use super::triangles::{Crossings, LeafTriangles, Sheared, Triangles};
 use super::{NOTHING, Rays, beats};
 use crate::job::Workers;
@@ -20,6 +21,7 @@ pub struct MeshScratch {
 pub struct MeshTree {
     bvh: Bvh,
     triangles: Triangles,
+    tiny: Option<TinyMesh>,
 }
 
 /// The nearest triangle of each ray so far.
@@ -41,7 +43,7 @@ impl MeshTree {
         bvh.build(&mut items, LANES, level, workers);
         bvh.shrink_to_fit();
         let triangles = Triangles::new(mesh, &items, &bvh.number_leaves(), workers);
-        Self { bvh, triangles }
+        Self { bvh, triangles, tiny: TinyMesh::of(mesh) }
     }
 
     pub fn bytes(&self) -> usize {
@@ -59,6 +61,9 @@ impl MeshTree {
         cull: bool,
         scratch: &mut MeshScratch,
     ) -> Nearest<S> {
+        if let Some(tiny) = &self.tiny {
+            return tiny.nearest(simd, rays, reach, active, cull);
+        }
         let mut nearest = Nearest { distance: reach, triangle: ints(simd, NOTHING) };
         let mut slabs = Slabs::new(&self.bvh, rays, reach, active);
         if slabs.waiting.size() == 0 {
@@ -112,6 +117,9 @@ impl MeshTree {
         active: Mask<S>,
         scratch: &mut MeshScratch,
     ) -> Mask<S> {
+        if let Some(tiny) = &self.tiny {
+            return tiny.nearest(simd, rays, reach, active, false).distance.simd_lt(reach);
+        }
         let mut blocked = LaneSet(0);
         let mut slabs = Slabs::new(&self.bvh, rays, reach, active);
         if slabs.waiting.size() == 0 {

@@ -9,6 +9,7 @@ mod mesh_tree;
 mod per_mesh;
 pub mod plane;
 mod shapes;
+mod tiny_mesh;
 mod tracer;
 mod triangles;
 mod view;

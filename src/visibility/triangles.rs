@@ -176,7 +176,17 @@ impl<S: Simd> Sheared<S> {
 
     #[inline(always)]
     fn cross(&self, [a, b, c]: [Vec3s<S>; 3], active: Mask<S>) -> Option<Crossings<S>> {
-        let (a, b, c) = (self.project(a), self.project(b), self.project(c));
+        self.cross_projected([self.project(a), self.project(b), self.project(c)], active)
+    }
+
+    /// One corner as every ray sees it, whatever their main axes.
+    #[inline(always)]
+    pub fn project_for_all(&self, corner: Vec3) -> Vec3s<S> {
+        self.project(turned(Vec3s::splat(self.origin.simd(), corner), self.main_axes))
+    }
+
+    #[inline(always)]
+    pub fn cross_projected(&self, [a, b, c]: [Vec3s<S>; 3], active: Mask<S>) -> Option<Crossings<S>> {
         let mut weights = Vec3s::new(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
         let mut lanes = active & signs_agree(weights);
         if !lanes.any_true() {

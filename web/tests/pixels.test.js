@@ -64,6 +64,7 @@ OCCLUDER
 const SCENES = {
   raster: world("raster"),
   whitted: world("whitted"),
+  path: world("path"),
   "lit stage": stage(0),
   "ray diagram": stage(60),
   starfield: "STARFIELD\n\tCOUNT 500\n\tSPEED 0.015\n\tRADIUS 0.45 3.6\n\tSTREAK 3\n",

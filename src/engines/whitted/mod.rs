@@ -13,7 +13,6 @@ use self::queue::{Bundle, Queue};
 use super::{Follower, Shot, Tally};
 use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
-use crate::math::sampling::Purpose;
 use crate::math::{Vec3s, dispatch};
 use crate::picture::{Canvas, Tile};
 use crate::shading::{Shadows, Surface};
@@ -114,17 +113,7 @@ impl Scratch {
             if !active.any_true() {
                 continue;
             }
-            let (x, y): (Floats<S>, Floats<S>) = (sampler.x.to_float(), sampler.y.to_float());
-            let rays = if shot.film.samples == 1 {
-                shot.view.rays(x + 0.5, y + 0.5)
-            } else {
-                let (right, down) = sampler.square(Purpose::Pixel);
-                match shot.view.aperture > 0.0 {
-                    true => shot.view.rays_through_lens(x + right, y + down, sampler.disk(Purpose::Lens)),
-                    false => shot.view.rays(x + right, y + down),
-                }
-            };
-            self.next[0].push(&Bundle::from_camera(rays, slots, active));
+            self.next[0].push(&Bundle::from_camera(shot.camera_rays(&sampler), slots, active));
         }
     }
 

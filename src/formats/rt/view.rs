@@ -15,7 +15,10 @@ pub fn read_globals(block: &Block<'_>, world: &mut World) -> Settings {
         shading: block.choice("SHADING", &[("flat", Shading::Flat), ("smooth", Shading::Smooth)]),
         cull: block.switch("CULL"),
         shadows: block.switch("SHADOWS"),
-        engine: block.choice("ENGINE", &[("raster", Engine::Raster), ("whitted", Engine::Whitted)]),
+        engine: block.choice(
+            "ENGINE",
+            &[("raster", Engine::Raster), ("whitted", Engine::Whitted), ("path", Engine::Path)],
+        ),
         fps: block.within("FPS", limits::FPS),
         ..Settings::default()
     }
