@@ -16,6 +16,7 @@ mod lights;
 mod model_files;
 mod model_views;
 mod obj_reader;
+mod path;
 mod picture_files;
 mod raster;
 mod renderer;

@@ -14,7 +14,7 @@ use crate::shading::{Answer, Shadows, Surface};
 use crate::visibility::Rays;
 
 /// Up to this many lamps are all asked at each vertex. Of more, one is chosen.
-const FEW_LAMPS: usize = 3;
+const FEW_LAMPS: usize = 8;
 
 pub struct Lights {
     pub emitters: Emitters,

@@ -1,0 +1,149 @@
+"""The scenes of the path suite, as matt triangles that both sides are given."""
+
+import itertools
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import mitsuba as mi
+import models
+import numpy as np
+from models import Points
+
+Colour = tuple[float, float, float]
+BLACK: Colour = (0.0, 0.0, 0.0)
+SIDE = 256
+FOV = 39.3077
+DISTANCE = 3.9
+
+SQUARE = np.array([[[-1, -1, 0], [1, -1, 0], [1, 1, 0]], [[-1, -1, 0], [1, 1, 0], [-1, 1, 0]]], float)
+CUBE = np.concatenate(
+    [np.roll((SQUARE + [0, 0, 1]) * [1, side, side], axis, axis=2) for axis in range(3) for side in (1, -1)]
+)
+
+
+@dataclass(frozen=True)
+class Surface:
+    triangles: Points
+    albedo: Colour
+    light: Colour = BLACK
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    surfaces: list[Surface]
+    sky: Points | None = None
+
+
+def cornell_box() -> Scene:
+    """Mitsuba's own."""
+    box = mi.cornell_box()
+    surfaces = []
+    for shape in box.values():
+        if isinstance(shape, dict) and shape["type"] in ("rectangle", "cube"):
+            matrix = np.array(shape["to_world"].matrix, float).reshape(4, 4)
+            triangles = (SQUARE if shape["type"] == "rectangle" else CUBE) @ matrix[:3, :3].T + matrix[:3, 3]
+            light = shape["emitter"]["radiance"]["value"] if "emitter" in shape else BLACK
+            surfaces.append(Surface(triangles, box[shape["bsdf"]["id"]]["reflectance"]["value"], light))
+    return Scene("Cornell box", surfaces)
+
+
+def mesh_under_sky() -> Scene:
+    mesh = np.concatenate(list(models.bumpy_sphere(1_000_000)))
+    floor = SQUARE[..., [1, 2, 0]] * 6 - [0, 1.05, 0]
+    down, across = np.meshgrid(np.linspace(0, 1, 256), np.linspace(0, 1, 512), indexing="ij")
+    sun = 300 * np.exp(-(((down - 0.25) / 0.02) ** 2) - ((across - 0.85) / 0.014) ** 2)
+    sky = (0.8 - 0.5 * abs(down - 0.5))[..., None] * [0.5, 0.7, 1.0] + sun[..., None] * [1.0, 0.9, 0.7]
+    return Scene("mesh under a sky", [Surface(mesh, (0.8, 0.5, 0.3)), Surface(floor, (0.5, 0.5, 0.5))], sky)
+
+
+def hundred_lamps() -> Scene:
+    """The Cornell box, with a grid of coloured lamps under its ceiling in place of its light."""
+    surfaces = [surface for surface in cornell_box().surfaces if surface.light == BLACK]
+    colours = np.random.default_rng(1).uniform(0.2, 1, (100, 3)) ** 2 * 40
+    for (x, z), (red, green, blue) in zip(
+        itertools.product(np.linspace(-0.9, 0.9, 10), repeat=2), colours, strict=True
+    ):
+        surfaces.append(Surface(SQUARE[..., [0, 2, 1]] * 0.02 + [x, 0.9, z], BLACK, (red, green, blue)))
+    return Scene("a hundred emitters", surfaces)
+
+
+def for_mitsuba(scene: Scene, sampler: str) -> Any:
+    description = {
+        "type": "scene",
+        "integrator": {"type": "path", "max_depth": -1},
+        "sensor": {
+            "type": "perspective",
+            "fov": FOV,
+            "to_world": mi.ScalarTransform4f().look_at([0, 0, DISTANCE], [0, 0, 0], [0, 1, 0]),
+            "sampler": {"type": sampler},
+            "film": {"type": "hdrfilm", "width": SIDE, "height": SIDE, "rfilter": {"type": "box"}},
+        },
+    }
+    for number, surface in enumerate(scene.surfaces):
+        properties = mi.Properties()
+        properties["bsdf"] = mi.load_dict({"type": "diffuse", "reflectance": rgb(surface.albedo)})
+        if surface.light != BLACK:
+            properties["emitter"] = mi.load_dict({"type": "area", "radiance": rgb(surface.light)})
+        count = len(surface.triangles)
+        mesh = mi.Mesh(f"surface{number}", 3 * count, count, props=properties)
+        parameters = mi.traverse(mesh)
+        parameters["vertex_positions"] = surface.triangles.astype("f4").ravel()
+        parameters["faces"] = np.arange(3 * count, dtype="u4")
+        parameters.update()
+        description[f"surface{number}"] = mesh
+    if scene.sky is not None:
+        # Mitsuba's panoramas start where ours have their middle.
+        turned = np.roll(scene.sky, scene.sky.shape[1] // 2, axis=1)
+        description["sky"] = {"type": "envmap", "bitmap": mi.Bitmap(turned.astype("f4"))}
+    return mi.load_dict(description)
+
+
+def rgb(colour: Colour) -> dict[str, object]:
+    return {"type": "rgb", "value": list(colour)}
+
+
+def for_rushlight(scene: Scene, folder: Path) -> list[str]:
+    """Writes the scene as glTF, and returns the arguments that draw it."""
+    blobs = [surface.triangles.astype("<f4").tobytes() for surface in scene.surfaces]
+    offsets = itertools.accumulate(map(len, blobs), initial=0)
+    numbers = range(len(blobs))
+    gltf = {
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": number} for number in numbers],
+        "meshes": [
+            {"primitives": [{"attributes": {"POSITION": number}, "material": number}]} for number in numbers
+        ],
+        "materials": [material(surface) for surface in scene.surfaces],
+        "accessors": [
+            {"bufferView": number, "componentType": 5126, "type": "VEC3", "count": len(blobs[number]) // 12}
+            for number in numbers
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteOffset": at, "byteLength": len(blob)}
+            for at, blob in zip(offsets, blobs, strict=False)
+        ],
+        "buffers": [{"uri": "scene.bin", "byteLength": sum(map(len, blobs))}],
+    }
+    (folder / "scene.bin").write_bytes(b"".join(blobs))
+    (folder / "scene.gltf").write_text(json.dumps(gltf))
+    light = ["--environment", "none", "--background", "000000"]
+    if scene.sky is not None:
+        mi.Bitmap(scene.sky.astype("f4")).write(str(folder / "sky.exr"))
+        light = ["--environment", str(folder / "sky.exr")]
+    camera = ["--eye", f"0,0,{DISTANCE}", "--target", "0,0,0", "--fov", str(FOV)]
+    return [str(folder / "scene.gltf"), "--engine", "path", *camera, *light]
+
+
+def material(surface: Surface) -> dict[str, object]:
+    strength = max(*surface.light, 1)
+    return {
+        "pbrMetallicRoughness": {"baseColorFactor": [*surface.albedo, 1], "metallicFactor": 0},
+        "emissiveFactor": [part / strength for part in surface.light],
+        "extensions": {
+            "KHR_materials_specular": {"specularFactor": 0},
+            "KHR_materials_emissive_strength": {"emissiveStrength": strength},
+        },
+    }
