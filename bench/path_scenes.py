@@ -131,8 +131,8 @@ def for_rushlight(scene: Scene, folder: Path) -> list[str]:
     (folder / "scene.gltf").write_text(json.dumps(gltf))
     light = ["--environment", "none", "--background", "000000"]
     if scene.sky is not None:
-        mi.Bitmap(scene.sky.astype("f4")).write(str(folder / "sky.exr"))
-        light = ["--environment", str(folder / "sky.exr")]
+        np.save(folder / "sky.npy", scene.sky.astype("f4"))
+        light = ["--environment", str(folder / "sky.npy")]
     camera = ["--eye", f"0,0,{DISTANCE}", "--target", "0,0,0", "--fov", str(FOV)]
     return [str(folder / "scene.gltf"), "--engine", "path", *camera, *light]
 

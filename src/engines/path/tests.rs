@@ -23,7 +23,7 @@ fn assert_chi_squared<S: Simd>(
     density: impl Fn(Vec3s<S>) -> Floats<S>,
 ) {
     const FINE: usize = CELLS * 40;
-    let (mut found, mut expected) = ([0.0; CELLS * CELLS], [0.0; CELLS * CELLS]);
+    let (mut found, mut expected) = ([0.0_f32; CELLS * CELLS], [0.0; CELLS * CELLS]);
     for first in (0..DRAWS).step_by(LANES) {
         let sampler =
             Sampler { x: ints(simd, 0), y: ints(simd, 0), index: lane_numbers(simd) + first as i32, seed: 1 };
