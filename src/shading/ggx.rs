@@ -35,7 +35,7 @@ impl<S: Simd> Ggx<S> {
         let along = self.normal.dot(halfway) * self.alpha;
         let peak = self.alpha / (self.normal.cross(halfway).length_squared() + along * along);
         let density = peak * peak * 0.5 / (self.cos_view + self.spread(self.cos_view));
-        (only(cos_light.simd_gt(0.0), density * self.unmasked(cos_light)), density)
+        (only(cos_light.simd_gt(0.0), density * self.unmasked(cos_light)), only(along.simd_gt(0.0), density))
     }
 
     /// The share of the mirrors in view that a light at this cosine also reaches.

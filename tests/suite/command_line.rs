@@ -197,3 +197,18 @@ fn ctrl_c_leaves_the_old_picture_and_no_other_file() {
     assert_eq!(folder.new_files(), ["typo.png"]);
     assert_eq!(fs::read_to_string(folder.path("typo.png")).unwrap(), "old");
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_a_path_traced_picture_under_another_name() {
+    let folder = Folder::new();
+    let mut command = folder.command("render typo.rt --engine path --size 64x64 --time 600 --threads 1");
+    let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    // The warning comes just before the render starts.
+    std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut [0]).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(folder.new_files(), ["typo.partial.png"]);
+    assert!(folder.pixels("typo.partial.png")[32 * 64 + 32][0] > 0);
+}

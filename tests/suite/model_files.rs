@@ -105,7 +105,9 @@ fn damaged_files_are_errors_that_name_the_file_and_the_cause() {
 #[test]
 fn made_normals_are_round_on_a_ball_and_sharp_at_a_crease() {
     let normals = |mesh: Mesh| {
-        let settings = sized(40, 40).eye([3.0, -4.0, 5.0]).ortho(true).pass(Pass::Normal);
+        // At the distance 5 this shows 16 pixels for each unit.
+        let fov = 2.0 * 0.25_f64.atan().to_degrees();
+        let settings = sized(40, 40).eye([0.0, -4.0, 3.0]).fov(fov).ortho(true).pass(Pass::Normal);
         draw(&open("m.stl", binary_stl(&mesh)).unwrap(), &settings)
             .to_linear()
             .chunks(3)
@@ -117,9 +119,9 @@ fn made_normals_are_round_on_a_ball_and_sharp_at_a_crease() {
             .iter()
             .all(|normal| normal.length() < 0.5 || normal.abs().max_element() > 0.9999)
     );
-    let radius = 20.0 / 1.08;
-    let row = &normals(Mesh::ball(2))[20 * 40..][12..28];
-    assert!(row.windows(2).all(|pair| (0.8..1.4).contains(&(pair[0].distance(pair[1]) * radius))));
+    for (x, normal) in normals(Mesh::ball(3))[20 * 40..][..34].iter().enumerate().skip(6) {
+        assert!((normal.x - (x as f32 - 19.5) / 16.0).abs() < 0.025, "{normal} in column {x}");
+    }
 }
 
 #[test]

@@ -88,7 +88,8 @@ fn a_solid_absorbs_by_beers_law_and_one_inside_it_takes_over() {
         let mut gltf = Gltf::new();
         for (colour, half) in [(0.5, 1.5), (1.0, 0.5)].into_iter().take(1 + usize::from(outer_holds_a_bubble))
         {
-            let mesh = gltf.add_square(glass(colour), json!({"translation": [0, 0, half]}));
+            let front = gltf.add_square(glass(colour), json!({"translation": [0, 0, half]}));
+            let mesh = gltf.json["nodes"][front]["mesh"].clone();
             gltf.root(json!({"mesh": mesh, "translation": [0, 0, -half], "rotation": [0, 1, 0, 0]}));
         }
         let settings = traced(2, 16_384).eye([0.0, 0.0, 9.0]).fov(1.0).background([128; 3]);
