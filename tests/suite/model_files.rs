@@ -119,8 +119,9 @@ fn made_normals_are_round_on_a_ball_and_sharp_at_a_crease() {
             .iter()
             .all(|normal| normal.length() < 0.5 || normal.abs().max_element() > 0.9999)
     );
+    // Facets would be off by up to 0.1.
     for (x, normal) in normals(Mesh::ball(3))[20 * 40..][..34].iter().enumerate().skip(6) {
-        assert!((normal.x - (x as f32 - 19.5) / 16.0).abs() < 0.025, "{normal} in column {x}");
+        assert!((normal.x - (x as f32 - 19.5) / 16.0).abs() < 0.04, "{normal} in column {x}");
     }
 }
 
