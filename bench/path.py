@@ -15,12 +15,14 @@ import mitsuba as mi
 import numpy as np
 import path_scenes
 from models import Points
-from path_scenes import SIDE, Scene
+from path_scenes import Scene
 from table import Row, Table
 
+SIDE = 256
 PEER_SAMPLES = 64
 OUR_SAMPLES = (4, 8, 12, 16, 24, 32, 40, 48, 64, 80, 96, 128, 192, 256)
-CONVERGED_SAMPLES = 1024
+# With 1,024 samples, two of Mitsuba's own pictures have blocks that are 4% apart.
+CONVERGED_SIDE, CONVERGED_ROUNDS, ROUND_SAMPLES = 128, 16, 1024
 
 Draw = Callable[[int, int], tuple[Points, float]]
 """From samples and a seed to a picture and its seconds."""
@@ -46,8 +48,8 @@ def trial(draw: Draw, samples: int, reference: Points) -> Trial:
     return Trial(samples, min(seconds, other_seconds), float(error), float(np.mean(first + second)) / 2)
 
 
-def mitsuba(scene: Scene, sampler: str) -> Draw:
-    loaded = path_scenes.for_mitsuba(scene, sampler)
+def mitsuba(scene: Scene, sampler: str, side: int = SIDE) -> Draw:
+    loaded = path_scenes.for_mitsuba(scene, sampler, side)
 
     def draw(samples: int, seed: int) -> tuple[Points, float]:
         # Only the kernels' running counts, and neither tracing nor compiling them.
@@ -61,7 +63,7 @@ def mitsuba(scene: Scene, sampler: str) -> Draw:
     return draw
 
 
-def rushlight(scene: Scene, folder: Path) -> Draw:
+def rushlight(scene: Scene, folder: Path, side: int = SIDE) -> Draw:
     call = [os.environ["RUSHLIGHT"], "render", *path_scenes.for_rushlight(scene, folder), "--threads", "1"]
 
     def run(side: int, samples: int, seed: int) -> float:
@@ -75,7 +77,7 @@ def rushlight(scene: Scene, folder: Path) -> Draw:
     preparing = min(run(1, 1, 0) for _ in range(3))
 
     def draw(samples: int, seed: int) -> tuple[Points, float]:
-        seconds = run(SIDE, samples, seed) - preparing
+        seconds = run(side, samples, seed) - preparing
         return np.load(folder / "out.npy").astype(float), seconds
 
     return draw
@@ -98,12 +100,16 @@ def race(scene: Scene, ours: Draw) -> Row:
     return Row(scene.name, f"Mitsuba, {sampler}", own.seconds, peer.seconds, note)
 
 
-def converged(scene: Scene, ours: Draw) -> Row:
+def converged(scene: Scene, folder: Path) -> Row:
     """Fails unless every channel of every 8×8 block is within 2%, or 0.0001 where it is black."""
-    (own, seconds), (peer, peer_seconds) = (
-        draw(CONVERGED_SAMPLES, 0) for draw in (ours, mitsuba(scene, "multijitter"))
-    )
-    own, peer = (picture.reshape(SIDE // 8, 8, SIDE // 8, 8, 3).mean(axis=(1, 3)) for picture in (own, peer))
+
+    def blocks(draw: Draw) -> tuple[Points, float]:
+        pictures, times = zip(*(draw(ROUND_SAMPLES, seed) for seed in range(CONVERGED_ROUNDS)), strict=True)
+        shape = (CONVERGED_ROUNDS, CONVERGED_SIDE // 8, 8, CONVERGED_SIDE // 8, 8, 3)
+        return np.reshape(pictures, shape).mean(axis=(0, 2, 4)), sum(times)
+
+    own, seconds = blocks(rushlight(scene, folder, CONVERGED_SIDE))
+    peer, peer_seconds = blocks(mitsuba(scene, "multijitter", CONVERGED_SIDE))
     worst = float(np.max(abs(own - peer) / np.maximum(peer, 0.005)))
     if worst > 0.02:
         sys.exit(f"{scene.name}: a block is {worst:.2%} from Mitsuba's")
@@ -122,7 +128,7 @@ def main() -> None:
             ours = rushlight(scene, Path(folder))
             table.count("Time to equal error", race(scene, ours))
             if make is path_scenes.cornell_box and "--quick" not in sys.argv:
-                table.show(f"{CONVERGED_SAMPLES} samples each", converged(scene, ours))
+                table.show(f"{CONVERGED_ROUNDS * ROUND_SAMPLES} samples each", converged(scene, Path(folder)))
     table.report("--json" in sys.argv)
 
 

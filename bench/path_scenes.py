@@ -13,7 +13,6 @@ from models import Points
 
 Colour = tuple[float, float, float]
 BLACK: Colour = (0.0, 0.0, 0.0)
-SIDE = 256
 FOV = 39.3077
 DISTANCE = 3.9
 
@@ -70,7 +69,7 @@ def hundred_lamps() -> Scene:
     return Scene("a hundred emitters", surfaces)
 
 
-def for_mitsuba(scene: Scene, sampler: str) -> Any:
+def for_mitsuba(scene: Scene, sampler: str, side: int) -> Any:
     description = {
         "type": "scene",
         "integrator": {"type": "path", "max_depth": -1},
@@ -79,7 +78,7 @@ def for_mitsuba(scene: Scene, sampler: str) -> Any:
             "fov": FOV,
             "to_world": mi.ScalarTransform4f().look_at([0, 0, DISTANCE], [0, 0, 0], [0, 1, 0]),
             "sampler": {"type": sampler},
-            "film": {"type": "hdrfilm", "width": SIDE, "height": SIDE, "rfilter": {"type": "box"}},
+            "film": {"type": "hdrfilm", "width": side, "height": side, "rfilter": {"type": "box"}},
         },
     }
     for number, surface in enumerate(scene.surfaces):

@@ -62,6 +62,8 @@ pub enum ErrorKind {
     Content,
     /// The settings or arguments are wrong, or past a limit.
     Settings,
+    /// There is no GPU, it has failed, or it cannot draw this scene.
+    Device,
     /// The render was stopped through [`Progress::cancel`](crate::Progress::cancel).
     Cancelled,
 }
@@ -85,6 +87,10 @@ impl Error {
 
     pub(crate) fn settings(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Settings, Diagnostic::new(message))
+    }
+
+    pub(crate) fn device(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Device, Diagnostic::new(message))
     }
 
     /// What sort of failure this is.

@@ -16,7 +16,11 @@
 //! A scene and its settings give the same bytes for any number of threads and any SIMD level. The library never
 //! prints, exits or panics on input: warnings are in [`Scene::warnings`] and [`Report::warnings`].
 //!
-//! The default feature `cli` is the command line. Turn it off to leave its dependencies out.
+//! The default features are `cli`, the command line, and `gpu`, for [`Device::Gpu`]. Turn them off to leave their
+//! dependencies out.
+
+// Some of what the floors offer is read only by the GPU back end.
+#![cfg_attr(not(feature = "gpu"), allow(dead_code))]
 
 // Each floor uses only those above it.
 mod error;
@@ -50,10 +54,10 @@ mod cli;
 pub use cli::run_command_line;
 pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use formats::{Demo, PictureFormat};
-pub use job::{Engine, Pass, Progress, Settings, Shading};
+pub use job::{Adapter, Device, Engine, Pass, Progress, Settings, Shading};
 pub use math::SimdLevel;
 pub use picture::{Difference, Picture, Report};
-pub use render::{Hit, Ray, RayCaster, Renderer, render};
+pub use render::{Hit, Ray, RayCaster, Renderer, adapters, render};
 pub use scene::{Environment, Info, Scene};
 
 /// 2D scenes: sprites, occluders and lights, and what can be seen from where.

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::job::{Engine, Pass, Settings, Shading};
+use crate::job::{Device, Engine, Pass, Settings, Shading};
 use crate::limits;
 use crate::math::SimdLevel;
 use crate::picture::{Environment, colour};
 
 const ENGINES: &[(&str, Engine)] =
     &[("raster", Engine::Raster), ("whitted", Engine::Whitted), ("path", Engine::Path)];
+const DEVICES: &[(&str, Device)] = &[("cpu", Device::Cpu), ("gpu", Device::Gpu), ("auto", Device::Auto)];
 const PASSES: &[(&str, Pass)] = &[
     ("colour", Pass::Colour),
     ("depth", Pass::Depth),
@@ -150,6 +151,9 @@ pub struct Flags {
     #[arg(long, help_heading = "Camera")]
     ortho: bool,
 
+    /// What does the drawing [default: cpu for render, auto for view]
+    #[arg(long, value_parser = choice(DEVICES), ignore_case = true, help_heading = "Machine")]
+    device: Option<Device>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", help_heading = "Machine")]
     threads: Option<usize>,
@@ -165,7 +169,7 @@ enum Background {
 }
 
 impl Flags {
-    pub fn settings(&self) -> crate::Result<Settings> {
+    pub fn settings(&self, usual_device: Device) -> crate::Result<Settings> {
         let environment = |name: &PathBuf| {
             Environment::named(name.as_os_str().as_encoded_bytes())
                 .map_or_else(|| Environment::open(name), Ok)
@@ -174,6 +178,7 @@ impl Flags {
             size: self.size,
             samples: self.samples,
             seed: self.seed,
+            device: self.device.unwrap_or(usual_device),
             threads: self.threads.unwrap_or(0),
             simd: self.simd,
             pass: self.pass,

@@ -1,6 +1,7 @@
 //! The commands.
 
 mod demos;
+mod devices;
 mod diff;
 mod flags;
 mod info;
@@ -43,6 +44,8 @@ enum Command {
     Diff(diff::Arguments),
     /// List the demos, or write them out to edit
     Demos(demos::Arguments),
+    /// List the GPUs that --device can use
+    Devices,
 }
 
 /// Runs the `rushlight` command and returns its exit status. The first argument is the program's name.
@@ -64,6 +67,7 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
         Command::Info(arguments) => info::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Demos(arguments) => demos::run(&arguments),
+        Command::Devices => devices::run(),
     };
     outcome.unwrap_or_else(|error| {
         terminal::report("warning", error.warnings());

@@ -8,7 +8,7 @@ use super::flags::Flags;
 use super::{INTERRUPTED, SUCCESS, interrupt, terminal};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formats::{self, PictureFormat};
-use crate::job::{Engine, Settings};
+use crate::job::{Device, Engine, Settings};
 use crate::picture::Picture;
 use crate::render::{Plan, Renderer};
 use crate::scene::Scene;
@@ -37,7 +37,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let settings = arguments.flags.settings()?;
+    let settings = arguments.flags.settings(Device::Cpu)?;
     let mut path = arguments.output_path();
     let format = path.as_ref().map_or(Ok(PictureFormat::Png), PictureFormat::from_path)?;
     if settings.transparent {
@@ -120,7 +120,7 @@ fn show_stats(scene: &Scene, settings: &Settings, picture: &Picture, times: [Dur
     terminal::say(format_args!(
         "scene    {} triangles, {} primitives\n\
          picture  {}x{}, {} samples\n\
-         machine  {} threads, {}\n\
+         machine  {} threads, {}{}\n\
          rays     {} ({rate:.1} million a second)\n\
          time     read {read:.1} ms, render {render:.1} ms, write {write:.1} ms",
         info.triangles,
@@ -130,6 +130,7 @@ fn show_stats(scene: &Scene, settings: &Settings, picture: &Picture, times: [Dur
         report.samples,
         report.threads,
         settings.simd.concrete(),
+        report.adapter.as_ref().map_or(String::new(), |name| format!(", drawn on {name}")),
         report.rays,
     ));
 }

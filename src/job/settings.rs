@@ -32,6 +32,20 @@ impl std::fmt::Display for Engine {
     }
 }
 
+/// What does the drawing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Device {
+    /// The processor, which draws everything and gives the same bytes everywhere.
+    #[default]
+    Cpu,
+    /// The first of the [`adapters`](crate::adapters), for 2D stages and for ray tracing classic materials.
+    /// Anything else is an error.
+    Gpu,
+    /// A hardware GPU where it can serve, and otherwise the processor.
+    Auto,
+}
+
 /// What each pixel records.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -73,6 +87,7 @@ pub struct Settings {
     pub(crate) size: Option<(u32, u32)>,
     pub(crate) samples: Option<u32>,
     pub(crate) seed: u64,
+    pub(crate) device: Device,
     pub(crate) threads: usize,
     pub(crate) simd: SimdLevel,
     pub(crate) pass: Pass,
@@ -142,6 +157,11 @@ impl Settings {
     /// Chooses another pattern of samples.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// What does the drawing. [`Report::adapter`](crate::Report::adapter) says what did.
+    pub fn device(self, device: Device) -> Self {
+        Self { device, ..self }
     }
 
     /// How many threads to use; 0, the default, means one for each core.

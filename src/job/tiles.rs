@@ -1,6 +1,7 @@
 //! Dividing a picture into tiles over threads.
 
 use super::{Progress, Slice, Workers};
+use crate::error::Result;
 use crate::math::Level;
 use crate::picture::{Canvas, Tile};
 
@@ -29,6 +30,27 @@ impl Job<'_> {
         } else {
             self.each_in_band(&mut canvas.into_tile(), size.0, draw);
         }
+    }
+
+    /// Calls `draw` for one band of this height after another, until the job is cancelled or one fails.
+    pub fn each_band(
+        &self,
+        mut canvas: Canvas<'_>,
+        height: usize,
+        mut draw: impl FnMut(Canvas<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        while !canvas.rows().is_empty() && outcome.is_ok() && !self.progress.is_cancelled() {
+            let (band, rows) = (canvas.rows().start, canvas.rows().len().min(height));
+            let upper;
+            (upper, canvas) = canvas.split(rows);
+            match self.slice {
+                // No tile starts in this column, so a change of device mistakes none for a band.
+                Some(slice) => slice.draw_if_due((usize::MAX, band), || outcome = draw(upper)),
+                None => outcome = draw(upper),
+            }
+        }
+        outcome
     }
 
     fn each_in_band(&self, band: &mut Tile<'_>, width: usize, draw: &(dyn Fn(&mut Tile<'_>) + Sync)) {

@@ -10,7 +10,7 @@ mod vector;
 
 pub use bounds::Bounds;
 pub use glam::{
-    Affine2, DAffine2, DAffine3, DMat2, DMat3, DMat4, DQuat, DVec2, DVec3, Mat2, Mat3, Vec2, Vec3,
+    Affine2, DAffine2, DAffine3, DMat2, DMat3, DMat4, DQuat, DVec2, DVec3, Mat2, Mat3, Vec2, Vec3, Vec4,
 };
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};

@@ -18,6 +18,20 @@ pub enum Purpose {
     Path(u32),
 }
 
+impl Purpose {
+    #[inline(always)]
+    pub fn stream(self, seed: u64) -> u32 {
+        let number = match self {
+            Self::Pixel => 0,
+            Self::Lens => 1,
+            Self::Occlusion => 1 << 32,
+            Self::Path(number) => (2 << 32) + u64::from(number),
+            Self::Light(number) => 2 + number as u64,
+        };
+        stream(seed, number)
+    }
+}
+
 /// Which sample of which pixel each lane is.
 #[derive(Clone, Copy)]
 pub struct Sampler<S: Simd> {
@@ -37,14 +51,7 @@ impl<S: Simd> Sampler<S> {
     /// A point of the unit square.
     #[inline(always)]
     pub fn square(self, purpose: Purpose) -> (Floats<S>, Floats<S>) {
-        let purpose = match purpose {
-            Purpose::Pixel => 0,
-            Purpose::Lens => 1,
-            Purpose::Occlusion => 1 << 32,
-            Purpose::Path(number) => (2 << 32) + u64::from(number),
-            Purpose::Light(number) => 2 + number as u64,
-        };
-        let key = mix((self.x | self.y << 16).cast_unsigned() ^ stream(self.seed, purpose));
+        let key = mix((self.x | self.y << 16).cast_unsigned() ^ purpose.stream(self.seed));
         let index = scramble(self.index.cast_unsigned().reverse_bits(), key).reverse_bits();
         let x = scramble(index, mix(key + 1)).reverse_bits();
         let y = scramble(times_pascal_matrix(index), mix(key + 2)).reverse_bits();

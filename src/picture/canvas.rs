@@ -15,7 +15,6 @@ type Cells<'a> = &'a mut [[u8; 4]];
 /// Whole rows of pixels, which is a picture or a band of one.
 pub struct Canvas<'a> {
     cells: Cells<'a>,
-    /// How many floats make a pixel, or `None` for RGBA bytes.
     float_channels: Option<usize>,
     width: usize,
     /// The picture's row that this canvas starts at.
@@ -41,6 +40,20 @@ impl<'a> Canvas<'a> {
 
     pub fn rows(&self) -> Range<usize> {
         self.top..self.top + self.cells.len() / self.cells_per_row()
+    }
+
+    /// The same canvas, for a while.
+    pub fn lent(&mut self) -> Canvas<'_> {
+        Canvas { cells: self.cells, ..*self }
+    }
+
+    /// How many floats make a pixel, or `None` for RGBA bytes.
+    pub fn float_channels(&self) -> Option<usize> {
+        self.float_channels
+    }
+
+    pub fn bytes(&mut self) -> &mut [u8] {
+        self.cells.as_flattened_mut()
     }
 
     /// The first `rows` rows, and the rest.

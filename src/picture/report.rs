@@ -1,5 +1,7 @@
 //! What a render says about itself.
 
+use std::time::Duration;
+
 use crate::error::Diagnostic;
 
 /// The warnings and counts of one render.
@@ -12,6 +14,10 @@ pub struct Report {
     pub samples: u32,
     /// Whether [`Progress::stop`](crate::Progress::stop) ended the render early.
     pub is_partial: bool,
+    /// The name of the GPU that drew it, or `None` if the processor did.
+    pub adapter: Option<String>,
+    /// How long it took to copy the pixels back from that GPU.
+    pub read_back: Duration,
     /// Threads that shared the work.
     pub threads: usize,
     /// Camera, reflected, refracted and shadow rays traced.

@@ -1,9 +1,11 @@
 //! Drawing a 2D stage, lit or as a ray diagram.
 
+use super::accelerator::Accelerator;
 use super::plan::Plan;
-use crate::engines::Film;
 use crate::engines::diagram::Diagram;
-use crate::engines::stage::{Sheet, StagePainter};
+use crate::engines::stage::StagePainter;
+use crate::engines::staging::{Figure, Sheet};
+use crate::engines::{Film, Work};
 use crate::error::{Diagnostic, Error, Result};
 use crate::job::{Job, Pass, Settings};
 use crate::math::Vec3;
@@ -16,46 +18,54 @@ pub struct Flat {
     diagram: Diagram,
 }
 
+/// The frame of a stage, once it has been checked.
+pub fn sheet<'a>(stage: &'a Stage, settings: &Settings, plan: &Plan, film: Film<'a>) -> Result<Sheet<'a>> {
+    stage.check()?;
+    if plan.pass == Pass::Depth {
+        return Err(Error::settings(
+            "a 2D stage has no depth; its passes are colour, albedo, normal and mask",
+        ));
+    }
+    let has_floor = !plan.transparent && film.backdrop.is_none() && settings.background.is_none();
+    let floor = has_floor.then_some(Vec3::from(stage.floor));
+    Ok(Sheet { stage, size: plan.size, pass: plan.pass, shadows: plan.shadows, floor, film })
+}
+
 impl Flat {
     pub fn draw(
         &mut self,
-        stage: &Stage,
+        sheet: Sheet<'_>,
         settings: &Settings,
-        plan: &Plan,
-        film: Film<'_>,
+        accelerator: &mut Accelerator,
         job: Job<'_>,
-        canvas: Canvas<'_>,
+        mut canvas: Canvas<'_>,
     ) -> Result<Report> {
-        stage.check()?;
-        if plan.pass == Pass::Depth {
-            return Err(Error::settings(
-                "a 2D stage has no depth; its passes are colour, albedo, normal and mask",
-            ));
-        }
-        let has_floor = !plan.transparent && film.backdrop.is_none() && settings.background.is_none();
-        let (floor, rays) =
-            (has_floor.then_some(Vec3::from(stage.floor)), settings.rays.unwrap_or(stage.rays));
-        if rays > 0 && plan.pass == Pass::Colour {
-            let background = floor
-                .map(|floor| floor * Vec3::from(stage.ambient))
-                .or((!plan.transparent).then_some(plan.background));
-            self.diagram.draw(stage, rays, plan.size, background, film.backdrop, job, canvas)?;
+        let (stage, rays) = (sheet.stage, settings.rays.unwrap_or(sheet.stage.rays));
+        if rays > 0 && sheet.pass == Pass::Colour {
+            let figure = Figure::new(sheet, rays, job.workers)?;
+            let of_gpu = accelerator.draw(settings.device, Work::Diagram(&figure), job, canvas.lent())?;
+            if of_gpu.is_none() {
+                self.diagram.draw(&figure, job, canvas);
+            }
             return Ok(Report {
                 samples: 1,
-                rays: u64::from(rays) * stage.lights.len() as u64,
-                ..Report::default()
+                rays: figure.lengths.len() as u64,
+                ..of_gpu.unwrap_or_default()
             });
         }
-        self.lit.draw(
-            &Sheet { stage, size: plan.size, pass: plan.pass, shadows: plan.shadows, floor, film },
-            job,
-            canvas,
-        )?;
+        let of_gpu = accelerator.draw(settings.device, Work::Stage(&sheet), job, canvas.lent())?;
+        if of_gpu.is_none() {
+            self.lit.draw(&sheet, job, canvas)?;
+        }
         let is_dark = stage.lights.is_empty()
             && stage.ambient == [0.0; 3]
             && !stage.sprites.iter().any(|sprite| sprite.unlit);
-        let doubt = (is_dark && plan.pass == Pass::Colour)
+        let doubt = (is_dark && sheet.pass == Pass::Colour)
             .then(|| Diagnostic::new("there is no LIGHT and no AMBIENT, so the stage is black"));
-        Ok(Report { warnings: doubt.into_iter().collect(), samples: plan.samples, ..Report::default() })
+        Ok(Report {
+            warnings: doubt.into_iter().collect(),
+            samples: sheet.film.samples,
+            ..of_gpu.unwrap_or_default()
+        })
     }
 }

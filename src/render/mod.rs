@@ -1,13 +1,16 @@
 //! Picks the engine, and keeps what it prepared between frames.
 
+mod accelerator;
 mod dressing;
 mod flat;
 mod light;
 mod plan;
 mod ray_caster;
 mod renderer;
+mod solid;
 mod viewpoint;
 
+pub use accelerator::adapters;
 pub(crate) use plan::Plan;
 pub use ray_caster::{Hit, Ray, RayCaster};
 pub use renderer::Renderer;

@@ -91,7 +91,7 @@ impl Plan {
     }
 
     /// An empty backdrop stands for none.
-    pub fn film<'a>(&self, backdrop: &'a [[u8; 4]], surroundings: &'a Surroundings) -> Film<'a> {
+    pub fn film<'a>(&self, backdrop: &'a [[u8; 4]], surroundings: Option<&'a Surroundings>) -> Film<'a> {
         let Self { samples, background, transparent, .. } = *self;
         Film {
             samples,
@@ -100,7 +100,9 @@ impl Plan {
             width: self.size.0 as usize,
             transparent,
             tone: self.tone(),
-            sky: (self.light.is_sky_seen && self.pass == Pass::Colour).then(|| (surroundings, self.view())),
+            sky: surroundings
+                .filter(|_| self.light.is_sky_seen && self.pass == Pass::Colour)
+                .map(|sky| (sky, self.view())),
             background_light: self.tone().light_shown_as(background),
         }
     }

@@ -1,20 +1,14 @@
 //! Drawing frame after frame.
 
-use super::dressing::{GROUND_REACH, dressed, size_of_world};
-use super::flat::Flat;
+use super::accelerator::{self, Accelerator};
+use super::flat::{self, Flat};
 use super::plan::{self, Plan};
-use crate::engines::path::PathTracer;
-use crate::engines::raster::Raster;
-use crate::engines::whitted::Whitted;
-use crate::engines::{Shot, Tally};
-use crate::error::{Diagnostic, Error, Result};
-use crate::job::{Engine, Job, Pass, Progress, Settings, Slice, Workers};
-use crate::math::lanes::{first_lanes, floats};
-use crate::math::{Vec3, dispatch};
+use super::solid::{Frame, Solid};
+use crate::error::{Error, Result};
+use crate::job::{Engine, Job, Progress, Settings, Slice, Workers};
 use crate::picture::{Canvas, Encoding, Picture, Report};
-use crate::scene::{Scene, World};
-use crate::shading::{Shader, StarPainter};
-use crate::visibility::{Stacks, Tracer};
+use crate::scene::Scene;
+use crate::shading::StarPainter;
 
 /// Draws pictures, keeping its threads, its memory and what it built for the last scene's meshes.
 ///
@@ -34,11 +28,8 @@ use crate::visibility::{Stacks, Tracer};
 pub struct Renderer {
     workers: Workers,
     progress: Progress,
-    tracer: Tracer,
-    shader: Shader,
-    raster: Raster,
-    whitted: Whitted,
-    path: PathTracer,
+    pub(super) accelerator: Accelerator,
+    pub(crate) solid: Solid,
     flat: Flat,
     stars: StarPainter,
     /// The pixels behind the scene, or none if its background is one colour.
@@ -116,21 +107,10 @@ impl Renderer {
         &mut self,
         scene: &Scene,
         settings: &Settings,
-        [x, y]: [f64; 2],
+        point: [f64; 2],
     ) -> Result<Option<usize>> {
         let (plan, level) = (Plan::new(scene, settings)?, plan::level(settings)?);
-        self.tracer.layout.arrange(
-            &dressed(&scene.world, &plan, &settings.clone().ground(false)),
-            plan.camera.eye,
-            plan.time,
-            plan.cull,
-        );
-        self.tracer.prepare(level, &self.workers);
-        let body = dispatch!(level, simd => {
-            let (rays, reach) = (plan.view().rays(floats(simd, x as f32), floats(simd, y as f32)), floats(simd, f32::INFINITY));
-            self.tracer.nearest(simd, &rays, reach, first_lanes(simd, 1), true, &mut Stacks::default()).body[0]
-        });
-        Ok(body.try_into().ok())
+        Ok(self.solid.body_at(&scene.world, settings, &plan, (level, &self.workers), point))
     }
 
     fn draw(
@@ -147,6 +127,7 @@ impl Renderer {
             Job { workers: &self.workers, level: plan::level(settings)?, progress: &self.progress, slice };
         match plan.sky(scene) {
             Some(sky) if scene.world.is_empty() && scene.stage.is_none() => {
+                accelerator::refuse(settings.device, "a starfield by itself")?;
                 self.stars.draw(&sky, job, canvas)?;
                 self.progress.outcome()?;
                 return Ok(Report { samples: 1, threads: self.workers.count(), ..Report::default() });
@@ -155,50 +136,11 @@ impl Renderer {
             None => self.backdrop.clear(),
         }
         let report = match &scene.stage {
-            Some(stage) => self.flat.draw(
-                stage,
-                settings,
-                plan,
-                plan.film(&self.backdrop, &self.shader.surroundings),
-                job,
-                canvas,
-            ),
+            Some(stage) => flat::sheet(stage, settings, plan, plan.film(&self.backdrop, None))
+                .and_then(|sheet| self.flat.draw(sheet, settings, &mut self.accelerator, job, canvas)),
             None => {
-                let world = dressed(&scene.world, plan, settings);
-                self.tracer.layout.arrange(&world, plan.camera.eye, plan.time, plan.cull);
-                let style = plan.style(&world, settings);
-                if plan.engine != Engine::Raster || style.has_rough_hits {
-                    self.tracer.prepare(job.level, job.workers);
-                }
-                self.shader.prepare(&world, plan.camera.eye, style, job.level);
-                self.shader.surroundings.prepare(
-                    plan.light.panorama.as_ref(),
-                    plan.light.strength,
-                    plan.light.up,
-                    job.level,
-                );
-                let shot = Shot {
-                    view: plan.view(),
-                    tracer: &self.tracer,
-                    shader: &self.shader,
-                    pass: plan.pass,
-                    seed: settings.seed,
-                    max_depth: world.max_depth,
-                    shadows: plan.shadows,
-                    ground_reach: if settings.ground {
-                        (size_of_world(&scene.world) * GROUND_REACH) as f32
-                    } else {
-                        0.0
-                    },
-                    film: plan.film(&self.backdrop, &self.shader.surroundings),
-                };
-                let (tally, mut samples) = (Tally::default(), plan.samples);
-                match plan.engine {
-                    Engine::Raster => self.raster.draw(&shot, job, canvas, &tally),
-                    Engine::Whitted => self.whitted.draw(&shot, job, canvas, &tally),
-                    Engine::Path => samples = self.path.draw(&shot, plan.effort, job, canvas, &tally),
-                }
-                Ok(Report { samples, ..report(&world, settings, plan, tally) })
+                let frame = Frame { world: &scene.world, settings, plan, backdrop: &self.backdrop };
+                self.solid.draw(&frame, &mut self.accelerator, job, canvas)
             }
         };
         let is_partial = self.progress.take_stop() && plan.engine == Engine::Path;
@@ -209,56 +151,8 @@ impl Renderer {
     }
 }
 
-#[cfg(test)]
-impl Renderer {
-    pub(crate) fn path_tracer(&mut self) -> &mut PathTracer {
-        &mut self.path
-    }
-}
-
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Renderer").finish_non_exhaustive()
-    }
-}
-
-fn report(world: &World, settings: &Settings, plan: &Plan, tally: Tally) -> Report {
-    Report {
-        warnings: doubt(world, settings, plan, tally.has_hits.into_inner())
-            .map(Diagnostic::new)
-            .into_iter()
-            .collect(),
-        rays: tally.rays.into_inner(),
-        triangles: match plan.engine {
-            Engine::Raster => tally.triangles.into_inner(),
-            _ => world.objects.iter().map(|object| object.mesh.triangles.len() as u64).sum(),
-        },
-        ..Report::default()
-    }
-}
-
-/// Why the picture is probably not what was meant, if so.
-fn doubt(world: &World, settings: &Settings, plan: &Plan, has_hits: bool) -> Option<&'static str> {
-    let glows =
-        world.ambient != Vec3::ZERO || world.materials.iter().any(|material| material.emit != Vec3::ZERO);
-    if !has_hits {
-        Some("nothing is in view, so the picture is all background")
-    } else if plan.pass != Pass::Colour {
-        None
-    } else if world.lights.is_empty() && !glows && plan.light.panorama.is_none() {
-        Some("there is no LIGHT, so every surface is black")
-    } else if plan.engine != Engine::Path
-        && (plan.effort.denoise
-            || plan.effort.time.is_some()
-            || plan.effort.noise.is_some()
-            || plan.effort.bounces.is_some())
-    {
-        Some("time, noise, denoising and bounces have no effect except in the path engine")
-    } else if !settings.aperture.is_some_and(|radius| radius > 0.0) {
-        None
-    } else if plan.engine == Engine::Raster || plan.camera.is_ortho {
-        Some("the aperture has no effect in the rasterizer or in an orthographic view")
-    } else {
-        (plan.samples == 1).then_some("the aperture has no effect with one sample")
     }
 }

@@ -33,7 +33,6 @@ impl Mesh {
         let mut by_place: Vec<u64> =
             corners.map(|(&vertex, corner): (_, u64)| u64::from(place_of(vertex)) << 32 | corner).collect();
         by_place.sort_unstable();
-        self.has_normals |= !by_place.is_empty();
 
         // Each a vertex of the file, a normal, and the vertex that has both.
         let mut made: Vec<(u32, Vec3, u32)> = Vec::new();
@@ -47,6 +46,7 @@ impl Mesh {
                     .filter(|other| other.0.dot(faces[corner / 3].0) > CREASE_COSINE);
                 let normal = alike.map(|(normal, area)| normal * area).sum::<Vec3>();
                 let normal = (normal / normal.abs().max_element()).normalize_or_zero();
+                self.has_normals |= normal.distance(faces[corner / 3].0) > 1e-5 && faces[corner / 3].1 > 0.0;
                 let vertex = self.triangles[corner / 3][corner % 3];
                 let known = made.iter().find(|made| (made.0, made.1) == (vertex, normal)).map(|made| made.2);
                 self.triangles[corner / 3][corner % 3] = known.unwrap_or_else(|| {
@@ -66,5 +66,24 @@ impl Mesh {
         }
         self.vertices[vertex].normal = normal.into();
         vertex as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::DVec3;
+    use crate::scene::Vertex;
+
+    /// The rasterizer shades such a mesh once for each triangle.
+    #[test]
+    fn a_mesh_of_flats_and_creases_counts_as_having_no_normals() {
+        for (lift, is_curved) in [(0.0, false), (0.2, true), (9.0, false)] {
+            let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, lift]];
+            let vertices = corners.map(|position| Vertex { position, ..Vertex::default() });
+            let mut mesh = Mesh::new(DVec3::ZERO, vertices.into(), vec![[0, 1, 2], [2, 1, 3]]);
+            mesh.smooth(|vertex| vertex, |_| true);
+            assert_eq!(mesh.has_normals, is_curved, "{lift}");
+        }
     }
 }

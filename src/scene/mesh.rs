@@ -30,7 +30,7 @@ pub struct Mesh {
     pub tangents: Vec<[f32; 4]>,
     /// Around the vertices, measured from the origin.
     pub bounds: Bounds,
-    /// Whether any vertex has one.
+    /// Whether any vertex has one from the file, or a made one that is not just its face's.
     pub has_normals: bool,
 }
 

@@ -18,20 +18,21 @@ pub struct Lamp {
     pub place: Vec3,
     pub is_sun: bool,
     /// At a squared distance `d`, the share `a / (b + d)` is left.
-    fading: Option<[f32; 2]>,
+    pub fading: Option<[f32; 2]>,
     /// One over the square of the distance at which it ends, or 0.
-    per_range: f32,
-    cone: Option<Cone>,
+    pub per_range: f32,
+    pub cone: Option<Cone>,
     pub radius: f32,
 }
 
-struct Cone {
-    toward_light: Vec3,
-    edge_cosine: f32,
+#[derive(Clone, Copy, Default)]
+pub struct Cone {
+    pub toward_light: Vec3,
+    pub edge_cosine: f32,
     /// One over the difference of cosines across which the light fades.
-    sharpness: f32,
+    pub sharpness: f32,
     /// glTF fades by a square, and RT by a smooth step.
-    is_squared: bool,
+    pub is_squared: bool,
 }
 
 impl Lamp {

@@ -14,7 +14,7 @@ mod occlusion;
 mod starfield;
 mod surface;
 mod surroundings;
-mod wrapping;
+pub mod wrapping;
 
 pub use filter::bilinear;
 pub use finish::Finish;
@@ -37,7 +37,7 @@ use crate::visibility::Footprint;
 pub struct Shader {
     pub materials: Vec<Material>,
     /// For each primitive.
-    wrappings: Vec<Wrapping>,
+    pub wrappings: Vec<Wrapping>,
     pub lamps: Vec<Lamp>,
     pub ambient: Vec3,
     pub surroundings: Surroundings,

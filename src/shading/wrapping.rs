@@ -10,13 +10,13 @@ use crate::scene::{Primitive, Shape};
 
 /// Seen from outside, pictures are upright and not mirrored.
 pub struct Wrapping {
-    centre: Vec3,
+    pub centre: Vec3,
     /// Right-handed. The third is a flat shape's normal or a round one's axis.
-    axes: [Vec3; 3],
-    layout: Layout,
+    pub axes: [Vec3; 3],
+    pub layout: Layout,
 }
 
-enum Layout {
+pub enum Layout {
     /// One picture has this side, and its middle or its corner at the centre.
     Flat { side: f32, at_centre: f32 },
     /// Longitude and latitude.

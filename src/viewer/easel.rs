@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::error::Result;
-use crate::job::{Engine, Finished, Settings, Slice};
+use crate::job::{Device, Engine, Finished, Settings, Slice};
 use crate::picture::Report;
 use crate::render::Renderer;
 use crate::scene::Scene;
@@ -91,7 +91,7 @@ impl Easel {
         let small_size = (width.div_ceil(block), height.div_ceil(block));
         let mut settings = subject.settings.clone().size(small_size.0, small_size.1).samples(1);
         if is_plain {
-            settings = settings.engine(Engine::Raster).shadows(false);
+            settings = settings.engine(Engine::Raster).shadows(false).device(Device::Cpu);
         }
         self.rgba.resize(width as usize * height as usize * 4, 0);
         let pixels = small_size.0 as usize * small_size.1 as usize;

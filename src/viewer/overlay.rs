@@ -84,6 +84,7 @@ impl Viewer {
         let mut figures =
             format!("{:.1} ms a frame, {} per pixel", status.frame_time.as_secs_f64() * 1e3, status.samples);
         figures.extend(status.engine.map(|engine| format!(", {engine}, {} triangles", status.triangles)));
+        figures += if status.adapter.is_some() { ", GPU" } else { ", CPU" };
         let keys =
             keys_of(self.mode()).iter().chain(self.demo.map(|_| &("Tab", "next demo"))).chain(EVERYWHERE);
         let keys =

@@ -28,6 +28,8 @@ pub struct Status {
     pub has_unsaved_edits: bool,
     /// How long the latest change took to draw, before any refining.
     pub frame_time: Duration,
+    /// The GPU that drew it, or `None` if the processor did.
+    pub adapter: Option<String>,
     /// For each pixel of the picture as it is now.
     pub samples: u32,
     /// Those that the rasterizer drew, or all that rays could meet.
@@ -54,6 +56,7 @@ impl Viewer {
             is_finished: self.easel.step == Step::Nothing,
             has_unsaved_edits: self.document.has_unsaved_edits(),
             frame_time: self.easel.time,
+            adapter: report.adapter.clone(),
             samples: report.samples,
             triangles: report.triangles,
         }

@@ -1,6 +1,6 @@
 //! Rays against one mesh, in the mesh's own space.
 
-use super::bvh::{Bvh, Item, Slabs, Stack, Sweep, Walk};
+use super::bvh::{Bvh, Item, Leaf, Slabs, Stack, Sweep, Walk};
 use super::tiny_mesh::TinyMesh;
 use super::triangles::{Crossings, LeafTriangles, Sheared, Triangles};
 use super::{NOTHING, Rays, beats};
@@ -19,7 +19,7 @@ pub struct MeshScratch {
 }
 
 pub struct MeshTree {
-    bvh: Bvh,
+    pub bvh: Bvh,
     triangles: Triangles,
     tiny: Option<TinyMesh>,
 }
@@ -48,6 +48,11 @@ impl MeshTree {
 
     pub fn bytes(&self) -> usize {
         self.bvh.bytes() + self.triangles.bytes()
+    }
+
+    /// The mesh's numbers for the triangles of a leaf.
+    pub fn triangles_of(&self, leaf: Leaf) -> impl Iterator<Item = usize> {
+        (0..leaf.count).map(move |column| self.triangles.of(leaf).number(column) as usize)
     }
 
     /// The nearest triangle that each active ray crosses, no farther than `reach`.

@@ -15,14 +15,14 @@ const FEW_BODIES: usize = 24;
 #[derive(Default)]
 pub struct Tracer {
     pub layout: Layout,
-    trees: PerMesh<MeshTree>,
+    pub trees: PerMesh<MeshTree>,
     /// For each body.
     hulls: Vec<Hull>,
     /// The bodies that every ray is tested against: the endless ones, or all if they are few.
-    listed: Vec<usize>,
+    pub listed: Vec<usize>,
     /// The other bodies, in the order of the tree's leaves.
-    sorted: Vec<Item>,
-    bvh: Bvh,
+    pub sorted: Vec<Item>,
+    pub bvh: Bvh,
 }
 
 /// The centre and squared radius of a sphere around a body, where testing that first saves time.

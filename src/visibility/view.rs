@@ -17,7 +17,7 @@ pub struct View {
     /// A pixel's sides on the picture plane: at distance 1, or at any distance if the view is orthographic.
     pub pixel: [f32; 2],
     pub aperture: f32,
-    focus: f32,
+    pub focus: f32,
     pub is_ortho: bool,
 }
 

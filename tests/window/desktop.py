@@ -48,7 +48,7 @@ class Window:
     def when_ready(self):
         self.id = until(self._find)
         # The name joins the title with the first frame.
-        until(lambda: self.title().endswith(" - Rushlight"))
+        until(lambda: " - Rushlight" in self.title())
         # With no window manager, nothing else gives it the keys.
         xdotool("windowfocus", "--sync", self.id)
         return self
@@ -62,7 +62,7 @@ class Window:
         return xdotool("getwindowname", self.id).strip()
 
     def has_edits(self):
-        return self.title().endswith(" * - Rushlight")
+        return " * - Rushlight" in self.title()
 
     def screenshot(self):
         place = dict(line.split("=") for line in xdotool("getwindowgeometry", "--shell", self.id).split())

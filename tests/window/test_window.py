@@ -143,7 +143,7 @@ def test_c_shows_the_back_faces_from_inside_the_cube(view):
 
 def test_a_moved_sphere_is_saved_and_reopens_in_its_new_place(view, ball):
     window = view(ball)
-    assert window.title() == "ball.rt - Rushlight"
+    assert window.title().startswith("ball.rt - Rushlight")
     move_the_ball(window)
     window.save()
     [[x, y, z]] = values(ball, "PRIMITIVE", "LOC")

@@ -13,6 +13,7 @@ use self::worker::Link;
 use super::flags::Flags;
 use super::{SUCCESS, interrupt, terminal};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::job::Device;
 use crate::viewer::{Event, Viewer};
 
 #[derive(clap::Args)]
@@ -24,9 +25,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
+    let settings = arguments.flags.settings(Device::Auto)?;
     let viewer = match &arguments.input {
-        Some(input) => Viewer::open(input, arguments.flags.settings()?)?,
-        None => Viewer::demos(arguments.flags.settings()?)?,
+        Some(input) => Viewer::open(input, settings)?,
+        None => Viewer::demos(settings)?,
     };
     terminal::report("warning", viewer.scene().warnings());
     let event_loop = EventLoop::with_user_event().build().map_err(|_| {

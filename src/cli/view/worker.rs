@@ -74,8 +74,9 @@ fn serve(mut viewer: Viewer, inbox: &Receiver<Event>, shared: &Shared, window: &
         }
         if viewer.update(|| started.elapsed(), || shared.has_input.load(Relaxed)) {
             let status = viewer.status();
-            frame.title =
-                format!("{}{} - Rushlight", status.name, if status.has_unsaved_edits { " *" } else { "" });
+            let mark = if status.has_unsaved_edits { " *" } else { "" };
+            let device = status.adapter.map_or(String::new(), |name| format!(" on {name}"));
+            frame.title = format!("{}{mark} - Rushlight{device}", status.name);
             frame.size = viewer.size();
             frame.pixels.clear();
             frame

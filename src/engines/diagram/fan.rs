@@ -6,7 +6,6 @@ use std::ops::Range;
 use super::sheet::{Sheet, centre, coverage};
 use crate::math::{DVec2, Vec3};
 use crate::scene::stage::Light;
-use crate::visibility::plane::Sightlines;
 
 /// Below 1, so that rays show where they cross.
 const OPACITY: f64 = 0.8;
@@ -16,27 +15,13 @@ pub struct Fan<'a> {
     pub lengths: &'a [f64],
 }
 
-pub fn direction(ray: usize, count: usize) -> DVec2 {
-    DVec2::from_angle(TAU * ray as f64 / count as f64)
-}
-
-/// Infinite for a ray that meets nothing, and 0 for one outside the light's cone.
-pub fn length(light: &Light, direction: DVec2, sightlines: &Sightlines) -> f64 {
-    let cosine = direction.dot(DVec2::from(light.direction).normalize_or_zero());
-    // A ray on the cone's very edge is drawn, however its cosine was rounded.
-    if light.cone_cosines().is_some_and(|[_, edge]| cosine < edge - 1e-12) {
-        return 0.0;
-    }
-    sightlines.first_hit(light.position, direction.into()).map_or(f64::INFINITY, |hit| hit.distance)
-}
-
 impl Fan<'_> {
     pub fn draw(&self, sheet: &mut Sheet<'_>) {
-        let start = DVec2::from(self.light.position) * sheet.scale;
+        let start = DVec2::from(self.light.position) * sheet.figure.scale;
         for ray in self.rays_toward(sheet).map(|ray| ray.rem_euclid(self.lengths.len() as i64) as usize) {
             if self.lengths[ray] > 0.0 {
                 let (direction, stretch) =
-                    (direction(ray, self.lengths.len()) * sheet.scale).normalize_and_length();
+                    (sheet.figure.direction(ray) * sheet.figure.scale).normalize_and_length();
                 draw_line(sheet, start, direction, self.lengths[ray] * stretch, self.light.colour.into());
             }
         }
@@ -45,8 +30,8 @@ impl Fan<'_> {
     /// Those that pass through a circle around the sheet. Their numbers wrap round.
     fn rays_toward(&self, sheet: &Sheet<'_>) -> Range<i64> {
         let [columns, rows] = &sheet.extent;
-        let low = (centre([columns.start, rows.start]) - sheet.pen()) / sheet.scale;
-        let high = (centre([columns.end, rows.end]) + sheet.pen()) / sheet.scale;
+        let low = (centre([columns.start, rows.start]) - sheet.figure.pen()) / sheet.figure.scale;
+        let high = (centre([columns.end, rows.end]) + sheet.figure.pen()) / sheet.figure.scale;
         let (offset, radius) =
             (low.midpoint(high) - DVec2::from(self.light.position), low.distance(high) / 2.0);
         if offset.length() <= radius {
@@ -60,7 +45,7 @@ impl Fan<'_> {
 
 fn draw_line(sheet: &mut Sheet<'_>, start: DVec2, direction: DVec2, length: f64, colour: Vec3) {
     let major = direction.abs().max_position();
-    let (minor, half_width) = (1 - major, sheet.pen() / 2.0);
+    let (minor, half_width) = (1 - major, sheet.figure.pen() / 2.0);
     // Across the minor axis the pixels' shares sum to the same at every step, so the line does not look twisted.
     let (slope, half_span) = (direction[minor] / direction[major], half_width / direction[major].abs());
     let end = start[major] + direction[major] * length;

@@ -2,26 +2,19 @@
 
 use super::sheet::{Sheet, centre, coverage, places};
 use crate::math::{DVec2, Vec3, distance_to_edge};
-use crate::scene::stage::{Blocker, Footing, Light, Stage};
+use crate::scene::stage::{Blocker, Footing, Light};
 
-/// For what has no colour of its own.
-const SLATE: Vec3 = Vec3::new(0.22, 0.26, 0.34);
-/// These are in the stage's units.
+/// In pens.
 const RIM: f64 = 1.5;
-const BULB: f64 = 7.0;
-const GLOW: f64 = 48.0;
 
 /// A shape is filled and has a lighter rim inside its outline. A line is all rim.
-pub fn draw_blocker(blocker: &Blocker, stage: &Stage, sheet: &mut Sheet<'_>) {
-    let rim = RIM * sheet.pen();
+pub fn draw_blocker(blocker: &Blocker, sheet: &mut Sheet<'_>) {
+    let rim = RIM * sheet.figure.pen();
     let area = sheet.near(blocker.bounds, rim + 1.0);
     if area.iter().any(|span| span.is_empty()) {
         return;
     }
-    let own = if blocker.is_sprite { None } else { stage.occluders[blocker.source].colour };
-    let is_glass = blocker.tint != Vec3::ZERO;
-    let fill = own.map_or(if is_glass { blocker.tint } else { SLATE }, Vec3::from);
-    let opacity = 1.0 - 0.7 * f64::from(blocker.tint.max_element());
+    let (fill, opacity) = sheet.figure.fill(blocker);
     let paint = |sheet: &mut Sheet<'_>, place, depth: f64| {
         let inner = coverage(depth - rim);
         let colour = fill.lerp(Vec3::ONE, 0.45 * (1.0 - inner as f32));
@@ -29,8 +22,9 @@ pub fn draw_blocker(blocker: &Blocker, stage: &Stage, sheet: &mut Sheet<'_>) {
     };
     match &blocker.footing {
         &Footing::Circle { centre, radius } => {
-            places(area)
-                .for_each(|place| paint(sheet, place, depth_in_circle(place, centre, radius, sheet.scale)));
+            places(area).for_each(|place| {
+                paint(sheet, place, depth_in_circle(place, centre, radius, sheet.figure.scale))
+            });
         }
         Footing::Edges { edges, is_closed, .. } => {
             let [columns, rows] = area;
@@ -38,7 +32,7 @@ pub fn draw_blocker(blocker: &Blocker, stage: &Stage, sheet: &mut Sheet<'_>) {
             let index = |[x, y]: [usize; 2]| (y - rows.start) * columns.len() + x - columns.start;
             let mut is_inside = vec![false; distances.len()];
             for &[from, to] in edges {
-                let ends = [from, to].map(|end| end * sheet.scale);
+                let ends = [from, to].map(|end| end * sheet.figure.scale);
                 for place in places(sheet.near([from.min(to), from.max(to)], rim + 1.0)) {
                     distances[index(place)] =
                         distances[index(place)].min(distance_to_edge(centre(place), ends));
@@ -69,10 +63,9 @@ pub fn draw_blocker(blocker: &Blocker, stage: &Stage, sheet: &mut Sheet<'_>) {
 /// A bulb with a pale core, in a glow.
 pub fn draw_light(light: &Light, sheet: &mut Sheet<'_>) {
     let (position, colour) = (DVec2::from(light.position), Vec3::from(light.colour));
-    let unit = sheet.scale.min_element();
-    let (bulb, glow) = ((BULB * unit).max(2.0), GLOW * unit);
+    let [bulb, glow] = sheet.figure.bulb();
     for place in places(sheet.near([position; 2], glow.max(bulb + 1.0))) {
-        let distance = centre(place).distance(position * sheet.scale);
+        let distance = centre(place).distance(position * sheet.figure.scale);
         let nearness = (1.0 - distance / glow).max(0.0);
         sheet.paint(place, colour, nearness * nearness * nearness);
         sheet.paint(place, colour.lerp(Vec3::ONE, 0.8), coverage(bulb - distance));

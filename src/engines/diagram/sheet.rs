@@ -2,44 +2,37 @@
 
 use std::ops::Range;
 
+use crate::engines::staging::Figure;
 use crate::math::{DVec2, Vec3};
 use crate::picture::Tile;
 
 pub struct Sheet<'a> {
     /// Its columns and its rows.
     pub extent: [Range<usize>; 2],
-    /// From the stage's units to pixels.
-    pub scale: DVec2,
+    pub figure: &'a Figure<'a>,
     /// Premultiplied by alpha.
     pixels: &'a mut [[f32; 4]],
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(
-        tile: &Tile<'_>,
-        scale: DVec2,
-        pixels: &'a mut Vec<[f32; 4]>,
-        background: Option<Vec3>,
-    ) -> Self {
+    /// It starts as the backdrop, or else the background.
+    pub fn new(tile: &Tile<'_>, figure: &'a Figure<'a>, pixels: &'a mut Vec<[f32; 4]>) -> Self {
+        let (film, (colour, alpha)) = (&figure.sheet.film, figure.sheet.film.empty_pixel());
         pixels.clear();
-        pixels.resize(
-            tile.columns.len() * tile.rows.len(),
-            background.map_or([0.0; 4], |rgb| rgb.extend(1.0).into()),
-        );
-        Self { extent: [tile.columns.clone(), tile.rows.clone()], scale, pixels }
+        pixels.resize(tile.columns.len() * tile.rows.len(), colour.extend(alpha).into());
+        let mut sheet = Self { extent: [tile.columns.clone(), tile.rows.clone()], figure, pixels };
+        if let Some(backdrop) = film.backdrop {
+            sheet.copy(backdrop, film.width);
+        }
+        sheet
     }
 
     /// Takes its part of a whole picture.
-    pub fn copy(&mut self, picture: &[[u8; 4]], width: usize) {
+    fn copy(&mut self, picture: &[[u8; 4]], width: usize) {
         for ([x, y], pixel) in places(self.extent.clone()).zip(&mut *self.pixels) {
             let rgba = picture[y * width + x].map(|byte| f32::from(byte) / 255.0);
             *pixel = (Vec3::from_slice(&rgba) * rgba[3]).extend(rgba[3]).into();
         }
-    }
-
-    /// The width of a thin line, in pixels: one unit of the stage, unless that is too fine to draw.
-    pub fn pen(&self) -> f64 {
-        self.scale.min_element().max(1.0)
     }
 
     /// Its columns (axis 0) or rows (axis 1) that have some part between two coordinates.
@@ -50,7 +43,11 @@ impl<'a> Sheet<'a> {
     /// Its columns and rows within `margin` pixels of a box on the stage.
     pub fn near(&self, [low, high]: [DVec2; 2], margin: f64) -> [Range<usize>; 2] {
         [0, 1].map(|axis| {
-            self.span(axis, (low * self.scale)[axis] - margin, (high * self.scale)[axis] + margin)
+            self.span(
+                axis,
+                (low * self.figure.scale)[axis] - margin,
+                (high * self.figure.scale)[axis] + margin,
+            )
         })
     }
 

@@ -116,7 +116,7 @@ fn choosing_by_light_by_material_and_by_both_converge_to_one_picture() {
     );
     let [both, by_light, by_material] = [[1.0, 1.0], [1.0, 0.0], [0.0, 1.0]].map(|trust| {
         let mut renderer = Renderer::new();
-        renderer.path_tracer().lights.trust = trust;
+        renderer.solid.path.lights.trust = trust;
         renderer.render(&scene, &settings).unwrap().to_linear()
     });
     for one in [by_light, by_material] {

@@ -1,20 +1,12 @@
 //! Marking the pixels that a blocker stands on, and painting those that have a colour.
 
-use super::grid::{CELLS, Place, TILE, columns_from};
 use super::layers::Layers;
+use super::place::{CELLS, Place, TILE, columns_from};
+use crate::engines::staging::stroke;
 use crate::math::lanes::*;
 use crate::math::{DVec2, Vec3, Vec3s};
 use crate::scene::stage::{Blocker, Footing};
 use crate::visibility::NOTHING;
-
-/// Half the width with which a line is painted: one unit of the stage, but never so little that it breaks up.
-fn stroke(pixel: DVec2) -> f64 {
-    (pixel.max_element() * 0.6).max(1.0)
-}
-
-pub fn bounds(blocker: &Blocker, pixel: DVec2) -> [DVec2; 2] {
-    [blocker.bounds[0] - stroke(pixel), blocker.bounds[1] + stroke(pixel)]
-}
 
 #[simd]
 pub fn paint<S: Simd>(

@@ -1,7 +1,7 @@
 //! A tile's colour and normal buffers, packed so that a whole picture's are quick to read.
 
-use super::grid::CELLS;
 use super::layers::Layers;
+use super::place::CELLS;
 use crate::job::Pass;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};

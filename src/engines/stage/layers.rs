@@ -1,6 +1,6 @@
 //! A tile's colours and normals while they are being painted.
 
-use super::grid::{CELLS, Planes};
+use super::place::{CELLS, Planes};
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 

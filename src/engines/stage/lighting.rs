@@ -1,10 +1,10 @@
 //! Adding up the light in one tile.
 
-use super::grid::{CELLS, Place, Planes, TILE, columns_from};
 use super::ground::Ground;
-use super::shadow::{Overlap, Window};
-use super::torch::Torch;
+use super::place::{CELLS, Place, Planes, TILE, columns_from};
 use super::umbra::{Bands, Pixels};
+use crate::engines::staging::Torch;
+use crate::engines::staging::shadow::{Overlap, Window};
 use crate::math::lanes::*;
 use crate::math::{Vec2, Vec3, Vec3s};
 

@@ -3,8 +3,8 @@
 //! From a pixel, a light with a size is a disk, and each caster hides one vertical band of it. A band is a pair of
 //! shares of the disk's area, from its left. The bands' union is exact, so overlaps count once and joints leak nothing.
 
-use super::shadow::{Caster, Shadow};
-use super::torch::Torch;
+use crate::engines::staging::Torch;
+use crate::engines::staging::shadow::{Caster, Shadow};
 use crate::math::lanes::*;
 use crate::math::{Vec2, Vec3, Vec3s};
 

@@ -15,7 +15,7 @@ pub struct Image(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     /// Premultiplied by alpha, so that filtering leaves no dark fringe.
-    texture: Texture,
+    texture: Arc<Texture>,
     outline: OnceLock<Vec<Vec<DVec2>>>,
 }
 
@@ -35,7 +35,7 @@ impl Image {
         };
         let texels: Vec<[u8; 4]> = rgba.as_chunks().0.iter().map(premultiplied).collect();
         Ok(Self(Arc::new(Shared {
-            texture: Texture::new(width as usize, &texels, Sampling::default()),
+            texture: Arc::new(Texture::new(width as usize, &texels, Sampling::default())),
             outline: OnceLock::new(),
         })))
     }
@@ -50,7 +50,7 @@ impl Image {
         self.texture().levels[0].height as u32
     }
 
-    pub(crate) fn texture(&self) -> &Texture {
+    pub(crate) fn texture(&self) -> &Arc<Texture> {
         &self.0.texture
     }
 

@@ -53,7 +53,7 @@ impl Node {
         Self { planes: [low, high, low, high, low, high], children: [Child(Child::LEAF); LANES] }
     };
 
-    fn is_used(&self, slot: usize) -> bool {
+    pub(super) fn is_used(&self, slot: usize) -> bool {
         self.planes[0][slot] <= self.planes[1][slot]
     }
 

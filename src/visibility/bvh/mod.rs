@@ -31,6 +31,25 @@ impl Bvh {
     pub fn bytes(&self) -> usize {
         self.nodes.capacity() * size_of::<Node>()
     }
+
+    /// Each node's planes and children, for a device that walks the tree itself.
+    ///
+    /// Nodes are counted from `first_node` and `replace` gives each leaf its first item. An unused child is 0, and so are its planes.
+    pub fn export(
+        &self,
+        first_node: usize,
+        mut replace: impl FnMut(Leaf) -> usize,
+    ) -> impl Iterator<Item = ([[f32; LANES]; 6], [u32; LANES])> {
+        self.nodes.iter().map(move |node| {
+            let planes = node.planes.map(|plane| plane.map(|at| if at.is_finite() { at } else { 0.0 }));
+            let children = std::array::from_fn(|slot| match node.children[slot].as_leaf() {
+                _ if !node.is_used(slot) => 0,
+                Some(leaf) => Child::leaf(replace(leaf), leaf.count).0,
+                None => node.children[slot].0 + first_node as u32,
+            });
+            (planes, children)
+        })
+    }
 }
 
 #[derive(Clone, Copy)]

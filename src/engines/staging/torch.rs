@@ -15,19 +15,20 @@ pub struct Torch {
     /// Around its cone.
     pub fence: Fence,
     /// For distances in the stage's units.
-    falloff: [f32; 3],
-    cone: Option<Cone>,
+    pub falloff: [f32; 3],
+    pub cone: Option<Cone>,
     /// The blocker that it is shut inside, which is all that it lights.
     pub captor: Option<i32>,
     /// The opaque ones first, nearest first. Then the tinted ones, blocker by blocker.
     pub shadows: Vec<Shadow>,
 }
 
-struct Cone {
-    axis: Vec2,
-    edge_cosine: f32,
+#[derive(Clone, Copy, Default)]
+pub struct Cone {
+    pub axis: Vec2,
+    pub edge_cosine: f32,
     /// One over the difference of cosines across which the light fades.
-    sharpness: f32,
+    pub sharpness: f32,
 }
 
 impl Torch {

@@ -76,6 +76,11 @@ impl Fence {
         Self(rows)
     }
 
+    /// The outer half-planes: their normals' x, their y, and their offsets.
+    pub fn outer(&self) -> [[f32; 4]; 3] {
+        self.0.map(|[a, b, c, d, ..]| [a, b, c, d])
+    }
+
     #[inline(always)]
     pub fn overlap<S: Simd>(&self, simd: S, window: &Window<S>) -> Overlap {
         let (x, y) = (load(simd, &self.0[0], 0), load(simd, &self.0[1], 0));

@@ -1,0 +1,117 @@
+//! Drawing a canvas band by band, and bringing each back.
+
+use std::time::{Duration, Instant};
+
+use super::device::{Gpu, Store};
+use super::pacer::Pacer;
+use super::record::records;
+use crate::engines::Film;
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::math::Vec3;
+use crate::picture::Canvas;
+
+/// The side of the 2D shaders' workgroups. Bands and strips are a multiple of it high.
+const BLOCK: usize = 16;
+
+records! {
+    struct Band { background: Vec3, samples: u32, corner: [u32; 2], size: [u32; 2], channels: u32, is_transparent: u32, has_backdrop: u32, first_row: u32 }
+    struct Status { unfinished: u32, has_hits: u32, rays: u32, work: u32, is_cut_short: u32 }
+}
+
+#[derive(Default)]
+pub struct Bands {
+    /// The one under way.
+    pub band: Band,
+    of_band: Store,
+    status: Store,
+    backdrop: Store,
+    picture: Store,
+    landing: Store,
+}
+
+impl Bands {
+    /// Calls `draw` for bands of at most this many pixels, and returns the time that reading them back took.
+    pub fn each(
+        &mut self,
+        gpu: &Gpu,
+        (film, most_pixels): (&Film<'_>, usize),
+        job: Job<'_>,
+        canvas: Canvas<'_>,
+        mut draw: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<Duration> {
+        let (columns, mut read_back) = (canvas.columns(), Duration::ZERO);
+        let height = (most_pixels / columns.len()).max(1);
+        job.each_band(canvas, if height > BLOCK { height / BLOCK * BLOCK } else { height }, |mut canvas| {
+            let rows = canvas.rows();
+            self.band = Band {
+                background: film.background,
+                samples: film.samples,
+                corner: [columns.start as u32, rows.start as u32],
+                size: [columns.len() as u32, rows.len() as u32],
+                channels: canvas.float_channels().unwrap_or(0) as u32,
+                is_transparent: film.transparent.into(),
+                has_backdrop: film.backdrop.is_some().into(),
+                first_row: 0,
+            };
+            let behind = film
+                .backdrop
+                .iter()
+                .flat_map(|backdrop| backdrop.chunks(film.width).take(rows.end).skip(rows.start));
+            gpu.write(
+                &mut self.backdrop,
+                &behind.map(|row| &row[columns.clone()]).collect::<Vec<_>>().concat(),
+                "stars",
+            )?;
+            gpu.reserve::<u8>(&mut self.picture, canvas.bytes().len(), "pixels")?;
+            draw(self)?;
+            if !job.is_cancelled() {
+                let started = Instant::now();
+                gpu.read(&self.picture, &mut self.landing, canvas.bytes())?;
+                read_back += started.elapsed();
+            }
+            Ok(())
+        })?;
+        Ok(read_back)
+    }
+
+    pub fn pixels(&self) -> usize {
+        self.band.size[0] as usize * self.band.size[1] as usize
+    }
+
+    /// Does what `run` starts, which is given the stores of `film.wgsl`, and says how that went.
+    pub fn batch(&mut self, gpu: &Gpu, run: impl FnOnce(&[&Store])) -> Result<(Status, Duration)> {
+        let (mut status, started) = (Status::default(), Instant::now());
+        gpu.write(&mut self.of_band, &[self.band], "settings")?;
+        gpu.write(&mut self.status, &[status], "counts")?;
+        run(&[&self.of_band, &self.status, &self.backdrop, &self.picture]);
+        gpu.read(&self.status, &mut self.landing, bytemuck::bytes_of_mut(&mut status))?;
+        if status.is_cut_short != 0 {
+            return Err(Error::device(format!(
+                "a pixel needs more steps than {} allows a shader",
+                gpu.adapter.name
+            )));
+        }
+        Ok((status, started.elapsed()))
+    }
+
+    /// Covers the band with batches of whole blocks, if no pixel takes more steps than `cost`.
+    pub fn in_strips(
+        &mut self,
+        gpu: &Gpu,
+        (pacer, cost): (&mut Pacer, usize),
+        job: Job<'_>,
+        run: impl Fn(&[&Store], [usize; 2]),
+    ) -> Result<()> {
+        let [across, down] = self.band.size.map(|side| (side as usize).div_ceil(BLOCK));
+        let (of_row, mut done) = ((across * BLOCK * BLOCK) as f64 * cost as f64, 0);
+        while done < down && !job.is_cancelled() {
+            let rows = ((pacer.allowance / of_row) as usize).clamp(1, down - done);
+            self.band.first_row = (done * BLOCK) as u32;
+            let (_, time) = self.batch(gpu, |film| run(film, [across, rows]))?;
+            pacer.learn(of_row * rows as f64, time);
+            done += rows;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! Opening a GPU, and moving bytes to it and from it.
+
+use std::fmt::Display;
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::Pod;
+use wgpu::{BufferUsages, DeviceType};
+
+use crate::error::{Error, Result};
+use crate::job::Adapter;
+
+/// A shader's array must have room for one record even when it is empty.
+const LEAST_BYTES: u64 = 1024;
+/// The ray tracer binds this many.
+const STORAGE_BUFFERS: u32 = 12;
+
+pub struct Gpu {
+    pub adapter: Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The most bytes that one buffer may hold.
+    pub largest: u64,
+    /// The first thing that went wrong, after which the device is of no use.
+    fault: Arc<OnceLock<String>>,
+}
+
+/// A buffer on the device, which grows as needed.
+#[derive(Default)]
+pub struct Store(Option<wgpu::Buffer>);
+
+pub fn adapters() -> Vec<Adapter> {
+    best_first().iter().map(describe).collect()
+}
+
+fn best_first() -> Vec<wgpu::Adapter> {
+    let flags = wgpu::InstanceFlags::empty();
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        flags,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::Cpu => 2,
+        _ => 1,
+    });
+    adapters
+}
+
+fn describe(adapter: &wgpu::Adapter) -> Adapter {
+    let info = adapter.get_info();
+    Adapter {
+        name: info.name,
+        api: info.backend.to_string(),
+        is_software: info.device_type == DeviceType::Cpu,
+    }
+}
+
+impl Gpu {
+    pub fn open(allows_software: bool) -> Result<Self> {
+        let best =
+            best_first().into_iter().next().filter(|best| allows_software || !describe(best).is_software);
+        let best = best.ok_or_else(|| {
+            Error::device("there is no GPU: no Vulkan, Metal or DirectX 12 driver offers one")
+        })?;
+        let (adapter, limits) = (describe(&best), best.limits());
+        if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS {
+            let most = limits.max_storage_buffers_per_shader_stage;
+            return Err(Error::device(format!(
+                "{} gives a shader {most} buffers, and {STORAGE_BUFFERS} are needed",
+                adapter.name
+            )));
+        }
+        // Shaders count bytes and records in 32 bits.
+        let largest = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31) & !255;
+        let request =
+            best.request_device(&wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() });
+        let (device, queue) = pollster::block_on(request)
+            .map_err(|cause| Error::device(format!("cannot open {}: {cause}", adapter.name)))?;
+        let fault = Arc::new(OnceLock::new());
+        let (of_errors, of_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| drop(of_errors.set(error.to_string()))));
+        device
+            .set_device_lost_callback(move |_, message| drop(of_loss.set(format!("it was lost. {message}"))));
+        Ok(Self { adapter, device, queue, largest, fault })
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.fault.get().is_some()
+    }
+
+    /// Marks it as failed. An earlier cause is kept.
+    pub fn fail(&self, cause: impl Display) -> Error {
+        Error::device(format!(
+            "{} failed: {}",
+            self.adapter.name,
+            self.fault.get_or_init(|| cause.to_string()).trim_end()
+        ))
+    }
+
+    /// An error unless one buffer can hold this many records. `what` names them.
+    pub fn check_room<T>(&self, count: usize, what: &str) -> Result<u64> {
+        let bytes = count as u64 * size_of::<T>() as u64;
+        if bytes > self.largest {
+            let (needed, most, name) = (bytes.div_ceil(1 << 20), self.largest >> 20, &self.adapter.name);
+            return Err(Error::device(format!(
+                "the {what} need {needed} MiB, and a buffer of {name} holds {most} MiB"
+            )));
+        }
+        Ok(bytes)
+    }
+
+    /// What it held is lost if it has to grow.
+    pub fn reserve<'a, T>(&self, store: &'a mut Store, count: usize, what: &str) -> Result<&'a wgpu::Buffer> {
+        let usage =
+            BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        Ok(self.grown(store, self.check_room::<T>(count, what)?, usage))
+    }
+
+    pub fn write<T: Pod>(&self, store: &mut Store, records: &[T], what: &str) -> Result<()> {
+        self.queue.write_buffer(
+            self.reserve::<T>(store, records.len(), what)?,
+            0,
+            bytemuck::cast_slice(records),
+        );
+        Ok(())
+    }
+
+    /// Waits for all work so far, and copies the start of a store by way of `landing`.
+    pub fn read(&self, store: &Store, landing: &mut Store, bytes: &mut [u8]) -> Result<()> {
+        let (length, mut encoder) =
+            (bytes.len() as u64, self.device.create_command_encoder(&Default::default()));
+        let landing = self.grown(landing, length, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        encoder.copy_buffer_to_buffer(store.buffer(), 0, landing, 0, length);
+        self.queue.submit([encoder.finish()]);
+        landing.map_async(wgpu::MapMode::Read, ..length, drop);
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|cause| self.fail(cause))?;
+        bytes.copy_from_slice(&landing.get_mapped_range(..length).map_err(|cause| self.fail(cause))?);
+        landing.unmap();
+        self.fault.get().map_or(Ok(()), |cause| Err(self.fail(cause)))
+    }
+
+    fn grown<'a>(&self, store: &'a mut Store, bytes: u64, usage: BufferUsages) -> &'a wgpu::Buffer {
+        store.0.take_if(|buffer| buffer.size() < bytes);
+        let size = (bytes + bytes / 8).next_multiple_of(256).clamp(LEAST_BYTES, self.largest);
+        store.0.get_or_insert_with(|| {
+            self.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size,
+                usage,
+                mapped_at_creation: false,
+            })
+        })
+    }
+}
+
+impl Store {
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        self.0.as_ref().expect("a store is written or reserved before it is used")
+    }
+}

@@ -1,0 +1,78 @@
+//! The compute shaders, and running one.
+
+use super::device::{Gpu, Store};
+
+/// WGSL has no imports, so a shader is its files one after another.
+macro_rules! joined {
+    ($($file:literal),*) => { concat!($(include_str!(concat!("shaders/", $file, ".wgsl"))),*) };
+}
+
+pub const WHITTED: &str = joined!(
+    "film",
+    "atlas",
+    "sampling",
+    "world",
+    "solids",
+    "walk",
+    "trace",
+    "maps",
+    "mesh_point",
+    "surface",
+    "lamps",
+    "whitted"
+);
+pub const GROUND: &str = joined!("film", "atlas", "sheet", "blockers", "ground");
+pub const TORCHES: &str = joined!("film", "sheet", "umbra", "torches");
+pub const DIAGRAM: &str = joined!("film", "sheet", "blockers", "diagram");
+
+/// A shader, which is compiled once.
+#[derive(Default)]
+pub struct Kernel(Option<wgpu::ComputePipeline>);
+
+impl Kernel {
+    pub fn compile(&mut self, gpu: &Gpu, source: &str) {
+        self.0.get_or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(source.into());
+            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: None,
+                module: &gpu
+                    .device
+                    .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        });
+    }
+
+    /// Starts this many workgroups across and down. The stores are by group, in the order of their bindings.
+    pub fn run(&self, gpu: &Gpu, groups: &[&[&Store]], [across, down]: [usize; 2]) {
+        let pipeline = self.0.as_ref().expect("a kernel is compiled before it is run");
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(pipeline);
+        for (number, stores) in (0..).zip(groups) {
+            let entries: Vec<_> = (0..)
+                .zip(*stores)
+                .map(|(binding, store)| wgpu::BindGroupEntry {
+                    binding,
+                    resource: store.buffer().as_entire_binding(),
+                })
+                .collect();
+            let layout = &pipeline.get_bind_group_layout(number);
+            pass.set_bind_group(
+                number,
+                &gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                    label: None,
+                    layout,
+                    entries: &entries,
+                }),
+                &[],
+            );
+        }
+        pass.dispatch_workgroups(across as u32, down as u32, 1);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+    }
+}

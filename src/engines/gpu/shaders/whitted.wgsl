@@ -1,0 +1,126 @@
+// Each pixel's samples and their trees of rays, one ray at a time, so that it can stop after any and go on later.
+
+const FAINTEST = 1.0 / 1024.0;
+
+struct Branch {
+    origin: vec3f,
+    weight: f32,
+    direction: vec3f,
+    // Twice the depth spent, plus 1 inside glass.
+    state: u32,
+}
+
+// The lighter of two branches goes first and weighs at most half, so no more than ten ever wait beside it.
+struct Pixel {
+    sum: vec4f,
+    started: u32,
+    waiting: u32,
+    branches: array<Branch, 11>,
+}
+
+@group(1) @binding(7) var<storage, read_write> pixels: array<Pixel>;
+
+var<private> place: u32;
+var<private> waiting: u32;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= band.size) {
+        return;
+    }
+    place = id.y * band.size.x + id.x;
+    var sum = vec4(0.0);
+    var started = 0u;
+    if shot.is_first_batch == 0u {
+        sum = pixels[place].sum;
+        started = pixels[place].started;
+        waiting = pixels[place].waiting;
+    }
+    while (waiting > 0u || started < band.samples) && steps < shot.effort {
+        var branch: Branch;
+        if waiting > 0u {
+            waiting--;
+            branch = pixels[place].branches[waiting];
+        } else {
+            branch = from_camera(Sample(band.corner + id.xy, started));
+            started++;
+        }
+        sum += follow(branch, Sample(band.corner + id.xy, started - 1u));
+    }
+    pixels[place].sum = sum;
+    pixels[place].started = started;
+    pixels[place].waiting = waiting;
+    if waiting > 0u || started < band.samples {
+        atomicAdd(&status.unfinished, 1u);
+    } else {
+        develop(place, sum);
+    }
+    atomicOr(&status.has_hits, u32(sum.a > 0.0));
+    atomicAdd(&status.rays, rays);
+    atomicAdd(&status.work, (steps + 15u) / 16u);
+    check_loops();
+}
+
+fn from_camera(sample: Sample) -> Branch {
+    let within = select(in_square(sample, shot.pixel_stream), vec2(0.5), band.samples == 1u);
+    let plane = mat2x3(shot.right, shot.up);
+    let across = plane * ((vec2f(sample.pixel) + within - shot.centre) * shot.pixel * vec2(1.0, -1.0));
+    if shot.is_ortho != 0u {
+        return Branch(across, 1.0, shot.forward, 0u);
+    }
+    if shot.aperture == 0.0 || band.samples == 1u {
+        return Branch(vec3(0.0), 1.0, normalize(across + shot.forward), 0u);
+    }
+    let origin = plane * (in_disk(sample, shot.lens_stream) * shot.aperture);
+    return Branch(origin, 1.0, normalize((across + shot.forward) * shot.focus - origin), 0u);
+}
+
+// What a ray adds to its pixel's colour and count of hits.
+fn follow(branch: Branch, sample: Sample) -> vec4f {
+    steps++;
+    let ray = Ray(branch.origin, branch.direction);
+    let is_first = branch.state == 0u;
+    let hit = trace(ray, FAR, select(BOUNCED, FROM_CAMERA, is_first));
+    if hit.body == NOTHING {
+        return vec4(band.background * select(branch.weight, 0.0, is_first), 0.0);
+    }
+    let surface = surface_at(ray, hit);
+    switch shot.records {
+        case DEPTH: { return vec4(vec3(hit.way * dot(ray.direction, shot.forward)), 1.0); }
+        case NORMAL: { return vec4(surface.normal, 1.0); }
+        case MASK: { return vec4(1.0); }
+        case ALBEDO: { return vec4(surface.material.diffuse, 1.0); }
+        default: {}
+    }
+    let weight = divide(branch, surface);
+    var light = vec3(0.0);
+    if weight > 0.0 {
+        light = local_light(surface, ray.direction, sample) * weight;
+    }
+    return vec4(light, f32(is_first));
+}
+
+// Keeps the branches worth following, and returns the weight that is left for the local light.
+fn divide(branch: Branch, surface: Surface) -> f32 {
+    let has_budget = branch.state / 2u < shot.max_depth;
+    let mirrored = branch.weight * surface.material.mirrors;
+    let passed = (branch.weight - mirrored) * surface.material.passes;
+    let reflects = has_budget && mirrored >= FAINTEST;
+    let refracts = has_budget && passed >= FAINTEST;
+    let normal = select(surface.face, surface.normal, dot(reflect(branch.direction, surface.normal), surface.face) > 0.0);
+    let bounced = reflect(branch.direction, normal);
+    if reflects {
+        let ray = leaving(surface, bounced);
+        pixels[place].branches[waiting + u32(refracts && mirrored < passed)] =
+            Branch(ray.origin, mirrored, ray.direction, branch.state + 4u);
+    }
+    if refracts {
+        let bent = refract(branch.direction, normal, select(1.0 / surface.material.ior, surface.material.ior, branch.state % 2u == 1u));
+        let gets_through = any(bent != vec3(0.0));
+        let ray = leaving(surface, select(bounced, bent, gets_through));
+        pixels[place].branches[waiting + u32(reflects && mirrored >= passed)] =
+            Branch(ray.origin, passed, ray.direction, (branch.state + 2u) ^ u32(gets_through));
+    }
+    waiting += u32(reflects) + u32(refracts);
+    return branch.weight - mirrored - f32(refracts) * passed + f32(has_budget && !reflects) * mirrored;
+}

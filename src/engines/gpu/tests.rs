@@ -1,0 +1,52 @@
+//! The shaders against the specification and against the host's records. No adapter is needed.
+
+use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+use wgpu::naga::{Module, TypeInner, front};
+
+use super::{atlas, bands, blockers, bodies, diagram, kernel, meshes, stage, whitted};
+
+/// A record's name and size, and each field's name, offset and size.
+pub type Layout = (&'static str, usize, &'static [(&'static str, usize, usize)]);
+
+fn modules() -> [Module; 4] {
+    [kernel::WHITTED, kernel::GROUND, kernel::TORCHES, kernel::DIAGRAM].map(|source| {
+        front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
+    })
+}
+
+#[test]
+fn shaders_are_valid_with_no_optional_capability() {
+    for module in modules() {
+        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+    }
+}
+
+#[test]
+fn records_lie_as_the_shaders_expect() {
+    let records = [
+        atlas::LAYOUTS,
+        bands::LAYOUTS,
+        blockers::LAYOUTS,
+        bodies::LAYOUTS,
+        diagram::LAYOUTS,
+        meshes::LAYOUTS,
+        stage::LAYOUTS,
+        whitted::LAYOUTS,
+    ];
+    let modules = modules();
+    for (name, size, fields) in records.concat() {
+        let types =
+            modules.iter().flat_map(|module| module.types.iter().map(move |(_, kind)| (module, kind)));
+        let (module, kind) =
+            types.into_iter().find(|(_, kind)| kind.name.as_deref() == Some(name)).expect(name);
+        let TypeInner::Struct { members, span } = &kind.inner else { panic!("{name} is no structure") };
+        let size_of =
+            |member: &wgpu::naga::StructMember| module.types[member.ty].inner.size(module.to_ctx()) as usize;
+        let theirs: Vec<_> = members
+            .iter()
+            .map(|member| (member.name.as_deref().unwrap(), member.offset as usize, size_of(member)))
+            .collect();
+        let ours: Vec<_> = fields.iter().copied().filter(|field| field.0 != "spare").collect();
+        assert_eq!((size, ours), (*span as usize, theirs), "{name}");
+    }
+}

@@ -1,0 +1,53 @@
+//! The tiles of a picture, and what touches each.
+
+use crate::math::DVec2;
+
+pub const TILE: usize = 64;
+
+/// For each tile, the numbers of the boxes that touch it, in their order.
+#[derive(Default)]
+pub struct Grid {
+    lists: Vec<Vec<u32>>,
+    shape: [usize; 2],
+    /// A tile's size on the stage.
+    side: DVec2,
+}
+
+impl Grid {
+    pub fn fill(
+        &mut self,
+        (width, height): (u32, u32),
+        pixel: DVec2,
+        boxes: impl Iterator<Item = [DVec2; 2]>,
+    ) {
+        (self.shape, self.side) =
+            ([width, height].map(|side| (side as usize).div_ceil(TILE)), pixel * TILE as f64);
+        self.lists.resize_with(self.shape[0] * self.shape[1], Vec::new);
+        self.lists.iter_mut().for_each(Vec::clear);
+        for (number, bounds) in (0..).zip(boxes) {
+            self.tiles_under(bounds).for_each(|tile| self.lists[tile].push(number));
+        }
+    }
+
+    pub fn tiles_under(&self, [low, high]: [DVec2; 2]) -> impl Iterator<Item = usize> + use<> {
+        let (first, end, shape) = (low / self.side, high / self.side + 1.0, self.shape);
+        let span = move |axis: usize| first[axis] as usize..(end[axis] as usize).min(shape[axis]);
+        span(1).flat_map(move |row| span(0).map(move |column| row * shape[0] + column))
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.lists.len()
+    }
+
+    pub fn tiles_across(&self) -> usize {
+        self.shape[0]
+    }
+
+    pub fn tile_at(&self, x: usize, y: usize) -> usize {
+        y / TILE * self.shape[0] + x / TILE
+    }
+
+    pub fn of(&self, tile: usize) -> &[u32] {
+        &self.lists[tile]
+    }
+}

@@ -1,0 +1,157 @@
+//! Drawing a 3D world.
+
+use super::accelerator::{self, Accelerator};
+use super::dressing::{GROUND_REACH, dressed, size_of_world};
+use super::plan::Plan;
+use crate::engines::path::PathTracer;
+use crate::engines::raster::Raster;
+use crate::engines::whitted::Whitted;
+use crate::engines::{Shot, Tally, Work};
+use crate::error::{Diagnostic, Result};
+use crate::job::{Engine, Job, Pass, Settings, Workers};
+use crate::math::lanes::{first_lanes, floats};
+use crate::math::{Level, Vec3, dispatch};
+use crate::picture::{Canvas, Report};
+use crate::scene::World;
+use crate::shading::{Shader, Style};
+use crate::visibility::{Stacks, Tracer};
+
+pub struct Frame<'a> {
+    pub world: &'a World,
+    pub settings: &'a Settings,
+    pub plan: &'a Plan,
+    pub backdrop: &'a [[u8; 4]],
+}
+
+#[derive(Default)]
+pub struct Solid {
+    tracer: Tracer,
+    shader: Shader,
+    raster: Raster,
+    whitted: Whitted,
+    pub(crate) path: PathTracer,
+}
+
+impl Solid {
+    pub fn draw(
+        &mut self,
+        frame: &Frame<'_>,
+        accelerator: &mut Accelerator,
+        job: Job<'_>,
+        mut canvas: Canvas<'_>,
+    ) -> Result<Report> {
+        let Frame { settings, plan, .. } = *frame;
+        let world = dressed(frame.world, plan, settings);
+        let style = plan.style(&world, settings);
+        let beyond_gpu = beyond_gpu(plan, &style);
+        beyond_gpu.map_or(Ok(()), |what| accelerator::refuse(settings.device, what))?;
+
+        self.tracer.layout.arrange(&world, plan.camera.eye, plan.time, plan.cull);
+        if plan.engine != Engine::Raster || style.has_rough_hits {
+            self.tracer.prepare(job.level, job.workers);
+        }
+        self.shader.prepare(&world, plan.camera.eye, style, job.level);
+        self.shader.surroundings.prepare(
+            plan.light.panorama.as_ref(),
+            plan.light.strength,
+            plan.light.up,
+            job.level,
+        );
+        let shot = Shot {
+            view: plan.view(),
+            tracer: &self.tracer,
+            shader: &self.shader,
+            pass: plan.pass,
+            seed: settings.seed,
+            max_depth: world.max_depth,
+            shadows: plan.shadows,
+            ground_reach: if settings.ground {
+                (size_of_world(frame.world) * GROUND_REACH) as f32
+            } else {
+                0.0
+            },
+            film: plan.film(frame.backdrop, Some(&self.shader.surroundings)),
+        };
+        let (tally, mut samples, mut of_gpu) = (Tally::default(), plan.samples, None);
+        if beyond_gpu.is_none() {
+            of_gpu = accelerator.draw(settings.device, Work::Whitted(&shot, &tally), job, canvas.lent())?;
+        }
+        match plan.engine {
+            _ if of_gpu.is_some() => {}
+            Engine::Raster => self.raster.draw(&shot, job, canvas, &tally),
+            Engine::Whitted => self.whitted.draw(&shot, job, canvas, &tally),
+            Engine::Path => samples = self.path.draw(&shot, plan.effort, job, canvas, &tally),
+        }
+        Ok(Report {
+            warnings: doubt(&world, settings, plan, tally.has_hits.into_inner())
+                .map(Diagnostic::new)
+                .into_iter()
+                .collect(),
+            samples,
+            rays: tally.rays.into_inner(),
+            triangles: match plan.engine {
+                Engine::Raster => tally.triangles.into_inner(),
+                _ => world.objects.iter().map(|object| object.mesh.triangles.len() as u64).sum(),
+            },
+            ..of_gpu.unwrap_or_default()
+        })
+    }
+
+    pub fn body_at(
+        &mut self,
+        world: &World,
+        settings: &Settings,
+        plan: &Plan,
+        (level, workers): (Level, &Workers),
+        [x, y]: [f64; 2],
+    ) -> Option<usize> {
+        self.tracer.layout.arrange(
+            &dressed(world, plan, &settings.clone().ground(false)),
+            plan.camera.eye,
+            plan.time,
+            plan.cull,
+        );
+        self.tracer.prepare(level, workers);
+        let body = dispatch!(level, simd => {
+            let (rays, reach) = (plan.view().rays(floats(simd, x as f32), floats(simd, y as f32)), floats(simd, f32::INFINITY));
+            self.tracer.nearest(simd, &rays, reach, first_lanes(simd, 1), true, &mut Stacks::default()).body[0]
+        });
+        body.try_into().ok()
+    }
+}
+
+/// What in a frame only the processor can draw, if anything.
+fn beyond_gpu(plan: &Plan, style: &Style) -> Option<&'static str> {
+    match plan.engine {
+        Engine::Raster => Some("with the raster engine"),
+        Engine::Path => Some("with the path engine"),
+        _ if style.is_linear => Some("physical materials, a ground, an environment or an exposure"),
+        _ => style.is_layered.then_some("ambient occlusion, or masked and blended materials"),
+    }
+}
+
+/// Why the picture is probably not what was meant, if so.
+fn doubt(world: &World, settings: &Settings, plan: &Plan, has_hits: bool) -> Option<&'static str> {
+    let glows =
+        world.ambient != Vec3::ZERO || world.materials.iter().any(|material| material.emit != Vec3::ZERO);
+    if !has_hits {
+        Some("nothing is in view, so the picture is all background")
+    } else if plan.pass != Pass::Colour {
+        None
+    } else if world.lights.is_empty() && !glows && plan.light.panorama.is_none() {
+        Some("there is no LIGHT, so every surface is black")
+    } else if plan.engine != Engine::Path
+        && (plan.effort.denoise
+            || plan.effort.time.is_some()
+            || plan.effort.noise.is_some()
+            || plan.effort.bounces.is_some())
+    {
+        Some("time, noise, denoising and bounces have no effect except in the path engine")
+    } else if !settings.aperture.is_some_and(|radius| radius > 0.0) {
+        None
+    } else if plan.engine == Engine::Raster || plan.camera.is_ortho {
+        Some("the aperture has no effect in the rasterizer or in an orthographic view")
+    } else {
+        (plan.samples == 1).then_some("the aperture has no effect with one sample")
+    }
+}
