@@ -2,6 +2,7 @@
 
 mod bunny;
 mod gl;
+mod gpu;
 mod pictures;
 mod raster;
 mod rays;
@@ -21,6 +22,7 @@ fn main() -> anyhow::Result<ExitCode> {
     let paths: Vec<PathBuf> = words.iter().skip(1).map(PathBuf::from).collect();
     let suite = words.first().filter(|_| flags.iter().all(|flag| flag == "--json"));
     let table = match (suite.map(String::as_str), paths.is_empty()) {
+        (Some("gpu"), true) => gpu::run()?,
         (Some("raster"), true) => stars::added_to(raster::run()?)?,
         (Some("rays"), true) => rays::run()?,
         (Some("stage"), true) => stage::run()?,
@@ -29,7 +31,7 @@ fn main() -> anyhow::Result<ExitCode> {
         (Some("viewer"), _) => viewer::run(&paths)?,
         _ => {
             eprintln!(
-                "usage: bench/run raster|rays|stage|stars [--json]\n       bench/run scenes|viewer [--json] [SCENE...]\n       bench/run thumbnail [--json] [MODEL...]\n       bench/run path [--json] [--quick]"
+                "usage: bench/run gpu|raster|rays|stage|stars [--json]\n       bench/run scenes|viewer [--json] [SCENE...]\n       bench/run thumbnail [--json] [MODEL...]\n       bench/run path [--json] [--quick]"
             );
             return Ok(ExitCode::from(2));
         }

@@ -74,3 +74,42 @@ impl Accelerator {
         Err(Error::device("this build cannot use a GPU: it lacks the feature `gpu`"))
     }
 }
+
+#[cfg(all(test, feature = "gpu"))]
+mod tests {
+    use crate::{Device, Renderer, Scene, Settings};
+
+    /// With a software adapter that passes for hardware, if there is no other.
+    fn renderer_on_gpu() -> Option<Renderer> {
+        let mut painter = super::GpuPainter::open(true).ok();
+        assert!(painter.is_some() || std::env::var_os("RUSHLIGHT_REQUIRE_GPU").is_none());
+        painter.as_mut()?.gpu.adapter.is_software = false;
+        let mut renderer = Renderer::new();
+        renderer.accelerator.painter = painter.map(Box::new);
+        Some(renderer)
+    }
+
+    #[test]
+    fn auto_goes_on_without_a_device_that_is_lost() {
+        let Some(mut renderer) = renderer_on_gpu() else { return };
+        let (scene, settings) = (Scene::open("demo:rays").unwrap(), Settings::default().size(64, 36));
+        let auto = settings.clone().device(Device::Auto);
+        assert!(renderer.render(&scene, &auto).unwrap().report().adapter.is_some());
+        renderer.accelerator.painter.as_ref().unwrap().gpu.device.destroy();
+        for _ in 0..2 {
+            let picture = renderer.render(&scene, &auto).unwrap();
+            assert_eq!(picture.report().adapter, None);
+            assert!(picture.to_rgba8() == crate::render(&scene, &settings).unwrap().to_rgba8());
+        }
+    }
+
+    #[test]
+    fn a_scene_past_the_buffers_is_an_error_for_gpu_and_not_for_auto() {
+        let Some(mut renderer) = renderer_on_gpu() else { return };
+        renderer.accelerator.painter.as_mut().unwrap().gpu.largest = 1 << 16;
+        let (scene, settings) = (Scene::open("demo:gallery").unwrap(), Settings::default().size(16, 9));
+        let error = renderer.render(&scene, &settings.clone().device(Device::Gpu)).unwrap_err();
+        assert!(error.to_string().contains("MiB, and a buffer of"), "{error}");
+        assert_eq!(renderer.render(&scene, &settings.device(Device::Auto)).unwrap().report().adapter, None);
+    }
+}

@@ -4,7 +4,7 @@ use super::Viewer;
 use super::easel::{Pace, draw_slice};
 use crate::error::Result;
 use crate::formats::PictureFormat;
-use crate::job::{Finished, Settings};
+use crate::job::{Device, Finished, Settings};
 use crate::picture::Picture;
 use crate::render::{Plan, Renderer};
 use crate::scene::Scene;
@@ -20,7 +20,9 @@ pub struct Export {
 
 impl Viewer {
     pub(super) fn start_export(&mut self) {
-        let (scene, settings) = (self.shown_scene().into_owned(), self.settings.clone());
+        // Unless the GPU was asked for by name, an export has the bytes that `rushlight render` gives.
+        let device = if self.settings.device == Device::Gpu { Device::Gpu } else { Device::Cpu };
+        let (scene, settings) = (self.shown_scene().into_owned(), self.settings.clone().device(device));
         match Plan::new(&scene, &settings) {
             Ok(plan) => {
                 let (renderer, finished) = Default::default();

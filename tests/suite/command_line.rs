@@ -212,3 +212,22 @@ fn ctrl_c_keeps_a_path_traced_picture_under_another_name() {
     assert_eq!(folder.new_files(), ["typo.partial.png"]);
     assert!(folder.pixels("typo.partial.png")[32 * 64 + 32][0] > 0);
 }
+
+#[test]
+#[cfg(all(feature = "gpu", target_os = "linux"))]
+fn without_a_driver_only_the_gpu_is_an_error() {
+    let folder = Folder::new();
+    let run = |arguments| {
+        folder
+            .command(arguments)
+            .env("VK_DRIVER_FILES", "none")
+            .env("VK_ICD_FILENAMES", "none")
+            .output()
+            .unwrap()
+    };
+    assert!(!String::from_utf8(run("devices").stdout).unwrap().contains("gpu"));
+    let refused = run("render ball.rt --device gpu");
+    assert_eq!((refused.status.code(), folder.new_files().len()), (Some(1), 0));
+    assert_mentions(String::from_utf8(refused.stderr).unwrap(), &["there is no GPU"]);
+    assert!(run("render ball.rt --device auto").status.success());
+}

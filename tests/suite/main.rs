@@ -12,6 +12,8 @@ mod gltf_lighting;
 mod gltf_materials;
 mod gltf_meshes;
 mod gltf_nodes;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod lights;
 mod model_files;
 mod model_views;

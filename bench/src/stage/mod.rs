@@ -8,7 +8,8 @@ use rushlight::stage::Light;
 use rushlight::{Renderer, Scene, Settings};
 
 use self::llvmpipe::Llvmpipe;
-use self::workload::{FRAMES, SIZE, Workload};
+pub use self::workload::Workload;
+use self::workload::{FRAMES, SIZE};
 use crate::gl::Gl;
 use crate::pictures;
 use crate::table::{Row, Table};

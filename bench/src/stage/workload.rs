@@ -38,7 +38,7 @@ impl Workload {
     }
 
     /// Blocks stand in the cells of a grid and lights circle its crossings, so that nothing overlaps.
-    fn new(name: &'static str, lights: usize, light_radius: f64, blocks: usize) -> Self {
+    pub fn new(name: &'static str, lights: usize, light_radius: f64, blocks: usize) -> Self {
         let mut dice = fastrand::Rng::with_seed(1);
         let whole = Vec2::new(SIZE.0 as f32, SIZE.1 as f32);
         let counts = (whole * (blocks as f32 / whole.element_product()).sqrt()).ceil();
