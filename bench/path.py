@@ -42,7 +42,7 @@ class Trial:
 
 
 def trial(draw: Draw, samples: int, reference: Points) -> Trial:
-    """Both sides are unbiased, so two seeds' difference gives the relative mean squared error with no reference's own."""
+    """Both sides are unbiased, so two seeds' difference gives the error, free of any reference's own."""
     (first, seconds), (second, other_seconds) = draw(samples, 1), draw(samples, 2)
     error = np.mean((first - second) ** 2 / 2 / (reference**2 + 0.01))
     return Trial(samples, min(seconds, other_seconds), float(error), float(np.mean(first + second)) / 2)
@@ -96,12 +96,13 @@ def race(scene: Scene, ours: Draw) -> Row:
         sys.exit(f"{scene.name}: {OUR_SAMPLES[-1]} samples do not reach Mitsuba's error")
     if abs(own.mean / peer.mean - 1) > 0.02:
         sys.exit(f"{scene.name}: the mean light is {own.mean:.4f}, and Mitsuba's is {peer.mean:.4f}")
-    note = f"{own.samples} samples against {peer.samples}; {own.rate:.2f} against {peer.rate:.2f} million a second"
+    rates = f"{own.rate:.2f} against {peer.rate:.2f} million a second"
+    note = f"{own.samples} samples against {peer.samples}; {rates}"
     return Row(scene.name, f"Mitsuba, {sampler}", own.seconds, peer.seconds, note)
 
 
 def converged(scene: Scene, folder: Path) -> Row:
-    """Fails unless every channel of every 8×8 block is within 2%, or 0.0001 where it is black."""
+    """Fails unless every channel of every 8x8 block is within 2%, or 0.0001 where it is black."""
 
     def blocks(draw: Draw) -> tuple[Points, float]:
         pictures, times = zip(*(draw(ROUND_SAMPLES, seed) for seed in range(CONVERGED_ROUNDS)), strict=True)

@@ -18,7 +18,11 @@ DISTANCE = 3.9
 
 SQUARE = np.array([[[-1, -1, 0], [1, -1, 0], [1, 1, 0]], [[-1, -1, 0], [1, 1, 0], [-1, 1, 0]]], float)
 CUBE = np.concatenate(
-    [np.roll((SQUARE + [0, 0, 1]) * [1, side, side], axis, axis=2) for axis in range(3) for side in (1, -1)]
+    [
+        np.roll((SQUARE + np.array([0, 0, 1])) * [1, side, side], axis, axis=2)
+        for axis in range(3)
+        for side in (1, -1)
+    ]
 )
 
 

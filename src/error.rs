@@ -93,6 +93,14 @@ impl Error {
         Self::new(ErrorKind::Device, Diagnostic::new(message))
     }
 
+    /// Names this file in the causes that name none.
+    pub(crate) fn about(mut self, file: impl fmt::Display) -> Self {
+        for cause in &mut self.diagnostics {
+            cause.file.get_or_insert_with(|| file.to_string());
+        }
+        self
+    }
+
     /// What sort of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -19,8 +19,8 @@
 //! The default features are `cli`, the command line, and `gpu`, for [`Device::Gpu`]. Turn them off to leave their
 //! dependencies out.
 
-// Some of what the floors offer is read only by the GPU back end.
-#![cfg_attr(not(feature = "gpu"), allow(dead_code))]
+// Some of what the floors offer is read only by the command line or the GPU back end.
+#![cfg_attr(not(all(feature = "cli", feature = "gpu")), allow(dead_code))]
 
 // Each floor uses only those above it.
 mod error;
@@ -53,7 +53,7 @@ mod cli;
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
 pub use error::{Diagnostic, Error, ErrorKind, Result};
-pub use formats::{Demo, PictureFormat};
+pub use formats::{Demo, Mesh, Movie, PictureFormat};
 pub use job::{Adapter, Device, Engine, Pass, Progress, Settings, Shading};
 pub use math::SimdLevel;
 pub use picture::{Difference, Picture, Report};

@@ -6,6 +6,8 @@ const PICTURE_SIDE: u32 = 32_768;
 const PICTURE_PIXELS: u64 = 1 << 28;
 pub const SAMPLES: RangeInclusive<u32> = 1..=65_536;
 pub const FPS: RangeInclusive<f64> = 0.001..=1e6;
+/// In one movie, whose header counts them in 31 bits.
+pub const FRAMES: u64 = i32::MAX as u64;
 pub const DEPTH: u32 = 1_000;
 pub const THREADS: usize = 1_024;
 /// A BVH leaf keeps its first triangle's number in 28 bits.
@@ -29,6 +31,18 @@ pub const STAR_RADIUS: f64 = 1_000.0;
 pub const STAR_TILES: usize = 1 << 26;
 /// How many errors, and how many warnings, are shown for one file.
 pub const DIAGNOSTICS: usize = 100;
+
+/// How large the geometry and keyframes of a glTF file may grow, given the size of its buffers.
+pub fn unpacked_bytes(stored: usize) -> usize {
+    stored.saturating_mul(256).saturating_add(1 << 27)
+}
+
+pub fn past_unpacking(stored: usize) -> String {
+    format!(
+        "its {stored} bytes of data unpack to more than the limit of {} MiB",
+        unpacked_bytes(stored) >> 20
+    )
+}
 
 /// Says why a picture cannot have this size, if it cannot.
 pub fn check_picture_size(width: u32, height: u32) -> Result<(), String> {

@@ -1,6 +1,8 @@
 //! The flags that choose how a scene is drawn.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -102,14 +104,14 @@ pub struct Flags {
     bounces: Option<u32>,
 
     /// Which frame of a moving scene to draw, counted from 0
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 0,
-        allow_negative_numbers = true,
-        help_heading = "Motion"
-    )]
-    frame: u64,
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Motion")]
+    frame: Option<u64>,
+    /// Go once around the model in this many frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Motion")]
+    turntable: Option<u32>,
+    /// Which glTF animation plays, by name or number [default: the first]
+    #[arg(long, value_name = "NAME", help_heading = "Motion")]
+    clip: Option<String>,
     /// How many frames make a second [default: 30, or 40 for a starfield alone]
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Motion")]
     fps: Option<f64>,
@@ -142,7 +144,7 @@ pub struct Flags {
     #[arg(long, value_name = "N", help_heading = "Camera")]
     camera: Option<usize>,
     /// A calibrated camera, as in OpenCV
-    #[arg(long, value_name = "FX,FY,CX,CY", value_parser = numbers::<4>, conflicts_with = "fov", help_heading = "Camera")]
+    #[arg(long, value_name = "FX,FY,CX,CY", value_parser = numbers::<f64, 4>, conflicts_with = "fov", help_heading = "Camera")]
     intrinsics: Option<[f64; 4]>,
     /// OpenCV's matrix [R | t] from the scene to the camera: 12 numbers, row by row
     #[arg(long, value_name = "NUMBERS", value_parser = pose, allow_hyphen_values = true, conflicts_with_all = ["eye", "target", "up"], help_heading = "Camera")]
@@ -160,6 +162,48 @@ pub struct Flags {
     /// The instruction set to use; all give the same pixels
     #[arg(long, value_name = "LEVEL", value_parser = choice(LEVELS), ignore_case = true, default_value = "best", help_heading = "Machine")]
     simd: SimdLevel,
+}
+
+#[derive(clap::Parser)]
+#[command(no_binary_name = true, disable_help_flag = true, args_override_self = true, about = None, long_about = None)]
+struct Alone {
+    #[command(flatten)]
+    flags: PictureFlags,
+}
+
+#[derive(clap::Args)]
+pub struct PictureFlags {
+    /// Draw only these pixels, as a part for `rushlight merge`
+    #[arg(long, value_name = "X,Y,W,H", value_parser = numbers::<u32, 4>, help_heading = "Picture")]
+    region: Option<[u32; 4]>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+impl PictureFlags {
+    pub fn settings(&self) -> crate::Result<Settings> {
+        Ok(Settings { region: self.region, ..self.flags.settings(Device::Cpu)? })
+    }
+}
+
+impl Settings {
+    /// The settings that these flags of `rushlight render` stand for. It needs the feature `cli`.
+    ///
+    /// ```
+    /// use rushlight::Settings;
+    ///
+    /// assert_eq!(Settings::from_flags(["--size", "64x48", "--seed=3"])?, Settings::default().size(64, 48).seed(3));
+    /// # Ok::<(), rushlight::Error>(())
+    /// ```
+    pub fn from_flags(flags: impl IntoIterator<Item = impl Into<OsString>>) -> crate::Result<Self> {
+        let parsed =
+            <Alone as clap::Parser>::try_parse_from(flags.into_iter().map(Into::into)).map_err(|refusal| {
+                let text = refusal.to_string();
+                let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+                crate::Error::settings(cause.split_whitespace().collect::<Vec<_>>().join(" "))
+            });
+        parsed?.flags.settings()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -194,6 +238,9 @@ impl Flags {
             shadows: self.shadows,
             engine: self.engine,
             frame: self.frame,
+            turntable: self.turntable,
+            clip: self.clip.clone(),
+            region: None,
             fps: self.fps,
             ortho: self.ortho.then_some(true),
             wireframe: self.wireframe,
@@ -235,8 +282,8 @@ fn size(text: &str) -> Result<(u32, u32), String> {
     }
 }
 
-fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+fn numbers<T: FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
+    let numbers: Option<Vec<T>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
     numbers
         .and_then(|numbers| numbers.try_into().ok())
         .ok_or_else(|| format!("expected {N} numbers with commas between"))
@@ -248,7 +295,7 @@ fn point(text: &str) -> Result<[f64; 3], String> {
 
 /// A fourth row is allowed, since poses are often kept as 4×4 matrices.
 fn pose(text: &str) -> Result<[[f64; 4]; 3], String> {
-    let all = numbers::<16>(text).map(Vec::from).or_else(|_| numbers::<12>(text).map(Vec::from))?;
+    let all = numbers::<f64, 16>(text).map(Vec::from).or_else(|_| numbers::<f64, 12>(text).map(Vec::from))?;
     Ok(std::array::from_fn(|row| all.as_chunks().0[row]))
 }
 

@@ -45,6 +45,7 @@ fn as_json(scene: &Scene) -> serde_json::Value {
         "lights": info.lights,
         "sprites": info.sprites,
         "occluders": info.occluders,
+        "clips": scene.clips().map(|(name, seconds)| json!({ "name": name, "seconds": seconds })).collect::<Vec<_>>(),
         "area": info.area,
         "bounds": info.bounds.map(|(min, max)| json!({ "min": min, "max": max })),
         "width": width,
@@ -75,7 +76,14 @@ fn as_table(scene: &Scene) -> String {
         ),
     ];
     let rows = if scene.stage().is_some() { &of_stage[..] } else { &of_world };
-    [&picture].into_iter().chain(rows).map(|(name, value)| format!("{name:<12}{value}\n")).collect()
+    let clips: Vec<_> =
+        scene.clips().map(|(name, seconds)| ("clip", format!("{name:?}, {seconds:.2} s"))).collect();
+    [&picture]
+        .into_iter()
+        .chain(rows)
+        .chain(&clips)
+        .map(|(name, value)| format!("{name:<12}{value}\n"))
+        .collect()
 }
 
 /// A coordinate to about a millionth of the scene's size, which is as well as it is known.

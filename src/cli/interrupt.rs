@@ -1,11 +1,11 @@
 //! Ctrl-C ends the program at once, except while a file is on its way into place.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{OnceLock, RwLock};
 
 use super::{INTERRUPTED, terminal};
 
-static WRITING: Mutex<()> = Mutex::new(());
+static WRITING: RwLock<()> = RwLock::new(());
 static INSTEAD: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
 pub fn watch() {
@@ -16,7 +16,7 @@ pub fn watch() {
 }
 
 fn end() {
-    let _no_write_under_way = WRITING.lock();
+    let _no_write_under_way = WRITING.write();
     terminal::say("\ninterrupted");
     std::process::exit(INTERRUPTED.into());
 }
@@ -34,6 +34,6 @@ pub fn divert(instead: impl Fn() + Send + Sync + 'static) {
 
 /// Holds Ctrl-C back until `write` is done, so that it leaves no temporary file.
 pub fn shielded<T>(write: impl FnOnce() -> T) -> T {
-    let _writing = WRITING.lock().unwrap_or_else(PoisonError::into_inner);
+    let _writing = WRITING.read();
     write()
 }

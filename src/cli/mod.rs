@@ -6,6 +6,7 @@ mod diff;
 mod flags;
 mod info;
 mod interrupt;
+mod merge;
 mod render;
 mod terminal;
 mod view;
@@ -13,7 +14,7 @@ mod view;
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{ErrorKind, Result};
 use crate::scene::Scene;
@@ -34,7 +35,7 @@ struct Call {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draw a scene, a model or a demo
+    /// Draw scenes, models or demos
     Render(Box<render::Arguments>),
     /// Look at a scene, a model or the demos in a window, and edit them
     View(Box<view::Arguments>),
@@ -42,10 +43,14 @@ enum Command {
     Info(info::Arguments),
     /// Compare two pictures; exit with 1 if they differ
     Diff(diff::Arguments),
+    /// Join regions into one picture
+    Merge(merge::Arguments),
     /// List the demos, or write them out to edit
     Demos(demos::Arguments),
     /// List the GPUs that --device can use
     Devices,
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the `rushlight` command and returns its exit status. The first argument is the program's name.
@@ -67,11 +72,16 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
         Command::Info(arguments) => info::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Demos(arguments) => demos::run(&arguments),
+        Command::Merge(arguments) => merge::run(&arguments),
         Command::Devices => devices::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Call::command(), "rushlight", &mut script);
+            terminal::output(script).map(|()| SUCCESS)
+        }
     };
     outcome.unwrap_or_else(|error| {
-        terminal::report("warning", error.warnings());
-        terminal::report("error", error.diagnostics());
+        terminal::report_failure(&error);
         if error.kind() == ErrorKind::Settings { WRONG_CALL } else { FAILURE }
     })
 }

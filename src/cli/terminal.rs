@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::RwLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
-use crate::job::Progress;
 
 pub fn output(bytes: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout().lock();
@@ -17,9 +17,18 @@ pub fn output(bytes: impl AsRef<[u8]>) -> Result<()> {
     })
 }
 
+/// The bar that is on the screen, which messages have to go above.
+static BAR: RwLock<Option<ProgressBar>> = RwLock::new(None);
+
 pub fn say(message: impl Display) {
     // `eprintln!` would panic on a closed pipe.
-    let _ = writeln!(io::stderr(), "{message}");
+    let write = || drop(writeln!(io::stderr(), "{message}"));
+    BAR.read().ok().and_then(|bar| bar.clone()).map_or_else(write, |bar| bar.suspend(write));
+}
+
+pub fn report_failure(error: &Error) {
+    report("warning", error.warnings());
+    report("error", error.diagnostics());
 }
 
 pub fn report(severity: &str, diagnostics: &[Diagnostic]) {
@@ -27,7 +36,7 @@ pub fn report(severity: &str, diagnostics: &[Diagnostic]) {
 }
 
 /// Does `work`, showing its progress if standard error is a terminal and it takes long enough to notice.
-pub fn with_progress_bar<T>(progress: Progress, work: impl FnOnce() -> T) -> T {
+pub fn with_progress_bar<T>(share_done: impl Fn() -> f64 + Send, work: impl FnOnce() -> T) -> T {
     const STEPS: f64 = 1000.0;
     let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left")
         .expect("the template is well formed");
@@ -39,8 +48,10 @@ pub fn with_progress_bar<T>(progress: Progress, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         scope.spawn(move || {
             while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position((progress.fraction() * STEPS) as u64);
+                BAR.write().iter_mut().for_each(|shown| **shown = Some(bar.clone()));
+                bar.set_position((share_done() * STEPS) as u64);
             }
+            BAR.write().iter_mut().for_each(|shown| **shown = None);
             bar.finish_and_clear();
         });
         let _working = working;

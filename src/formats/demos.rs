@@ -96,6 +96,6 @@ impl Demo {
     }
 
     pub(super) fn scene(&self) -> Result<Scene> {
-        Scene::from_files(self.files[0].0, self.files())
+        Ok(Scene { files: Vec::new(), ..Scene::from_files(self.files[0].0, self.files())? })
     }
 }

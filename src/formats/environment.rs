@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::{Disk, Files};
+use super::files::{Disk, Files, Memory};
 use crate::error::Result;
 use crate::math::Vec3;
 use crate::picture::Picture;
@@ -18,6 +18,11 @@ impl Environment {
     /// Its middle lies behind a model that is seen from the front.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(&Disk, path.as_ref())
+    }
+
+    /// The same for a file in memory, whose name tells its format.
+    pub fn from_file(name: &str, content: &[u8]) -> Result<Self> {
+        Self::read(&Memory::new([(name, content)]), Path::new(name))
     }
 
     pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Self> {

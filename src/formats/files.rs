@@ -1,12 +1,14 @@
 //! Where readers get their bytes: the file system, or a map in memory.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use bstr::ByteSlice;
 
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::math::digest;
 
 pub trait Files {
     /// The real name of the file at `path`, whose letter case may be wrong.
@@ -88,11 +90,16 @@ impl Files for Confined<'_> {
     }
 }
 
-pub struct Memory<'a>(HashMap<String, &'a [u8]>);
+/// By their folded names, of which several files may share one.
+pub struct Memory<'a>(HashMap<String, Vec<(&'a Path, &'a [u8])>>);
 
 impl<'a> Memory<'a> {
     pub fn new(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Self {
-        Self(files.into_iter().map(|(name, bytes)| (folded(name.as_ref()), bytes)).collect())
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+        for (name, bytes) in files {
+            by_name.entry(folded(name.as_ref())).or_default().push((Path::new(name), bytes));
+        }
+        Self(by_name)
     }
 }
 
@@ -102,9 +109,39 @@ impl Files for Memory<'_> {
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let bytes =
-            self.0.get(&folded(path)).ok_or_else(|| io::Error::other("it is not among the files given"))?;
-        Ok(bytes.to_vec())
+        let alike = self.0.get(&folded(path)).into_iter().flatten();
+        let best = alike.max_by_key(|(name, _)| (*name == path, name.file_name() == path.file_name()));
+        Ok(best.ok_or_else(|| io::Error::other("it is not among the files given"))?.1.to_vec())
+    }
+}
+
+/// Notes the name and the hash of each file that is read.
+pub struct Ledger<'a> {
+    files: &'a dyn Files,
+    entries: RefCell<Vec<(PathBuf, u64)>>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, entries: RefCell::default() }
+    }
+
+    /// The names, and one hash of all the contents.
+    pub fn close(self) -> (Vec<PathBuf>, u64) {
+        let (mut names, hashes): (Vec<_>, Vec<_>) = self.entries.into_inner().into_iter().unzip();
+        let mut known = HashSet::new();
+        names.retain(|name| known.insert(name.clone()));
+        (names, digest(bytemuck::cast_slice(&hashes)))
+    }
+}
+
+impl Files for Ledger<'_> {
+    fn locate(&self, path: &Path) -> Option<PathBuf> {
+        self.files.locate(path)
+    }
+
+    fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.files.bytes(path).inspect(|bytes| self.entries.borrow_mut().push((path.into(), digest(bytes))))
     }
 }
 

@@ -1,16 +1,21 @@
 //! Bytes to scenes and pictures, and back.
 
+mod arrays;
 mod corners;
 mod demos;
 mod environment;
 mod files;
 mod gltf;
 mod images;
+mod label;
 mod log;
 mod model;
+mod movie;
 mod npy;
 mod obj;
 mod open;
+mod palette;
+mod pictures;
 mod ply;
 mod polygon;
 mod rt;
@@ -18,14 +23,16 @@ mod save;
 mod stl;
 mod text;
 
+pub use arrays::Mesh;
 pub use demos::Demo;
 pub use files::{Disk, Files, Memory};
-pub use images::PictureFormat;
 pub use model::is_model;
+pub use movie::Movie;
 pub use open::read;
+pub use pictures::PictureFormat;
 pub use rt::Changes;
 #[cfg(feature = "cli")]
-pub use save::check_writable;
+pub use save::Draft;
 pub use save::{make_folder, write_whole};
 pub use text::Text;
 
@@ -39,7 +46,7 @@ fn refusal(path: &Path, message: impl Into<String>) -> Error {
 }
 
 /// The extension in lower case, or nothing.
-fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

@@ -5,9 +5,10 @@ use std::path::Path;
 use super::files::Files;
 use super::{extension, gltf, obj, ply, refusal, stl};
 use crate::error::{Diagnostic, Result};
+use crate::job::Settings;
 use crate::limits;
 use crate::math::DAffine3;
-use crate::scene::{Model, Part};
+use crate::scene::{Model, Part, Scene, World};
 
 /// Whether the name is a model's, in a format that can be read or not.
 pub fn is_model(path: &Path) -> bool {
@@ -15,6 +16,11 @@ pub fn is_model(path: &Path) -> bool {
         extension(path).as_str(),
         "obj" | "gltf" | "glb" | "stl" | "ply" | "fbx" | "dae" | "3ds" | "usdz"
     )
+}
+
+/// A model by itself.
+pub fn scene(name: impl ToString, model: Model) -> Scene {
+    Scene::new(name, World::of_model(model), Settings::default().size(1024, 1024).samples(4))
 }
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {

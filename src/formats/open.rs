@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use super::files::{Confined, Disk, Files, Memory};
+use super::files::{Confined, Disk, Files, Ledger, Memory};
 use super::{Demo, model, rt};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
-use crate::job::Settings;
-use crate::scene::{Scene, World};
+use crate::scene::Scene;
 
 impl Scene {
     /// Reads a scene file, a model file, or `demo:NAME`.
@@ -52,17 +51,13 @@ impl Scene {
 }
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
-    if !model::is_model(path) {
-        return rt::read(files, path);
-    }
-    let (model, warnings) = model::read(files, path)?;
-    let settings = Settings::default().size(1024, 1024).samples(4);
-    Ok(Scene {
-        name: path.display().to_string(),
-        world: World::of_model(model),
-        stage: None,
-        starfield: None,
-        settings,
-        warnings,
-    })
+    let ledger = Ledger::new(files);
+    let scene = if model::is_model(path) {
+        let (model, warnings) = model::read(&ledger, path)?;
+        Scene { warnings, ..model::scene(path.display(), model) }
+    } else {
+        rt::read(&ledger, path)?
+    };
+    let (files, digest) = ledger.close();
+    Ok(Scene { files, digest, ..scene })
 }

@@ -1,26 +1,78 @@
 //! Writing a file whole or not at all.
 
-use std::io::{self, Write};
-use std::path::Path;
-
-use tempfile::NamedTempFile;
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
 
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 
-/// Writes beside the target and renames into place, so that a failure leaves any old file as it was.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        // Renaming over a link would replace the link, not the file that it names.
+/// A file that has no name until it is whole, so that a failure or a kill leaves neither it nor a damaged old one.
+pub struct Draft {
+    pub file: File,
+    /// As the user gave it.
+    path: PathBuf,
+    /// Renaming over a link would replace the link, not the file that it names.
+    target: PathBuf,
+}
+
+impl Draft {
+    pub fn new(path: &Path) -> Result<Self> {
         let target = path.canonicalize().unwrap_or_else(|_| path.to_path_buf());
-        let mut file = create_beside(&target)?;
-        if let Ok(old) = target.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.write_all(bytes)?;
-        file.persist(target)?;
-        Ok(())
-    };
-    write().map_err(|cause| failure(path, &cause))
+        let file = if !folder_of(&target).is_dir() {
+            Err(io::Error::other(format!("there is no folder {}", folder_of(&target).display())))
+        } else if target.exists() && !target.is_file() {
+            Err(io::Error::other("something other than a regular file has that name"))
+        } else {
+            tempfile::tempfile_in(folder_of(&target))
+        };
+        Ok(Self { file: file.map_err(|cause| failure(path, cause))?, path: path.into(), target })
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).map_err(|cause| self.failure(cause))
+    }
+
+    pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
+        failure(&self.path, cause)
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let replace = || {
+            let beside = tempfile::Builder::new()
+                .prefix(".rushlight-")
+                .make_in(folder_of(&self.target), |path| self.link(path).or_else(|_| self.copy(path)))?;
+            if let Ok(old) = self.target.metadata() {
+                std::fs::set_permissions(beside.path(), old.permissions())?;
+            }
+            Ok::<_, io::Error>(beside.persist(&self.target)?)
+        };
+        // A link never replaces a file.
+        self.link(&self.target).or_else(|_| replace()).map_err(|cause| self.failure(cause))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn link(&self, path: &Path) -> io::Result<()> {
+        use rustix::fs::{AtFlags, CWD, linkat};
+        let own = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&self.file));
+        Ok(linkat(CWD, own, CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn link(&self, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn copy(&self, path: &Path) -> io::Result<()> {
+        let (mut from, mut to) = (&self.file, File::create_new(path)?);
+        let copied = from.rewind().and_then(|()| io::copy(&mut from, &mut to));
+        copied.map(drop).inspect_err(|_| drop(std::fs::remove_file(path)))
+    }
+}
+
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut draft = Draft::new(path)?;
+    draft.write(bytes)?;
+    draft.finish()
 }
 
 pub fn make_folder(path: &Path) -> Result<()> {
@@ -32,24 +84,10 @@ pub fn make_folder(path: &Path) -> Result<()> {
     })
 }
 
-/// Finds out, before a long render, whether its result could be written.
-#[cfg(feature = "cli")]
-pub fn check_writable(path: &Path) -> Result<()> {
-    create_beside(path).map(drop).map_err(|cause| failure(path, &cause))
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn create_beside(target: &Path) -> io::Result<NamedTempFile> {
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if !folder.is_dir() {
-        return Err(io::Error::other(format!("there is no folder {}", folder.display())));
-    }
-    if target.exists() && !target.is_file() {
-        return Err(io::Error::other("something other than a regular file has that name"));
-    }
-    // Created as any new file is, where the library's default would be private to its owner.
-    tempfile::Builder::new().prefix(".rushlight-").make_in(folder, |path| std::fs::File::create_new(path))
-}
-
-fn failure(path: &Path, cause: &io::Error) -> Error {
+fn failure(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Io, Diagnostic::in_file(path.display(), format!("cannot write it: {cause}")))
 }

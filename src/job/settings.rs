@@ -102,7 +102,10 @@ pub struct Settings {
     pub(crate) cull: Option<bool>,
     pub(crate) shadows: Option<bool>,
     pub(crate) engine: Option<Engine>,
-    pub(crate) frame: u64,
+    pub(crate) frame: Option<u64>,
+    pub(crate) clip: Option<String>,
+    pub(crate) turntable: Option<u32>,
+    pub(crate) region: Option<[u32; 4]>,
     pub(crate) fps: Option<f64>,
     pub(crate) ortho: Option<bool>,
     pub(crate) wireframe: bool,
@@ -293,9 +296,24 @@ impl Settings {
         Self { engine: Some(engine), ..self }
     }
 
-    /// Which frame of a moving scene to draw, counted from 0.
+    /// Which frame of a moving scene to draw, counted from 0. Without a frame or a clip, a glTF model is at rest.
     pub fn frame(self, frame: u64) -> Self {
-        Self { frame, ..self }
+        Self { frame: Some(frame), ..self }
+    }
+
+    /// Which of the [`Scene::clips`](crate::Scene::clips) plays, by name or number. By default it is the first, and none on a turntable.
+    pub fn clip(self, name: impl Into<String>) -> Self {
+        Self { clip: Some(name.into()), ..self }
+    }
+
+    /// Takes the camera once around its target in this many frames.
+    pub fn turntable(self, frames: u32) -> Self {
+        Self { turntable: Some(frames), ..self }
+    }
+
+    /// Draws only these pixels of the picture, counted from its top left. [`Picture::merge`](crate::Picture::merge) joins such parts.
+    pub fn region(self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self { region: Some([x, y, width, height]), ..self }
     }
 
     /// How many frames make a second.

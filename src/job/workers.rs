@@ -14,15 +14,19 @@ use crate::limits;
 pub struct Workers(Option<ThreadPool>);
 
 impl Workers {
-    /// Makes this `threads` workers, or one for each core if that is 0.
-    pub fn resize(&mut self, threads: usize) -> Result<()> {
+    /// `threads`, or one for each core if that is 0.
+    pub fn count_for(threads: usize) -> Result<usize> {
         if threads > limits::THREADS {
             return Err(Error::settings(format!(
                 "{threads} threads are past the limit of {}",
                 limits::THREADS
             )));
         }
-        let count = if threads == 0 { *CORES } else { threads };
+        Ok(if threads == 0 { *CORES } else { threads })
+    }
+
+    pub fn resize(&mut self, threads: usize) -> Result<()> {
+        let count = Self::count_for(threads)?;
         if count != self.count() {
             let pool = (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build());
             self.0 = pool.transpose().map_err(|cause| {

@@ -10,7 +10,8 @@ mod vector;
 
 pub use bounds::Bounds;
 pub use glam::{
-    Affine2, DAffine2, DAffine3, DMat2, DMat3, DMat4, DQuat, DVec2, DVec3, Mat2, Mat3, Vec2, Vec3, Vec4,
+    Affine2, DAffine2, DAffine3, DMat2, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, Mat2, Mat3, Vec2, Vec3,
+    Vec4,
 };
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};
@@ -26,4 +27,9 @@ pub fn rotation(degrees: DVec3) -> DMat3 {
 pub fn distance_to_edge(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {
     let (run, offset) = (to - from, point - from);
     offset.distance(run * (offset.dot(run) / run.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
+}
+
+/// A hash that is the same on every machine.
+pub fn digest(bytes: &[u8]) -> u64 {
+    twox_hash::XxHash3_64::oneshot(bytes)
 }

@@ -12,22 +12,34 @@ pub const TILE_ROWS: usize = 64;
 /// Floats and RGBA pixels both take four bytes, so one kind of slice holds either.
 type Cells<'a> = &'a mut [[u8; 4]];
 
-/// Whole rows of pixels, which is a picture or a band of one.
+/// A rectangle of a picture's pixels, stored row after row.
 pub struct Canvas<'a> {
     cells: Cells<'a>,
     float_channels: Option<usize>,
     width: usize,
-    /// The picture's row that this canvas starts at.
+    /// The picture's column and row that this canvas starts at.
+    left: usize,
     top: usize,
 }
 
 impl<'a> Canvas<'a> {
     pub fn of_bytes(rgba: &'a mut [u8], width: usize) -> Self {
-        Self { cells: rgba.as_chunks_mut().0, float_channels: None, width, top: 0 }
+        Self { cells: rgba.as_chunks_mut().0, float_channels: None, width, left: 0, top: 0 }
     }
 
     pub fn of_floats(values: &'a mut [f32], channels: usize, width: usize) -> Self {
-        Self { cells: bytemuck::cast_slice_mut(values), float_channels: Some(channels), width, top: 0 }
+        Self {
+            cells: bytemuck::cast_slice_mut(values),
+            float_channels: Some(channels),
+            width,
+            left: 0,
+            top: 0,
+        }
+    }
+
+    /// The same pixels, as those from this column and row of a larger picture.
+    pub fn starting_at(self, left: usize, top: usize) -> Self {
+        Self { left, top, ..self }
     }
 
     fn cells_per_row(&self) -> usize {
@@ -35,7 +47,7 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn columns(&self) -> Range<usize> {
-        0..self.width
+        self.left..self.left + self.width
     }
 
     pub fn rows(&self) -> Range<usize> {

@@ -4,19 +4,26 @@ mod canvas;
 pub mod colour;
 mod compare;
 mod environment;
+mod region;
 mod report;
 pub mod tone;
 
 pub use canvas::{Canvas, Tile, channels, pack, unpack};
 pub use compare::Difference;
 pub use environment::{Environment, Panorama};
+pub use region::Berth;
 pub use report::Report;
 
+use crate::error::{Error, Result};
+
 /// What a picture's values mean, which decides how they become bytes and linear floats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Encoding {
     /// Colours as a screen shows them: byte / 255.
     Display,
+    /// The same for a part that was read from a PNG file, whatever its pass.
+    Bytes,
     /// Floats as an EXR or NPY file held them.
     Linear,
     /// Linear floats, each pixel's followed by its tone-mapped RGBA bytes in the room of one more.
@@ -40,9 +47,13 @@ pub struct Picture {
     width: u32,
     height: u32,
     channels: usize,
-    encoding: Encoding,
-    values: Vec<f32>,
+    pub(crate) encoding: Encoding,
+    pub(crate) values: Vec<f32>,
     pub(crate) report: Report,
+    /// If it is a part.
+    pub(crate) berth: Option<Berth>,
+    /// What it was read from, for messages.
+    pub(crate) file: Option<String>,
 }
 
 impl Picture {
@@ -53,7 +64,21 @@ impl Picture {
         values: Vec<f32>,
     ) -> Self {
         debug_assert_eq!(values.len(), width as usize * height as usize * encoding.cells(channels));
-        Self { width, height, channels, encoding, values, report: Report::default() }
+        Self { width, height, channels, encoding, values, report: Report::default(), berth: None, file: None }
+    }
+
+    pub(crate) fn blank((width, height): (u32, u32), channels: usize, encoding: Encoding) -> Result<Self> {
+        let values = bytemuck::try_zeroed_vec(width as usize * height as usize * encoding.cells(channels))
+            .map_err(|()| {
+                Error::settings(format!("there is not enough memory for the size {width}x{height}"))
+            })?;
+        Ok(Self::new((width, height), channels, encoding, values))
+    }
+
+    pub(crate) fn canvas(&mut self) -> Canvas<'_> {
+        let (left, top) = self.corner().unwrap_or_default();
+        Canvas::of_floats(&mut self.values, self.encoding.cells(self.channels), self.width as usize)
+            .starting_at(left as usize, top as usize)
     }
 
     pub(crate) fn of_bytes(size: (u32, u32), rgba: &[u8], has_alpha: bool) -> Self {
@@ -91,10 +116,8 @@ impl Picture {
         if self.encoding == Encoding::Light {
             let cells: &[[u8; 4]] = bytemuck::cast_slice(&self.values);
             return cells
-                .iter()
-                .skip(self.channels)
-                .step_by(self.channels + 1)
-                .copied()
+                .chunks_exact(self.channels + 1)
+                .map(|pixel| pixel[self.channels])
                 .collect::<Vec<_>>()
                 .into_flattened();
         }
@@ -113,6 +136,22 @@ impl Picture {
         bytes
     }
 
+    /// The same with only [`channels`](Self::channels) bytes a pixel.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.bytes(self.channels)
+    }
+
+    /// The first 1, 3 or 4 of each pixel's RGBA bytes.
+    pub(crate) fn bytes(&self, channels: usize) -> Vec<u8> {
+        let rgba = self.to_rgba8();
+        let pixels = rgba.as_chunks::<4>().0.iter();
+        match channels {
+            1 => pixels.map(|pixel| pixel[0]).collect(),
+            3 => pixels.map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<_>>().into_flattened(),
+            _ => rgba,
+        }
+    }
+
     /// [`channels`](Self::channels) floats a pixel, as an NPY file of the picture holds them.
     ///
     /// Colours are in linear light, and are not tone mapped.
@@ -127,7 +166,7 @@ impl Picture {
                 .collect();
         }
         let mut values = self.values.clone();
-        if self.encoding == Encoding::Display {
+        if matches!(self.encoding, Encoding::Display | Encoding::Bytes) {
             for value in values.chunks_exact_mut(self.channels).flat_map(|pixel| pixel.iter_mut().take(3)) {
                 *value = colour::to_linear(*value);
             }

@@ -1,9 +1,10 @@
-//! What a frame adds to a world: faces for its marks, a ground, and one colour for all.
+//! What a frame does to a world: a pose, faces for its marks, a ground, and one colour for all.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::plan::Plan;
+use crate::error::{Error, Result};
 use crate::job::{Pass, Settings};
 use crate::math::{Bounds, DVec3, Vec3};
 use crate::picture::colour::{from_bytes, to_linear};
@@ -12,12 +13,22 @@ use crate::scene::{Alpha, Material, Mesh, Object, Physical, Primitive, Role, Sha
 /// The ground is shaded by what lies within this share of the world's size.
 pub const GROUND_REACH: f64 = 0.3;
 
-pub fn size_of_world(world: &World) -> f64 {
-    Some(world.rough_bounds().size().length()).filter(|size| size.is_normal()).unwrap_or(10.0)
+/// A box around the world that is the same in every frame of a motion.
+fn steady_bounds(world: &World, plan: &Plan) -> Bounds {
+    world
+        .hull_at(plan.moment.as_ref())
+        .map_or_else(|| world.rough_bounds(), |hull| Bounds::of(hull.iter().copied()))
 }
 
-pub fn dressed<'a>(world: &'a World, plan: &Plan, settings: &Settings) -> Cow<'a, World> {
-    let mut dressed = Cow::Borrowed(world);
+pub fn extent(world: &World, plan: &Plan) -> f64 {
+    Some(steady_bounds(world, plan).size().length()).filter(|size| size.is_normal()).unwrap_or(10.0)
+}
+
+pub fn dressed<'a>(world: &'a World, plan: &Plan, settings: &Settings) -> Result<Cow<'a, World>> {
+    let mut dressed = match &plan.moment {
+        Some(moment) => Cow::Owned(world.posed(moment).map_err(Error::settings)?),
+        None => Cow::Borrowed(world),
+    };
     if let Some(rgb) = settings.colour {
         for material in &mut dressed.to_mut().materials {
             material.diffuse =
@@ -25,8 +36,9 @@ pub fn dressed<'a>(world: &'a World, plan: &Plan, settings: &Settings) -> Cow<'a
             material.maps = material.maps.iter().filter(|map| map.role != Role::Diffuse).cloned().collect();
         }
     }
-    for (number, object) in world.objects.iter().enumerate().filter(|(_, object)| object.mesh.is_marks()) {
+    for number in (0..world.objects.len()).filter(|&number| world.objects[number].mesh.is_marks()) {
         let world = dressed.to_mut();
+        let object = world.objects[number].clone();
         let mut material = Material { is_one_sided: false, ..world.materials[object.material].clone() };
         match (&mut material.physical, object.mesh.has_normals) {
             (_, true) => {}
@@ -34,20 +46,23 @@ pub fn dressed<'a>(world: &'a World, plan: &Plan, settings: &Settings) -> Cow<'a
             (None, _) => (material.emit, material.diffuse) = (material.diffuse / 2.0, material.diffuse / 2.0),
         }
         world.objects[number] = Object {
-            mesh: Arc::new(faces_of_marks(object, plan)),
+            mesh: Arc::new(faces_of_marks(&object, plan)),
             material: world.add_material(material),
-            ..object.clone()
+            ..object
         };
     }
     if settings.ground && plan.pass == Pass::Colour && !world.rough_bounds().is_empty() {
-        add_ground(dressed.to_mut(), plan.light.up.normalize());
+        add_ground(
+            dressed.to_mut(),
+            steady_bounds(world, plan),
+            extent(world, plan),
+            plan.light.up.normalize(),
+        );
     }
-    dressed
+    Ok(dressed)
 }
 
-fn add_ground(world: &mut World, up: DVec3) {
-    let (bounds, size) = (world.rough_bounds(), size_of_world(world));
-    let bounds = world.framing.as_ref().map_or(bounds, |framing| Bounds::of(framing.hull.iter().copied()));
+fn add_ground(world: &mut World, bounds: Bounds, size: f64, up: DVec3) {
     let drop = bounds.size().dot(up.abs()) / 2.0 + size * 1e-4;
     let physical = Some(Physical { is_shade: true, ..Physical::PLASTIC });
     let material = world.add_material(Material {

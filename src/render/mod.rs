@@ -6,8 +6,10 @@ mod flat;
 mod light;
 mod plan;
 mod ray_caster;
+mod region;
 mod renderer;
 mod solid;
+mod timing;
 mod viewpoint;
 
 pub use accelerator::adapters;

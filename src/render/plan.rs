@@ -1,8 +1,7 @@
 //! Deciding every setting of a frame, from the caller's choices and the file's.
 
-use super::dressing::size_of_world;
 use super::light::Light;
-use super::viewpoint;
+use super::{timing, viewpoint};
 use crate::engines::Film;
 use crate::engines::path::Effort;
 use crate::error::{Error, Result};
@@ -11,7 +10,7 @@ use crate::limits;
 use crate::math::{Level, Vec3};
 use crate::picture::tone::Tone;
 use crate::picture::{Encoding, colour};
-use crate::scene::{Camera, Scene, Time, World};
+use crate::scene::{Camera, Moment, Scene, Time, World};
 use crate::shading::{Sky, Style, Surroundings};
 use crate::visibility::View;
 
@@ -32,6 +31,7 @@ pub struct Plan {
     pub shadows: bool,
     pub wireframe: bool,
     pub time: Time,
+    pub moment: Option<Moment>,
 }
 
 impl Plan {
@@ -67,6 +67,8 @@ impl Plan {
         let is_data = matches!(settings.pass, Pass::Depth | Pass::Normal | Pass::Mask);
         let background = settings.background.map_or(scene.world.background, colour::from_bytes);
         let shadows = settings.shadows.or(file.shadows).unwrap_or(!(is_model && engine == Engine::Raster));
+        let time = timing::time(scene, settings)?;
+        let moment = timing::moment(&scene.world, settings, time)?;
         Ok(Self {
             engine,
             effort: Effort {
@@ -78,7 +80,7 @@ impl Plan {
             size,
             samples: if is_data { 1 } else { samples },
             pass: settings.pass,
-            camera: viewpoint::camera(&scene.world, settings, size)?,
+            camera: viewpoint::camera(&scene.world, settings, size, moment.as_ref())?,
             light: Light::new(&scene.world, settings)?,
             background: if is_data { Vec3::ZERO } else { background },
             transparent: settings.transparent && !is_data,
@@ -86,7 +88,8 @@ impl Plan {
             cull: settings.cull.or(file.cull),
             shadows: shadows && settings.pass == Pass::Colour,
             wireframe: settings.wireframe,
-            time: time(scene, settings)?,
+            time,
+            moment,
         })
     }
 
@@ -119,7 +122,8 @@ impl Plan {
         View::new(&self.camera, self.size)
     }
 
-    pub fn style(&self, world: &World, settings: &Settings) -> Style {
+    /// `extent` is the world's.
+    pub fn style(&self, world: &World, extent: f64, settings: &Settings) -> Style {
         let has_occlusion = settings.occlusion && self.pass == Pass::Colour;
         let is_raster = self.engine == Engine::Raster;
         Style {
@@ -136,7 +140,7 @@ impl Plan {
                 || has_occlusion
                 || world.is_see_through(),
             has_classic_glass: !is_raster,
-            occlusion_reach: if has_occlusion { (size_of_world(world) * 0.2) as f32 } else { 0.0 },
+            occlusion_reach: if has_occlusion { (extent * 0.2) as f32 } else { 0.0 },
         }
     }
 
@@ -183,13 +187,4 @@ pub fn level(settings: &Settings) -> Result<Level> {
     let missing =
         || Error::settings(format!("this processor does not have the SIMD level {}", settings.simd));
     settings.simd.detect().ok_or_else(missing)
-}
-
-fn time(scene: &Scene, settings: &Settings) -> Result<Time> {
-    let fps = settings.fps.or(scene.settings.fps).unwrap_or(Time::START.fps);
-    if !limits::FPS.contains(&fps) {
-        let (least, most) = limits::FPS.into_inner();
-        return Err(Error::settings(format!("frames a second must be from {least} to {most}, not {fps}")));
-    }
-    Ok(Time { frame: settings.frame, fps })
 }

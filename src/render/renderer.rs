@@ -3,6 +3,7 @@
 use super::accelerator::{self, Accelerator};
 use super::flat::{self, Flat};
 use super::plan::{self, Plan};
+use super::region;
 use super::solid::{Frame, Solid};
 use crate::error::{Error, Result};
 use crate::job::{Engine, Job, Progress, Settings, Slice, Workers};
@@ -50,35 +51,29 @@ impl Renderer {
     /// Draws a new picture.
     pub fn render(&mut self, scene: &Scene, settings: &Settings) -> Result<Picture> {
         let plan = Plan::new(scene, settings)?;
-        let (channels, encoding) = plan.layout();
-        let mut values = Vec::new();
-        if values.try_reserve_exact(plan.pixels() * encoding.cells(channels)).is_err() {
-            return Err(Error::settings(format!(
-                "there is not enough memory for the size {}x{}",
-                plan.size.0, plan.size.1
-            )));
+        let ((channels, encoding), region) = (plan.layout(), settings.region);
+        let (mut drawn, part) =
+            match region.map(|region| region::blanks(scene, settings, &plan, region)).transpose()? {
+                Some([part, tiles]) => (tiles, Some(part)),
+                None => (Picture::blank(plan.size, channels, encoding)?, None),
+            };
+        let report = self.draw(scene, settings, &plan, drawn.canvas(), None)?;
+        if let Some(mut part) = part {
+            part.paste(&drawn);
+            drawn = part;
         }
-        values.resize(plan.pixels() * encoding.cells(channels), 0.0);
-        let report = self.draw(
-            scene,
-            settings,
-            &plan,
-            Canvas::of_floats(&mut values, encoding.cells(channels), plan.size.0 as usize),
-            None,
-        )?;
-        let mut picture = Picture::new(plan.size, channels, encoding, values);
-        picture.report = report;
-        Ok(picture)
+        drawn.report = report;
+        Ok(drawn)
     }
 
     /// Draws into the caller's buffer the bytes that [`Picture::to_rgba8`] would give.
     ///
-    /// The buffer must hold exactly four bytes for each pixel.
+    /// The buffer must hold exactly four bytes for each pixel of the picture, or of the region if there is one.
     pub fn render_into(&mut self, scene: &Scene, settings: &Settings, rgba: &mut [u8]) -> Result<Report> {
         self.render_slice(scene, settings, rgba, None)
     }
 
-    /// The same, for as much as a slice allows. Depths and normals are always drawn whole.
+    /// The same, for as much as a slice allows. Depths, normals and regions are always drawn whole.
     pub(crate) fn render_slice(
         &mut self,
         scene: &Scene,
@@ -87,14 +82,15 @@ impl Renderer {
         slice: Option<&Slice<'_>>,
     ) -> Result<Report> {
         let plan = Plan::new(scene, settings)?;
-        if rgba.len() != plan.pixels() * 4 {
-            let ((width, height), needed) = (plan.size, plan.pixels() * 4);
+        let (width, height) = settings.region.map_or(plan.size, |[.., width, height]| (width, height));
+        let needed = u128::from(width) * u128::from(height) * 4;
+        if rgba.len() as u128 != needed {
             return Err(Error::settings(format!(
                 "the size {width}x{height} needs {needed} bytes, not {}",
                 rgba.len()
             )));
         }
-        if matches!(plan.layout().1, Encoding::Display | Encoding::Light) {
+        if matches!(plan.layout().1, Encoding::Display | Encoding::Light) && settings.region.is_none() {
             return self.draw(scene, settings, &plan, Canvas::of_bytes(rgba, plan.size.0 as usize), slice);
         }
         let picture = self.render(scene, settings)?;
@@ -132,7 +128,12 @@ impl Renderer {
                 self.progress.outcome()?;
                 return Ok(Report { samples: 1, threads: self.workers.count(), ..Report::default() });
             }
-            Some(sky) => self.stars.draw_backdrop(&sky, Job { slice: None, ..job }, &mut self.backdrop)?,
+            Some(sky) => self.stars.draw_backdrop(
+                &sky,
+                Job { slice: None, ..job },
+                canvas.rows(),
+                &mut self.backdrop,
+            )?,
             None => self.backdrop.clear(),
         }
         let report = match &scene.stage {

@@ -1,7 +1,7 @@
 //! Drawing a 3D world.
 
 use super::accelerator::{self, Accelerator};
-use super::dressing::{GROUND_REACH, dressed, size_of_world};
+use super::dressing::{GROUND_REACH, dressed, extent};
 use super::plan::Plan;
 use crate::engines::path::PathTracer;
 use crate::engines::raster::Raster;
@@ -41,8 +41,9 @@ impl Solid {
         mut canvas: Canvas<'_>,
     ) -> Result<Report> {
         let Frame { settings, plan, .. } = *frame;
-        let world = dressed(frame.world, plan, settings);
-        let style = plan.style(&world, settings);
+        let world = dressed(frame.world, plan, settings)?;
+        let extent = if settings.ground || settings.occlusion { extent(frame.world, plan) } else { 0.0 };
+        let style = plan.style(&world, extent, settings);
         let beyond_gpu = beyond_gpu(plan, &style);
         beyond_gpu.map_or(Ok(()), |what| accelerator::refuse(settings.device, what))?;
 
@@ -65,11 +66,7 @@ impl Solid {
             seed: settings.seed,
             max_depth: world.max_depth,
             shadows: plan.shadows,
-            ground_reach: if settings.ground {
-                (size_of_world(frame.world) * GROUND_REACH) as f32
-            } else {
-                0.0
-            },
+            ground_reach: if settings.ground { (extent * GROUND_REACH) as f32 } else { 0.0 },
             film: plan.film(frame.backdrop, Some(&self.shader.surroundings)),
         };
         let (tally, mut samples, mut of_gpu) = (Tally::default(), plan.samples, None);
@@ -106,7 +103,7 @@ impl Solid {
         [x, y]: [f64; 2],
     ) -> Option<usize> {
         self.tracer.layout.arrange(
-            &dressed(world, plan, &settings.clone().ground(false)),
+            &*dressed(world, plan, &settings.clone().ground(false)).ok()?,
             plan.camera.eye,
             plan.time,
             plan.cull,
@@ -135,7 +132,8 @@ fn doubt(world: &World, settings: &Settings, plan: &Plan, has_hits: bool) -> Opt
     let glows =
         world.ambient != Vec3::ZERO || world.materials.iter().any(|material| material.emit != Vec3::ZERO);
     if !has_hits {
-        Some("nothing is in view, so the picture is all background")
+        // Many a part of a good picture is empty.
+        settings.region.is_none().then_some("nothing is in view, so the picture is all background")
     } else if plan.pass != Pass::Colour {
         None
     } else if world.lights.is_empty() && !glows && plan.light.panorama.is_none() {

@@ -3,27 +3,32 @@
 use crate::error::{Error, Result};
 use crate::job::Settings;
 use crate::math::{Bounds, DVec3};
-use crate::scene::{Camera, Orbit, World};
+use crate::scene::{Camera, Moment, Orbit, World, hull};
 
 /// The ground's shadow reaches past the model.
 const ZOOM_FOR_GROUND: f64 = 0.85;
 
-pub fn camera(world: &World, settings: &Settings, (width, height): (u32, u32)) -> Result<Camera> {
-    let cameras = world.framing.as_ref().map_or(world.camera.as_slice(), |framing| &framing.cameras);
+pub fn camera(
+    world: &World,
+    settings: &Settings,
+    (width, height): (u32, u32),
+    moment: Option<&Moment>,
+) -> Result<Camera> {
     let missing = |number| {
         Error::settings(format!(
             "there is no camera {number}: the file has {}, counted from 0",
-            cameras.len()
+            world.cameras().len()
         ))
     };
     let chosen = settings
         .camera
-        .map(|number| cameras.get(number).copied().ok_or_else(|| missing(number)))
+        .map(|number| world.camera_at(number, moment).ok_or_else(|| missing(number)))
         .transpose()?;
+    let points = world.hull_at(moment).unwrap_or_default();
     let framing = world.framing.as_ref().filter(|_| chosen.is_none());
     let own = chosen.or(world.camera).unwrap_or_else(|| {
         let (target, up) = framing.map_or_else(Default::default, |framing| {
-            (Bounds::of(framing.hull.iter().copied()).centre(), framing.up)
+            (Bounds::of(points.iter().copied()).centre(), framing.up)
         });
         Camera { target, up, ..Camera::default() }
     });
@@ -62,17 +67,24 @@ pub fn camera(world: &World, settings: &Settings, (width, height): (u32, u32)) -
         camera.fov = 2.0 * libm::atan(f64::from(height) / 2.0 / fy).to_degrees();
         camera.intrinsics = Some([fx * zoom, fy * zoom, cx, cy]);
     }
-    if let Some(framing) = framing.filter(|_| settings.eye.is_none()) {
+    let (pivot, axis) = (camera.target, camera.up.normalize_or(DVec3::Y));
+    if framing.is_some() && settings.eye.is_none() {
+        let swept = settings.turntable.map(|_| hull::revolved(points, pivot, axis));
         // The distance only has to show in the target's digits.
         let apart = DVec3::splat(1.0 + camera.target.length());
         camera = Camera { eye: camera.target + apart, ..camera }.orbited(orbit(Orbit::THREE_QUARTERS));
         camera = camera.fitted(
-            framing.hull.iter().copied(),
+            swept.as_deref().unwrap_or(points).iter().copied(),
             f64::from(width) / f64::from(height),
             settings.target.is_some(),
         );
     } else if settings.azimuth.or(settings.elevation).is_some() {
         camera = camera.orbited(orbit(Orbit::of(&camera)));
+    }
+    if let Some(frames) = settings.turntable {
+        let step = settings.frame.unwrap_or(0).checked_rem(frames.into());
+        let step = step.ok_or_else(|| Error::settings("a turntable needs one frame or more"))?;
+        camera = camera.carried(pivot, axis, step as f64 / f64::from(frames));
     }
     camera.check().map_err(Error::settings)?;
     Ok(camera.zoomed(zoom * if settings.ground && framing.is_some() { ZOOM_FOR_GROUND } else { 1.0 }))

@@ -1,7 +1,7 @@
 //! Where a picture is taken from.
 
 use crate::limits;
-use crate::math::{DMat3, DVec3};
+use crate::math::{DAffine3, DMat3, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -44,6 +44,12 @@ impl Camera {
         let forward = (self.target - self.eye).normalize();
         let right = forward.cross(self.up).normalize();
         DMat3::from_cols(right, right.cross(forward), forward)
+    }
+
+    /// At the origin of these axes, looking along their −z as far as before.
+    pub fn placed(self, place: &DAffine3) -> Self {
+        let (eye, forward) = (place.translation, -place.matrix3.z_axis.normalize_or(DVec3::Z));
+        Self { eye, target: eye + forward * self.eye.distance(self.target), up: place.matrix3.y_axis, ..self }
     }
 
     /// Says why this camera cannot take a picture, if it cannot.

@@ -1,7 +1,7 @@
 //! Placing a camera so that it shows a whole model.
 
 use super::Camera;
-use crate::math::{Bounds, DVec2, DVec3};
+use crate::math::{Bounds, DMat3, DVec2, DVec3};
 
 /// The picture is this much larger than what it shows.
 const MARGIN: f64 = 1.08;
@@ -66,6 +66,13 @@ impl Camera {
         let fitted = Self { eye: target - axes.z_axis * distance, target, ..self };
         // An orthographic camera that had to stand farther back would show too much.
         if self.is_ortho && needed > 0.0 { fitted.zoomed(distance / needed) } else { fitted }
+    }
+
+    /// Carries the whole camera this share of the way around a line through `centre` along the unit vector `axis`.
+    pub fn carried(self, centre: DVec3, axis: DVec3, turns: f64) -> Self {
+        let turn = DMat3::from_axis_angle(axis, turns * std::f64::consts::TAU);
+        let [eye, target] = [self.eye, self.target].map(|point| centre + turn * (point - centre));
+        Self { eye, target, up: turn * self.up, ..self }
     }
 
     pub fn zoomed(self, factor: f64) -> Self {

@@ -1,6 +1,6 @@
 //! Lights.
 
-use crate::math::{DVec3, Vec3};
+use crate::math::{DAffine3, DVec3, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Light {
@@ -37,4 +37,19 @@ pub enum Source {
     Sun {
         direction: DVec3,
     },
+}
+
+impl Light {
+    /// At the origin of these axes, shining along their −z.
+    pub fn placed(self, place: &DAffine3) -> Self {
+        let (position, direction) = (place.translation, -place.matrix3.z_axis.normalize_or(DVec3::Z));
+        let source = match self.source {
+            Source::Point { .. } => Source::Point { position },
+            Source::Spot { core_angle, half_angle, .. } => {
+                Source::Spot { position, direction, core_angle, half_angle }
+            }
+            Source::Sun { .. } => Source::Sun { direction },
+        };
+        Self { source, ..self }
+    }
 }

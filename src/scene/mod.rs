@@ -1,14 +1,19 @@
 //! What there is to draw, as plain data. Readers hand on only checked values: no bad index, no NaN.
 
 mod camera;
+pub mod clip;
 mod creases;
+mod deformer;
 mod framing;
+pub mod hull;
 mod info;
 mod light;
 mod material;
 mod mesh;
 mod model;
+mod motion;
 mod primitive;
+pub mod rig;
 pub mod stage;
 mod starfield;
 mod texture;
@@ -16,18 +21,24 @@ mod time;
 mod world;
 
 pub use camera::Camera;
+pub use clip::Clip;
+pub use deformer::{Deformer, Target};
 pub use framing::Orbit;
 pub use info::Info;
 pub use light::{Fading, Light, Source};
 pub use material::{Alpha, Map, Material, Physical, Role, Share};
 pub use mesh::{Mesh, Vertex};
 pub use model::{Framing, Model, Part};
+pub use motion::{Actor, Moment};
 pub use primitive::{Primitive, Shape};
+pub use rig::Rig;
 pub use stage::Stage;
 pub use starfield::Starfield;
 pub use texture::{Mip, Sampling, Texture, Wrap};
 pub use time::Time;
 pub use world::{Object, Placement, World};
+
+use std::path::PathBuf;
 
 use crate::error::Diagnostic;
 use crate::job::Settings;
@@ -46,10 +57,29 @@ pub struct Scene {
     /// What the file itself asks for. The caller's settings override these.
     pub(crate) settings: Settings,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) files: Vec<PathBuf>,
+    /// A hash of what it was made from, which tells the parts of one picture from another's.
+    pub(crate) digest: u64,
 }
 
 impl Scene {
     pub(crate) const SIZE: (u32, u32) = (1600, 900);
+
+    pub(crate) fn new(name: impl ToString, world: World, settings: Settings) -> Self {
+        let (stage, starfield, warnings, files, digest) = Default::default();
+        Self { name: name.to_string(), world, stage, starfield, settings, warnings, files, digest }
+    }
+
+    /// The files that it was read from, the main one first. With these, [`from_files`](Self::from_files) gives the
+    /// same scene on another machine. A demo has none.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The name and the length in seconds of each glTF animation.
+    pub fn clips(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.world.clips().map(|clip| (&*clip.name, clip.seconds()))
+    }
 
     /// What was skipped or guessed while reading.
     pub fn warnings(&self) -> &[Diagnostic] {

@@ -1,9 +1,9 @@
 //! What a model file holds, and the world in which it is shown by itself.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{Camera, Light, Material, Mesh, Object, Placement, Time, World};
-use crate::math::{Bounds, DAffine3, DVec3};
+use super::{Actor, Camera, Light, Material, Mesh, Object, Placement, Rig, World, hull};
+use crate::math::{DAffine3, DVec3};
 use crate::picture::colour;
 
 /// In the file's own axes and units.
@@ -17,6 +17,8 @@ pub struct Model {
     pub lights: Vec<Light>,
     pub cameras: Vec<Camera>,
     pub is_z_up: bool,
+    /// If it has clips.
+    pub rig: Option<Arc<Rig>>,
 }
 
 /// One use of a mesh.
@@ -26,15 +28,24 @@ pub struct Part {
     pub material: Option<usize>,
     /// From the mesh's origin plus a vertex's position to the model. It can be inverted.
     pub transform: DAffine3,
+    /// If a clip moves it.
+    pub actor: Option<Arc<Actor>>,
 }
 
 impl Part {
     pub fn new(mesh: Mesh, material: Option<usize>) -> Self {
-        Self { mesh: Arc::new(mesh), material, transform: DAffine3::IDENTITY }
+        Self { mesh: Arc::new(mesh), material, transform: DAffine3::IDENTITY, actor: None }
     }
 
     pub fn placed(&self, placement: Placement, material: usize, block: usize) -> Object {
-        Object { mesh: self.mesh.clone(), within_model: self.transform, placement, material, block }
+        Object {
+            mesh: self.mesh.clone(),
+            within_model: self.transform,
+            placement,
+            material,
+            block,
+            actor: self.actor.clone(),
+        }
     }
 }
 
@@ -44,14 +55,23 @@ pub struct Framing {
     pub up: DVec3,
     /// Points whose convex hull holds the model closely.
     pub hull: Arc<[DVec3]>,
+    /// The same for each clip, once it has been played.
+    pub clip_hulls: Arc<[OnceLock<Vec<DVec3>>]>,
     pub cameras: Vec<Camera>,
 }
 
 impl World {
     pub fn of_model(model: Model) -> Self {
-        let Model { parts, materials, lights, cameras, is_z_up, .. } = model;
+        let Model { parts, materials, lights, cameras, is_z_up, rig, .. } = model;
         let background = colour::from_bytes([0x29, 0x2B, 0x33]);
-        let mut world = Self { materials, lights, background, max_depth: 8, ..Self::default() };
+        let mut world = Self {
+            materials,
+            lights,
+            background,
+            max_depth: 8,
+            rigs: Vec::from_iter(rig),
+            ..Self::default()
+        };
         let mut defaults = [None; 2];
         for part in parts {
             let has_colours = !part.mesh.colours.is_empty();
@@ -62,36 +82,12 @@ impl World {
             let material = part.material.unwrap_or_else(default);
             world.objects.push(part.placed(Placement::IDENTITY, material, 0));
         }
-        world.framing =
-            Some(Framing { up: if is_z_up { DVec3::Z } else { DVec3::Y }, hull: world.hull(), cameras });
+        world.framing = Some(Framing {
+            up: if is_z_up { DVec3::Z } else { DVec3::Y },
+            hull: hull::of_objects(&world.objects, hull::CLOSE).into(),
+            clip_hulls: world.clips().map(|_| OnceLock::new()).collect(),
+            cameras,
+        });
         world
-    }
-
-    /// The corners of tight boxes around what lies in each cell of a coarse grid.
-    fn hull(&self) -> Arc<[DVec3]> {
-        const CELLS: usize = 8;
-        /// With more vertices than this over all uses, the uses' own boxes stand for them.
-        const MOST_VERTICES: usize = 40_000_000;
-        let (whole, mut cells) = (self.rough_bounds(), [Bounds::EMPTY; CELLS * CELLS * CELLS]);
-        let per_length = CELLS as f64 / whole.size();
-        let is_vast =
-            self.objects.iter().map(|object| object.mesh.vertices.len()).fold(0, usize::saturating_add)
-                > MOST_VERTICES;
-        for object in &self.objects {
-            let transform = object.transform(Time::START);
-            let mut add = |point: DVec3| {
-                let point = transform.transform_point3(point);
-                let [x, y, z] =
-                    ((point - whole.min) * per_length).to_array().map(|cell| (cell as usize).min(CELLS - 1));
-                let cell = &mut cells[(z * CELLS + y) * CELLS + x];
-                *cell = Bounds { min: cell.min.min(point), max: cell.max.max(point) };
-            };
-            if is_vast {
-                object.mesh.bounds.corners().for_each(&mut add)
-            } else {
-                object.mesh.positions().for_each(&mut add)
-            }
-        }
-        cells.iter().filter(|cell| !cell.is_empty()).flat_map(|cell| cell.corners()).collect()
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Camera, Environment, Framing, Light, Material, Mesh, Primitive, Time};
+use super::{Actor, Camera, Environment, Framing, Light, Material, Mesh, Primitive, Rig, Time};
+use crate::limits;
 use crate::math::{self, Bounds, DAffine3, DMat3, DVec3, Vec3};
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,8 @@ pub struct World {
     pub materials: Vec<Material>,
     pub primitives: Vec<Primitive>,
     pub objects: Vec<Object>,
+    /// Of the models that have clips.
+    pub rigs: Vec<Arc<Rig>>,
     pub background: Vec3,
     pub ambient: Vec3,
     /// RT's depth budget: a reflection spends 2 of it and a refraction 1.
@@ -31,6 +34,7 @@ pub struct Object {
     pub material: usize,
     /// Which of the file's OBJECT blocks it is part of.
     pub block: usize,
+    pub actor: Option<Arc<Actor>>,
 }
 
 /// From a model file's coordinates to the scene's: scaled, then turned, then moved. It can be inverted.
@@ -62,6 +66,15 @@ impl Object {
     pub fn transform(&self, time: Time) -> DAffine3 {
         self.placement.at(time) * self.within_model * DAffine3::from_translation(self.mesh.origin)
     }
+
+    /// At frame 0. It is loose if the mesh is turned.
+    pub fn rough_bounds(&self) -> Bounds {
+        self.mesh.bounds.transformed(&self.transform(Time::START))
+    }
+
+    pub fn is_within_limit(&self) -> bool {
+        self.within_model.is_finite() && self.rough_bounds().magnitude() <= limits::MAGNITUDE
+    }
 }
 
 impl Default for World {
@@ -74,6 +87,7 @@ impl Default for World {
             materials: Vec::new(),
             primitives: Vec::new(),
             objects: Vec::new(),
+            rigs: Vec::new(),
             background: Vec3::splat(0.5),
             ambient: Vec3::ZERO,
             max_depth: 1,
@@ -92,6 +106,11 @@ impl World {
         self.materials.iter().any(|material| material.physical.is_some())
     }
 
+    /// The file's own.
+    pub fn cameras(&self) -> &[Camera] {
+        self.framing.as_ref().map_or(self.camera.as_slice(), |framing| &framing.cameras)
+    }
+
     pub fn is_see_through(&self) -> bool {
         self.materials.iter().any(Material::is_see_through)
     }
@@ -103,8 +122,7 @@ impl World {
 
     /// A box around all that is not endless, at frame 0. It is loose around turned meshes, and quick to find.
     pub fn rough_bounds(&self) -> Bounds {
-        let objects =
-            self.objects.iter().map(|object| object.mesh.bounds.transformed(&object.transform(Time::START)));
+        let objects = self.objects.iter().map(Object::rough_bounds);
         self.primitives.iter().filter_map(Primitive::bounds).chain(objects).fold(Bounds::EMPTY, Bounds::union)
     }
 }

@@ -20,7 +20,7 @@ pub use filter::bilinear;
 pub use finish::Finish;
 pub use lighting::{Answer, Shadows};
 pub use lobes::Lobes;
-pub use starfield::{Sky, StarPainter};
+pub use starfield::{Sky, StarPainter, TILE as STAR_TILE};
 pub use surface::Surface;
 pub use surroundings::Surroundings;
 

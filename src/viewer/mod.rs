@@ -91,7 +91,7 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// Opens what [`Scene::open`] does, and follows changes to its files. The settings' size is that of exports.
+    /// Opens what [`Scene::open`] does, and follows changes to its files. The settings' size is that of exports, and their region is ignored.
     pub fn open(path: impl AsRef<Path>, settings: Settings) -> Result<Self> {
         Self::new(Source::named(path.as_ref())?, settings)
     }
@@ -114,7 +114,7 @@ impl Viewer {
     }
 
     fn new(source: Source, settings: Settings) -> Result<Self> {
-        let document = Document::open(source)?;
+        let (document, settings) = (Document::open(source)?, Settings { region: None, ..settings });
         let mut viewer = Self {
             size: Plan::new(&document.scene, &settings)?.size,
             document,
@@ -261,6 +261,8 @@ impl Viewer {
     fn is_moving(&self) -> bool {
         let scene = &self.document.scene;
         scene.starfield.as_ref().is_some_and(|field| field.speed > 0.0)
+            || self.settings.turntable.is_some()
+            || !scene.world.rigs.is_empty()
             || scene.world.objects.iter().any(|object| object.placement.spin != DVec3::ZERO)
     }
 

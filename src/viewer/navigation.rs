@@ -9,7 +9,7 @@ const POLE: f64 = 0.01;
 
 /// The settings with this camera's place, so that nothing frames or orbits it again.
 pub fn held(settings: &Settings, camera: &Camera) -> Settings {
-    let settings = Settings { azimuth: None, elevation: None, ..settings.clone() };
+    let settings = Settings { azimuth: None, elevation: None, turntable: None, ..settings.clone() };
     settings.eye(camera.eye.into()).target(camera.target.into()).up(camera.up.into())
 }
 

@@ -93,8 +93,8 @@ impl Viewer {
         if self.is_playing() {
             self.seconds += seconds;
         }
-        let frame = self.given.frame.saturating_add((self.seconds * self.fps() + 1e-6) as u64);
-        if std::mem::replace(&mut self.settings.frame, frame) != frame {
+        let frame = self.given.frame.unwrap_or(0).saturating_add((self.seconds * self.fps() + 1e-6) as u64);
+        if self.settings.frame.replace(frame) != Some(frame) {
             self.invalidate();
         }
     }

@@ -1,65 +1,14 @@
 //! The `rushlight` program.
 
 use std::fs;
-use std::process::{Command, Output};
 
-use rushlight::{Demo, Pass, Picture, Scene};
+use rushlight::{Demo, Pass, Scene};
 use serde_json::json;
-use tempfile::TempDir;
 
+use crate::support::folder::{BALL, Folder, text};
 use crate::support::meshes::Mesh;
 use crate::support::pixels::pixels;
 use crate::support::{assert_mentions, draw, scene, sized};
-
-const BALL: &str = "RENDER 24 16\nLIGHT\nLOC 2 -4 5\nPRIMITIVE\nRADIUS 2\n";
-
-/// A working folder that starts with the scenes `ball.rt`, `typo.rt` and `wrong.rt`.
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("ball.rt", BALL);
-        folder.write("typo.rt", &BALL.replace("RADIUS", "RADUIS"));
-        folder.write("wrong.rt", &BALL.replace("RADIUS 2", "RADIUS two"));
-        folder
-    }
-
-    fn path(&self, name: &str) -> std::path::PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    fn pixels(&self, name: &str) -> Vec<[u8; 4]> {
-        pixels(&Picture::open(self.path(name)).unwrap())
-    }
-
-    fn new_files(&self) -> Vec<String> {
-        let names =
-            self.0.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        names.filter(|name| !name.ends_with(".rt")).collect()
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rushlight"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        command
-    }
-
-    #[track_caller]
-    fn run(&self, arguments: &str, status: i32) -> Output {
-        let output = self.command(arguments).output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "{arguments}: {}", text(&output.stderr));
-        output
-    }
-}
-
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into()
-}
 
 #[test]
 fn render_writes_a_png_named_after_its_input() {
@@ -192,7 +141,7 @@ fn ctrl_c_leaves_the_old_picture_and_no_other_file() {
     // The scene's warning shows that the program is listening for the signal.
     let mut messages = BufReader::new(child.stderr.take().unwrap());
     messages.read_line(&mut String::new()).unwrap();
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(folder.new_files(), ["typo.png"]);
     assert_eq!(fs::read_to_string(folder.path("typo.png")).unwrap(), "old");
@@ -207,7 +156,7 @@ fn ctrl_c_keeps_a_path_traced_picture_under_another_name() {
     // The warning comes just before the render starts.
     std::io::Read::read_exact(child.stderr.as_mut().unwrap(), &mut [0]).unwrap();
     std::thread::sleep(std::time::Duration::from_millis(500));
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!(folder.new_files(), ["typo.partial.png"]);
     assert!(folder.pixels("typo.partial.png")[32 * 64 + 32][0] > 0);

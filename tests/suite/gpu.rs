@@ -68,8 +68,7 @@ fn the_scenes_of_rt_agree() {
     let files = std::env::split_paths(&folders).flat_map(|folder| folder.read_dir().unwrap());
     let paths =
         files.map(|file| file.unwrap().path()).filter(|path| path.is_file() && path.extension().is_none());
-    // Some name models that were never published.
-    let scenes: Vec<Scene> = paths.filter_map(|path| Scene::open(path).ok()).collect();
+    let scenes: Vec<Scene> = paths.map(|path| Scene::open(path).unwrap()).collect();
     assert!(scenes.len() >= 10);
     scenes.iter().for_each(|scene| assert_agrees(scene, &sized(128, 72).samples(1)));
 }
@@ -92,6 +91,7 @@ fn every_setting_agrees() {
         small().transparent(true).cull(true).shadows(false),
         small().ortho(true).shading(Shading::Flat).background([9, 80, 20]),
         small().wireframe(true),
+        small().region(33, 9, 20, 25),
     ];
     passes.iter().chain(&others).for_each(|settings| assert_agrees(&scene, settings));
 }
@@ -120,7 +120,13 @@ const STAGE: &str = "RENDER 200 150; STAGE; AMBIENT 202830;
 fn soft_shadows_heights_tints_and_cones_agree() {
     let whole = || sized(200, 150);
     let passes = [Pass::Colour, Pass::Normal, Pass::Mask, Pass::Albedo].map(|pass| whole().pass(pass));
-    let others = [whole().samples(4), whole().shadows(false), whole().transparent(true), sized(77, 131)];
+    let others = [
+        whole().samples(4),
+        whole().shadows(false),
+        whole().transparent(true),
+        sized(77, 131),
+        whole().region(70, 66, 100, 60),
+    ];
     passes.iter().chain(&others).for_each(|settings| assert_agrees(&scene(STAGE), settings));
 }
 

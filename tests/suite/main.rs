@@ -4,6 +4,8 @@ mod support;
 
 mod agreement;
 #[cfg(feature = "cli")]
+mod batches;
+#[cfg(feature = "cli")]
 mod command_line;
 mod diagram;
 mod gltf_errors;
@@ -17,10 +19,12 @@ mod gpu;
 mod lights;
 mod model_files;
 mod model_views;
+mod motion;
 mod obj_reader;
 mod path;
 mod picture_files;
 mod raster;
+mod regions;
 mod renderer;
 mod same_bytes;
 mod scene_reader;

@@ -9,6 +9,8 @@ use crate::math::Vec3;
 const KERNEL: [f32; 5] = [1.0, 3.0, 4.0, 3.0, 1.0];
 /// How far apart the kernel's taps are in each round.
 const STEPS: [usize; 4] = [1, 2, 4, 8];
+/// How far away a pixel can still change another.
+pub const REACH: usize = KERNEL.len() / 2 * (STEPS[0] + STEPS[1] + STEPS[2] + STEPS[3]);
 /// A difference whose square is this large makes a tap count about a third as much.
 const OF_NORMALS: f32 = 0.04;
 const OF_ALBEDOS: f32 = 0.05;

@@ -19,8 +19,10 @@ mod walk;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+pub use self::denoise::REACH as DENOISER_REACH;
 use self::lights::Lights;
-use self::sums::{Sample, Sums, TILE};
+pub use self::sums::TILE;
+use self::sums::{Sample, Sums};
 use self::walk::{Batch, Course, Walker};
 use super::{Film, Shot, Tally};
 use crate::job::{Job, PerWorker};
@@ -84,9 +86,10 @@ impl PathTracer {
         let frame = Frame { course, effort, deadline, walkers: &self.walkers, job, tally };
 
         let size = [canvas.columns().len(), canvas.rows().len()];
+        let (left, top) = (canvas.columns().start, canvas.rows().start);
         let [across, down] = size.map(|side| side.div_ceil(TILE));
         let empty = |tile: usize| Sums {
-            corner: [tile % across, tile / across].map(|at| (at * TILE) as i32),
+            corner: [left + tile % across * TILE, top + tile / across * TILE].map(|at| at as i32),
             samples: 0,
             pixels: Vec::new(),
         };
@@ -103,7 +106,7 @@ impl PathTracer {
         let tiles: Vec<Mutex<Sums>> = tiles.into_iter().map(Mutex::new).collect();
         let job = Job { slice: job.slice.filter(|_| !is_whole), ..job };
         job.each_tile(canvas, (TILE, TILE), &|tile| {
-            let sums = &tiles[tile.rows.start / TILE * across + tile.columns.start / TILE];
+            let sums = &tiles[(tile.rows.start - top) / TILE * across + (tile.columns.start - left) / TILE];
             let sums = &mut *sums.lock().unwrap_or_else(PoisonError::into_inner);
             if !is_whole {
                 frame.sample(sums, shot.film.samples);

@@ -34,6 +34,8 @@ use crate::math::{dispatch, lattice};
 use crate::picture::{Canvas, Tile};
 use crate::visibility::{Form, PerMesh, Solid, Stacks};
 
+pub const TILE: [usize; 2] = [TILE_WIDTH, TILE_HEIGHT];
+
 #[derive(Default)]
 pub struct Raster {
     meshes: PerMesh<Clusters>,

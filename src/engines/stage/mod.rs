@@ -55,7 +55,8 @@ impl StagePainter {
         });
         self.staging.light_torches(sheet, job)?;
         lattice::lay_out(sheet.film.samples, &mut self.pattern);
-        job.progress.start(self.grounds.len() as u64);
+        job.progress
+            .start((canvas.columns().len().div_ceil(TILE) * canvas.rows().len().div_ceil(TILE)) as u64);
         job.each_tile(canvas, (TILE, TILE), &|tile| {
             let scratch = &mut *self.scratch.mine(job.workers);
             dispatch!(job.level, simd => self.draw_tile(simd, sheet, pixel, job, scratch, tile));

@@ -8,7 +8,8 @@ mod batch;
 mod bounce;
 mod queue;
 
-use self::batch::{Batch, SLOTS, TILE};
+pub use self::batch::TILE;
+use self::batch::{Batch, SLOTS};
 use self::queue::{Bundle, Queue};
 use super::{Follower, Shot, Tally};
 use crate::job::{Job, PerWorker};

@@ -1,7 +1,7 @@
 //! The bytes that a glTF file names. Each is fetched once, when it is first needed.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::path::Path;
 
 use base64::Engine;
@@ -10,6 +10,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use super::schema::Root;
 use super::{Outcome, item, meshopt};
 use crate::formats::files::Files;
+use crate::limits;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -25,13 +26,34 @@ pub struct Buffers<'a> {
     binary: Option<&'a [u8]>,
     buffers: Vec<Slot<'a>>,
     decoded_views: Vec<Slot<'a>>,
+    bytes_fetched: Cell<usize>,
+    words_kept: Cell<usize>,
 }
 
 impl<'a> Buffers<'a> {
     pub fn new(root: &'a Root, files: &'a dyn Files, path: &'a Path, binary: Option<&'a [u8]>) -> Self {
         let [buffers, decoded_views] =
             [root.buffers.len(), root.buffer_views.len()].map(|count| vec![OnceCell::new(); count]);
-        Self { root, files, path, binary, buffers, decoded_views }
+        Self {
+            root,
+            files,
+            path,
+            binary,
+            buffers,
+            decoded_views,
+            bytes_fetched: Cell::new(0),
+            words_kept: Cell::new(0),
+        }
+    }
+
+    /// Counts four-byte words that the model will keep. A small file could name the same data without end.
+    pub fn spend(&self, words: usize) -> Outcome<()> {
+        let fetched = self.bytes_fetched.get();
+        self.words_kept.update(|kept| kept.saturating_add(words));
+        match self.words_kept.get() <= limits::unpacked_bytes(fetched) / 4 {
+            true => Ok(()),
+            false => Err(limits::past_unpacking(fetched)),
+        }
     }
 
     pub fn view(&self, index: usize) -> Outcome<&[u8]> {
@@ -55,7 +77,7 @@ impl<'a> Buffers<'a> {
             None => self.binary.filter(|_| index == 0).map(Cow::Borrowed).ok_or("it has no data".into()),
         };
         let bytes = item(&self.buffers, index, "buffer")?
-            .get_or_init(fetch)
+            .get_or_init(|| fetch().inspect(|bytes| self.bytes_fetched.update(|sum| sum + bytes.len())))
             .as_deref()
             .map_err(|cause| format!("buffer {index}: {cause}"))?;
         let short = || {

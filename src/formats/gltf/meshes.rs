@@ -1,59 +1,55 @@
-//! The primitives of glTF meshes, decompressed, morphed and skinned.
+//! The primitives of glTF meshes, with their morph targets and skin weights.
+
+use std::sync::Arc;
 
 use draco_core::{DecoderBuffer, MeshDecoder};
 
 use super::accessors::Elements;
 use super::buffers::Buffers;
-use super::schema::Primitive;
+use super::schema::{Attributes, Primitive};
 use super::{Outcome, item};
-use crate::math::{Bounds, DAffine3, DMat3, DVec3};
-use crate::scene::{Mesh, Vertex};
+use crate::math::{Bounds, DVec3};
+use crate::scene::{Deformer, Mesh, Target, Vertex};
 
-/// The weights of morph targets, and a skin's joints from the bind pose to the model.
-#[derive(Clone, Copy)]
-pub struct Pose<'a> {
-    pub weights: &'a [f64],
-    pub joints: Option<&'a [DAffine3]>,
+pub struct Body {
+    /// As it is stored.
+    pub mesh: Arc<Mesh>,
+    pub deformer: Option<Arc<Deformer>>,
+    pub material: Option<usize>,
 }
 
 struct Reader<'a, 'f> {
     buffers: &'a Buffers<'f>,
     primitive: &'a Primitive,
     draco: Option<draco_core::Mesh>,
-    pose: Pose<'a>,
 }
 
-/// `None` if it draws nothing.
-pub fn read(buffers: &Buffers<'_>, primitive: &Primitive, pose: Pose<'_>) -> Outcome<Option<Mesh>> {
+/// `None` if it draws nothing. Unless it `is_bent`, its morph targets and skin are left unread.
+pub fn read(
+    buffers: &Buffers<'_>,
+    primitive: &Primitive,
+    is_bent: bool,
+    joints: usize,
+) -> Outcome<Option<Body>> {
     let draco = primitive
         .extensions
         .draco
         .as_ref()
         .map(|draco| decode_draco(buffers.view(draco.buffer_view)?))
         .transpose()?;
-    let reader = Reader { buffers, primitive, draco, pose };
-    let Some(mut positions) = reader.attribute("POSITION", None)? else { return Ok(None) };
+    let reader = Reader { buffers, primitive, draco };
+    let Some(positions) = reader.attribute("POSITION", None)? else { return Ok(None) };
     let count = positions.len();
     let [normals, tangents, uvs, second_uvs, colours] =
         ["NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"]
             .map(|name| reader.attribute(name, Some(count)));
-    let (mut normals, mut tangents, uvs, second_uvs, colours) =
-        (normals?, tangents?, uvs?, second_uvs?, colours?);
-    if let Some(transforms) = reader.skinning(count)? {
-        move_each(&mut positions, |vertex, point| transforms[vertex].transform_point3(point));
-        normals.iter_mut().for_each(|normals| {
-            move_each(normals, |vertex, normal| cofactors(transforms[vertex].matrix3) * normal)
-        });
-        tangents
-            .iter_mut()
-            .for_each(|tangents| move_each(tangents, |vertex, tangent| transforms[vertex].matrix3 * tangent));
-    }
-
+    let (normals, tangents, uvs, second_uvs, colours) = (normals?, tangents?, uvs?, second_uvs?, colours?);
     let (mut corners, size) = reader.corners(count)?;
     let used = renumber(&mut corners, count);
     if used.is_empty() {
         return Ok(None);
     }
+    buffers.spend(corners.len() + used.len() * 8)?;
     let position = |vertex: usize| DVec3::from(positions.get(vertex));
     let origin = Mesh::origin_for(Bounds::of(used.iter().copied().map(position)));
     let vertex = |&vertex: &usize| Vertex {
@@ -63,7 +59,7 @@ pub fn read(buffers: &Buffers<'_>, primitive: &Primitive, pose: Pose<'_>) -> Out
         }),
         uv: uvs.as_ref().map_or([0.0; 2], |uvs| uvs.get(vertex).map(|at| at as f32)),
     };
-    Ok(Some(Mesh {
+    let mesh = Arc::new(Mesh {
         lines: if size == 2 { corners.as_chunks().0.into() } else { Vec::new() },
         colours: picked(colours, &used)
             .into_iter()
@@ -76,7 +72,22 @@ pub fn read(buffers: &Buffers<'_>, primitive: &Primitive, pose: Pose<'_>) -> Out
             used.iter().map(vertex).collect(),
             if size == 3 { corners.as_chunks().0.into() } else { Vec::new() },
         )
-    }))
+    });
+    let deformer = is_bent.then(|| {
+        let targets = primitive
+            .targets
+            .iter()
+            .map(|target| reader.target(target, count, &used))
+            .collect::<Outcome<_>>()?;
+        let influences = reader.influences(count, &used, joints)?;
+        Outcome::Ok(Arc::new(Deformer {
+            base: mesh.clone(),
+            targets,
+            influences,
+            latest: Default::default(),
+        }))
+    });
+    Ok(Some(Body { deformer: deformer.transpose()?, mesh, material: primitive.material }))
 }
 
 fn decode_draco(bytes: &[u8]) -> Outcome<draco_core::Mesh> {
@@ -88,12 +99,12 @@ fn decode_draco(bytes: &[u8]) -> Outcome<draco_core::Mesh> {
 }
 
 impl Reader<'_, '_> {
-    /// With its morph targets added. All but the positions must have a given count.
+    /// All but the positions must have a given count.
     fn attribute(&self, name: &str, count: Option<usize>) -> Outcome<Option<Elements>> {
         let Some(&index) = self.primitive.attributes.get(name) else { return Ok(None) };
         let compressed =
             self.primitive.extensions.draco.as_ref().and_then(|draco| draco.attributes.get(name));
-        let mut elements = match self.draco.as_ref().zip(compressed) {
+        let elements = match self.draco.as_ref().zip(compressed) {
             Some((mesh, &id)) => {
                 let accessor = item(&self.buffers.root.accessors, index, "accessor")?;
                 let attribute =
@@ -105,53 +116,46 @@ impl Reader<'_, '_> {
             }
             None => self.buffers.accessor(index, count.is_none())?,
         };
-        let count = count.unwrap_or(elements.len());
-        let of_count = |elements: &Elements| match elements.len() == count {
-            true => Ok(()),
-            false => {
-                Err(format!("{name} has a count of {}, and there are {count} positions", elements.len()))
-            }
-        };
-        of_count(&elements)?;
-        for (target, &weight) in self.primitive.targets.iter().zip(self.pose.weights) {
-            if let Some(&index) = target.get(name).filter(|_| weight != 0.0) {
-                let shifts = self.buffers.accessor(index, false)?;
-                of_count(&shifts)?;
-                for (element, shift) in
-                    elements.numbers.chunks_mut(elements.width).zip(shifts.numbers.chunks(shifts.width))
-                {
-                    element.iter_mut().zip(shift).for_each(|(number, shift)| *number += weight * shift);
-                }
-            }
-        }
-        Ok(Some(elements))
+        of_count(elements, name, count).map(Some)
     }
 
-    /// For each vertex, if there is a skin.
-    fn skinning(&self, count: usize) -> Outcome<Option<Vec<DAffine3>>> {
-        let Some(joints) = self.pose.joints.filter(|_| self.primitive.attributes.contains_key("JOINTS_0"))
-        else {
-            return Ok(None);
+    fn target(&self, target: &Attributes, count: usize, used: &[usize]) -> Outcome<Target> {
+        let shifts = |name| {
+            let Some(&index) = target.get(name) else { return Ok(None) };
+            self.buffers.spend(used.len() * 3)?;
+            of_count(self.buffers.accessor(index, false)?, name, Some(count)).map(Some)
         };
-        let mut sums = vec![DAffine3::ZERO; count];
-        for set in 0.. {
+        Ok(Target {
+            positions: picked(shifts("POSITION")?, used),
+            normals: picked(shifts("NORMAL")?, used),
+            tangents: picked(shifts("TANGENT")?, used),
+            uvs: picked(shifts("TEXCOORD_0")?, used),
+            second_uvs: picked(shifts("TEXCOORD_1")?, used),
+            colours: picked(shifts("COLOR_0")?, used),
+        })
+    }
+
+    /// None unless the skin has joints.
+    fn influences(&self, count: usize, used: &[usize], joints: usize) -> Outcome<Vec<Vec<[(u32, f32); 4]>>> {
+        let mut sets = Vec::new();
+        for set in (0..).take_while(|_| joints > 0) {
             let [numbers, weights] =
                 ["JOINTS", "WEIGHTS"].map(|name| self.attribute(&format!("{name}_{set}"), Some(count)));
             let Some((numbers, weights)) = numbers?.zip(weights?) else { break };
-            for (vertex, sum) in sums.iter_mut().enumerate() {
-                for (number, weight) in numbers
-                    .get::<4>(vertex)
-                    .into_iter()
-                    .zip(weights.get::<4>(vertex))
-                    .filter(|&(_, weight)| weight != 0.0)
-                {
-                    let joint = item(joints, number as usize, "joint")?;
-                    (sum.matrix3, sum.translation) =
-                        (sum.matrix3 + joint.matrix3 * weight, sum.translation + joint.translation * weight);
-                }
+            self.buffers.spend(used.len() * 8)?;
+            let of_vertex = |&vertex: &usize| {
+                let (numbers, weights) = (numbers.get::<4>(vertex), weights.get::<4>(vertex));
+                std::array::from_fn(|at| (numbers[at] as u32, weights[at] as f32))
+            };
+            let set: Vec<[(u32, f32); 4]> = used.iter().map(of_vertex).collect();
+            if let Some((joint, _)) =
+                set.as_flattened().iter().find(|&&(joint, weight)| weight != 0.0 && joint as usize >= joints)
+            {
+                return Err(format!("the index of joint {joint} is out of range: there are {joints}"));
             }
+            sets.push(set);
         }
-        Ok(Some(sums))
+        Ok(sets)
     }
 
     /// The vertices of its triangles, lines or points, and how many make one.
@@ -202,16 +206,11 @@ fn picked<const N: usize>(elements: Option<Elements>, used: &[usize]) -> Vec<[f3
         .collect()
 }
 
-fn move_each(elements: &mut Elements, moved: impl Fn(usize, DVec3) -> DVec3) {
-    for (vertex, element) in elements.numbers.chunks_mut(elements.width).enumerate() {
-        element
-            .first_chunk_mut()
-            .into_iter()
-            .for_each(|vector| *vector = moved(vertex, DVec3::from(*vector)).into());
+fn of_count(elements: Elements, name: &str, count: Option<usize>) -> Outcome<Elements> {
+    match count.filter(|&count| count != elements.len()) {
+        Some(count) => {
+            Err(format!("{name} has a count of {}, and there are {count} positions", elements.len()))
+        }
+        None => Ok(elements),
     }
-}
-
-/// Turns normals as the inverse transpose does, and exists for any matrix.
-fn cofactors(DMat3 { x_axis: x, y_axis: y, z_axis: z }: DMat3) -> DMat3 {
-    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
 }

@@ -9,9 +9,11 @@ mod materials;
 mod meshes;
 mod meshopt;
 mod nodes;
+mod rig;
 mod schema;
 mod schema_materials;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use self::buffers::Buffers;
@@ -48,7 +50,8 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
     let mut warnings = Vec::new();
     let model =
         read_model(files, path, &files.read(path)?, &mut warnings).map_err(|cause| refusal(path, cause))?;
-    warnings.dedup();
+    let mut known = HashSet::new();
+    warnings.retain(|warning| known.insert(warning.clone()));
     Ok((
         model,
         warnings
@@ -85,7 +88,7 @@ fn read_model(files: &dyn Files, path: &Path, bytes: &[u8], warnings: &mut Vec<S
     );
 
     let buffers = Buffers::new(&root, files, path, binary);
-    let mut model = nodes::read(&buffers)?;
+    let mut model = nodes::read(&buffers, rig::read(&buffers, warnings)?)?;
     materials::read(&buffers, &mut model, warnings)?;
     Ok(model)
 }

@@ -2,139 +2,124 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::f64::consts::FRAC_PI_4;
+use std::sync::Arc;
 
 use super::buffers::Buffers;
-use super::meshes::{self, Pose};
+use super::meshes::{self, Body};
+use super::rig::affine;
 use super::schema::{self, Node, Root};
 use super::{Outcome, item};
 use crate::limits;
-use crate::math::{Bounds, DAffine3, DMat4, DQuat, DVec3, Vec3};
-use crate::scene::{Camera, Fading, Light, Model, Part, Source};
+use crate::math::{Bounds, DAffine3, DQuat, DVec3, Vec3};
+use crate::scene::rig::{self, Pose, Rig};
+use crate::scene::{Actor, Camera, Fading, Light, Model, Part, Source, clip};
 
 /// The parts' materials are still the file's numbers.
-pub fn read(buffers: &Buffers<'_>) -> Outcome<Model> {
-    let (root, mut model) = (buffers.root, Model::default());
-    let (places, tops) = place_nodes(root)?;
-    let mut waiting =
-        if root.scenes.is_empty() { tops } else { item(&root.scenes, root.scene, "scene")?.nodes.clone() };
-    let (mut is_shown, mut shared, mut cameras) = (vec![false; places.len()], HashMap::new(), Vec::new());
-    waiting.reverse();
-    while let Some(index) = waiting.pop() {
-        let (node, place) = (item(&root.nodes, index, "node")?, places[index]);
-        if std::mem::replace(&mut is_shown[index], true) {
-            continue;
-        }
-        waiting.extend(node.children.iter().rev());
-        if let Some(light) = &node.extensions.light {
-            model.lights.push(light_of(item(&root.extensions.lights.lights, light.light, "light")?, &place)?);
-        }
-        cameras.extend(node.camera.map(|camera| (camera, place)));
-        let Some(mesh) = node.mesh else { continue };
-        let joints = node.skin.map(|skin| joints_of(buffers, skin, &places)).transpose()?;
-        let key = (mesh, (node.skin.is_some() || node.weights.is_some()).then_some(index));
-        if let Entry::Vacant(slot) = shared.entry(key) {
-            slot.insert(
-                parts_of(buffers, mesh, node, joints.as_deref())
-                    .map_err(|cause| format!("mesh {mesh}: {cause}"))?,
-            );
-        }
-        // A skin's joints place it, and its node does not.
-        let place = if joints.is_some() { DAffine3::IDENTITY } else { place };
-        for transform in
-            instances_of(buffers, node)?.into_iter().filter_map(|instance| invertible(place * instance))
-        {
-            model.parts.extend(shared[&key].iter().map(|part| Part { transform, ..part.clone() }));
-            if model.parts.len() > limits::PARTS {
-                return Err(format!("it is past the limit of {} uses of meshes", limits::PARTS));
-            }
-        }
-    }
+pub fn read(buffers: &Buffers<'_>, mut rig: Rig) -> Outcome<Model> {
+    let (root, shown, rest) = (buffers.root, shown_nodes(buffers.root, &rig)?, rig.pose(None));
+    let having = |has: fn(&Node) -> bool| shown.iter().copied().filter(move |&node| has(&root.nodes[node]));
+    rig.lights = having(|node| node.extensions.light.is_some()).collect();
+    rig.cameras = having(|node| node.camera.is_some()).collect();
+    rig.cameras.sort_by_key(|&node| root.nodes[node].camera);
+    let rig = Arc::new(rig);
+
+    let mut model = Model { parts: parts(buffers, &rig, &rest, &shown)?, ..Model::default() };
     let centres = model
         .parts
         .iter()
         .map(|part| part.transform.transform_point3(part.mesh.origin + part.mesh.bounds.centre()));
     let centre = Bounds::of(centres).centre();
-    cameras.sort_by_key(|&(camera, _)| camera);
-    for (camera, place) in cameras {
-        model.cameras.push(camera_of(item(&root.cameras, camera, "camera")?, &place, centre));
+    for (light, node) in
+        rig.lights.iter().filter_map(|&node| Some((root.nodes[node].extensions.light.as_ref()?, node)))
+    {
+        model.lights.push(
+            light_of(item(&root.extensions.lights.lights, light.light, "light")?)?.placed(&rest.places[node]),
+        );
     }
-    Ok(model)
+    for (camera, node) in rig.cameras.iter().filter_map(|&node| Some((root.nodes[node].camera?, node))) {
+        model.cameras.push(camera_of(item(&root.cameras, camera, "camera")?, &rest.places[node], centre));
+    }
+    Ok(Model { rig: (!rig.clips.is_empty()).then_some(rig), ..model })
 }
 
-/// Each node's transform to the model, and the nodes that have no parent.
-fn place_nodes(root: &Root) -> Outcome<(Vec<DAffine3>, Vec<usize>)> {
-    let mut has_parent = vec![false; root.nodes.len()];
-    for &child in root.nodes.iter().flat_map(|node| &node.children) {
-        item(&root.nodes, child, "node")?;
-        if std::mem::replace(&mut has_parent[child], true) {
-            return Err(format!("node {child} is a child twice, so the nodes form a cycle or are no tree"));
+/// Those of the file's scene, in the order of its tree.
+fn shown_nodes(root: &Root, rig: &Rig) -> Outcome<Vec<usize>> {
+    let mut waiting = match root.scenes.is_empty() {
+        true => (0..rig.nodes.len()).filter(|&node| rig.nodes[node].parent.is_none()).collect(),
+        false => item(&root.scenes, root.scene, "scene")?.nodes.clone(),
+    };
+    let (mut shown, mut is_shown) = (Vec::new(), vec![false; rig.nodes.len()]);
+    waiting.reverse();
+    while let Some(index) = waiting.pop() {
+        let node = item(&root.nodes, index, "node")?;
+        if !std::mem::replace(&mut is_shown[index], true) {
+            shown.push(index);
+            waiting.extend(node.children.iter().rev());
         }
     }
-    let tops: Vec<usize> = (0..root.nodes.len()).filter(|&node| !has_parent[node]).collect();
-    let (mut places, mut waiting) =
-        (vec![None; root.nodes.len()], Vec::from_iter(tops.iter().map(|&top| (top, DAffine3::IDENTITY))));
-    while let Some((index, parent)) = waiting.pop() {
-        let node = &root.nodes[index];
-        let own = node.matrix.map_or_else(|| trs(node.translation, node.rotation, node.scale), affine);
-        places[index] = Some(parent * own);
-        waiting.extend(node.children.iter().map(|&child| (child, parent * own)));
-    }
-    let placed = |(index, place): (usize, Option<_>)| {
-        place.ok_or_else(|| format!("node {index} is in or under a cycle of nodes"))
-    };
-    Ok((places.into_iter().enumerate().map(placed).collect::<Outcome<_>>()?, tops))
+    Ok(shown)
 }
 
-fn affine(columns: [f64; 16]) -> DAffine3 {
-    DAffine3::from_mat4(DMat4::from_cols_array(&columns))
-}
-
-fn trs(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
-    let rotation = rotation
-        .map(|rotation| DQuat::from_array(rotation).normalize())
-        .filter(|rotation| rotation.is_finite());
-    DAffine3::from_scale_rotation_translation(
-        scale.map_or(DVec3::ONE, DVec3::from),
-        rotation.unwrap_or(DQuat::IDENTITY),
-        translation.into(),
-    )
-}
-
-/// A scale of 0 on one axis flattens a mesh, and on more it hides it.
-fn invertible(mut transform: DAffine3) -> Option<DAffine3> {
-    for axis in 0..3 {
-        if transform.matrix3.col(axis) == DVec3::ZERO {
-            let [a, b] = [1, 2].map(|step| transform.matrix3.col((axis + step) % 3));
-            *transform.matrix3.col_mut(axis) =
-                a.cross(b).normalize_or_zero() * a.length().min(b.length()) * 1e-6;
+fn parts(buffers: &Buffers<'_>, rig: &Arc<Rig>, rest: &Pose, shown: &[usize]) -> Outcome<Vec<Part>> {
+    let (moves, mut shared, mut parts) = (rig.moving_nodes(), HashMap::new(), Vec::new());
+    for &index in shown {
+        let node = &buffers.root.nodes[index];
+        let Some(number) = node.mesh else { continue };
+        let mesh = item(&buffers.root.meshes, number, "mesh")?;
+        let joints = node.skin.map(|skin| joints_of(buffers, skin)).transpose()?.unwrap_or_default();
+        let is_moving = moves[index] || joints.iter().any(|&(joint, _)| moves[joint]);
+        let has_targets = mesh.primitives.iter().any(|primitive| !primitive.targets.is_empty());
+        let bends_alone = !joints.is_empty() || has_targets && (is_moving || node.weights.is_some());
+        let bodies = match shared.entry((number, bends_alone.then_some(index))) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => {
+                let is_bent = bends_alone || mesh.weights.iter().any(|&weight| weight != 0.0);
+                let read = |primitive| meshes::read(buffers, primitive, is_bent, joints.len()).transpose();
+                let bodies: Outcome<Vec<Body>> = mesh.primitives.iter().filter_map(read).collect();
+                slot.insert(bodies.map_err(|cause| format!("mesh {number}: {cause}"))?)
+            }
+        };
+        let instances = instances_of(buffers, node)?;
+        buffers.spend(instances.len() * 4)?;
+        if parts.len() + instances.len().saturating_mul(bodies.len()) > limits::PARTS {
+            return Err(format!("it is past the limit of {} uses of meshes", limits::PARTS));
+        }
+        for (instance, body) in
+            instances.into_iter().flat_map(|instance| bodies.iter().map(move |body| (instance, body)))
+        {
+            let actor = Actor {
+                rig: rig.clone(),
+                node: index,
+                instance,
+                deformer: body.deformer.clone(),
+                joints: joints.clone(),
+            };
+            let place = actor.place(rest);
+            let Some(transform) =
+                rig::invertible(place).or(is_moving.then(|| rig::invertible_or_speck(place)))
+            else {
+                continue;
+            };
+            let mesh = actor.mesh(rest).unwrap_or_else(|| body.mesh.clone());
+            parts.push(Part {
+                mesh,
+                material: body.material,
+                transform,
+                actor: is_moving.then(|| Arc::new(actor)),
+            });
         }
     }
-    (transform.matrix3.determinant() != 0.0).then_some(transform)
+    Ok(parts)
 }
 
-fn parts_of(
-    buffers: &Buffers<'_>,
-    mesh: usize,
-    node: &Node,
-    joints: Option<&[DAffine3]>,
-) -> Outcome<Vec<Part>> {
-    let mesh = item(&buffers.root.meshes, mesh, "mesh")?;
-    let pose = Pose { weights: node.weights.as_ref().unwrap_or(&mesh.weights), joints };
-    let part = |primitive| {
-        meshes::read(buffers, primitive, pose)
-            .map(|mesh| Some(Part::new(mesh?, primitive.material)))
-            .transpose()
-    };
-    mesh.primitives.iter().filter_map(part).collect()
-}
-
-fn joints_of(buffers: &Buffers<'_>, skin: usize, places: &[DAffine3]) -> Outcome<Vec<DAffine3>> {
+fn joints_of(buffers: &Buffers<'_>, skin: usize) -> Outcome<Arc<[(usize, DAffine3)]>> {
     let skin = item(&buffers.root.skins, skin, "skin")?;
     let binds = skin.inverse_bind_matrices.map(|accessor| buffers.accessor(accessor, true)).transpose()?;
+    buffers.spend(skin.joints.len() * 26)?;
     let joint = |(number, &node): (usize, &usize)| match &binds {
         Some(binds) if number >= binds.len() => Err("a skin has fewer matrices than joints".into()),
-        _ => Ok(*item(places, node, "node")?
-            * binds.as_ref().map_or(DAffine3::IDENTITY, |binds| affine(binds.get(number)))),
+        _ => item(&buffers.root.nodes, node, "node")
+            .map(|_| (node, binds.as_ref().map_or(DAffine3::IDENTITY, |binds| affine(binds.get(number))))),
     };
     skin.joints.iter().enumerate().map(joint).collect()
 }
@@ -146,18 +131,25 @@ fn instances_of(buffers: &Buffers<'_>, node: &Node) -> Outcome<Vec<DAffine3>> {
         accessor.map(|&accessor| buffers.accessor(accessor, true)).transpose()
     };
     let (translations, rotations, scales) = (read("TRANSLATION")?, read("ROTATION")?, read("SCALE")?);
-    let count =
-        [&translations, &rotations, &scales].into_iter().flatten().map(|list| list.len()).min().unwrap_or(1);
+    let counts: Vec<usize> =
+        [&translations, &rotations, &scales].into_iter().flatten().map(|list| list.len()).collect();
+    let count = counts.first().copied().unwrap_or(1);
+    if counts.iter().any(|&other| other != count) {
+        return Err(format!("a node's lists of instances have different lengths: {counts:?}"));
+    }
     let instance = |at: usize| {
-        let [translation, scale] =
-            [&translations, &scales].map(|list| list.as_ref().map(|list| list.get(at)));
-        trs(translation.unwrap_or_default(), rotations.as_ref().map(|list| list.get(at)), scale)
+        DAffine3::from_scale_rotation_translation(
+            scales.as_ref().map_or(DVec3::ONE, |list| list.get(at).into()),
+            rotations.as_ref().map_or(DQuat::IDENTITY, |list| clip::rotation(&list.get::<4>(at))),
+            translations.as_ref().map_or(DVec3::ZERO, |list| list.get(at).into()),
+        )
     };
     Ok((0..count.min(limits::PARTS + 1)).map(instance).collect())
 }
 
-fn light_of(light: &schema::Light, place: &DAffine3) -> Outcome<Light> {
-    let (position, direction) = (place.translation, -place.matrix3.z_axis.normalize_or(DVec3::Z));
+/// It is still to be placed.
+fn light_of(light: &schema::Light) -> Outcome<Light> {
+    let (position, direction) = (DVec3::ZERO, DVec3::NEG_Z);
     let [core_angle, half_angle] =
         [light.spot.inner_cone_angle, light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4)].map(f64::to_degrees);
     let source = match light.kind.as_str() {

@@ -17,6 +17,7 @@ pub struct Root {
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
     pub skins: Vec<Skin>,
+    pub animations: Vec<Animation>,
     pub cameras: Vec<Camera>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
@@ -140,6 +141,36 @@ pub struct Draco {
 pub struct Skin {
     pub joints: Vec<usize>,
     pub inverse_bind_matrices: Option<usize>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Animation {
+    pub name: String,
+    pub channels: Vec<Channel>,
+    pub samplers: Vec<Keyframes>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Channel {
+    pub sampler: usize,
+    pub target: ChannelTarget,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct ChannelTarget {
+    pub node: Option<usize>,
+    pub path: String,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Keyframes {
+    pub input: usize,
+    pub output: usize,
+    pub interpolation: Option<String>,
 }
 
 #[derive(Deserialize)]

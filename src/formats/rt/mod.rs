@@ -71,5 +71,5 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     if stage.is_none() && starfield.is_some() && world.is_empty() {
         settings.size.get_or_insert(Starfield::SIZE);
     }
-    Ok(Scene { name: path.display().to_string(), world, stage, starfield, settings, warnings: log.finish()? })
+    Ok(Scene { stage, starfield, warnings: log.finish()?, ..Scene::new(path.display(), world, settings) })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::document::Block;
 use super::material::Materials;
@@ -9,7 +10,7 @@ use crate::formats::files::Files;
 use crate::formats::model;
 use crate::limits;
 use crate::math::DVec3;
-use crate::scene::{Material, Model, Placement, Time, World};
+use crate::scene::{Material, Model, Placement, World};
 
 /// The model files read so far, so that one used twice is stored once. A wrong one is `None`.
 pub struct Models<'f> {
@@ -39,9 +40,12 @@ pub fn read(block: &Block<'_>, materials: &Materials<'_>, models: &mut Models<'_
     let number = world.objects.last().map_or(0, |last| last.block + 1);
     let chosen = materials.chosen_by(block);
     let Some(model) = models.named_by(block) else { return };
+    world
+        .rigs
+        .extend(model.rig.clone().filter(|rig| !world.rigs.iter().any(|known| Arc::ptr_eq(known, rig))));
     let mut numbers = HashMap::new();
     for part in &model.parts {
-        let (mesh, has_colours) = (&part.mesh, !part.mesh.colours.is_empty());
+        let has_colours = !part.mesh.colours.is_empty();
         let material = chosen.unwrap_or_else(|| {
             *numbers.entry((part.material, has_colours)).or_insert_with(|| {
                 let is_plain = model.is_classic && !has_colours;
@@ -55,7 +59,7 @@ pub fn read(block: &Block<'_>, materials: &Materials<'_>, models: &mut Models<'_
             })
         });
         let object = part.placed(placement, material, number);
-        if mesh.bounds.transformed(&object.transform(Time::START)).magnitude() > limits::MAGNITUDE {
+        if !object.is_within_limit() {
             let message =
                 format!("this puts the model past the limit of {:e} on coordinates", limits::MAGNITUDE);
             return block.log.error(block.place_of("SCALE"), message);

@@ -5,18 +5,18 @@ use std::sync::{Arc, OnceLock};
 use super::outline;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::math::DVec2;
+use crate::math::{DVec2, digest};
 use crate::scene::{Sampling, Texture};
 
 /// A picture for sprites. Clones share its pixels, and only clones are equal.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Image(Arc<Shared>);
 
-#[derive(Debug)]
 struct Shared {
     /// Premultiplied by alpha, so that filtering leaves no dark fringe.
     texture: Arc<Texture>,
     outline: OnceLock<Vec<Vec<DVec2>>>,
+    digest: u64,
 }
 
 impl Image {
@@ -37,6 +37,7 @@ impl Image {
         Ok(Self(Arc::new(Shared {
             texture: Arc::new(Texture::new(width as usize, &texels, Sampling::default())),
             outline: OnceLock::new(),
+            digest: digest(rgba),
         })))
     }
 
@@ -63,5 +64,11 @@ impl Image {
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Image({}x{}, {:016x})", self.width(), self.height(), self.0.digest)
     }
 }

@@ -85,14 +85,7 @@ impl Stage {
 impl From<Stage> for Scene {
     fn from(stage: Stage) -> Self {
         let world = World { camera: Some(Camera::default()), ..World::default() };
-        Self {
-            name: "stage".into(),
-            world,
-            stage: Some(stage),
-            starfield: None,
-            settings: Settings::default(),
-            warnings: Vec::new(),
-        }
+        Self { stage: Some(stage), ..Self::new("stage", world, Settings::default()) }
     }
 }
 

@@ -8,6 +8,8 @@ mod flight;
 mod plate;
 mod trail;
 
+use std::ops::Range;
+
 use self::bins::Bins;
 use self::flight::Flight;
 use self::plate::Plate;
@@ -18,7 +20,7 @@ use crate::picture::Canvas;
 use crate::scene::{Starfield, Time};
 
 /// A tile's width and height. Smaller tiles list and set up more stars twice.
-const TILE: [usize; 2] = [128, 64];
+pub const TILE: [usize; 2] = [128, 64];
 
 /// A starfield in one frame.
 pub struct Sky<'a> {
@@ -41,18 +43,30 @@ pub struct StarPainter {
 impl StarPainter {
     /// Draws a sky that is the whole picture.
     pub fn draw(&mut self, sky: &Sky<'_>, job: Job<'_>, canvas: Canvas<'_>) -> Result<()> {
-        job.progress.start(bins::grid(sky.size).into_iter().product::<usize>() as u64);
+        job.progress.start(
+            bins::grid((canvas.columns().len() as u32, canvas.rows().len() as u32))
+                .into_iter()
+                .product::<usize>() as u64,
+        );
         self.paint(sky, job, canvas, 1)
     }
 
-    /// Makes `pixels` the sky's RGBA, row by row. The progress is left to what is drawn in front.
-    pub fn draw_backdrop(&mut self, sky: &Sky<'_>, job: Job<'_>, pixels: &mut Vec<[u8; 4]>) -> Result<()> {
+    /// Makes `pixels` the sky's RGBA, row by row, of which these rows are drawn. The progress is left to what is drawn in front.
+    pub fn draw_backdrop(
+        &mut self,
+        sky: &Sky<'_>,
+        job: Job<'_>,
+        rows: Range<usize>,
+        pixels: &mut Vec<[u8; 4]>,
+    ) -> Result<()> {
         let (width, height) = (sky.size.0 as usize, sky.size.1 as usize);
         let refusal =
             |_| Error::settings(format!("there is not enough memory for a backdrop of {width}x{height}"));
         pixels.try_reserve_exact((width * height).saturating_sub(pixels.len())).map_err(refusal)?;
         pixels.resize(width * height, [0; 4]);
-        self.paint(sky, job, Canvas::of_bytes(pixels.as_flattened_mut(), width), 0)
+        let (top, bottom) = (rows.start / TILE[1] * TILE[1], rows.end.next_multiple_of(TILE[1]).min(height));
+        let band = pixels[top * width..bottom * width].as_flattened_mut();
+        self.paint(sky, job, Canvas::of_bytes(band, width).starting_at(0, top), 0)
     }
 
     fn paint(

@@ -138,6 +138,28 @@ impl Gltf {
         self.add("textures", json!({"source": source, "sampler": sampler}))
     }
 
+    /// A clip of one channel: a node, the name of its property, and an interpolation.
+    pub fn animate(
+        &mut self,
+        name: &str,
+        (node, path, how): (usize, &str, &str),
+        times: &[f32],
+        numbers: &[f32],
+    ) {
+        let [input, output] = [times, numbers].map(|list| self.accessor(list, FLOAT, "SCALAR"));
+        if let Some(width) = [("translation", 3), ("scale", 3), ("rotation", 4)]
+            .iter()
+            .find(|known| known.0 == path)
+            .map(|known| known.1)
+        {
+            self.json["accessors"][output]["type"] = format!("VEC{width}").into();
+            self.json["accessors"][output]["count"] = (numbers.len() / width).into();
+        }
+        let channels = json!([{"sampler": 0, "target": {"node": node, "path": path}}]);
+        let samplers = json!([{"input": input, "output": output, "interpolation": how}]);
+        self.add("animations", json!({"name": name, "channels": channels, "samplers": samplers}));
+    }
+
     /// The first primitive of the first mesh.
     pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]

@@ -1,5 +1,7 @@
 //! What the tests of every topic share.
 
+#[cfg(feature = "cli")]
+pub mod folder;
 pub mod gltf;
 pub mod meshes;
 pub mod oracle;

@@ -1,0 +1,48 @@
+"""Spreading files, frames and regions over a Dask cluster. It needs the extra `rushlight[farm]`."""
+
+import os
+from collections.abc import Iterable
+from typing import Unpack
+
+from distributed import Client
+
+from .._errors import warn
+from .._options import Options, Request, StrPath
+from .._scene import Scene
+from . import _dispatch, _order
+from ._dispatch import Summary
+
+__all__ = ["Summary", "render"]
+
+
+def render(
+    inputs: StrPath | Scene | Iterable[StrPath],
+    output: StrPath,
+    *,
+    scheduler: str | Client | None = None,
+    frames: Iterable[int] | None = None,
+    split: tuple[int, int] | None = None,
+    skip_existing: bool = False,
+    progress: bool = True,
+    **options: Unpack[Options],
+) -> Summary:
+    """Draws files, folders or a Scene into pictures named by `output`, with {name} and {frame} filled in.
+
+    Without a scheduler it starts a cluster on this machine. `split` cuts each picture into regions of that
+    width and height. An input that fails is a warning and is listed in the summary, and the others go on.
+    """
+    if frames is None and options.get("turntable") and options.get("frame") is None:
+        frames = range(options["turntable"])
+    order = _order.Order(
+        inputs=_order.find([inputs] if isinstance(inputs, str | os.PathLike | Scene) else inputs),
+        output=os.fspath(output),
+        frames=frames if frames is None or isinstance(frames, range) else list(dict.fromkeys(frames)),
+        frame=options.get("frame") or 0,
+        size=options.get("size"),
+        split=split,
+        skip_existing=skip_existing,
+        request=Request.of(options),
+    )
+    summary = _dispatch.carry_out(order, scheduler, progress)
+    warn(f"{name} failed: {cause}" for name, cause in summary.failed.items())
+    return summary

@@ -1,0 +1,169 @@
+"""Handing an order's pieces to Dask, and writing what comes back. Scheduling and retries are Dask's."""
+
+import contextlib
+import pickle
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Never
+
+from dask.system import CPU_COUNT
+from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
+from tqdm.auto import tqdm
+
+from .. import _native
+from .._errors import Error, SettingsError, warn
+from .._options import Request
+from .._render import OWN
+from .._scene import Scene, as_scene
+from ._order import Input, Order, Piece
+
+# Tasks waiting for each of the cluster's threads. A bound keeps memory flat however large the job.
+BACKLOG = 4
+
+
+@dataclass
+class Summary:
+    """How many pictures were written and were there before, and why each input that failed did."""
+
+    written: int = 0
+    skipped: int = 0
+    failed: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class _Picture:
+    of: Input
+    path: Path
+    regions: list[Piece]
+    pieces_due: int
+
+
+def carry_out(order: Order, scheduler: str | Client | None, shows_progress: bool) -> Summary:
+    total = len(order.inputs) * order.pictures_of_each
+    with (
+        _connected(scheduler) as client,
+        tqdm(total=total, disable=None if shows_progress else True, unit_scale=True, unit=" pictures") as bar,
+    ):
+        return _Run(order, client, bar).finish()
+
+
+@contextlib.contextmanager
+def _connected(scheduler: str | Client | None) -> Iterator[Client]:
+    with contextlib.ExitStack() as own:
+        # Rendering releases the GIL, so threads of one process do, and share each scene.
+        address = scheduler or own.enter_context(
+            LocalCluster(
+                processes=False,
+                n_workers=1,
+                threads_per_worker=CPU_COUNT,
+                memory_limit=None,
+                protocol="tcp://",
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                worker_dashboard_address="127.0.0.1:0",
+            )
+        )
+        yield (
+            address
+            if isinstance(address, Client)
+            else own.enter_context(Client(address, set_as_default=False))
+        )
+
+
+def _draw(parcel: tuple[Scene, Request], flags: list[str], name: str) -> tuple[bytes, list[str]]:
+    """Runs on a worker, which has a task for each of its threads."""
+    scene, request = parcel
+    settings = request._replace(flags=("--threads=1", *request.flags, *flags)).settings()
+    picture = OWN.renderer._native.render(scene._native, settings)
+    return picture.encode(name), picture.warnings()
+
+
+class _Run:
+    def __init__(self, order: Order, client: Client, bar: "tqdm[Never]") -> None:
+        self.order, self.client, self.bar = order, client, bar
+        self.summary = Summary()
+        self.under_way: dict[Future[tuple[bytes, list[str]]], tuple[_Picture, Piece]] = {}
+
+    def finish(self) -> Summary:
+        tasks = (task for of in self.order.inputs for task in self.tasks(of))
+        completed = as_completed(loop=self.client.loop)
+        while True:
+            threads = max(sum(self.client.nthreads().values()), 1)
+            completed.update(list(islice(tasks, max(BACKLOG * threads - len(self.under_way), 0))))
+            if not self.under_way:
+                return self.summary
+            for task in completed.next_batch():
+                picture, piece = self.under_way.pop(task)
+                with self.failing(picture.of):
+                    content, doubts = task.result()
+                    warn(doubts)
+                    _write_whole(piece.path, content)
+                    picture.pieces_due -= 1
+                    self.bar.update(1 / max(len(picture.regions), 1))
+                    self.complete(picture)
+
+    def tasks(self, of: Input) -> Iterator["Future[tuple[bytes, list[str]]]"]:
+        """Submits each piece as it is asked for. The scene is read, and sent once, only if one is due."""
+        sent = None
+        with self.failing(of):
+            for whole in self.order.pictures(of):
+                if self.order.is_done(whole):
+                    self.summary.skipped += 1
+                    self.bar.update()
+                    continue
+                scene, parcel = sent = sent or self.send(of)
+                if whole.path.exists() and any(map(whole.path.samefile, filter(Path.exists, scene.files))):
+                    raise SettingsError(f"{whole.path} is used by the input; name another output")
+                regions = self.order.regions(whole, scene)
+                due = [piece for piece in regions or [whole] if not self.order.is_done(piece)]
+                picture = _Picture(of, whole.path, regions, len(due))
+                self.bar.update(1 - len(due) / max(len(regions), 1))
+                self.complete(picture)
+                for piece in due:
+                    if str(of.source) in self.summary.failed:
+                        return
+                    task = self.client.submit(_draw, parcel, list(piece.flags), piece.path.name, pure=False)
+                    self.under_way[task] = (picture, piece)
+                    yield task
+
+    def send(self, of: Input) -> tuple[Scene, "Future[tuple[Scene, Request]]"]:
+        scene = as_scene(of.source)
+        # Scattered data dies with its worker. A task's input stays with the scheduler, which can send it again.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return scene, self.client.submit(
+                pickle.loads, pickle.dumps((scene, self.order.request)), pure=False
+            )
+
+    def complete(self, picture: _Picture) -> None:
+        if picture.pieces_due > 0:
+            return
+        if paths := [region.path for region in picture.regions]:
+            parts = [_native.Picture.from_file(str(path), path.read_bytes()) for path in paths]
+            _native.Picture.merge(parts).save(picture.path)
+            for path in paths:
+                path.unlink()
+            with contextlib.suppress(OSError):
+                paths[0].parent.rmdir()
+        self.summary.written += 1
+
+    @contextlib.contextmanager
+    def failing(self, of: Input) -> Iterator[None]:
+        try:
+            yield
+        except (Error, OSError, KilledWorker) as cause:
+            self.summary.failed.setdefault(str(of.source), str(cause))
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Its name is always the same, so resuming after a kill leaves none behind.
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,16 @@
+"""The documented examples, run against the installed package."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/farm.md"])
+def test_the_examples_run_and_write_the_files_that_they_name(page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    assert blocks
+    exec(compile("".join(blocks), page, "exec"), {})
+    assert any(Path().rglob("*.png"))

@@ -1,0 +1,115 @@
+//! Where the pictures of a call go.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use bstr::{ByteSlice, ByteVec};
+
+use super::Arguments;
+use super::inputs::Input;
+use super::views::View;
+use crate::error::{Error, Result};
+use crate::formats::{Movie, PictureFormat};
+use crate::job::Settings;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Pictures(PictureFormat),
+    Movie,
+    /// One PNG after another on standard output.
+    Stream,
+    /// RGBA bytes on standard output.
+    Raw,
+}
+
+pub struct Outputs {
+    pub kind: Kind,
+    pattern: Vec<u8>,
+}
+
+impl Outputs {
+    pub fn new(arguments: &Arguments, settings: &Settings, has_frames: bool) -> Result<Self> {
+        let view = if arguments.views.is_empty() { "" } else { "-{view}" };
+        let usual = format!("{{name}}{view}{}.png", if has_frames { "-{frame}" } else { "" });
+        let ends_in_slash = |path: &Path| path.to_string_lossy().ends_with(std::path::is_separator);
+        let pattern = match &arguments.output {
+            Some(folder) if folder.is_dir() && folder.extension().is_none() || ends_in_slash(folder) => {
+                folder.join(usual)
+            }
+            Some(file) => file.clone(),
+            None => {
+                if arguments.raw {
+                    "-".into()
+                } else {
+                    usual.into()
+                }
+            }
+        };
+        let kind = match (pattern == Path::new("-"), arguments.raw) {
+            (true, true) => Kind::Raw,
+            (true, false) => Kind::Stream,
+            (false, true) => {
+                return Err(Error::settings("--raw writes to standard output, so it takes no file"));
+            }
+            _ if Movie::is_named(&pattern) => Kind::Movie,
+            _ => Kind::Pictures(PictureFormat::from_path(&pattern)?),
+        };
+        let outputs = Self { kind, pattern: Vec::from_path_lossy(&pattern).into() };
+        match kind {
+            Kind::Pictures(_) if has_frames && !outputs.is_numbered() => Err(Error::settings(format!(
+                "every frame would be written to {}; put {{frame}} in the name, or end it in .gif or .apng",
+                pattern.display()
+            ))),
+            Kind::Pictures(format) => {
+                format.check(settings.transparent, settings.region.is_some()).map(|()| outputs)
+            }
+            Kind::Movie if outputs.is_numbered() => {
+                Err(Error::settings("a movie holds all its frames, so its name takes no {frame}"))
+            }
+            _ => Ok(outputs),
+        }
+    }
+
+    fn is_numbered(&self) -> bool {
+        self.pattern.contains_str("{frame}")
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        matches!(self.kind, Kind::Stream | Kind::Raw)
+    }
+
+    /// Whether it asks for motion, even if no flag names any frames.
+    pub fn wants_motion(&self) -> bool {
+        matches!(self.kind, Kind::Movie | Kind::Raw) || self.is_numbered()
+    }
+
+    pub fn path(&self, input: &Input, view: &View, frame: u64) -> PathBuf {
+        // The name goes in last, so that braces in it stay as they are.
+        let pattern = self.pattern.replace("{frame}", format!("{frame:04}")).replace("{view}", &view.name);
+        pattern.replace("{name}", Vec::from_path_lossy(&input.name)).into_path_buf_lossy()
+    }
+
+    /// An error if two inputs or views would write the same file.
+    pub fn check_distinct(&self, inputs: &[Input], views: &[View], frame: u64) -> Result<()> {
+        let mut writers = HashMap::new();
+        for (input, view) in inputs.iter().flat_map(|input| views.iter().map(move |view| (input, view))) {
+            let path = self.path(input, view, frame);
+            let mut key = std::path::absolute(&path).unwrap_or_default().into_os_string();
+            if cfg!(any(windows, target_os = "macos")) {
+                key.make_ascii_lowercase();
+            }
+            let Some(other) = writers.insert(key, input) else { continue };
+            let (first, second, path) = (other.path.display(), input.path.display(), path.display());
+            return Err(Error::settings(if std::ptr::eq(other, input) {
+                format!(
+                    "two views would both write {path}; put {{view}} in the name, and give each view once"
+                )
+            } else if other.name != input.name {
+                format!("{first} and {second} would both write {path}; put {{name}} in the name")
+            } else {
+                format!("{first} and {second} would both write {path}; draw them in separate calls")
+            }));
+        }
+        Ok(())
+    }
+}

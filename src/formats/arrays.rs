@@ -1,0 +1,117 @@
+//! Meshes that a program gives as arrays.
+
+use super::corners::{Attributes, Corner, Shapes};
+use super::model;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::math::{DVec3, digest};
+use crate::picture::colour;
+use crate::scene::{Model, Part, Scene};
+
+/// Triangles or points, for [`Scene::from_meshes`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// Of each vertex.
+    pub positions: Vec<[f64; 3]>,
+    /// Vertices, counted from 0. With none, the mesh is a point cloud.
+    pub triangles: Vec<[u32; 3]>,
+    /// One for each vertex. With none, faces that meet at under 40° are smoothed.
+    pub normals: Vec<[f64; 3]>,
+    /// One for each vertex, in sRGB; or none.
+    pub colours: Vec<[u8; 3]>,
+}
+
+impl Mesh {
+    /// Without normals or colours.
+    pub fn new(positions: impl Into<Vec<[f64; 3]>>, triangles: impl Into<Vec<[u32; 3]>>) -> Self {
+        Self {
+            positions: positions.into(),
+            triangles: triangles.into(),
+            normals: Vec::new(),
+            colours: Vec::new(),
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let count = self.positions.len();
+        if count == 0 || count.max(self.triangles.len()) >= limits::MESH_TRIANGLES {
+            return Err(format!(
+                "it needs a vertex, and fewer than {} vertices and triangles",
+                limits::MESH_TRIANGLES
+            ));
+        }
+        if let Some(vertex) =
+            self.positions.iter().position(|point| !point.iter().all(|at| at.abs() <= limits::MAGNITUDE))
+        {
+            return Err(format!("vertex {vertex} is not three numbers within ±{:e}", limits::MAGNITUDE));
+        }
+        if let Some(index) = self.triangles.as_flattened().iter().find(|&&index| index as usize >= count) {
+            return Err(format!("the index {index} is out of range: there are {count} vertices"));
+        }
+        let lists = [("normals", self.normals.len()), ("colours", self.colours.len())];
+        let odd = lists.into_iter().find(|&(_, length)| length != 0 && length != count);
+        odd.map_or(Ok(()), |(name, length)| Err(format!("it has {length} {name} for {count} vertices")))
+    }
+
+    fn parts(&self) -> impl Iterator<Item = Part> + use<> {
+        let attributes = Attributes {
+            positions: self.positions.iter().copied().map(DVec3::from).collect(),
+            normals: self
+                .normals
+                .iter()
+                .map(|&normal| DVec3::from(normal).normalize_or_zero().as_vec3().into())
+                .collect(),
+            colours: self.colours.iter().map(|&rgb| colour::from_bytes(rgb).into()).collect(),
+            uvs: Vec::new(),
+        };
+        let corner = |vertex| match self.normals.is_empty() {
+            true => Corner::at(vertex),
+            false => Corner { normal: vertex, ..Corner::at(vertex) },
+        };
+        let shapes = Shapes {
+            triangles: self.triangles.iter().map(|triangle| triangle.map(corner)).collect(),
+            points: (0..self.positions.len() as u32)
+                .take_while(|_| self.triangles.is_empty())
+                .map(corner)
+                .collect(),
+            lines: Vec::new(),
+        };
+        attributes.assemble([&shapes].into_iter()).into_iter().map(|(_, mesh)| Part::new(mesh, None))
+    }
+
+    fn digests(&self) -> [u64; 4] {
+        use bytemuck::cast_slice;
+        [
+            cast_slice(&self.positions),
+            cast_slice(&self.triangles),
+            cast_slice(&self.normals),
+            cast_slice(&self.colours),
+        ]
+        .map(digest)
+    }
+}
+
+impl Scene {
+    /// Meshes that are framed and lit as a model file is, with y up.
+    ///
+    /// ```
+    /// use rushlight::{Mesh, Scene};
+    ///
+    /// let mut mesh = Mesh::new([[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 1.0, 0.0]], [[0, 1, 2]]);
+    /// mesh.colours = vec![[255, 0, 0], [0, 255, 0], [0, 0, 255]];
+    /// assert_eq!(Scene::from_meshes(&[mesh])?.info().area, 1.0);
+    /// # Ok::<(), rushlight::Error>(())
+    /// ```
+    pub fn from_meshes(meshes: &[Mesh]) -> Result<Self> {
+        if meshes.is_empty() {
+            return Err(Error::settings("there is no mesh"));
+        }
+        for (number, mesh) in meshes.iter().enumerate() {
+            mesh.check().map_err(|cause| Error::settings(format!("mesh {number}: {cause}")))?;
+        }
+        let model = Model { parts: meshes.iter().flat_map(Mesh::parts).collect(), ..Model::default() };
+        let digests: Vec<_> = meshes.iter().map(Mesh::digests).collect();
+        Ok(Self { digest: digest(bytemuck::cast_slice(&digests)), ..model::scene("meshes", model) })
+    }
+}

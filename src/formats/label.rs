@@ -1,0 +1,135 @@
+//! Picture files that say what their values mean and where they belong: the parts of a picture.
+//!
+//! The label is JSON, in a PNG text chunk or an EXR attribute. An EXR also gets the picture's own cells as extra
+//! channels, because its visible ones are premultiplied and lack the tone-mapped bytes.
+
+use std::io::Cursor;
+
+use exr::prelude::traits::*;
+use exr::prelude::{
+    AnyChannel, AnyChannels, AttributeValue, FlatSamples, Image, Layer, LayerAttributes, MetaData, Text,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+use crate::picture::{Berth, Encoding, Picture};
+
+const KEY: &str = "rushlight";
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Serialize, Deserialize)]
+struct Label {
+    encoding: Encoding,
+    channels: usize,
+    part: Option<Berth>,
+}
+
+impl Label {
+    fn of(picture: &Picture, encoding: Encoding) -> Outcome<String> {
+        Ok(serde_json::to_string(&Self { encoding, channels: picture.channels(), part: picture.berth })?)
+    }
+
+    fn read(text: &str, size: [u32; 2]) -> Outcome<Self> {
+        let label: Self =
+            serde_json::from_str(text).map_err(|cause| format!("its label is damaged: {cause}"))?;
+        let (corner, whole) = label.part.map_or(([0; 2], size), |berth| (berth.corner, berth.whole));
+        limits::check_picture_size(whole[0], whole[1])?;
+        let fits = (0..2).all(|axis| corner[axis].saturating_add(size[axis]) <= whole[axis]);
+        if fits && matches!(label.channels, 1 | 3 | 4) {
+            Ok(label)
+        } else {
+            Err("its label does not fit its pixels".into())
+        }
+    }
+
+    fn picture(self, [width, height]: [u32; 2], values: Vec<f32>) -> Picture {
+        let mut picture = Picture::new((width, height), self.channels, self.encoding, values);
+        picture.berth = self.part;
+        picture
+    }
+}
+
+pub fn add_to_png(encoder: &mut png::Encoder<'_, impl std::io::Write>, picture: &Picture) -> Outcome<()> {
+    Ok(encoder.add_text_chunk(KEY.into(), Label::of(picture, Encoding::Bytes)?)?)
+}
+
+/// `None` if the file is not a PNG with a label.
+pub fn read_png(bytes: &[u8], pixels: impl FnOnce() -> Result<Vec<u8>, String>) -> Outcome<Option<Picture>> {
+    let Ok(reader) = png::Decoder::new(Cursor::new(bytes)).read_info() else { return Ok(None) };
+    let Some(chunk) = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == KEY) else {
+        return Ok(None);
+    };
+    let size = reader.info().size().into();
+    let label = Label { encoding: Encoding::Bytes, ..Label::read(&chunk.text, size)? };
+    let rgba = pixels()?;
+    let values = rgba
+        .chunks_exact(4)
+        .flat_map(|pixel| &pixel[..label.channels])
+        .map(|&byte| f32::from(byte) / 255.0)
+        .collect();
+    Ok(Some(label.picture(size, values)))
+}
+
+fn cell_name(cell: usize) -> String {
+    format!("{KEY}.{cell}")
+}
+
+/// `visible` is RGB or RGBA.
+pub fn write_exr(picture: &Picture, visible: &[f32]) -> Outcome<Vec<u8>> {
+    let (shown, cells) = (picture.channels().max(3), picture.encoding.cells(picture.channels()));
+    let colours = ["R", "G", "B", "A"].into_iter().take(shown).enumerate().map(|(channel, name)| {
+        AnyChannel::new(
+            name,
+            FlatSamples::F32(visible.iter().skip(channel).step_by(shown).copied().collect()),
+        )
+    });
+    let own = (0..cells).map(|cell| {
+        let bits = picture.values.iter().skip(cell).step_by(cells).map(|value| value.to_bits());
+        AnyChannel::new(&*cell_name(cell), FlatSamples::U32(bits.collect()))
+    });
+    let mut attributes = LayerAttributes::default();
+    attributes
+        .other
+        .insert(KEY.into(), AttributeValue::Text((&*Label::of(picture, picture.encoding)?).into()));
+    let size = (picture.width() as usize, picture.height() as usize);
+    let layer = Layer::new(
+        size,
+        attributes,
+        exr::prelude::Encoding::FAST_LOSSLESS,
+        AnyChannels::sort(colours.chain(own).collect()),
+    );
+    let mut file = Cursor::new(Vec::new());
+    Image::from_layer(layer).write().non_parallel().to_buffered(&mut file)?;
+    Ok(file.into_inner())
+}
+
+/// `None` if the file is not an EXR with a label.
+pub fn read_exr(bytes: &[u8]) -> Outcome<Option<Picture>> {
+    let Ok(MetaData { headers, .. }) = MetaData::read_from_buffered(bytes, false) else { return Ok(None) };
+    let [header] = &headers[..] else { return Ok(None) };
+    let Some(AttributeValue::Text(text)) = header.own_attributes.other.get(&Text::from(KEY)) else {
+        return Ok(None);
+    };
+    let size = [header.layer_size.0.try_into()?, header.layer_size.1.try_into()?];
+    let label = Label::read(&text.to_string(), size)?;
+    // The format's strongest compression is well short of this.
+    if header.layer_size.area().saturating_mul(header.channels.bytes_per_pixel) / 2048 > bytes.len() {
+        return Err("its header promises more than the file holds".into());
+    }
+    let reader =
+        read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer().all_attributes();
+    let channels = reader.non_parallel().from_buffered(Cursor::new(bytes))?.layer_data.channel_data.list;
+    let plane = |cell| match channels
+        .iter()
+        .find(|channel| channel.name.eq(&cell_name(cell)))
+        .map(|channel| &channel.sample_data)
+    {
+        Some(FlatSamples::U32(bits)) if bits.len() == header.layer_size.area() => Ok(bits),
+        _ => Err(format!("it lacks the channel {}", cell_name(cell))),
+    };
+    let planes = (0..label.encoding.cells(label.channels)).map(plane).collect::<Result<Vec<_>, _>>()?;
+    let values = (0..header.layer_size.area())
+        .flat_map(|at| planes.iter().map(move |plane| f32::from_bits(plane[at])));
+    Ok(Some(label.picture(size, values.collect())))
+}

@@ -1,0 +1,203 @@
+//! The files of finished pictures.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use image::codecs::bmp::BmpEncoder;
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
+use image::{ColorType, DynamicImage, ImageEncoder, ImageFormat};
+
+use super::files::{Disk, Files, Memory};
+use super::images::{decode, unreadable};
+use super::{extension, label, npy, save};
+use crate::error::{Diagnostic, Error, ErrorKind, Result};
+use crate::picture::{Encoding, Picture};
+
+type Written = Result<(), Box<dyn std::error::Error>>;
+
+const JPEG_QUALITY: u8 = 93;
+
+/// A file format that pictures can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PictureFormat {
+    /// Bytes, with alpha if the picture has it.
+    Png,
+    /// Lossy bytes, without alpha.
+    Jpeg,
+    /// Binary PPM: plain bytes, without alpha.
+    Ppm,
+    /// Bytes, with alpha if the picture has it.
+    Bmp,
+    /// OpenEXR: linear 32-bit floats. A single channel is repeated as R, G and B; alpha is premultiplied.
+    Exr,
+    /// NumPy's array: linear 32-bit floats, as height × width, and × channels if there are several.
+    Npy,
+}
+
+impl PictureFormat {
+    /// The format that a path's extension names, in any letter case.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Ok(match extension(path).as_str() {
+            "png" => Self::Png,
+            "jpg" | "jpeg" => Self::Jpeg,
+            "ppm" => Self::Ppm,
+            "bmp" => Self::Bmp,
+            "exr" => Self::Exr,
+            "npy" => Self::Npy,
+            _ => {
+                let message =
+                    "unknown picture format; the name must end in .png, .jpg, .ppm, .bmp, .exr or .npy";
+                return Err(Error::new(ErrorKind::Settings, Diagnostic::in_file(path.display(), message)));
+            }
+        })
+    }
+
+    /// An error if it cannot hold such a picture.
+    pub(crate) fn check(self, has_alpha: bool, is_part: bool) -> Result<()> {
+        match self {
+            Self::Png | Self::Exr => Ok(()),
+            _ if is_part => Err(Error::settings("only PNG and EXR can record where a region belongs")),
+            Self::Jpeg | Self::Ppm if has_alpha => {
+                Err(Error::settings("JPEG and PPM cannot hold transparency; write a PNG"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Picture {
+    /// Reads a picture in any [`PictureFormat`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(&Disk, path.as_ref())
+    }
+
+    /// The same for a file in memory, whose name tells its format.
+    pub fn from_file(name: &str, content: &[u8]) -> Result<Self> {
+        Self::read(&Memory::new([(name, content)]), Path::new(name))
+    }
+
+    pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        let bytes = files.read(path)?;
+        let labelled = match extension(path).as_str() {
+            "npy" => npy::decode(&bytes).map(Some).map_err(Into::into),
+            "exr" => label::read_exr(&bytes),
+            _ => label::read_png(&bytes, || Ok(decode(&bytes, path)?.into_rgba8().into_raw())),
+        };
+        let picture = labelled
+            .map_err(|cause| cause.to_string())
+            .transpose()
+            .unwrap_or_else(|| decode(&bytes, path).map(from_image));
+        let mut picture = picture.map_err(|cause| unreadable(path, &cause))?;
+        picture.file = Some(path.display().to_string());
+        Ok(picture)
+    }
+
+    /// Writes the picture in the format that the path's extension names. A failure leaves any old file whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        save::write_whole(path.as_ref(), &self.encode(PictureFormat::from_path(&path)?)?)
+    }
+
+    /// The bytes of a file of the picture. A region can be only a PNG or an EXR.
+    pub fn encode(&self, format: PictureFormat) -> Result<Vec<u8>> {
+        format.check(self.channels() == 4, self.berth.is_some())?;
+        if self.is_from_bytes() && matches!(format, PictureFormat::Exr | PictureFormat::Npy) {
+            return Err(Error::settings(
+                "PNG parts hold no floats; to merge into EXR or NPY, draw the parts as EXR",
+            ));
+        }
+        let mut file = Vec::new();
+        let written = match format {
+            PictureFormat::Npy => return Ok(npy::encode(self)),
+            PictureFormat::Exr if self.berth.is_some() => return self.encode_exactly(),
+            PictureFormat::Exr => self.write_exr(&mut file),
+            PictureFormat::Png => self.write_png(&mut file),
+            PictureFormat::Jpeg => {
+                self.write_bytes(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY), 3)
+            }
+            PictureFormat::Ppm => self.write_bytes(
+                PnmEncoder::new(&mut file).with_subtype(PnmSubtype::Pixmap(SampleEncoding::Binary)),
+                3,
+            ),
+            PictureFormat::Bmp => self.write_bytes(BmpEncoder::new(&mut file), self.channels().max(3)),
+        };
+        written.map(|()| file).map_err(unwritable)
+    }
+
+    /// An EXR file with extra channels, which reads back as this very picture: its floats, its bytes and its place.
+    pub fn encode_exactly(&self) -> Result<Vec<u8>> {
+        label::write_exr(self, &self.premultiplied()).map_err(unwritable)
+    }
+
+    pub(super) fn png_encoder<W: Write>(&self, file: W) -> png::Encoder<'static, W> {
+        let mut encoder = png::Encoder::new(file, self.width(), self.height());
+        encoder.set_color(match self.channels() {
+            1 => png::ColorType::Grayscale,
+            3 => png::ColorType::Rgb,
+            _ => png::ColorType::Rgba,
+        });
+        encoder.set_compression(png::Compression::Fast);
+        encoder
+    }
+
+    fn write_png(&self, file: &mut Vec<u8>) -> Written {
+        let mut encoder = self.png_encoder(file);
+        if self.berth.is_some() {
+            label::add_to_png(&mut encoder, self)?;
+        }
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.to_bytes())?;
+        Ok(writer.finish()?)
+    }
+
+    fn write_bytes(&self, encoder: impl ImageEncoder, channels: usize) -> Written {
+        let layout = if channels == 3 { ColorType::Rgb8 } else { ColorType::Rgba8 };
+        Ok(encoder.write_image(&self.bytes(channels), self.width(), self.height(), layout.into())?)
+    }
+
+    /// RGB or RGBA.
+    fn premultiplied(&self) -> Vec<f32> {
+        let linear = self.to_linear();
+        match self.channels() {
+            1 => linear.into_iter().flat_map(|value| [value; 3]).collect(),
+            3 => linear,
+            _ => linear.as_chunks().0.iter().flat_map(|&[r, g, b, a]| [r * a, g * a, b * a, a]).collect(),
+        }
+    }
+
+    fn write_exr(&self, file: &mut Vec<u8>) -> Written {
+        let layout = if self.channels() == 4 { ColorType::Rgba32F } else { ColorType::Rgb32F };
+        let (values, mut file) = (self.premultiplied(), Cursor::new(file));
+        let bytes = bytemuck::cast_slice(&values);
+        Ok(image::write_buffer_with_format(
+            &mut file,
+            bytes,
+            self.width(),
+            self.height(),
+            layout,
+            ImageFormat::OpenExr,
+        )?)
+    }
+}
+
+fn unwritable(cause: impl std::fmt::Display) -> Error {
+    Error::settings(format!("cannot encode the picture: {cause}"))
+}
+
+fn from_image(image: DynamicImage) -> Picture {
+    let (size, layout) = ((image.width(), image.height()), image.color());
+    let is_exr = matches!(layout, ColorType::Rgb32F | ColorType::Rgba32F);
+    let encoding = if is_exr { Encoding::Linear } else { Encoding::Display };
+    if !layout.has_alpha() {
+        return Picture::new(size, 3, encoding, image.into_rgb32f().into_raw());
+    }
+    let mut values = image.into_rgba32f().into_raw();
+    for [colour @ .., alpha] in values.as_chunks_mut::<4>().0 {
+        if is_exr && *alpha > 0.0 {
+            *colour = colour.map(|value| value / *alpha);
+        }
+    }
+    Picture::new(size, 4, encoding, values)
+}

@@ -1,0 +1,60 @@
+//! Drawing a part of a picture with the very pixels of the whole.
+
+use super::plan::Plan;
+use crate::engines::{path, raster, staging, whitted};
+use crate::error::{Error, Result};
+use crate::job::{Engine, Settings};
+use crate::math::digest;
+use crate::picture::{Berth, Picture};
+use crate::scene::Scene;
+use crate::shading::STAR_TILE;
+
+/// Two blank parts: the region, and the whole tiles around it that have to be drawn for it.
+pub fn blanks(
+    scene: &Scene,
+    settings: &Settings,
+    plan: &Plan,
+    [x, y, width, height]: [u32; 4],
+) -> Result<[Picture; 2]> {
+    let whole = <[u32; 2]>::from(plan.size);
+    let end = [x.saturating_add(width), y.saturating_add(height)];
+    if width == 0 || height == 0 || end[0] > whole[0] || end[1] > whole[1] {
+        return Err(Error::settings(format!(
+            "the region {x},{y},{width},{height} must have pixels, and lie within the size {}x{}",
+            whole[0], whole[1]
+        )));
+    }
+    let (tile, render) = (tile(scene, plan).map(|side| side as u32), fingerprint(scene, settings, plan));
+    let margin =
+        if plan.engine == Engine::Path && plan.effort.denoise { path::DENOISER_REACH as u32 } else { 0 };
+    let blank = |corner: [u32; 2], end: [u32; 2]| {
+        let ((channels, encoding), size) = (plan.layout(), (end[0] - corner[0], end[1] - corner[1]));
+        let mut part = Picture::blank(size, channels, encoding)?;
+        part.berth = Some(Berth { corner, whole, render });
+        Ok(part)
+    };
+    let outer_corner = [0, 1].map(|axis| [x, y][axis].saturating_sub(margin) / tile[axis] * tile[axis]);
+    let outer_end = [0, 1].map(|axis| (end[axis] + margin).next_multiple_of(tile[axis]).min(whole[axis]));
+    Ok([blank([x, y], end)?, blank(outer_corner, outer_end)?])
+}
+
+fn tile(scene: &Scene, plan: &Plan) -> [usize; 2] {
+    match plan.engine {
+        _ if scene.stage.is_some() => [staging::TILE; 2],
+        _ if scene.world.is_empty() && plan.sky(scene).is_some() => STAR_TILE,
+        Engine::Raster => raster::TILE,
+        Engine::Whitted => [whitted::TILE; 2],
+        Engine::Path => [path::TILE; 2],
+    }
+}
+
+/// A hash of all that decides the whole picture's pixels.
+fn fingerprint(scene: &Scene, settings: &Settings, plan: &Plan) -> u64 {
+    let (region, threads, simd, device) = Default::default();
+    let settings =
+        Settings { region, threads, simd, device, frame: Some(plan.time.frame), ..settings.clone() };
+    let settings = settings.size(plan.size.0, plan.size.1).samples(plan.samples).engine(plan.engine);
+    let light = plan.light.panorama.as_ref().map(|panorama| digest(bytemuck::cast_slice(&panorama.texels)));
+    // A program may have made or changed the stage.
+    digest(format!("{:?}", (scene.digest, &scene.stage, settings, &plan.moment, light)).as_bytes())
+}

@@ -1,0 +1,31 @@
+//! Deciding the moment that a frame shows.
+
+use crate::error::{Error, Result};
+use crate::job::Settings;
+use crate::limits;
+use crate::scene::{Moment, Scene, Time, World};
+
+pub fn time(scene: &Scene, settings: &Settings) -> Result<Time> {
+    let fps = settings.fps.or(scene.settings.fps).unwrap_or(Time::START.fps);
+    if !limits::FPS.contains(&fps) {
+        let (least, most) = limits::FPS.into_inner();
+        return Err(Error::settings(format!("frames a second must be from {least} to {most}, not {fps}")));
+    }
+    Ok(Time { frame: settings.frame.unwrap_or(0), fps })
+}
+
+/// `None` if no clip plays.
+pub fn moment(world: &World, settings: &Settings, time: Time) -> Result<Option<Moment>> {
+    let moment = Moment { clip: settings.clip.clone(), seconds: time.frame as f64 / time.fps };
+    match (&settings.clip, world.clip_seconds(&moment)) {
+        (Some(name), None) => {
+            let names: Vec<String> = world.clips().map(|clip| format!("{:?}", clip.name)).collect();
+            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+            Err(Error::settings(format!("there is no clip {name:?}: the file has {known}")))
+        }
+        (Some(_), _) => Ok(Some(moment)),
+        (None, length) => {
+            Ok(length.and(settings.frame).filter(|_| settings.turntable.is_none()).map(|_| moment))
+        }
+    }
+}
