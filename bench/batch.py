@@ -11,9 +11,8 @@ from pathlib import Path
 
 import models
 from cost import Command, measure
-from table import Row, Table
-
 from rushlight import Scene, farm, render
+from table import Row, Table
 
 RUSHLIGHT = Path(sys.executable).with_name("rushlight")
 MODELS = 1000

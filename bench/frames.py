@@ -11,11 +11,10 @@ from typing import Any
 import models
 import numpy as np
 import pyrender
+import rushlight
 import trimesh
 from numpy.typing import NDArray
 from table import Row, Table
-
-import rushlight
 
 SIZE = (640, 480)
 FOCAL = 800.0

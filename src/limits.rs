@@ -10,9 +10,15 @@ pub const FPS: RangeInclusive<f64> = 0.001..=1e6;
 pub const FRAMES: u64 = i32::MAX as u64;
 pub const DEPTH: u32 = 1_000;
 pub const THREADS: usize = 1_024;
+/// Of one picture that is read, once it is decoded.
+const DECODED_BYTES: u64 = 1 << 30;
+/// PNG's best is 8,256. Only a picture of one colour gets further, in any format.
+const PIXELS_IN_A_BYTE: u64 = 10_000;
+/// Summed over a glTF file's images.
+pub const TEXELS: u64 = 1 << 30;
 /// A BVH leaf keeps its first triangle's number in 28 bits.
 pub const MESH_TRIANGLES: usize = 1 << 28;
-/// Uses of meshes in one model, with every instance counted.
+/// Uses of meshes in one model or scene, with every instance counted.
 pub const PARTS: usize = 1 << 20;
 /// The triangle test multiplies three lengths, which must stay finite in f32.
 pub const MAGNITUDE: f64 = 1e12;
@@ -51,6 +57,24 @@ pub fn check_picture_size(width: u32, height: u32) -> Result<(), String> {
     } else if width.max(height) > PICTURE_SIDE || u64::from(width) * u64::from(height) > PICTURE_PIXELS {
         Err(format!(
             "the size {width}x{height} is too large: the limit is {PICTURE_SIDE} a side and {PICTURE_PIXELS} pixels"
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+/// Says why a picture whose header gives this size and these decoded bytes is not read from a file of this length.
+pub fn check_decoding((width, height): (u32, u32), decoded: u64, length: usize) -> Result<(), String> {
+    check_picture_size(width, height)?;
+    let pixels = u64::from(width) * u64::from(height);
+    if pixels > (length as u64 * PIXELS_IN_A_BYTE).max(1 << 24) {
+        Err(format!(
+            "its header promises {width}x{height} pixels, past the limit of {PIXELS_IN_A_BYTE} for each of its {length} bytes"
+        ))
+    } else if decoded > DECODED_BYTES {
+        Err(format!(
+            "its {width}x{height} pixels are past the limit of {} MiB once decoded",
+            DECODED_BYTES >> 20
         ))
     } else {
         Ok(())

@@ -111,14 +111,23 @@ def test_regions_merge_into_the_whole():
         rushlight.merge(parts[:1])
 
 
-@pytest.mark.parametrize(("name", "mean_error"), [("spin.apng", 0), ("spin.gif", 2)])
-def test_pillow_plays_a_movie_at_its_pace(name, mean_error):
+def dithered_by_pillow(picture):
+    image = Image.fromarray(picture.array)
+    return image.quantize(palette=image.quantize())
+
+
+@pytest.mark.parametrize("name", ["spin.apng", "spin.gif"])
+def test_pillow_plays_a_movie_at_its_pace_and_would_do_no_better(name):
     pictures = [render("demo:gallery", size=(64, 48), samples=1, turntable=40, frame=n) for n in range(6)]
     rushlight.save_movie(name, iter(pictures), fps=30, frames=6)
     movie, milliseconds = Image.open(name), 0
     for number, picture in enumerate(pictures):
         movie.seek(number)
-        assert np.abs(np.asarray(movie.convert("RGB"), dtype=int) - picture.array).mean() <= mean_error
+        ours, theirs = (
+            np.abs(np.asarray(image.convert("RGB"), dtype=int) - picture.array).mean()
+            for image in (movie, dithered_by_pillow(picture))
+        )
+        assert ours <= (theirs if name.endswith("gif") else 0)
         milliseconds += movie.info["duration"]
     assert (movie.n_frames, round(milliseconds)) == (6, 200)
 

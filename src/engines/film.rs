@@ -23,6 +23,8 @@ pub struct Film<'a> {
     pub tone: Tone,
     /// The surroundings, if the camera sees them in place of the background.
     pub sky: Option<(&'a Surroundings, View)>,
+    /// The background's colour without the sRGB curve.
+    pub linear_background: Vec3,
     /// The light that is shown as the background's colour.
     pub background_light: Vec3,
 }
@@ -42,10 +44,15 @@ impl Film<'_> {
         columns: Range<usize>,
         rows: Range<usize>,
     ) {
-        if self.backdrop.is_none() && self.sky.is_none() && (self.tone == Tone::Stored || tile.holds_bytes())
-        {
-            let (colour, alpha) = self.empty_pixel();
-            return tile.fill(columns, rows, colour.extend(alpha).into());
+        let (colour, alpha) = self.empty_pixel();
+        match self.backdrop.is_none() && self.sky.is_none() {
+            true if self.tone == Tone::Stored || tile.holds_bytes() => {
+                return tile.fill(columns, rows, colour.extend(alpha).into());
+            }
+            true if !self.transparent => {
+                return tile.fill_light(columns, rows, self.linear_background, colour);
+            }
+            _ => {}
         }
         for y in rows {
             for x in columns.clone().step_by(LANES) {
@@ -94,7 +101,7 @@ impl Film<'_> {
             }
             _ => (
                 Vec3s::splat(simd, self.background),
-                decoded(Vec3s::splat(simd, self.background)),
+                Vec3s::splat(simd, self.linear_background),
                 floats(simd, 1.0),
             ),
         };

@@ -44,13 +44,22 @@ pub fn unreadable(path: &Path, cause: &str) -> Error {
     refusal(path, format!("cannot read the picture: {cause}"))
 }
 
-/// The name tells only the formats that have no signature.
+/// How many pixels a picture's header promises, or 0 if it is not one that would be decoded.
+pub fn count_pixels(bytes: &[u8]) -> u64 {
+    decoder(bytes, Path::new(""))
+        .map_or(0, |decoder| u64::from(decoder.dimensions().0) * u64::from(decoder.dimensions().1))
+}
+
 pub fn decode(bytes: &[u8], name: &Path) -> Result<DynamicImage, String> {
+    DynamicImage::from_decoder(decoder(bytes, name)?).map_err(|cause| cause.to_string())
+}
+
+/// The name tells only the formats that have no signature.
+fn decoder<'a>(bytes: &'a [u8], name: &Path) -> Result<impl ImageDecoder + use<'a>, String> {
     let mut reader = ImageReader::new(Cursor::new(bytes));
     ImageFormat::from_path(name).into_iter().for_each(|format| reader.set_format(format));
     let reader = reader.with_guessed_format().map_err(|cause| cause.to_string())?;
     let decoder = reader.into_decoder().map_err(|cause| cause.to_string())?;
-    let (width, height) = decoder.dimensions();
-    limits::check_picture_size(width, height)?;
-    DynamicImage::from_decoder(decoder).map_err(|cause| cause.to_string())
+    limits::check_decoding(decoder.dimensions(), decoder.total_bytes(), bytes.len())?;
+    Ok(decoder)
 }

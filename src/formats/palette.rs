@@ -25,8 +25,9 @@ pub fn frame(rgba: &[u8], width: u16, has_alpha: bool) -> gif::Frame<'static> {
         });
         numbers.len() < 256
     });
+    let lessons = || others.repeat(LESSONS.div_ceil(others.len()));
     let network = (!fits)
-        .then(|| NeuQuant::new((others.len() / LESSONS).clamp(1, 30) as i32, 255, others.as_flattened()));
+        .then(|| NeuQuant::new((others.len() / LESSONS).clamp(1, 30) as i32, 255, lessons().as_flattened()));
     if let Some(network) = &network {
         palette.splice(3.., network.color_map_rgb());
         numbers.clear();

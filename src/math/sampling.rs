@@ -81,10 +81,16 @@ pub fn on_disk<S: Simd>((area, turns): (Floats<S>, Floats<S>)) -> (Floats<S>, Fl
 }
 
 /// From the unit square to directions above the xy plane, with a density of z / π.
+///
+/// Squares around the centre become circles (Shirley and Chiu, 1997), which keeps neighbours close.
 #[inline(always)]
-pub fn by_cosine<S: Simd>(point: (Floats<S>, Floats<S>)) -> Vec3s<S> {
-    let (x, y) = on_disk(point);
-    Vec3s::new(x, y, (-point.0 + 1.0).sqrt())
+pub fn by_cosine<S: Simd>((u, v): (Floats<S>, Floats<S>)) -> Vec3s<S> {
+    let (x, y) = (u * 2.0 - 1.0, v * 2.0 - 1.0);
+    let (radius, is_wide) = (x.abs().max(y.abs()), x.abs().simd_gt(y.abs()));
+    let sine = sine_of_turns(saturate(x.abs().min(y.abs()) / radius) * 0.125);
+    let (long, short) = (radius * (-sine * sine + 1.0).sqrt(), radius * sine);
+    let rise = (-radius * radius + 1.0).max(1e-7).sqrt();
+    Vec3s::new(is_wide.select(long, short).copysign(x), is_wide.select(short, long).copysign(y), rise)
 }
 
 /// A key that differs for each seed and each use of it, by the steps of SplitMix64.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::colour::{BYTE_NUDGE, to_byte};
-use crate::math::Vec3s;
 use crate::math::lanes::*;
+use crate::math::{Vec3, Vec3s};
 
 /// No tile is higher.
 pub const TILE_ROWS: usize = 64;
@@ -108,6 +108,13 @@ impl Tile<'_> {
         let Some(channels) = self.float_channels else { return self.put_bytes((x, y), pack(colour, alpha)) };
         let (line, at) = (&mut *self.lines[y - self.rows.start], x - self.columns.start);
         let planes = [*colour.x, *colour.y, *colour.z, *alpha];
+        // Copies of a fixed length are a few shuffles and stores.
+        match (channels, &mut line[at * channels..]) {
+            (1, cells) if cells.len() >= LANES => return interleave::<1>(&planes, cells),
+            (3, cells) if cells.len() >= 3 * LANES => return interleave::<3>(&planes, cells),
+            (4, cells) if cells.len() >= 4 * LANES => return interleave::<4>(&planes, cells),
+            _ => {}
+        }
         for (lane, pixel) in line[at * channels..].chunks_exact_mut(channels).take(LANES).enumerate() {
             for (cell, plane) in pixel.iter_mut().zip(&planes) {
                 *cell = plane[lane].to_ne_bytes();
@@ -124,8 +131,11 @@ impl Tile<'_> {
         alpha: Floats<S>,
         packed: Ints<S>,
     ) {
-        self.put(x, y, light, alpha);
         let cells = self.float_channels.unwrap_or(1);
+        if cells == 4 {
+            return self.put(x, y, light, packed.bitcast());
+        }
+        self.put(x, y, light, alpha);
         let pixels =
             self.lines[y - self.rows.start][(x - self.columns.start) * cells..].chunks_exact_mut(cells);
         pixels.zip(*packed).for_each(|(pixel, packed)| pixel[cells - 1] = packed.to_ne_bytes());
@@ -155,6 +165,13 @@ impl Tile<'_> {
         }
     }
 
+    /// As [`fill`](Self::fill), for a tile that holds opaque linear light and the packed pixels that show it.
+    #[inline(always)]
+    pub fn fill_light(&mut self, columns: Range<usize>, rows: Range<usize>, light: Vec3, shown: Vec3) {
+        let packed = f32::from_ne_bytes([to_byte(shown.x), to_byte(shown.y), to_byte(shown.z), u8::MAX]);
+        self.fill(columns, rows, light.extend(packed).into());
+    }
+
     /// Gives a rectangle one colour and alpha.
     #[inline(always)]
     pub fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, rgba: [f32; 4]) {
@@ -170,6 +187,13 @@ impl Tile<'_> {
                 Some(_) => cells.as_chunks_mut().0.fill(floats),
             }
         }
+    }
+}
+
+#[inline(always)]
+fn interleave<const CHANNELS: usize>(planes: &[[f32; LANES]; 4], cells: &mut [[u8; 4]]) {
+    for (at, cell) in cells[..CHANNELS * LANES].iter_mut().enumerate() {
+        *cell = planes[at % CHANNELS][at / CHANNELS].to_ne_bytes();
     }
 }
 

@@ -143,6 +143,10 @@ impl Picture {
 
     /// The first 1, 3 or 4 of each pixel's RGBA bytes.
     pub(crate) fn bytes(&self, channels: usize) -> Vec<u8> {
+        if (self.encoding, self.channels, channels) == (Encoding::Light, 3, 3) {
+            let pixels: &[[[u8; 4]; 4]] = bytemuck::cast_slice(&self.values);
+            return pixels.iter().map(|&[.., [r, g, b, _]]| [r, g, b]).collect::<Vec<_>>().into_flattened();
+        }
         let rgba = self.to_rgba8();
         let pixels = rgba.as_chunks::<4>().0.iter();
         match channels {

@@ -106,6 +106,7 @@ impl Plan {
             sky: surroundings
                 .filter(|_| self.light.is_sky_seen && self.pass == Pass::Colour)
                 .map(|sky| (sky, self.view())),
+            linear_background: background.map(colour::to_linear),
             background_light: self.tone().light_shown_as(background),
         }
     }

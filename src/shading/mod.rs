@@ -41,8 +41,8 @@ pub struct Shader {
     pub lamps: Vec<Lamp>,
     pub ambient: Vec3,
     pub surroundings: Surroundings,
-    /// Whether shadows must look at surfaces to know what gets past them.
-    has_cutouts: bool,
+    /// Whether rays must look at surfaces to know what gets past them.
+    pub has_cutouts: bool,
     pub style: Style,
 }
 

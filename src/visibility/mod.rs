@@ -4,6 +4,8 @@
 //! bodies and one inside each mesh. Rays come eight at a time.
 
 mod bvh;
+mod crowd;
+mod hull;
 mod layout;
 mod mesh_tree;
 mod per_mesh;
@@ -14,6 +16,7 @@ mod tracer;
 mod triangles;
 mod view;
 
+pub use crowd::{Crowd, rays_of};
 pub use layout::{Body, Form, Instance, Layout};
 pub use per_mesh::PerMesh;
 pub use shapes::Solid;

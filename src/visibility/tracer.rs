@@ -1,38 +1,41 @@
 //! Rays against a whole world.
 
+use glam::Vec3Swizzles;
+
 use super::bvh::{Bvh, Item, Slabs, Stack, Walk};
+use super::hull::{Approach, Hull, padded_bounds};
 use super::layout::{Body, Form, Layout};
 use super::mesh_tree::{MeshScratch, MeshTree};
 use super::{Hits, NOTHING, PerMesh, Rays};
 use crate::job::Workers;
 use crate::math::lanes::*;
-use crate::math::{Bounds, Level, Vec3, Vec3s};
+use crate::math::{Bounds, Level};
 
 /// Up to this many bodies are quicker to test one after another than through a tree.
 const FEW_BODIES: usize = 24;
+/// A body whose box has this share of the surface of the whole scene's is met by so many rays that a tree cannot help.
+const LARGE: f64 = 0.1;
 
 /// A layout with the trees that rays need. Meshes keep theirs for as long as they stay in the layout.
 #[derive(Default)]
 pub struct Tracer {
     pub layout: Layout,
     pub trees: PerMesh<MeshTree>,
-    /// For each body.
-    hulls: Vec<Hull>,
-    /// The bodies that every ray is tested against: the endless ones, or all if they are few.
+    /// The bodies that every ray is tested against: the endless and the large ones, or all if they are few.
     pub listed: Vec<usize>,
+    /// For each of those.
+    pub(super) hulls: Vec<Hull>,
+    has_hulls: bool,
     /// The other bodies, in the order of the tree's leaves.
     pub sorted: Vec<Item>,
     pub bvh: Bvh,
 }
 
-/// The centre and squared radius of a sphere around a body, where testing that first saves time.
-struct Hull(Option<(Vec3, f32)>);
-
 /// One thread's memory for tracing.
 #[derive(Default)]
 pub struct Stacks {
     bodies: Stack,
-    triangles: MeshScratch,
+    pub(super) triangles: MeshScratch,
 }
 
 impl Tracer {
@@ -40,18 +43,26 @@ impl Tracer {
     pub fn prepare(&mut self, level: Level, workers: &Workers) {
         self.trees.update(&self.layout, workers, |mesh| MeshTree::build(mesh, level, workers));
         let bodies = &self.layout.bodies;
-        self.hulls.clear();
-        self.hulls.extend(bodies.iter().map(Hull::around));
+        let surface = |bounds: Bounds| bounds.size().dot(bounds.size().yzx());
+        let least =
+            LARGE * surface(bodies.iter().filter_map(|body| body.bounds).fold(Bounds::EMPTY, Bounds::union));
+        let is_large = |body: &Body| body.bounds.is_some_and(|bounds| surface(bounds) >= least);
+        let are_large_few = bodies.iter().filter(|body| is_large(body)).count() <= FEW_BODIES / 2;
         self.listed.clear();
         self.sorted.clear();
         for (number, body) in bodies.iter().enumerate() {
-            match padded_bounds(body).filter(|_| bodies.len() > FEW_BODIES) {
+            match padded_bounds(body)
+                .filter(|_| bodies.len() > FEW_BODIES && !(are_large_few && is_large(body)))
+            {
                 Some(bounds) => {
                     self.sorted.push(Item::new(number, bounds.min.as_vec3(), bounds.max.as_vec3()))
                 }
                 None => self.listed.push(number),
             }
         }
+        self.hulls.clear();
+        self.hulls.extend(self.listed.iter().map(|&number| Hull::around(&bodies[number])));
+        self.has_hulls = self.hulls.iter().any(Hull::is_there);
         if !self.sorted.is_empty() {
             self.bvh.build(&mut self.sorted, 1, level, workers);
         }
@@ -73,13 +84,30 @@ impl Tracer {
         cull: bool,
         stacks: &mut Stacks,
     ) -> Hits<S> {
-        let mut hits = Hits::none(reach.min(f32::MAX));
-        for &body in &self.listed {
-            self.hit_body(body, rays, active, cull, &mut hits, &mut stacks.triangles);
+        let (mut hits, approach) = (Hits::none(reach.min(f32::MAX)), Approach::of(rays, self.has_hulls));
+        for (&body, hull) in self.listed.iter().zip(&self.hulls) {
+            let near = hull.met_by(&approach, hits.distance, active);
+            if !hull.is_there() || near.any_true() {
+                self.hit_body(body, rays, near, cull, &mut hits, &mut stacks.triangles);
+            }
         }
-        if self.sorted.is_empty() {
-            return hits;
+        if !self.sorted.is_empty() {
+            self.hit_tree(simd, rays, active, cull, &mut hits, stacks);
         }
+        hits
+    }
+
+    /// Improves the hits by the bodies in the tree.
+    #[simd]
+    pub(super) fn hit_tree<S: Simd>(
+        &self,
+        simd: S,
+        rays: &Rays<S>,
+        active: Mask<S>,
+        cull: bool,
+        hits: &mut Hits<S>,
+        stacks: &mut Stacks,
+    ) {
         let mut slabs = Slabs::new(&self.bvh, rays, hits.distance, active);
         while let Some((leader, group)) = slabs.next_group(&self.bvh, rays) {
             let group = group.mask(simd);
@@ -93,13 +121,12 @@ impl Tracer {
                         rays,
                         inside,
                         cull,
-                        &mut hits,
+                        hits,
                         &mut stacks.triangles,
                     );
                 }
             }
         }
-        hits
     }
 
     /// The share of light that gets as far as `reach` along each active ray; 0 in the other lanes.
@@ -117,8 +144,12 @@ impl Tracer {
     ) -> Floats<S> {
         let reach = reach.min(f32::MAX);
         let mut light = Light { share: only(active, floats(simd, 1.0)), alive: active, through_glass };
-        for &body in &self.listed {
-            if self.dim(body, rays, reach, light.alive, &mut light, &mut stacks.triangles) {
+        let approach = Approach::of(rays, self.has_hulls);
+        for (&body, hull) in self.listed.iter().zip(&self.hulls) {
+            let near = hull.met_by(&approach, reach, light.alive);
+            if (!hull.is_there() || near.any_true())
+                && self.dim(body, rays, reach, near, &mut light, &mut stacks.triangles)
+            {
                 return light.share;
             }
         }
@@ -153,7 +184,7 @@ impl Tracer {
     }
 
     #[inline(always)]
-    fn hit_body<S: Simd>(
+    pub(super) fn hit_body<S: Simd>(
         &self,
         body: usize,
         rays: &Rays<S>,
@@ -162,9 +193,6 @@ impl Tracer {
         hits: &mut Hits<S>,
         stack: &mut MeshScratch,
     ) {
-        if self.hulls[body].is_missed(rays, active) {
-            return;
-        }
         let cull = cull && self.layout.bodies[body].is_culled;
         match (&self.layout.bodies[body].form, self.trees.of(body)) {
             (Form::Solid(solid), _) => {
@@ -200,9 +228,6 @@ impl Tracer {
         stack: &mut MeshScratch,
     ) -> bool {
         let body = &self.layout.bodies[number];
-        if self.hulls[number].is_missed(rays, active) {
-            return false;
-        }
         let crossed = match (&body.form, self.trees.of(number)) {
             (Form::Solid(solid), _) => match solid.cross(rays, active, false) {
                 Some(crossing) => crossing.lanes & crossing.distance.simd_lt(reach),
@@ -228,35 +253,4 @@ struct Light<S: Simd> {
     share: Floats<S>,
     alive: Mask<S>,
     through_glass: bool,
-}
-
-impl Hull {
-    fn around(body: &Body) -> Self {
-        let is_costly = match &body.form {
-            Form::Solid(solid) => solid.is_costly(),
-            Form::Mesh(_) => true,
-        };
-        let sphere = |bounds: Bounds| {
-            (bounds.centre().as_vec3(), (bounds.size().length_squared() / 4.0 * 1.01) as f32)
-        };
-        Self(padded_bounds(body).filter(|_| is_costly).map(sphere))
-    }
-
-    /// Whether no active ray meets it.
-    #[inline(always)]
-    fn is_missed<S: Simd>(&self, rays: &Rays<S>, active: Mask<S>) -> bool {
-        let Some((centre, radius_squared)) = self.0 else { return false };
-        let to_centre = Vec3s::splat(active.token(), centre) - rays.origin;
-        let ahead = to_centre.dot(rays.direction).max(0.0);
-        // A far ray's rounding errors grow with its distance.
-        let slack = ahead * ahead * 1e-9 + radius_squared;
-        !(active & (to_centre - rays.direction * ahead).length_squared().simd_le(slack)).any_true()
-    }
-}
-
-/// The body's box, grown by more than its test can err.
-fn padded_bounds(body: &Body) -> Option<Bounds> {
-    let bounds = body.bounds?;
-    let padding = (bounds.magnitude() + f64::from(body.magnitude)) * 2e-6;
-    Some(Bounds { min: bounds.min - padding, max: bounds.max + padding })
 }

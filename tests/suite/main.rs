@@ -7,6 +7,7 @@ mod agreement;
 mod batches;
 #[cfg(feature = "cli")]
 mod command_line;
+mod damage;
 mod diagram;
 mod gltf_errors;
 mod gltf_files;

@@ -1,6 +1,6 @@
 //! glTF animation and turntables. A frame is held against a still file of the pose that it should show.
 
-use glam::{DQuat, Mat4};
+use glam::DQuat;
 use rushlight::viewer::Viewer;
 use rushlight::{Engine, Pass, Renderer, Scene, Settings};
 use serde_json::{Value, json};
@@ -54,29 +54,6 @@ fn a_parent_turns_the_short_way_at_a_steady_rate() {
     let keys = [turn(0.0), -turn(160.0)].map(|key| key.as_quat().to_array());
     gltf.animate("", (parent, "rotation", "LINEAR"), &[0.0, 1.0], keys.as_flattened());
     assert_shows(&gltf, fixed().frame(1), |nodes| nodes[parent]["rotation"] = json!(turn(40.0).to_array()));
-}
-
-fn with_three_clips() -> Gltf {
-    let mut gltf = Gltf::quartered();
-    let (joints, weights) = (
-        gltf.accessor(&[[0_u8; 4], [0; 4], [1; 4], [1; 4]], UNSIGNED_BYTE, "VEC4"),
-        gltf.floats(&[[1.0, 0.0, 0.0, 0.0]; 4]),
-    );
-    gltf.set_attribute("JOINTS_0", joints);
-    gltf.set_attribute("WEIGHTS_0", weights);
-    let wider = gltf.floats(&[[-2.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0; 3], [0.0; 3]]);
-    gltf.primitive()["targets"] = json!([{"POSITION": wider}]);
-    let (bones, binds) = (
-        [gltf.root(json!({})), gltf.root(json!({}))],
-        gltf.accessor(&[Mat4::IDENTITY.to_cols_array(); 2], FLOAT, "MAT4"),
-    );
-    gltf.json["nodes"][0]["skin"] =
-        gltf.add("skins", json!({"joints": bones, "inverseBindMatrices": binds})).into();
-    let speck = gltf.add_square(json!({}), json!({"scale": [0, 0, 0], "translation": [-2, 2, 0]}));
-    gltf.animate("Lean", (bones[1], "translation", "LINEAR"), &[0.0, 1.0], &[0.0, 0.0, 0.0, 4.0, 2.0, 0.0]);
-    gltf.animate("Spread", (0, "weights", "LINEAR"), &[0.0, 1.0], &[0.0, 1.0]);
-    gltf.animate("Grow", (speck, "scale", "LINEAR"), &[0.0, 1.0], &[0.0, 0.0, 0.0, 1.0, 1.0, 1.0]);
-    gltf
 }
 
 #[test]

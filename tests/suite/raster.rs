@@ -234,3 +234,12 @@ fn an_aperture_that_cannot_blur_is_a_warning() {
     let picture = draw(&Sketch::random(1, 4).scene(), &raster(16, 16).samples(4).aperture(0.2));
     assert_mentions(&picture.report().warnings[0], &["aperture", "rasterizer"]);
 }
+
+#[test]
+fn creases_within_one_smooth_mesh_are_anti_aliased() {
+    let roof = "v -3 0 -3\nv -0.4 -2 -3\nv 3 0 -3\nv -3 0 3\nv 0.4 -2 3\nv 3 0 3\nf 1 2 5 4\nf 2 3 6 5";
+    let scene = crate::support::scene_with("LIGHT; LOC 9 -6 0; OBJECT; FILE roof.obj", &[("roof.obj", roof)]);
+    let [found, expected] = [Engine::Raster, Engine::Whitted]
+        .map(|engine| pixels(&draw(&scene, &sized(48, 48).samples(64).shadows(false).engine(engine))));
+    assert_eq!(count_differing(&found, &expected, 12), 0);
+}

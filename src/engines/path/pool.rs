@@ -3,7 +3,7 @@
 use super::media::Media;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
-use crate::visibility::{Hits, NOTHING, Rays, Stacks, Tracer};
+use crate::visibility::{Crowd, Hits, NOTHING, Rays, Stacks, Tracer, rays_of};
 
 /// Bodies share this many bins in turn.
 const BINS: usize = 64;
@@ -33,10 +33,12 @@ pub struct Paths<S: Simd> {
 
 #[derive(Default)]
 pub struct Pool {
-    /// Each path's two records.
+    /// Each path's two records, and room for more.
     records: [Vec<[f32; LANES]>; 2],
-    /// Distance, body and triangle.
-    hits: Vec<(f32, i32, i32)>,
+    count: usize,
+    hits: Crowd,
+    /// Whether any has met nothing but holes, so that it passes back faces.
+    has_camera_rays: bool,
     order: Vec<i32>,
 }
 
@@ -54,17 +56,19 @@ impl<S: Simd> Paths<S> {
 
 impl Pool {
     pub fn len(&self) -> usize {
-        self.records[0].len()
+        self.count
     }
 
     pub fn clear(&mut self) {
-        self.records.iter_mut().for_each(Vec::clear);
+        self.count = 0;
+        self.has_camera_rays = false;
     }
 
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, paths: &Paths<S>, active: Mask<S>) {
         let Paths { rays: Rays { origin, direction }, weight, media: Media([first, second, third]), .. } =
             *paths;
+        self.has_camera_rays |= (active & paths.have(IS_FROM_CAMERA)).any_true();
         let tag = paths.slots << FLAG_BITS | paths.flags;
         let fields = [
             [
@@ -88,26 +92,35 @@ impl Pool {
                 paths.bounces.bitcast(),
             ],
         ];
+        let lanes = LaneSet::of(active);
         for (records, [a, b, c, d, e, f, g, h]) in self.records.iter_mut().zip(&fields) {
-            let rows = transpose(active.token(), [a, b, c, d, e, f, g, h]);
-            for lane in LaneSet::of(active) {
-                records.push(*rows[lane]);
+            let (rows, mut end) = (transpose(active.token(), [a, b, c, d, e, f, g, h]), self.count);
+            if records.len() < end + LANES {
+                records.resize(2 * (end + LANES), [0.0; LANES]);
+            }
+            // Writing every row, and moving on only after those that count, needs no branch.
+            for (lane, row) in rows.into_iter().enumerate() {
+                records[end] = *row;
+                end += (lanes.0 >> lane & 1) as usize;
             }
         }
+        self.count += lanes.size();
     }
 
     /// Finds every path's hit, and puts them in order.
     #[simd]
     pub fn trace<S: Simd>(&mut self, simd: S, tracer: &Tracer, stacks: &mut Stacks) {
-        let (count, reach) = (self.len(), floats(simd, f32::INFINITY));
-        self.hits.clear();
-        for first in (0..count).step_by(LANES) {
-            let [x, y, z, along_x, along_y, along_z, _, tag] =
-                gather(&self.records[0], (lane_numbers(simd) + first as i32).min(count as i32 - 1));
-            let (rays, active) = (
-                Rays { origin: Vec3s::new(x, y, z), direction: Vec3s::new(along_x, along_y, along_z) },
-                first_lanes(simd, (count - first).min(LANES)),
-            );
+        let (records, reach) = (&self.records[0][..self.count], floats(simd, f32::INFINITY));
+        if !self.has_camera_rays {
+            self.hits.trace(simd, tracer, records, stacks);
+            return self.sort();
+        }
+        self.hits.make_room(self.count);
+        for first in (0..self.count).step_by(LANES) {
+            let numbers = (lane_numbers(simd) + first as i32).min(self.count as i32 - 1);
+            let (rays, active) =
+                (rays_of(records, numbers), first_lanes(simd, (self.count - first).min(LANES)));
+            let [.., tag] = gather(records, numbers);
             let culls = active & (tag.bitcast::<Ints<S>>() & IS_FROM_CAMERA).simd_gt(0);
             let mut hits = Hits::none(reach);
             for (lanes, cull) in [(culls, true), (active & !culls, false)] {
@@ -120,23 +133,22 @@ impl Pool {
                     };
                 }
             }
-            let (distances, bodies, triangles) = (*hits.distance, *hits.body, *hits.triangle);
-            self.hits.extend((0..LANES).map(|lane| (distances[lane], bodies[lane], triangles[lane])));
+            self.hits.store(first, &hits);
         }
-        self.hits.truncate(count);
         self.sort();
     }
 
     fn sort(&mut self) {
         let (bin, mut starts) =
             (|body: i32| if body == NOTHING { 0 } else { 1 + body as usize % BINS }, [0; BINS + 2]);
-        self.hits.iter().for_each(|hit| starts[bin(hit.1) + 1] += 1);
+        let bodies = &self.hits.bodies[..self.count];
+        bodies.iter().for_each(|&body| starts[bin(body) + 1] += 1);
         (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        self.order.resize(self.hits.len() + LANES, 0);
-        self.order[self.hits.len()..].fill(0);
-        for (path, hit) in (0..).zip(&self.hits) {
-            self.order[starts[bin(hit.1)]] = path;
-            starts[bin(hit.1)] += 1;
+        self.order.resize(self.order.len().max(self.count + LANES), 0);
+        self.order[self.count..][..LANES].fill(0);
+        for (path, &body) in (0..).zip(bodies) {
+            self.order[starts[bin(body)]] = path;
+            starts[bin(body)] += 1;
         }
     }
 
@@ -147,11 +159,7 @@ impl Pool {
             (load_ints(simd, &self.order, first), first_lanes(simd, (self.len() - first).min(LANES)));
         let [x, y, z, along_x, along_y, along_z, density, tag] = gather(&self.records[0], numbers);
         let [red, green, blue, travelled, inner, middle, outer, bounces] = gather(&self.records[1], numbers);
-        let (mut distances, mut bodies, mut triangles, tag) =
-            ([0.0; LANES], [0; LANES], [0; LANES], tag.bitcast::<Ints<S>>());
-        for (lane, number) in numbers.to_array().into_iter().enumerate() {
-            (distances[lane], bodies[lane], triangles[lane]) = self.hits[number as usize];
-        }
+        let (hits, tag) = (self.hits.hits(numbers), tag.bitcast::<Ints<S>>());
         let paths = Paths {
             rays: Rays { origin: Vec3s::new(x, y, z), direction: Vec3s::new(along_x, along_y, along_z) },
             density,
@@ -162,11 +170,6 @@ impl Pool {
             flags: tag & ((1 << FLAG_BITS) - 1),
             bounces: bounces.bitcast(),
         };
-        let body = active.select(Ints::simd_from(simd, bodies), ints(simd, NOTHING));
-        (
-            paths,
-            Hits { distance: distances.simd_into(simd), body, triangle: triangles.simd_into(simd) },
-            active,
-        )
+        (paths, Hits { body: active.select(hits.body, ints(simd, NOTHING)), ..hits }, active)
     }
 }

@@ -1,4 +1,7 @@
 //! Choosing directions by an environment's brightness.
+//!
+//! Materials' own choices find the even part of a sky well, so these go to what is brighter than its mean
+//! (Karlík et al., "MIS Compensation", 2019).
 
 use std::f32::consts::PI;
 use std::sync::Arc;
@@ -8,6 +11,9 @@ use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::Panorama;
 use crate::shading::Surroundings;
+
+/// Dim parts still count with this share of their light.
+const LEAST_SHARE: f64 = 0.1;
 
 #[derive(Default)]
 pub struct Sky {
@@ -34,15 +40,17 @@ impl Sky {
                     .dot(Vec3::splat(1.0 / 3.0)),
             )
         };
-        let sums: Vec<f64> = (0..height)
-            .map(|y| {
-                let row: Vec<f64> =
-                    (0..width).map(|x| spread(&|down| spread(&|right| texel(x + right, y + down)))).collect();
-                accumulate(&row, &mut self.columns)
-                    * libm::sin((y as f64 + 0.5) / height as f64 * f64::from(PI))
-            })
-            .collect();
-        self.mean_light = accumulate(&sums, &mut self.rows) as f32 * PI / 2.0 / (width * height) as f32;
+        let area = |y: usize| libm::sin((y as f64 + 0.5) / height as f64 * f64::from(PI));
+        let whole: f64 =
+            (0..height).map(|y| (0..width).map(|x| texel(x + 1, y + 1)).sum::<f64>() * area(y)).sum();
+        let mean = whole * f64::from(PI) / 2.0 / (width * height) as f64;
+        let weight = |light: f64| (light - mean).max(light * LEAST_SHARE);
+        let of_row = |y: usize| {
+            let row = (0..width).map(|x| weight(spread(&|down| spread(&|right| texel(x + right, y + down)))));
+            accumulate(&row.collect::<Vec<_>>(), &mut self.columns) * area(y)
+        };
+        accumulate(&(0..height).map(of_row).collect::<Vec<_>>(), &mut self.rows);
+        self.mean_light = mean as f32;
     }
 
     /// Unit directions in the layout, and their density times π. There must be some light.

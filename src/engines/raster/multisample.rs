@@ -1,15 +1,19 @@
-//! Anti-aliasing: every sample is tested for coverage, but a pixel is shaded again only when what it shows changes.
+//! Anti-aliasing: every sample is tested for coverage, but a pixel is shaded again only when the surface that it shows changes.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::bins::Area;
 use super::buffers::{Buffers, CELLS, STRIDE, Seen};
 use super::painter::{Group, Painter, SPAN, Span, Spots};
 use super::projection::SUBPIXELS;
+use crate::engines::Shot;
+use crate::job::Shading;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::Tile;
-use crate::visibility::NOTHING;
+use crate::scene::Mesh;
+use crate::visibility::{Body, Form, Instance, NOTHING};
 
 /// Stands for the body of a pixel that is shaded at every sample.
 const RESTLESS: i32 = -2;
@@ -103,12 +107,14 @@ impl Multisample {
                     .compress(changed)
                     .store_slice(&mut self.queue[count..][..LANES]);
                 count += LaneSet::of(changed).size();
-                last.body
-                    .simd_eq(RESTLESS)
-                    .select(last.body, seen.body)
-                    .store_slice(&mut self.body[at..][..LANES]);
-                seen.triangle.store_slice(&mut self.triangle[at..][..LANES]);
+                if sample.number == 0 {
+                    seen.body.store_slice(&mut self.body[at..][..LANES]);
+                    seen.triangle.store_slice(&mut self.triangle[at..][..LANES]);
+                }
             }
+        }
+        if sample.number > 0 {
+            count = self.keep_new_surfaces(count, sample.buffers, painter.shot);
         }
         let mut span = Span::new(simd);
         for first in (0..count).step_by(SPAN * LANES) {
@@ -117,6 +123,33 @@ impl Multisample {
         if sample.number == 0 {
             self.find_hidden_edges(sample.area, painter);
         }
+    }
+
+    /// Takes from the queue the pixels that have only moved on along a smooth surface, and returns how many are left.
+    fn keep_new_surfaces(&mut self, count: usize, buffers: &Buffers, shot: &Shot<'_>) -> usize {
+        let (mut kept, may_be_smooth) =
+            (0, shot.shader.style.shading == Shading::Smooth && !shot.shader.style.wireframe);
+        for next in 0..count {
+            let at = self.queue[next] as usize;
+            let ((body, triangle, _), last) = (buffers.one(at), self.triangle[at]);
+            let is_same = match shot
+                .tracer
+                .layout
+                .bodies
+                .get(body as usize)
+                .filter(|_| may_be_smooth && body == self.body[at])
+            {
+                Some(Body { form: Form::Mesh(Instance { mesh, .. }), .. }) => {
+                    share_a_normal(mesh, [last, triangle])
+                }
+                _ => false,
+            };
+            self.queue[kept] = at as i32;
+            kept += usize::from(!is_same);
+            self.triangle[at] = select_unpredictable(is_same, last, triangle);
+            self.body[at] = if self.body[at] == RESTLESS { RESTLESS } else { body };
+        }
+        kept
     }
 
     #[inline(always)]
@@ -194,4 +227,13 @@ impl Multisample {
             }
         }
     }
+}
+
+/// Whether two triangles share a vertex that has a normal, so that no edge of any kind lies between them.
+#[inline(always)]
+fn share_a_normal(mesh: &Mesh, triangles: [i32; 2]) -> bool {
+    let [[a, b, c], others] = triangles.map(|triangle| mesh.triangles[triangle as usize]);
+    let is_shared = |vertex: u32| (others[0] == vertex) | (others[1] == vertex) | (others[2] == vertex);
+    let shared = select_unpredictable(is_shared(a), a, select_unpredictable(is_shared(b), b, c));
+    is_shared(shared) & (mesh.vertices[shared as usize].normal != [0.0; 3])
 }

@@ -3,6 +3,7 @@
 use super::buffers::Seen;
 use super::projection::Projection;
 use crate::engines::{Follower, Shot};
+use crate::job::Pass;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
@@ -112,6 +113,14 @@ impl Painter<'_> {
                 shot.view.rays(x.to_float::<Floats<S>>() + within[0], y.to_float::<Floats<S>>() + within[1]);
             let distance = self.projection.distance(*nearness, rays.direction.dot(shot.view.forward));
             *hits = Hits { distance, body: seen.body, triangle: seen.triangle };
+        }
+        if matches!(shot.pass, Pass::Depth | Pass::Mask) && !shot.shader.has_cutouts {
+            for Group { rays, hits, surface, colours, coverage, .. } in groups {
+                *colours = shot.unlit_value(rays, hits, surface).unwrap_or(*colours).only(hits.found());
+                *coverage = only(hits.found(), floats(simd, 1.0));
+                self.has_hits |= hits.found().any_true();
+            }
+            return;
         }
         self.fetch_corners(groups);
         if shot.shader.style.is_layered {

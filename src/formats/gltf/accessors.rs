@@ -83,7 +83,7 @@ impl Buffers<'_> {
     fn stored(&self, place: &Accessor, kind: u32, count: usize, width: usize) -> Outcome<Vec<f64>> {
         let Some(view) = place.buffer_view else {
             return if count <= MOST_ZEROS / width {
-                Ok(vec![0.0; count * width])
+                self.spend(count * width).map(|()| vec![0.0; count * width])
             } else {
                 Err(format!("its count of {count} has no data behind it"))
             };

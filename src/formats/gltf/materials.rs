@@ -9,6 +9,7 @@ use super::schema::{self, TextureUse};
 use super::{Outcome, item};
 use crate::formats::images;
 use crate::job::Workers;
+use crate::limits;
 use crate::math::{Affine2, Mat2, Vec2, Vec3};
 use crate::scene::{Alpha, Map, Material, Model, Physical, Role, Sampling, Share, Texture, Wrap};
 
@@ -150,6 +151,11 @@ fn decode(
     };
     let (mut jobs, mut workers) =
         (pictures.into_iter().map(fetch).collect::<Outcome<Vec<_>>>()?, Workers::default());
+    let texels: u64 =
+        jobs.iter().flat_map(|(_, bytes, _)| bytes).map(|bytes| images::count_pixels(bytes)).sum();
+    if texels > limits::TEXELS {
+        return Err(format!("its images have {texels} pixels, past the limit of {} in all", limits::TEXELS));
+    }
     if jobs.len() > 1 {
         workers.resize(0).map_err(|error| error.to_string())?;
     }

@@ -40,6 +40,10 @@ pub fn read(block: &Block<'_>, materials: &Materials<'_>, models: &mut Models<'_
     let number = world.objects.last().map_or(0, |last| last.block + 1);
     let chosen = materials.chosen_by(block);
     let Some(model) = models.named_by(block) else { return };
+    if world.objects.len() + model.parts.len() > limits::PARTS {
+        let message = format!("this takes the scene past the limit of {} uses of meshes", limits::PARTS);
+        return block.log.error(block.place_of("FILE"), message);
+    }
     world
         .rigs
         .extend(model.rig.clone().filter(|rig| !world.rigs.iter().any(|known| Arc::ptr_eq(known, rig))));

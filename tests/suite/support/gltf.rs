@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use glam::DVec3;
+use glam::{DVec3, Mat4};
 use image::{ImageFormat, RgbaImage};
 use rushlight::{Engine, Environment, Pass, Picture, Result, Scene, Settings};
 use serde_json::{Value, json};
@@ -338,4 +338,28 @@ pub fn assert_alike(a: &Scene, b: &Scene, case: &str) {
         let differing = count_differing(&a, &b, 4);
         assert!(differing <= 10, "{differing} pixels of {case} differ in {engine:?}");
     }
+}
+
+/// A square that can `Lean` by a skin and `Spread` by a morph, and one of no size that can `Grow`.
+pub fn with_three_clips() -> Gltf {
+    let mut gltf = Gltf::quartered();
+    let (joints, weights) = (
+        gltf.accessor(&[[0_u8; 4], [0; 4], [1; 4], [1; 4]], UNSIGNED_BYTE, "VEC4"),
+        gltf.floats(&[[1.0, 0.0, 0.0, 0.0]; 4]),
+    );
+    gltf.set_attribute("JOINTS_0", joints);
+    gltf.set_attribute("WEIGHTS_0", weights);
+    let wider = gltf.floats(&[[-2.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0; 3], [0.0; 3]]);
+    gltf.primitive()["targets"] = json!([{"POSITION": wider}]);
+    let (bones, binds) = (
+        [gltf.root(json!({})), gltf.root(json!({}))],
+        gltf.accessor(&[Mat4::IDENTITY.to_cols_array(); 2], FLOAT, "MAT4"),
+    );
+    gltf.json["nodes"][0]["skin"] =
+        gltf.add("skins", json!({"joints": bones, "inverseBindMatrices": binds})).into();
+    let speck = gltf.add_square(json!({}), json!({"scale": [0, 0, 0], "translation": [-2, 2, 0]}));
+    gltf.animate("Lean", (bones[1], "translation", "LINEAR"), &[0.0, 1.0], &[0.0, 0.0, 0.0, 4.0, 2.0, 0.0]);
+    gltf.animate("Spread", (0, "weights", "LINEAR"), &[0.0, 1.0], &[0.0, 1.0]);
+    gltf.animate("Grow", (speck, "scale", "LINEAR"), &[0.0, 1.0], &[0.0, 0.0, 0.0, 1.0, 1.0, 1.0]);
+    gltf
 }

@@ -131,7 +131,7 @@ class _Run:
 
     def send(self, of: Input) -> tuple[Scene, "Future[tuple[Scene, Request]]"]:
         scene = as_scene(of.source)
-        # Scattered data dies with its worker. A task's input stays with the scheduler, which can send it again.
+        # Scattered data dies with its worker. The scheduler keeps a task's input, and can send it again.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             return scene, self.client.submit(

@@ -88,7 +88,7 @@ class Order:
         return (Piece(self._path(of, frame), (f"--frame={frame}",)) for frame in self.frames)
 
     def regions(self, picture: Piece, scene: Scene) -> list[Piece]:
-        """They are kept in a folder beside the picture until all are there. Without a split there are none."""
+        """They wait in a folder beside the picture until all are there. Without a split there are none."""
         if not self.split:
             return []
         (width, height), (across, down) = self.size or scene.size, self.split

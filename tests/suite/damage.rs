@@ -1,0 +1,182 @@
+//! Damaged and hostile files give a picture or an error, and failed writes lose nothing.
+
+use std::panic::catch_unwind;
+
+use image::ImageFormat;
+use rushlight::{Engine, Picture, PictureFormat, Scene};
+use serde_json::json;
+
+use crate::support::gltf::*;
+use crate::support::{assert_mentions, draw, sized, try_scene};
+
+const WORDS: [&str; 14] =
+    ["0", "-1", "1e-40", "1e12", "1e39", "nan", "4294967295", "65536", "0.000001", "2", "\n", "[", "\"", "/"];
+
+/// Changes a few bytes, numbers or stretches.
+fn damaged(original: &[u8], dice: &mut fastrand::Rng) -> Vec<u8> {
+    let mut bytes = original.to_vec();
+    for _ in 0..dice.usize(1..4) {
+        let at = dice.usize(..=bytes.len());
+        let digits = at + bytes[at..].iter().take_while(|byte| !byte.is_ascii_digit()).count();
+        let number = digits
+            ..digits
+                + bytes[digits..].iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'.').count();
+        let stretch = at..bytes.len().min(at + dice.usize(1..24));
+        let (place, new) = match dice.u8(..8) {
+            0 => (stretch, Vec::new()),
+            1 => (at..at, bytes[stretch].to_vec()),
+            2 | 3 => (at..bytes.len().min(at + 1), vec![dice.u8(..)]),
+            _ => (number, WORDS[dice.usize(..WORDS.len())].into()),
+        };
+        bytes.splice(place, new);
+    }
+    bytes
+}
+
+/// `RUSHLIGHT_ROUNDS` asks for more than the usual few.
+fn assert_survives(name: &str, original: &[u8], read: impl Fn(&[u8]) + std::panic::RefUnwindSafe) {
+    let rounds = std::env::var("RUSHLIGHT_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
+    for seed in 0..rounds {
+        let bytes = damaged(original, &mut fastrand::Rng::with_seed(seed));
+        assert!(
+            catch_unwind(|| read(&bytes)).is_ok(),
+            "{name} with the seed {seed}: {}",
+            bytes.escape_ascii()
+        );
+    }
+}
+
+/// The first file is opened, and each in turn is damaged.
+fn assert_scene_survives(files: &[(&str, &[u8])]) {
+    Scene::from_files(files[0].0, files.iter().copied()).unwrap();
+    for &(name, original) in files {
+        assert_survives(name, original, |bytes| {
+            let files = files.iter().map(|&file| if file.0 == name { (name, bytes) } else { file });
+            let Ok(scene) = Scene::from_files(files.clone().next().unwrap().0, files) else { return };
+            let engine = [Engine::Raster, Engine::Whitted, Engine::Path][bytes.len() % 3];
+            if let Ok(picture) = rushlight::render(&scene, &sized(8, 6).samples(2).frame(7).engine(engine)) {
+                assert!(picture.to_linear().iter().all(|value| value.is_finite()));
+            }
+        });
+    }
+}
+
+#[test]
+fn damaged_scenes_never_panic() {
+    for text in [
+        "MAXDEPTH 4; CAMERA; LOC 0 -9 2; FOV 40; LIGHT; LOC 2 -4 5; SIZE 1; HALF 50; MATERIAL; NAME a; REFRACT 0.5; IOR 1.5; REFLECT 0.2;
+         PRIMITIVE; TYPE cone; ANGLE 20; LIMIT 2; MATERIAL a; PRIMITIVE; TYPE box; SIZE 1 2 3; ROTATE 1 2 3; PRIMITIVE; TYPE plane; NORMAL 0 0 1",
+        "RENDER 80 60; STAGE; RAYS 0; OCCLUDER; LOC 30 30; RADIUS 5; HEIGHT 9; OCCLUDER; POINTS 1 1 50 9 9 20 5 9;
+         LIGHT; LOC 10 40 30; SIZE 3; FALLOFF 1 2 3; DIR 1 0; ANGLE 50; RADIUS 90",
+        "STARFIELD; COUNT 50; SPEED 2; RADIUS 1 3; STREAK 1",
+    ] {
+        assert_scene_survives(&[("scene", text.replace(';', "\n").as_bytes())]);
+    }
+}
+
+#[test]
+fn damaged_models_never_panic() {
+    let obj = b"mtllib m.mtl\nusemtl a\nv 0 0 0\nv 2 0 0\nv 1 1 1\nv 2 2 0\nv 0 2 0\nvt 0 1\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1 4/1/1 -1/1/1\nl 1 2\np 3";
+    assert_scene_survives(&[
+        ("m.obj", obj),
+        ("m.mtl", b"newmtl a\nKd 1 0.5 0\nNs 20\nd 0.5\nNi 1.5\nKe 1 1 1\nPr 0.3"),
+    ]);
+    assert_scene_survives(&[("m.stl", b"solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid")]);
+    let corners: &[u8] = bytemuck::cast_slice(&CORNERS);
+    assert_scene_survives(&[("m.stl", &[&[0; 80][..], &[1, 0, 0, 0], corners, &[0; 2]].concat())]);
+    let header = "element vertex 4\nproperty float x\nproperty float y\nproperty float z\nelement face 1\nproperty list uchar uchar vertex_indices\nend_header\n";
+    assert_scene_survives(&[(
+        "m.ply",
+        format!("ply\nformat ascii 1.0\n{header}0 0 0\n1 0 0\n1 1 0\n0 1 1\n4 0 1 2 3\n").as_bytes(),
+    )]);
+    assert_scene_survives(&[(
+        "m.ply",
+        &[b"ply\nformat binary_little_endian 1.0\n", header.as_bytes(), corners, &[4, 0, 1, 2, 3]].concat(),
+    )]);
+}
+
+#[test]
+fn damaged_gltf_never_panics() {
+    let gltf = with_three_clips();
+    assert_scene_survives(&[
+        ("model.gltf", &gltf.text()),
+        ("model.bin", &gltf.bin),
+        ("picture0.png", &gltf.files[0].1),
+    ]);
+    assert_scene_survives(&[("m.glb", include_bytes!("../files/dome-draco.glb"))]);
+    assert_scene_survives(&[("m.glb", include_bytes!("../files/dome-meshopt-filtered.glb"))]);
+}
+
+#[test]
+fn damaged_pictures_never_panic() {
+    let scene = Scene::open("demo:cube").unwrap();
+    let [whole, part] = [sized(9, 7), sized(9, 7).region(0, 0, 9, 7)].map(|settings| draw(&scene, &settings));
+    let files = ["a.png", "a.jpg", "a.ppm", "a.bmp", "a.exr", "a.npy"].map(|name| (name, &whole));
+    for (name, picture) in files.into_iter().chain([("b.png", &part), ("b.exr", &part)]) {
+        assert_survives(name, &picture.encode(PictureFormat::from_path(name).unwrap()).unwrap(), |bytes| {
+            let pictures = Vec::from_iter(Picture::from_file(name, bytes));
+            assert!(
+                Picture::merge(&pictures)
+                    .iter()
+                    .chain(&pictures)
+                    .all(|picture| !picture.to_rgba8().is_empty())
+            );
+        });
+    }
+}
+
+#[test]
+fn a_header_that_promises_too_much_is_refused_by_its_limit() {
+    let error =
+        try_scene("MATERIAL; NAME a; TEXTURE p.ppm", &[("p.ppm", "P6 16000 16000 255\n")]).unwrap_err();
+    assert_mentions(error, &["p.ppm", "16000x16000", "limit"]);
+
+    let mut gltf = Gltf::square(json!({}));
+    let zeros = gltf.add("accessors", json!({"componentType": FLOAT, "type": "VEC3", "count": 5_000_000}));
+    gltf.json["meshes"][0]["primitives"] =
+        vec![json!({"attributes": {"POSITION": zeros}, "indices": 3}); 5000].into();
+    assert_mentions(gltf.try_scene().unwrap_err(), &["model.gltf", "limit"]);
+
+    let (mut gltf, mut large) = (Gltf::new(), encode(1, &[RED], ImageFormat::Bmp));
+    large.splice(18..26, [4096_u32; 2].map(u32::to_le_bytes).concat());
+    for number in 0..65 {
+        gltf.texture(1, &[RED], json!({}));
+        gltf.files[number].1.clone_from(&large);
+        gltf.add_square(json!({"emissiveTexture": {"index": number}}), json!({}));
+    }
+    assert_mentions(gltf.try_scene().unwrap_err(), &["model.gltf", "images", "limit"]);
+}
+
+#[test]
+#[cfg(all(feature = "cli", target_os = "linux"))]
+fn a_write_that_fails_midway_or_a_closed_pipe_loses_nothing() {
+    use std::process::{Command, Stdio};
+
+    let folder = crate::support::folder::Folder::new();
+    // A limit on a file's size stands for a full disk. Unless its signal is ignored, it kills the program in mid-write.
+    for (trap, status) in [("trap '' XFSZ;", Some(1)), ("", None)] {
+        for output in ["old.bmp", "old.apng --turntable 9"] {
+            let name = output.split(' ').next().unwrap();
+            folder.write(name, "kept");
+            let script = format!(
+                "{trap} ulimit -c 0; ulimit -f 1; exec \"$0\" render ball.rt --size 200x200 -o {output}"
+            );
+            let run = Command::new("sh")
+                .args(["-c", &script, env!("CARGO_BIN_EXE_rushlight")])
+                .current_dir(folder.path(""))
+                .output();
+            assert_eq!(run.unwrap().status.code(), status);
+            assert_eq!(std::fs::read(folder.path(name)).unwrap(), b"kept");
+        }
+    }
+    assert_eq!(folder.new_files().len(), 2);
+
+    let mut child = folder
+        .command("render ball.rt --frames 0..99999999 --raw -q")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
