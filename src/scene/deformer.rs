@@ -5,12 +5,14 @@ use std::sync::{Arc, Mutex};
 use super::{Mesh, Vertex};
 use crate::math::{Bounds, DAffine3, DMat3, DVec3, Vec3};
 
+/// Four joints and their weights, for every vertex.
+pub type Influences = Vec<[(u32, f32); 4]>;
+
 #[derive(Debug)]
 pub struct Deformer {
     pub base: Arc<Mesh>,
     pub targets: Vec<Target>,
-    /// Sets of four joints and their weights. Each has an item for every vertex.
-    pub influences: Vec<Vec<[(u32, f32); 4]>>,
+    pub influences: Vec<Influences>,
     /// The last mesh that was made, so that while the pose stays, so do the trees built for it.
     pub latest: Mutex<Option<(Bending, Arc<Mesh>)>>,
 }

@@ -22,7 +22,7 @@ mod world;
 
 pub use camera::Camera;
 pub use clip::Clip;
-pub use deformer::{Deformer, Target};
+pub use deformer::{Deformer, Influences, Target};
 pub use framing::Orbit;
 pub use info::Info;
 pub use light::{Fading, Light, Source};

@@ -20,8 +20,8 @@ static HAS_ADAPTER: LazyLock<bool> = LazyLock::new(|| {
     assert!(has_one || std::env::var_os("RUSHLIGHT_REQUIRE_GPU").is_none(), "there is no GPU adapter");
     if !has_one {
         // The test harness hides what `eprintln!` writes.
-        writeln!(std::io::stderr(), "There is no GPU adapter, so the tests that draw on one were left out.")
-            .unwrap();
+        let notice = b"There is no GPU adapter, so the tests that draw on one were left out.\n";
+        std::io::stderr().write_all(notice).unwrap();
     }
     has_one
 });

@@ -9,7 +9,7 @@ use super::buffers::Buffers;
 use super::schema::{Attributes, Primitive};
 use super::{Outcome, item};
 use crate::math::{Bounds, DVec3};
-use crate::scene::{Deformer, Mesh, Target, Vertex};
+use crate::scene::{Deformer, Influences, Mesh, Target, Vertex};
 
 pub struct Body {
     /// As it is stored.
@@ -136,7 +136,7 @@ impl Reader<'_, '_> {
     }
 
     /// None unless the skin has joints.
-    fn influences(&self, count: usize, used: &[usize], joints: usize) -> Outcome<Vec<Vec<[(u32, f32); 4]>>> {
+    fn influences(&self, count: usize, used: &[usize], joints: usize) -> Outcome<Vec<Influences>> {
         let mut sets = Vec::new();
         for set in (0..).take_while(|_| joints > 0) {
             let [numbers, weights] =
@@ -147,7 +147,7 @@ impl Reader<'_, '_> {
                 let (numbers, weights) = (numbers.get::<4>(vertex), weights.get::<4>(vertex));
                 std::array::from_fn(|at| (numbers[at] as u32, weights[at] as f32))
             };
-            let set: Vec<[(u32, f32); 4]> = used.iter().map(of_vertex).collect();
+            let set: Influences = used.iter().map(of_vertex).collect();
             if let Some((joint, _)) =
                 set.as_flattened().iter().find(|&&(joint, weight)| weight != 0.0 && joint as usize >= joints)
             {
