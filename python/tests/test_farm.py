@@ -120,3 +120,14 @@ def test_the_regions_of_one_picture_give_its_very_bytes(name):
 def test_a_wrong_order_is_refused_before_a_cluster_starts(inputs, output, options, words):
     with pytest.raises(rushlight.SettingsError, match=words):
         farm.render(inputs, output, **options)
+
+
+def test_a_mistyped_address_is_refused():
+    call = [*COMMAND, "farm", "demo:cube", "--scheduler", "tpc://127.0.0.1:1"]
+    assert subprocess.run(call, timeout=60).returncode == 2
+
+
+def test_another_inputs_texture_is_not_written_over(textured):
+    shutil.copy(textured, "models/maps/Glow.obj")
+    with pytest.raises(rushlight.SettingsError, match="uses"):
+        farm.render("models", "models/")

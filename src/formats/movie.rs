@@ -43,11 +43,13 @@ enum Encoder {
 }
 
 impl Movie {
+    /// Players slow a GIF's frames down if more than this many come in a second.
+    pub(crate) const FASTEST_GIF: f64 = 50.0;
+
     /// Starts a `.gif` or `.apng` file of exactly this many frames.
     pub fn create(path: impl AsRef<Path>, frames: u64, fps: f64) -> Result<Self> {
         let (path, is_gif) = (path.as_ref(), extension(path.as_ref()) == "gif");
-        // Players slow a GIF's frames down if they last under a fiftieth of a second.
-        let rates = 0.02..=if is_gif { 50.0 } else { 1000.0 };
+        let rates = 0.02..=if is_gif { Self::FASTEST_GIF } else { 1000.0 };
         let fault = if !Self::is_named(path) {
             "a movie's name must end in .gif or .apng".into()
         } else if !(1..=limits::FRAMES).contains(&frames) {

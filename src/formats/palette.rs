@@ -7,7 +7,7 @@ use color_quant::NeuQuant;
 /// Ordered dithering stays put from frame to frame, where diffused errors would crawl.
 const BAYER: [[i16; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 /// The network learns from about this many pixels.
-const LESSONS: usize = 60_000;
+const LESSONS: usize = 20_000;
 
 /// The colour 0 is kept for the background, so that it is exact and does not flicker.
 pub fn frame(rgba: &[u8], width: u16, has_alpha: bool) -> gif::Frame<'static> {

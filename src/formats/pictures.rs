@@ -48,8 +48,7 @@ impl PictureFormat {
             "exr" => Self::Exr,
             "npy" => Self::Npy,
             _ => {
-                let message =
-                    "unknown picture format; the name must end in .png, .jpg, .ppm, .bmp, .exr or .npy";
+                let message = "unknown picture format; the name must end in .png, .jpg, .ppm, .bmp, .exr or .npy, or for a movie in .gif or .apng";
                 return Err(Error::new(ErrorKind::Settings, Diagnostic::in_file(path.display(), message)));
             }
         })

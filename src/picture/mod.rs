@@ -63,7 +63,7 @@ impl Picture {
         encoding: Encoding,
         values: Vec<f32>,
     ) -> Self {
-        debug_assert_eq!(values.len(), width as usize * height as usize * encoding.cells(channels));
+        assert_eq!(values.len(), width as usize * height as usize * encoding.cells(channels));
         Self { width, height, channels, encoding, values, report: Report::default(), berth: None, file: None }
     }
 

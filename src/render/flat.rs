@@ -60,10 +60,14 @@ impl Flat {
         let is_dark = stage.lights.is_empty()
             && stage.ambient == [0.0; 3]
             && !stage.sprites.iter().any(|sprite| sprite.unlit);
-        let doubt = (is_dark && sheet.pass == Pass::Colour)
-            .then(|| Diagnostic::new("there is no LIGHT and no AMBIENT, so the stage is black"));
+        let doubt = if is_dark && sheet.pass == Pass::Colour {
+            Some("there is no LIGHT and no AMBIENT, so the stage is black")
+        } else {
+            (settings.azimuth.or(settings.elevation).is_some() || settings.turntable.is_some())
+                .then_some("a 2D stage is always seen from above, so views and turntables have no effect")
+        };
         Ok(Report {
-            warnings: doubt.into_iter().collect(),
+            warnings: doubt.map(Diagnostic::new).into_iter().collect(),
             samples: sheet.film.samples,
             ..of_gpu.unwrap_or_default()
         })

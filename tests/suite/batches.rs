@@ -33,7 +33,7 @@ fn outputs_that_would_collide_are_refused_before_anything_is_drawn() {
     let folder = Folder::new();
     for (arguments, hint) in [
         ("ball.rt typo.rt -o one.png", "{name}"),
-        ("typo.rt ball.rt ./ball.rt", "separate calls"),
+        ("typo.rt ball.rt ./ball.rt", "different outputs"),
         ("ball.rt --frames 0..2 -o one.png", "{frame}"),
         ("ball.rt --views top,left -o one.png", "{view}"),
         ("ball.rt typo.rt -o -", "both write"),
@@ -53,6 +53,9 @@ fn a_texture_is_never_written_over() {
         &format!("MATERIAL\nNAME DEFAULT\nTEXTURE skin.png\n{}", BALL.replace("RENDER 24 16", "")),
     );
     assert_mentions(text(&folder.run("render skin.rt", 2).stderr), &["a file that the input uses"]);
+    fs::rename(folder.path("skin.rt"), folder.path("wearer.rt")).unwrap();
+    folder.write("skin.rt", BALL);
+    assert_mentions(text(&folder.run("render skin.rt wearer.rt", 2).stderr), &["skin.png", "wearer.rt uses"]);
     assert_eq!(fs::read(folder.path("skin.png")).unwrap(), before);
 }
 
@@ -119,6 +122,13 @@ fn merge_joins_parts_and_names_gaps_and_strangers() {
         assert_mentions(text(&folder.run(arguments, status).stderr), &[words]);
     }
     assert!(!folder.new_files().iter().any(|name| name.starts_with('x')));
+}
+
+#[test]
+fn a_scene_too_fast_for_a_gif_is_drawn_at_a_gifs_pace() {
+    let folder = Folder::new();
+    folder.run("render demo:cube --size 8x8 --turntable 2 -o cube.gif", 0);
+    folder.run("render demo:cube --size 8x8 --turntable 2 -o cube.gif --fps 60", 2);
 }
 
 #[test]

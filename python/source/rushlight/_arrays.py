@@ -19,7 +19,10 @@ def vectors(values: ArrayLike, length: int, name: str) -> Floats:
 
 def side_by_side(*arrays: Floats) -> Floats:
     """Joins arrays along their last axis, broadcasting the others."""
-    shape = np.broadcast_shapes(*(array.shape[:-1] for array in arrays))
+    try:
+        shape = np.broadcast_shapes(*(array.shape[:-1] for array in arrays))
+    except ValueError as cause:
+        raise SettingsError(str(cause)) from None
     spread = [np.broadcast_to(array, (*shape, array.shape[-1])) for array in arrays]
     return np.ascontiguousarray(np.concatenate(spread, axis=-1))
 

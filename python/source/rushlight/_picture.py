@@ -68,10 +68,16 @@ class Picture:
         return cls(_native.Picture.from_file("picture.exr", content), is_data)
 
 
+def _native_of(picture: Picture) -> _native.Picture:
+    if not isinstance(picture, Picture):
+        raise TypeError(f"expected a Picture, as render gives, not {type(picture).__name__}")
+    return picture._native
+
+
 def merge(parts: Iterable[Picture]) -> Picture:
     """Joins the regions of one render. Gaps, and parts of other renders, are errors."""
     listed = list(parts)
-    return Picture(_native.Picture.merge([part._native for part in listed]), listed[0]._is_data)
+    return Picture(_native.Picture.merge([_native_of(part) for part in listed]), listed[0]._is_data)
 
 
 def save_movie(
@@ -83,5 +89,5 @@ def save_movie(
         frames = len(pictures)
     movie = _native.Movie(path, frames, fps)
     for picture in pictures:
-        movie.add(picture._native)
+        movie.add(_native_of(picture))
     movie.finish()

@@ -64,6 +64,9 @@ impl<'a> Batch<'a> {
         let views = if arguments.views.is_empty() { vec![View::default()] } else { arguments.views.clone() };
         let first = frames.as_ref().map_or(settings.frame.unwrap_or(0), |frames| *frames.start());
         outputs.check_distinct(&inputs, &views, first)?;
+        if inputs.len() > 1 && !arguments.skip_existing {
+            outputs.check_unused(&inputs, &views, first, arguments.root.as_deref())?;
+        }
         Ok(Self { arguments, settings, inputs, views, frames, outputs, counts: Counts::default() })
     }
 

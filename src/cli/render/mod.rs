@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Scene files, models, folders of them, or demo:NAME
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// A .png, .jpg, .ppm, .bmp, .exr, .npy, .gif or .apng file, a folder, or - for standard output; {name}, {view} and {frame} are filled in [default: {name}.png]
+    /// A .png, .jpg, .ppm, .bmp, .exr, .npy, .gif or .apng file, a folder, or - for standard output; {name}, {ext}, {view} and {frame} are filled in [default: {name}.png]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Leave out what has been written before

@@ -1,6 +1,6 @@
 //! Where the pictures of a call go.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use bstr::{ByteSlice, ByteVec};
@@ -8,8 +8,9 @@ use bstr::{ByteSlice, ByteVec};
 use super::Arguments;
 use super::inputs::Input;
 use super::views::View;
+use crate::cli;
 use crate::error::{Error, Result};
-use crate::formats::{Movie, PictureFormat};
+use crate::formats::{self, Movie, PictureFormat};
 use crate::job::Settings;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +52,12 @@ impl Outputs {
             (false, true) => {
                 return Err(Error::settings("--raw writes to standard output, so it takes no file"));
             }
+            _ if pattern.extension().is_none() => {
+                return Err(Error::settings(format!(
+                    "{0} names no picture format such as .png; for a folder, write {0}/",
+                    pattern.display()
+                )));
+            }
             _ if Movie::is_named(&pattern) => Kind::Movie,
             _ => Kind::Pictures(PictureFormat::from_path(&pattern)?),
         };
@@ -85,8 +92,47 @@ impl Outputs {
 
     pub fn path(&self, input: &Input, view: &View, frame: u64) -> PathBuf {
         // The name goes in last, so that braces in it stay as they are.
-        let pattern = self.pattern.replace("{frame}", format!("{frame:04}")).replace("{view}", &view.name);
+        let pattern = self
+            .pattern
+            .replace("{ext}", formats::extension(&input.path))
+            .replace("{frame}", format!("{frame:04}"))
+            .replace("{view}", &view.name);
         pattern.replace("{name}", Vec::from_path_lossy(&input.name)).into_path_buf_lossy()
+    }
+
+    /// An error if one input's picture would replace a file that another uses.
+    ///
+    /// Only reading an input tells what it uses, so that is done just for those with an old output in their folder.
+    pub fn check_unused(
+        &self,
+        inputs: &[Input],
+        views: &[View],
+        frame: u64,
+        root: Option<&Path>,
+    ) -> Result<()> {
+        let paths =
+            inputs.iter().flat_map(|input| views.iter().map(move |view| self.path(input, view, frame)));
+        let old: HashSet<PathBuf> = paths.filter_map(|path| path.canonicalize().ok()).collect();
+        let folders: HashSet<&Path> = old.iter().flat_map(|path| path.ancestors()).collect();
+        let is_near = |input: &&Input| {
+            input
+                .path
+                .canonicalize()
+                .is_ok_and(|path| path.parent().is_some_and(|folder| folders.contains(folder)))
+        };
+        for input in inputs.iter().filter(is_near) {
+            let Ok(scene) = cli::open(&input.path, root) else { continue };
+            if let Some(file) =
+                scene.files().iter().find(|file| file.canonicalize().is_ok_and(|file| old.contains(&file)))
+            {
+                return Err(Error::settings(format!(
+                    "{} is a file that {} uses; name another output",
+                    file.display(),
+                    input.path.display()
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// An error if two inputs or views would write the same file.
@@ -104,10 +150,14 @@ impl Outputs {
                 format!(
                     "two views would both write {path}; put {{view}} in the name, and give each view once"
                 )
+            } else if self.is_standard_output() {
+                format!("{first} and {second} would both write to standard output; name files or a folder")
             } else if other.name != input.name {
                 format!("{first} and {second} would both write {path}; put {{name}} in the name")
             } else {
-                format!("{first} and {second} would both write {path}; draw them in separate calls")
+                format!(
+                    "{first} and {second} would both write {path}; put {{ext}} in the name, or give them different outputs"
+                )
             }));
         }
         Ok(())

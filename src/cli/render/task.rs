@@ -15,6 +15,7 @@ use super::stats::Stats;
 use super::views::View;
 use crate::cli::{self, interrupt, terminal};
 use crate::error::{Diagnostic, Error, Result};
+use crate::formats::{self, Movie};
 use crate::job::{Engine, Settings};
 use crate::render::{Plan, Renderer};
 use crate::scene::Scene;
@@ -52,7 +53,11 @@ impl Task<'_> {
         counts.due.store(count.saturating_mul(views.len() as u64), Relaxed);
         let is_alone = count == 1 && views.len() == 1 && self.batch.inputs.len() == 1;
         for view in views {
-            let settings = view.applied_to(&self.batch.settings).threads(self.threads);
+            let mut settings = view.applied_to(&self.batch.settings).threads(self.threads);
+            // A scene may ask for a faster pace than a GIF has.
+            if formats::extension(&outputs.path(self.input, view, 0)) == "gif" {
+                settings.fps = settings.fps.or(scene.settings.fps.map(|fps| fps.min(Movie::FASTEST_GIF)));
+            }
             let plan = Plan::new(&scene, &settings)?;
             if outputs.kind == Kind::Movie && self.skips(view, 0) {
                 continue;

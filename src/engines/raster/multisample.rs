@@ -139,7 +139,7 @@ impl Multisample {
                 .get(body as usize)
                 .filter(|_| may_be_smooth && body == self.body[at])
             {
-                Some(Body { form: Form::Mesh(Instance { mesh, .. }), .. }) => {
+                Some(Body { form: Form::Mesh(Instance { mesh, .. }), .. }) if mesh.has_normals => {
                     share_a_normal(mesh, [last, triangle])
                 }
                 _ => false,

@@ -28,7 +28,7 @@ pub struct Entry<'a> {
 
 impl<'a> Block<'a> {
     pub fn entry(&self, name: &str) -> Option<Entry<'a>> {
-        debug_assert!(self.kind.keys().contains(&name), "{name} is not in the vocabulary");
+        assert!(self.kind.keys().contains(&name), "{name} is not in the vocabulary");
         self.entries.iter().find(|entry| entry.name == name).copied()
     }
 

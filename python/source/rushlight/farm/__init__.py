@@ -1,5 +1,6 @@
 """Spreading files, frames and regions over a Dask cluster. It needs the extra `rushlight[farm]`."""
 
+import operator
 import os
 from collections.abc import Iterable
 from typing import Unpack
@@ -20,7 +21,7 @@ def render(
     output: StrPath,
     *,
     scheduler: str | Client | None = None,
-    frames: Iterable[int] | None = None,
+    frames: Iterable[int] | int | None = None,
     split: tuple[int, int] | None = None,
     skip_existing: bool = False,
     progress: bool = True,
@@ -33,11 +34,15 @@ def render(
     """
     if frames is None and options.get("turntable") and options.get("frame") is None:
         frames = range(options["turntable"])
+    if isinstance(frames, int):
+        frames = range(frames)
+    elif not (frames is None or isinstance(frames, range)):
+        frames = list(dict.fromkeys(map(operator.index, frames)))
     order = _order.Order(
         inputs=_order.find([inputs] if isinstance(inputs, str | os.PathLike | Scene) else inputs),
-        output=os.fspath(output),
-        frames=frames if frames is None or isinstance(frames, range) else list(dict.fromkeys(frames)),
-        frame=options.get("frame") or 0,
+        output=_order.pattern(os.fspath(output), has_frames=frames is not None),
+        frames=frames,
+        frame=options.get("frame"),
         size=options.get("size"),
         split=split,
         skip_existing=skip_existing,

@@ -52,9 +52,9 @@ def _ordered(call: argparse.Namespace, flags: list[str]) -> _order.Order:
     numbers = call.frames or (range(call.turntable) if call.turntable and call.frame is None else None)
     return _order.Order(
         inputs=_order.find(call.inputs),
-        output=call.output or ("{name}-{frame}.png" if numbers else "{name}.png"),
+        output=_order.pattern(call.output or "./", has_frames=numbers is not None),
         frames=numbers,
-        frame=call.frame or 0,
+        frame=call.frame,
         size=call.size,
         split=call.split,
         skip_existing=call.skip_existing,

@@ -3,6 +3,7 @@
 import contextlib
 import pickle
 import warnings
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,6 +12,7 @@ from typing import Never
 
 from dask.system import CPU_COUNT
 from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
+from distributed.comm.addressing import get_address_host_port
 from tqdm.auto import tqdm
 
 from .. import _native
@@ -52,6 +54,12 @@ def carry_out(order: Order, scheduler: str | Client | None, shows_progress: bool
 
 @contextlib.contextmanager
 def _connected(scheduler: str | Client | None) -> Iterator[Client]:
+    if isinstance(scheduler, str):
+        # Dask never ends the program after an address that it cannot read.
+        try:
+            get_address_host_port(scheduler)
+        except (ValueError, NotImplementedError):
+            raise SettingsError(f"{scheduler} is not an address such as tcp://head:8786") from None
     with contextlib.ExitStack() as own:
         # Rendering releases the GIL, so threads of one process do, and share each scene.
         address = scheduler or own.enter_context(
@@ -89,6 +97,8 @@ class _Run:
 
     def finish(self) -> Summary:
         tasks = (task for of in self.order.inputs for task in self.tasks(of))
+        if not self.client.nthreads():
+            warn(["the cluster has no workers yet, so the job waits for one"])
         completed = as_completed(loop=self.client.loop)
         while True:
             threads = max(sum(self.client.nthreads().values()), 1)
@@ -114,10 +124,10 @@ class _Run:
                     self.summary.skipped += 1
                     self.bar.update()
                     continue
-                scene, parcel = sent = sent or self.send(of)
+                scene, mark, parcel = sent = sent or self.send(of)
                 if whole.path.exists() and any(map(whole.path.samefile, filter(Path.exists, scene.files))):
                     raise SettingsError(f"{whole.path} is used by the input; name another output")
-                regions = self.order.regions(whole, scene)
+                regions = self.order.regions(whole, scene, mark)
                 due = [piece for piece in regions or [whole] if not self.order.is_done(piece)]
                 picture = _Picture(of, whole.path, regions, len(due))
                 self.bar.update(1 - len(due) / max(len(regions), 1))
@@ -129,14 +139,15 @@ class _Run:
                     self.under_way[task] = (picture, piece)
                     yield task
 
-    def send(self, of: Input) -> tuple[Scene, "Future[tuple[Scene, Request]]"]:
+    def send(self, of: Input) -> tuple[Scene, str, "Future[tuple[Scene, Request]]"]:
+        """The scene, a hash of it and the options, and both on the cluster."""
         scene = as_scene(of.source)
+        self.order.check(scene)
+        parcel = pickle.dumps((scene, self.order.request))
         # Scattered data dies with its worker. The scheduler keeps a task's input, and can send it again.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return scene, self.client.submit(
-                pickle.loads, pickle.dumps((scene, self.order.request)), pure=False
-            )
+            return scene, f"{zlib.crc32(parcel):08x}", self.client.submit(pickle.loads, parcel, pure=False)
 
     def complete(self, picture: _Picture) -> None:
         if picture.pieces_due > 0:
@@ -144,7 +155,7 @@ class _Run:
         if paths := [region.path for region in picture.regions]:
             parts = [_native.Picture.from_file(str(path), path.read_bytes()) for path in paths]
             _native.Picture.merge(parts).save(picture.path)
-            for path in paths:
+            for path in paths[0].parent.glob("????????-*,*,*,*.exr"):
                 path.unlink()
             with contextlib.suppress(OSError):
                 paths[0].parent.rmdir()

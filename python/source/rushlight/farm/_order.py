@@ -1,5 +1,6 @@
 """What a job is to draw, and the files that it writes. The names are those of `rushlight render`."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,7 +8,8 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from .._errors import FileError, SettingsError
+from .. import _native
+from .._errors import Error, FileError, SettingsError
 from .._options import Request, StrPath
 from .._scene import Scene
 
@@ -25,6 +27,13 @@ class Piece(NamedTuple):
 
     path: Path
     flags: tuple[str, ...]
+
+
+def pattern(output: str, has_frames: bool) -> str:
+    """A folder gets the usual names."""
+    if output.endswith(("/", os.sep)) or os.path.isdir(output):
+        return os.path.join(output, "{name}-{frame}.png" if has_frames else "{name}.png")
+    return output
 
 
 def find(given: Iterable[StrPath | Scene]) -> list[Input]:
@@ -54,7 +63,7 @@ class Order:
     output: str
     # None is one picture, at whatever frame the request has.
     frames: Sequence[int] | None
-    frame: int
+    frame: int | None
     size: tuple[int, int] | None
     split: tuple[int, int] | None
     skip_existing: bool
@@ -74,9 +83,30 @@ class Order:
             raise SettingsError("only a whole picture can be split, and only into regions that have pixels")
         writers: dict[str, Input] = {}
         for this in self.inputs:
-            path = self._path(this, self.frame)
+            path = self._path(this, self.frame or 0)
             if (other := writers.setdefault(os.path.normcase(os.path.abspath(path)), this)) is not this:
                 raise SettingsError(f"{other.source} and {this.source} would both write {path}")
+        if len(self.inputs) > 1 and not self.skip_existing:
+            self._check_unused({Path(path).resolve() for path in writers if os.path.exists(path)})
+
+    def _check_unused(self, old: set[Path]) -> None:
+        """Only reading an input tells what it uses, so that is done for those beside old outputs."""
+        folders = {folder for path in old for folder in path.parents}
+        for source in (this.source for this in self.inputs if isinstance(this.source, str)):
+            files = []
+            with contextlib.suppress(Error):
+                files = (
+                    _native.Scene.open(source, None).files()
+                    if Path(source).resolve().parent in folders
+                    else []
+                )
+            if used := old.intersection(file.resolve() for file in files):
+                raise SettingsError(f"{used.pop()} is a file that {source} uses; name another output")
+
+    def check(self, scene: Scene) -> None:
+        if scene.clips and "{frame}" in self.output and self.frames is None and self.frame is None:
+            lengths = ", ".join(f"{name} {seconds:.2f} s" for name, seconds in scene.clips.items())
+            raise SettingsError(f"say which frames to draw; its clips are: {lengths}")
 
     @property
     def pictures_of_each(self) -> int:
@@ -84,21 +114,26 @@ class Order:
 
     def pictures(self, of: Input) -> Iterable[Piece]:
         if self.frames is None:
-            return [Piece(self._path(of, self.frame), ())]
+            return [Piece(self._path(of, self.frame or 0), ())]
         return (Piece(self._path(of, frame), (f"--frame={frame}",)) for frame in self.frames)
 
-    def regions(self, picture: Piece, scene: Scene) -> list[Piece]:
-        """They wait in a folder beside the picture until all are there. Without a split there are none."""
+    def regions(self, picture: Piece, scene: Scene, mark: str) -> list[Piece]:
+        """They wait in a folder beside the picture until all are there. Without a split there are none.
+
+        The mark tells them from those that a job with other settings left there.
+        """
         if not self.split:
             return []
         (width, height), (across, down) = self.size or scene.size, self.split
         folder = picture.path.with_name(picture.path.name + ".parts")
         corners = product(range(0, height, down), range(0, width, across))
         areas = [f"{x},{y},{min(across, width - x)},{min(down, height - y)}" for y, x in corners]
-        return [Piece(folder / f"{area}.exr", (*picture.flags, f"--region={area}")) for area in areas]
+        return [Piece(folder / f"{mark}-{area}.exr", (*picture.flags, f"--region={area}")) for area in areas]
 
     def is_done(self, piece: Piece) -> bool:
         return self.skip_existing and piece.path.is_file()
 
     def _path(self, of: Input, frame: int) -> Path:
-        return Path(self.output.replace("{frame}", f"{frame:04}").replace("{name}", of.name))
+        extension = Path(of.source).suffix[1:].lower() if isinstance(of.source, str) else ""
+        numbered = self.output.replace("{frame}", f"{frame:04}").replace("{ext}", extension)
+        return Path(numbered.replace("{name}", of.name))
