@@ -40,9 +40,12 @@ def test_a_scene_goes_to_a_spawned_process_with_its_files(textured):
 
 
 def test_another_thread_runs_meanwhile_and_ctrl_c_stops_a_render():
-    # The timer's thread could not run if the render held the GIL, and the render would take hours.
-    scene = Scene.open("demo:cornell")
+    # A process that a shell starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The timer's thread could not run if the render held the GIL.
+    scene, pictures = Scene.open("demo:cornell"), []
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        render(scene, size=(1000, 1000), samples=65536)
+        pictures.append(render(scene, size=(1000, 1000), time=60))
+    assert not pictures
     assert render(scene, size=(8, 8), samples=1).shape == (8, 8, 3)
