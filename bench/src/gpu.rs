@@ -15,7 +15,7 @@ pub fn run() -> Result<Table> {
     let adapter = rushlight::adapters().into_iter().next().context("there is no GPU adapter")?;
     // At full size a software adapter would take hours.
     let (title, shrink) = match adapter.is_software {
-        true => (format!("On {}, which is SOFTWARE: these are not a GPU's times", adapter.name), 16),
+        true => (format!("On {}, which is SOFTWARE: these are not a GPU's times", adapter.name), 40),
         false => (format!("On {} ({})", adapter.name, adapter.api), 1),
     };
     let work = Workload::new("", 256, 30.0, 500);
