@@ -88,14 +88,15 @@ class Scene:
             raise SettingsError(
                 f"faces must be integers of the shape (n, 3), not {corners.dtype} {corners.shape}"
             )
-        if np.any(corners.astype(np.uint32) != corners):
+        indices = corners.astype(np.uint32)
+        if np.any(indices != corners):
             raise SettingsError("an index of a face is out of range")
         rgb = colour_bytes(none if colours is None else colours, "colours")
         if rgb.shape[1:] not in ((3,), (4,)):
             raise SettingsError(f"colours must have the shape (n, 3), not {rgb.shape}")
         arrays = (
             vectors(vertices, 3, "vertices"),
-            corners.astype(np.uint32),
+            indices,
             vectors(none if normals is None else normals, 3, "normals"),
             rgb[:, :3],
         )

@@ -32,11 +32,11 @@ def render(
     Without a scheduler it starts a cluster on this machine. `split` cuts each picture into regions of that
     width and height. An input that fails is a warning and is listed in the summary, and the others go on.
     """
-    if frames is None and options.get("turntable") and options.get("frame") is None:
-        frames = range(options["turntable"])
-    if isinstance(frames, int):
+    if frames is None:
+        frames = _order.turntable_frames(options)
+    elif isinstance(frames, int):
         frames = range(frames)
-    elif not (frames is None or isinstance(frames, range)):
+    elif not isinstance(frames, range):
         frames = list(dict.fromkeys(map(operator.index, frames)))
     order = _order.Order(
         inputs=_order.find([inputs] if isinstance(inputs, str | os.PathLike | Scene) else inputs),

@@ -49,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _ordered(call: argparse.Namespace, flags: list[str]) -> _order.Order:
     known = Options(size=call.size, frame=call.frame, turntable=call.turntable, environment=call.environment)
-    numbers = call.frames or (range(call.turntable) if call.turntable and call.frame is None else None)
+    numbers = call.frames or _order.turntable_frames(known)
     return _order.Order(
         inputs=_order.find(call.inputs),
         output=_order.pattern(call.output or "./", has_frames=numbers is not None),

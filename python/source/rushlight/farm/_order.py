@@ -1,6 +1,5 @@
 """What a job is to draw, and the files that it writes. The names are those of `rushlight render`."""
 
-import contextlib
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 from .. import _native
 from .._errors import Error, FileError, SettingsError
-from .._options import Request, StrPath
+from .._options import Options, Request, StrPath
 from .._scene import Scene
 
 INPUTS = {".rt", ".obj", ".gltf", ".glb", ".stl", ".ply", ".fbx", ".dae", ".3ds", ".usdz"}
@@ -27,6 +26,12 @@ class Piece(NamedTuple):
 
     path: Path
     flags: tuple[str, ...]
+
+
+def turntable_frames(options: Options) -> range | None:
+    """A turntable draws all its frames, unless one is named."""
+    count = options.get("turntable")
+    return range(count) if count and options.get("frame") is None else None
 
 
 def pattern(output: str, has_frames: bool) -> str:
@@ -93,13 +98,12 @@ class Order:
         """Only reading an input tells what it uses, so that is done for those beside old outputs."""
         folders = {folder for path in old for folder in path.parents}
         for source in (this.source for this in self.inputs if isinstance(this.source, str)):
-            files = []
-            with contextlib.suppress(Error):
-                files = (
-                    _native.Scene.open(source, None).files()
-                    if Path(source).resolve().parent in folders
-                    else []
-                )
+            if Path(source).resolve().parent not in folders:
+                continue
+            try:
+                files = _native.Scene.open(source, None).files()
+            except Error:
+                continue  # It is reported when its turn comes.
             if used := old.intersection(file.resolve() for file in files):
                 raise SettingsError(f"{used.pop()} is a file that {source} uses; name another output")
 
