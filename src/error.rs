@@ -69,6 +69,13 @@ pub enum ErrorKind {
 }
 
 /// A failure, with everything that was found wrong.
+///
+/// ```
+/// let error = rushlight::Scene::from_text("PRIMITIVE\n RADIUS two").unwrap_err();
+/// assert_eq!(error.kind(), rushlight::ErrorKind::Content);
+/// assert_eq!(error.diagnostics()[0].line(), Some(2));
+/// # Ok::<(), rushlight::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,

@@ -56,6 +56,10 @@ enum Command {
 /// Runs the `rushlight` command and returns its exit status. The first argument is the program's name.
 ///
 /// Unlike the rest of the library this prints, and ends the process on Ctrl-C.
+///
+/// ```
+/// assert_eq!(rushlight::run_command_line(["rushlight", "info", "demo:cube"]), 0);
+/// ```
 pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let call = match Call::try_parse_from(arguments.into_iter().map(Into::into)) {
         Ok(call) => call,

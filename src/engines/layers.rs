@@ -203,7 +203,6 @@ impl<S: Simd> Follower<'_, S> {
     fn trace(&mut self, rays: &Rays<S>, active: Mask<S>, cull: bool) -> Hits<S> {
         *self.shadows.rays += LaneSet::of(active).size() as u64;
         self.shot.tracer.nearest(
-            active.token(),
             rays,
             floats(active.token(), f32::INFINITY),
             active,

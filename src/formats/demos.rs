@@ -7,6 +7,14 @@ use crate::error::{Error, Result};
 use crate::scene::Scene;
 
 /// A scene that comes with Rushlight. [`Scene::open`] opens it as `demo:NAME`.
+///
+/// ```
+/// for demo in rushlight::Demo::all() {
+///     let (main, _) = demo.files().next().unwrap();
+///     assert!(rushlight::Scene::from_files(main, demo.files())?.warnings().is_empty());
+/// }
+/// # Ok::<(), rushlight::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Demo {
     name: &'static str,

@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use bstr::ByteSlice;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::files::{Disk, Files};
@@ -59,7 +60,27 @@ fn decoder<'a>(bytes: &'a [u8], name: &Path) -> Result<impl ImageDecoder + use<'
     let mut reader = ImageReader::new(Cursor::new(bytes));
     ImageFormat::from_path(name).into_iter().for_each(|format| reader.set_format(format));
     let reader = reader.with_guessed_format().map_err(|cause| cause.to_string())?;
+    let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
     let decoder = reader.into_decoder().map_err(|cause| cause.to_string())?;
     limits::check_decoding(decoder.dimensions(), decoder.total_bytes(), bytes.len())?;
+    if is_jpeg && !is_whole_jpeg(bytes, decoder.dimensions()) {
+        return Err("it is cut short, or its header promises more than it holds".into());
+    }
     Ok(decoder)
+}
+
+/// The decoder fills what a JPEG lacks with grey, and says nothing.
+fn is_whole_jpeg(bytes: &[u8], (width, height): (u32, u32)) -> bool {
+    const START_OF_SCAN: u8 = 0xDA;
+    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+    // Segments are skipped whole, since one may hold a thumbnail with an end of its own.
+    let mut rest = &bytes[2..];
+    while let [0xFF, marker, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        let length = if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    // Every block of 8×8 pixels takes a bit or more.
+    rest.contains_str(END_OF_IMAGE) && u64::from(width) * u64::from(height) / 512 <= rest.len() as u64
 }

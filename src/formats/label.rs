@@ -11,12 +11,11 @@ use exr::prelude::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::Attempt;
 use crate::limits;
 use crate::picture::{Berth, Encoding, Picture};
 
 const KEY: &str = "rushlight";
-
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Serialize, Deserialize)]
 struct Label {
@@ -26,11 +25,11 @@ struct Label {
 }
 
 impl Label {
-    fn of(picture: &Picture, encoding: Encoding) -> Outcome<String> {
+    fn of(picture: &Picture, encoding: Encoding) -> Attempt<String> {
         Ok(serde_json::to_string(&Self { encoding, channels: picture.channels(), part: picture.berth })?)
     }
 
-    fn read(text: &str, size: [u32; 2]) -> Outcome<Self> {
+    fn read(text: &str, size: [u32; 2]) -> Attempt<Self> {
         let label: Self =
             serde_json::from_str(text).map_err(|cause| format!("its label is damaged: {cause}"))?;
         let (corner, whole) = label.part.map_or(([0; 2], size), |berth| (berth.corner, berth.whole));
@@ -50,24 +49,19 @@ impl Label {
     }
 }
 
-pub fn add_to_png(encoder: &mut png::Encoder<'_, impl std::io::Write>, picture: &Picture) -> Outcome<()> {
+pub fn add_to_png(encoder: &mut png::Encoder<'_, impl std::io::Write>, picture: &Picture) -> Attempt {
     Ok(encoder.add_text_chunk(KEY.into(), Label::of(picture, Encoding::Bytes)?)?)
 }
 
 /// `None` if the file is not a PNG with a label.
-pub fn read_png(bytes: &[u8], pixels: impl FnOnce() -> Result<Vec<u8>, String>) -> Outcome<Option<Picture>> {
+pub fn read_png(bytes: &[u8], pixels: impl FnOnce() -> Result<Vec<u8>, String>) -> Attempt<Option<Picture>> {
     let Ok(reader) = png::Decoder::new(Cursor::new(bytes)).read_info() else { return Ok(None) };
     let Some(chunk) = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == KEY) else {
         return Ok(None);
     };
-    let size = reader.info().size().into();
+    let size: [u32; 2] = reader.info().size().into();
     let label = Label { encoding: Encoding::Bytes, ..Label::read(&chunk.text, size)? };
-    let rgba = pixels()?;
-    let values = rgba
-        .chunks_exact(4)
-        .flat_map(|pixel| &pixel[..label.channels])
-        .map(|&byte| f32::from(byte) / 255.0)
-        .collect();
+    let values = Picture::of_bytes(size.into(), &pixels()?, label.channels).values;
     Ok(Some(label.picture(size, values)))
 }
 
@@ -76,7 +70,7 @@ fn cell_name(cell: usize) -> String {
 }
 
 /// `visible` is RGB or RGBA.
-pub fn write_exr(picture: &Picture, visible: &[f32]) -> Outcome<Vec<u8>> {
+pub fn write_exr(picture: &Picture, visible: &[f32]) -> Attempt<Vec<u8>> {
     let (shown, cells) = (picture.channels().max(3), picture.encoding.cells(picture.channels()));
     let colours = ["R", "G", "B", "A"].into_iter().take(shown).enumerate().map(|(channel, name)| {
         AnyChannel::new(
@@ -105,7 +99,7 @@ pub fn write_exr(picture: &Picture, visible: &[f32]) -> Outcome<Vec<u8>> {
 }
 
 /// `None` if the file is not an EXR with a label.
-pub fn read_exr(bytes: &[u8]) -> Outcome<Option<Picture>> {
+pub fn read_exr(bytes: &[u8]) -> Attempt<Option<Picture>> {
     let Ok(MetaData { headers, .. }) = MetaData::read_from_buffered(bytes, false) else { return Ok(None) };
     let [header] = &headers[..] else { return Ok(None) };
     let Some(AttributeValue::Text(text)) = header.own_attributes.other.get(&Text::from(KEY)) else {

@@ -40,6 +40,9 @@ use std::path::Path;
 
 use crate::error::{Diagnostic, Error, ErrorKind};
 
+/// What a library's reader or writer gives.
+type Attempt<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
 /// An error that is about a whole file.
 fn refusal(path: &Path, message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), message))
@@ -51,7 +54,7 @@ pub fn extension(path: &Path) -> String {
 }
 
 /// The name that `word` is most likely a misspelling of, ignoring letter case.
-fn nearest<T: AsRef<str>>(word: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
+pub fn nearest<T: AsRef<str>>(word: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
     // Nothing is near a very long word, and comparing one is slow.
     let word = word.chars().take(64).collect::<String>().to_lowercase();
     let likeness = |name: &T| strsim::jaro_winkler(&word, &name.as_ref().to_lowercase());

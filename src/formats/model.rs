@@ -35,13 +35,12 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         return Err(refusal(path, "there is nothing to draw: it has no faces, lines or points"));
     }
     for Part { mesh, transform, .. } in &model.parts {
-        let bounds = mesh.bounds.transformed(&(*transform * DAffine3::from_translation(mesh.origin)));
         if mesh.triangles.len() >= limits::MESH_TRIANGLES {
             return Err(refusal(
                 path,
                 format!("it is past the limit of {} triangles", limits::MESH_TRIANGLES),
             ));
-        } else if !transform.is_finite() || bounds.magnitude() > limits::MAGNITUDE {
+        } else if !mesh.is_within_limit(&(*transform * DAffine3::from_translation(mesh.origin))) {
             return Err(refusal(
                 path,
                 format!("it is past the limit of {:e} on coordinates", limits::MAGNITUDE),

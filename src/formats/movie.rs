@@ -5,12 +5,10 @@ use std::io::BufWriter;
 use std::path::Path;
 
 use super::save::Draft;
-use super::{extension, palette};
+use super::{Attempt, extension, palette};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
 use crate::picture::Picture;
-
-type Written<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// An animated file that loops. No frame is kept in memory, and the file appears only at [`finish`](Self::finish).
 ///
@@ -90,7 +88,7 @@ impl Movie {
                 self.added, self.frames
             )));
         };
-        let end = || -> Written {
+        let end = || -> Attempt {
             match encoder {
                 Encoder::Gif(encoder) => drop(encoder.into_inner()?.into_inner()?),
                 Encoder::Apng(writer) => writer.finish()?,
@@ -101,7 +99,7 @@ impl Movie {
         self.draft.finish()
     }
 
-    fn write(&mut self, picture: &Picture, shape: (u32, u32, usize)) -> Written {
+    fn write(&mut self, picture: &Picture, shape: (u32, u32, usize)) -> Attempt {
         // Rounding each frame's end, and not its length, keeps the pace.
         let end = |frame: u64, per_second: f64| (frame as f64 * per_second / self.fps).round();
         let ticks = |per_second: f64| (end(self.added + 1, per_second) - end(self.added, per_second)) as u16;
@@ -126,7 +124,7 @@ impl Movie {
         Ok(())
     }
 
-    fn start(&self, first: &Picture) -> Written<Encoder> {
+    fn start(&self, first: &Picture) -> Attempt<Encoder> {
         let file = BufWriter::new(self.draft.file.try_clone()?);
         if self.is_gif {
             let mut encoder =

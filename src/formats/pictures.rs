@@ -10,11 +10,9 @@ use image::{ColorType, DynamicImage, ImageEncoder, ImageFormat};
 
 use super::files::{Disk, Files, Memory};
 use super::images::{decode, unreadable};
-use super::{extension, label, npy, save};
+use super::{Attempt, extension, label, npy, save};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::picture::{Encoding, Picture};
-
-type Written = Result<(), Box<dyn std::error::Error>>;
 
 const JPEG_QUALITY: u8 = 93;
 
@@ -141,7 +139,7 @@ impl Picture {
         encoder
     }
 
-    fn write_png(&self, file: &mut Vec<u8>) -> Written {
+    fn write_png(&self, file: &mut Vec<u8>) -> Attempt {
         let mut encoder = self.png_encoder(file);
         if self.berth.is_some() {
             label::add_to_png(&mut encoder, self)?;
@@ -151,7 +149,7 @@ impl Picture {
         Ok(writer.finish()?)
     }
 
-    fn write_bytes(&self, encoder: impl ImageEncoder, channels: usize) -> Written {
+    fn write_bytes(&self, encoder: impl ImageEncoder, channels: usize) -> Attempt {
         let layout = if channels == 3 { ColorType::Rgb8 } else { ColorType::Rgba8 };
         Ok(encoder.write_image(&self.bytes(channels), self.width(), self.height(), layout.into())?)
     }
@@ -166,7 +164,7 @@ impl Picture {
         }
     }
 
-    fn write_exr(&self, file: &mut Vec<u8>) -> Written {
+    fn write_exr(&self, file: &mut Vec<u8>) -> Attempt {
         let layout = if self.channels() == 4 { ColorType::Rgba32F } else { ColorType::Rgb32F };
         let (values, mut file) = (self.premultiplied(), Cursor::new(file));
         let bytes = bytemuck::cast_slice(&values);

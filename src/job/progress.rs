@@ -6,6 +6,17 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 
 /// A handle on a [`Renderer`](crate::Renderer)'s work. Clones share one state, and go to other threads.
+///
+/// ```
+/// use rushlight::{ErrorKind, Renderer, Scene, Settings};
+///
+/// let mut renderer = Renderer::new();
+/// let progress = renderer.progress();
+/// std::thread::spawn(move || progress.cancel()).join().unwrap();
+/// let outcome = renderer.render(&Scene::open("demo:cube")?, &Settings::default());
+/// assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+/// # Ok::<(), rushlight::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<State>);
 

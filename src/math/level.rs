@@ -5,6 +5,17 @@ use std::fmt;
 pub(crate) use fearless_simd::{Level, dispatch};
 
 /// An instruction set to compute with. Every level gives the same pixels.
+///
+/// ```
+/// use rushlight::{Scene, Settings, SimdLevel};
+///
+/// let (scene, settings) = (Scene::open("demo:cube")?, Settings::default().size(40, 30));
+/// let best = rushlight::render(&scene, &settings)?.to_rgba8();
+/// for level in SimdLevel::available() {
+///     assert!(rushlight::render(&scene, &settings.clone().simd(level))?.to_rgba8() == best);
+/// }
+/// # Ok::<(), rushlight::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SimdLevel {

@@ -9,9 +9,10 @@ pub mod sampling;
 mod vector;
 
 pub use bounds::Bounds;
+#[cfg(feature = "gpu")]
+pub use glam::Vec4;
 pub use glam::{
     Affine2, DAffine2, DAffine3, DMat2, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, Mat2, Mat3, Vec2, Vec3,
-    Vec4,
 };
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};

@@ -37,8 +37,48 @@ impl<S: Simd> Vec3s<S> {
     }
 
     #[inline(always)]
-    pub fn load(simd: S, [x, y, z]: &[[f32; LANES]; 3]) -> Self {
-        Self::new(load(simd, x, 0), load(simd, y, 0), load(simd, z, 0))
+    pub fn load(simd: S, rows: &[[f32; LANES]; 3]) -> Self {
+        Self::load_from(simd, rows, 0)
+    }
+
+    /// The eight vectors from column `at` of three rows onward.
+    #[inline(always)]
+    pub fn load_from<const N: usize>(simd: S, [x, y, z]: &[[f32; N]; 3], at: usize) -> Self {
+        Self::new(load(simd, x, at), load(simd, y, at), load(simd, z, at))
+    }
+
+    /// One column's vector in every lane.
+    #[inline(always)]
+    pub fn column<const N: usize>(simd: S, [x, y, z]: &[[f32; N]; 3], at: usize) -> Self {
+        Self::splat(simd, Vec3::new(x[at], y[at], z[at]))
+    }
+
+    #[inline(always)]
+    pub fn store<const N: usize>(self, [x, y, z]: &mut [[f32; N]; 3], at: usize) {
+        store(self.x, x, at);
+        store(self.y, y, at);
+        store(self.z, z, at);
+    }
+
+    #[inline(always)]
+    pub fn to_arrays(self) -> [[f32; LANES]; 3] {
+        [*self.x, *self.y, *self.z]
+    }
+
+    /// The vectors of these lanes, moved to the first lanes.
+    #[inline(always)]
+    pub fn compress(self, lanes: Mask<S>) -> Self {
+        Self::new(self.x.compress(lanes), self.y.compress(lanes), self.z.compress(lanes))
+    }
+
+    /// It is fused on some levels, so it belongs only in padded tests.
+    #[inline(always)]
+    pub fn mul_add(self, factor: Self, term: Self) -> Self {
+        Self::new(
+            self.x.mul_add(factor.x, term.x),
+            self.y.mul_add(factor.y, term.y),
+            self.z.mul_add(factor.z, term.z),
+        )
     }
 
     #[inline(always)]

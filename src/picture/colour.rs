@@ -19,8 +19,16 @@ pub fn parse_hex(text: &[u8]) -> Option<[u8; 3]> {
     (digits.len() == 6).then_some([r, g, b])
 }
 
+/// The scaled value `as u8`, in a form that compilers turn into vector code.
+#[inline]
 pub fn to_byte(value: f32) -> u8 {
-    (value * 255.0 + BYTE_NUDGE) as u8
+    // From here up a float's last bit is worth 1, so adding this rounds to the nearest whole number.
+    const WHOLE: f32 = (1 << 23) as f32;
+    let scaled = value * 255.0 + BYTE_NUDGE;
+    let scaled = if scaled > 0.0 { scaled } else { 0.0 };
+    let scaled = if scaled < 255.0 { scaled } else { 255.0 };
+    let nearest = scaled + WHOLE;
+    (nearest.to_bits() - u32::from(nearest - WHOLE > scaled)) as u8
 }
 
 /// Undoes the sRGB curve.
@@ -71,6 +79,14 @@ mod tests {
         }
         assert_eq!(to_linear(1.0), 1.0);
         assert!((to_linear(0.5) - 0.214_041).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_byte_is_the_scaled_value_rounded_down() {
+        let steps = (-2_000..70_000).map(|step| step as f32 / 65_280.0);
+        for value in steps.chain([f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 1e30]) {
+            assert_eq!(to_byte(value), (value * 255.0 + BYTE_NUDGE) as u8, "{value}");
+        }
     }
 
     #[test]

@@ -4,6 +4,15 @@ use super::{Encoding, Picture};
 use crate::error::{Error, Result};
 
 /// The result of [`Picture::compare`].
+///
+/// ```
+/// use rushlight::{Picture, PictureFormat, Scene, Settings};
+///
+/// let picture = rushlight::render(&Scene::open("demo:cube")?, &Settings::default().size(40, 30))?;
+/// let saved = Picture::from_file("cube.png", &picture.encode(PictureFormat::Png)?)?;
+/// assert_eq!(picture.compare(&saved, 0.0)?.pixels, 0);
+/// # Ok::<(), rushlight::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Difference {

@@ -6,6 +6,15 @@ use std::sync::{Arc, LazyLock};
 use crate::math::Vec3;
 
 /// The light that surrounds a 3D scene. Clones share their pixels, and only clones are equal.
+///
+/// ```
+/// use rushlight::{Environment, Scene, Settings};
+///
+/// let scene = Scene::from_text("PRIMITIVE\n TYPE sphere")?;
+/// let picture = rushlight::render(&scene, &Settings::default().size(32, 32).environment(Environment::studio()))?;
+/// assert!(picture.report().warnings.is_empty());
+/// # Ok::<(), rushlight::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Environment {
     pub(crate) panorama: Option<Arc<Panorama>>,

@@ -42,6 +42,16 @@ impl Encoding {
 }
 
 /// A finished picture: rows from the top, with 1, 3 or 4 channels. Alpha is not premultiplied.
+///
+/// ```
+/// use rushlight::{Pass, Scene, Settings};
+///
+/// let settings = Settings::default().size(40, 30).pass(Pass::Depth);
+/// let picture = rushlight::render(&Scene::from_text("PRIMITIVE\n RADIUS 2")?, &settings)?;
+/// let depths = picture.to_linear();
+/// assert!((depths[15 * 40 + 20] - 8.0).abs() < 0.01 && depths[0] == 0.0);
+/// # Ok::<(), rushlight::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Picture {
     width: u32,
@@ -81,8 +91,7 @@ impl Picture {
             .starting_at(left as usize, top as usize)
     }
 
-    pub(crate) fn of_bytes(size: (u32, u32), rgba: &[u8], has_alpha: bool) -> Self {
-        let channels = if has_alpha { 4 } else { 3 };
+    pub(crate) fn of_bytes(size: (u32, u32), rgba: &[u8], channels: usize) -> Self {
         let values =
             rgba.chunks_exact(4).flat_map(|pixel| &pixel[..channels]).map(|&byte| f32::from(byte) / 255.0);
         Self::new(size, channels, Encoding::Display, values.collect())
@@ -113,27 +122,7 @@ impl Picture {
     /// Depth becomes grey by its reciprocal, from 40 at the farthest pixel to 255 at the nearest.
     /// A normal's components are mapped from -1..1 to 0..255. Both are black where nothing was hit.
     pub fn to_rgba8(&self) -> Vec<u8> {
-        if self.encoding == Encoding::Light {
-            let cells: &[[u8; 4]] = bytemuck::cast_slice(&self.values);
-            return cells
-                .chunks_exact(self.channels + 1)
-                .map(|pixel| pixel[self.channels])
-                .collect::<Vec<_>>()
-                .into_flattened();
-        }
-        let depths = (self.encoding == Encoding::Depth).then(|| colour::DepthRange::of(&self.values));
-        let mut bytes = Vec::with_capacity(self.values.len() / self.channels * 4);
-        for pixel in self.values.chunks_exact(self.channels) {
-            let rgb = if let [r, g, b, ..] = *pixel { [r, g, b] } else { [pixel[0]; 3] };
-            bytes.extend(match (self.encoding, &depths) {
-                (_, Some(depths)) => [depths.grey(pixel[0]); 3],
-                (Encoding::Linear, _) => rgb.map(|value| colour::to_byte(colour::from_linear(value))),
-                (Encoding::Normal, _) if rgb != [0.0; 3] => rgb.map(|axis| (axis * 127.5 + 128.0) as u8),
-                _ => rgb.map(colour::to_byte),
-            });
-            bytes.push(pixel.get(3).map_or(u8::MAX, |&alpha| colour::to_byte(alpha)));
-        }
-        bytes
+        self.bytes(4)
     }
 
     /// The same with only [`channels`](Self::channels) bytes a pixel.
@@ -143,17 +132,49 @@ impl Picture {
 
     /// The first 1, 3 or 4 of each pixel's RGBA bytes.
     pub(crate) fn bytes(&self, channels: usize) -> Vec<u8> {
-        if (self.encoding, self.channels, channels) == (Encoding::Light, 3, 3) {
-            let pixels: &[[[u8; 4]; 4]] = bytemuck::cast_slice(&self.values);
-            return pixels.iter().map(|&[.., [r, g, b, _]]| [r, g, b]).collect::<Vec<_>>().into_flattened();
-        }
-        let rgba = self.to_rgba8();
-        let pixels = rgba.as_chunks::<4>().0.iter();
         match channels {
-            1 => pixels.map(|pixel| pixel[0]).collect(),
-            3 => pixels.map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<_>>().into_flattened(),
-            _ => rgba,
+            1 => self.first_bytes::<1>(),
+            3 => self.first_bytes::<3>(),
+            _ => self.first_bytes::<4>(),
         }
+    }
+
+    /// Each layout has a loop of its own, with lengths that the compiler knows.
+    fn first_bytes<const N: usize>(&self) -> Vec<u8> {
+        use colour::{from_linear, to_byte};
+        match (self.encoding, self.channels) {
+            (Encoding::Light, 1) => self.converted::<2, N>(|[.., packed]| packed.to_ne_bytes()),
+            (Encoding::Light, 3) => self.converted::<4, N>(|[.., packed]| packed.to_ne_bytes()),
+            (Encoding::Light, _) => self.converted::<5, N>(|[.., packed]| packed.to_ne_bytes()),
+            (Encoding::Depth, _) => {
+                let depths = colour::DepthRange::of(&self.values);
+                self.coloured::<N>(|[depth, ..]| [depths.grey(depth); 3])
+            }
+            (Encoding::Linear, _) => self.coloured::<N>(|rgb| rgb.map(|value| to_byte(from_linear(value)))),
+            (Encoding::Normal, _) => self.coloured::<N>(|normal| {
+                if normal == [0.0; 3] { [0; 3] } else { normal.map(|axis| (axis * 127.5 + 128.0) as u8) }
+            }),
+            (Encoding::Display | Encoding::Bytes, _) => {
+                self.coloured::<N>(|[red, green, blue]| [to_byte(red), to_byte(green), to_byte(blue)])
+            }
+        }
+    }
+
+    fn coloured<const N: usize>(&self, colour: impl Fn([f32; 3]) -> [u8; 3]) -> Vec<u8> {
+        let with_alpha = |[red, green, blue]: [u8; 3], alpha: u8| [red, green, blue, alpha];
+        match self.channels {
+            1 => self.converted::<1, N>(|[grey]| with_alpha(colour([grey; 3]), u8::MAX)),
+            3 => self.converted::<3, N>(|rgb| with_alpha(colour(rgb), u8::MAX)),
+            _ => self.converted::<4, N>(|[rgb @ .., alpha]| with_alpha(colour(rgb), colour::to_byte(alpha))),
+        }
+    }
+
+    fn converted<const CELLS: usize, const N: usize>(
+        &self,
+        rgba: impl Fn([f32; CELLS]) -> [u8; 4],
+    ) -> Vec<u8> {
+        let pixels = self.values.as_chunks().0.iter().map(|&cells| rgba(cells));
+        pixels.map(|rgba| std::array::from_fn(|at| rgba[at])).collect::<Vec<[u8; N]>>().into_flattened()
     }
 
     /// [`channels`](Self::channels) floats a pixel, as an NPY file of the picture holds them.

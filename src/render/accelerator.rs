@@ -8,6 +8,12 @@ use crate::job::{Adapter, Device, Job};
 use crate::picture::{Canvas, Report};
 
 /// The GPUs that can be used, the best first. Without the feature `gpu` there are none.
+///
+/// ```
+/// for adapter in rushlight::adapters() {
+///     println!("{} through {}", adapter.name, adapter.api);
+/// }
+/// ```
 pub fn adapters() -> Vec<Adapter> {
     #[cfg(feature = "gpu")]
     return gpu::adapters();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::plan::Plan;
 use crate::error::{Error, Result};
-use crate::job::{Pass, Settings};
+use crate::job::Settings;
 use crate::math::{Bounds, DVec3, Vec3};
 use crate::picture::colour::{from_bytes, to_linear};
 use crate::scene::{Alpha, Material, Mesh, Object, Physical, Primitive, Role, Shape, Vertex, World};
@@ -14,14 +14,15 @@ use crate::scene::{Alpha, Material, Mesh, Object, Physical, Primitive, Role, Sha
 pub const GROUND_REACH: f64 = 0.3;
 
 /// A box around the world that is the same in every frame of a motion.
-fn steady_bounds(world: &World, plan: &Plan) -> Bounds {
+pub fn steady_bounds(world: &World, plan: &Plan) -> Bounds {
     world
         .hull_at(plan.moment.as_ref())
         .map_or_else(|| world.rough_bounds(), |hull| Bounds::of(hull.iter().copied()))
 }
 
-pub fn extent(world: &World, plan: &Plan) -> f64 {
-    Some(steady_bounds(world, plan).size().length()).filter(|size| size.is_normal()).unwrap_or(10.0)
+/// The length of that box's diagonal.
+pub fn extent(bounds: Bounds) -> f64 {
+    Some(bounds.size().length()).filter(|size| size.is_normal()).unwrap_or(10.0)
 }
 
 pub fn dressed<'a>(world: &'a World, plan: &Plan, settings: &Settings) -> Result<Cow<'a, World>> {
@@ -51,18 +52,11 @@ pub fn dressed<'a>(world: &'a World, plan: &Plan, settings: &Settings) -> Result
             ..object
         };
     }
-    if settings.ground && plan.pass == Pass::Colour && !world.rough_bounds().is_empty() {
-        add_ground(
-            dressed.to_mut(),
-            steady_bounds(world, plan),
-            extent(world, plan),
-            plan.light.up.normalize(),
-        );
-    }
     Ok(dressed)
 }
 
-fn add_ground(world: &mut World, bounds: Bounds, size: f64, up: DVec3) {
+pub fn add_ground(world: &mut World, bounds: Bounds, up: DVec3) {
+    let size = extent(bounds);
     let drop = bounds.size().dot(up.abs()) / 2.0 + size * 1e-4;
     let physical = Some(Physical { is_shade: true, ..Physical::PLASTIC });
     let material = world.add_material(Material {
@@ -119,7 +113,7 @@ fn faces_of_marks(object: &Object, plan: &Plan) -> Mesh {
             let fading = if marks.has_normals {
                 0.0
             } else {
-                ((depth - depths.min.z) / depths.size().z.max(f64::MIN_POSITIVE)) as f32
+                ((depth - depths.min.z) / depths.size().z.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) as f32
             };
             let grey = 1.0 - 0.85 * if marks.lines.is_empty() { fading } else { 0.0 };
             colours.push(marks.colours.get(ends[end] as usize).copied().unwrap_or([grey, grey, grey, 1.0]));

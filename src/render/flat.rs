@@ -40,36 +40,34 @@ impl Flat {
         job: Job<'_>,
         mut canvas: Canvas<'_>,
     ) -> Result<Report> {
-        let (stage, rays) = (sheet.stage, settings.rays.unwrap_or(sheet.stage.rays));
+        let rays = settings.rays.unwrap_or(sheet.stage.rays);
         if rays > 0 && sheet.pass == Pass::Colour {
             let figure = Figure::new(sheet, rays, job.workers)?;
             let of_gpu = accelerator.draw(settings.device, Work::Diagram(&figure), job, canvas.lent())?;
             if of_gpu.is_none() {
                 self.diagram.draw(&figure, job, canvas);
             }
-            return Ok(Report {
-                samples: 1,
-                rays: figure.lengths.len() as u64,
-                ..of_gpu.unwrap_or_default()
-            });
+            let (warnings, rays) = (doubts(&figure.sheet, settings, false), figure.lengths.len() as u64);
+            return Ok(Report { warnings, samples: 1, rays, ..of_gpu.unwrap_or_default() });
         }
         let of_gpu = accelerator.draw(settings.device, Work::Stage(&sheet), job, canvas.lent())?;
         if of_gpu.is_none() {
             self.lit.draw(&sheet, job, canvas)?;
         }
-        let is_dark = stage.lights.is_empty()
-            && stage.ambient == [0.0; 3]
-            && !stage.sprites.iter().any(|sprite| sprite.unlit);
-        let doubt = if is_dark && sheet.pass == Pass::Colour {
-            Some("there is no LIGHT and no AMBIENT, so the stage is black")
-        } else {
-            (settings.azimuth.or(settings.elevation).is_some() || settings.turntable.is_some())
-                .then_some("a 2D stage is always seen from above, so views and turntables have no effect")
-        };
-        Ok(Report {
-            warnings: doubt.map(Diagnostic::new).into_iter().collect(),
-            samples: sheet.film.samples,
-            ..of_gpu.unwrap_or_default()
-        })
+        let warnings = doubts(&sheet, settings, sheet.pass == Pass::Colour);
+        Ok(Report { warnings, samples: sheet.film.samples, ..of_gpu.unwrap_or_default() })
     }
+}
+
+/// Why the picture is probably not what was meant.
+fn doubts(Sheet { stage, .. }: &Sheet<'_>, settings: &Settings, is_lit: bool) -> Vec<Diagnostic> {
+    let is_dark = stage.lights.is_empty()
+        && stage.ambient == [0.0; 3]
+        && !stage.sprites.iter().any(|sprite| sprite.unlit);
+    let is_turned = settings.azimuth.or(settings.elevation).is_some() || settings.turntable.is_some();
+    let doubts = [
+        (is_lit && is_dark).then_some("there is no LIGHT and no AMBIENT, so the stage is black"),
+        is_turned.then_some("a 2D stage is always seen from above, so views and turntables have no effect"),
+    ];
+    doubts.into_iter().flatten().map(Diagnostic::new).collect()
 }

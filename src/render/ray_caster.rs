@@ -6,10 +6,10 @@ use crate::job::{Settings, Workers};
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3s, dispatch};
 use crate::scene::{Mesh, Scene, Time, World};
-use crate::visibility::{Form, Rays, Stacks, Tracer};
+use crate::visibility::{Goal, QUERIES, Queries, Query, Rays, Stacks, Tracer};
 
 /// How many rays a thread takes at a time.
-const SHARE: usize = 4096;
+const SHARE: usize = 16_384;
 
 /// A ray in the scene's own axes and units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -140,50 +140,60 @@ impl RayCaster {
 
     #[simd]
     fn find_hits<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [Option<Hit>]) {
-        let mut stacks = Stacks::default();
-        for (rays, answers) in rays.chunks(LANES).zip(answers.chunks_mut(LANES)) {
-            let (rays, reach, active) = self.bundle(simd, rays);
-            let hits = self.tracer.nearest(simd, &rays, reach, active, false, &mut stacks);
+        let (mut queries, mut stacks) = (Queries::new(), Stacks::default());
+        for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
+            self.trace(simd, rays, Goal::First { cull: false }, &mut queries, &mut stacks);
             answers.fill(None);
-            for lane in LaneSet::of(hits.found()) {
-                let body = hits.body[lane] as u32;
-                let triangle = match self.tracer.layout.bodies[body as usize].form {
-                    Form::Mesh(_) => hits.triangle[lane] as u32,
-                    Form::Solid(_) => u32::MAX,
-                };
-                answers[lane] = Some(Hit { distance: hits.distance[lane], body, triangle });
+            for (Query { hits, .. }, answers) in queries.iter().zip(answers.chunks_mut(LANES)) {
+                for lane in LaneSet::of(hits.found()) {
+                    let body = hits.body[lane] as u32;
+                    let is_mesh = body as usize >= self.tracer.layout.primitives;
+                    let triangle = if is_mesh { hits.triangle[lane] as u32 } else { u32::MAX };
+                    answers[lane] = Some(Hit { distance: hits.distance[lane], body, triangle });
+                }
             }
         }
     }
 
     #[simd]
     fn find_blocked<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [bool]) {
-        let mut stacks = Stacks::default();
-        for (rays, answers) in rays.chunks(LANES).zip(answers.chunks_mut(LANES)) {
-            let (rays, reach, active) = self.bundle(simd, rays);
-            let light = self.tracer.transmission(simd, &rays, reach, active, false, &mut stacks);
-            let blocked = LaneSet::of(active & light.simd_eq(0.0));
-            answers.iter_mut().enumerate().for_each(|(lane, answer)| *answer = blocked.0 >> lane & 1 != 0);
+        let (mut queries, mut stacks) = (Queries::new(), Stacks::default());
+        for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
+            self.trace(simd, rays, Goal::Light { through_glass: false }, &mut queries, &mut stacks);
+            for (at, (answer, ray)) in answers.iter_mut().zip(rays).enumerate() {
+                *answer = (ray.reach > 0.0) & (queries[at / LANES].share[at % LANES] == 0.0);
+            }
         }
     }
 
-    /// Up to eight rays in lanes, with their reach.
     #[inline(always)]
-    fn bundle<S: Simd>(&self, simd: S, rays: &[Ray]) -> (Rays<S>, Floats<S>, Mask<S>) {
-        let mut columns = [[0.0; LANES]; 7];
-        for (lane, ray) in rays.iter().enumerate().take(LANES) {
-            let origin = (DVec3::from(ray.origin) - self.tracer.layout.origin).as_vec3();
-            let [x, y, z] = ray.direction;
-            for (column, value) in columns.iter_mut().zip([origin.x, origin.y, origin.z, x, y, z, ray.reach])
-            {
-                column[lane] = value;
-            }
+    fn trace<S: Simd>(
+        &self,
+        simd: S,
+        rays: &[Ray],
+        goal: Goal,
+        queries: &mut Queries<S>,
+        stacks: &mut Stacks,
+    ) {
+        queries.clear();
+        for rays in rays.chunks(LANES) {
+            queries.push(self.query(simd, rays));
         }
-        let [x, y, z, along_x, along_y, along_z, reach] = columns;
-        let origin = Vec3s::new(x.simd_into(simd), y.simd_into(simd), z.simd_into(simd));
-        let direction = Vec3s::new(along_x.simd_into(simd), along_y.simd_into(simd), along_z.simd_into(simd));
-        let reach = Floats::load_array(simd, reach);
-        (Rays { origin, direction }, reach, reach.simd_gt(0.0))
+        self.tracer.trace(simd, queries, goal, stacks);
+    }
+
+    /// Up to eight rays in lanes.
+    #[inline(always)]
+    fn query<S: Simd>(&self, simd: S, rays: &[Ray]) -> Query<S> {
+        let mut records = [[0.0; LANES]; LANES];
+        for (record, ray) in records.iter_mut().zip(rays) {
+            let [x, y, z] = (DVec3::from(ray.origin) - self.tracer.layout.origin).as_vec3().to_array();
+            let [along_x, along_y, along_z] = ray.direction;
+            *record = [x, y, z, 0.0, along_x, along_y, along_z, ray.reach];
+        }
+        let [x, y, z, _, along_x, along_y, along_z, reach] = transpose(simd, records.each_ref());
+        let rays = Rays { origin: Vec3s::new(x, y, z), direction: Vec3s::new(along_x, along_y, along_z) };
+        Query::new(rays, reach, reach.simd_gt(0.0))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Drawing a 3D world.
 
 use super::accelerator::{self, Accelerator};
-use super::dressing::{GROUND_REACH, dressed, extent};
+use super::dressing::{GROUND_REACH, add_ground, dressed, extent, steady_bounds};
 use super::plan::Plan;
 use crate::engines::path::PathTracer;
 use crate::engines::raster::Raster;
@@ -41,8 +41,14 @@ impl Solid {
         mut canvas: Canvas<'_>,
     ) -> Result<Report> {
         let Frame { settings, plan, .. } = *frame;
-        let world = dressed(frame.world, plan, settings)?;
-        let extent = if settings.ground || settings.occlusion { extent(frame.world, plan) } else { 0.0 };
+        let mut world = dressed(frame.world, plan, settings)?;
+        let bounds = (settings.ground || settings.occlusion).then(|| steady_bounds(frame.world, plan));
+        if let Some(bounds) =
+            bounds.filter(|bounds| settings.ground && plan.pass == Pass::Colour && !bounds.is_empty())
+        {
+            add_ground(world.to_mut(), bounds, plan.light.up.normalize());
+        }
+        let extent = bounds.map_or(0.0, extent);
         let style = plan.style(&world, extent, settings);
         let beyond_gpu = beyond_gpu(plan, &style);
         beyond_gpu.map_or(Ok(()), |what| accelerator::refuse(settings.device, what))?;
@@ -103,7 +109,7 @@ impl Solid {
         [x, y]: [f64; 2],
     ) -> Option<usize> {
         self.tracer.layout.arrange(
-            &*dressed(world, plan, &settings.clone().ground(false)).ok()?,
+            &*dressed(world, plan, settings).ok()?,
             plan.camera.eye,
             plan.time,
             plan.cull,
@@ -111,7 +117,7 @@ impl Solid {
         self.tracer.prepare(level, workers);
         let body = dispatch!(level, simd => {
             let (rays, reach) = (plan.view().rays(floats(simd, x as f32), floats(simd, y as f32)), floats(simd, f32::INFINITY));
-            self.tracer.nearest(simd, &rays, reach, first_lanes(simd, 1), true, &mut Stacks::default()).body[0]
+            self.tracer.nearest(&rays, reach, first_lanes(simd, 1), true, &mut Stacks::default()).body[0]
         });
         body.try_into().ok()
     }

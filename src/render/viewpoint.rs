@@ -24,13 +24,13 @@ pub fn camera(
         .camera
         .map(|number| world.camera_at(number, moment).ok_or_else(|| missing(number)))
         .transpose()?;
-    let points = world.hull_at(moment).unwrap_or_default();
+    // Finding these surveys a whole clip, so it waits until they are needed.
+    let points = || world.hull_at(moment).unwrap_or_default();
     let framing = world.framing.as_ref().filter(|_| chosen.is_none());
     let own = chosen.or(world.camera).unwrap_or_else(|| {
-        let (target, up) = framing.map_or_else(Default::default, |framing| {
-            (Bounds::of(points.iter().copied()).centre(), framing.up)
-        });
-        Camera { target, up, ..Camera::default() }
+        let target =
+            settings.target.map_or_else(|| Bounds::of(points().iter().copied()).centre(), DVec3::from);
+        Camera { target, up: framing.map_or(DVec3::Y, |framing| framing.up), ..Camera::default() }
     });
     let mut camera = Camera {
         eye: settings.eye.map_or(own.eye, DVec3::from),
@@ -69,12 +69,12 @@ pub fn camera(
     }
     let (pivot, axis) = (camera.target, camera.up.normalize_or(DVec3::Y));
     if framing.is_some() && settings.eye.is_none() {
-        let swept = settings.turntable.map(|_| hull::revolved(points, pivot, axis));
+        let swept = settings.turntable.map(|_| hull::revolved(points(), pivot, axis));
         // The distance only has to show in the target's digits.
         let apart = DVec3::splat(1.0 + camera.target.length());
         camera = Camera { eye: camera.target + apart, ..camera }.orbited(orbit(Orbit::THREE_QUARTERS));
         camera = camera.fitted(
-            swept.as_deref().unwrap_or(points).iter().copied(),
+            swept.as_deref().unwrap_or_else(points).iter().copied(),
             f64::from(width) / f64::from(height),
             settings.target.is_some(),
         );

@@ -1,6 +1,7 @@
 //! Triangle meshes.
 
-use crate::math::{Bounds, DVec3, Vec3};
+use crate::limits;
+use crate::math::{Bounds, DAffine3, DVec3, Vec3};
 
 /// Eight floats, so that one transpose gathers a corner of eight triangles into lanes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -49,6 +50,14 @@ impl Mesh {
     pub fn origin_for(bounds: Bounds) -> DVec3 {
         let centre = bounds.centre();
         DVec3::select(centre.abs().cmple(DVec3::splat(bounds.size().max_element())), DVec3::ZERO, centre)
+    }
+
+    /// Whether its coordinates are within the limit, given the transform of its stored vertices.
+    pub fn is_within_limit(&self, transform: &DAffine3) -> bool {
+        // Bounds pass over a NaN, which an infinite number on either side would make.
+        self.bounds.magnitude().is_finite()
+            && transform.is_finite()
+            && self.bounds.transformed(transform).magnitude() <= limits::MAGNITUDE
     }
 
     pub fn is_marks(&self) -> bool {

@@ -39,12 +39,19 @@ pub use time::Time;
 pub use world::{Object, Placement, World};
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::error::Diagnostic;
 use crate::job::Settings;
 pub use crate::picture::{Environment, Panorama};
 
 /// Something to draw: a scene file, a model or a demo.
+///
+/// ```
+/// let scene = rushlight::Scene::open("demo:cube")?;
+/// assert_eq!((scene.size(), scene.info().triangles), ((800, 600), 12));
+/// # Ok::<(), rushlight::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Scene {
     /// The file's name, for messages.
@@ -96,4 +103,9 @@ impl std::fmt::Debug for Scene {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Scene({:?})", self.name)
     }
+}
+
+/// Tells a shared mesh or texture from all others, for as long as it is held.
+pub fn address<T>(shared: &Arc<T>) -> usize {
+    Arc::as_ptr(shared) as usize
 }

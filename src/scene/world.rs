@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Actor, Camera, Environment, Framing, Light, Material, Mesh, Primitive, Rig, Time};
-use crate::limits;
 use crate::math::{self, Bounds, DAffine3, DMat3, DVec3, Vec3};
 
 #[derive(Clone, Debug)]
@@ -73,7 +72,7 @@ impl Object {
     }
 
     pub fn is_within_limit(&self) -> bool {
-        self.within_model.is_finite() && self.rough_bounds().magnitude() <= limits::MAGNITUDE
+        self.mesh.is_within_limit(&self.transform(Time::START))
     }
 }
 

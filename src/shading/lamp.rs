@@ -6,6 +6,7 @@ use crate::math::lanes::*;
 use crate::math::{DVec3, Vec3, Vec3s};
 use crate::picture::colour::to_linear;
 use crate::scene::{Fading, Light, Source};
+use crate::visibility::Rays;
 
 /// RT multiplies every light by this.
 const GAIN: f32 = 3.415;
@@ -86,7 +87,14 @@ impl Lamp {
         if self.is_sun { place } else { place - points }
     }
 
-    /// How far a shadow ray must go, given the length of that vector.
+    /// The shadow rays along such vectors, and how far they must go.
+    #[inline(always)]
+    pub fn rays<S: Simd>(&self, origin: Vec3s<S>, to_light: Vec3s<S>) -> (Rays<S>, Floats<S>) {
+        let distance = to_light.length_squared().sqrt();
+        (Rays { origin, direction: to_light * distance.recip() }, self.reach(distance))
+    }
+
+    /// How far a shadow ray must go, given the length of such a vector.
     #[inline(always)]
     pub fn reach<S: Simd>(&self, distance: Floats<S>) -> Floats<S> {
         // Stopping just short lets a light lie exactly on a wall.

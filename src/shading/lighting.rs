@@ -5,7 +5,7 @@ use super::{Shader, Surface};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler};
-use crate::visibility::{Rays, Stacks, Tracer};
+use crate::visibility::{Stacks, Tracer};
 
 /// A light that adds less than this is left out, and needs no shadow ray.
 const NEGLIGIBLE: f32 = 1.0 / 65_536.0;
@@ -39,22 +39,29 @@ impl<S: Simd> Answer<S> for Classic<'_, S> {
     }
 }
 
-impl Shader {
-    /// The light that leaves the active lanes' surfaces toward the origins of their rays, from 0 to 1.
-    #[inline(always)]
-    pub fn local_light<S: Simd>(
-        &self,
-        surface: &Surface<S>,
-        direction: Vec3s<S>,
-        active: Mask<S>,
-        sampler: &Sampler<S>,
-        mut shadows: Option<Shadows<'_>>,
-    ) -> Vec3s<S> {
-        let unlit = surface.emit + surface.diffuse * self.ambient;
-        self.add_lamps(unlit, surface, &Classic { surface, direction }, active, sampler, shadows.as_mut())
-            .saturate()
-    }
+/// What a lamp would add to eight hits if nothing stood between.
+pub struct Offer<S: Simd> {
+    pub light: Vec3s<S>,
+    pub lanes: Mask<S>,
+    pub toward: Vec3s<S>,
+}
 
+impl<S: Simd> Offer<S> {
+    #[inline(always)]
+    pub fn new(lamp: &Lamp, surface: &Surface<S>, answer: &impl Answer<S>, active: Mask<S>) -> Option<Self> {
+        if !active.any_true() {
+            return None;
+        }
+        let to_light = lamp.seen_from(surface.position);
+        let distance_squared = to_light.length_squared();
+        let toward = to_light * distance_squared.sqrt().recip();
+        let light = answer.to(toward) * lamp.colour * lamp.strength(toward, distance_squared);
+        let lanes = active & (light.x + light.y + light.z).simd_gt(NEGLIGIBLE);
+        lanes.any_true().then_some(Self { light: light.only(lanes), lanes, toward })
+    }
+}
+
+impl Shader {
     /// Adds to `sum` what a surface gives back of every lamp.
     #[inline(always)]
     pub fn add_lamps<S: Simd>(
@@ -67,27 +74,30 @@ impl Shader {
         mut shadows: Option<&mut Shadows<'_>>,
     ) -> Vec3s<S> {
         for (number, lamp) in self.lamps.iter().enumerate() {
-            let to_light = lamp.seen_from(surface.position);
-            let distance_squared = to_light.length_squared();
-            let toward = to_light * distance_squared.sqrt().recip();
-            let added = answer.to(toward) * lamp.colour * lamp.strength(toward, distance_squared);
-            let lit = active & (added.x + added.y + added.z).simd_gt(NEGLIGIBLE);
-            if !lit.any_true() {
-                continue;
-            }
-            let added = added.only(lit);
-            let Some(shadows) = &mut shadows else {
-                sum += added;
-                continue;
+            let Some(offer) = Offer::new(lamp, surface, answer, active) else { continue };
+            sum += match &mut shadows {
+                Some(shadows) => offer.light * self.share_seen(number, surface, &offer, sampler, shadows),
+                None => offer.light,
             };
-            let origin = surface.shadow_origin(toward);
-            let visible = match lamp.radius > 0.0 {
-                true => self.share_of_disk(lit.token(), number, origin, lit, sampler, shadows),
-                false => shadows.share(self, lamp, origin, lamp.seen_from(origin), lit),
-            };
-            sum += added * visible;
         }
         sum
+    }
+
+    /// How much of the lamp with this number can be seen.
+    #[inline(always)]
+    pub(super) fn share_seen<S: Simd>(
+        &self,
+        number: usize,
+        surface: &Surface<S>,
+        offer: &Offer<S>,
+        sampler: &Sampler<S>,
+        shadows: &mut Shadows<'_>,
+    ) -> Floats<S> {
+        let (lamp, origin) = (&self.lamps[number], surface.shadow_origin(offer.toward));
+        match lamp.radius > 0.0 {
+            true => self.share_of_disk(origin.simd(), number, origin, offer.lanes, sampler, shadows),
+            false => shadows.share(self, lamp, origin, lamp.seen_from(origin), offer.lanes),
+        }
     }
 
     /// How much of a sized light can be seen. It is sampled as a disk that faces the point.
@@ -132,13 +142,12 @@ impl Shadows<'_> {
         to_light: Vec3s<S>,
         active: Mask<S>,
     ) -> Floats<S> {
-        let distance = to_light.length_squared().sqrt();
-        let rays = Rays { origin, direction: to_light * distance.recip() };
+        let (rays, reach) = lamp.rays(origin, to_light);
         if shader.has_cutouts {
-            return shader.passage(active.token(), rays, lamp.reach(distance), active, true, self);
+            return shader.passage(active.token(), rays, reach, active, true, self);
         }
         *self.rays += LaneSet::of(active).size() as u64;
-        self.tracer.transmission(active.token(), &rays, lamp.reach(distance), active, true, self.stacks)
+        self.tracer.transmission(&rays, reach, active, true, self.stacks)
     }
 }
 

@@ -25,11 +25,11 @@ impl Shader {
         let Shadows { tracer, stacks, rays: count, .. } = shadows;
         **count += LaneSet::of(active).size() as u64;
         if !self.has_cutouts {
-            return tracer.transmission(simd, &rays, reach, active, through_glass, stacks);
+            return tracer.transmission(&rays, reach, active, through_glass, stacks);
         }
         let (mut share, mut surface) = (only(active, floats(simd, 1.0)), Surface::blank(simd));
         for _ in 0..MOST_LAYERS {
-            let hits = tracer.nearest(simd, &rays, reach, active, false, stacks);
+            let hits = tracer.nearest(&rays, reach, active, false, stacks);
             let Some(finish) = self.find_finish(simd, &tracer.layout, &rays, &hits, &mut surface) else {
                 return share;
             };
@@ -59,11 +59,9 @@ impl Shader {
             let direction =
                 by_cosine(sampler.split(part, count).square(Purpose::Occlusion)).around(surface.face);
             let rays = Rays { origin: surface.shadow_origin(direction), direction };
-            let share = shadows
-                .tracer
-                .nearest(simd, &rays, floats(simd, reach), active, false, shadows.stacks)
-                .distance
-                / reach;
+            let share =
+                shadows.tracer.nearest(&rays, floats(simd, reach), active, false, shadows.stacks).distance
+                    / reach;
             sum += share * share;
         }
         *shadows.rays += u64::from(count) * LaneSet::of(active).size() as u64;

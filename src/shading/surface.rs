@@ -51,29 +51,28 @@ impl Shader {
         hits: &Hits<S>,
         surface: &mut Surface<S>,
     ) -> bool {
-        let (mut waiting, mut earlier) = (LaneSet::of(hits.found()), None);
+        if !hits.found().any_true() {
+            return false;
+        }
+        let (mut waiting, mut spare, mut is_first) = (LaneSet::of(hits.found()), None, true);
         while let Some(lane) = waiting.first() {
             let lanes = hits.body.simd_eq(hits.body[lane]);
             waiting.remove(LaneSet::of(lanes));
             let triangles = lanes.select(hits.triangle, ints(lanes.token(), hits.triangle[lane]));
-            self.surface_of_body(
-                layout,
-                hits.body[lane] as usize,
-                &Sight { rays, distance: hits.distance, triangles, lanes },
-                surface,
-            );
-            if let Some(earlier) = &earlier {
-                surface.take(!lanes, earlier);
+            if !is_first && spare.is_none() {
+                spare = Some(Surface::blank(lanes.token()));
             }
-            if waiting.size() == 0 {
-                surface.clearance =
-                    (surface.clearance + rays.origin.magnitude() + surface.position.magnitude()) * CLEARANCE;
-                surface.position = surface.position - rays.direction * surface.clearance;
-                return true;
+            let sight = Sight { rays, distance: hits.distance, triangles, lanes };
+            self.surface_of_body(layout, hits.body[lane] as usize, &sight, spare.as_mut().unwrap_or(surface));
+            if let Some(other) = &spare {
+                surface.take(lanes, other);
             }
-            earlier = Some(*surface);
+            is_first = false;
         }
-        false
+        surface.clearance =
+            (surface.clearance + rays.origin.magnitude() + surface.position.magnitude()) * CLEARANCE;
+        surface.position = surface.position - rays.direction * surface.clearance;
+        true
     }
 
     #[inline(always)]

@@ -47,7 +47,8 @@ impl Viewer {
             self.export = Some(export);
             return Ok(());
         }
-        let png = Picture::of_bytes(*size, rgba, settings.transparent).encode(PictureFormat::Png)?;
+        let png = Picture::of_bytes(*size, rgba, if settings.transparent { 4 } else { 3 })
+            .encode(PictureFormat::Png)?;
         let name = self.hand_over(&format!("{}.png", self.document.source.stem()), png)?;
         self.say(format!("Exported {name}"));
         Ok(())

@@ -1,27 +1,25 @@
 //! What a ray meets.
 //!
 //! A [`Layout`] is the world in f32 around one point, as a list of bodies. A [`Tracer`] adds a BVH over the
-//! bodies and one inside each mesh. Rays come eight at a time.
+//! bodies and one inside each mesh. Rays come eight at a time, as a [`Query`], and queries in slices.
 
 mod bvh;
-mod crowd;
 mod hull;
 mod layout;
-mod mesh_tree;
+mod mesh;
 mod per_mesh;
 pub mod plane;
+mod query;
 mod shapes;
-mod tiny_mesh;
 mod tracer;
-mod triangles;
 mod view;
 
-pub use crowd::{Crowd, rays_of};
 pub use layout::{Body, Form, Instance, Layout};
+pub use mesh::TriangleBlock;
 pub use per_mesh::PerMesh;
+pub use query::{Goal, QUERIES, Queries, Query};
 pub use shapes::Solid;
 pub use tracer::{Stacks, Tracer};
-pub use triangles::TriangleBlock;
 pub use view::{Footprint, View};
 
 use crate::math::Vec3s;
@@ -41,6 +39,18 @@ impl<S: Simd> Rays<S> {
     #[inline(always)]
     pub fn at(&self, distance: Floats<S>) -> Vec3s<S> {
         self.origin + self.direction * distance
+    }
+
+    /// One over the direction. Its parts count as a least share of the largest, which keeps this finite.
+    #[inline(always)]
+    fn pace(&self) -> Vec3s<S> {
+        let (direction, length) = (self.direction, self.direction.abs());
+        let least = length.largest() * 1e-12;
+        Vec3s::new(
+            length.x.max(least).copysign(direction.x).recip(),
+            length.y.max(least).copysign(direction.y).recip(),
+            length.z.max(least).copysign(direction.z).recip(),
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Form, Layout};
 use crate::job::Workers;
-use crate::scene::Mesh;
+use crate::scene::{Mesh, address};
 
 pub struct PerMesh<T> {
     /// By the mesh's address, which stays its own because it is held here.
@@ -51,8 +51,4 @@ impl<T: Send> PerMesh<T> {
     pub fn all(&self) -> impl Iterator<Item = &T> {
         self.built.values().map(|(_, built)| &**built)
     }
-}
-
-fn address(mesh: &Arc<Mesh>) -> usize {
-    Arc::as_ptr(mesh) as usize
 }

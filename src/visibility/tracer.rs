@@ -3,10 +3,10 @@
 use glam::Vec3Swizzles;
 
 use super::bvh::{Bvh, Item, Slabs, Stack, Walk};
-use super::hull::{Approach, Hull, padded_bounds};
-use super::layout::{Body, Form, Layout};
-use super::mesh_tree::{MeshScratch, MeshTree};
-use super::{Hits, NOTHING, PerMesh, Rays};
+use super::hull::{Hull, padded_bounds};
+use super::mesh::{MeshScratch, MeshTree};
+use super::query::Target;
+use super::{Body, Form, Goal, Hits, Layout, PerMesh, Query, Rays, Solid};
 use crate::job::Workers;
 use crate::math::lanes::*;
 use crate::math::{Bounds, Level};
@@ -15,6 +15,8 @@ use crate::math::{Bounds, Level};
 const FEW_BODIES: usize = 24;
 /// A body whose box has this share of the surface of the whole scene's is met by so many rays that a tree cannot help.
 const LARGE: f64 = 0.1;
+/// How many leaves wide a beam through the tree may be, on each side of its first ray.
+const BEAM_WIDTH: f32 = 3.0;
 
 /// A layout with the trees that rays need. Meshes keep theirs for as long as they stay in the layout.
 #[derive(Default)]
@@ -23,8 +25,8 @@ pub struct Tracer {
     pub trees: PerMesh<MeshTree>,
     /// The bodies that every ray is tested against: the endless and the large ones, or all if they are few.
     pub listed: Vec<usize>,
-    /// For each of those.
-    pub(super) hulls: Vec<Hull>,
+    /// For each body, unless it is endless or quicker to test than its box.
+    hulls: Vec<Option<Hull>>,
     has_hulls: bool,
     /// The other bodies, in the order of the tree's leaves.
     pub sorted: Vec<Item>,
@@ -35,7 +37,7 @@ pub struct Tracer {
 #[derive(Default)]
 pub struct Stacks {
     bodies: Stack,
-    pub(super) triangles: MeshScratch,
+    triangles: Box<MeshScratch>,
 }
 
 impl Tracer {
@@ -61,8 +63,11 @@ impl Tracer {
             }
         }
         self.hulls.clear();
-        self.hulls.extend(self.listed.iter().map(|&number| Hull::around(&bodies[number])));
-        self.has_hulls = self.hulls.iter().any(Hull::is_there);
+        let is_cheap = |body: &Body| matches!(&body.form, Form::Solid(solid) if !solid.is_costly());
+        self.hulls.extend(
+            bodies.iter().map(|body| padded_bounds(body).filter(|_| !is_cheap(body)).map(Hull::around)),
+        );
+        self.has_hulls = self.hulls.iter().any(Option::is_some);
         if !self.sorted.is_empty() {
             self.bvh.build(&mut self.sorted, 1, level, workers);
         }
@@ -73,184 +78,126 @@ impl Tracer {
         self.bvh.bytes() + self.trees.all().map(MeshTree::bytes).sum::<usize>()
     }
 
-    /// The first hit of each active ray, no farther than `reach`. With `cull`, rays pass the backs of culled bodies.
-    #[simd]
+    /// The first hit of each active ray, no farther than `reach`.
+    #[inline(always)]
     pub fn nearest<S: Simd>(
         &self,
-        simd: S,
         rays: &Rays<S>,
         reach: Floats<S>,
         active: Mask<S>,
         cull: bool,
         stacks: &mut Stacks,
     ) -> Hits<S> {
-        let (mut hits, approach) = (Hits::none(reach.min(f32::MAX)), Approach::of(rays, self.has_hulls));
-        for (&body, hull) in self.listed.iter().zip(&self.hulls) {
-            let near = hull.met_by(&approach, hits.distance, active);
-            if !hull.is_there() || near.any_true() {
-                self.hit_body(body, rays, near, cull, &mut hits, &mut stacks.triangles);
-            }
-        }
-        if !self.sorted.is_empty() {
-            self.hit_tree(simd, rays, active, cull, &mut hits, stacks);
-        }
-        hits
-    }
-
-    /// Improves the hits by the bodies in the tree.
-    #[simd]
-    pub(super) fn hit_tree<S: Simd>(
-        &self,
-        simd: S,
-        rays: &Rays<S>,
-        active: Mask<S>,
-        cull: bool,
-        hits: &mut Hits<S>,
-        stacks: &mut Stacks,
-    ) {
-        let mut slabs = Slabs::new(&self.bvh, rays, hits.distance, active);
-        while let Some((leader, group)) = slabs.next_group(&self.bvh, rays) {
-            let group = group.mask(simd);
-            let mut walk =
-                Walk::<S, true>::new(&self.bvh, slabs.beam_around(leader, group), &mut stacks.bodies);
-            while let Some(leaf) = walk.next_leaf(simd, only(group, hits.distance).reduce_max()) {
-                let inside = group & walk.rays_in_leaf(&slabs, hits.distance);
-                if inside.any_true() {
-                    self.hit_body(
-                        self.sorted[leaf.first].number(),
-                        rays,
-                        inside,
-                        cull,
-                        hits,
-                        &mut stacks.triangles,
-                    );
-                }
-            }
-        }
+        let mut query = [Query::new(*rays, reach, active)];
+        self.trace(reach.simd, &mut query, Goal::First { cull }, stacks);
+        query[0].hits
     }
 
     /// The share of light that gets as far as `reach` along each active ray; 0 in the other lanes.
-    ///
-    /// A body dims a ray once, however often it is crossed. Unless `through_glass`, every body stops it.
-    #[simd]
+    #[inline(always)]
     pub fn transmission<S: Simd>(
         &self,
-        simd: S,
         rays: &Rays<S>,
         reach: Floats<S>,
         active: Mask<S>,
         through_glass: bool,
         stacks: &mut Stacks,
     ) -> Floats<S> {
-        let reach = reach.min(f32::MAX);
-        let mut light = Light { share: only(active, floats(simd, 1.0)), alive: active, through_glass };
-        let approach = Approach::of(rays, self.has_hulls);
-        for (&body, hull) in self.listed.iter().zip(&self.hulls) {
-            let near = hull.met_by(&approach, reach, light.alive);
-            if (!hull.is_there() || near.any_true())
-                && self.dim(body, rays, reach, near, &mut light, &mut stacks.triangles)
-            {
-                return light.share;
+        let mut query = [Query::new(*rays, reach, active)];
+        self.trace(reach.simd, &mut query, Goal::Light { through_glass }, stacks);
+        query[0].share
+    }
+
+    /// Answers some queries, one body after another. The more they are, the more work they can share.
+    #[simd]
+    pub fn trace<S: Simd>(&self, simd: S, queries: &mut [Query<S>], goal: Goal, stacks: &mut Stacks) {
+        if self.has_hulls {
+            for query in &mut *queries {
+                query.pace = query.rays.pace();
             }
         }
-        if self.sorted.is_empty() {
-            return light.share;
+        for &body in &self.listed {
+            self.meet(simd, body, queries, goal, &mut stacks.triangles);
         }
-        let mut slabs = Slabs::new(&self.bvh, rays, reach, light.alive);
-        while let Some((leader, group)) = slabs.next_group(&self.bvh, rays) {
+        if !self.sorted.is_empty() {
+            for query in queries {
+                self.walk_tree(simd, query, goal, stacks);
+            }
+        }
+    }
+
+    #[simd]
+    fn walk_tree<S: Simd>(&self, simd: S, query: &mut Query<S>, goal: Goal, stacks: &mut Stacks) {
+        let (slabs, rays) = (Slabs::new(&self.bvh, &query.rays), query.rays);
+        let (met, exit) = slabs.meet_whole(&self.bvh, query.hits.distance);
+        let mut waiting = LaneSet::of(met & query.active());
+        while let Some(leader) = waiting.first() {
+            let group = slabs.heading_like(leader) & self.bvh.runs_beside(&rays, leader, exit, BEAM_WIDTH);
+            let group = LaneSet(LaneSet::of(group).0 & waiting.0 | 1 << leader);
+            waiting.remove(group);
             let group = group.mask(simd);
-            // The fixed order multiplies shares alike however the rays were grouped.
-            let mut walk =
-                Walk::<S, false>::new(&self.bvh, slabs.beam_around(leader, group), &mut stacks.bodies);
-            let farthest = only(group, reach).reduce_max();
-            while let Some(leaf) = walk.next_leaf(simd, farthest) {
-                let inside = group & light.alive & walk.rays_in_leaf(&slabs, reach);
+            let beam = slabs.beam_around(leader, group);
+            // A fixed order multiplies shares alike however the rays were grouped.
+            let mut walk = Walk::new(&self.bvh, matches!(goal, Goal::First { .. }), &mut stacks.bodies);
+            let mut farthest = only(group, query.hits.distance).reduce_max();
+            while farthest > 0.0
+                && let Some(leaf) = walk.next_leaf(simd, &beam, farthest)
+            {
+                let (node, slot) = walk.last_box();
+                let reach = query.hits.distance;
+                let inside = group & query.active() & slabs.meet(&beam, node, slot, reach);
                 if inside.any_true() {
-                    self.dim(
-                        self.sorted[leaf.first].number(),
-                        rays,
-                        reach,
-                        inside,
-                        &mut light,
-                        &mut stacks.triangles,
-                    );
-                    if !(group & light.alive).any_true() {
-                        break;
+                    query.hits.distance = only(inside, reach);
+                    let body = self.sorted[leaf.first].number();
+                    self.meet(simd, body, std::slice::from_mut(query), goal, &mut stacks.triangles);
+                    query.hits.distance = inside.select(query.hits.distance, reach);
+                    farthest = only(group, query.hits.distance).reduce_max();
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn meet<S: Simd>(
+        &self,
+        simd: S,
+        number: usize,
+        queries: &mut [Query<S>],
+        goal: Goal,
+        scratch: &mut MeshScratch,
+    ) {
+        let body = &self.layout.bodies[number];
+        let target = goal.target(number, body);
+        match (&body.form, self.hulls[number], self.trees.of(number)) {
+            // The commonest shapes get loops of their own.
+            (&Form::Solid(plane @ Solid::Plane { .. }), ..) => meet_solid(&plane, None, &target, queries),
+            (&Form::Solid(sphere @ Solid::Sphere { .. }), ..) => meet_solid(&sphere, None, &target, queries),
+            (Form::Solid(solid), hull, _) => meet_solid(solid, hull, &target, queries),
+            (Form::Mesh(instance), Some(hull), Some(tree)) => {
+                for first in 0..queries.len() {
+                    // Most rays pass most meshes by, and should not pay for the call.
+                    if hull.met_by(&queries[first]).0.any_true() {
+                        return tree.trace(simd, instance, hull, &target, &mut queries[first..], scratch);
                     }
                 }
             }
+            (Form::Mesh(_), ..) => unreachable!("every mesh gets its hull and its tree in `prepare`"),
         }
-        light.share
-    }
-
-    #[inline(always)]
-    pub(super) fn hit_body<S: Simd>(
-        &self,
-        body: usize,
-        rays: &Rays<S>,
-        active: Mask<S>,
-        cull: bool,
-        hits: &mut Hits<S>,
-        stack: &mut MeshScratch,
-    ) {
-        let cull = cull && self.layout.bodies[body].is_culled;
-        match (&self.layout.bodies[body].form, self.trees.of(body)) {
-            (Form::Solid(solid), _) => {
-                if let Some(crossing) = solid.cross(rays, active, cull) {
-                    hits.offer(crossing.lanes, crossing.distance, body);
-                }
-            }
-            (Form::Mesh(instance), Some(tree)) => {
-                let nearest = tree.nearest(
-                    active.token(),
-                    &instance.rays_in_mesh(rays),
-                    hits.distance,
-                    active,
-                    cull,
-                    stack,
-                );
-                let won = hits.offer(nearest.triangle.simd_gt(NOTHING), nearest.distance, body);
-                hits.triangle = won.select(nearest.triangle, hits.triangle);
-            }
-            (Form::Mesh(_), None) => unreachable!("every mesh gets its tree in `prepare`"),
-        }
-    }
-
-    /// Dims the active rays that cross a body, and says whether that put the last one out.
-    #[inline(always)]
-    fn dim<S: Simd>(
-        &self,
-        number: usize,
-        rays: &Rays<S>,
-        reach: Floats<S>,
-        active: Mask<S>,
-        light: &mut Light<S>,
-        stack: &mut MeshScratch,
-    ) -> bool {
-        let body = &self.layout.bodies[number];
-        let crossed = match (&body.form, self.trees.of(number)) {
-            (Form::Solid(solid), _) => match solid.cross(rays, active, false) {
-                Some(crossing) => crossing.lanes & crossing.distance.simd_lt(reach),
-                None => return false,
-            },
-            (Form::Mesh(instance), Some(tree)) => {
-                tree.blocked(active.token(), &instance.rays_in_mesh(rays), reach, active, stack)
-            }
-            (Form::Mesh(_), None) => unreachable!("every mesh gets its tree in `prepare`"),
-        };
-        if !crossed.any_true() {
-            return false;
-        }
-        let passing = if light.through_glass { body.transmission } else { 0.0 };
-        light.share = crossed.select(light.share * passing, light.share);
-        light.alive = light.share.simd_gt(0.0);
-        !light.alive.any_true()
     }
 }
 
-/// What is left of the light along eight rays.
-struct Light<S: Simd> {
-    share: Floats<S>,
-    alive: Mask<S>,
-    through_glass: bool,
+#[inline(always)]
+fn meet_solid<S: Simd>(solid: &Solid, hull: Option<Hull>, target: &Target, queries: &mut [Query<S>]) {
+    for query in queries {
+        let mut active = query.active();
+        if let Some(hull) = hull {
+            active = hull.met_by(query).0;
+            if !active.any_true() {
+                continue;
+            }
+        }
+        if let Some(crossing) = solid.cross(&query.rays, active, target.cull) {
+            query.record(target, crossing.lanes, crossing.distance, None);
+        }
+    }
 }

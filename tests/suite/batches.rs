@@ -135,3 +135,22 @@ fn a_scene_too_fast_for_a_gif_is_drawn_at_a_gifs_pace() {
 fn completions_name_the_flags() {
     assert_mentions(text(&Folder::new().run("completions bash", 0).stdout), &["--turntable", "merge"]);
 }
+
+#[test]
+fn a_mistyped_field_is_a_wrong_call_and_other_braces_are_part_of_the_name() {
+    let folder = Folder::new();
+    assert_mentions(text(&folder.run("render ball.rt -o {nmae}.png", 2).stderr), &["{nmae}", "{name}"]);
+    folder.run("render ball.rt -o {1}{name}.png", 0);
+    assert_eq!(folder.new_files(), ["{1}ball.png"]);
+}
+
+#[test]
+fn strict_refuses_grey_depth_regions_and_views_of_a_diagram() {
+    let folder = Folder::new();
+    for (call, cause) in
+        [("ball.rt --pass depth --region 0,0,8,8", "seams"), ("demo:rays --azimuth 9", "no effect")]
+    {
+        assert_mentions(text(&folder.run(&format!("render {call} --strict"), 1).stderr), &[cause]);
+    }
+    assert!(folder.new_files().is_empty());
+}

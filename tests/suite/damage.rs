@@ -125,6 +125,45 @@ fn damaged_pictures_never_panic() {
     }
 }
 
+fn cloud(points: &[[f64; 3]]) -> Vec<u8> {
+    let header = "property double x\nproperty double y\nproperty double z\nend_header\n";
+    let header = format!("ply\nformat binary_little_endian 1.0\nelement vertex {}\n{header}", points.len());
+    [header.as_bytes(), bytemuck::cast_slice(points)].concat()
+}
+
+#[test]
+fn coordinates_too_large_for_f32_are_past_the_limit() {
+    for far in [[1e300, 0.0, 0.0], [-1e308, 1e308, 1e39]] {
+        let error = Scene::from_files("m.ply", [("m.ply", &cloud(&[[0.0, 1.0, 2.0], far])[..])]).unwrap_err();
+        assert_mentions(error, &["m.ply", "limit", "coordinates"]);
+    }
+}
+
+#[test]
+fn what_fuzzing_found_is_refused_or_drawn() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/fuzzed")).unwrap() {
+        let path = entry.unwrap().path();
+        let Ok(scene) = Scene::open(&path) else { continue };
+        for engine in [Engine::Raster, Engine::Whitted, Engine::Path] {
+            let values = rushlight::render(&scene, &sized(8, 6).samples(1).engine(engine))
+                .map(|picture| picture.to_linear());
+            assert!(values.iter().flatten().all(|value| value.is_finite()), "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn a_jpeg_that_holds_less_than_it_promises_is_refused() {
+    let whole = draw(&Scene::open("demo:cube").unwrap(), &sized(64, 48)).encode(PictureFormat::Jpeg).unwrap();
+    Picture::from_file("a.jpg", &[&whole[..], b"\xFF\xDAtrailer"].concat()).unwrap();
+    let mut inflated = whole.clone();
+    let size = whole.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap() + 5;
+    inflated[size..size + 4].copy_from_slice(&[15, 0, 15, 0]);
+    for bytes in [&whole[..whole.len() - 50], &inflated] {
+        assert_mentions(Picture::from_file("a.jpg", bytes).unwrap_err(), &["a.jpg", "cut short"]);
+    }
+}
+
 #[test]
 fn a_header_that_promises_too_much_is_refused_by_its_limit() {
     let error =
@@ -132,9 +171,13 @@ fn a_header_that_promises_too_much_is_refused_by_its_limit() {
     assert_mentions(error, &["p.ppm", "16000x16000", "limit"]);
 
     let mut gltf = Gltf::square(json!({}));
-    let zeros = gltf.add("accessors", json!({"componentType": FLOAT, "type": "VEC3", "count": 5_000_000}));
-    gltf.json["meshes"][0]["primitives"] =
-        vec![json!({"attributes": {"POSITION": zeros}, "indices": 3}); 5000].into();
+    let zeros = json!({"componentType": FLOAT, "type": "VEC3", "count": 5_000_000});
+    let primitive = |accessor| json!({"attributes": {"POSITION": accessor}, "indices": 3});
+    let shared = primitive(gltf.add("accessors", zeros.clone()));
+    gltf.json["meshes"][0]["primitives"] = vec![shared; 5000].into();
+    gltf.try_scene().expect("an accessor that is shared costs once");
+    let apart: Vec<_> = (0..5000).map(|_| primitive(gltf.add("accessors", zeros.clone()))).collect();
+    gltf.json["meshes"][0]["primitives"] = apart.into();
     assert_mentions(gltf.try_scene().unwrap_err(), &["model.gltf", "limit"]);
 
     let (mut gltf, mut large) = (Gltf::new(), encode(1, &[RED], ImageFormat::Bmp));
@@ -179,4 +222,31 @@ fn a_write_that_fails_midway_or_a_closed_pipe_loses_nothing() {
         .unwrap();
     drop(child.stdout.take());
     assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+#[cfg(all(feature = "cli", target_os = "linux"))]
+fn a_read_only_folder_keeps_its_files() {
+    use std::os::unix::fs::MetadataExt;
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+
+    let folder = crate::support::folder::Folder::new();
+    folder.write("old.png", "kept");
+    let shell = |script: &str| {
+        let mut command = Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_rushlight")]).current_dir(folder.path(""));
+        command
+    };
+    assert!(shell("cp \"$0\" program && chmod a+rw old.png && chmod 555 .").status().unwrap().success());
+    let mut render = shell("exec ./program render ball.rt -o old.png");
+    // Permissions do not bind the superuser.
+    if folder.path("").metadata().unwrap().uid() == 0 {
+        render.uid(65_534);
+    }
+    let output = render.output().unwrap();
+    shell("chmod 755 .").status().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_mentions(output.stderr.escape_ascii(), &["old.png", "cannot write", "denied"]);
+    assert_eq!(std::fs::read(folder.path("old.png")).unwrap(), b"kept");
 }

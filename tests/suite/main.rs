@@ -17,6 +17,7 @@ mod gltf_meshes;
 mod gltf_nodes;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod grouping;
 mod lights;
 mod model_files;
 mod model_views;

@@ -1,7 +1,5 @@
 //! STL, PLY and MTL files, and what a file may refer to.
 
-use std::fs;
-
 use glam::{DVec3, Vec3};
 use rushlight::{Pass, Result, Scene};
 
@@ -183,13 +181,13 @@ fn the_physical_keys_of_mtl_make_a_metal_that_mirrors_its_own_colour() {
 fn a_root_confines_references_through_paths_and_links() {
     let folder = tempfile::tempdir().unwrap();
     let (root, secret) = (folder.path().join("root"), folder.path().join("secret.obj"));
-    fs::create_dir(&root).unwrap();
+    std::fs::create_dir(&root).unwrap();
     [&secret, &root.join("own.obj")]
         .into_iter()
-        .for_each(|path| fs::write(path, Mesh::cube().obj()).unwrap());
+        .for_each(|path| std::fs::write(path, Mesh::cube().obj()).unwrap());
     std::os::unix::fs::symlink(&secret, root.join("link.obj")).unwrap();
     let within = |name: &str| {
-        fs::write(root.join("scene"), format!("OBJECT\nFILE {name}")).unwrap();
+        std::fs::write(root.join("scene"), format!("OBJECT\nFILE {name}")).unwrap();
         Scene::open_within(root.join("scene"), &root)
     };
     assert_eq!(within("own.obj").unwrap().info().triangles, 12);

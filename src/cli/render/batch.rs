@@ -7,13 +7,12 @@ use std::time::Instant;
 
 use super::Arguments;
 use super::inputs::{self, Input};
-use super::outputs::{Kind, Outputs};
+use super::outputs::Outputs;
 use super::task::Task;
 use super::views::View;
 use crate::cli::{FAILURE, INTERRUPTED, SUCCESS, terminal};
 use crate::error::Result;
-use crate::formats::PictureFormat;
-use crate::job::{Device, Engine, Pass, Progress, Settings, Workers};
+use crate::job::{Device, Engine, Progress, Settings, Workers};
 use crate::render::Renderer;
 
 /// A larger file gets every core to itself, so that memory holds only one such at a time.
@@ -54,12 +53,6 @@ impl<'a> Batch<'a> {
             &settings,
             frames.as_ref().is_some_and(|frames| frames.start() != frames.end()),
         )?;
-        let holds_floats = matches!(outputs.kind, Kind::Pictures(PictureFormat::Exr));
-        if settings.region.is_some() && settings.pass == Pass::Depth && !holds_floats && !arguments.quiet {
-            terminal::say(
-                "warning: a region's depths get greys of their own, which would show seams; write the parts as EXR",
-            );
-        }
         let inputs = inputs::find(&arguments.inputs)?;
         let views = if arguments.views.is_empty() { vec![View::default()] } else { arguments.views.clone() };
         let first = frames.as_ref().map_or(settings.frame.unwrap_or(0), |frames| *frames.start());

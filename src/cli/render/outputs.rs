@@ -38,13 +38,8 @@ impl Outputs {
                 folder.join(usual)
             }
             Some(file) => file.clone(),
-            None => {
-                if arguments.raw {
-                    "-".into()
-                } else {
-                    usual.into()
-                }
-            }
+            None if arguments.raw => "-".into(),
+            None => usual.into(),
         };
         let kind = match (pattern == Path::new("-"), arguments.raw) {
             (true, true) => Kind::Raw,
@@ -62,6 +57,7 @@ impl Outputs {
             _ => Kind::Pictures(PictureFormat::from_path(&pattern)?),
         };
         let outputs = Self { kind, pattern: Vec::from_path_lossy(&pattern).into() };
+        outputs.check_fields()?;
         match kind {
             Kind::Pictures(_) if has_frames && !outputs.is_numbered() => Err(Error::settings(format!(
                 "every frame would be written to {}; put {{frame}} in the name, or end it in .gif or .apng",
@@ -77,8 +73,27 @@ impl Outputs {
         }
     }
 
+    /// A word in braces that is nearly a field is more likely a slip than part of a name.
+    fn check_fields(&self) -> Result<()> {
+        const FIELDS: [&str; 4] = ["name", "ext", "view", "frame"];
+        let words = self
+            .pattern
+            .split_str("{")
+            .skip(1)
+            .filter_map(|rest| Some(rest.split_once_str("}")?.0.to_str_lossy()));
+        let mut slips = words
+            .filter_map(|word| Some((formats::nearest(&word, FIELDS).filter(|&field| field != word)?, word)));
+        slips.next().map_or(Ok(()), |(field, word)| {
+            Err(Error::settings(format!("the output has no field {{{word}}}; did you mean {{{field}}}?")))
+        })
+    }
+
     fn is_numbered(&self) -> bool {
         self.pattern.contains_str("{frame}")
+    }
+
+    pub fn is_gif(&self) -> bool {
+        formats::extension(&self.pattern.to_path_lossy()) == "gif"
     }
 
     pub fn is_standard_output(&self) -> bool {

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::Instant;
@@ -15,8 +14,8 @@ use super::stats::Stats;
 use super::views::View;
 use crate::cli::{self, interrupt, terminal};
 use crate::error::{Diagnostic, Error, Result};
-use crate::formats::{self, Movie};
-use crate::job::{Engine, Settings};
+use crate::formats::{Movie, PictureFormat};
+use crate::job::{Engine, Pass, Settings};
 use crate::render::{Plan, Renderer};
 use crate::scene::Scene;
 
@@ -28,6 +27,21 @@ pub struct Task<'a> {
 
 /// `None` is one picture, with whatever frame the settings have.
 type Frames = Option<RangeInclusive<u64>>;
+
+/// What the views of one input share.
+struct Reel<'a> {
+    scene: &'a Scene,
+    frames: Frames,
+    stats: Stats,
+    /// The warnings shown so far.
+    said: HashSet<String>,
+}
+
+impl Reel<'_> {
+    fn length(&self) -> u64 {
+        self.frames.as_ref().map_or(1, |frames| (frames.end() - frames.start()).saturating_add(1))
+    }
+}
 
 impl Task<'_> {
     /// Says whether Ctrl-C cut its picture short.
@@ -46,59 +60,79 @@ impl Task<'_> {
         let mut stats = Stats::start();
         let scene = cli::open(&self.input.path, arguments.root.as_deref())?;
         stats.read = stats.started.elapsed();
-        let mut said = HashSet::new();
-        self.heed(scene.warnings(), &mut said)?;
-        let frames = self.frames(&scene)?;
-        let count = frames.as_ref().map_or(1, |frames| (frames.end() - frames.start()).saturating_add(1));
-        counts.due.store(count.saturating_mul(views.len() as u64), Relaxed);
-        let is_alone = count == 1 && views.len() == 1 && self.batch.inputs.len() == 1;
+        let settings = self.settings(&scene);
+        let frames = self.frames(&scene, &settings)?;
+        let mut reel = Reel { scene: &scene, frames, stats, said: HashSet::new() };
+        self.heed(scene.warnings(), &mut reel.said)?;
+        self.heed(self.warning_of_seams().as_slice(), &mut reel.said)?;
+        counts.due.store(reel.length().saturating_mul(views.len() as u64), Relaxed);
         for view in views {
-            let mut settings = view.applied_to(&self.batch.settings).threads(self.threads);
-            // A scene may ask for a faster pace than a GIF has.
-            if formats::extension(&outputs.path(self.input, view, 0)) == "gif" {
-                settings.fps = settings.fps.or(scene.settings.fps.map(|fps| fps.min(Movie::FASTEST_GIF)));
-            }
-            let plan = Plan::new(&scene, &settings)?;
-            if outputs.kind == Kind::Movie && self.skips(view, 0) {
-                continue;
-            } else if is_alone && plan.engine == Engine::Path {
-                let progress = renderer.progress();
-                interrupt::divert_once(move || progress.stop());
-            }
-            let mut sink = Sink::open(self, &scene, view, (self.range(&frames), plan.time.fps), is_alone)?;
-            let pictures = self
-                .range(&frames)
-                .filter(|&frame| outputs.kind == Kind::Movie || !self.skips(view, frame))
-                .map(|frame| {
-                    let (settings, started) = (
-                        Settings {
-                            frame: frames.as_ref().map(|_| frame).or(settings.frame),
-                            ..settings.clone()
-                        },
-                        Instant::now(),
-                    );
-                    let picture = renderer.render(&scene, &settings)?;
-                    stats.add(&picture, started.elapsed());
-                    counts.drawn.fetch_add(1, Relaxed);
-                    self.heed(&picture.report().warnings, &mut said).map(|()| (frame, picture))
-                });
-            overlapped(pictures, count > 1, |(frame, picture)| sink.write(frame, &picture))?;
-            if let Some(path) = sink
-                .finish()?
-                .filter(|_| !arguments.quiet && views.len() == 1 && self.batch.inputs.len() == 1)
-            {
-                stats.announce(Path::new(&path));
-            }
+            self.draw_view(view, &view.applied_to(&settings), &mut reel, renderer)?;
         }
         if arguments.stats {
-            stats.show(&scene, &self.batch.settings);
+            reel.stats.show(&scene, &settings);
         }
-        Ok(stats.is_partial())
+        Ok(reel.stats.is_partial())
+    }
+
+    fn draw_view(
+        &self,
+        view: &View,
+        settings: &Settings,
+        reel: &mut Reel<'_>,
+        renderer: &mut Renderer,
+    ) -> Result<()> {
+        let Batch { arguments, views, inputs, outputs, counts, .. } = self.batch;
+        let (plan, range, has_frames) =
+            (Plan::new(reel.scene, settings)?, self.range(&reel.frames), reel.length() > 1);
+        let is_only_view = views.len() == 1 && inputs.len() == 1;
+        let (is_alone, is_movie) = (is_only_view && !has_frames, outputs.kind == Kind::Movie);
+        if is_movie && self.skips(view, 0) {
+            return Ok(());
+        } else if is_alone && plan.engine == Engine::Path {
+            let progress = renderer.progress();
+            interrupt::divert_once(move || progress.stop());
+        }
+        let mut sink = Sink::open(self, reel.scene, view, (range.clone(), plan.time.fps), is_alone)?;
+        let draw = |frame: u64| {
+            let (number, started) = (reel.frames.as_ref().map(|_| frame).or(settings.frame), Instant::now());
+            let picture = renderer.render(reel.scene, &Settings { frame: number, ..settings.clone() })?;
+            reel.stats.add(&picture, started.elapsed());
+            counts.drawn.fetch_add(1, Relaxed);
+            self.heed(&picture.report().warnings, &mut reel.said).map(|()| (frame, picture))
+        };
+        let pictures = range.filter(|&frame| is_movie || !self.skips(view, frame)).map(draw);
+        overlapped(pictures, has_frames, |(frame, picture)| sink.write(frame, &picture))?;
+        if let Some(path) = sink.finish()?.filter(|_| is_only_view && !arguments.quiet) {
+            reel.stats.announce(&path);
+        }
+        Ok(())
+    }
+
+    fn settings(&self, scene: &Scene) -> Settings {
+        let mut settings = self.batch.settings.clone().threads(self.threads);
+        // A scene may ask for a faster pace than a GIF has.
+        if self.batch.outputs.is_gif() {
+            settings.fps = settings.fps.or(scene.settings.fps.map(|fps| fps.min(Movie::FASTEST_GIF)));
+        }
+        settings
+    }
+
+    fn warning_of_seams(&self) -> Option<Diagnostic> {
+        let Batch { settings, outputs, .. } = self.batch;
+        (settings.region.is_some()
+            && settings.pass == Pass::Depth
+            && outputs.kind != Kind::Pictures(PictureFormat::Exr))
+        .then(|| {
+            Diagnostic::new(
+                "a region's depths get greys of their own, which would show seams; write the parts as EXR",
+            )
+        })
     }
 
     /// Those that a flag names, or the whole clip if the output asks for motion.
-    fn frames(&self, scene: &Scene) -> Result<Frames> {
-        let Batch { frames, settings, outputs, .. } = self.batch;
+    fn frames(&self, scene: &Scene, settings: &Settings) -> Result<Frames> {
+        let Batch { frames, outputs, .. } = self.batch;
         if frames.is_some() || settings.frame.is_some() || !outputs.wants_motion() {
             return Ok(frames.clone());
         }

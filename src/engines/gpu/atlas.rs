@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::device::{Gpu, Store};
 use super::record::records;
 use crate::error::Result;
-use crate::scene::Texture;
+use crate::scene::{Texture, address};
 
 records! {
     struct Level { size: [u32; 2], first: u32, spare: u32 }
@@ -60,8 +60,4 @@ impl Atlas {
     pub fn stores(&self) -> [&Store; 2] {
         [&self.levels, &self.texels]
     }
-}
-
-fn address(texture: &Arc<Texture>) -> usize {
-    Arc::as_ptr(texture) as usize
 }

@@ -7,7 +7,7 @@ use super::device::{Gpu, Store};
 use super::record::{NONE, records};
 use crate::error::Result;
 use crate::math::Vec3;
-use crate::scene::Mesh;
+use crate::scene::{Mesh, address};
 use crate::visibility::{Form, Tracer};
 
 records! {
@@ -84,8 +84,4 @@ fn meshes_of(tracer: &Tracer) -> impl Iterator<Item = (usize, &Arc<Mesh>)> {
         Form::Mesh(instance) => Some((number, &instance.mesh)),
         Form::Solid(_) => None,
     })
-}
-
-fn address(mesh: &Arc<Mesh>) -> usize {
-    Arc::as_ptr(mesh) as usize
 }

@@ -3,7 +3,7 @@
 use super::media::Media;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
-use crate::visibility::{Crowd, Hits, NOTHING, Rays, Stacks, Tracer, rays_of};
+use crate::visibility::{Goal, Hits, NOTHING, QUERIES, Queries, Query, Rays, Stacks, Tracer};
 
 /// Bodies share this many bins in turn.
 const BINS: usize = 64;
@@ -36,9 +36,10 @@ pub struct Pool {
     /// Each path's two records, and room for more.
     records: [Vec<[f32; LANES]>; 2],
     count: usize,
-    hits: Crowd,
-    /// Whether any has met nothing but holes, so that it passes back faces.
-    has_camera_rays: bool,
+    /// Each one's hit, and room for whole lanes.
+    distances: Vec<f32>,
+    bodies: Vec<i32>,
+    triangles: Vec<i32>,
     order: Vec<i32>,
 }
 
@@ -61,14 +62,12 @@ impl Pool {
 
     pub fn clear(&mut self) {
         self.count = 0;
-        self.has_camera_rays = false;
     }
 
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, paths: &Paths<S>, active: Mask<S>) {
         let Paths { rays: Rays { origin, direction }, weight, media: Media([first, second, third]), .. } =
             *paths;
-        self.has_camera_rays |= (active & paths.have(IS_FROM_CAMERA)).any_true();
         let tag = paths.slots << FLAG_BITS | paths.flags;
         let fields = [
             [
@@ -110,38 +109,77 @@ impl Pool {
     /// Finds every path's hit, and puts them in order.
     #[simd]
     pub fn trace<S: Simd>(&mut self, simd: S, tracer: &Tracer, stacks: &mut Stacks) {
-        let (records, reach) = (&self.records[0][..self.count], floats(simd, f32::INFINITY));
-        if !self.has_camera_rays {
-            self.hits.trace(simd, tracer, records, stacks);
-            return self.sort();
-        }
-        self.hits.make_room(self.count);
-        for first in (0..self.count).step_by(LANES) {
-            let numbers = (lane_numbers(simd) + first as i32).min(self.count as i32 - 1);
-            let (rays, active) =
-                (rays_of(records, numbers), first_lanes(simd, (self.count - first).min(LANES)));
-            let [.., tag] = gather(records, numbers);
-            let culls = active & (tag.bitcast::<Ints<S>>() & IS_FROM_CAMERA).simd_gt(0);
-            let mut hits = Hits::none(reach);
-            for (lanes, cull) in [(culls, true), (active & !culls, false)] {
-                if lanes.any_true() {
-                    let found = tracer.nearest(simd, &rays, reach, lanes, cull, stacks);
-                    hits = Hits {
-                        distance: lanes.select(found.distance, hits.distance),
-                        body: lanes.select(found.body, hits.body),
-                        triangle: lanes.select(found.triangle, hits.triangle),
-                    };
+        let room = self.count.next_multiple_of(LANES).max(self.distances.len());
+        self.distances.resize(room, 0.0);
+        self.bodies.resize(room, 0);
+        self.triangles.resize(room, 0);
+        for first in (0..self.count).step_by(QUERIES * LANES) {
+            // Paths that have met nothing but holes pass back faces, so the two kinds are traced apart.
+            for cull in [false, true] {
+                if !self.trace_some(simd, tracer, first, cull, stacks) {
+                    break;
                 }
             }
-            self.hits.store(first, &hits);
         }
         self.sort();
+    }
+
+    /// Finds the hits of the paths from `first` onward that `cull`, or of those that do not. Says if there are others.
+    #[inline(always)]
+    fn trace_some<S: Simd>(
+        &mut self,
+        simd: S,
+        tracer: &Tracer,
+        first: usize,
+        cull: bool,
+        stacks: &mut Stacks,
+    ) -> bool {
+        let (mut queries, mut has_own, mut has_others) = (Queries::new(), false, false);
+        for at in (first..self.count).step_by(LANES).take(QUERIES) {
+            let numbers = (lane_numbers(simd) + at as i32).min(self.count as i32 - 1);
+            let [x, y, z, along_x, along_y, along_z, _, tag] = gather(&self.records[0], numbers);
+            let rays = Rays { origin: Vec3s::new(x, y, z), direction: Vec3s::new(along_x, along_y, along_z) };
+            let is_own =
+                (tag.bitcast::<Ints<S>>() & IS_FROM_CAMERA).simd_eq(IS_FROM_CAMERA * i32::from(cull));
+            queries.push(Query::new(
+                rays,
+                floats(simd, f32::INFINITY),
+                is_own & first_lanes(simd, self.count - at),
+            ));
+            (has_own, has_others) = (has_own | is_own.any_true(), has_others | !is_own.all_true());
+        }
+        if has_own {
+            tracer.trace(simd, &mut queries, Goal::First { cull }, stacks);
+            for (Query { hits, .. }, at) in queries.iter().zip((first..).step_by(LANES)) {
+                let is_own = hits.distance.simd_gt(0.0);
+                store(is_own.select(hits.distance, load(simd, &self.distances, at)), &mut self.distances, at);
+                for (found, kept) in [(hits.body, &mut self.bodies), (hits.triangle, &mut self.triangles)] {
+                    is_own.select(found, load_ints(simd, kept, at)).store_slice(&mut kept[at..][..LANES]);
+                }
+            }
+        }
+        has_others
+    }
+
+    #[inline(always)]
+    fn hits<S: Simd>(&self, numbers: Ints<S>) -> Hits<S> {
+        let (simd, mut distances, mut bodies, mut triangles) =
+            (numbers.simd, [0.0; LANES], [0; LANES], [0; LANES]);
+        for (lane, at) in numbers.to_array().into_iter().map(|number| number as usize).enumerate() {
+            (distances[lane], bodies[lane], triangles[lane]) =
+                (self.distances[at], self.bodies[at], self.triangles[at]);
+        }
+        Hits {
+            distance: distances.simd_into(simd),
+            body: bodies.simd_into(simd),
+            triangle: triangles.simd_into(simd),
+        }
     }
 
     fn sort(&mut self) {
         let (bin, mut starts) =
             (|body: i32| if body == NOTHING { 0 } else { 1 + body as usize % BINS }, [0; BINS + 2]);
-        let bodies = &self.hits.bodies[..self.count];
+        let bodies = &self.bodies[..self.count];
         bodies.iter().for_each(|&body| starts[bin(body) + 1] += 1);
         (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
         self.order.resize(self.order.len().max(self.count + LANES), 0);
@@ -159,7 +197,7 @@ impl Pool {
             (load_ints(simd, &self.order, first), first_lanes(simd, (self.len() - first).min(LANES)));
         let [x, y, z, along_x, along_y, along_z, density, tag] = gather(&self.records[0], numbers);
         let [red, green, blue, travelled, inner, middle, outer, bounces] = gather(&self.records[1], numbers);
-        let (hits, tag) = (self.hits.hits(numbers), tag.bitcast::<Ints<S>>());
+        let (hits, tag) = (self.hits(numbers), tag.bitcast::<Ints<S>>());
         let paths = Paths {
             rays: Rays { origin: Vec3s::new(x, y, z), direction: Vec3s::new(along_x, along_y, along_z) },
             density,

@@ -116,7 +116,7 @@ impl Multisample {
         if sample.number > 0 {
             count = self.keep_new_surfaces(count, sample.buffers, painter.shot);
         }
-        let mut span = Span::new(simd);
+        let mut span = Span::new();
         for first in (0..count).step_by(SPAN * LANES) {
             self.shade(simd, sample, painter, &mut span, first..count.min(first + SPAN * LANES));
         }
@@ -163,11 +163,12 @@ impl Multisample {
     ) {
         let (groups, remaining) =
             (self.queue[queued].chunks(LANES), (painter.shot.film.samples - sample.number) as f32);
+        span.groups.clear();
         for cells in groups.clone() {
-            span.push(sample.spots(simd, cells, painter.shot.tracer.layout.primitives));
+            painter.add(sample.spots(simd, cells, painter.shot.tracer.layout.primitives), span);
         }
         painter.shade(simd, span);
-        for (cells, Group { colours, coverage, .. }) in groups.zip(span.take()) {
+        for (cells, Group { colours, coverage, .. }) in groups.zip(&span.groups) {
             for (lane, &at) in cells.iter().enumerate().take(LANES) {
                 let new: [f32; 4] = colours.lane(lane).extend(coverage[lane]).into();
                 let (old, sum) =

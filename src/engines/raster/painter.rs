@@ -1,5 +1,7 @@
 //! Shading what the buffers show.
 
+use arrayvec::ArrayVec;
+
 use super::buffers::Seen;
 use super::projection::Projection;
 use crate::engines::{Follower, Shot};
@@ -7,11 +9,11 @@ use crate::job::Pass;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
-use crate::shading::{Shadows, Surface};
-use crate::visibility::{Body, Form, Hits, Instance, NOTHING, Rays, Stacks};
+use crate::shading::{Lit, LitList, Shadows};
+use crate::visibility::{Body, Form, Hits, Instance, NOTHING, QUERIES, Rays, Stacks};
 
 /// How many groups of eight pixels are shaded together.
-pub const SPAN: usize = 16;
+pub const SPAN: usize = QUERIES;
 /// A mesh with fewer triangles stays in the cache.
 const CACHED_TRIANGLES: usize = 16_384;
 
@@ -51,8 +53,8 @@ impl<S: Simd> Spots<S> {
 
 /// Groups of eight pixels that are shaded together.
 pub struct Span<S: Simd> {
-    groups: [Group<S>; SPAN],
-    count: usize,
+    pub groups: ArrayVec<Group<S>, SPAN>,
+    lit: LitList<S>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,7 +62,6 @@ pub struct Group<S: Simd> {
     pub spots: Spots<S>,
     rays: Rays<S>,
     hits: Hits<S>,
-    surface: Surface<S>,
     /// Times the share of each pixel that is covered.
     pub colours: Vec3s<S>,
     pub coverage: Floats<S>,
@@ -68,56 +69,32 @@ pub struct Group<S: Simd> {
 
 impl<S: Simd> Span<S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        let zero = Vec3s::zero(simd);
-        let spots = Spots::in_row((0, 0), Seen::splat(simd, NOTHING, 0), zero.x);
-        let (rays, hits) = (Rays { origin: zero, direction: zero }, Hits::none(zero.x));
-        Self {
-            groups: [Group {
-                spots,
-                rays,
-                hits,
-                surface: Surface::blank(simd),
-                colours: zero,
-                coverage: zero.x,
-            }; SPAN],
-            count: 0,
-        }
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, spots: Spots<S>) {
-        self.groups[self.count].spots = spots;
-        self.count += 1;
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.count == SPAN
-    }
-
-    /// Empties it.
-    pub fn take(&mut self) -> &[Group<S>] {
-        &self.groups[..std::mem::take(&mut self.count)]
+    pub fn new() -> Self {
+        Self { groups: ArrayVec::new(), lit: LitList::new() }
     }
 }
 
 impl Painter<'_> {
+    #[inline(always)]
+    pub fn add<S: Simd>(&self, spots: Spots<S>, span: &mut Span<S>) {
+        let (view, Spots { x, y, within, seen, nearness, .. }) = (&self.shot.view, spots);
+        let rays = view.rays(x.to_float::<Floats<S>>() + within[0], y.to_float::<Floats<S>>() + within[1]);
+        let distance = self.projection.distance(nearness, rays.direction.dot(view.forward));
+        let hits = Hits { distance, body: seen.body, triangle: seen.triangle };
+        let coverage = only(hits.found(), floats(x.simd, 1.0));
+        span.groups.push(Group { spots, rays, hits, colours: Vec3s::zero(x.simd), coverage });
+    }
+
     /// Gives the span's groups their colours, and black where nothing is seen.
     ///
     /// Taking every group through one step before the next lets the processor overlap their waits.
     #[simd]
     pub fn shade<S: Simd>(&mut self, simd: S, span: &mut Span<S>) {
-        let (shot, groups) = (self.shot, &mut span.groups[..span.count]);
-        for Group { spots: Spots { x, y, within, seen, nearness, .. }, rays, hits, .. } in &mut *groups {
-            *rays =
-                shot.view.rays(x.to_float::<Floats<S>>() + within[0], y.to_float::<Floats<S>>() + within[1]);
-            let distance = self.projection.distance(*nearness, rays.direction.dot(shot.view.forward));
-            *hits = Hits { distance, body: seen.body, triangle: seen.triangle };
-        }
+        let (shot, lit) = (self.shot, span.lit.first(simd, span.groups.len()));
+        let groups = &mut span.groups[..];
         if matches!(shot.pass, Pass::Depth | Pass::Mask) && !shot.shader.has_cutouts {
-            for Group { rays, hits, surface, colours, coverage, .. } in groups {
+            for (Group { rays, hits, colours, .. }, Lit { surface, .. }) in groups.iter_mut().zip(lit) {
                 *colours = shot.unlit_value(rays, hits, surface).unwrap_or(*colours).only(hits.found());
-                *coverage = only(hits.found(), floats(simd, 1.0));
                 self.has_hits |= hits.found().any_true();
             }
             return;
@@ -125,35 +102,43 @@ impl Painter<'_> {
         self.fetch_corners(groups);
         if shot.shader.style.is_layered {
             for Group { spots, rays, hits, colours, coverage, .. } in groups {
-                let (shadows, sampler) = self.means_for(spots);
+                let (sampler, shadows) = (self.sampler(spots), self.shadows(spots));
                 (*colours, *coverage) =
                     Follower { shot, shadows, sampler, has_mirrors: false }.look(rays, hits);
                 self.has_hits |= coverage.simd_gt(0.0).any_true();
             }
             return;
         }
-        for Group { rays, hits, surface, .. } in &mut *groups {
-            self.has_hits |= shot.shader.find_surface(&shot.tracer.layout, rays, hits, surface);
+        for (Group { spots, rays, hits, .. }, lit) in groups.iter().zip(&mut *lit) {
+            self.has_hits |= shot.shader.find_surface(&shot.tracer.layout, rays, hits, &mut lit.surface);
+            (lit.direction, lit.active, lit.sampler) = (rays.direction, hits.found(), self.sampler(spots));
         }
-        for Group { spots, rays, hits, surface, colours, coverage } in groups {
-            (*colours, *coverage) = (Vec3s::zero(simd), only(hits.found(), floats(simd, 1.0)));
-            if hits.found().any_true() {
-                *colours = self.light(spots, rays, hits, surface).only(hits.found());
-            }
+        if let (Some(first), Pass::Colour) = (groups.first(), shot.pass) {
+            let shadows = shot.shadows.then_some(self.shadows(&first.spots));
+            shot.shader.local_light(simd, lit, shadows);
+        }
+        for (Group { rays, hits, colours, .. }, Lit { surface, light, .. }) in groups.iter_mut().zip(lit) {
+            // No ray follows a mirror, so it shows the background.
+            let colour = light.mixed(Vec3s::splat(simd, shot.film.background), surface.reflect);
+            *colours = shot.unlit_value(rays, hits, surface).unwrap_or(colour).only(hits.found());
         }
     }
 
     #[inline(always)]
-    fn means_for<S: Simd>(&mut self, spots: &Spots<S>) -> (Shadows<'_>, Sampler<S>) {
-        // The first sample may have to stand for the whole pixel.
-        let soft_rays = if spots.sample == 0 { Shadows::SOFT_RAYS } else { Shadows::SOFT_RAYS / 4 };
-        let sampler = Sampler {
+    fn sampler<S: Simd>(&self, spots: &Spots<S>) -> Sampler<S> {
+        Sampler {
             x: spots.x,
             y: spots.y,
             index: ints(spots.x.simd, spots.sample as i32),
             seed: self.shot.seed,
-        };
-        (Shadows { tracer: self.shot.tracer, stacks: self.stacks, rays: &mut self.rays, soft_rays }, sampler)
+        }
+    }
+
+    #[inline(always)]
+    fn shadows<S: Simd>(&mut self, spots: &Spots<S>) -> Shadows<'_> {
+        // The first sample may have to stand for the whole pixel.
+        let soft_rays = if spots.sample == 0 { Shadows::SOFT_RAYS } else { Shadows::SOFT_RAYS / 4 };
+        Shadows { tracer: self.shot.tracer, stacks: self.stacks, rays: &mut self.rays, soft_rays }
     }
 
     /// Brings a large mesh's corners into the cache all at once, where shading would wait for them one by one.
@@ -179,29 +164,5 @@ impl Painter<'_> {
         std::hint::black_box(
             corners.fold(0, |bits, vertex| bits ^ mesh.vertices[vertex as usize].position[0].to_bits()),
         );
-    }
-
-    #[inline(always)]
-    fn light<S: Simd>(
-        &mut self,
-        spots: &Spots<S>,
-        rays: &Rays<S>,
-        hits: &Hits<S>,
-        surface: &Surface<S>,
-    ) -> Vec3s<S> {
-        let (shot, simd) = (self.shot, spots.x.simd);
-        if let Some(value) = shot.unlit_value(rays, hits, surface) {
-            return value;
-        }
-        let (shadows, sampler) = self.means_for(spots);
-        let local = shot.shader.local_light(
-            surface,
-            rays.direction,
-            hits.found(),
-            &sampler,
-            shot.shadows.then_some(shadows),
-        );
-        // No ray follows a mirror, so it shows the background.
-        local + (Vec3s::splat(simd, shot.film.background) - local) * surface.reflect
     }
 }

@@ -51,7 +51,7 @@ impl Painter<'_> {
         let (colour, alpha) = self.shot.film.empty_pixel();
         let background = pack(Vec3s::splat(simd, colour), floats(simd, alpha))[0];
         let mut palette = Palette { entries: [(NOTHING, background); ENTRIES], added: 0, background };
-        let (mut span, [block_columns, block_rows]) = (Span::new(simd), area.blocks());
+        let (mut span, [block_columns, block_rows]) = (Span::new(), area.blocks());
         for band in block_rows {
             let rows = area.rows().start.max(band * LANES)..area.rows().end.min((band + 1) * LANES);
             let mut left = area.columns().start;
@@ -68,13 +68,11 @@ impl Painter<'_> {
                             (row * STRIDE + column, (tile.columns.start + column, tile.rows.start + row));
                         let mut pixels = palette.find(buffers.seen(simd, at));
                         if pixels.simd_eq(UNKNOWN).any_true() {
-                            span.push(Spots::in_row(
-                                place,
-                                buffers.seen(simd, at),
-                                load(simd, &buffers.nearness, at),
-                            ));
+                            let nearness = load(simd, &buffers.nearness, at);
+                            span.groups.clear();
+                            self.add(Spots::in_row(place, buffers.seen(simd, at), nearness), &mut span);
                             self.shade(simd, &mut span);
-                            pixels = palette.complete(pixels, &span.take()[0]);
+                            pixels = palette.complete(pixels, &span.groups[0]);
                         }
                         tile.put_bytes(place, pixels);
                     }

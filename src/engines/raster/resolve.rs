@@ -18,7 +18,7 @@ impl Painter<'_> {
     #[simd]
     fn resolve_by_pixel<S: Simd>(&mut self, simd: S, buffers: &Buffers, area: Area, tile: &mut Tile<'_>) {
         let (left, top, end) = (tile.columns.start, tile.rows.start, area.columns().end);
-        let mut span = Span::new(simd);
+        let mut span = Span::new();
         for row in area.rows() {
             let mut column = area.columns().start;
             while column < end {
@@ -32,13 +32,13 @@ impl Painter<'_> {
                     continue;
                 }
                 let at = row * STRIDE + column;
-                span.push(Spots::in_row(
-                    (left + column, top + row),
-                    buffers.seen(simd, at),
-                    load(simd, &buffers.nearness, at),
-                ));
+                let nearness = load(simd, &buffers.nearness, at);
+                self.add(
+                    Spots::in_row((left + column, top + row), buffers.seen(simd, at), nearness),
+                    &mut span,
+                );
                 column += LANES;
-                if span.is_full() {
+                if span.groups.is_full() {
                     self.develop_span(simd, &mut span, tile);
                 }
             }
@@ -49,8 +49,9 @@ impl Painter<'_> {
     #[simd]
     fn develop_span<S: Simd>(&mut self, simd: S, span: &mut Span<S>, tile: &mut Tile<'_>) {
         self.shade(simd, span);
-        for Group { spots, colours, coverage, .. } in span.take() {
+        for Group { spots, colours, coverage, .. } in &span.groups {
             self.shot.film.develop(tile, (spots.x[0] as usize, spots.y[0] as usize), *colours, *coverage);
         }
+        span.groups.clear();
     }
 }

@@ -103,10 +103,10 @@ impl Lighting {
             }
         }
         let is_at_rim = low.abs().max(high.abs()).length_squared() > torch.reach * torch.reach;
-        if self.lists.len() == inner && !(is_at_rim && square.side > 2 * LANES) {
-            self.add::<S, false>(simd, beam, square, inner, bands);
+        if self.lists.len() == inner && torch.captor.is_none() && !(is_at_rim && square.side > 2 * LANES) {
+            self.add_unshaded(simd, beam, square);
         } else if square.side == LANES {
-            self.add::<S, true>(simd, beam, square, inner, bands);
+            self.add_shaded(simd, beam, square, inner, bands);
         } else {
             let side = square.side / 2;
             for (right, down) in [(0, 0), (side, 0), (0, side), (side, side)] {
@@ -119,8 +119,27 @@ impl Lighting {
         self.lists.truncate(inner);
     }
 
-    #[inline(always)]
-    fn add<S: Simd, const HAS_SHADOWS: bool>(
+    #[simd]
+    fn add_unshaded<S: Simd>(&mut self, simd: S, beam: &Beam<'_>, square: Square) {
+        // Copies can stay in registers, since no store can change them.
+        let (glow, colour, first, pixel) =
+            (beam.torch.glow(), Vec3s::splat(simd, beam.torch.colour), beam.first, beam.pixel);
+        let (light, normals) = (self.light.groups_mut(), self.normals.groups());
+        for column in (square.column..square.column + square.side).step_by(LANES) {
+            let (x, mut rows) =
+                (columns_from(simd, column) * pixel.x + first.x, floats(simd, square.row as f32));
+            for row in square.row..square.row + square.side {
+                let group = (row * TILE + column) % CELLS / LANES;
+                let strength = glow.strength(x, rows * pixel.y + first.y, normals[group].get(simd));
+                light[group].set(light[group].get(simd) + colour * strength);
+                rows += 1.0;
+            }
+        }
+    }
+
+    /// For a square of 8×8 pixels, and the shadows from `listed` onward.
+    #[simd]
+    fn add_shaded<S: Simd>(
         &mut self,
         simd: S,
         beam: &Beam<'_>,
@@ -131,24 +150,26 @@ impl Lighting {
         let (torch, shadows) = (beam.torch, &self.lists[listed..]);
         let (opaque, tinted) = shadows
             .split_at(shadows.partition_point(|&shadow| torch.shadows[shadow as usize].tint == Vec3::ZERO));
-        for column in (square.column..square.column + square.side).step_by(LANES) {
-            let x = columns_from(simd, column) * beam.pixel.x + beam.first.x;
-            for row in square.row..square.row + square.side {
-                let (at, y) = (row * TILE + column, floats(simd, row as f32 * beam.pixel.y + beam.first.y));
-                let (mut colour, mut strength) =
-                    (Vec3s::splat(simd, torch.colour), torch.strength(x, y, self.normals.get(simd, at)));
-                if let Some(captor) = torch.captor {
-                    strength = only(beam.ground.owner(simd, at).simd_eq(captor), strength);
-                }
-                if HAS_SHADOWS {
-                    let pixels = Pixels { x, y, owner: beam.ground.owner(simd, at) };
-                    strength -= strength * pixels.hidden(torch, opaque, bands);
-                    if !tinted.is_empty() {
-                        colour = colour * pixels.tint(simd, torch, tinted, bands);
-                    }
-                }
-                self.light.set(at, self.light.get(simd, at) + colour * strength);
+        let (x, ys) = (
+            columns_from(simd, square.column) * beam.pixel.x + beam.first.x,
+            columns_from(simd, square.row) * beam.pixel.y + beam.first.y,
+        );
+        let (first, mut rows) =
+            (square.row * TILE + square.column, [Pixels { x, y: x, owner: ints(simd, 0) }; LANES]);
+        for (row, pixels) in rows.iter_mut().enumerate() {
+            (pixels.y, pixels.owner) = (floats(simd, ys[row]), beam.ground.owner(simd, first + row * TILE));
+        }
+        let (hidden, glow) = (Pixels::hidden_in(&rows, torch, opaque, bands), torch.glow());
+        for (row, pixels) in rows.iter().enumerate() {
+            let (at, mut colour) = (first + row * TILE, Vec3s::splat(simd, torch.colour));
+            let mut strength = glow.strength(x, pixels.y, self.normals.get(simd, at));
+            if let Some(captor) = torch.captor {
+                strength = only(pixels.owner.simd_eq(captor), strength);
             }
+            if !tinted.is_empty() {
+                colour = colour * pixels.tint(simd, torch, tinted, bands);
+            }
+            self.light.set(at, self.light.get(simd, at) + colour * (strength - strength * hidden[row]));
         }
     }
 }

@@ -47,7 +47,19 @@ pub struct Planes(Box<[Group; CELLS / LANES]>);
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Group([[f32; LANES]; 3]);
+pub struct Group([[f32; LANES]; 3]);
+
+impl Group {
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S) -> Vec3s<S> {
+        Vec3s::load(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, value: Vec3s<S>) {
+        self.0 = value.to_arrays();
+    }
+}
 
 impl Default for Planes {
     #[inline(never)]
@@ -58,13 +70,23 @@ impl Default for Planes {
 
 impl Planes {
     #[inline(always)]
+    pub fn groups(&self) -> &[Group; CELLS / LANES] {
+        &self.0
+    }
+
+    #[inline(always)]
+    pub fn groups_mut(&mut self) -> &mut [Group; CELLS / LANES] {
+        &mut self.0
+    }
+
+    #[inline(always)]
     pub fn get<S: Simd>(&self, simd: S, at: usize) -> Vec3s<S> {
-        Vec3s::load(simd, &self.0[at % CELLS / LANES].0)
+        self.0[at % CELLS / LANES].get(simd)
     }
 
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, at: usize, value: Vec3s<S>) {
-        self.0[at % CELLS / LANES].0 = [*value.x, *value.y, *value.z];
+        self.0[at % CELLS / LANES].set(value);
     }
 
     #[inline(always)]

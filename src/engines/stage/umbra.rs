@@ -46,16 +46,46 @@ impl<S: Simd> Pixels<S> {
 
     /// The share of the light that at least one of these shadows hides.
     #[inline(always)]
-    pub fn hidden(&self, torch: &Torch, shadows: &[u32], bands: &mut Bands<S>) -> Floats<S> {
+    fn hidden(&self, torch: &Torch, shadows: &[u32], bands: &mut Bands<S>) -> Floats<S> {
         if torch.size > 0.0 {
             return self.hidden_of_disk(torch, shadows, bands);
         }
         let mut is_hidden = first_lanes(self.x.simd, 0);
         for &shadow in shadows {
-            let shadow = &torch.shadows[shadow as usize];
-            is_hidden |= self.are_behind(shadow, torch.height) & !self.owner.simd_eq(shadow.owner);
+            is_hidden |= self.are_shaded_by(&torch.shadows[shadow as usize], torch);
         }
         only(is_hidden, floats(self.x.simd, 1.0))
+    }
+
+    /// The same for each row of a block. A hard shadow is taken through all the rows before the next.
+    #[inline(always)]
+    pub fn hidden_in(
+        rows: &[Self; LANES],
+        torch: &Torch,
+        shadows: &[u32],
+        bands: &mut Bands<S>,
+    ) -> [Floats<S>; LANES] {
+        let (x, simd) = (rows[0].x, rows[0].x.simd);
+        let mut hidden = [floats(simd, 0.0); LANES];
+        if torch.size > 0.0 {
+            for (hidden, row) in hidden.iter_mut().zip(rows) {
+                *hidden = row.hidden_of_disk(torch, shadows, bands);
+            }
+            return hidden;
+        }
+        for &shadow in shadows {
+            let shadow = torch.shadows[shadow as usize];
+            for (hidden, row) in hidden.iter_mut().zip(rows) {
+                *hidden =
+                    hidden.max(only(Self { x, ..*row }.are_shaded_by(&shadow, torch), floats(simd, 1.0)));
+            }
+        }
+        hidden
+    }
+
+    #[inline(always)]
+    fn are_shaded_by(&self, shadow: &Shadow, torch: &Torch) -> Mask<S> {
+        self.are_behind(shadow, torch.height) & !self.owner.simd_eq(shadow.owner)
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use crate::math::lanes::*;
 use crate::math::{DVec2, Vec2, Vec3};
 use crate::scene::stage::{Blocker, Light};
 
+#[derive(Clone, Copy)]
 pub struct Shadow {
     pub fence: Fence,
     pub caster: Caster,

@@ -103,6 +103,22 @@ impl Torch {
         [self.position - f64::from(self.reach), self.position + f64::from(self.reach)]
     }
 
+    #[inline(always)]
+    pub fn glow(&self) -> Glow {
+        Glow { height: self.height, reach: self.reach, falloff: self.falloff, cone: self.cone }
+    }
+}
+
+/// What of a torch decides how bright it is at a pixel.
+#[derive(Clone, Copy)]
+pub struct Glow {
+    height: f32,
+    reach: f32,
+    falloff: [f32; 3],
+    cone: Option<Cone>,
+}
+
+impl Glow {
     /// The share of its colour that pixels with these normals get, shadows apart. They are measured from the light.
     #[inline(always)]
     pub fn strength<S: Simd>(&self, x: Floats<S>, y: Floats<S>, normal: Vec3s<S>) -> Floats<S> {

@@ -8,6 +8,8 @@ mod batch;
 mod bounce;
 mod queue;
 
+use arrayvec::ArrayVec;
+
 pub use self::batch::TILE;
 use self::batch::{Batch, SLOTS};
 use self::queue::{Bundle, Queue};
@@ -16,8 +18,8 @@ use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
 use crate::math::{Vec3s, dispatch};
 use crate::picture::{Canvas, Tile};
-use crate::shading::{Shadows, Surface};
-use crate::visibility::Stacks;
+use crate::shading::{Lit, LitList, Shadows};
+use crate::visibility::{Goal, QUERIES, Queries, Query, Stacks};
 
 #[derive(Default)]
 pub struct Whitted {
@@ -49,6 +51,24 @@ struct Scratch {
     rays: u64,
 }
 
+/// The rays of a queue from `first` onward.
+struct Round<'a> {
+    shot: &'a Shot<'a>,
+    batch: &'a Batch,
+    queue: &'a Queue,
+    first: usize,
+    from_camera: bool,
+}
+
+/// What eight rays add to their samples, once their hits are lit.
+struct Terms<S: Simd> {
+    slots: Ints<S>,
+    /// Of the local light.
+    weight: Floats<S>,
+    /// For the lanes that get none.
+    unlit: Vec3s<S>,
+}
+
 impl Scratch {
     #[simd]
     fn draw_tile<S: Simd>(
@@ -60,6 +80,7 @@ impl Scratch {
         tally: &Tally,
     ) {
         self.rays = 0;
+        let mut lit = LitList::new();
         for plane in &mut self.pixels {
             plane.clear();
             plane.resize(TILE * TILE, 0.0);
@@ -68,7 +89,7 @@ impl Scratch {
             if job.is_cancelled() {
                 return;
             }
-            self.trace_batch(simd, shot, &batch);
+            self.trace_batch(simd, shot, &batch, &mut lit);
             for (samples, pixel) in self.samples.chunks_exact(batch.samples_per_pixel()).zip(batch.pixels()) {
                 let sum = samples.iter().fold([0.0; 4], |sum, &sample| add(sum, sample));
                 self.pixels.iter_mut().zip(sum).for_each(|(plane, value)| plane[pixel] += value);
@@ -87,17 +108,18 @@ impl Scratch {
     }
 
     #[inline(always)]
-    fn trace_batch<S: Simd>(&mut self, simd: S, shot: &Shot<'_>, batch: &Batch) {
+    fn trace_batch<S: Simd>(&mut self, simd: S, shot: &Shot<'_>, batch: &Batch, lit: &mut LitList<S>) {
         self.samples.clear();
         self.samples.resize(SLOTS, [0.0; 4]);
         self.queue_camera_rays(simd, shot, batch);
-        let (mut from_camera, mut surface) = (true, Surface::blank(simd));
+        let mut from_camera = true;
         while self.next.iter().any(|queue| !queue.is_empty()) {
             let mut current = std::mem::replace(&mut self.next, std::mem::take(&mut self.current));
             for queue in &mut current {
                 self.rays += queue.len() as u64;
-                for first in (0..queue.len()).step_by(LANES) {
-                    self.trace_bundle(shot, batch, &queue.bundle(simd, first), from_camera, &mut surface);
+                for first in (0..queue.len()).step_by(QUERIES * LANES) {
+                    let round = Round { shot, batch, queue, first, from_camera };
+                    self.trace_round(simd, &round, lit);
                 }
                 queue.clear();
             }
@@ -118,58 +140,70 @@ impl Scratch {
         }
     }
 
-    #[inline(always)]
-    fn trace_bundle<S: Simd>(
-        &mut self,
-        shot: &Shot<'_>,
-        batch: &Batch,
-        bundle: &Bundle<S>,
-        from_camera: bool,
-        surface: &mut Surface<S>,
-    ) {
-        let (simd, rays) = (bundle.active.token(), &bundle.rays);
-        let reach = floats(simd, f32::INFINITY);
-        let hits = shot.tracer.nearest(simd, rays, reach, bundle.active, from_camera, &mut self.stacks);
+    #[simd]
+    fn trace_round<S: Simd>(&mut self, simd: S, round: &Round<'_>, lit: &mut LitList<S>) {
+        let Round { shot, batch, queue, first, from_camera } = *round;
+        let places = (first..queue.len()).step_by(LANES).take(QUERIES);
+        let mut queries = Queries::new();
+        for at in places.clone() {
+            let bundle = queue.bundle(simd, at);
+            queries.push(Query::new(bundle.rays, floats(simd, f32::INFINITY), bundle.active));
+        }
+        shot.tracer.trace(simd, &mut queries, Goal::First { cull: from_camera }, &mut self.stacks);
+
         if shot.shader.style.is_layered {
-            let soft_rays = Shadows::SOFT_RAYS.div_ceil(shot.film.samples);
-            let shadows =
-                Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays, soft_rays };
-            let (colour, coverage) =
-                Follower { shot, shadows, sampler: batch.sampler(bundle.slots()), has_mirrors: true }
-                    .look(rays, &hits);
-            return self.add_to_samples(bundle.slots(), colour, coverage);
-        }
-        let found = hits.found();
-        let mut colour = Vec3s::splat(simd, shot.film.background) * bundle.weight;
-        match shot.shader.find_surface(&shot.tracer.layout, rays, &hits, surface) {
-            false if from_camera => return,
-            false => {}
-            true => {
-                let value = match shot.unlit_value(rays, &hits, surface) {
-                    Some(value) => value,
-                    None => {
-                        let weight = bounce::branch(bundle, surface, found, shot.max_depth, &mut self.next);
-                        let shadows = Shadows {
-                            tracer: shot.tracer,
-                            stacks: &mut self.stacks,
-                            rays: &mut self.rays,
-                            soft_rays: Shadows::SOFT_RAYS.div_ceil(shot.film.samples),
-                        };
-                        let (lit, sampler) = (found & weight.simd_gt(0.0), batch.sampler(bundle.slots()));
-                        shot.shader.local_light(
-                            surface,
-                            rays.direction,
-                            lit,
-                            &sampler,
-                            shot.shadows.then_some(shadows),
-                        ) * weight
-                    }
-                };
-                colour = Vec3s::select(found, value, colour);
+            for (Query { rays, hits, .. }, at) in queries.iter().zip(places) {
+                let slots = queue.bundle(simd, at).slots();
+                let (shadows, sampler) = (self.shadows(shot), batch.sampler(slots));
+                let (colour, coverage) =
+                    Follower { shot, shadows, sampler, has_mirrors: true }.look(rays, hits);
+                self.add_to_samples(slots, colour, coverage);
             }
+            return;
         }
-        let (lanes, coverage) = if from_camera { (found, 1.0) } else { (bundle.active, 0.0) };
-        self.add_to_samples(bundle.slots(), colour.only(lanes), only(lanes, floats(simd, coverage)));
+
+        let (groups, mut terms) = (lit.first(simd, queries.len()), ArrayVec::<_, QUERIES>::new());
+        for ((Query { hits, .. }, lit), at) in queries.iter().zip(&mut *groups).zip(places) {
+            let bundle = queue.bundle(simd, at);
+            let (mut weight, mut unlit) = (floats(simd, 0.0), Vec3s::zero(simd));
+            if !from_camera {
+                unlit = Vec3s::splat(simd, shot.film.background)
+                    * only(bundle.active & !hits.found(), bundle.weight);
+            }
+            if shot.shader.find_surface(&shot.tracer.layout, &bundle.rays, hits, &mut lit.surface) {
+                match shot.unlit_value(&bundle.rays, hits, &lit.surface) {
+                    Some(value) => unlit = value.only(hits.found()),
+                    None => {
+                        weight = bounce::branch(
+                            &bundle,
+                            &lit.surface,
+                            hits.found(),
+                            shot.max_depth,
+                            &mut self.next,
+                        )
+                    }
+                }
+            }
+            (lit.direction, lit.sampler) = (bundle.rays.direction, batch.sampler(bundle.slots()));
+            lit.active = hits.found() & weight.simd_gt(0.0);
+            terms.push(Terms { slots: bundle.slots(), weight, unlit });
+        }
+        shot.shader.local_light(simd, groups, shot.shadows.then_some(self.shadows(shot)));
+        for ((Lit { active, light, .. }, terms), Query { hits, .. }) in
+            groups.iter().zip(&terms).zip(&queries)
+        {
+            let coverage = only(hits.found(), floats(simd, f32::from(from_camera)));
+            self.add_to_samples(
+                terms.slots,
+                Vec3s::select(*active, *light * terms.weight, terms.unlit),
+                coverage,
+            );
+        }
+    }
+
+    fn shadows<'a>(&'a mut self, shot: &Shot<'a>) -> Shadows<'a> {
+        let soft_rays = Shadows::SOFT_RAYS.div_ceil(shot.film.samples);
+        Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays, soft_rays }
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! Accessors: lists of numbers of any type, packed or interleaved, dense or sparse.
 
+use std::rc::Rc;
+
 use super::buffers::Buffers;
 use super::schema::Accessor;
 use super::{Outcome, item};
@@ -12,6 +14,8 @@ const SHORT: u32 = 5122;
 const FLOAT: u32 = 5126;
 /// For an accessor that has no data to hold its count against.
 const MOST_ZEROS: usize = 1 << 24;
+/// How many accessors are kept once read: more than one primitive has.
+const KEPT: usize = 16;
 
 /// Finite numbers, `width` of them for each element.
 pub struct Elements {
@@ -53,6 +57,18 @@ impl Accessor {
 }
 
 impl Buffers<'_> {
+    /// As [`accessor`](Self::accessor). Many primitives may each take a few vertices from one long list, so it is kept.
+    pub fn vertex_accessor(&self, index: usize, is_strict: bool) -> Outcome<Rc<Elements>> {
+        let (key, mut kept) = ((index, is_strict), self.latest_accessors.borrow_mut());
+        let elements = match kept.iter().position(|entry| entry.0 == key).and_then(|at| kept.remove(at)) {
+            Some((_, elements)) => elements,
+            None => Rc::new(self.accessor(index, is_strict)?),
+        };
+        kept.truncate(KEPT - 1);
+        kept.push_front((key, elements.clone()));
+        Ok(elements)
+    }
+
     /// Exporters write NaN for the normals of empty faces, so unless `is_strict` what is not finite becomes 0.
     pub fn accessor(&self, index: usize, is_strict: bool) -> Outcome<Elements> {
         let accessor = item(&self.root.accessors, index, "accessor")?;

@@ -1,12 +1,15 @@
 //! The bytes that a glTF file names. Each is fetched once, when it is first needed.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::VecDeque;
 use std::path::Path;
+use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
+use super::accessors::Elements;
 use super::schema::Root;
 use super::{Outcome, item, meshopt};
 use crate::formats::files::Files;
@@ -18,6 +21,8 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 type Slot<'a> = OnceCell<Outcome<Cow<'a, [u8]>>>;
+/// By its number, and whether it was read strictly.
+type KeptAccessor = ((usize, bool), Rc<Elements>);
 
 pub struct Buffers<'a> {
     pub root: &'a Root,
@@ -26,6 +31,7 @@ pub struct Buffers<'a> {
     binary: Option<&'a [u8]>,
     buffers: Vec<Slot<'a>>,
     decoded_views: Vec<Slot<'a>>,
+    pub(super) latest_accessors: RefCell<VecDeque<KeptAccessor>>,
     bytes_fetched: Cell<usize>,
     words_kept: Cell<usize>,
 }
@@ -41,6 +47,7 @@ impl<'a> Buffers<'a> {
             binary,
             buffers,
             decoded_views,
+            latest_accessors: RefCell::default(),
             bytes_fetched: Cell::new(0),
             words_kept: Cell::new(0),
         }

@@ -1,5 +1,6 @@
 //! The primitives of glTF meshes, with their morph targets and skin weights.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use draco_core::{DecoderBuffer, MeshDecoder};
@@ -45,7 +46,7 @@ pub fn read(
             .map(|name| reader.attribute(name, Some(count)));
     let (normals, tangents, uvs, second_uvs, colours) = (normals?, tangents?, uvs?, second_uvs?, colours?);
     let (mut corners, size) = reader.corners(count)?;
-    let used = renumber(&mut corners, count);
+    let used = renumber(&mut corners);
     if used.is_empty() {
         return Ok(None);
     }
@@ -100,7 +101,7 @@ fn decode_draco(bytes: &[u8]) -> Outcome<draco_core::Mesh> {
 
 impl Reader<'_, '_> {
     /// All but the positions must have a given count.
-    fn attribute(&self, name: &str, count: Option<usize>) -> Outcome<Option<Elements>> {
+    fn attribute(&self, name: &str, count: Option<usize>) -> Outcome<Option<Rc<Elements>>> {
         let Some(&index) = self.primitive.attributes.get(name) else { return Ok(None) };
         let compressed =
             self.primitive.extensions.draco.as_ref().and_then(|draco| draco.attributes.get(name));
@@ -110,11 +111,11 @@ impl Reader<'_, '_> {
                 let attribute =
                     mesh.attribute_by_unique_id(id).ok_or_else(|| format!("its Draco data has no {name}"))?;
                 let numbers = attribute.read_f32s(mesh.num_points(), accessor.width()?).into_iter();
-                accessor.elements(
+                Rc::new(accessor.elements(
                     numbers.map(|number| if number.is_finite() { number.into() } else { 0.0 }).collect(),
-                )?
+                )?)
             }
-            None => self.buffers.accessor(index, count.is_none())?,
+            None => self.buffers.vertex_accessor(index, count.is_none())?,
         };
         of_count(elements, name, count).map(Some)
     }
@@ -123,7 +124,7 @@ impl Reader<'_, '_> {
         let shifts = |name| {
             let Some(&index) = target.get(name) else { return Ok(None) };
             self.buffers.spend(used.len() * 3)?;
-            of_count(self.buffers.accessor(index, false)?, name, Some(count)).map(Some)
+            of_count(self.buffers.vertex_accessor(index, false)?, name, Some(count)).map(Some)
         };
         Ok(Target {
             positions: picked(shifts("POSITION")?, used),
@@ -188,10 +189,10 @@ impl Reader<'_, '_> {
 }
 
 /// Numbers the vertices in the order of their first use, and returns the old number of each.
-fn renumber(corners: &mut [u32], count: usize) -> Vec<usize> {
-    let (mut numbers, mut used) = (vec![None; count], Vec::new());
+fn renumber(corners: &mut [u32]) -> Vec<usize> {
+    let (mut numbers, mut used) = (foldhash::HashMap::default(), Vec::new());
     for corner in corners {
-        *corner = *numbers[*corner as usize].get_or_insert_with(|| {
+        *corner = *numbers.entry(*corner).or_insert_with(|| {
             used.push(*corner as usize);
             used.len() as u32 - 1
         });
@@ -199,14 +200,14 @@ fn renumber(corners: &mut [u32], count: usize) -> Vec<usize> {
     used
 }
 
-fn picked<const N: usize>(elements: Option<Elements>, used: &[usize]) -> Vec<[f32; N]> {
+fn picked<const N: usize>(elements: Option<Rc<Elements>>, used: &[usize]) -> Vec<[f32; N]> {
     elements
         .iter()
         .flat_map(|elements| used.iter().map(|&vertex| elements.get(vertex).map(|number| number as f32)))
         .collect()
 }
 
-fn of_count(elements: Elements, name: &str, count: Option<usize>) -> Outcome<Elements> {
+fn of_count(elements: Rc<Elements>, name: &str, count: Option<usize>) -> Outcome<Rc<Elements>> {
     match count.filter(|&count| count != elements.len()) {
         Some(count) => {
             Err(format!("{name} has a count of {}, and there are {count} positions", elements.len()))

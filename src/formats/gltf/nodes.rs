@@ -173,12 +173,6 @@ fn camera_of(camera: &schema::Camera, place: &DAffine3, centre: DVec3) -> Camera
     let of_ortho = camera.orthographic.as_ref().map(|ortho| 2.0 * libm::atan(ortho.ymag.abs() / distance));
     let fov = camera.perspective.as_ref().map(|perspective| perspective.yfov).or(of_ortho);
     let (default, is_ortho) = (Camera::default(), camera.perspective.is_none() && of_ortho.is_some());
-    Camera {
-        eye,
-        target: eye + forward * distance,
-        up: place.matrix3.y_axis,
-        fov: fov.map_or(default.fov, f64::to_degrees),
-        is_ortho,
-        ..default
-    }
+    let fov = fov.map_or(default.fov, f64::to_degrees);
+    Camera { eye: DVec3::ZERO, target: DVec3::Z * distance, fov, is_ortho, ..default }.placed(place)
 }

@@ -1,5 +1,6 @@
 //! The texture lines of MTL files: options, and then a file's name.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,7 +18,13 @@ const RELIEF: f32 = 0.01;
 /// Keeps the pictures read so far, so that one used twice is stored once.
 pub struct Maps<'f> {
     files: &'f dyn Files,
-    textures: HashMap<(PathBuf, Sampling), Arc<Texture>>,
+    /// Or why one cannot be read.
+    pictures: HashMap<(PathBuf, Sampling), Result<Picture, String>>,
+}
+
+struct Picture {
+    plain: Arc<Texture>,
+    as_normals: OnceCell<Arc<Texture>>,
 }
 
 struct Options {
@@ -30,7 +37,7 @@ struct Options {
 
 impl<'f> Maps<'f> {
     pub fn new(files: &'f dyn Files) -> Self {
-        Self { files, textures: HashMap::new() }
+        Self { files, pictures: HashMap::new() }
     }
 
     pub fn read(&mut self, role: Role, mut line: Words<'_>, log: &Log<'_>) -> Option<Map> {
@@ -42,16 +49,17 @@ impl<'f> Maps<'f> {
             skip("cannot find it");
             return None;
         };
-        let key = (path, sampling);
-        if !self.textures.contains_key(&key) {
-            let texture = images::read_texture(self.files, &key.0, sampling)
-                .map_err(|error| skip(error.diagnostics()[0].message()));
-            self.textures.insert(key.clone(), Arc::new(texture.ok()?));
-        }
-        let mut texture = self.textures[&key].clone();
+        let read = |(path, _): &(PathBuf, _)| match images::read_texture(self.files, path, sampling) {
+            Ok(texture) => Ok(Picture { plain: Arc::new(texture), as_normals: OnceCell::new() }),
+            Err(error) => Err(error.diagnostics()[0].message.clone()),
+        };
+        let picture = self.pictures.entry((path, sampling)).or_insert_with_key(read);
+        let Picture { plain, as_normals } = picture.as_ref().map_err(|cause| skip(cause)).ok()?;
+        let mut texture = plain;
         let role = match role {
             Role::Normal { .. } => {
-                texture = normals_of_heights(&texture).map_or(texture, Arc::new);
+                texture =
+                    as_normals.get_or_init(|| normals_of_heights(plain).map_or(plain.clone(), Arc::new));
                 Role::Normal { scale: bump }
             }
             Role::Share { share, .. } => Role::Share {
@@ -69,7 +77,7 @@ impl<'f> Maps<'f> {
             Mat2::from_diagonal(scale),
             Vec2::new(offset.x, 1.0 - scale.y - offset.y),
         );
-        Some(Map { transform, ..Map::new(role, texture) })
+        Some(Map { transform, ..Map::new(role, texture.clone()) })
     }
 }
 

@@ -54,17 +54,19 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
 
 /// A backslash ends a line that goes on in the next, unless it may be part of a comment or a path.
 fn join_continued_lines(bytes: &mut [u8]) {
-    let mut from = 0;
+    let (mut from, mut after_number) = (0, false);
     while let Some(at) = bytes[from..].find_byte(b'\\').map(|at| from + at) {
         let end = bytes[at..].find_byteset(b"\r\n").map_or(bytes.len(), |length| at + length);
-        let after_number =
-            bytes[..at].trim_ascii_end().last().is_some_and(|byte| byte.is_ascii_digit() || *byte == b'f');
+        if let Some(last) = bytes[from..at].trim_ascii_end().last() {
+            after_number = last.is_ascii_digit() || *last == b'f';
+        }
         let is_continued = after_number && bytes[at + 1..end].trim_ascii().is_empty();
         from = if is_continued {
             bytes.len().min(end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 })
         } else {
             end
         };
+        after_number = is_continued;
         if is_continued {
             bytes[at..from].fill(b' ');
         }

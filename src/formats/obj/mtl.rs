@@ -1,7 +1,7 @@
 //! MTL files, as physical materials.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use super::maps::Maps;
 use crate::error::{Diagnostic, Result};
@@ -16,7 +16,9 @@ pub struct Library<'f> {
     files: &'f dyn Files,
     maps: Maps<'f>,
     materials: HashMap<Vec<u8>, Material>,
-    files_read: usize,
+    /// The first of those names, by its lower case.
+    names: HashMap<Vec<u8>, Vec<u8>>,
+    files_read: HashSet<PathBuf>,
     files_missing: usize,
     pub has_physical_keys: bool,
 }
@@ -33,7 +35,8 @@ impl<'f> Library<'f> {
             files,
             maps: Maps::new(files),
             materials: HashMap::new(),
-            files_read: 0,
+            names: HashMap::new(),
+            files_read: HashSet::new(),
             files_missing: 0,
             has_physical_keys: false,
         }
@@ -50,23 +53,19 @@ impl<'f> Library<'f> {
                 .warn(whole, format!("cannot find `{}`, so its materials are plain grey", whole.shown()));
         };
         for path in paths {
-            self.files_read += 1;
-            log.adopt(whole, self.read(&path).map(|warnings| ((), warnings)));
+            if self.files_read.insert(path.clone()) {
+                log.adopt(whole, self.read(&path).map(|warnings| ((), warnings)));
+            }
         }
     }
 
     /// The material that a `usemtl` line names.
     pub fn material(&self, name: Word<'_>, log: &Log<'_>) -> Option<Material> {
-        let in_any_case = || {
-            self.materials
-                .iter()
-                .filter(|(own, _)| own.eq_ignore_ascii_case(name.bytes))
-                .min_by_key(|(own, _)| *own)
-        };
-        let material = self.materials.get(name.bytes).or_else(|| Some(in_any_case()?.1));
+        let in_any_case = || self.materials.get(self.names.get(&name.bytes.to_ascii_lowercase())?);
+        let material = self.materials.get(name.bytes).or_else(in_any_case);
         // Exporters write `usemtl` for no material too, and a missing file has had its warning.
         let is_placeholder = name.is("none") || name.is("(null)");
-        if material.is_none() && !is_placeholder && self.files_read > 0 && self.files_missing == 0 {
+        if material.is_none() && !is_placeholder && !self.files_read.is_empty() && self.files_missing == 0 {
             log.warn(name, format!("no MTL file defines `{}`, so it is plain grey", name.shown()));
         }
         material.cloned()
@@ -80,6 +79,7 @@ impl<'f> Library<'f> {
             if let Some(name) = lines[0].1.name().filter(|_| lines[0].0.is("newmtl")) {
                 let material = self.define(&Definition { lines: lines.into(), log: &log });
                 self.materials.insert(name.bytes.into(), material);
+                self.names.entry(name.bytes.to_ascii_lowercase()).or_insert(name.bytes.into());
             }
         }
         log.finish()

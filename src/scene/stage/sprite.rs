@@ -4,6 +4,17 @@ use super::{Image, OUT_OF_RANGE, are_in_range, require};
 use crate::math::{DAffine2, DMat2, DVec2};
 
 /// A picture on the floor. It is flipped, then turned about its centre.
+///
+/// ```
+/// use rushlight::stage::{Image, Sprite, Stage};
+///
+/// let mut sprite = Sprite::new(Image::from_rgba(1, 1, &[200, 40, 0, 255])?, [4.0, 4.0]);
+/// (sprite.size, sprite.unlit) = ([8.0, 8.0], true);
+/// let mut stage = Stage::new(8, 8);
+/// stage.sprites.push(sprite);
+/// assert_eq!(rushlight::render(&stage.into(), &Default::default())?.to_bytes()[..3], [200, 40, 0]);
+/// # Ok::<(), rushlight::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sprite {

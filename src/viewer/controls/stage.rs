@@ -1,8 +1,8 @@
 //! The controls of a 2D stage, lit or as a ray diagram.
 
 use super::{Mode, stepped, stepped_count};
-use crate::math::DVec2;
 use crate::math::sampling::stream;
+use crate::math::{DVec2, distance_to_edge};
 use crate::scene::stage::Footing;
 use crate::viewer::Viewer;
 use crate::viewer::input::Key;
@@ -85,11 +85,7 @@ impl Viewer {
         let slack = 3.0 * self.click_slack() * f64::from(stage.size.1) / f64::from(self.picture_area().1.1);
         let distances = stage.lights.iter().map(|light| point.distance(light.position.into()));
         let light = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
-        let is_near = |&[from, to]: &[DVec2; 2]| {
-            point.distance(
-                from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0)),
-            ) < slack / 2.0
-        };
+        let is_near = |&edge: &[DVec2; 2]| distance_to_edge(point, edge) < slack / 2.0;
         let occluder = stage.blockers().into_iter().filter(|blocker| !blocker.is_sprite).rfind(|blocker| {
             blocker.contains(point)
                 || matches!(&blocker.footing, Footing::Edges { edges, .. } if edges.iter().any(is_near))

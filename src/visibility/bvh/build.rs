@@ -18,6 +18,7 @@ impl Bvh {
         let whole = Set { first: 0, count: items.len(), extent: all };
         dispatch!(level, simd => Builder { simd, leaf_size, workers }.add_node(items, whole, 0, &mut self.nodes));
         (self.low, self.high) = (all.low(), all.high());
+        self.magnitude = self.low.abs().max(self.high.abs()).max_element();
 
         let slots = self.nodes.iter().flat_map(|node| (0..LANES).map(move |slot| (node, slot)));
         let leaves =

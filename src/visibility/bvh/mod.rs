@@ -6,16 +6,19 @@ mod split;
 mod sweep;
 mod walk;
 
-pub use beam::{Beam, Slabs};
+pub use beam::Slabs;
 pub use split::Item;
-pub use sweep::Sweep;
-pub use walk::{Stack, Walk};
+pub use sweep::{RAYS, Sweep};
+pub use walk::{Probe, Stack, Walk};
 
-use crate::math::Vec3;
-use crate::math::lanes::LANES;
+use super::Rays;
+use crate::math::lanes::*;
+use crate::math::{Vec3, Vec3s};
 
 /// No node lies deeper, which bounds the stack of a walk.
 const MAX_DEPTH: usize = 32;
+/// As a share of the size of the coordinates: 32 rounding errors.
+const PADDING: f32 = 1.0 / (1 << 19) as f32;
 
 #[derive(Default)]
 pub struct Bvh {
@@ -24,12 +27,31 @@ pub struct Bvh {
     low: Vec3,
     high: Vec3,
     /// The typical side of a leaf's box. Rays much farther apart than this share little work.
-    grain: f32,
+    pub grain: f32,
+    /// The largest coordinate, without its sign.
+    magnitude: f32,
 }
 
 impl Bvh {
     pub fn bytes(&self) -> usize {
         self.nodes.capacity() * size_of::<Node>()
+    }
+
+    /// How much larger than they are boxes count for rays from these points.
+    ///
+    /// It is more than the rounding errors of box tests and of the exact tests behind them. So no hit is lost, and
+    /// fused multiply-add cannot change a picture.
+    #[inline(always)]
+    pub fn padding<S: Simd>(&self, origin: Vec3s<S>) -> Floats<S> {
+        (origin.magnitude() + self.magnitude) * PADDING
+    }
+
+    /// The rays that stay within this many leaves of one of them, as far as its `exit`.
+    #[inline(always)]
+    pub fn runs_beside<S: Simd>(&self, rays: &Rays<S>, lane: usize, exit: Floats<S>, leaves: f32) -> Mask<S> {
+        let apart = (rays.origin - rays.origin.spread(lane)).abs()
+            + (rays.direction - rays.direction.spread(lane)).abs() * floats(exit.simd, exit[lane]);
+        apart.largest().simd_le(self.grain * leaves)
     }
 
     /// Each node's planes and children, for a device that walks the tree itself.
@@ -54,10 +76,18 @@ impl Bvh {
 
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
-struct Node {
+pub struct Node {
     /// The children's low x, high x, low y, high y, low z and high z. An unused slot is inside out.
     planes: [[f32; LANES]; 6],
     children: [Child; LANES],
+}
+
+impl Node {
+    /// The eight planes from this place in all of them onward.
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, place: usize) -> Floats<S> {
+        load(simd, self.planes.as_flattened(), place)
+    }
 }
 
 /// A node's number, or a leaf: the top bit, the first item's number in 28 bits, and the count less one in 3.

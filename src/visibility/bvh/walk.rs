@@ -1,6 +1,6 @@
-//! Visiting the leaves that a beam meets.
+//! Visiting the leaves that a probe meets.
 
-use super::{Beam, Bvh, Leaf, MAX_DEPTH, Node, Slabs};
+use super::{Bvh, Leaf, MAX_DEPTH, Node};
 use crate::math::lanes::*;
 
 /// Each level leaves at most seven boxes waiting. A power of two makes indexing need no check.
@@ -19,26 +19,33 @@ impl Default for Stack {
     }
 }
 
-/// One beam's way through a tree: near boxes first if `ORDERED`, and otherwise in a fixed order.
-pub struct Walk<'a, S: Simd, const ORDERED: bool> {
+/// One ray, or a bound on several.
+pub trait Probe<S: Simd> {
+    /// Which of a node's boxes it meets within `reach`, and where it enters them: at 0 or later.
+    fn meet(&self, node: &Node, reach: Floats<S>) -> (Mask<S>, Floats<S>);
+}
+
+/// One probe's way through a tree.
+pub struct Walk<'a> {
     nodes: &'a [Node],
-    beam: Beam<S>,
+    /// Whether near boxes come first. Otherwise the order is fixed.
+    is_ordered: bool,
     stack: &'a mut Stack,
     height: usize,
     /// Where the last leaf was found, or `None` before the first.
     place: Option<usize>,
 }
 
-impl<'a, S: Simd, const ORDERED: bool> Walk<'a, S, ORDERED> {
+impl<'a> Walk<'a> {
     #[inline(always)]
-    pub fn new(bvh: &'a Bvh, beam: Beam<S>, stack: &'a mut Stack) -> Self {
-        Self { nodes: &bvh.nodes, beam, stack, height: 0, place: None }
+    pub fn new(bvh: &'a Bvh, is_ordered: bool, stack: &'a mut Stack) -> Self {
+        Self { nodes: &bvh.nodes, is_ordered, stack, height: 0, place: None }
     }
 
     /// The next leaf within `reach`, which may shrink from call to call.
     #[inline(always)]
-    pub fn next_leaf(&mut self, simd: S, reach: f32) -> Option<Leaf> {
-        let mut next = if self.place.is_none() { self.open(simd, 0, reach) } else { None };
+    pub fn next_leaf<S: Simd>(&mut self, simd: S, probe: &impl Probe<S>, reach: f32) -> Option<Leaf> {
+        let mut next = if self.place.is_none() { self.open(simd, probe, 0, reach) } else { None };
         loop {
             let place = match next {
                 Some(place) => place,
@@ -49,34 +56,32 @@ impl<'a, S: Simd, const ORDERED: bool> Walk<'a, S, ORDERED> {
                 self.place = Some(place);
                 return Some(leaf);
             }
-            next = self.open(simd, child.0 as usize, reach);
+            next = self.open(simd, probe, child.0 as usize, reach);
         }
     }
 
-    /// Which of the beam's rays meet the last leaf's box themselves.
+    /// The node and the slot of the last leaf.
     #[inline(always)]
-    pub fn rays_in_leaf(&self, slabs: &Slabs<S>, reach: Floats<S>) -> Mask<S> {
+    pub fn last_box(&self) -> (&'a Node, usize) {
         let place = self.place.unwrap_or(0);
-        slabs.meet(&self.beam, &self.nodes[place / LANES], place % LANES, reach)
+        (&self.nodes[place / LANES], place % LANES)
     }
 
     /// Tests a node's boxes, returns the one to visit first, and stacks the others.
     #[inline(always)]
-    fn open(&mut self, simd: S, number: usize, reach: f32) -> Option<usize> {
-        let (met, entries) = self.beam.meet(&self.nodes[number], floats(simd, reach));
+    fn open<S: Simd>(&mut self, simd: S, probe: &impl Probe<S>, number: usize, reach: f32) -> Option<usize> {
+        let (met, entries) = probe.meet(&self.nodes[number], floats(simd, reach));
         let slots = LaneSet::of(met);
         let mut first = slots.first()?;
         // Sorting the others would cost more in mispredicted branches than it saves.
-        if ORDERED {
+        if self.is_ordered {
             let keys = entries.bitcast::<Ints<S>>() & (i32::MAX - 7) | lane_numbers(simd);
             first = met.select(keys, ints(simd, i32::MAX)).reduce_min() as usize % LANES;
         }
         let (others, top) = (LaneSet(slots.0 ^ 1 << first), self.height % CAPACITY);
         let places = lane_numbers(simd) + (number * LANES) as i32;
         places.compress(others.mask(simd)).store_slice(&mut self.stack.places[top..top + LANES]);
-        if ORDERED {
-            store(entries.compress(others.mask(simd)), &mut self.stack.entries, top);
-        }
+        store(entries.compress(others.mask(simd)), &mut self.stack.entries, top);
         self.height += others.size();
         Some(number * LANES + first)
     }
@@ -85,7 +90,7 @@ impl<'a, S: Simd, const ORDERED: bool> Walk<'a, S, ORDERED> {
     fn pop(&mut self, reach: f32) -> Option<usize> {
         loop {
             self.height = self.height.checked_sub(1)?;
-            if !ORDERED || self.stack.entries[self.height % CAPACITY] <= reach {
+            if self.stack.entries[self.height % CAPACITY] <= reach {
                 return Some(self.stack.places[self.height % CAPACITY] as usize);
             }
         }

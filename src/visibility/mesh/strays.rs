@@ -1,0 +1,219 @@
+//! Rays that go their own ways through a mesh, each against eight boxes or eight triangles at a time.
+
+use super::MeshTree;
+use super::triangles::{Sheared, TriangleBlock, Turn, main_axes};
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+use crate::visibility::bvh::{RAYS, Slabs, Stack, Sweep, Walk};
+use crate::visibility::query::Target;
+use crate::visibility::{NOTHING, Query, Rays};
+
+/// So many finds are gathered before any is looked at.
+const FINDS: usize = 64;
+
+/// Eight values can be written from any ray's column.
+type Row<T> = [T; RAYS + LANES];
+
+#[derive(bytemuck::Zeroable)]
+#[repr(C, align(32))]
+pub struct Strays {
+    /// As they came. For the test of triangles they are replaced by the fields of [`Sheared`].
+    origins: [Row<f32>; 3],
+    directions: [Row<f32>; 3],
+    reaches: Row<f32>,
+    /// The number of each one's query times eight, plus its lane.
+    sources: Row<i32>,
+    main_axes: Row<i32>,
+    best: [Rank; RAYS],
+    finds: [Find; FINDS],
+    count: usize,
+    sweep: Sweep,
+}
+
+/// The hits of one ray in one leaf.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C)]
+struct Find {
+    distances: [f32; LANES],
+    columns: u32,
+    ray: u32,
+    leaf: usize,
+}
+
+impl Find {
+    #[inline(always)]
+    fn improve(&self, block: &TriangleBlock, best: &mut Rank) {
+        for column in LaneSet(self.columns) {
+            *best = Rank::new(self.distances[column], block.numbers[column]).min(*best);
+        }
+    }
+}
+
+/// A hit as one number, the least for the hit that wins: its distance, and then its triangle counted backwards.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]
+struct Rank(u64);
+
+impl Rank {
+    #[inline(always)]
+    fn new(distance: f32, triangle: i32) -> Self {
+        Self(u64::from(distance.to_bits()) << 32 | u64::from(i32::MAX.wrapping_sub(triangle).cast_unsigned()))
+    }
+
+    #[inline(always)]
+    fn distance(self) -> f32 {
+        f32::from_bits((self.0 >> 32) as u32)
+    }
+
+    #[inline(always)]
+    fn triangle(self) -> i32 {
+        i32::MAX.wrapping_sub(self.0 as i32)
+    }
+}
+
+impl Strays {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    #[inline(always)]
+    pub fn has_room(&self, lanes: LaneSet) -> bool {
+        self.count + lanes.size() <= RAYS
+    }
+
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, query: usize, rays: &Rays<S>, reach: Floats<S>, lanes: Mask<S>) {
+        let at = self.count % RAYS;
+        rays.origin.compress(lanes).store(&mut self.origins, at);
+        rays.direction.compress(lanes).store(&mut self.directions, at);
+        store(reach.compress(lanes), &mut self.reaches, at);
+        let sources = lane_numbers(reach.simd) + (query * LANES) as i32;
+        sources.compress(lanes).store_slice(&mut self.sources[at..][..LANES]);
+        self.count += LaneSet::of(lanes).size();
+    }
+
+    /// Records what the rays hit, and forgets them.
+    #[simd]
+    pub fn trace<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &MeshTree,
+        target: &Target,
+        queries: &mut [Query<S>],
+        stack: &mut Stack,
+    ) {
+        let count = std::mem::take(&mut self.count).min(RAYS);
+        if let Some(tiny) = &tree.tiny {
+            for first in (0..count).step_by(LANES) {
+                let reach = only(first_lanes(simd, count - first), load(simd, &self.reaches, first));
+                let nearest = tiny.nearest(simd, &self.eight(simd, first), reach, target);
+                for lane in LaneSet::of(nearest.found()) {
+                    let source = self.sources[first + lane] as usize;
+                    queries[source / LANES].record_one(
+                        target,
+                        source % LANES,
+                        nearest.distance[lane],
+                        nearest.triangle[lane],
+                    );
+                }
+            }
+            return;
+        }
+        self.search(simd, tree, target, count, stack);
+        let mut found = self.best[..count]
+            .iter()
+            .rev()
+            .fold(0_u64, |bits, best| bits << 1 | u64::from(best.triangle() != NOTHING));
+        while found != 0 {
+            let ray = found.trailing_zeros() as usize % RAYS;
+            let (source, best) = (self.sources[ray] as usize, self.best[ray]);
+            queries[source / LANES].record_one(target, source % LANES, best.distance(), best.triangle());
+            found &= found - 1;
+        }
+    }
+
+    #[inline(always)]
+    fn eight<S: Simd>(&self, simd: S, first: usize) -> Rays<S> {
+        Rays {
+            origin: Vec3s::load_from(simd, &self.origins, first),
+            direction: Vec3s::load_from(simd, &self.directions, first),
+        }
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &MeshTree,
+        target: &Target,
+        count: usize,
+        stack: &mut Stack,
+    ) {
+        for first in (0..count).step_by(LANES) {
+            let rays = self.eight(simd, first);
+            let axes = main_axes(rays.direction);
+            let Sheared { origin, shear } = Sheared::new(&rays, axes);
+            self.sweep.aim(first, &Slabs::new(&tree.bvh, &rays));
+            origin.store(&mut self.origins, first);
+            shear.store(&mut self.directions, first);
+            axes.store_slice(&mut self.main_axes[first..][..LANES]);
+            for ray in first..first + LANES {
+                self.best[ray] = Rank::new(self.reaches[ray], NOTHING);
+            }
+        }
+        let lines = Lines {
+            origins: &self.origins,
+            shears: &self.directions,
+            main_axes: &self.main_axes,
+            cull: target.cull,
+        };
+        if let Some(mut leaves) = self.sweep.run(simd, &tree.bvh, count, &self.reaches) {
+            loop {
+                // Whether a leaf is hit cannot be predicted, so every find is written and only some are kept.
+                let mut kept = 0;
+                while kept < FINDS
+                    && let Some((ray, leaf)) = leaves.next()
+                {
+                    let find = lines.cross(simd, ray, tree.triangles.of(leaf.first), leaf.first);
+                    self.finds[kept] = find;
+                    kept += usize::from(find.columns != 0);
+                }
+                for find in &self.finds[..kept] {
+                    find.improve(tree.triangles.of(find.leaf), &mut self.best[find.ray as usize % RAYS]);
+                }
+                if kept < FINDS {
+                    return;
+                }
+            }
+        }
+        for (ray, best) in self.best[..count].iter_mut().enumerate() {
+            let (line, mut walk) = (self.sweep.line(simd, ray), Walk::new(&tree.bvh, true, stack));
+            while (target.passing.is_none() || best.triangle() == NOTHING)
+                && let Some(leaf) = walk.next_leaf(simd, &line, best.distance())
+            {
+                let block = tree.triangles.of(leaf.first);
+                lines.cross(simd, ray, block, leaf.first).improve(block, best);
+            }
+        }
+    }
+}
+
+/// The rays, sheared.
+struct Lines<'a> {
+    origins: &'a [Row<f32>; 3],
+    shears: &'a [Row<f32>; 3],
+    main_axes: &'a Row<i32>,
+    cull: bool,
+}
+
+impl Lines<'_> {
+    #[inline(always)]
+    fn cross<S: Simd>(&self, simd: S, ray: usize, block: &TriangleBlock, leaf: usize) -> Find {
+        let line = Sheared {
+            origin: Vec3s::column(simd, self.origins, ray),
+            shear: Vec3s::column(simd, self.shears, ray),
+        };
+        let crossing = line.cross(Turn::of(self.main_axes[ray]).all(simd, block), self.cull);
+        Find { distances: *crossing.distance, columns: LaneSet::of(crossing.lanes).0, ray: ray as u32, leaf }
+    }
+}

@@ -1,0 +1,229 @@
+//! The watertight triangle test (Woop, Benthin and Wald, 2013), and the layout of triangles that it reads.
+//!
+//! Corners are sheared into a space where the ray runs along z through the origin. Triangles that share a
+//! corner get the very same point for it, and the 2D test has exact signs, so no ray slips between them.
+//! The arithmetic is the same for eight rays at one triangle as for one ray at eight.
+
+use crate::job::Workers;
+use crate::math::lanes::*;
+use crate::math::{Vec3, Vec3s};
+use crate::scene::Mesh;
+use crate::visibility::Rays;
+use crate::visibility::bvh::{Item, Leaf};
+use crate::visibility::shapes::Crossing;
+
+/// Up to eight triangles, one in each column. Unused columns are NaN, which no ray crosses.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct TriangleBlock {
+    /// By axis, and then by corner.
+    coordinates: [[[f32; LANES]; 3]; 3],
+    pub numbers: [i32; LANES],
+}
+
+impl TriangleBlock {
+    pub const EMPTY: Self = Self { coordinates: [[[f32::NAN; LANES]; 3]; 3], numbers: [0; LANES] };
+
+    pub fn fill(&mut self, mesh: &Mesh, numbers: impl Iterator<Item = usize>) {
+        for (column, number) in numbers.enumerate() {
+            self.numbers[column] = number as i32;
+            for (corner, position) in mesh.corners(number).into_iter().enumerate() {
+                (0..3).for_each(|axis| self.coordinates[axis][corner][column] = position[axis]);
+            }
+        }
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let [x, y, z] = &self.coordinates;
+        let used = (0..LANES).take_while(|&column| !x[0][column].is_nan());
+        used.map(|column| {
+            [0, 1, 2].map(|corner| Vec3::new(x[corner][column], y[corner][column], z[corner][column]))
+        })
+    }
+
+    /// One corner of every triangle.
+    #[inline(always)]
+    pub fn corners<S: Simd>(&self, simd: S, corner: usize) -> Vec3s<S> {
+        let [x, y, z] = &self.coordinates;
+        Vec3s::new(load(simd, &x[corner], 0), load(simd, &y[corner], 0), load(simd, &z[corner], 0))
+    }
+}
+
+/// A block for each leaf of a tree.
+pub struct Triangles(Vec<TriangleBlock>);
+
+impl Triangles {
+    pub fn new(mesh: &Mesh, items: &[Item], leaves: &[Leaf], workers: &Workers) -> Self {
+        let mut blocks = vec![TriangleBlock::EMPTY; leaves.len()];
+        workers.each_run(&mut blocks, 4096, |first, blocks| {
+            for (block, leaf) in blocks.iter_mut().zip(&leaves[first..]) {
+                block.fill(mesh, items[leaf.first..][..leaf.count].iter().map(Item::number));
+            }
+        });
+        Self(blocks)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.capacity() * size_of::<TriangleBlock>()
+    }
+
+    #[inline(always)]
+    pub fn of(&self, leaf: usize) -> &TriangleBlock {
+        &self.0[leaf]
+    }
+}
+
+/// The mesh's axes that play x, y and z for rays with one main axis, which becomes z.
+#[derive(Clone, Copy)]
+pub struct Turn([Axis; 3]);
+
+/// Where an axis starts in a block's coordinates. As an index it needs no check.
+#[derive(Clone, Copy)]
+enum Axis {
+    X = 0,
+    Y = 3 * LANES as isize,
+    Z = 6 * LANES as isize,
+}
+
+impl Turn {
+    #[inline(always)]
+    pub fn of(main_axis: i32) -> Self {
+        use Axis::{X, Y, Z};
+        static AXES: [[Axis; 4]; 4] = [[Y, Z, X, X], [Z, X, Y, Y], [X, Y, Z, Z], [X, Y, Z, Z]];
+        let [x, y, z, _] = AXES[main_axis as usize % 4];
+        Self([x, y, z])
+    }
+
+    /// Their numbers.
+    #[inline(always)]
+    pub fn axes(self) -> [usize; 3] {
+        let ([x, y, z], step) = (self.0, Axis::Y as usize);
+        [x as usize / step, y as usize / step, z as usize / step]
+    }
+
+    /// The corners of a block's triangles, one triangle in each lane.
+    #[inline(always)]
+    pub fn all<S: Simd>(self, simd: S, block: &TriangleBlock) -> [Vec3s<S>; 3] {
+        let (numbers, mut corners) =
+            (block.coordinates.as_flattened().as_flattened(), [Vec3s::zero(simd); 3]);
+        for (corner, lanes) in corners.iter_mut().enumerate() {
+            let [x, y, z] = self.places(corner * LANES);
+            *lanes = Vec3s::new(load(simd, numbers, x), load(simd, numbers, y), load(simd, numbers, z));
+        }
+        corners
+    }
+
+    /// The corners of one of them, in every lane.
+    #[inline(always)]
+    pub fn one<S: Simd>(self, simd: S, block: &TriangleBlock, column: usize) -> [Vec3s<S>; 3] {
+        let (numbers, mut corners) =
+            (block.coordinates.as_flattened().as_flattened(), [Vec3s::zero(simd); 3]);
+        for (corner, lanes) in corners.iter_mut().enumerate() {
+            let [x, y, z] = self.places(corner * LANES + column);
+            *lanes = Vec3s::splat(simd, Vec3::new(numbers[x], numbers[y], numbers[z]));
+        }
+        corners
+    }
+
+    #[inline(always)]
+    fn places(self, offset: usize) -> [usize; 3] {
+        let [x, y, z] = self.0;
+        [x as usize + offset, y as usize + offset, z as usize + offset]
+    }
+}
+
+/// The axis along which each direction is longest.
+#[inline(always)]
+pub fn main_axes<S: Simd>(direction: Vec3s<S>) -> Ints<S> {
+    let (simd, Vec3s { x, y, z }) = (direction.simd(), direction.abs());
+    x.simd_ge(y.max(z)).select(ints(simd, 0), y.simd_ge(z).select(ints(simd, 1), ints(simd, 2)))
+}
+
+/// Rays, each with its axes turned so that its direction is longest along z.
+#[derive(Clone, Copy)]
+pub struct Sheared<S: Simd> {
+    pub origin: Vec3s<S>,
+    /// The direction's x, its y, and −1, each divided by its z.
+    pub shear: Vec3s<S>,
+}
+
+/// Triangles as rays see them, and the weights of their corners where the rays' lines pass.
+pub struct Sighting<S: Simd> {
+    corners: [Vec3s<S>; 3],
+    weights: Vec3s<S>,
+    /// The least weight times the greatest.
+    agreement: Floats<S>,
+    /// The lanes whose lines may pass through.
+    pub lanes: Mask<S>,
+}
+
+impl<S: Simd> Sheared<S> {
+    #[inline(always)]
+    pub fn new(rays: &Rays<S>, main_axes: Ints<S>) -> Self {
+        let (origin, direction) = (turned(rays.origin, main_axes), turned(rays.direction, main_axes));
+        let scale = direction.z.recip();
+        Self { origin, shear: Vec3s::new(direction.x * scale, direction.y * scale, -scale) }
+    }
+
+    /// For a corner that is turned as the rays are. It comes out negated, so that loading it is part of the subtraction.
+    #[inline(always)]
+    pub fn project(&self, corner: Vec3s<S>) -> Vec3s<S> {
+        let Vec3s { x, y, z } = self.origin - corner;
+        Vec3s::new(x - self.shear.x * z, y - self.shear.y * z, z)
+    }
+
+    /// The lanes in which a triangle is crossed ahead of the origin, and how far ahead.
+    #[inline(always)]
+    pub fn cross(&self, [a, b, c]: [Vec3s<S>; 3], cull: bool) -> Crossing<S> {
+        self.settle(Sighting::new([self.project(a), self.project(b), self.project(c)]), cull)
+    }
+
+    /// The second half of that test.
+    #[inline(always)]
+    pub fn settle(&self, sighting: Sighting<S>, cull: bool) -> Crossing<S> {
+        let Sighting { corners: [a, b, c], mut weights, agreement, mut lanes } = sighting;
+        // Rounding never gives a weight the wrong sign, but it may give zero.
+        if (lanes & agreement.simd_eq(0.0)).any_true() {
+            let exact = exact_weights([*a.x, *b.x, *c.x], [*a.y, *b.y, *c.y]);
+            weights = Vec3s::select(
+                weights.abs().smallest().simd_eq(0.0),
+                Vec3s::load(lanes.token(), &exact),
+                weights,
+            );
+            lanes &= weights.smallest().simd_ge(0.0) | weights.largest().simd_le(0.0);
+        }
+        let sum = weights.x + weights.y + weights.z;
+        let distance = weights.dot(Vec3s::new(a.z, b.z, c.z)) / sum * self.shear.z;
+        if cull {
+            lanes &= (sum * self.shear.z).simd_lt(0.0);
+        }
+        Crossing { lanes: lanes & distance.simd_gt(0.0), distance }
+    }
+}
+
+impl<S: Simd> Sighting<S> {
+    /// From projected corners.
+    #[inline(always)]
+    pub fn new([a, b, c]: [Vec3s<S>; 3]) -> Self {
+        let weights = Vec3s::new(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
+        let agreement = weights.smallest() * weights.largest();
+        Self { corners: [a, b, c], weights, agreement, lanes: agreement.simd_ge(0.0) }
+    }
+}
+
+#[inline(always)]
+pub fn turned<S: Simd>(vector: Vec3s<S>, main_axes: Ints<S>) -> Vec3s<S> {
+    let Vec3s { x, y, z } = vector;
+    let unless_x = Vec3s::select(main_axes.simd_eq(1), Vec3s::new(z, x, y), vector);
+    Vec3s::select(main_axes.simd_eq(0), Vec3s::new(y, z, x), unless_x)
+}
+
+/// The weights again in f64, where products of f32 are exact.
+#[cold]
+#[inline(never)]
+fn exact_weights(x: [[f32; LANES]; 3], y: [[f32; LANES]; 3]) -> [[f32; LANES]; 3] {
+    [(2, 1), (0, 2), (1, 0)].map(|(p, q)| {
+        let product = |a: f32, b: f32| f64::from(a) * f64::from(b);
+        std::array::from_fn(|lane| (product(x[p][lane], y[q][lane]) - product(y[p][lane], x[q][lane])) as f32)
+    })
+}
