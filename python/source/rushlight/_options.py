@@ -25,6 +25,7 @@ class Environment:
 
     @classmethod
     def open(cls, path: StrPath) -> Self:
+        """Reads a file, once for any number of pictures."""
         return cls(os.fspath(path), Path(path).read_bytes())
 
     def __reduce__(self) -> tuple[Any, ...]:

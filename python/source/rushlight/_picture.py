@@ -35,6 +35,7 @@ class Picture:
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """That of its arrays."""
         shape = self._native.shape()
         return shape if shape[2] > 1 else shape[:2]
 

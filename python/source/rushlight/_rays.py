@@ -1,6 +1,7 @@
 """Batches of rays."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,11 +28,12 @@ class RayCaster:
     Origins and directions have the shape (..., 3), and broadcast. A direction may have any length.
     """
 
-    def __init__(self, scene: object, threads: int = 0) -> None:
+    def __init__(self, scene: object, *, threads: int = 0) -> None:
         self._arguments = (as_scene(scene), threads)
         self._native = _native.RayCaster(self._arguments[0]._native, threads)
 
     def first_hits(self, origins: ArrayLike, directions: ArrayLike, *, within: ArrayLike = math.inf) -> Hits:
+        """Where each ray first meets the scene, no farther than `within`."""
         rays = _rays(origins, directions, within)
         (distance, body, triangle), shape = self._native.first_hits(rays), rays.shape[:-1]
         return Hits(distance.reshape(shape), body.reshape(shape), triangle.reshape(shape))
@@ -44,7 +46,8 @@ class RayCaster:
         return self._native.any_hits(rays).reshape(rays.shape[:-1])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._arguments
+        scene, threads = self._arguments
+        return partial(type(self), threads=threads), (scene,)
 
 
 def _rays(origins: ArrayLike, directions: ArrayLike, within: ArrayLike) -> Floats:

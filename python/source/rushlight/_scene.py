@@ -131,6 +131,7 @@ class Scene:
         return self._native.files()
 
     def info(self) -> Info:
+        """Counts and measures it."""
         return Info(**self._native.info())
 
     @classmethod
