@@ -1,4 +1,4 @@
-"""Model files that the thumbnail suite makes for itself."""
+"""Model files that the suites make for themselves."""
 
 import io
 import json
