@@ -1,0 +1,57 @@
+"""Fills fuzz/corpus with the small scenes, models and pictures found under the folders given."""
+
+import hashlib
+import json
+import re
+import struct
+import sys
+from pathlib import Path
+
+CORPUS = Path(__file__).parent / "corpus"
+DIVIDER = b"\n--side--\n"
+LONGEST = 16_384
+PICTURES = {".bmp", ".exr", ".hdr", ".jpg", ".npy", ".png", ".ppm", ".tga", ".webp"}
+TRIANGLE = b"v 0 0 0\nv 1 0 0\nv 0 1 1\nvt 0 0\nvt 1 1\nf 1/1 2/2 3/1\n"
+
+
+def unpacked(glb: bytes) -> bytes:
+    """A GLB as text and a side file, so that a change to the text need not keep its length."""
+    (length,) = struct.unpack_from("<I", glb, 12)
+    document = json.loads(glb[20 : 20 + length])
+    document["buffers"][0]["uri"] = "side.bin"
+    return json.dumps(document, separators=(",", ":")).encode() + DIVIDER + glb[28 + length :]
+
+
+def seeds(path: Path) -> list[tuple[str, bytes]]:
+    """The inputs that a file makes, each with its target."""
+    suffix, content = path.suffix.lower(), path.read_bytes()
+    match suffix:
+        case ".rt":
+            content = re.sub(rb"\S+\.obj", b"side.obj", content)
+            return [
+                ("scene", re.sub(rb"(?m)^\s*(#|TEXTURE|NORMAL_?MAP).*\n", b"", content) + DIVIDER + TRIANGLE)
+            ]
+        case ".mtl":
+            names = re.findall(rb"newmtl (.*)", content)
+            return [
+                ("obj", b"mtllib side.mtl\nusemtl %b\n" % name + TRIANGLE + DIVIDER + content)
+                for name in names[:1]
+            ]
+        case ".glb":
+            return [("gltf", content), ("gltf", unpacked(content))]
+        case ".obj" | ".stl" | ".ply" | ".gltf":
+            return [(suffix[1:], content)]
+        case _:
+            return [("picture", content)] if suffix in PICTURES else []
+
+
+def main() -> None:
+    for path in (path for folder in sys.argv[1:] for path in Path(folder).rglob("*") if path.is_file()):
+        for target, content in seeds(path):
+            if len(content) <= LONGEST:
+                (CORPUS / target).mkdir(parents=True, exist_ok=True)
+                (CORPUS / target / hashlib.sha1(content).hexdigest()).write_bytes(content)
+
+
+if __name__ == "__main__":
+    main()
