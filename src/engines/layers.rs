@@ -7,7 +7,7 @@ use crate::job::Pass;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
 use crate::math::{Vec3, Vec3s};
-use crate::shading::{Finish, Lobes, Shadows, Surface};
+use crate::shading::{Finish, Lit, Lobes, Shadows, Surface};
 use crate::visibility::{Hits, Rays};
 
 const MOST_LAYERS: usize = 64;
@@ -35,9 +35,17 @@ struct Branch<S: Simd> {
 
 impl<S: Simd> Follower<'_, S> {
     /// What camera rays see from their first hits on, times the share of it that is not background, and that share.
+    ///
+    /// It takes the surface of those hits, and leaves another in its place.
     #[inline(always)]
-    pub fn look(&mut self, rays: &Rays<S>, hits: &Hits<S>) -> (Vec3s<S>, Floats<S>) {
-        self.gather(hits.body.simd, *rays, *hits, Branch { depth: 0, weight: floats(hits.body.simd, 1.0) })
+    pub fn look(&mut self, Lit { rays, hits, surface, .. }: &mut Lit<S>) -> (Vec3s<S>, Floats<S>) {
+        self.gather(
+            hits.body.simd,
+            *rays,
+            *hits,
+            surface,
+            Branch { depth: 0, weight: floats(hits.body.simd, 1.0) },
+        )
     }
 
     #[simd]
@@ -46,26 +54,24 @@ impl<S: Simd> Follower<'_, S> {
         simd: S,
         mut rays: Rays<S>,
         mut hits: Hits<S>,
+        surface: &mut Surface<S>,
         branch: Branch<S>,
     ) -> (Vec3s<S>, Floats<S>) {
-        let (shot, mut surface) = (self.shot, Surface::blank(simd));
+        let shot = self.shot;
         let (mut sum, mut left, mut travelled) = (Vec3s::zero(simd), floats(simd, 1.0), floats(simd, 0.0));
         for _ in 0..MOST_LAYERS {
-            let Some(finish) = shot.shader.find_finish(simd, &shot.tracer.layout, &rays, &hits, &mut surface)
-            else {
-                break;
-            };
+            let (Some(finish), true) = (&surface.finish, hits.found().any_true()) else { break };
             travelled += hits.distance;
-            let opacity = only(hits.found(), self.opacity(&surface, &finish, hits.found(), branch));
+            let opacity = only(hits.found(), self.opacity(surface, finish, hits.found(), branch));
             let lit = opacity.simd_gt(0.0);
-            let value = match shot.unlit_value(&rays, &Hits { distance: travelled, ..hits }, &surface) {
+            let value = match shot.unlit_value(&rays, &Hits { distance: travelled, ..hits }, surface) {
                 Some(value) => value,
                 None if !(lit & !finish.is_shade()).any_true() => Vec3s::zero(simd),
                 None => {
                     let weight = only(!finish.is_shade(), branch.weight * left * opacity);
                     let light =
-                        self.light(simd, &surface, &finish, rays.direction, Branch { weight, ..branch });
-                    light.only(!finish.is_shade()) * absorbed(&finish, travelled, branch.depth > 0)
+                        self.light(simd, surface, finish, rays.direction, Branch { weight, ..branch });
+                    light.only(!finish.is_shade()) * absorbed(finish, travelled, branch.depth > 0)
                 }
             };
             (sum, left) = (sum + (value * (opacity * left)).only(lit), left - left * opacity);
@@ -75,6 +81,7 @@ impl<S: Simd> Follower<'_, S> {
             }
             rays.origin = surface.origin_toward(rays.direction);
             hits = self.trace(&rays, goes_on, branch.depth == 0);
+            shot.shader.find_surface(simd, &shot.tracer.layout, &rays, &hits, surface);
         }
         (sum, -left + 1.0)
     }
@@ -128,14 +135,10 @@ impl<S: Simd> Follower<'_, S> {
             );
         }
         let mut sum = surface.emit + shader.surroundings.on_layers(&lobes, shader.ambient, active) * openness;
-        sum = shader.add_lamps(
-            sum,
-            surface,
-            &lobes.under_lamps(surface),
-            active,
-            &self.sampler,
-            shot.shadows.then_some(&mut self.shadows),
-        );
+        if !shader.lamps.is_empty() {
+            let shadows = shot.shadows.then_some(&mut self.shadows);
+            sum = shader.add_lamps(sum, surface, &lobes.under_lamps(surface), active, &self.sampler, shadows);
+        }
         if !shader.style.is_linear {
             sum = sum.saturate();
         }
@@ -195,8 +198,9 @@ impl<S: Simd> Follower<'_, S> {
         if from_depth >= self.shot.max_depth.min(DEEPEST) || !active.any_true() {
             return (Vec3s::zero(simd), floats(simd, 0.0));
         }
-        let hits = self.trace(rays, active, cull);
-        self.gather(simd, *rays, hits, branch)
+        let (hits, mut surface) = (self.trace(rays, active, cull), Surface::blank(simd));
+        self.shot.shader.find_surface(simd, &self.shot.tracer.layout, rays, &hits, &mut surface);
+        self.gather(simd, *rays, hits, &mut surface, branch)
     }
 
     #[inline(always)]

@@ -19,10 +19,10 @@ pub fn sine_of_turns<S: Simd>(turns: Floats<S>) -> Floats<S> {
 #[inline(always)]
 pub fn turns_of<S: Simd>(x: Floats<S>, y: Floats<S>) -> Floats<S> {
     let (wide, tall) = (x.abs(), y.abs());
-    let slope = saturate(wide.min(tall) / wide.max(tall));
+    let (less, more) = (wide.min(tall), wide.max(tall).max(f32::MIN_POSITIVE));
     // Measuring steep slopes from the diagonal keeps the series' argument under tan 22.5°.
-    let is_steep = slope.simd_gt(SQRT_2 - 1.0);
-    let t = is_steep.select((slope - 1.0) / (slope + 1.0), slope);
+    let is_steep = less.simd_gt(more * (SQRT_2 - 1.0));
+    let t = (less - only(is_steep, more)) / (more + only(is_steep, less));
     let square = t * t;
     let series =
         (((square * (-1.0 / 11.0) + 1.0 / 9.0) * square - 1.0 / 7.0) * square + 0.2) * square - 1.0 / 3.0;

@@ -9,7 +9,7 @@
 //!   the others only where no NaN arrives, or where a comparison then discards it.
 
 pub use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, mask32x8, u32x8};
+use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u32x8};
 pub use fearless_simd_macros::simd;
 
 pub const LANES: usize = 8;
@@ -72,18 +72,44 @@ pub fn saturate<S: Simd>(value: Floats<S>) -> Floats<S> {
 /// Turns eight records of eight numbers into one vector for each field.
 #[inline(always)]
 pub fn transpose<S: Simd>(simd: S, records: [&[f32; LANES]; LANES]) -> [Floats<S>; LANES] {
-    let mut rows = [floats(simd, 0.0); LANES];
-    for (row, record) in rows.iter_mut().zip(records) {
-        *row = Floats::load_array_ref(simd, record);
-    }
-    for _ in 0..3 {
-        let before = rows;
-        for i in 0..LANES / 2 {
-            (rows[2 * i], rows[2 * i + 1]) = before[i].interleave(before[i + LANES / 2]);
+    // Records change halves as they are loaded, since shuffles within a half are the cheap ones.
+    let mut fields = [floats(simd, 0.0); LANES];
+    for first in [0, 4] {
+        let mut rows = [floats(simd, 0.0); 4];
+        for (at, row) in rows.iter_mut().enumerate() {
+            let low = f32x4::from_slice(simd, &records[at][first..first + 4]);
+            *row = low.combine(f32x4::from_slice(simd, &records[at + 4][first..first + 4]));
         }
+        let ([a, b], [c, d]) = (zip_halves(rows[0], rows[2]), zip_halves(rows[1], rows[3]));
+        [fields[first], fields[first + 1]] = zip_halves(a, c);
+        [fields[first + 2], fields[first + 3]] = zip_halves(b, d);
     }
-    rows
+    fields
 }
+
+/// Takes from two vectors in turn, in each half by itself: the first two lanes, and then the last two.
+#[inline(always)]
+fn zip_halves<S: Simd>(a: Floats<S>, b: Floats<S>) -> [Floats<S>; 2] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = a.simd.level().as_avx2() {
+        let [first, last] = unpack(avx2, *a, *b);
+        return [first.simd_into(a.simd), last.simd_into(a.simd)];
+    }
+    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+    let (low, high) = (a_low.interleave(b_low), a_high.interleave(b_high));
+    [low.0.combine(high.0), low.1.combine(high.1)]
+}
+
+// The compiler does not see that one instruction does both halves.
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn unpack(_avx2: Avx2, a: [f32; LANES], b: [f32; LANES]) -> [[f32; LANES]; 2] {
+        use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
+        let (a, b) = (bytemuck::cast(a), bytemuck::cast(b));
+        bytemuck::cast([_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b)])
+    }
+);
 
 /// As [`transpose`], for the records with these numbers.
 #[inline(always)]

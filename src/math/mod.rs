@@ -5,6 +5,7 @@ pub mod functions;
 pub mod lanes;
 pub mod lattice;
 mod level;
+mod prefetch;
 pub mod sampling;
 mod vector;
 
@@ -12,10 +13,12 @@ pub use bounds::Bounds;
 #[cfg(feature = "gpu")]
 pub use glam::Vec4;
 pub use glam::{
-    Affine2, DAffine2, DAffine3, DMat2, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, Mat2, Mat3, Vec2, Vec3,
+    Affine2, DAffine2, DAffine3, DMat2, DMat3, DMat4, DQuat, DVec2, DVec3, DVec4, IVec2, Mat2, Mat3, Vec2,
+    Vec3,
 };
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};
+pub use prefetch::prefetch;
 pub use vector::Vec3s;
 
 /// The rotation by these degrees about x, then about y, then about z.

@@ -131,9 +131,17 @@ impl<S: Simd> Vec3s<S> {
     /// The unit vector, however long or short this one is, or `fallback` where it has no direction.
     #[inline(always)]
     pub fn unit_or(self, fallback: Self) -> Self {
-        let scaled = self * self.magnitude().recip();
+        let scaled = self.near_unit();
         let length_squared = scaled.length_squared();
-        Self::select(length_squared.simd_lt(4.0), scaled * length_squared.sqrt().recip(), fallback)
+        let has_direction = length_squared.simd_ge(1.0) & length_squared.simd_lt(16.0);
+        Self::select(has_direction, scaled * length_squared.sqrt().recip(), fallback)
+    }
+
+    /// Times the power of two that brings its largest part between 1 and 2.
+    #[inline(always)]
+    pub fn near_unit(self) -> Self {
+        let exponent = self.magnitude().bitcast::<Ints<S>>() & 0x7F80_0000;
+        self * (-exponent + 0x7F00_0000).bitcast::<Floats<S>>()
     }
 
     #[inline(always)]

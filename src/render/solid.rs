@@ -58,6 +58,10 @@ impl Solid {
             self.tracer.prepare(job.level, job.workers);
         }
         self.shader.prepare(&world, plan.camera.eye, style, job.level);
+        if plan.shadows && plan.pass == Pass::Colour && plan.engine != Engine::Path && !style.is_layered {
+            let samples = u64::from(plan.size.0) * u64::from(plan.size.1) * u64::from(plan.samples);
+            self.tracer.prepare_lamps(self.shader.beacons(), samples, job.workers);
+        }
         self.shader.surroundings.prepare(
             plan.light.panorama.as_ref(),
             plan.light.strength,

@@ -6,7 +6,7 @@ use crate::math::lanes::*;
 use crate::math::{DVec3, Vec3, Vec3s};
 use crate::picture::colour::to_linear;
 use crate::scene::{Fading, Light, Source};
-use crate::visibility::Rays;
+use crate::visibility::{Beacon, Rays};
 
 /// RT multiplies every light by this.
 const GAIN: f32 = 3.415;
@@ -73,6 +73,11 @@ impl Lamp {
             cone,
             radius: radius as f32,
         })
+    }
+
+    /// `None` if it has a size.
+    pub fn beacon(&self, number: usize) -> Option<Beacon> {
+        (self.radius == 0.0).then_some(Beacon { number, place: self.place, is_sun: self.is_sun })
     }
 
     /// Whether it is the same at every point.

@@ -48,16 +48,13 @@ pub struct Offer<S: Simd> {
 
 impl<S: Simd> Offer<S> {
     #[inline(always)]
-    pub fn new(lamp: &Lamp, surface: &Surface<S>, answer: &impl Answer<S>, active: Mask<S>) -> Option<Self> {
-        if !active.any_true() {
-            return None;
-        }
+    pub fn new(lamp: &Lamp, surface: &Surface<S>, answer: &impl Answer<S>, active: Mask<S>) -> Self {
         let to_light = lamp.seen_from(surface.position);
         let distance_squared = to_light.length_squared();
         let toward = to_light * distance_squared.sqrt().recip();
         let light = answer.to(toward) * lamp.colour * lamp.strength(toward, distance_squared);
         let lanes = active & (light.x + light.y + light.z).simd_gt(NEGLIGIBLE);
-        lanes.any_true().then_some(Self { light: light.only(lanes), lanes, toward })
+        Self { light: light.only(lanes), lanes, toward }
     }
 }
 
@@ -74,7 +71,10 @@ impl Shader {
         mut shadows: Option<&mut Shadows<'_>>,
     ) -> Vec3s<S> {
         for (number, lamp) in self.lamps.iter().enumerate() {
-            let Some(offer) = Offer::new(lamp, surface, answer, active) else { continue };
+            let offer = Offer::new(lamp, surface, answer, active);
+            if !offer.lanes.any_true() {
+                continue;
+            }
             sum += match &mut shadows {
                 Some(shadows) => offer.light * self.share_seen(number, surface, &offer, sampler, shadows),
                 None => offer.light,

@@ -2,19 +2,20 @@
 
 use arrayvec::ArrayVec;
 
+use super::lamp::Lamp;
 use super::lighting::{Classic, Offer};
 use super::{Shader, Shadows, Surface};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
-use crate::visibility::{Goal, QUERIES, Queries, Query};
+use crate::visibility::{Beacon, Goal, Hits, QUERIES, Queries, Query, Rays};
 
 /// Eight hits to light.
 #[derive(Clone, Copy)]
 pub struct Lit<S: Simd> {
+    pub rays: Rays<S>,
+    pub hits: Hits<S>,
     pub surface: Surface<S>,
-    /// Of the rays that found them.
-    pub direction: Vec3s<S>,
     pub active: Mask<S>,
     pub sampler: Sampler<S>,
     /// What leaves the active lanes toward the origins of their rays, from 0 to 1.
@@ -36,8 +37,9 @@ impl<S: Simd> LitList<S> {
         while self.0.len() < count {
             let (zero, number) = (Vec3s::zero(simd), ints(simd, 0));
             self.0.push(Lit {
+                rays: Rays { origin: zero, direction: zero },
+                hits: Hits::none(zero.x),
                 surface: Surface::blank(simd),
-                direction: zero,
                 active: first_lanes(simd, 0),
                 sampler: Sampler { x: number, y: number, index: number, seed: 0 },
                 light: zero,
@@ -55,34 +57,64 @@ impl Shader {
             *light = surface.emit + surface.diffuse * self.ambient;
         }
         for (number, lamp) in self.lamps.iter().enumerate() {
-            // The shadow rays, each with the number of its group and the light that it may bring.
-            let (mut queries, mut offers) = (Queries::new(), ArrayVec::<_, QUERIES>::new());
-            for (group, Lit { surface, direction, active, sampler, light }) in groups.iter_mut().enumerate() {
-                let answer = Classic { surface, direction: *direction };
-                let Some(offer) = Offer::new(lamp, surface, &answer, *active) else { continue };
-                match &mut shadows {
-                    None => *light += offer.light,
-                    Some(shadows) if lamp.radius > 0.0 => {
-                        *light += offer.light * self.share_seen(number, surface, &offer, sampler, shadows);
+            match (&mut shadows, lamp.beacon(number)) {
+                (Some(shadows), Some(beacon)) => add_past_shadows(simd, lamp, beacon, groups, shadows),
+                (shadows, _) => {
+                    for lit in &mut *groups {
+                        let offer = lit.offer(lamp);
+                        lit.light += match shadows {
+                            Some(shadows) if offer.lanes.any_true() => {
+                                offer.light
+                                    * self.share_seen(number, &lit.surface, &offer, &lit.sampler, shadows)
+                            }
+                            _ => offer.light,
+                        };
                     }
-                    Some(shadows) => {
-                        let origin = surface.shadow_origin(offer.toward);
-                        let (rays, reach) = lamp.rays(origin, lamp.seen_from(origin));
-                        queries.push(Query::new(rays, reach, offer.lanes));
-                        offers.push((group, offer.light));
-                        *shadows.rays += LaneSet::of(offer.lanes).size() as u64;
-                    }
-                }
-            }
-            if let Some(Shadows { tracer, stacks, .. }) = shadows.as_mut().filter(|_| !queries.is_empty()) {
-                tracer.trace(simd, &mut queries, Goal::Light { through_glass: true }, stacks);
-                for (query, &(group, light)) in queries.iter().zip(&offers) {
-                    groups[group].light += light * query.share;
                 }
             }
         }
         for Lit { light, .. } in groups {
             *light = light.saturate();
         }
+    }
+}
+
+impl<S: Simd> Lit<S> {
+    #[inline(always)]
+    fn offer(&self, lamp: &Lamp) -> Offer<S> {
+        let answer = Classic { surface: &self.surface, direction: self.rays.direction };
+        Offer::new(lamp, &self.surface, &answer, self.active)
+    }
+}
+
+/// Adds the light of a lamp that has no size.
+#[inline(always)]
+fn add_past_shadows<S: Simd>(
+    simd: S,
+    lamp: &Lamp,
+    beacon: Beacon,
+    groups: &mut [Lit<S>],
+    shadows: &mut Shadows<'_>,
+) {
+    // Asking at once whether an offer is empty would wait for it, and often guess wrong.
+    let (mut offers, mut lit_groups, mut count) = (ArrayVec::<_, QUERIES>::new(), [0; QUERIES], 0);
+    for (group, lit) in groups.iter().enumerate() {
+        let offer = lit.offer(lamp);
+        lit_groups[count] = group;
+        count += usize::from(offer.lanes.any_true());
+        offers.push(offer);
+    }
+    let mut queries = Queries::new();
+    for &group in &lit_groups[..count] {
+        let origin = groups[group].surface.shadow_origin(offers[group].toward);
+        let (rays, reach) = lamp.rays(origin, lamp.seen_from(origin));
+        queries.push(Query::new(rays, reach, offers[group].lanes));
+        *shadows.rays += LaneSet::of(offers[group].lanes).size() as u64;
+    }
+    if !queries.is_empty() {
+        shadows.tracer.trace(simd, &mut queries, Goal::Lamp(beacon), shadows.stacks);
+    }
+    for (query, group) in queries.iter().zip(lit_groups) {
+        groups[group].light += offers[group].light * query.share;
     }
 }

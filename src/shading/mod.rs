@@ -2,6 +2,7 @@
 
 mod albedos;
 mod chart;
+mod facets;
 mod filter;
 mod finish;
 pub mod ggx;
@@ -32,7 +33,7 @@ use crate::job::Shading;
 use crate::math::{DVec3, Level, Vec3};
 use crate::picture::colour::to_linear;
 use crate::scene::{Alpha, Material, Mesh, World};
-use crate::visibility::Footprint;
+use crate::visibility::{Beacon, Footprint};
 
 /// A world's materials and lights, ready for lanes.
 #[derive(Default)]
@@ -91,6 +92,10 @@ impl Shader {
         self.lamps.extend(world.lights.iter().filter_map(|light| Lamp::new(light, origin, style.is_linear)));
         self.ambient = decoded(world.ambient);
         self.style = style;
+    }
+
+    pub fn beacons(&self) -> impl Iterator<Item = Beacon> {
+        self.lamps.iter().enumerate().filter_map(|(number, lamp)| lamp.beacon(number))
     }
 
     /// Whether every triangle of a mesh has one colour all over, in this material.

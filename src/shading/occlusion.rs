@@ -30,7 +30,8 @@ impl Shader {
         let (mut share, mut surface) = (only(active, floats(simd, 1.0)), Surface::blank(simd));
         for _ in 0..MOST_LAYERS {
             let hits = tracer.nearest(&rays, reach, active, false, stacks);
-            let Some(finish) = self.find_finish(simd, &tracer.layout, &rays, &hits, &mut surface) else {
+            let has_hits = self.find_surface(simd, &tracer.layout, &rays, &hits, &mut surface);
+            let Some(finish) = surface.finish.as_ref().filter(|_| has_hits) else {
                 return share;
             };
             share -= only(

@@ -1,9 +1,10 @@
 //! The geometry and material at eight hits, and where new rays start from them.
 
 use super::chart::Patch;
+use super::facets::Facets;
 use super::maps::Mapping;
 use super::mesh_point::MeshPoint;
-use super::{Finish, Shader};
+use super::{Finish, Lit, Shader};
 use crate::job::Shading;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
@@ -14,6 +15,7 @@ use crate::visibility::{Form, Hits, Instance, Layout, Rays};
 /// New rays start this far off a surface, as a share of the size of the numbers that located it.
 /// It is about 16 rounding errors, so it holds at any scale.
 const CLEARANCE: f32 = 1.0 / (1 << 20) as f32;
+const OVERLAPPED: usize = 2;
 
 /// Lanes without a hit hold arbitrary values.
 #[derive(Clone, Copy)]
@@ -40,15 +42,59 @@ pub struct Surface<S: Simd> {
 }
 
 impl Shader {
-    /// Describes the hits in `surface`, which is too large to return, and says whether there is any.
+    /// Gives each group its surface, and says whether any has a hit.
     ///
-    /// Neighbouring rays mostly hit the same body, so it works on one body at a time and merges the lanes.
-    #[inline(always)]
+    /// From a triangle's number to its normal is one long chain of waits. Taking a few groups through each step
+    /// before the next lets the processor overlap them.
+    #[simd]
+    pub fn find_surfaces<S: Simd>(&self, simd: S, layout: &Layout, groups: &mut [Lit<S>]) -> bool {
+        let (mut has_hits, mut facets) = (false, [Facets::blank(simd); OVERLAPPED]);
+        for groups in groups.chunks_mut(OVERLAPPED) {
+            let mut instances = [None; OVERLAPPED];
+            for ((facets, found), Lit { rays, hits, .. }) in
+                facets.iter_mut().zip(&mut instances).zip(&*groups)
+            {
+                let Some(lane) = LaneSet::of(hits.found()).first() else { continue };
+                let sight = Sight::new(rays, hits, lane);
+                if let Form::Mesh(instance) = &layout.bodies[sight.body].form {
+                    facets.gather(&instance.mesh, sight.triangles);
+                    *found = Some(instance);
+                }
+            }
+            for ((facets, instance), Lit { rays, .. }) in facets.iter_mut().zip(instances).zip(&*groups) {
+                if let Some(instance) = instance {
+                    facets.meet(&instance.rays_in_mesh(rays));
+                }
+            }
+            for (facets, Lit { rays, hits, surface, .. }) in facets.iter().zip(groups) {
+                has_hits |= self.describe(layout, rays, hits, Some(facets), surface);
+            }
+        }
+        has_hits
+    }
+
+    /// Describes one group's hits in `surface`, which is too large to return, and says whether there is any.
+    #[simd]
     pub fn find_surface<S: Simd>(
+        &self,
+        _simd: S,
+        layout: &Layout,
+        rays: &Rays<S>,
+        hits: &Hits<S>,
+        surface: &mut Surface<S>,
+    ) -> bool {
+        self.describe(layout, rays, hits, None, surface)
+    }
+
+    /// Neighbouring rays mostly hit the same body, so it works on one body at a time and merges the lanes.
+    /// `facets` are those of the first, if it is a mesh and they are known.
+    #[inline(always)]
+    fn describe<S: Simd>(
         &self,
         layout: &Layout,
         rays: &Rays<S>,
         hits: &Hits<S>,
+        mut facets: Option<&Facets<S>>,
         surface: &mut Surface<S>,
     ) -> bool {
         if !hits.found().any_true() {
@@ -56,16 +102,14 @@ impl Shader {
         }
         let (mut waiting, mut spare, mut is_first) = (LaneSet::of(hits.found()), None, true);
         while let Some(lane) = waiting.first() {
-            let lanes = hits.body.simd_eq(hits.body[lane]);
-            waiting.remove(LaneSet::of(lanes));
-            let triangles = lanes.select(hits.triangle, ints(lanes.token(), hits.triangle[lane]));
+            let sight = Sight::new(rays, hits, lane);
+            waiting.remove(LaneSet::of(sight.lanes));
             if !is_first && spare.is_none() {
-                spare = Some(Surface::blank(lanes.token()));
+                spare = Some(Surface::blank(hits.body.simd));
             }
-            let sight = Sight { rays, distance: hits.distance, triangles, lanes };
-            self.surface_of_body(layout, hits.body[lane] as usize, &sight, spare.as_mut().unwrap_or(surface));
+            self.surface_of_body(layout, &sight, facets.take(), spare.as_mut().unwrap_or(surface));
             if let Some(other) = &spare {
-                surface.take(lanes, other);
+                surface.take(sight.lanes, other);
             }
             is_first = false;
         }
@@ -79,11 +123,11 @@ impl Shader {
     fn surface_of_body<S: Simd>(
         &self,
         layout: &Layout,
-        number: usize,
         sight: &Sight<'_, S>,
+        facets: Option<&Facets<S>>,
         surface: &mut Surface<S>,
     ) {
-        let (simd, body) = (sight.distance.simd, &layout.bodies[number]);
+        let (simd, body) = (sight.distance.simd, &layout.bodies[sight.body]);
         let material = &self.materials[body.material];
         surface.coat(material);
         (surface.clearance, surface.bulge) = (floats(simd, body.magnitude), None);
@@ -91,37 +135,32 @@ impl Shader {
         if self.style.is_layered {
             surface.finish = Some(Finish::new(simd, material));
         }
-        match &body.form {
-            Form::Solid(solid) => {
+        match (&body.form, facets) {
+            (Form::Solid(solid), _) => {
                 let outward = solid.normal(surface.position);
                 let face = outward.times_sign_of(-outward.dot(sight.rays.direction));
                 (surface.face, surface.normal, surface.lit_normal) = (face, face, face);
                 if material.has_maps() || self.style.is_layered {
-                    self.finish_primitive(simd, number, material, outward, sight, surface);
+                    self.finish_primitive(simd, material, outward, sight, surface);
                 }
             }
-            Form::Mesh(instance) => self.mesh_surface(simd, material, instance, sight, surface),
+            (Form::Mesh(instance), Some(facets)) => {
+                self.mesh_surface(
+                    simd,
+                    material,
+                    &MeshPoint { instance, triangles: sight.triangles, facets },
+                    sight,
+                    surface,
+                );
+            }
+            (Form::Mesh(instance), None) => self.find_mesh_surface(simd, material, instance, sight, surface),
         }
-    }
-
-    /// The same out of line, for a layered frame.
-    #[simd]
-    pub fn find_finish<S: Simd>(
-        &self,
-        _simd: S,
-        layout: &Layout,
-        rays: &Rays<S>,
-        hits: &Hits<S>,
-        surface: &mut Surface<S>,
-    ) -> Option<Finish<S>> {
-        if self.find_surface(layout, rays, hits, surface) { surface.finish } else { None }
     }
 
     #[simd]
     fn finish_primitive<S: Simd>(
         &self,
         _simd: S,
-        number: usize,
         material: &Material,
         outward: Vec3s<S>,
         sight: &Sight<'_, S>,
@@ -130,7 +169,7 @@ impl Shader {
         let side = outward.dot(surface.face);
         if material.has_maps() {
             let (chart, patch) =
-                (self.wrappings[number].chart(surface.position, outward), self.patch(surface, sight));
+                (self.wrappings[sight.body].chart(surface.position, outward), self.patch(surface, sight));
             surface.normal = outward;
             self.apply_maps(
                 material,
@@ -144,7 +183,7 @@ impl Shader {
     }
 
     #[simd]
-    fn mesh_surface<S: Simd>(
+    fn find_mesh_surface<S: Simd>(
         &self,
         simd: S,
         material: &Material,
@@ -152,8 +191,28 @@ impl Shader {
         sight: &Sight<'_, S>,
         surface: &mut Surface<S>,
     ) {
-        let (style, rays) = (&self.style, sight.rays);
-        let point = MeshPoint::new(instance, sight.triangles, rays);
+        let (mut facets, triangles) = (Facets::blank(simd), sight.triangles);
+        facets.gather(&instance.mesh, triangles);
+        facets.meet(&instance.rays_in_mesh(sight.rays));
+        self.mesh_surface(
+            simd,
+            material,
+            &MeshPoint { instance, triangles, facets: &facets },
+            sight,
+            surface,
+        );
+    }
+
+    #[simd]
+    fn mesh_surface<S: Simd>(
+        &self,
+        simd: S,
+        material: &Material,
+        point: &MeshPoint<'_, S>,
+        sight: &Sight<'_, S>,
+        surface: &mut Surface<S>,
+    ) {
+        let (style, rays, instance) = (&self.style, sight.rays, point.instance);
         let front = point.face();
         let facing = -front.dot(rays.direction);
         surface.face = front.times_sign_of(facing);
@@ -197,9 +256,20 @@ impl Shader {
 /// Rays, of which some hit one body.
 struct Sight<'a, S: Simd> {
     rays: &'a Rays<S>,
+    body: usize,
     distance: Floats<S>,
     triangles: Ints<S>,
     lanes: Mask<S>,
+}
+
+impl<'a, S: Simd> Sight<'a, S> {
+    /// Of the body that this lane hits.
+    #[inline(always)]
+    fn new(rays: &'a Rays<S>, hits: &Hits<S>, lane: usize) -> Self {
+        let lanes = hits.body.simd_eq(hits.body[lane]);
+        let triangles = lanes.select(hits.triangle, ints(lanes.token(), hits.triangle[lane]));
+        Self { rays, body: hits.body[lane] as usize, distance: hits.distance, triangles, lanes }
+    }
 }
 
 impl<S: Simd> Surface<S> {

@@ -110,18 +110,15 @@ impl Blur {
         let (x, y, stride) =
             (u * self.width as f32 + 0.5, v * self.height as f32 + 0.5, self.width as i32 + 2);
         let places = y.to_int::<Ints<S>>() * stride + x.to_int::<Ints<S>>();
-        let right = x - x.floor();
-        self.between(places, right).mixed(self.between(places + stride, right), y - y.floor())
-    }
-
-    #[inline(always)]
-    fn between<S: Simd>(&self, places: Ints<S>, right: Floats<S>) -> Vec3s<S> {
-        let mut pairs = [&[0.0; LANES]; LANES];
-        for (pair, place) in pairs.iter_mut().zip(*places) {
-            *pair = self.values[place as usize * 4..].first_chunk().unwrap_or(pair);
+        let (simd, down, mut pairs) = (u.simd, *(y - y.floor()), [[0.0; LANES]; LANES]);
+        // A texel and its right neighbour fill a vector. Mixing rows first leaves one set of them to transpose.
+        for (lane, place) in places.to_array().into_iter().enumerate() {
+            let values = &self.values[place as u32 as usize * 4..][..stride as u32 as usize * 4 + LANES];
+            let (upper, lower) = (load(simd, values, 0), load(simd, values, stride as u32 as usize * 4));
+            pairs[lane] = *(upper + (lower - upper) * down[lane]);
         }
-        let [red, green, blue, _, next_red, next_green, next_blue, _] = transpose(right.simd, pairs);
-        Vec3s::new(red, green, blue).mixed(Vec3s::new(next_red, next_green, next_blue), right)
+        let [red, green, blue, _, next_red, next_green, next_blue, _] = transpose(simd, pairs.each_ref());
+        Vec3s::new(red, green, blue).mixed(Vec3s::new(next_red, next_green, next_blue), x - x.floor())
     }
 }
 

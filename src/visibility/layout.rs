@@ -43,6 +43,8 @@ pub struct Instance {
     /// From the mesh's space to the layout's.
     pub to_layout: Mat3,
     pub is_mirrored: bool,
+    /// Whether it is neither turned nor scaled, as most are.
+    is_only_moved: bool,
 }
 
 impl Layout {
@@ -81,23 +83,34 @@ impl Instance {
             to_mesh: transform.matrix3.inverse().as_mat3(),
             to_layout: transform.matrix3.as_mat3(),
             is_mirrored: transform.matrix3.determinant() < 0.0,
+            is_only_moved: transform.matrix3.as_mat3() == Mat3::IDENTITY,
         };
         (instance, (position.abs() + reach).max_element())
     }
 
-    #[inline(always)]
-    pub fn point_in_mesh<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
-        (points - self.position).transformed(&self.to_mesh)
+    /// From the mesh's space to the layout's.
+    #[inline]
+    pub fn place(&self, point: Vec3) -> Vec3 {
+        self.to_layout * point + self.position
     }
 
     #[inline(always)]
     pub fn rays_in_mesh<S: Simd>(&self, rays: &Rays<S>) -> Rays<S> {
-        Rays { origin: self.point_in_mesh(rays.origin), direction: rays.direction.transformed(&self.to_mesh) }
+        let (origin, direction) = (rays.origin - self.position, rays.direction);
+        if self.is_only_moved {
+            return Rays { origin, direction };
+        }
+        Rays { origin: origin.transformed(&self.to_mesh), direction: direction.transformed(&self.to_mesh) }
+    }
+
+    #[inline(always)]
+    pub fn vector_in_layout<S: Simd>(&self, vectors: Vec3s<S>) -> Vec3s<S> {
+        if self.is_only_moved { vectors } else { vectors.transformed(&self.to_layout) }
     }
 
     /// Normals go by the inverse transpose, which keeps them pointing outward in a mirrored mesh too.
     #[inline(always)]
     pub fn normal_in_layout<S: Simd>(&self, normals: Vec3s<S>) -> Vec3s<S> {
-        normals.transformed(&self.to_mesh.transpose())
+        if self.is_only_moved { normals } else { normals.transformed(&self.to_mesh.transpose()) }
     }
 }

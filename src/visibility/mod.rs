@@ -6,18 +6,21 @@
 mod bvh;
 mod hull;
 mod layout;
+mod light_buffers;
 mod mesh;
 mod per_mesh;
 pub mod plane;
 mod query;
 mod shapes;
+#[cfg(test)]
+mod tests;
 mod tracer;
 mod view;
 
 pub use layout::{Body, Form, Instance, Layout};
 pub use mesh::TriangleBlock;
 pub use per_mesh::PerMesh;
-pub use query::{Goal, QUERIES, Queries, Query};
+pub use query::{Beacon, Goal, QUERIES, Queries, Query};
 pub use shapes::Solid;
 pub use tracer::{Stacks, Tracer};
 pub use view::{Footprint, View};

@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::{Body, Hits, Rays};
-use crate::math::Vec3s;
 use crate::math::lanes::*;
+use crate::math::{Vec3, Vec3s};
 
 /// So many queries at once share most of what they can, and stay in the first cache.
 pub const QUERIES: usize = 16;
@@ -16,6 +16,17 @@ pub enum Goal {
     First { cull: bool },
     /// The share of light that gets to their ends. A body dims a ray once, however often it is crossed.
     Light { through_glass: bool },
+    /// The same through glass, for at most [`QUERIES`] queries whose rays all go to one lamp.
+    Lamp(Beacon),
+}
+
+/// A lamp that has no size.
+#[derive(Clone, Copy, Default)]
+pub struct Beacon {
+    pub number: usize,
+    /// A sun's is the unit vector toward it.
+    pub place: Vec3,
+    pub is_sun: bool,
 }
 
 pub type Queries<S> = ArrayVec<Query<S>, QUERIES>;
@@ -50,6 +61,7 @@ impl Goal {
                 cull: false,
                 passing: Some(body.transmission * f32::from(through_glass)),
             },
+            Self::Lamp(_) => Target { body: number, cull: false, passing: Some(body.transmission) },
         }
     }
 }

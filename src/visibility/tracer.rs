@@ -4,12 +4,13 @@ use glam::Vec3Swizzles;
 
 use super::bvh::{Bvh, Item, Slabs, Stack, Walk};
 use super::hull::{Hull, padded_bounds};
+use super::light_buffers::LightBuffers;
 use super::mesh::{MeshScratch, MeshTree};
 use super::query::Target;
-use super::{Body, Form, Goal, Hits, Layout, PerMesh, Query, Rays, Solid};
+use super::{Beacon, Body, Form, Goal, Hits, Layout, PerMesh, Query, Rays, Solid};
 use crate::job::Workers;
 use crate::math::lanes::*;
-use crate::math::{Bounds, Level};
+use crate::math::{Bounds, Level, Vec3};
 
 /// Up to this many bodies are quicker to test one after another than through a tree.
 const FEW_BODIES: usize = 24;
@@ -31,6 +32,7 @@ pub struct Tracer {
     /// The other bodies, in the order of the tree's leaves.
     pub sorted: Vec<Item>,
     pub bvh: Bvh,
+    pub(super) light_buffers: LightBuffers,
 }
 
 /// One thread's memory for tracing.
@@ -50,6 +52,7 @@ impl Tracer {
             LARGE * surface(bodies.iter().filter_map(|body| body.bounds).fold(Bounds::EMPTY, Bounds::union));
         let is_large = |body: &Body| body.bounds.is_some_and(|bounds| surface(bounds) >= least);
         let are_large_few = bodies.iter().filter(|body| is_large(body)).count() <= FEW_BODIES / 2;
+        self.light_buffers.clear();
         self.listed.clear();
         self.sorted.clear();
         for (number, body) in bodies.iter().enumerate() {
@@ -71,6 +74,12 @@ impl Tracer {
         if !self.sorted.is_empty() {
             self.bvh.build(&mut self.sorted, 1, level, workers);
         }
+    }
+
+    /// Then builds what speeds up [`Goal::Lamp`] for these lamps, in a picture of so many samples.
+    pub fn prepare_lamps(&mut self, beacons: impl Iterator<Item = Beacon>, samples: u64, workers: &Workers) {
+        self.light_buffers.choose(&self.layout, &self.listed, beacons, samples);
+        self.light_buffers.fill(&self.layout, &self.trees, workers);
     }
 
     /// The memory of all trees, with their copies of the triangles.
@@ -170,20 +179,53 @@ impl Tracer {
         let target = goal.target(number, body);
         match (&body.form, self.hulls[number], self.trees.of(number)) {
             // The commonest shapes get loops of their own.
-            (&Form::Solid(plane @ Solid::Plane { .. }), ..) => meet_solid(&plane, None, &target, queries),
+            (&Form::Solid(plane @ Solid::Plane { normal, offset }), ..) => {
+                if !matches!(goal, Goal::Lamp(beacon) if start_on_its_side(simd, beacon, normal, offset, queries))
+                {
+                    meet_solid(&plane, None, &target, queries);
+                }
+            }
             (&Form::Solid(sphere @ Solid::Sphere { .. }), ..) => meet_solid(&sphere, None, &target, queries),
             (Form::Solid(solid), hull, _) => meet_solid(solid, hull, &target, queries),
             (Form::Mesh(instance), Some(hull), Some(tree)) => {
                 for first in 0..queries.len() {
                     // Most rays pass most meshes by, and should not pay for the call.
                     if hull.met_by(&queries[first]).0.any_true() {
-                        return tree.trace(simd, instance, hull, &target, &mut queries[first..], scratch);
+                        let buffer = match goal {
+                            Goal::Lamp(beacon) => self.light_buffers.of(beacon, number),
+                            _ => None,
+                        };
+                        return tree.trace(
+                            simd,
+                            (instance, hull),
+                            buffer,
+                            &target,
+                            &mut queries[first..],
+                            scratch,
+                        );
                     }
                 }
             }
             (Form::Mesh(_), ..) => unreachable!("every mesh gets its hull and its tree in `prepare`"),
         }
     }
+}
+
+/// Whether all rays start on the lamp's side of a plane, as they do in a room.
+#[inline(always)]
+fn start_on_its_side<S: Simd>(
+    simd: S,
+    beacon: Beacon,
+    normal: Vec3,
+    offset: f32,
+    queries: &[Query<S>],
+) -> bool {
+    let side = (normal.dot(beacon.place) - if beacon.is_sun { 0.0 } else { offset }).signum();
+    let mut beyond = first_lanes(simd, 0);
+    for query in queries {
+        beyond |= query.active() & query.rays.origin.dot(normal * side).simd_le(offset * side);
+    }
+    !beyond.any_true()
 }
 
 #[inline(always)]

@@ -70,13 +70,22 @@ impl View {
     /// The rays through these points of the picture, in pixels from its top left.
     #[inline(always)]
     pub fn rays<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> Rays<S> {
-        if self.is_ortho {
-            return Rays { origin: self.across_picture(x, y), direction: Vec3s::splat(x.simd, self.forward) };
-        }
-        Rays { origin: Vec3s::zero(x.simd), direction: self.on_picture_plane(x, y).unit() }
+        self.stretched_rays(x, y).0
     }
 
-    /// The same through a thin lens, from these points of the unit disk.
+    /// The same, and how far they go for each unit along the view axis.
+    #[inline(always)]
+    pub fn stretched_rays<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> (Rays<S>, Floats<S>) {
+        if self.is_ortho {
+            let direction = Vec3s::splat(x.simd, self.forward);
+            return (Rays { origin: self.across_picture(x, y), direction }, floats(x.simd, 1.0));
+        }
+        let point = self.on_picture_plane(x, y);
+        let length = point.length_squared().sqrt();
+        (Rays { origin: Vec3s::zero(x.simd), direction: point * length.recip() }, length)
+    }
+
+    /// Rays through a thin lens, from these points of the unit disk.
     #[inline(always)]
     pub fn rays_through_lens<S: Simd>(
         &self,

@@ -157,8 +157,8 @@ impl Emitters {
                 triangle: shapes.triangle,
             };
             let (mut surface, rays) = (Surface::blank(simd), Rays { origin: points, direction: toward });
-            if let Some(finish) =
-                shot.shader.find_finish(simd, &shot.tracer.layout, &rays, &hits, &mut surface)
+            if shot.shader.find_surface(simd, &shot.tracer.layout, &rays, &hits, &mut surface)
+                && let Some(finish) = &surface.finish
             {
                 light = Vec3s::select(is_uneven, surface.emit * finish.opacity(), light);
             }

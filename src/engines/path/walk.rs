@@ -87,8 +87,8 @@ impl Walker {
                 if (active & !hits.found()).any_true() {
                     self.escape(simd, &step, active & !hits.found());
                 }
-                if let Some(finish) =
-                    shot.shader.find_finish(simd, &shot.tracer.layout, &paths.rays, &hits, &mut surface)
+                if shot.shader.find_surface(simd, &shot.tracer.layout, &paths.rays, &hits, &mut surface)
+                    && let Some(finish) = surface.finish
                 {
                     self.meet(simd, &mut step, &mut surface, &finish);
                 }

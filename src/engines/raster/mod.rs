@@ -14,6 +14,7 @@ mod large;
 mod multisample;
 mod painter;
 mod palette;
+mod prefetch;
 mod projection;
 mod resolve;
 mod triangles;
@@ -25,10 +26,11 @@ use self::buffers::{Block, Buffers, STRIDE, Seen, TILE_HEIGHT, TILE_WIDTH};
 use self::clusters::{Clusters, ordered_bits};
 use self::multisample::{Multisample, Sample};
 use self::painter::Painter;
+use self::prefetch::{prefetch_triangles, prefetch_vertices};
 use self::projection::{Projection, SUBPIXELS};
 use self::triangles::Pen;
 use super::{Shot, Tally};
-use crate::job::{Job, PerWorker};
+use crate::job::{Job, Pass, PerWorker};
 use crate::math::lanes::*;
 use crate::math::{dispatch, lattice};
 use crate::picture::{Canvas, Tile};
@@ -155,12 +157,14 @@ impl Frame<'_> {
         let origin =
             [tile.columns.start as i32 * SUBPIXELS + place[0], tile.rows.start as i32 * SUBPIXELS + place[1]];
         buffers.clear(simd, area);
-        let mut drawn = 0;
+        let (is_first, mut drawn) = (place == self.raster.pattern[0], 0);
+        let is_shaded = !matches!(self.shot.pass, Pass::Depth | Pass::Mask);
         for entry in entries {
             let body = entry.body as usize;
-            if let Form::Solid(solid) = &self.shot.tracer.layout.bodies[body].form {
+            let form = &self.shot.tracer.layout.bodies[body].form;
+            if let Form::Solid(solid) = form {
                 self.draw_solid(simd, solid, entry, origin, buffers);
-            } else if let Some(clusters) = self.raster.meshes.of(body)
+            } else if let (Form::Mesh(instance), Some(clusters)) = (form, self.raster.meshes.of(body))
                 && !buffers.hides(simd, entry.area, entry.nearness)
             {
                 let mut pen = Pen {
@@ -173,11 +177,15 @@ impl Frame<'_> {
                     unmarked: Some(entry.area),
                     drawn: 0,
                 };
-                pen.draw(simd, clusters.blocks_of(entry.cluster as usize));
+                let blocks = clusters.blocks_of(entry.cluster as usize);
+                let fetched = if is_first && is_shaded { blocks } else { &[] };
+                prefetch_triangles(simd, &instance.mesh, fetched);
+                pen.draw(simd, blocks);
+                prefetch_vertices(simd, &instance.mesh, fetched);
                 drawn += pen.drawn;
             }
         }
-        if place == self.raster.pattern[0] {
+        if is_first {
             self.tally.triangles.fetch_add(drawn.into(), Relaxed);
         }
     }

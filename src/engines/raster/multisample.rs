@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::bins::Area;
 use super::buffers::{Buffers, CELLS, STRIDE, Seen};
-use super::painter::{Group, Painter, SPAN, Span, Spots};
+use super::painter::{Painter, SPAN, Span, Spots};
 use super::projection::SUBPIXELS;
 use crate::engines::Shot;
 use crate::job::Shading;
@@ -13,7 +13,7 @@ use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::Tile;
 use crate::scene::Mesh;
-use crate::visibility::{Body, Form, Instance, NOTHING};
+use crate::visibility::{Form, NOTHING};
 
 /// Stands for the body of a pixel that is shaded at every sample.
 const RESTLESS: i32 = -2;
@@ -30,6 +30,8 @@ pub struct Multisample {
     sum: Vec<[f32; 4]>,
     /// The pixels to shade.
     queue: Vec<i32>,
+    /// Those that show another triangle of the same mesh.
+    moved: Vec<i32>,
 }
 
 impl Default for Multisample {
@@ -40,7 +42,8 @@ impl Default for Multisample {
             triangle: numbers.clone(),
             colour: colours.clone(),
             sum: colours,
-            queue: numbers,
+            queue: numbers.clone(),
+            moved: numbers,
         }
     }
 }
@@ -87,7 +90,9 @@ impl Sample<'_> {
 impl Multisample {
     #[simd]
     pub fn add<S: Simd>(&mut self, simd: S, sample: &Sample<'_>, painter: &mut Painter<'_>) {
-        let (columns, mut count) = (sample.area.columns(), 0);
+        let (columns, shot) = (sample.area.columns(), painter.shot);
+        let may_be_smooth = shot.shader.style.shading == Shading::Smooth && !shot.shader.style.wireframe;
+        let (mut count, mut moves) = (0, 0);
         for row in sample.area.rows() {
             let cells = row * STRIDE + columns.start..row * STRIDE + columns.end.next_multiple_of(LANES);
             if sample.number == 0 {
@@ -101,21 +106,19 @@ impl Multisample {
                     body: load_ints(simd, &self.body, at),
                     triangle: load_ints(simd, &self.triangle, at),
                 };
-                let seen = sample.buffers.seen(simd, at);
+                let (seen, cells) = (sample.buffers.seen(simd, at), lane_numbers(simd) + at as i32);
                 let changed = !seen.same_as(last);
-                (lane_numbers(simd) + at as i32)
-                    .compress(changed)
-                    .store_slice(&mut self.queue[count..][..LANES]);
-                count += LaneSet::of(changed).size();
-                if sample.number == 0 {
-                    seen.body.store_slice(&mut self.body[at..][..LANES]);
-                    seen.triangle.store_slice(&mut self.triangle[at..][..LANES]);
-                }
+                let moved = changed & seen.body.simd_eq(last.body) & Mask::splat(simd, may_be_smooth);
+                append(cells, changed & !moved, &mut self.queue, &mut count);
+                append(cells, moved, &mut self.moved, &mut moves);
+                last.body
+                    .simd_eq(RESTLESS)
+                    .select(last.body, seen.body)
+                    .store_slice(&mut self.body[at..][..LANES]);
+                moved.select(last.triangle, seen.triangle).store_slice(&mut self.triangle[at..][..LANES]);
             }
         }
-        if sample.number > 0 {
-            count = self.keep_new_surfaces(count, sample.buffers, painter.shot);
-        }
+        let count = self.queue_new_surfaces(count, moves, sample.buffers, shot);
         let mut span = Span::new();
         for first in (0..count).step_by(SPAN * LANES) {
             self.shade(simd, sample, painter, &mut span, first..count.min(first + SPAN * LANES));
@@ -125,31 +128,28 @@ impl Multisample {
         }
     }
 
-    /// Takes from the queue the pixels that have only moved on along a smooth surface, and returns how many are left.
-    fn keep_new_surfaces(&mut self, count: usize, buffers: &Buffers, shot: &Shot<'_>) -> usize {
-        let (mut kept, may_be_smooth) =
-            (0, shot.shader.style.shading == Shading::Smooth && !shot.shader.style.wireframe);
-        for next in 0..count {
-            let at = self.queue[next] as usize;
-            let ((body, triangle, _), last) = (buffers.one(at), self.triangle[at]);
-            let is_same = match shot
-                .tracer
-                .layout
-                .bodies
-                .get(body as usize)
-                .filter(|_| may_be_smooth && body == self.body[at])
-            {
-                Some(Body { form: Form::Mesh(Instance { mesh, .. }), .. }) if mesh.has_normals => {
-                    share_a_normal(mesh, [last, triangle])
-                }
-                _ => false,
+    /// Adds to the queue those of the moved pixels that have left a smooth surface, and returns its length.
+    fn queue_new_surfaces(
+        &mut self,
+        mut count: usize,
+        moves: usize,
+        buffers: &Buffers,
+        shot: &Shot<'_>,
+    ) -> usize {
+        for run in self.moved[..moves].chunk_by(|&a, &b| self.body[a as usize] == self.body[b as usize]) {
+            let mesh = match &shot.tracer.layout.bodies[self.body[run[0] as usize] as usize].form {
+                Form::Mesh(instance) if instance.mesh.has_normals => Some(&*instance.mesh),
+                _ => None,
             };
-            self.queue[kept] = at as i32;
-            kept += usize::from(!is_same);
-            self.triangle[at] = select_unpredictable(is_same, last, triangle);
-            self.body[at] = if self.body[at] == RESTLESS { RESTLESS } else { body };
+            for &at in run {
+                let (last, triangle) = (&mut self.triangle[at as usize], buffers.one(at as usize).1);
+                let is_same = mesh.is_some_and(|mesh| share_a_normal(mesh, [*last, triangle]));
+                self.queue[count] = at;
+                count += usize::from(!is_same);
+                *last = select_unpredictable(is_same, *last, triangle);
+            }
         }
-        kept
+        count
     }
 
     #[inline(always)]
@@ -163,14 +163,14 @@ impl Multisample {
     ) {
         let (groups, remaining) =
             (self.queue[queued].chunks(LANES), (painter.shot.film.samples - sample.number) as f32);
-        span.groups.clear();
+        span.clear();
         for cells in groups.clone() {
             painter.add(sample.spots(simd, cells, painter.shot.tracer.layout.primitives), span);
         }
         painter.shade(simd, span);
-        for (cells, Group { colours, coverage, .. }) in groups.zip(&span.groups) {
+        for (cells, (lit, coverage)) in groups.zip(span.groups(simd)) {
             for (lane, &at) in cells.iter().enumerate().take(LANES) {
-                let new: [f32; 4] = colours.lane(lane).extend(coverage[lane]).into();
+                let new: [f32; 4] = lit.light.lane(lane).extend(coverage[lane]).into();
                 let (old, sum) =
                     (std::mem::replace(&mut self.colour[at as usize], new), &mut self.sum[at as usize]);
                 *sum =
@@ -230,11 +230,18 @@ impl Multisample {
     }
 }
 
+#[inline(always)]
+fn append<S: Simd>(values: Ints<S>, lanes: Mask<S>, list: &mut [i32], count: &mut usize) {
+    values.compress(lanes).store_slice(&mut list[*count..][..LANES]);
+    *count += LaneSet::of(lanes).size();
+}
+
 /// Whether two triangles share a vertex that has a normal, so that no edge of any kind lies between them.
 #[inline(always)]
 fn share_a_normal(mesh: &Mesh, triangles: [i32; 2]) -> bool {
     let [[a, b, c], others] = triangles.map(|triangle| mesh.triangles[triangle as usize]);
     let is_shared = |vertex: u32| (others[0] == vertex) | (others[1] == vertex) | (others[2] == vertex);
     let shared = select_unpredictable(is_shared(a), a, select_unpredictable(is_shared(b), b, c));
-    is_shared(shared) & (mesh.vertices[shared as usize].normal != [0.0; 3])
+    let [x, y, z] = mesh.vertices[shared as usize].normal;
+    is_shared(shared) & (x.abs() + y.abs() + z.abs() > 0.0)
 }

@@ -2,12 +2,13 @@
 
 use super::bins::Area;
 use super::buffers::{Block, Buffers, STRIDE, Seen};
-use super::painter::{Group, Painter, Span, Spots};
+use super::painter::{Painter, Span, Spots};
 use crate::engines::Shot;
 use crate::job::Pass;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::{Tile, pack};
+use crate::shading::Lit;
 use crate::visibility::{Form, NOTHING};
 
 const ENTRIES: usize = 4;
@@ -69,10 +70,12 @@ impl Painter<'_> {
                         let mut pixels = palette.find(buffers.seen(simd, at));
                         if pixels.simd_eq(UNKNOWN).any_true() {
                             let nearness = load(simd, &buffers.nearness, at);
-                            span.groups.clear();
+                            span.clear();
                             self.add(Spots::in_row(place, buffers.seen(simd, at), nearness), &mut span);
                             self.shade(simd, &mut span);
-                            pixels = palette.complete(pixels, &span.groups[0]);
+                            for (shaded, _) in span.groups(simd) {
+                                pixels = palette.complete(pixels, shaded);
+                            }
                         }
                         tile.put_bytes(place, pixels);
                     }
@@ -108,11 +111,12 @@ impl Palette {
 
     /// Fills in the unknown pixels, and keeps the last of them, whose triangle is the likeliest to go on.
     #[inline(always)]
-    fn complete<S: Simd>(&mut self, pixels: Ints<S>, shaded: &Group<S>) -> Ints<S> {
+    fn complete<S: Simd>(&mut self, pixels: Ints<S>, shaded: &Lit<S>) -> Ints<S> {
         let unknown = pixels.simd_eq(UNKNOWN);
-        let pixels = unknown.select(pack(shaded.colours, floats(pixels.simd, 1.0)), pixels);
+        let pixels = unknown.select(pack(shaded.light, floats(pixels.simd, 1.0)), pixels);
         if let Some(lane) = LaneSet::of(unknown).last() {
-            self.entries[self.added % ENTRIES] = (key(shaded.spots.seen)[lane], pixels[lane]);
+            self.entries[self.added % ENTRIES] =
+                (key(Seen { body: shaded.hits.body, triangle: shaded.hits.triangle })[lane], pixels[lane]);
             self.added += 1;
         }
         pixels

@@ -80,10 +80,10 @@ impl Projection {
         if self.is_ortho { -distance } else { (distance * forward).recip() }
     }
 
-    /// Undoes [`nearness`](Self::nearness).
+    /// The z of points with this nearness.
     #[inline(always)]
-    pub fn distance<S: Simd>(&self, nearness: Floats<S>, forward: Floats<S>) -> Floats<S> {
-        if self.is_ortho { -nearness } else { (nearness * forward).recip() }
+    pub fn depth<S: Simd>(&self, nearness: Floats<S>) -> Floats<S> {
+        if self.is_ortho { -nearness } else { nearness.recip() }
     }
 
     /// The extents of boxes that lie along the axes of camera space.

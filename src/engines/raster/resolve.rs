@@ -2,9 +2,10 @@
 
 use super::bins::Area;
 use super::buffers::{Buffers, STRIDE};
-use super::painter::{Group, Painter, Span, Spots};
+use super::painter::{Painter, Span, Spots};
 use crate::math::lanes::*;
 use crate::picture::Tile;
+use crate::shading::Lit;
 
 impl Painter<'_> {
     #[inline(always)]
@@ -38,7 +39,7 @@ impl Painter<'_> {
                     &mut span,
                 );
                 column += LANES;
-                if span.groups.is_full() {
+                if span.is_full() {
                     self.develop_span(simd, &mut span, tile);
                 }
             }
@@ -49,9 +50,9 @@ impl Painter<'_> {
     #[simd]
     fn develop_span<S: Simd>(&mut self, simd: S, span: &mut Span<S>, tile: &mut Tile<'_>) {
         self.shade(simd, span);
-        for Group { spots, colours, coverage, .. } in &span.groups {
-            self.shot.film.develop(tile, (spots.x[0] as usize, spots.y[0] as usize), *colours, *coverage);
+        for (Lit { sampler, light, .. }, coverage) in span.groups(simd) {
+            self.shot.film.develop(tile, (sampler.x[0] as usize, sampler.y[0] as usize), *light, *coverage);
         }
-        span.groups.clear();
+        span.clear();
     }
 }

@@ -151,18 +151,23 @@ impl Scratch {
         }
         shot.tracer.trace(simd, &mut queries, Goal::First { cull: from_camera }, &mut self.stacks);
 
+        let groups = lit.first(simd, queries.len());
+        for (query, lit) in queries.iter().zip(&mut *groups) {
+            (lit.rays, lit.hits) = (query.rays, query.hits);
+        }
+        shot.shader.find_surfaces(simd, &shot.tracer.layout, groups);
+
         if shot.shader.style.is_layered {
-            for (Query { rays, hits, .. }, at) in queries.iter().zip(places) {
+            for (lit, at) in groups.iter_mut().zip(places) {
                 let slots = queue.bundle(simd, at).slots();
                 let (shadows, sampler) = (self.shadows(shot), batch.sampler(slots));
-                let (colour, coverage) =
-                    Follower { shot, shadows, sampler, has_mirrors: true }.look(rays, hits);
+                let (colour, coverage) = Follower { shot, shadows, sampler, has_mirrors: true }.look(lit);
                 self.add_to_samples(slots, colour, coverage);
             }
             return;
         }
 
-        let (groups, mut terms) = (lit.first(simd, queries.len()), ArrayVec::<_, QUERIES>::new());
+        let mut terms = ArrayVec::<_, QUERIES>::new();
         for ((Query { hits, .. }, lit), at) in queries.iter().zip(&mut *groups).zip(places) {
             let bundle = queue.bundle(simd, at);
             let (mut weight, mut unlit) = (floats(simd, 0.0), Vec3s::zero(simd));
@@ -170,7 +175,7 @@ impl Scratch {
                 unlit = Vec3s::splat(simd, shot.film.background)
                     * only(bundle.active & !hits.found(), bundle.weight);
             }
-            if shot.shader.find_surface(&shot.tracer.layout, &bundle.rays, hits, &mut lit.surface) {
+            if hits.found().any_true() {
                 match shot.unlit_value(&bundle.rays, hits, &lit.surface) {
                     Some(value) => unlit = value.only(hits.found()),
                     None => {
@@ -184,7 +189,7 @@ impl Scratch {
                     }
                 }
             }
-            (lit.direction, lit.sampler) = (bundle.rays.direction, batch.sampler(bundle.slots()));
+            lit.sampler = batch.sampler(bundle.slots());
             lit.active = hits.found() & weight.simd_gt(0.0);
             terms.push(Terms { slots: bundle.slots(), weight, unlit });
         }

@@ -4,11 +4,14 @@
 //! queries before it goes through the tree.
 
 mod frustum;
+mod light_buffer;
 mod packet;
 mod strays;
 mod tiny;
 mod triangles;
 
+use self::light_buffer::Candidates;
+pub use self::light_buffer::LightBuffer;
 use self::packet::Packet;
 use self::strays::Strays;
 use self::tiny::TinyMesh;
@@ -31,13 +34,14 @@ pub struct MeshScratch {
     stack: Stack,
     packet: Packet,
     strays: Strays,
+    candidates: Candidates,
 }
 
 impl Default for Box<MeshScratch> {
     #[inline(never)]
     fn default() -> Self {
-        let (packet, strays) = bytemuck::Zeroable::zeroed();
-        Box::new(MeshScratch { stack: Stack::default(), packet, strays })
+        let (packet, strays, candidates) = bytemuck::Zeroable::zeroed();
+        Box::new(MeshScratch { stack: Stack::default(), packet, strays, candidates })
     }
 }
 
@@ -75,19 +79,28 @@ impl MeshTree {
         self.triangles.of(leaf.first).numbers[..leaf.count].iter().map(|&number| number as usize)
     }
 
-    /// Records in the queries where they meet this use of the mesh.
+    /// Records in the queries where they meet this use of the mesh. `buffer` is that of their lamp.
     #[simd]
     pub fn trace<S: Simd>(
         &self,
         simd: S,
-        instance: &Instance,
-        hull: Hull,
+        (instance, hull): (&Instance, Hull),
+        buffer: Option<&LightBuffer>,
         target: &Target,
         queries: &mut [Query<S>],
-        MeshScratch { stack, packet, strays }: &mut MeshScratch,
+        MeshScratch { stack, packet, strays, candidates }: &mut MeshScratch,
     ) {
+        let left =
+            buffer.map(|buffer| buffer.trace(simd, (self, instance, hull), target, queries, candidates));
         for number in 0..queries.len() {
-            let (met, exit) = hull.met_by(&queries[number]);
+            let wanted = left.as_ref().map(|left| left[number]);
+            if wanted == Some(LaneSet(0)) {
+                continue;
+            }
+            let (mut met, exit) = hull.met_by(&queries[number]);
+            if let Some(wanted) = wanted {
+                met &= wanted.mask(simd);
+            }
             let mut lanes = LaneSet::of(met);
             let Some(leader) = lanes.first() else { continue };
             let (rays, reach) = (instance.rays_in_mesh(&queries[number].rays), queries[number].hits.distance);

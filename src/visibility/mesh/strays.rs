@@ -1,11 +1,12 @@
 //! Rays that go their own ways through a mesh, each against eight boxes or eight triangles at a time.
 
 use super::MeshTree;
-use super::triangles::{Sheared, TriangleBlock, Turn, main_axes};
+use super::triangles::{ShearedRays, TriangleBlock};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::visibility::bvh::{RAYS, Slabs, Stack, Sweep, Walk};
 use crate::visibility::query::Target;
+use crate::visibility::shapes::Crossing;
 use crate::visibility::{NOTHING, Query, Rays};
 
 /// So many finds are gathered before any is looked at.
@@ -17,13 +18,12 @@ type Row<T> = [T; RAYS + LANES];
 #[derive(bytemuck::Zeroable)]
 #[repr(C, align(32))]
 pub struct Strays {
-    /// As they came. For the test of triangles they are replaced by the fields of [`Sheared`].
     origins: [Row<f32>; 3],
     directions: [Row<f32>; 3],
     reaches: Row<f32>,
     /// The number of each one's query times eight, plus its lane.
     sources: Row<i32>,
-    main_axes: Row<i32>,
+    sheared: ShearedRays<RAYS>,
     best: [Rank; RAYS],
     finds: [Find; FINDS],
     count: usize,
@@ -41,6 +41,11 @@ struct Find {
 }
 
 impl Find {
+    #[inline(always)]
+    fn new<S: Simd>(crossing: Crossing<S>, ray: usize, leaf: usize) -> Self {
+        Self { distances: *crossing.distance, columns: LaneSet::of(crossing.lanes).0, ray: ray as u32, leaf }
+    }
+
     #[inline(always)]
     fn improve(&self, block: &TriangleBlock, best: &mut Rank) {
         for column in LaneSet(self.columns) {
@@ -151,22 +156,12 @@ impl Strays {
     ) {
         for first in (0..count).step_by(LANES) {
             let rays = self.eight(simd, first);
-            let axes = main_axes(rays.direction);
-            let Sheared { origin, shear } = Sheared::new(&rays, axes);
             self.sweep.aim(first, &Slabs::new(&tree.bvh, &rays));
-            origin.store(&mut self.origins, first);
-            shear.store(&mut self.directions, first);
-            axes.store_slice(&mut self.main_axes[first..][..LANES]);
+            self.sheared.put(first, &rays);
             for ray in first..first + LANES {
                 self.best[ray] = Rank::new(self.reaches[ray], NOTHING);
             }
         }
-        let lines = Lines {
-            origins: &self.origins,
-            shears: &self.directions,
-            main_axes: &self.main_axes,
-            cull: target.cull,
-        };
         if let Some(mut leaves) = self.sweep.run(simd, &tree.bvh, count, &self.reaches) {
             loop {
                 // Whether a leaf is hit cannot be predicted, so every find is written and only some are kept.
@@ -174,7 +169,11 @@ impl Strays {
                 while kept < FINDS
                     && let Some((ray, leaf)) = leaves.next()
                 {
-                    let find = lines.cross(simd, ray, tree.triangles.of(leaf.first), leaf.first);
+                    let find = Find::new(
+                        self.sheared.cross(simd, ray, tree.triangles.of(leaf.first), target.cull),
+                        ray,
+                        leaf.first,
+                    );
                     self.finds[kept] = find;
                     kept += usize::from(find.columns != 0);
                 }
@@ -192,28 +191,9 @@ impl Strays {
                 && let Some(leaf) = walk.next_leaf(simd, &line, best.distance())
             {
                 let block = tree.triangles.of(leaf.first);
-                lines.cross(simd, ray, block, leaf.first).improve(block, best);
+                Find::new(self.sheared.cross(simd, ray, block, target.cull), ray, leaf.first)
+                    .improve(block, best);
             }
         }
-    }
-}
-
-/// The rays, sheared.
-struct Lines<'a> {
-    origins: &'a [Row<f32>; 3],
-    shears: &'a [Row<f32>; 3],
-    main_axes: &'a Row<i32>,
-    cull: bool,
-}
-
-impl Lines<'_> {
-    #[inline(always)]
-    fn cross<S: Simd>(&self, simd: S, ray: usize, block: &TriangleBlock, leaf: usize) -> Find {
-        let line = Sheared {
-            origin: Vec3s::column(simd, self.origins, ray),
-            shear: Vec3s::column(simd, self.shears, ray),
-        };
-        let crossing = line.cross(Turn::of(self.main_axes[ray]).all(simd, block), self.cull);
-        Find { distances: *crossing.distance, columns: LaneSet::of(crossing.lanes).0, ray: ray as u32, leaf }
     }
 }

@@ -67,6 +67,10 @@ impl Triangles {
         self.0.capacity() * size_of::<TriangleBlock>()
     }
 
+    pub fn blocks(&self) -> &[TriangleBlock] {
+        &self.0
+    }
+
     #[inline(always)]
     pub fn of(&self, leaf: usize) -> &TriangleBlock {
         &self.0[leaf]
@@ -181,23 +185,56 @@ impl<S: Simd> Sheared<S> {
     /// The second half of that test.
     #[inline(always)]
     pub fn settle(&self, sighting: Sighting<S>, cull: bool) -> Crossing<S> {
-        let Sighting { corners: [a, b, c], mut weights, agreement, mut lanes } = sighting;
-        // Rounding never gives a weight the wrong sign, but it may give zero.
-        if (lanes & agreement.simd_eq(0.0)).any_true() {
-            let exact = exact_weights([*a.x, *b.x, *c.x], [*a.y, *b.y, *c.y]);
-            weights = Vec3s::select(
-                weights.abs().smallest().simd_eq(0.0),
-                Vec3s::load(lanes.token(), &exact),
-                weights,
-            );
-            lanes &= weights.smallest().simd_ge(0.0) | weights.largest().simd_le(0.0);
-        }
-        let sum = weights.x + weights.y + weights.z;
-        let distance = weights.dot(Vec3s::new(a.z, b.z, c.z)) / sum * self.shear.z;
+        let (mut lanes, rise, sum) = sighting.weigh();
+        let distance = rise / sum * self.shear.z;
         if cull {
             lanes &= (sum * self.shear.z).simd_lt(0.0);
         }
         Crossing { lanes: lanes & distance.simd_gt(0.0), distance }
+    }
+}
+
+/// Many sheared rays, one in each column, to be tested one at a time.
+#[derive(bytemuck::Zeroable)]
+#[repr(C, align(32))]
+pub struct ShearedRays<const N: usize> {
+    origins: [[f32; N]; 3],
+    shears: [[f32; N]; 3],
+    main_axes: [i32; N],
+}
+
+impl<const N: usize> ShearedRays<N> {
+    /// Takes in the eight rays from this number onward.
+    #[inline(always)]
+    pub fn put<S: Simd>(&mut self, first: usize, rays: &Rays<S>) {
+        let axes = main_axes(rays.direction);
+        let Sheared { origin, shear } = Sheared::new(rays, axes);
+        origin.store(&mut self.origins, first);
+        shear.store(&mut self.shears, first);
+        axes.store_slice(&mut self.main_axes[first..][..LANES]);
+    }
+
+    /// One ray against a block's triangles.
+    #[inline(always)]
+    pub fn cross<S: Simd>(&self, simd: S, ray: usize, block: &TriangleBlock, cull: bool) -> Crossing<S> {
+        self.one(simd, ray).cross(Turn::of(self.main_axes[ray]).all(simd, block), cull)
+    }
+
+    /// Whether it crosses any of them, however far ahead.
+    #[inline(always)]
+    pub fn crosses<S: Simd>(&self, simd: S, ray: usize, block: &TriangleBlock) -> bool {
+        let (line, [a, b, c]) = (self.one(simd, ray), Turn::of(self.main_axes[ray]).all(simd, block));
+        let (lanes, rise, sum) = Sighting::new([line.project(a), line.project(b), line.project(c)]).weigh();
+        let sign = (sum.bitcast::<Ints<S>>() ^ line.shear.z.bitcast::<Ints<S>>()) & i32::MIN;
+        (lanes & (rise.bitcast::<Ints<S>>() ^ sign).bitcast::<Floats<S>>().simd_gt(0.0)).any_true()
+    }
+
+    #[inline(always)]
+    fn one<S: Simd>(&self, simd: S, ray: usize) -> Sheared<S> {
+        Sheared {
+            origin: Vec3s::column(simd, &self.origins, ray),
+            shear: Vec3s::column(simd, &self.shears, ray),
+        }
     }
 }
 
@@ -208,6 +245,23 @@ impl<S: Simd> Sighting<S> {
         let weights = Vec3s::new(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
         let agreement = weights.smallest() * weights.largest();
         Self { corners: [a, b, c], weights, agreement, lanes: agreement.simd_ge(0.0) }
+    }
+
+    /// The lanes whose lines do pass through, the weighted sum of the corners' z, and the sum of the weights.
+    #[inline(always)]
+    fn weigh(self) -> (Mask<S>, Floats<S>, Floats<S>) {
+        let Sighting { corners: [a, b, c], mut weights, agreement, mut lanes } = self;
+        // Rounding never gives a weight the wrong sign, but it may give zero.
+        if (lanes & agreement.simd_eq(0.0)).any_true() {
+            let exact = exact_weights([*a.x, *b.x, *c.x], [*a.y, *b.y, *c.y]);
+            weights = Vec3s::select(
+                weights.abs().smallest().simd_eq(0.0),
+                Vec3s::load(lanes.token(), &exact),
+                weights,
+            );
+            lanes &= weights.smallest().simd_ge(0.0) | weights.largest().simd_le(0.0);
+        }
+        (lanes, weights.dot(Vec3s::new(a.z, b.z, c.z)), weights.x + weights.y + weights.z)
     }
 }
 

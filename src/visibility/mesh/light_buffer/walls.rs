@@ -1,0 +1,48 @@
+//! Planes between a lamp and the whole of a tiny mesh. The lit faces of a box are such planes, and a grid cannot tell
+//! the points just outside them from those just inside.
+
+use arrayvec::ArrayVec;
+
+use crate::math::lanes::*;
+use crate::math::{DVec3, Vec3, Vec3s};
+use crate::visibility::{Beacon, Instance};
+
+/// As a share of the size of the coordinates: a quarter of the least by which a ray starts off its surface.
+const MARGIN: f64 = 1.0 / (1 << 22) as f64;
+
+/// Each is a unit normal toward the lamp, and the most that its product with a point of the mesh can be.
+#[derive(Default)]
+pub struct Walls(ArrayVec<(Vec3, f32), 3>);
+
+impl Walls {
+    /// From the mesh's first faces that are such planes. `magnitude` is the body's.
+    pub fn new(beacon: Beacon, instance: &Instance, magnitude: f32) -> Self {
+        let (mesh, margin, mut walls) = (&instance.mesh, f64::from(magnitude) * MARGIN, Self::default());
+        let place = |point: DVec3| instance.to_layout.as_dmat3() * point + instance.position.as_dvec3();
+        for triangle in 0..mesh.triangles.len() {
+            let [a, b, c] = mesh.corners(triangle).map(|corner| place(corner.as_dvec3()));
+            let to_lamp = beacon.place.as_dvec3() - if beacon.is_sun { DVec3::ZERO } else { a };
+            let across = (b - a).cross(c - a);
+            let Some(normal) = (across * across.dot(to_lamp)).try_normalize().map(|normal| normal.as_vec3())
+            else {
+                continue;
+            };
+            let height = |point: DVec3| normal.as_dvec3().dot(point);
+            let top = mesh.positions().map(|point| height(place(point))).fold(f64::MIN, f64::max);
+            let is_between = top - height(a) < margin && height(to_lamp) > 1e-3 * to_lamp.length();
+            if is_between && !walls.0.is_full() && walls.0.iter().all(|wall| wall.0.dot(normal) < 0.999) {
+                walls.0.push((normal, (top + margin) as f32));
+            }
+        }
+        walls
+    }
+
+    /// The points that are on the lamp's side of none of them.
+    #[inline(always)]
+    pub fn hide<S: Simd>(&self, points: Vec3s<S>, mut lanes: Mask<S>) -> Mask<S> {
+        for &(normal, top) in &self.0 {
+            lanes &= points.dot(normal).simd_le(top);
+        }
+        lanes
+    }
+}
