@@ -4,6 +4,7 @@ mod albedos;
 mod chart;
 mod facets;
 mod filter;
+mod finding;
 mod finish;
 pub mod ggx;
 mod lamp;

@@ -1,4 +1,4 @@
-// The geometry and material at a hit, and where new rays start from it, as in shading/surface.rs.
+// The geometry and material at a hit, and where new rays start from it, as in shading/finding.rs and surface.rs.
 
 // Twice the CPU's, since division and roots are less exact here.
 const CLEARANCE = 1.0 / 524288.0;
