@@ -67,8 +67,8 @@ impl Scene {
     }
 
     #[staticmethod]
-    fn from_stage(stage: Stage) -> Self {
-        Self(Arc::new(stage.converted().into()))
+    fn from_stage(stage: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(Self(Arc::new(Stage::of(stage)?.converted().into())))
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -35,6 +35,7 @@ pub struct Stage {
     size: [u32; 2],
     floor: Colour,
     ambient: Colour,
+    rays: u32,
     sprites: Vec<Sprite>,
     occluders: Vec<Occluder>,
     lights: Vec<Light>,
@@ -101,8 +102,24 @@ macro_rules! with {
 }
 
 impl Stage {
+    /// An error names the innermost field, which the chain of causes would hide.
+    pub fn of(dataclass: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let py = dataclass.py();
+        dataclass.extract().map_err(|error: PyErr| {
+            let causes = std::iter::successors(Some(error), |error| error.cause(py));
+            let texts: Vec<_> = causes.map(|cause| cause.value(py).to_string()).collect();
+            let field = texts.iter().rev().find_map(|text| text.strip_prefix("failed to extract field "));
+            let reason = texts.last().and_then(|text| text.lines().next());
+            SettingsError::new_err(format!(
+                "{} is wrong: {}",
+                field.unwrap_or("the stage"),
+                reason.unwrap_or_default()
+            ))
+        })
+    }
+
     pub fn converted(self) -> stage::Stage {
-        let mut made = with!(stage::Stage::new(self.size[0], self.size[1]), self: floor, ambient);
+        let mut made = with!(stage::Stage::new(self.size[0], self.size[1]), self: floor, ambient, rays);
         for own in self.sprites {
             let start = stage::Sprite::new(own.image.image.get().0.clone(), own.position);
             let mut sprite =

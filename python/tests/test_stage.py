@@ -57,3 +57,22 @@ def test_sightlines_answer_in_arrays():
 def test_a_wrong_field_is_named():
     with pytest.raises(SettingsError, match="light 0"):
         render(Stage((8, 8), lights=[Light((1, 1), radius=0)]))
+
+
+@pytest.mark.parametrize(
+    ("contents", "field"),
+    [
+        ({"lights": [Light((1, 1), colour="FFD090")]}, "Light.colour"),
+        ({"lights": [Light((1, 1, 20))]}, "Light.position"),
+        ({"occluders": [Occluder([(1, 1), (5, 5), (1, 7)])]}, "Occluder.shape"),
+    ],
+)
+def test_a_field_of_the_wrong_kind_is_named(contents, field):
+    with pytest.raises(SettingsError, match=f"{field} is wrong"):
+        render(Stage((8, 8), **contents))
+
+
+def test_a_stage_can_be_a_ray_diagram():
+    diagram = built()
+    diagram.rays = 24
+    np.testing.assert_array_equal(render(diagram), render(built(), rays=24))

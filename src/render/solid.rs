@@ -139,15 +139,24 @@ fn beyond_gpu(plan: &Plan, style: &Style) -> Option<&'static str> {
 
 /// Why the picture is probably not what was meant, if so.
 fn doubt(world: &World, settings: &Settings, plan: &Plan, has_hits: bool) -> Option<&'static str> {
-    let glows =
-        world.ambient != Vec3::ZERO || world.materials.iter().any(|material| material.emit != Vec3::ZERO);
+    let is_unlit = world.lights.is_empty() && world.ambient == Vec3::ZERO && plan.light.panorama.is_none();
+    let glows = |material: usize| world.materials[material].emit != Vec3::ZERO;
+    let mut materials = world
+        .primitives
+        .iter()
+        .map(|primitive| primitive.material)
+        .chain(world.objects.iter().map(|object| object.material));
     if !has_hits {
         // Many a part of a good picture is empty.
         settings.region.is_none().then_some("nothing is in view, so the picture is all background")
     } else if plan.pass != Pass::Colour {
         None
-    } else if world.lights.is_empty() && !glows && plan.light.panorama.is_none() {
-        Some("there is no LIGHT, so every surface is black")
+    } else if is_unlit && !materials.clone().any(glows) {
+        Some("there is no LIGHT and no environment, so every surface is black")
+    } else if is_unlit && plan.engine != Engine::Path && !materials.all(glows) {
+        Some("there is no LIGHT, and glowing surfaces light others only in the path engine")
+    } else if settings.rays.is_some_and(|rays| rays > 0) {
+        Some("only a 2D stage has a ray diagram, so the count of rays has no effect")
     } else if plan.engine != Engine::Path
         && (plan.effort.denoise
             || plan.effort.time.is_some()

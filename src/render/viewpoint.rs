@@ -15,10 +15,11 @@ pub fn camera(
     moment: Option<&Moment>,
 ) -> Result<Camera> {
     let missing = |number| {
-        Error::settings(format!(
-            "there is no camera {number}: the file has {}, counted from 0",
-            world.cameras().len()
-        ))
+        let known = match world.cameras().len() {
+            0 => "none".into(),
+            count => format!("{count}, counted from 0"),
+        };
+        Error::settings(format!("there is no camera {number}: the file has {known}"))
     };
     let chosen = settings
         .camera

@@ -84,8 +84,20 @@ fn an_empty_or_unlit_picture_comes_with_a_warning() {
         ("LIGHT", "nothing is in view"),
         ("LIGHT; PRIMITIVE; LOC 0 -20 0", "nothing is in view"),
         ("PRIMITIVE", "no LIGHT"),
+        ("MATERIAL; NAME lamp; EMIT FFFFFF; PRIMITIVE; PRIMITIVE; LOC 3 0 0; MATERIAL lamp", "path engine"),
     ] {
         assert_mentions(&draw(&scene(text), &sized(8, 8)).report().warnings[0], &[cause]);
+    }
+}
+
+#[test]
+fn settings_for_the_other_kind_of_scene_come_with_a_warning() {
+    for (text, settings, cause) in [
+        ("STAGE; LIGHT", sized(8, 8).exposure(2.0).zoom(2.0), "no use for zoom, exposure"),
+        ("LIGHT; PRIMITIVE", sized(8, 8).rays(10), "only a 2D stage"),
+    ] {
+        assert_mentions(&draw(&scene(text), &settings).report().warnings[0], &[cause]);
+        assert_eq!(draw(&scene(text), &sized(8, 8)).report().warnings, []);
     }
 }
 

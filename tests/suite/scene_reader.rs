@@ -156,3 +156,9 @@ fn a_damaged_scene_is_drawn_or_refused_but_never_panics() {
     }
     assert!(drawn > 50, "only {drawn} scenes reached the renderer");
 }
+
+#[test]
+fn a_glowing_material_has_no_other_colour_unless_it_is_given_one() {
+    let lamp = scene("AMBIENT FFFFFF; MATERIAL; NAME DEFAULT; EMIT 004000; PRIMITIVE");
+    assert_eq!(centre(&draw(&lamp, &sized(9, 9)))[..3], [0, 0x40, 0]);
+}

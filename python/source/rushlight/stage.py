@@ -1,7 +1,7 @@
 """2D scenes: sprites, occluders and lights, and what can be seen from where.
 
 Lengths are pixels from the top left, with y down. Angles are degrees, clockwise. Colours go from 0 to 1.
-The fields are those of the stage language, and are checked when the stage is used.
+The fields stand for the keys of the stage language, and are checked when the stage is used.
 """
 
 import math
@@ -85,6 +85,8 @@ class Occluder:
 
 @dataclass(slots=True)
 class Light:
+    """It has a cone along `direction` only if `angle` is under 180."""
+
     position: _Point
     _: KW_ONLY
     height: float = 60
@@ -105,6 +107,7 @@ class Stage:
     _: KW_ONLY
     floor: _Colour = (1, 1, 1)
     ambient: _Colour = (0, 0, 0)
+    rays: int = 0
     sprites: list[Sprite] = field(default_factory=list)
     occluders: list[Occluder] = field(default_factory=list)
     lights: list[Light] = field(default_factory=list)

@@ -109,7 +109,11 @@ impl<'a> Document<'a> {
             } else {
                 let kind = document.blocks.last().map_or(Kind::Globals, |block| block.kind);
                 let hint = match kinds.iter().find(|other| other.key(first).is_some()) {
-                    Some(other) => format!("it belongs in {}", other.name()),
+                    Some(other) => format!(
+                        "it belongs in {}, and the keys here are {}",
+                        other.name(),
+                        kind.keys().join(", ")
+                    ),
                     None => hint(first, kind.keys()),
                 };
                 log.warn(

@@ -76,9 +76,13 @@ fn read(block: &Block<'_>, textures: &mut Textures<'_>) -> Material {
         .filter(|_| refract > 0.0)
         .map(|ior| ior as f32);
     let maps = read_maps(block, textures);
-    let has_texture = maps.iter().any(|map| map.role == Role::Diffuse);
+    let diffuse = match (maps.iter().any(|map| map.role == Role::Diffuse), block.entry("EMIT")) {
+        (true, _) => Vec3::ONE,
+        (false, Some(_)) => Vec3::ZERO,
+        (false, None) => default.diffuse,
+    };
     let classic = Material {
-        diffuse: block.colour("DIFFUSE").unwrap_or(if has_texture { Vec3::ONE } else { default.diffuse }),
+        diffuse: block.colour("DIFFUSE").unwrap_or(diffuse),
         specular: block.colour("SPECULAR").unwrap_or(default.specular),
         emit: block.unclamped_colour("EMIT").map(|(colour, factor)| colour * factor).unwrap_or(default.emit),
         reflect: block.share("REFLECT").unwrap_or(default.reflect),
