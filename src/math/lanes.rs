@@ -63,6 +63,14 @@ pub fn only<S: Simd>(mask: Mask<S>, value: Floats<S>) -> Floats<S> {
     (mask.to_vector() & value.bitcast::<Ints<S>>()).bitcast()
 }
 
+/// As `select`, for a value that is stored where `old` was loaded.
+///
+/// With floats the compiler makes that a masked store, which is very slow on AMD processors before Zen 4.
+#[inline(always)]
+pub fn blend<S: Simd>(mask: Mask<S>, new: Floats<S>, old: Floats<S>) -> Floats<S> {
+    mask.select(new.bitcast::<Ints<S>>(), old.bitcast::<Ints<S>>()).bitcast()
+}
+
 /// Clamps to 0..=1. A NaN becomes 0 on every target.
 #[inline(always)]
 pub fn saturate<S: Simd>(value: Floats<S>) -> Floats<S> {

@@ -94,7 +94,7 @@ impl<S: Simd> Vec3s<S> {
 
     #[inline(always)]
     pub fn select(mask: Mask<S>, yes: Self, no: Self) -> Self {
-        Self::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
+        Self::new(blend(mask, yes.x, no.x), blend(mask, yes.y, no.y), blend(mask, yes.z, no.z))
     }
 
     /// Zero outside the lanes of `mask`.

@@ -112,7 +112,7 @@ impl Tile<'_> {
         match (channels, &mut line[at * channels..]) {
             (1, cells) if cells.len() >= LANES => return interleave::<1>(&planes, cells),
             (3, cells) if cells.len() >= 3 * LANES => return interleave::<3>(&planes, cells),
-            (4, cells) if cells.len() >= 4 * LANES => return interleave::<4>(&planes, cells),
+            (4, cells) if cells.len() >= 4 * LANES => return interleave_four(colour, alpha, cells),
             _ => {}
         }
         for (lane, pixel) in line[at * channels..].chunks_exact_mut(channels).take(LANES).enumerate() {
@@ -195,6 +195,14 @@ fn interleave<const CHANNELS: usize>(planes: &[[f32; LANES]; 4], cells: &mut [[u
     for (at, cell) in cells[..CHANNELS * LANES].iter_mut().enumerate() {
         *cell = planes[at % CHANNELS][at / CHANNELS].to_ne_bytes();
     }
+}
+
+/// As [`interleave`], with shuffles where the compiler would gather.
+#[inline(always)]
+fn interleave_four<S: Simd>(colour: Vec3s<S>, alpha: Floats<S>, cells: &mut [[u8; 4]]) {
+    let (red_blue, green_alpha) = (colour.x.interleave(colour.z), colour.y.interleave(alpha));
+    let (first, last) = (red_blue.0.interleave(green_alpha.0), red_blue.1.interleave(green_alpha.1));
+    cells[..4 * LANES].copy_from_slice(bytemuck::cast_slice(&[*first.0, *first.1, *last.0, *last.1]));
 }
 
 /// Short runs are common, and the standard `fill` is slow to start.

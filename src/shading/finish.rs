@@ -67,7 +67,7 @@ impl<S: Simd> Finish<S> {
     #[inline(always)]
     pub fn take(&mut self, lanes: Mask<S>, other: &Self) {
         for (number, other) in self.numbers.iter_mut().zip(&other.numbers) {
-            *number = lanes.select(*other, *number);
+            *number = blend(lanes, *other, *number);
         }
         self.sheen = Vec3s::select(lanes, other.sheen, self.sheen);
         self.absorption = Vec3s::select(lanes, other.absorption, self.absorption);

@@ -100,13 +100,13 @@ impl<S: Simd> Surface<S> {
         self.face = Vec3s::select(lanes, other.face, self.face);
         self.normal = Vec3s::select(lanes, other.normal, self.normal);
         self.lit_normal = Vec3s::select(lanes, other.lit_normal, self.lit_normal);
-        self.clearance = lanes.select(other.clearance, self.clearance);
+        self.clearance = blend(lanes, other.clearance, self.clearance);
         self.diffuse = Vec3s::select(lanes, other.diffuse, self.diffuse);
         self.specular = Vec3s::select(lanes, other.specular, self.specular);
         self.emit = Vec3s::select(lanes, other.emit, self.emit);
-        self.reflect = lanes.select(other.reflect, self.reflect);
-        self.refract = lanes.select(other.refract, self.refract);
-        self.ior = lanes.select(other.ior, self.ior);
+        self.reflect = blend(lanes, other.reflect, self.reflect);
+        self.refract = blend(lanes, other.refract, self.refract);
+        self.ior = blend(lanes, other.ior, self.ior);
         if let (Some(finish), Some(other)) = (&mut self.finish, &other.finish) {
             finish.take(lanes, other);
         }

@@ -85,7 +85,7 @@ impl<S: Simd> Hits<S> {
     pub fn offer(&mut self, offered: Mask<S>, distance: Floats<S>, body: usize) -> Mask<S> {
         let body = ints(distance.simd, body as i32);
         let wins = offered & beats(distance, body, self.distance, self.body);
-        self.distance = wins.select(distance, self.distance);
+        self.distance = blend(wins, distance, self.distance);
         self.body = wins.select(body, self.body);
         wins
     }

@@ -100,7 +100,7 @@ impl<S: Simd> Query<S> {
         };
         let crossed = lanes & distance.simd_le(self.hits.distance);
         if crossed.any_true() {
-            self.share = crossed.select(self.share * passing, self.share);
+            self.share = blend(crossed, self.share * passing, self.share);
             self.hits.distance = only(self.share.simd_gt(0.0), self.hits.distance);
         }
     }

@@ -104,7 +104,7 @@ impl Buffers {
         let (simd, at) = (nearness.simd, at.min(CELLS - LANES));
         let old = load(simd, &self.nearness, at);
         let wins = covered & nearness.simd_ge(old);
-        store(wins.select(nearness, old), &mut self.nearness, at);
+        store(blend(wins, nearness, old), &mut self.nearness, at);
         wins.select(seen.body, load_ints(simd, &self.body, at)).store_slice(&mut self.body[at..at + LANES]);
         wins.select(seen.triangle, load_ints(simd, &self.triangle, at))
             .store_slice(&mut self.triangle[at..at + LANES]);

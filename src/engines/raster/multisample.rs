@@ -213,18 +213,13 @@ impl Multisample {
     pub fn develop<S: Simd>(&self, simd: S, painter: &Painter<'_>, area: Area, tile: &mut Tile<'_>) {
         for row in area.rows() {
             for column in area.columns().step_by(LANES) {
-                let mut planes = [[0.0; LANES]; 4];
-                for (lane, sum) in self.sum[row * STRIDE + column..][..LANES].iter().enumerate() {
-                    (0..4).for_each(|channel| planes[channel][lane] = sum[channel]);
-                }
-                let [red, green, blue, hits] = planes;
+                let sums = self.sum[row * STRIDE + column..][..LANES].as_flattened();
+                let first = load(simd, sums, 0).deinterleave(load(simd, sums, LANES));
+                let last = load(simd, sums, 2 * LANES).deinterleave(load(simd, sums, 3 * LANES));
+                let ((red, blue), (green, hits)) =
+                    (first.0.deinterleave(last.0), first.1.deinterleave(last.1));
                 let place = (tile.columns.start + column, tile.rows.start + row);
-                painter.shot.film.develop(
-                    tile,
-                    place,
-                    Vec3s::load(simd, &[red, green, blue]),
-                    hits.simd_into(simd),
-                );
+                painter.shot.film.develop(tile, place, Vec3s::new(red, green, blue), hits);
             }
         }
     }

@@ -85,7 +85,7 @@ impl Plate {
     fn settle(&mut self, width: usize) -> bool {
         let mut is_covered = true;
         for row in &mut self.rows {
-            row.clear.iter_mut().for_each(|clear| *clear = if *clear < COVERED { 0.0 } else { *clear });
+            row.clear.iter_mut().for_each(|clear| *clear *= f32::from(*clear >= COVERED));
             is_covered &= row.clear[..width].iter().all(|&clear| clear == 0.0);
         }
         is_covered

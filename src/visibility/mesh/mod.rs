@@ -163,7 +163,7 @@ impl<S: Simd> Nearest<S> {
     fn offer(&mut self, Crossing { lanes, distance }: Crossing<S>, triangle: i32) {
         let triangle = ints(distance.simd, triangle);
         let wins = lanes & beats(distance, triangle, self.distance, self.triangle);
-        self.distance = wins.select(distance, self.distance);
+        self.distance = blend(wins, distance, self.distance);
         self.triangle = wins.select(triangle, self.triangle);
     }
 
