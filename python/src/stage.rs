@@ -72,6 +72,7 @@ struct Occluder {
     tint: Colour,
 }
 
+/// The names of the fields tell the shapes apart.
 #[derive(FromPyObject)]
 enum Shape {
     Circle { radius: f64 },
