@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::error::{self, Error};
 use crate::job::{Device, Engine, Pass, Settings, Shading};
 use crate::limits;
 use crate::math::SimdLevel;
@@ -181,7 +182,7 @@ pub struct PictureFlags {
 }
 
 impl PictureFlags {
-    pub fn settings(&self) -> crate::Result<Settings> {
+    pub fn settings(&self) -> error::Result<Settings> {
         Ok(Settings { region: self.region, ..self.flags.settings(Device::Cpu)? })
     }
 }
@@ -195,12 +196,12 @@ impl Settings {
     /// assert_eq!(Settings::from_flags(["--size", "64x48", "--seed=3"])?, Settings::default().size(64, 48).seed(3));
     /// # Ok::<(), rushlight::Error>(())
     /// ```
-    pub fn from_flags(flags: impl IntoIterator<Item = impl Into<OsString>>) -> crate::Result<Self> {
+    pub fn from_flags(flags: impl IntoIterator<Item = impl Into<OsString>>) -> error::Result<Self> {
         let parsed =
             <Alone as clap::Parser>::try_parse_from(flags.into_iter().map(Into::into)).map_err(|refusal| {
                 let text = refusal.to_string();
                 let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-                crate::Error::settings(cause.split_whitespace().collect::<Vec<_>>().join(" "))
+                Error::settings(cause.split_whitespace().collect::<Vec<_>>().join(" "))
             });
         parsed?.flags.settings()
     }
@@ -213,7 +214,7 @@ enum Background {
 }
 
 impl Flags {
-    pub fn settings(&self, usual_device: Device) -> crate::Result<Settings> {
+    pub fn settings(&self, usual_device: Device) -> error::Result<Settings> {
         let environment = |name: &PathBuf| {
             Environment::named(name.as_os_str().as_encoded_bytes())
                 .map_or_else(|| Environment::open(name), Ok)

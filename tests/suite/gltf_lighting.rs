@@ -1,14 +1,15 @@
 //! glTF's lights and its materials' response to them, against the specification's formulas.
 
+use std::convert::identity;
 use std::f64::consts::PI;
 
 use glam::DVec3;
-use rushlight::{Engine, Environment};
+use rushlight::{Engine, Environment, Settings};
 use serde_json::{Value, json};
 
+use crate::support::assert_near;
 use crate::support::gltf::*;
-use crate::support::pixels::{centre, count_differing};
-use crate::support::{assert_near, draw};
+use crate::support::pixels::count_differing;
 
 const CENTRE: [f64; 2] = [0.0; 2];
 
@@ -17,6 +18,10 @@ fn sunlit(material: Value, degrees: f64) -> Gltf {
     let mut gltf = Gltf::square(material);
     gltf.light(json!({"type": "directional", "intensity": PI}), json!({"rotation": turn(DVec3::Y, degrees)}));
     gltf
+}
+
+fn in_studio(settings: Settings) -> Settings {
+    settings.environment(Environment::studio())
 }
 
 fn surface(colour: [f64; 3], metallic: f64, roughness: f64, extensions: Value) -> Value {
@@ -86,11 +91,11 @@ fn a_spot_light_fades_between_its_cones() {
 fn an_unlit_material_ignores_lights_and_the_environment() {
     let scene = sunlit(unlit([0.2, 0.4, 0.6, 1.0]), 30.0).scene();
     for engine in ENGINES {
-        let found = linear_at(&draw(&scene, &front(engine).environment(Environment::studio())), 0.0, 0.0);
+        let found = measure(&scene, engine, CENTRE, in_studio);
         found
             .into_iter()
             .zip([0.2, 0.4, 0.6])
-            .for_each(|(found, expected)| assert_near(found, expected, 0.003));
+            .for_each(|(found, expected)| assert_near(found.value, expected, 0.003 + found.noise));
     }
 }
 
@@ -114,7 +119,7 @@ fn bytes_are_khronos_pbr_neutral_then_srgb() {
     ] {
         let scene = Gltf::square(json!({"emissiveFactor": light})).scene();
         for engine in ENGINES {
-            let found = centre(&draw(&scene, &front(engine)));
+            let found = centre_bytes(&scene, engine, identity);
             assert_eq!(count_differing(&[found], &[expected], 1), 0, "{found:?} in {engine:?}");
         }
     }
@@ -172,11 +177,11 @@ fn sheen_shows_its_colour_under_grazing_light_and_not_head_on() {
         json!({"sheenColorFactor": [1, 0.5, 0], "sheenRoughnessFactor": 0.8});
     assert_light(&sunlit(velvet.clone(), 0.0).scene(), CENTRE, [0.0; 3]);
     for engine in ENGINES {
-        let found = linear_at(&draw(&sunlit(velvet.clone(), 70.0).scene(), &front(engine)), 0.0, 0.0);
+        let found = measure(&sunlit(velvet.clone(), 70.0).scene(), engine, CENTRE, identity);
         // The extension allows two visibility terms, which give 0.06 and 0.08 here.
-        assert_near(found[0], 0.07, 0.025);
-        assert_near(found[1], found[0] / 2.0, 0.001);
-        assert_near(found[2], 0.0, 0.001);
+        assert_near(found[0].value, 0.07, 0.025);
+        assert_near(found[1].value, found[0].value / 2.0, 0.001);
+        assert_near(found[2].value, 0.0, 0.001);
     }
 }
 
@@ -187,11 +192,11 @@ fn an_occlusion_map_dims_the_environment_and_not_the_lights() {
     let map = gltf.texture(1, &[[51, 255, 255, 255]], json!({}));
     gltf.json["materials"][0]["occlusionTexture"] = json!({"index": map, "strength": 0.5});
     for engine in ENGINES {
-        let settings = front(engine).environment(Environment::studio());
         let [open, occluded] =
-            [&open, &gltf.scene()].map(|scene| linear_at(&draw(scene, &settings), 0.0, 0.0)[1] - 0.5);
+            [&open, &gltf.scene()].map(|scene| measure(scene, engine, CENTRE, in_studio)[1].value - 0.5);
         assert!(open > 0.1, "the studio gives {open} in {engine:?}");
-        assert_near(occluded / open, 0.6, 0.01);
+        // The map stands for shadows that the path tracer finds by itself.
+        assert_near(occluded / open, if engine == Engine::Path { 1.0 } else { 0.6 }, 0.01);
     }
 }
 
@@ -208,6 +213,11 @@ fn slab(colour: [f64; 3], mut extensions: Value) -> Gltf {
 #[test]
 fn a_thin_transmissive_wall_tints_what_is_behind_it() {
     let mut gltf = slab([1.0, 0.5, 0.25], json!({}));
+    // These engines cull the slab's far side, whose back faces them. The path tracer culls only for camera rays.
+    for engine in [Engine::Raster, Engine::Whitted] {
+        assert_near(measure(&gltf.scene(), engine, [0.2, 0.0], identity)[1].value, 0.48, 0.005);
+    }
+    gltf.json["nodes"][1] = json!({});
     assert_light(&gltf.scene(), [0.2, 0.0], [0.96, 0.48, 0.24]);
     gltf.json["materials"][0]["extensions"]["KHR_materials_transmission"]["transmissionFactor"] = 0.5.into();
     assert_light(&gltf.scene(), [0.2, 0.0], [0.48, 0.24, 0.12]);
@@ -224,7 +234,7 @@ fn a_volume_absorbs_by_beers_law() {
 }
 
 #[test]
-fn the_ray_tracer_bends_light_in_a_volume_by_snells_law() {
+fn the_tracers_bend_light_in_a_volume_by_snells_law() {
     let mut gltf = slab([1.0; 3], json!({"KHR_materials_volume": {"thicknessFactor": 0.5}}));
     gltf.json["nodes"][2]["translation"] = json!([-1, 0, -2]);
     let turned = gltf.add("nodes", json!({"rotation": turn(DVec3::Y, 45.0), "children": [0, 1]}));
@@ -233,7 +243,9 @@ fn the_ray_tracer_bends_light_in_a_volume_by_snells_law() {
     gltf.json["nodes"][1]["translation"] = json!([0, 0, -0.25]);
     // The slab shifts rays by 0.5 · sin(45° − 28.1°) / cos 28.1° = 0.165 towards -X, so the wall's edge,
     // at x = 0, is seen at x = 0.165.
-    let picture = draw(&gltf.scene(), &front(Engine::Whitted));
-    assert_near(linear_at(&picture, 0.15, 0.0)[1], 0.9, 0.07);
-    assert_near(linear_at(&picture, 0.2, 0.0)[1], 0.0, 0.01);
+    for engine in [Engine::Whitted, Engine::Path] {
+        let green_at = |x: f64| measure(&gltf.scene(), engine, [x, 0.0], identity)[1].value;
+        assert_near(green_at(0.15), 0.9, 0.07);
+        assert_near(green_at(0.2), 0.0, 0.01);
+    }
 }

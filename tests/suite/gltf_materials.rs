@@ -4,9 +4,8 @@ use glam::DVec3;
 use rushlight::Pass;
 use serde_json::{Value, json};
 
-use crate::support::draw;
 use crate::support::gltf::*;
-use crate::support::pixels::{centre, count_differing};
+use crate::support::pixels::count_differing;
 
 fn base_texture(gltf: &mut Gltf) -> &mut Value {
     &mut gltf.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]
@@ -155,7 +154,7 @@ fn against_a_transparent_background_alpha_is_coverage_and_the_colour_is_whole() 
     for engine in ENGINES {
         let drawn = |alpha: f64| {
             let scene = Gltf::square(with_alpha("BLEND", [0.6, 0.3, 0.1, alpha])).scene();
-            centre(&draw(&scene, &front(engine).transparent(true)))
+            centre_bytes(&scene, engine, |settings| settings.transparent(true))
         };
         let ([red, green, blue, _], found) = (drawn(1.0), drawn(0.4));
         assert_eq!(count_differing(&[found], &[[red, green, blue, 102]], 1), 0, "{found:?} in {engine:?}");

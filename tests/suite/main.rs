@@ -5,6 +5,7 @@ mod support;
 mod agreement;
 #[cfg(feature = "cli")]
 mod batches;
+mod checksums;
 #[cfg(feature = "cli")]
 mod command_line;
 mod damage;
@@ -36,6 +37,7 @@ mod stage_lights;
 mod stage_reader;
 mod stage_sprites;
 mod starfield;
+mod structure;
 mod textures;
 mod tightness;
 mod viewer_controls;

@@ -3,11 +3,10 @@
 use glam::{DMat3, DVec2, DVec3};
 use rushlight::{Engine, Environment, Pass, Scene};
 
+use crate::support::gltf::ENGINES;
 use crate::support::meshes::Mesh;
 use crate::support::pixels::{centre, pixel, pixels, places};
 use crate::support::{assert_mentions, assert_near, draw, scene, scene_with, sized};
-
-const ENGINES: [Engine; 2] = [Engine::Raster, Engine::Whitted];
 
 fn model(mesh: &Mesh) -> Scene {
     Scene::from_files("m.obj", [("m.obj", mesh.obj().as_bytes())]).unwrap()
@@ -71,7 +70,8 @@ fn white_materials_vanish_in_an_even_environment() {
             "MAXDEPTH 9; ENVIRONMENT e.ppm; MATERIAL; NAME DEFAULT; DIFFUSE FFFFFF; {keys}; PRIMITIVE; RADIUS 2"
         );
         let scene = scene_with(&text, &[("e.ppm", "P3 1 1 255 255 255 255 ")]);
-        for engine in ENGINES {
+        // The path tracer's furnace is in `path.rs`, where pixels are averaged.
+        for engine in [Engine::Raster, Engine::Whitted] {
             draw(&scene, &sized(20, 20).engine(engine))
                 .to_linear()
                 .into_iter()
@@ -121,23 +121,29 @@ fn a_background_is_exact_and_a_transparent_one_leaves_no_dark_fringe() {
 }
 
 #[test]
-fn occlusion_darkens_a_corner_and_the_ground_shows_only_its_shadow() {
+fn occlusion_darkens_a_corner() {
     let corner = scene(
         "AMBIENT FFFFFF; CAMERA; LOC 0 -9 9; DIR 0 -1.01 0; PRIMITIVE; TYPE plane; PRIMITIVE; TYPE box; SIZE 90 2 90",
     );
-    let cube = model(&Mesh::cube());
-    for engine in ENGINES {
+    for engine in [Engine::Raster, Engine::Whitted] {
         assert_near(
             centre(&draw(&corner, &sized(1, 1).engine(engine).occlusion(true)))[0].into(),
             127.0,
             10.0,
         );
+    }
+}
+
+#[test]
+fn the_ground_shows_only_its_shadow() {
+    let cube = model(&Mesh::cube());
+    for engine in ENGINES {
         let [with, without] = [true, false].map(|ground| {
             pixels(&draw(
                 &cube,
                 &sized(40, 40)
                     .engine(engine)
-                    .samples(1)
+                    .samples(if engine == Engine::Path { 256 } else { 1 })
                     .eye([6.0, 5.0, 9.0])
                     .ground(ground)
                     .zoom(if ground { 1.0 } else { 0.85 })

@@ -2,8 +2,9 @@
 
 use rushlight::{Engine, Pass, Picture, PictureFormat, Renderer, Scene, Settings};
 
+use crate::support::gltf::ENGINES;
 use crate::support::pixels::{assert_identical, pixels};
-use crate::support::{draw, sized};
+use crate::support::{draw, models, sized};
 
 /// They start inside tiles and on their edges, and one is a single pixel.
 const REGIONS: [[u32; 4]; 6] = [
@@ -43,6 +44,22 @@ fn parts_have_the_very_pixels_of_the_whole_in_every_engine() {
     ] {
         let merged = Picture::merge(&parts(&scene, &settings)).unwrap();
         assert_identical(&merged, &draw(&scene, &settings), &format!("{scene:?}"));
+    }
+}
+
+#[test]
+fn parts_of_a_model_have_the_very_pixels_of_the_whole_in_every_engine() {
+    let mut renderer = Renderer::new();
+    for model in models::all() {
+        let scene = model.gltf.scene();
+        for engine in ENGINES {
+            let settings = (model.options)(sized(140, 70).samples(2).engine(engine));
+            let parts = [(0, 0, 67, 70), (67, 0, 73, 37), (67, 37, 73, 33)].map(|(x, y, width, height)| {
+                renderer.render(&scene, &settings.clone().region(x, y, width, height)).unwrap()
+            });
+            let case = format!("{} in {engine}", model.name);
+            assert_identical(&Picture::merge(&parts).unwrap(), &draw(&scene, &settings), &case);
+        }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use rushlight::{Demo, Engine, Pass, Renderer, Scene, Settings, SimdLevel};
 
+use crate::support::gltf::ENGINES;
 use crate::support::pixels::{assert_identical, count_differing, pixels};
 use crate::support::sketch::Sketch;
-use crate::support::{draw, sized};
+use crate::support::{draw, models, sized};
 
 /// Neither side is a whole number of tiles or lanes.
 fn small() -> Settings {
@@ -18,7 +19,11 @@ fn assert_same_everywhere(scene: &Scene, settings: &Settings) {
     let levels = SimdLevel::available().map(|level| (level, 2));
     for (level, threads) in levels.chain([(SimdLevel::Best, 1), (SimdLevel::Best, 7)]) {
         let picture = draw(scene, &settings.clone().threads(threads).simd(level));
-        assert_identical(&picture, &expected, &format!("{scene:?} at {level} on {threads} threads"));
+        assert_identical(
+            &picture,
+            &expected,
+            &format!("{scene:?} at {level} on {threads} threads with {settings:?}"),
+        );
     }
 }
 
@@ -26,6 +31,16 @@ fn assert_same_everywhere(scene: &Scene, settings: &Settings) {
 fn every_demo_is_the_same_everywhere() {
     for demo in Demo::all() {
         assert_same_everywhere(&Scene::open(format!("demo:{}", demo.name())).unwrap(), &small().samples(3));
+    }
+}
+
+#[test]
+fn every_model_is_the_same_everywhere_in_every_engine() {
+    for model in models::all() {
+        let scene = model.gltf.scene();
+        for engine in ENGINES {
+            assert_same_everywhere(&scene, &(model.options)(small().samples(2).engine(engine)));
+        }
     }
 }
 

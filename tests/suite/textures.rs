@@ -3,10 +3,10 @@
 use glam::DVec3;
 use rushlight::{Engine, Pass, Picture, Scene, Settings};
 
-use crate::support::pixels::{centre, pixel, pixels};
+use crate::support::gltf::ENGINES;
+use crate::support::pixels::{centre, count_differing, pixel, pixels};
 use crate::support::{assert_mentions, assert_near, draw, scene_with, sized, try_scene};
 
-const ENGINES: [Engine; 2] = [Engine::Raster, Engine::Whitted];
 const SQUARE: &str =
     "v -1 0 -1\nv 1 0 -1\nv 1 0 1\nv -1 0 1\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4";
 const QUARTERS: [[u8; 3]; 4] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0]];
@@ -104,6 +104,27 @@ fn a_normal_map_tilts_toward_the_pictures_right_and_up() {
                 found.distance(right * tilt.x + up * tilt.y - DVec3::Y * tilt.z) < 1e-3,
                 "{found} on {shape} in {engine:?}"
             );
+        }
+    }
+}
+
+/// The path engine leaves the albedo and normal passes to the ray tracer, so only colour shows its own use of maps.
+#[test]
+fn the_path_tracer_lights_maps_as_the_ray_tracer_does() {
+    let colours = ppm(64, 64, |x, y| QUARTERS[x / 32 + y / 32 * 2]);
+    let normals = ppm(64, 64, |x, y| [96 + x as u8, 96 + y as u8, 240]);
+    for (key, picture) in [("TEXTURE", &colours), ("NORMALMAP", &normals)] {
+        for shape in
+            ["OBJECT; FILE square.obj", "PRIMITIVE; TYPE sphere", "PRIMITIVE; TYPE box; SIZE 2 3 1.5"]
+        {
+            let scene = mapped(key, picture, &format!("LIGHT; LOC 2 -9 3; INTENSITY 0.2; {shape}"));
+            let settings = sized(24, 24).fov(16.0).samples(256).background([0; 3]);
+            let [path, whitted] = [settings.clone().engine(Engine::Path).bounces(1), settings]
+                .map(|settings| pixels(&draw(&scene, &settings)));
+            assert!(whitted.iter().filter(|pixel| pixel[..3] != [0; 3]).count() > 150, "{key} on {shape}");
+            // Only a pixel on an edge is noisy: its standard error is at most 255 / (2 √256) = 8.
+            assert!(count_differing(&path, &whitted, 3) <= 12, "{key} on {shape}");
+            assert_eq!(count_differing(&path, &whitted, 24), 0, "{key} on {shape}");
         }
     }
 }

@@ -7,10 +7,10 @@ use image::{ImageFormat, RgbaImage};
 use rushlight::{Engine, Environment, Pass, Picture, Result, Scene, Settings};
 use serde_json::{Value, json};
 
-use super::pixels::{count_differing, pixel, pixels};
+use super::pixels::{centre, count_differing, pixel, pixels};
 use super::{draw, sized};
 
-pub const ENGINES: [Engine; 2] = [Engine::Raster, Engine::Whitted];
+pub const ENGINES: [Engine; 3] = [Engine::Raster, Engine::Whitted, Engine::Path];
 
 pub const RED: [u8; 4] = [255, 0, 0, 255];
 pub const GREEN: [u8; 4] = [0, 255, 0, 255];
@@ -272,7 +272,59 @@ pub fn turn(axis: DVec3, degrees: f64) -> [f64; 4] {
 pub fn front(engine: Engine) -> Settings {
     let camera = sized(81, 81).eye([0.0, 0.0, 100.0]).target([0.0; 3]).up([0.0, 1.0, 0.0]);
     let camera = camera.fov(2.0 * 0.02025_f64.atan().to_degrees());
-    camera.engine(engine).samples(1).background([0; 3]).environment(Environment::none())
+    let samples = if engine == Engine::Path { 16 } else { 1 };
+    camera.engine(engine).samples(samples).background([0; 3]).environment(Environment::none())
+}
+
+/// Narrows the view from the [`front`] to a speck around a place on the plane z = 0, with many samples.
+fn speck(settings: Settings, [x, y]: [f64; 2]) -> Settings {
+    settings.target([x, y, 0.0]).fov(0.002).size(5, 5).samples(1024)
+}
+
+/// The bytes at the centre of the view from the [`front`].
+pub fn centre_bytes(scene: &Scene, engine: Engine, options: impl Fn(Settings) -> Settings) -> [u8; 4] {
+    let settings = options(front(engine));
+    let is_noisy = engine == Engine::Path;
+    centre(&draw(
+        scene,
+        &if is_noisy { speck(settings, [0.0; 2]).size(1, 1).samples(65_536) } else { settings },
+    ))
+}
+
+/// One channel of a measurement. Only the path tracer has noise, which is four standard errors of the value.
+#[derive(Clone, Copy, Debug)]
+pub struct Measured {
+    pub value: f64,
+    pub noise: f64,
+}
+
+/// The floats at a place on the plane z = 0, seen from the [`front`].
+#[track_caller]
+pub fn measure(
+    scene: &Scene,
+    engine: Engine,
+    [x, y]: [f64; 2],
+    options: impl Fn(Settings) -> Settings,
+) -> Vec<Measured> {
+    let settings = options(front(engine));
+    if engine != Engine::Path {
+        let exact = |value| Measured { value, noise: 0.0 };
+        return linear_at(&draw(scene, &settings), x, y).into_iter().map(exact).collect();
+    }
+    // Each pixel of the speck is an independent estimate of the same light.
+    let picture = draw(scene, &speck(settings, [x, y]));
+    let (floats, channels) = (picture.to_linear(), picture.channels());
+    let channel = |channel: usize| {
+        let estimates: Vec<f64> = floats[channel..].iter().step_by(channels).map(|&at| at.into()).collect();
+        let count = estimates.len() as f64;
+        let value = estimates.iter().sum::<f64>() / count;
+        let variance =
+            estimates.iter().map(|estimate| (estimate - value).powi(2)).sum::<f64>() / (count - 1.0);
+        Measured { value, noise: 4.0 * (variance / count).sqrt() }
+    };
+    let measured: Vec<_> = (0..channels).map(channel).collect();
+    assert!(measured.iter().all(|at| at.noise < 0.02 * at.value.abs().max(1.0)), "too noisy: {measured:?}");
+    measured
 }
 
 fn place(x: f64, y: f64) -> (u32, u32) {
@@ -306,13 +358,14 @@ pub fn assert_quarters(scene: &Scene, [a, b, c, d]: [[u8; 4]; 4]) {
     assert_albedo(scene, &[(-0.5, 0.5, a), (0.5, 0.5, b), (-0.5, -0.5, c), (0.5, -0.5, d)]);
 }
 
-/// Checks the floats of a pass at a place, in each engine, to a part in a hundred.
+/// Checks the floats of a pass at a place, in each engine, to a part in a hundred beyond its noise.
 #[track_caller]
 pub fn assert_pass(scene: &Scene, pass: Pass, [x, y]: [f64; 2], expected: &[f64]) {
     let floor = if pass == Pass::Normal { 0.01 } else { 0.001 };
     for engine in ENGINES {
-        let found = linear_at(&draw(scene, &front(engine).pass(pass)), x, y);
-        let near = found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= floor + 0.01 * b.abs());
+        let found = measure(scene, engine, [x, y], |settings| settings.pass(pass));
+        let near =
+            found.iter().zip(expected).all(|(a, b)| (a.value - b).abs() <= floor + 0.01 * b.abs() + a.noise);
         assert!(near, "{found:?} is not {expected:?} at ({x}, {y}) in {engine:?}");
     }
 }

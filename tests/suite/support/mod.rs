@@ -3,7 +3,9 @@
 #[cfg(feature = "cli")]
 pub mod folder;
 pub mod gltf;
+pub mod imports;
 pub mod meshes;
+pub mod models;
 pub mod oracle;
 pub mod pixels;
 pub mod random;
