@@ -41,6 +41,10 @@ mod visibility;
 
 mod shading;
 
+mod film;
+
+mod stage_setup;
+
 mod engines;
 
 mod render;

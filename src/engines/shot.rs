@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::Film;
+use crate::film::Film;
 use crate::job::Pass;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler};

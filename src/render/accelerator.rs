@@ -2,7 +2,7 @@
 
 use crate::engines::Work;
 #[cfg(feature = "gpu")]
-use crate::engines::gpu::{self, GpuPainter};
+use crate::engines::gpu::{self, GpuRenderer};
 use crate::error::{Error, Result};
 use crate::job::{Adapter, Device, Job};
 use crate::picture::{Canvas, Report};
@@ -24,7 +24,7 @@ pub fn adapters() -> Vec<Adapter> {
 #[derive(Default)]
 pub struct Accelerator {
     #[cfg(feature = "gpu")]
-    pub(crate) painter: Option<Box<GpuPainter>>,
+    pub(crate) painter: Option<Box<GpuRenderer>>,
     /// Whether [`Device::Auto`] has found no hardware, or has lost it.
     has_given_up: bool,
 }
@@ -63,12 +63,12 @@ impl Accelerator {
         job: Job<'_>,
         canvas: Canvas<'_>,
     ) -> Result<Report> {
-        let suits = |painter: &mut Box<GpuPainter>| allows_software || !painter.gpu.adapter.is_software;
+        let suits = |painter: &mut Box<GpuRenderer>| allows_software || !painter.gpu.adapter.is_software;
         self.has_given_up = true;
         let mut painter = self
             .painter
             .take_if(suits)
-            .map_or_else(|| GpuPainter::open(allows_software).map(Box::new), Ok)?;
+            .map_or_else(|| GpuRenderer::open(allows_software).map(Box::new), Ok)?;
         let report = painter.draw(work, job, canvas);
         self.has_given_up = painter.gpu.has_failed();
         self.painter = Some(painter).filter(|_| !self.has_given_up);
@@ -87,7 +87,7 @@ mod tests {
 
     /// With a software adapter that passes for hardware, if there is no other.
     fn renderer_on_gpu() -> Option<Renderer> {
-        let mut painter = super::GpuPainter::open(true).ok();
+        let mut painter = super::GpuRenderer::open(true).ok();
         assert!(painter.is_some() || std::env::var_os("RUSHLIGHT_REQUIRE_GPU").is_none());
         painter.as_mut()?.gpu.adapter.is_software = false;
         let mut renderer = Renderer::new();

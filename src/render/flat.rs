@@ -2,24 +2,30 @@
 
 use super::accelerator::Accelerator;
 use super::plan::Plan;
-use crate::engines::diagram::Diagram;
-use crate::engines::stage::StagePainter;
-use crate::engines::staging::{Figure, Sheet};
-use crate::engines::{Film, Work};
+use crate::engines::Work;
+use crate::engines::diagram::DiagramRenderer;
+use crate::engines::stage::StageRenderer;
 use crate::error::{Diagnostic, Error, Result};
+use crate::film::Film;
 use crate::job::{Job, Pass, Settings};
 use crate::math::Vec3;
 use crate::picture::{Canvas, Report};
 use crate::scene::Stage;
+use crate::stage_setup::{DiagramContext, StageContext};
 
 #[derive(Default)]
 pub struct Flat {
-    lit: StagePainter,
-    diagram: Diagram,
+    lit: StageRenderer,
+    diagram: DiagramRenderer,
 }
 
 /// The frame of a stage, once it has been checked.
-pub fn sheet<'a>(stage: &'a Stage, settings: &Settings, plan: &Plan, film: Film<'a>) -> Result<Sheet<'a>> {
+pub fn sheet<'a>(
+    stage: &'a Stage,
+    settings: &Settings,
+    plan: &Plan,
+    film: Film<'a>,
+) -> Result<StageContext<'a>> {
     stage.check()?;
     if plan.pass == Pass::Depth {
         return Err(Error::settings(
@@ -28,13 +34,13 @@ pub fn sheet<'a>(stage: &'a Stage, settings: &Settings, plan: &Plan, film: Film<
     }
     let has_floor = !plan.transparent && film.backdrop.is_none() && settings.background.is_none();
     let floor = has_floor.then_some(Vec3::from(stage.floor));
-    Ok(Sheet { stage, size: plan.size, pass: plan.pass, shadows: plan.shadows, floor, film })
+    Ok(StageContext { stage, size: plan.size, pass: plan.pass, shadows: plan.shadows, floor, film })
 }
 
 impl Flat {
     pub fn draw(
         &mut self,
-        sheet: Sheet<'_>,
+        sheet: StageContext<'_>,
         settings: &Settings,
         accelerator: &mut Accelerator,
         job: Job<'_>,
@@ -42,12 +48,12 @@ impl Flat {
     ) -> Result<Report> {
         let rays = settings.rays.unwrap_or(sheet.stage.rays);
         if rays > 0 && sheet.pass == Pass::Colour {
-            let figure = Figure::new(sheet, rays, job.workers)?;
+            let figure = DiagramContext::new(sheet, rays, job.workers)?;
             let of_gpu = accelerator.draw(settings.device, Work::Diagram(&figure), job, canvas.lent())?;
             if of_gpu.is_none() {
                 self.diagram.draw(&figure, job, canvas);
             }
-            let (warnings, rays) = (doubts(&figure.sheet, settings, false), figure.lengths.len() as u64);
+            let (warnings, rays) = (doubts(&figure.context, settings, false), figure.lengths.len() as u64);
             return Ok(Report { warnings, samples: 1, rays, ..of_gpu.unwrap_or_default() });
         }
         let of_gpu = accelerator.draw(settings.device, Work::Stage(&sheet), job, canvas.lent())?;
@@ -60,7 +66,11 @@ impl Flat {
 }
 
 /// Why the picture is probably not what was meant.
-fn doubts(Sheet { stage, .. }: &Sheet<'_>, settings: &Settings, is_lit: bool) -> Vec<Diagnostic> {
+fn doubts(
+    StageContext { stage, .. }: &StageContext<'_>,
+    settings: &Settings,
+    is_lit: bool,
+) -> Vec<Diagnostic> {
     let is_dark = stage.lights.is_empty()
         && stage.ambient == [0.0; 3]
         && !stage.sprites.iter().any(|sprite| sprite.unlit);

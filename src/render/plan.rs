@@ -2,16 +2,17 @@
 
 use super::light::Light;
 use super::{timing, viewpoint};
-use crate::engines::Film;
 use crate::engines::path::Effort;
+use crate::engines::starfield::StarfieldContext;
 use crate::error::{Error, Result};
+use crate::film::Film;
 use crate::job::{Engine, Pass, Settings, Shading};
 use crate::limits;
 use crate::math::{Level, Vec3};
 use crate::picture::tone::Tone;
 use crate::picture::{Encoding, colour};
 use crate::scene::{Camera, Moment, Scene, Time, World};
-use crate::shading::{Sky, Style, Surroundings};
+use crate::shading::{Style, Surroundings};
 use crate::visibility::View;
 
 /// Checked settings with nothing left open.
@@ -146,8 +147,8 @@ impl Plan {
     }
 
     /// The scene's stars, if it has any and the pass shows them.
-    pub fn sky<'a>(&self, scene: &'a Scene) -> Option<Sky<'a>> {
-        Some(Sky {
+    pub fn sky<'a>(&self, scene: &'a Scene) -> Option<StarfieldContext<'a>> {
+        Some(StarfieldContext {
             field: scene.starfield.as_ref().filter(|_| matches!(self.pass, Pass::Colour | Pass::Albedo))?,
             time: self.time,
             size: self.size,

@@ -1,13 +1,13 @@
 //! Drawing a part of a picture with the very pixels of the whole.
 
 use super::plan::Plan;
-use crate::engines::{path, raster, staging, whitted};
+use crate::engines::{path, raster, starfield, whitted};
 use crate::error::{Error, Result};
 use crate::job::{Engine, Settings};
 use crate::math::digest;
 use crate::picture::{Berth, Picture};
 use crate::scene::Scene;
-use crate::shading::STAR_TILE;
+use crate::stage_setup;
 
 /// Two blank parts: the region, and the whole tiles around it that have to be drawn for it.
 pub fn blanks(
@@ -40,8 +40,8 @@ pub fn blanks(
 
 fn tile(scene: &Scene, plan: &Plan) -> [usize; 2] {
     match plan.engine {
-        _ if scene.stage.is_some() => [staging::TILE; 2],
-        _ if scene.world.is_empty() && plan.sky(scene).is_some() => STAR_TILE,
+        _ if scene.stage.is_some() => [stage_setup::TILE; 2],
+        _ if scene.world.is_empty() && plan.sky(scene).is_some() => starfield::TILE,
         Engine::Raster => raster::TILE,
         Engine::Whitted => [whitted::TILE; 2],
         Engine::Path => [path::TILE; 2],

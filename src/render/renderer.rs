@@ -5,11 +5,11 @@ use super::flat::{self, Flat};
 use super::plan::{self, Plan};
 use super::region;
 use super::solid::{Frame, Solid};
+use crate::engines::starfield::StarfieldRenderer;
 use crate::error::{Error, Result};
 use crate::job::{Engine, Job, Progress, Settings, Slice, Workers};
 use crate::picture::{Canvas, Encoding, Picture, Report};
 use crate::scene::Scene;
-use crate::shading::StarPainter;
 
 /// Draws pictures, keeping its threads, its memory and what it built for the last scene's meshes.
 ///
@@ -32,7 +32,7 @@ pub struct Renderer {
     pub(super) accelerator: Accelerator,
     pub(crate) solid: Solid,
     flat: Flat,
-    stars: StarPainter,
+    stars: StarfieldRenderer,
     /// The pixels behind the scene, or none if its background is one colour.
     backdrop: Vec<[u8; 4]>,
 }

@@ -14,7 +14,6 @@ mod local;
 mod maps;
 mod mesh_point;
 mod occlusion;
-mod starfield;
 mod surface;
 mod surroundings;
 pub mod wrapping;
@@ -24,7 +23,6 @@ pub use finish::Finish;
 pub use lighting::{Answer, Shadows};
 pub use lobes::Lobes;
 pub use local::{Lit, LitList};
-pub use starfield::{Sky, StarPainter, TILE as STAR_TILE};
 pub use surface::Surface;
 pub use surroundings::Surroundings;
 

@@ -5,20 +5,17 @@ use std::fs;
 
 use crate::support::imports::Crate;
 
-/// The folders of `src/engines` that hold what several engines share.
-const SHARED_BY_ENGINES: &[&str] = &["staging"];
-
 /// Folders that still have a circle. Take a folder out when its last circle is gone.
 const KNOWN_CIRCLES: &[&str] = &[
     "python/src",
     "src/cli",
     "src/engines/raster",
-    "src/engines/staging",
+    "src/engines/starfield",
+    "src/stage_setup",
     "src/formats",
     "src/picture",
     "src/scene",
     "src/shading",
-    "src/shading/starfield",
     "src/viewer",
     "src/visibility",
     "src/visibility/plane",
@@ -84,10 +81,7 @@ fn a_floor_uses_only_those_before_it_in_the_architectures_table() {
 
 #[test]
 fn no_engine_uses_another() {
-    let engine = |file: &str| {
-        let folder = file.strip_prefix("src/engines/")?.split_once('/')?.0;
-        (!SHARED_BY_ENGINES.contains(&folder)).then(|| folder.to_owned())
-    };
+    let engine = |file: &str| Some(file.strip_prefix("src/engines/")?.split_once('/')?.0.to_owned());
     let wrong = wrong_imports(&Crate::read("src"), |file, used| {
         engine(used).is_some()
             && engine(used) != engine(file)

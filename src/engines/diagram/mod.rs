@@ -6,18 +6,18 @@ mod sheet;
 
 use self::fan::Fan;
 use self::sheet::Sheet;
-use super::staging::Figure;
 use crate::job::{Job, PerWorker};
 use crate::picture::Canvas;
+use crate::stage_setup::DiagramContext;
 
 #[derive(Default)]
-pub struct Diagram {
+pub struct DiagramRenderer {
     pixels: PerWorker<Vec<[f32; 4]>>,
 }
 
-impl Diagram {
-    pub fn draw(&mut self, figure: &Figure<'_>, job: Job<'_>, canvas: Canvas<'_>) {
-        let lights = &figure.sheet.stage.lights;
+impl DiagramRenderer {
+    pub fn draw(&mut self, figure: &DiagramContext<'_>, job: Job<'_>, canvas: Canvas<'_>) {
+        let lights = &figure.context.stage.lights;
         self.pixels.provide_for(job.workers);
         job.progress.start((canvas.columns().len() * canvas.rows().len()) as u64);
         job.each_tile(canvas, (64, 64), &|tile| {

@@ -2,22 +2,22 @@
 
 use std::ops::Range;
 
-use crate::engines::staging::Figure;
 use crate::math::{DVec2, Vec3};
 use crate::picture::Tile;
+use crate::stage_setup::DiagramContext;
 
 pub struct Sheet<'a> {
     /// Its columns and its rows.
     pub extent: [Range<usize>; 2],
-    pub figure: &'a Figure<'a>,
+    pub figure: &'a DiagramContext<'a>,
     /// Premultiplied by alpha.
     pixels: &'a mut [[f32; 4]],
 }
 
 impl<'a> Sheet<'a> {
     /// It starts as the backdrop, or else the background.
-    pub fn new(tile: &Tile<'_>, figure: &'a Figure<'a>, pixels: &'a mut Vec<[f32; 4]>) -> Self {
-        let (film, (colour, alpha)) = (&figure.sheet.film, figure.sheet.film.empty_pixel());
+    pub fn new(tile: &Tile<'_>, figure: &'a DiagramContext<'a>, pixels: &'a mut Vec<[f32; 4]>) -> Self {
+        let (film, (colour, alpha)) = (&figure.context.film, figure.context.film.empty_pixel());
         pixels.clear();
         pixels.resize(tile.columns.len() * tile.rows.len(), colour.extend(alpha).into());
         let mut sheet = Self { extent: [tile.columns.clone(), tile.rows.clone()], figure, pixels };

@@ -2,10 +2,10 @@
 
 use super::device::{Gpu, Store};
 use super::record::records;
-use crate::engines::staging::Grid;
 use crate::error::Result;
 use crate::math::{Vec2, Vec3, Vec4};
 use crate::scene::stage::{self, Footing};
+use crate::stage_setup::Grid;
 
 records! {
     struct Sheet {

@@ -8,12 +8,12 @@ use super::device::{Gpu, Store};
 use super::kernel::{self, Kernel};
 use super::pacer::Pacer;
 use super::record::records;
-use crate::engines::staging::{Figure, Grid};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::{DVec2, Vec2, Vec3, Vec4};
 use crate::picture::Canvas;
 use crate::scene::stage::Light;
+use crate::stage_setup::{DiagramContext, Grid};
 
 records! {
     struct Bulb { colour: Vec3, radius: f32, position: Vec2, glow: f32, spare: u32 }
@@ -35,7 +35,7 @@ impl Diagram {
     pub fn draw(
         &mut self,
         (gpu, bands): (&Gpu, &mut Bands),
-        figure: &Figure<'_>,
+        figure: &DiagramContext<'_>,
         job: Job<'_>,
         canvas: Canvas<'_>,
     ) -> Result<Duration> {
@@ -44,7 +44,7 @@ impl Diagram {
         let stores = [&self.sheet, by_tile, shapes, edges, &self.bulbs, &self.lines];
         bands.each(
             gpu,
-            (&figure.sheet.film, gpu.largest as usize / size_of::<Vec4>()),
+            (&figure.context.film, gpu.largest as usize / size_of::<Vec4>()),
             job,
             canvas,
             |bands| {
@@ -58,13 +58,13 @@ impl Diagram {
     }
 
     /// Returns about the most steps that a pixel takes.
-    fn send(&mut self, gpu: &Gpu, figure: &Figure<'_>) -> Result<usize> {
+    fn send(&mut self, gpu: &Gpu, figure: &DiagramContext<'_>) -> Result<usize> {
         let (blockers, lights, pixel) =
-            (figure.sightlines.blockers(), &figure.sheet.stage.lights, figure.sheet.pixel());
+            (figure.sightlines.blockers(), &figure.context.stage.lights, figure.context.pixel());
         let (margin, [radius, glow]) =
             (pixel * 3.0 * figure.pen(), figure.bulb().map(|length| length as f32));
         self.grid.fill(
-            figure.sheet.size,
+            figure.context.size,
             pixel,
             blockers.iter().map(|blocker| [blocker.bounds[0] - margin, blocker.bounds[1] + margin]),
         );

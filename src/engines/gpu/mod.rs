@@ -28,7 +28,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::picture::{Canvas, Report};
 
-pub struct GpuPainter {
+pub struct GpuRenderer {
     pub gpu: Gpu,
     bands: Bands,
     whitted: whitted::Whitted,
@@ -36,7 +36,7 @@ pub struct GpuPainter {
     diagram: diagram::Diagram,
 }
 
-impl GpuPainter {
+impl GpuRenderer {
     pub fn open(allows_software: bool) -> Result<Self> {
         let (bands, whitted, stage, diagram) = Default::default();
         Ok(Self { gpu: Gpu::open(allows_software)?, bands, whitted, stage, diagram })

@@ -9,13 +9,13 @@ use super::device::{Gpu, Store};
 use super::kernel::{self, Kernel};
 use super::pacer::Pacer;
 use super::record::{NONE, number_of, records};
-use crate::engines::staging::shadow::{self, Caster};
-use crate::engines::staging::{self, Decal, Staging, stroke};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::{DVec2, Vec2, Vec3, Vec4, lattice};
 use crate::picture::Canvas;
 use crate::scene::stage::{self, Image};
+use crate::stage_setup::shadow::{self, Caster};
+use crate::stage_setup::{Decal, StageContext, Staging, stroke};
 
 /// A 4K picture is one band, so its buffers can be kept.
 const MOST_PIXELS: usize = 1 << 23;
@@ -60,7 +60,7 @@ impl LitStage {
     pub fn draw(
         &mut self,
         (gpu, bands): (&Gpu, &mut Bands),
-        sheet: &staging::Sheet<'_>,
+        sheet: &StageContext<'_>,
         job: Job<'_>,
         canvas: Canvas<'_>,
     ) -> Result<Duration> {
@@ -130,7 +130,7 @@ impl LitStage {
         Ok(())
     }
 
-    fn send_scenery(&mut self, gpu: &Gpu, sheet: &staging::Sheet<'_>) -> Result<usize> {
+    fn send_scenery(&mut self, gpu: &Gpu, sheet: &StageContext<'_>) -> Result<usize> {
         let (staging, sprites) = (&self.staging, &sheet.stage.sprites);
         let images = sprites.iter().flat_map(|sprite| sprite.normal_map.iter().chain([&sprite.image]));
         self.atlas.hold(gpu, images.map(Image::texture))?;

@@ -2,10 +2,10 @@
 
 use super::layers::Layers;
 use super::place::{CELLS, Place, TILE, columns_from};
-use crate::engines::staging::stroke;
 use crate::math::lanes::*;
 use crate::math::{DVec2, Vec3, Vec3s};
 use crate::scene::stage::{Blocker, Footing};
+use crate::stage_setup::stroke;
 use crate::visibility::NOTHING;
 
 #[simd]

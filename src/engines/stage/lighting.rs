@@ -3,10 +3,10 @@
 use super::ground::Ground;
 use super::place::{CELLS, Place, Planes, TILE, columns_from};
 use super::umbra::{Bands, Pixels};
-use crate::engines::staging::Torch;
-use crate::engines::staging::shadow::{Overlap, Window};
 use crate::math::lanes::*;
 use crate::math::{Vec2, Vec3, Vec3s};
+use crate::stage_setup::Torch;
+use crate::stage_setup::shadow::{Overlap, Window};
 
 #[derive(Default)]
 pub struct Lighting {

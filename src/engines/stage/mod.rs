@@ -18,15 +18,15 @@ use self::ground::Ground;
 use self::layers::Layers;
 use self::lighting::Lighting;
 use self::place::{CELLS, Place, TILE};
-use super::staging::{Sheet, Staging};
 use crate::error::Result;
 use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
 use crate::math::{DVec2, Vec3s, dispatch, lattice};
 use crate::picture::{Canvas, Tile};
+use crate::stage_setup::{StageContext, Staging};
 
 #[derive(Default)]
-pub struct StagePainter {
+pub struct StageRenderer {
     staging: Staging,
     /// For each tile.
     grounds: Vec<Mutex<Ground>>,
@@ -44,8 +44,8 @@ struct Scratch {
     sums: [Vec<f32>; 4],
 }
 
-impl StagePainter {
-    pub fn draw(&mut self, sheet: &Sheet<'_>, job: Job<'_>, canvas: Canvas<'_>) -> Result<()> {
+impl StageRenderer {
+    pub fn draw(&mut self, sheet: &StageContext<'_>, job: Job<'_>, canvas: Canvas<'_>) -> Result<()> {
         let (pixel, [across, down]) =
             (sheet.pixel(), [sheet.size.0, sheet.size.1].map(|side| (side as usize).div_ceil(TILE)));
         self.scratch.provide_for(job.workers);
@@ -69,7 +69,7 @@ impl StagePainter {
     fn paint<S: Simd>(
         &self,
         simd: S,
-        sheet: &Sheet<'_>,
+        sheet: &StageContext<'_>,
         tile: usize,
         place: &Place,
         layers: &mut Layers,
@@ -98,7 +98,7 @@ impl StagePainter {
     fn draw_tile<S: Simd>(
         &self,
         simd: S,
-        sheet: &Sheet<'_>,
+        sheet: &StageContext<'_>,
         pixel: DVec2,
         job: Job<'_>,
         scratch: &mut Scratch,

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-pub use crate::engines::staging::TILE;
 use crate::math::lanes::*;
 use crate::math::lattice::SUBPIXELS;
 use crate::math::{DVec2, Vec3, Vec3s};
 use crate::picture::Tile;
+pub use crate::stage_setup::TILE;
 
 pub const CELLS: usize = TILE * TILE;
 

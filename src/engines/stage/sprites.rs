@@ -2,12 +2,12 @@
 
 use super::layers::Layers;
 use super::place::{Place, TILE, columns_from};
-use crate::engines::staging::Decal;
 use crate::math::lanes::*;
 use crate::math::{Mat3, Vec2, Vec3, Vec3s};
 use crate::scene::Mip;
 use crate::scene::stage::{Image, Sprite};
 use crate::shading::bilinear;
+use crate::stage_setup::Decal;
 
 #[simd]
 pub fn paint<S: Simd>(simd: S, sprite: &Sprite, place: &Place, layers: &mut Layers) {

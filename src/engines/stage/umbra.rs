@@ -3,10 +3,10 @@
 //! From a pixel, a light with a size is a disk, and each caster hides one vertical band of it. A band is a pair of
 //! shares of the disk's area, from its left. The bands' union is exact, so overlaps count once and joints leak nothing.
 
-use crate::engines::staging::Torch;
-use crate::engines::staging::shadow::{Caster, Shadow};
 use crate::math::lanes::*;
 use crate::math::{Vec2, Vec3, Vec3s};
+use crate::stage_setup::Torch;
+use crate::stage_setup::shadow::{Caster, Shadow};
 
 /// Beyond this many bands at one pixel, the last two are taken as one.
 const MOST_BANDS: usize = 48;

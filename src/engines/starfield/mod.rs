@@ -23,7 +23,7 @@ use crate::scene::{Starfield, Time};
 pub const TILE: [usize; 2] = [128, 64];
 
 /// A starfield in one frame.
-pub struct Sky<'a> {
+pub struct StarfieldContext<'a> {
     pub field: &'a Starfield,
     pub time: Time,
     pub size: (u32, u32),
@@ -35,14 +35,14 @@ pub struct Sky<'a> {
 
 /// Draws skies, keeping its memory between frames.
 #[derive(Default)]
-pub struct StarPainter {
+pub struct StarfieldRenderer {
     bins: Bins,
     plates: PerWorker<Plate>,
 }
 
-impl StarPainter {
+impl StarfieldRenderer {
     /// Draws a sky that is the whole picture.
-    pub fn draw(&mut self, sky: &Sky<'_>, job: Job<'_>, canvas: Canvas<'_>) -> Result<()> {
+    pub fn draw(&mut self, sky: &StarfieldContext<'_>, job: Job<'_>, canvas: Canvas<'_>) -> Result<()> {
         job.progress.start(
             bins::grid((canvas.columns().len() as u32, canvas.rows().len() as u32))
                 .into_iter()
@@ -54,7 +54,7 @@ impl StarPainter {
     /// Makes `pixels` the sky's RGBA, row by row, of which these rows are drawn. The progress is left to what is drawn in front.
     pub fn draw_backdrop(
         &mut self,
-        sky: &Sky<'_>,
+        sky: &StarfieldContext<'_>,
         job: Job<'_>,
         rows: Range<usize>,
         pixels: &mut Vec<[u8; 4]>,
@@ -71,7 +71,7 @@ impl StarPainter {
 
     fn paint(
         &mut self,
-        sky: &Sky<'_>,
+        sky: &StarfieldContext<'_>,
         job: Job<'_>,
         canvas: Canvas<'_>,
         progress_per_tile: u64,

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::Sheet;
+use super::StageContext;
 use crate::error::{Error, Result};
 use crate::job::Workers;
 use crate::limits;
@@ -16,9 +16,9 @@ const SLATE: Vec3 = Vec3::new(0.22, 0.26, 0.34);
 const BULB: f64 = 7.0;
 const GLOW: f64 = 48.0;
 
-pub struct Figure<'a> {
+pub struct DiagramContext<'a> {
     /// Its film has one sample, and the diagram's own background.
-    pub sheet: Sheet<'a>,
+    pub context: StageContext<'a>,
     /// From each light; more than 0.
     pub rays: usize,
     /// From the stage's units to pixels.
@@ -28,9 +28,9 @@ pub struct Figure<'a> {
     pub sightlines: Sightlines,
 }
 
-impl<'a> Figure<'a> {
-    pub fn new(mut sheet: Sheet<'a>, rays: u32, workers: &Workers) -> Result<Self> {
-        let (stage, total) = (sheet.stage, u64::from(rays) * sheet.stage.lights.len() as u64);
+impl<'a> DiagramContext<'a> {
+    pub fn new(mut context: StageContext<'a>, rays: u32, workers: &Workers) -> Result<Self> {
+        let (stage, total) = (context.stage, u64::from(rays) * context.stage.lights.len() as u64);
         if rays > limits::RAYS || total > limits::DIAGRAM_RAYS {
             return Err(Error::settings(format!(
                 "{rays} rays a light, {total} in all, are past the limit of {} a light and {} in all",
@@ -38,13 +38,13 @@ impl<'a> Figure<'a> {
                 limits::DIAGRAM_RAYS
             )));
         }
-        sheet.film.samples = 1;
-        sheet.film.background =
-            sheet.floor.map_or(sheet.film.background, |floor| floor * Vec3::from(stage.ambient));
-        let scale = DVec2::new(sheet.size.0.into(), sheet.size.1.into())
+        context.film.samples = 1;
+        context.film.background =
+            context.floor.map_or(context.film.background, |floor| floor * Vec3::from(stage.ambient));
+        let scale = DVec2::new(context.size.0.into(), context.size.1.into())
             / DVec2::new(stage.size.0.into(), stage.size.1.into());
         let mut figure = Self {
-            sheet,
+            context,
             rays: rays as usize,
             scale,
             lengths: Vec::new(),
@@ -87,6 +87,6 @@ impl<'a> Figure<'a> {
     /// A blocker's colour, and the opacity within its rim.
     pub fn fill(&self, blocker: &Blocker) -> (Vec3, f64) {
         let plain = if blocker.tint == Vec3::ZERO { SLATE } else { blocker.tint };
-        (self.sheet.colour_of(blocker).unwrap_or(plain), 1.0 - 0.7 * f64::from(blocker.tint.max_element()))
+        (self.context.colour_of(blocker).unwrap_or(plain), 1.0 - 0.7 * f64::from(blocker.tint.max_element()))
     }
 }

@@ -6,7 +6,7 @@
 use super::bins::Bins;
 use super::flight::{Flight, Stars, pixels_between};
 use super::trail::Trail;
-use super::{Sky, TILE};
+use super::{StarfieldContext, TILE};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::Tile;
@@ -50,7 +50,7 @@ impl Plate {
     pub fn draw<S: Simd>(
         &mut self,
         simd: S,
-        sky: &Sky<'_>,
+        sky: &StarfieldContext<'_>,
         flight: &Flight,
         bins: &Bins,
         tile: &mut Tile<'_>,
@@ -109,7 +109,7 @@ impl Plate {
     }
 
     #[inline(always)]
-    fn develop<S: Simd>(&self, simd: S, sky: &Sky<'_>, tile: &mut Tile<'_>) {
+    fn develop<S: Simd>(&self, simd: S, sky: &StarfieldContext<'_>, tile: &mut Tile<'_>) {
         let (far, to_near) =
             (Vec3s::splat(simd, sky.field.far), Vec3s::splat(simd, sky.field.near - sky.field.far));
         let (left, width, background) = (tile.columns.start, tile.columns.len(), sky.background);

@@ -3,7 +3,7 @@
 //! Stars set out from depth 1 at even intervals, each as the nearest one ends, and take their x and y from a hash
 //! of their serial number. So they are always in order of depth, and the time alone says which are under way.
 
-use super::Sky;
+use super::StarfieldContext;
 use crate::math::lanes::*;
 use crate::math::sampling::{fraction, mix, stream};
 
@@ -45,7 +45,7 @@ pub struct Stars<S: Simd> {
 }
 
 impl Flight {
-    pub fn new(sky: &Sky<'_>) -> Self {
+    pub fn new(sky: &StarfieldContext<'_>) -> Self {
         let field = sky.field;
         let spacing = (1.0 - NEAREST) / f64::from(field.count.max(1));
         let ended = sky.time.wrapped(field.speed / spacing, SERIALS);

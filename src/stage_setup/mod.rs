@@ -9,11 +9,11 @@ mod torch;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use self::decal::Decal;
-pub use self::figure::Figure;
+pub use self::figure::DiagramContext;
 pub use self::grid::{Grid, TILE};
 pub use self::torch::Torch;
-use super::Film;
 use crate::error::{Error, Result};
+use crate::film::Film;
 use crate::job::{Job, Pass};
 use crate::limits;
 use crate::math::{DVec2, Vec3};
@@ -21,7 +21,7 @@ use crate::scene::Stage;
 use crate::scene::stage::{Blocker, Occluder, Sprite};
 
 /// One frame of a checked stage, with every setting decided.
-pub struct Sheet<'a> {
+pub struct StageContext<'a> {
     pub stage: &'a Stage,
     pub size: (u32, u32),
     /// Anything but depth.
@@ -32,7 +32,7 @@ pub struct Sheet<'a> {
     pub film: Film<'a>,
 }
 
-impl Sheet<'_> {
+impl StageContext<'_> {
     /// A pixel's sides on the stage.
     pub fn pixel(&self) -> DVec2 {
         let [stage, picture] =
@@ -66,17 +66,17 @@ pub struct Staging {
 
 impl Staging {
     /// Says whether anything has changed, and calls `forget` with each tile that looks different for it.
-    pub fn arrange(&mut self, sheet: &Sheet<'_>, mut forget: impl FnMut(usize)) -> bool {
-        let pixel = sheet.pixel();
-        let (stage, setting) = (sheet.stage, (sheet.size, pixel, sheet.floor));
+    pub fn arrange(&mut self, context: &StageContext<'_>, mut forget: impl FnMut(usize)) -> bool {
+        let pixel = context.pixel();
+        let (stage, setting) = (context.stage, (context.size, pixel, context.floor));
         if setting == self.setting && stage.sprites == self.sprites && stage.occluders == self.occluders {
             return false;
         }
         let earlier = std::mem::replace(&mut self.blockers, stage.blockers());
         let painted =
             |blocker: &Blocker| [blocker.bounds[0] - stroke(pixel), blocker.bounds[1] + stroke(pixel)];
-        self.sprites_by_tile.fill(sheet.size, pixel, stage.sprites.iter().map(Decal::bounds));
-        self.blockers_by_tile.fill(sheet.size, pixel, self.blockers.iter().map(painted));
+        self.sprites_by_tile.fill(context.size, pixel, stage.sprites.iter().map(Decal::bounds));
+        self.blockers_by_tile.fill(context.size, pixel, self.blockers.iter().map(painted));
 
         let mut forget = |bounds: [DVec2; 2]| self.sprites_by_tile.tiles_under(bounds).for_each(&mut forget);
         if setting != self.setting {
@@ -106,15 +106,15 @@ impl Staging {
         true
     }
 
-    pub fn light_torches(&mut self, sheet: &Sheet<'_>, job: Job<'_>) -> Result<()> {
-        let lights = if sheet.pass == Pass::Colour { &sheet.stage.lights[..] } else { &[] };
-        let blockers = if sheet.shadows { &self.blockers[..] } else { &[] };
+    pub fn light_torches(&mut self, context: &StageContext<'_>, job: Job<'_>) -> Result<()> {
+        let lights = if context.pass == Pass::Colour { &context.stage.lights[..] } else { &[] };
+        let blockers = if context.shadows { &self.blockers[..] } else { &[] };
         let shadows = AtomicUsize::new(0);
         self.torches.resize_with(lights.len(), Torch::default);
         job.workers.each_run(&mut self.torches, 8, |first, torches| {
             for (torch, light) in torches.iter_mut().zip(&lights[first..]) {
                 if shadows.load(Relaxed) <= limits::STAGE_SHADOWS {
-                    torch.light(light, blockers, sheet.stage.size);
+                    torch.light(light, blockers, context.stage.size);
                     shadows.fetch_add(torch.shadows.len(), Relaxed);
                 }
             }
@@ -126,7 +126,7 @@ impl Staging {
                 "the lights cast more shadows than the limit of {limit} edges in all"
             )));
         }
-        self.torches_by_tile.fill(sheet.size, sheet.pixel(), self.torches.iter().map(Torch::bounds));
+        self.torches_by_tile.fill(context.size, context.pixel(), self.torches.iter().map(Torch::bounds));
         Ok(())
     }
 }
