@@ -5,20 +5,20 @@ use crate::error::{Error, Result};
 use crate::formats::{Changes, Text};
 use crate::scene::Scene;
 
-/// Older steps can no longer be undone.
+/// How many steps can be undone.
 const HISTORY: usize = 200;
 
 pub struct Document {
     pub source: Source,
     pub scene: Scene,
-    /// The scene and the text as they were read. Every save starts from these, so undoing can go back past one.
-    read: Scene,
+    /// The scene and its text as loaded. Every save is a diff against these, so undo can go back past a save.
+    loaded: Scene,
     pub text: Option<Text>,
     saved: Changes,
     undo: Vec<Scene>,
     redo: Vec<Scene>,
-    /// Why the latest text could not be read. The scene is then the last good one.
-    pub fault: Option<Error>,
+    /// Why the latest reload failed. The scene is then the last valid one.
+    pub load_error: Option<Error>,
 }
 
 impl Document {
@@ -26,44 +26,44 @@ impl Document {
         let (scene, text) = source.read(None)?;
         Ok(Self {
             source,
-            read: scene.clone(),
+            loaded: scene.clone(),
             scene,
             text,
             saved: Changes::default(),
             undo: Vec::new(),
             redo: Vec::new(),
-            fault: None,
+            load_error: None,
         })
     }
 
-    /// Reads the source again, or this text in its place, and drops the edits. It says whether that worked.
+    /// Reads the source again, or this text in place of it, and drops the edits. Returns whether it succeeded.
     pub fn reload(&mut self, text: Option<&[u8]>) -> bool {
-        self.fault = self
+        self.load_error = self
             .source
             .read(text)
             .map(|(scene, text)| {
-                (self.read, self.scene, self.text, self.saved) =
+                (self.loaded, self.scene, self.text, self.saved) =
                     (scene.clone(), scene, text, Changes::default());
                 self.undo.clear();
                 self.redo.clear();
             })
             .err();
-        self.fault.is_none()
+        self.load_error.is_none()
     }
 
     pub fn changes(&self) -> Changes {
-        Changes::between(&self.read, &self.scene)
+        Changes::between(&self.loaded, &self.scene)
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
         !(self.undo.is_empty() && self.redo.is_empty()) && self.changes() != self.saved
     }
 
-    pub fn note_save(&mut self) {
+    pub fn mark_saved(&mut self) {
         self.saved = self.changes();
     }
 
-    /// Makes what follows, up to the next call, one step to undo.
+    /// Starts an undo step, which lasts until the next call.
     pub fn begin_edit(&mut self) {
         if self.undo.len() == HISTORY {
             self.undo.remove(0);
@@ -82,7 +82,7 @@ impl Document {
         self.redo.clear();
     }
 
-    /// Says whether there was a step.
+    /// Returns whether there was a step to undo.
     pub fn undo(&mut self) -> bool {
         self.undo.pop().map(|scene| self.redo.push(std::mem::replace(&mut self.scene, scene))).is_some()
     }

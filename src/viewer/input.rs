@@ -1,19 +1,19 @@
-//! What a shell tells the viewer, and what it is asked in return.
+//! The events that a shell (a window or a web page) sends to the viewer, and the requests that it gets back.
 
-/// Something that the user did. Places are in the frame's pixels, from its top left.
+/// Something that the user did. Positions are in the frame's pixels, from its top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     /// The frame must have this size.
     Resized {
-        /// In the screen's own pixels.
+        /// In physical pixels.
         width: u32,
-        /// In the screen's own pixels.
+        /// In physical pixels.
         height: u32,
-        /// How many of them make one pixel of an ordinary screen.
+        /// Physical pixels per logical pixel.
         scale: f64,
     },
-    /// The pointer is now here.
+    /// The pointer moved to this position.
     Moved([f64; 2]),
     /// A key or a button went down. One that is down already is ignored, since the viewer repeats keys itself.
     Pressed(Key),
@@ -42,7 +42,7 @@ pub enum Key {
     Left,
     Right,
     Shift,
-    /// Or Command.
+    /// Control, or Command on a Mac.
     Control,
     LeftButton,
     MiddleButton,
@@ -66,14 +66,14 @@ pub enum Request {
 
 /// The pointer, and the keys that are down.
 #[derive(Default)]
-pub struct Hands {
+pub struct InputState {
     pub pointer: [f64; 2],
-    /// Each with the seconds since it was pressed.
+    /// Each key that is down, with the seconds since it was pressed.
     held: Vec<(Key, f64)>,
 }
 
 impl Key {
-    /// The same for a key with Shift and without, so that its release always matches its press.
+    /// Maps a key's shifted and unshifted forms to one, so that its release always matches its press.
     pub(super) fn unshifted(self) -> Self {
         match self {
             Self::Character('=') => Self::Character('+'),
@@ -84,11 +84,11 @@ impl Key {
     }
 }
 
-impl Hands {
+impl InputState {
     const REPEAT_DELAY: f64 = 0.25;
-    const REPEATS_A_SECOND: f64 = 15.0;
+    const REPEATS_PER_SECOND: f64 = 15.0;
 
-    pub fn holds(&self, key: Key) -> bool {
+    pub fn is_down(&self, key: Key) -> bool {
         self.held.iter().any(|held| held.0 == key)
     }
 
@@ -96,9 +96,9 @@ impl Hands {
         self.held.iter().map(|held| held.0)
     }
 
-    /// Says whether it was up.
+    /// Returns whether the key was up.
     pub fn press(&mut self, key: Key) -> bool {
-        let was_up = !self.holds(key);
+        let was_up = !self.is_down(key);
         self.held.extend(was_up.then_some((key, 0.0)));
         was_up
     }
@@ -107,12 +107,12 @@ impl Hands {
         self.held.retain(|held| held.0 != key);
     }
 
-    /// Lets time pass, and says how many presses, whole or not, each key repeated meanwhile.
-    pub fn wait(&mut self, seconds: f64) -> Vec<(Key, f64)> {
+    /// Advances time. Returns each repeating key with its number of repeats, which may be fractional.
+    pub fn advance(&mut self, seconds: f64) -> Vec<(Key, f64)> {
         self.held.iter_mut().for_each(|held| held.1 += seconds);
         let repeating = self.held.iter().filter(|held| held.1 > Self::REPEAT_DELAY && seconds > 0.0);
         repeating
-            .map(|&(key, held)| (key, seconds.min(held - Self::REPEAT_DELAY) * Self::REPEATS_A_SECOND))
+            .map(|&(key, held)| (key, seconds.min(held - Self::REPEAT_DELAY) * Self::REPEATS_PER_SECOND))
             .collect()
     }
 }

@@ -1,36 +1,36 @@
-//! Moving a 3D camera.
+//! Orbit, pan, zoom and fly controls of a 3D camera. Drags are measured in viewport heights, with y down.
 
 use crate::job::Settings;
 use crate::math::{Bounds, DMat3, DVec2, DVec3};
 use crate::scene::Camera;
 
-/// The view never comes nearer than this to straight up or down, in radians.
-const POLE: f64 = 0.01;
+/// The least angle between the view direction and the up axis, in radians.
+const MIN_POLAR_ANGLE: f64 = 0.01;
 
-/// The settings with this camera's place, so that nothing frames or orbits it again.
-pub fn held(settings: &Settings, camera: &Camera) -> Settings {
+/// The settings pinned to this camera, so that automatic framing and turntables no longer move it.
+pub fn with_camera(settings: &Settings, camera: &Camera) -> Settings {
     let settings = Settings { azimuth: None, elevation: None, turntable: None, ..settings.clone() };
     settings.eye(camera.eye.into()).target(camera.target.into()).up(camera.up.into())
 }
 
-/// Drags are in heights of the picture, with y down.
+/// Turns the eye about the target, by 4 radians per viewport height.
 pub fn orbit(camera: Camera, drag: DVec2) -> Camera {
-    Camera { eye: camera.target - turned(&camera, drag * 4.0), ..camera }
+    Camera { eye: camera.target - rotated_view(&camera, drag * 4.0), ..camera }
 }
 
 pub fn look(camera: Camera, drag: DVec2) -> Camera {
-    Camera { target: camera.eye + turned(&camera, drag * 1.5), ..camera }
+    Camera { target: camera.eye + rotated_view(&camera, drag * 1.5), ..camera }
 }
 
-/// The line from the eye to the target, turned right and down by these radians.
-fn turned(camera: &Camera, angles: DVec2) -> DVec3 {
-    let (line, up) = (camera.target - camera.eye, camera.up.normalize());
-    let from_top = line.angle_between(up);
-    let dip = (from_top + angles.y).clamp(POLE, std::f64::consts::PI - POLE) - from_top;
-    DMat3::from_axis_angle(up, -angles.x) * DMat3::from_axis_angle(camera.axes().x_axis, -dip) * line
+/// The vector from the eye to the target, after a yaw to the right and a pitch downward, in radians.
+fn rotated_view(camera: &Camera, angles: DVec2) -> DVec3 {
+    let (view, up) = (camera.target - camera.eye, camera.up.normalize());
+    let polar = view.angle_between(up);
+    let pitch = (polar + angles.y).clamp(MIN_POLAR_ANGLE, std::f64::consts::PI - MIN_POLAR_ANGLE) - polar;
+    DMat3::from_axis_angle(up, -angles.x) * DMat3::from_axis_angle(camera.axes().x_axis, -pitch) * view
 }
 
-/// What a drag covers in the plane that faces the camera through this point.
+/// The world-space vector of a drag, in the plane through `point` that faces the camera.
 pub fn across_view(camera: &Camera, point: DVec3, drag: DVec2) -> DVec3 {
     let axes = camera.axes();
     let depth = ((if camera.is_ortho { camera.target } else { point }) - camera.eye).dot(axes.z_axis).abs();
@@ -38,31 +38,31 @@ pub fn across_view(camera: &Camera, point: DVec3, drag: DVec2) -> DVec3 {
 }
 
 pub fn pan(camera: Camera, drag: DVec2) -> Camera {
-    shifted(camera, -across_view(&camera, camera.target, drag))
+    translated(camera, -across_view(&camera, camera.target, drag))
 }
 
-/// `way` is rightward, upward and forward, in distances to the target.
-pub fn fly(camera: Camera, way: DVec3) -> Camera {
+/// `movement` is rightward, upward and forward, in units of the distance to the target.
+pub fn fly(camera: Camera, movement: DVec3) -> Camera {
     let axes = DMat3 { y_axis: camera.up.normalize(), ..camera.axes() };
-    shifted(camera, axes * way * camera.eye.distance(camera.target))
+    translated(camera, axes * movement * camera.eye.distance(camera.target))
 }
 
-fn shifted(camera: Camera, by: DVec3) -> Camera {
-    Camera { eye: camera.eye + by, target: camera.target + by, ..camera }
+fn translated(camera: Camera, offset: DVec3) -> Camera {
+    Camera { eye: camera.eye + offset, target: camera.target + offset, ..camera }
 }
 
-/// The distance stays within a wide range about the scene's `size`.
+/// Dollies by 12% a click. The distance stays from 0.0001 to 1,000 times the scene's `size`.
 pub fn zoom(camera: Camera, clicks: f64, size: f64) -> Camera {
     let (back, distance) = (camera.eye - camera.target).normalize_and_length();
-    let (least, most) = ((size * 1e-4).min(distance), (size * 1e3).max(distance));
-    Camera { eye: camera.target + back * (distance * libm::pow(0.88, clicks)).clamp(least, most), ..camera }
+    let (min, max) = ((size * 1e-4).min(distance), (size * 1e3).max(distance));
+    Camera { eye: camera.target + back * (distance * libm::pow(0.88, clicks)).clamp(min, max), ..camera }
 }
 
-/// Shows all of `bounds` from the same side.
+/// Fits `bounds` in view, and keeps the view direction.
 pub fn frame(camera: Camera, bounds: Bounds, aspect: f64) -> Camera {
     if bounds.is_empty() {
         camera
     } else {
-        shifted(camera, bounds.centre() - camera.target).fitted(bounds.corners(), aspect, true)
+        translated(camera, bounds.centre() - camera.target).fitted(bounds.corners(), aspect, true)
     }
 }

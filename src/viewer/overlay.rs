@@ -1,23 +1,23 @@
-//! Putting the frame together: the picture, the selection, the help and the messages.
+//! Compositing the frame: the picture, the selection outline, the help and the messages.
 
-use super::Viewer;
-use super::controls::Mode;
-use super::panel::{AMBER, Corner, GREY, Line, RED, Screen, WHITE};
-use crate::error::Error;
+use super::interaction::Mode;
+use super::message::error_lines;
+use super::panel::{AMBER, Anchor, GREY, Line, Screen, WHITE};
+use super::state::Viewer;
 
-/// Around a stage whose shape is not the window's.
+/// The colour of the letterbox bars around a stage.
 const BORDER: [u8; 4] = [10, 11, 14, 255];
 
-type Keys = &'static [(&'static str, &'static str)];
+type Bindings = &'static [(&'static str, &'static str)];
 
-const EVERYWHERE: Keys = &[
+const EVERYWHERE: Bindings = &[
     ("Ctrl-Z, Ctrl-Y", "undo, redo"),
     ("Ctrl-S, E", "save the scene, export the picture"),
     ("Space", "pause"),
     ("H, Esc", "close this help, quit"),
 ];
 
-fn keys_of(mode: Mode) -> Keys {
+fn bindings_of(mode: Mode) -> Bindings {
     match mode {
         Mode::World => &[
             ("Drag, right-drag", "orbit, pan"),
@@ -45,15 +45,6 @@ fn keys_of(mode: Mode) -> Keys {
     }
 }
 
-pub fn lines_of(error: &Error) -> Vec<Line> {
-    error
-        .to_string()
-        .lines()
-        .take(16)
-        .map(|line| vec![(line.into(), if line.contains(" |") { WHITE } else { RED })])
-        .collect()
-}
-
 impl Viewer {
     pub(super) fn compose(&mut self) {
         let ((left, top), (width, height)) = self.picture_area();
@@ -66,14 +57,14 @@ impl Viewer {
         for (line, drawn) in pixels
             .chunks_mut(stride)
             .skip(top as usize)
-            .zip(self.easel.rgba.as_chunks().0.chunks_exact(width as usize))
+            .zip(self.progressive.rgba.as_chunks().0.chunks_exact(width as usize))
         {
             line[left as usize..][..drawn.len()].copy_from_slice(drawn);
         }
         self.outline.draw(pixels, stride);
         let mut screen = Screen { pixels, width: stride, scale: self.scale };
-        screen.panel(&help, Corner::TopLeft);
-        screen.panel(&notes, Corner::BottomLeft);
+        screen.panel(&help, Anchor::TopLeft);
+        screen.panel(&notes, Anchor::BottomLeft);
     }
 
     fn help(&self) -> Vec<Line> {
@@ -81,27 +72,30 @@ impl Viewer {
             return Vec::new();
         }
         let status = self.status();
-        let mut figures =
+        let mut stats =
             format!("{:.1} ms a frame, {} per pixel", status.frame_time.as_secs_f64() * 1e3, status.samples);
-        figures.extend(status.engine.map(|engine| format!(", {engine}, {} triangles", status.triangles)));
-        figures += if status.adapter.is_some() { ", GPU" } else { ", CPU" };
+        stats.extend(status.engine.map(|engine| format!(", {engine}, {} triangles", status.triangles)));
+        stats += if status.adapter.is_some() { ", GPU" } else { ", CPU" };
         let keys =
-            keys_of(self.mode()).iter().chain(self.demo.map(|_| &("Tab", "next demo"))).chain(EVERYWHERE);
+            bindings_of(self.mode()).iter().chain(self.demo.map(|_| &("Tab", "next demo"))).chain(EVERYWHERE);
         let keys =
             keys.map(|(keys, effect)| vec![(format!("{keys:<18}"), AMBER), (effect.to_string(), WHITE)]);
-        [vec![(status.name, WHITE)], vec![(figures, GREY)], Vec::new()].into_iter().chain(keys).collect()
+        [vec![(status.name, WHITE)], vec![(stats, GREY)], Vec::new()].into_iter().chain(keys).collect()
     }
 
     fn notes(&self) -> Vec<Line> {
         let grab = self.controls.grab.as_ref().map(|grab| {
-            let way = grab.constraint.map_or("freely".into(), |(axis, is_across)| {
+            let constraint = grab.constraint.map_or("freely".into(), |(axis, is_across)| {
                 format!("{} {}", if is_across { "across" } else { "along" }, ["X", "Y", "Z"][axis])
             });
-            format!("Moving {way}. X, Y or Z picks an axis; click confirms, Esc cancels")
+            format!("Moving {constraint}. X, Y or Z picks an axis; click confirms, Esc cancels")
         });
         let states = [grab, self.export.as_ref().map(|_| "Exporting...".into())];
-        let fault = self.document.fault.iter().flat_map(lines_of);
+        let load_error = self.document.load_error.iter().flat_map(error_lines);
         let message = self.message.iter().flat_map(|message| message.lines.clone());
-        fault.chain(states.into_iter().flatten().map(|state| vec![(state, AMBER)])).chain(message).collect()
+        load_error
+            .chain(states.into_iter().flatten().map(|state| vec![(state, AMBER)]))
+            .chain(message)
+            .collect()
     }
 }

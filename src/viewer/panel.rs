@@ -2,18 +2,18 @@
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-pub type Ink = [u8; 3];
+pub type Rgb = [u8; 3];
 
-pub const WHITE: Ink = [236, 238, 242];
-pub const GREY: Ink = [160, 168, 182];
-pub const AMBER: Ink = [255, 196, 96];
-pub const RED: Ink = [255, 138, 128];
-const SHADE: Ink = [12, 14, 20];
+pub const WHITE: Rgb = [236, 238, 242];
+pub const GREY: Rgb = [160, 168, 182];
+pub const AMBER: Rgb = [255, 196, 96];
+pub const RED: Rgb = [255, 138, 128];
+const PANEL: Rgb = [12, 14, 20];
 
-/// Pieces of text, each in its colour.
-pub type Line = Vec<(String, Ink)>;
+/// Runs of text, each with its colour.
+pub type Line = Vec<(String, Rgb)>;
 
-pub enum Corner {
+pub enum Anchor {
     TopLeft,
     BottomLeft,
 }
@@ -25,47 +25,49 @@ pub struct Screen<'a> {
 }
 
 impl Screen<'_> {
-    /// Long lines wrap, and those that do not fit are left out.
-    pub fn panel(&mut self, lines: &[Line], corner: Corner) {
+    /// Draws a panel. Long lines wrap, and lines that do not fit are dropped.
+    pub fn panel(&mut self, lines: &[Line], anchor: Anchor) {
         let font = if self.scale >= 1.5 { RasterHeight::Size32 } else { RasterHeight::Size20 };
         let (advance, leading, height) =
             (get_raster_width(FontWeight::Regular, font), font.val(), self.pixels.len() / self.width);
         let (margin, columns) = (advance, (self.width / advance).saturating_sub(4));
         let letters = |line: &Line| {
-            line.iter().flat_map(|(text, ink)| text.chars().map(|letter| (letter, *ink))).collect::<Vec<_>>()
+            line.iter()
+                .flat_map(|(text, colour)| text.chars().map(|letter| (letter, *colour)))
+                .collect::<Vec<_>>()
         };
         let wrapped = |line: &Line| wrap(&letters(line), columns.max(1));
         let rows: Vec<_> =
             lines.iter().flat_map(wrapped).take(height.saturating_sub(4 * margin) / leading).collect();
         let Some(longest) = rows.iter().map(Vec::len).max().filter(|_| columns > 0) else { return };
 
-        let (wide, tall) = (longest * advance + 2 * margin, rows.len() * leading + 2 * margin);
-        let top = match corner {
-            Corner::TopLeft => margin,
-            Corner::BottomLeft => height - margin - tall,
+        let (panel_width, panel_height) = (longest * advance + 2 * margin, rows.len() * leading + 2 * margin);
+        let top = match anchor {
+            Anchor::TopLeft => margin,
+            Anchor::BottomLeft => height - margin - panel_height,
         };
-        for line in self.pixels.chunks_mut(self.width).skip(top).take(tall) {
-            line[margin..margin + wide].iter_mut().for_each(|pixel| blend(pixel, SHADE, 220));
+        for line in self.pixels.chunks_mut(self.width).skip(top).take(panel_height) {
+            line[margin..margin + panel_width].iter_mut().for_each(|pixel| blend(pixel, PANEL, 220));
         }
         for (row, letters) in rows.iter().enumerate() {
-            for (column, &(letter, ink)) in letters.iter().enumerate() {
+            for (column, &(letter, colour)) in letters.iter().enumerate() {
                 let glyph = [if letter.is_whitespace() { ' ' } else { letter }, '?']
                     .into_iter()
                     .find_map(|letter| get_raster(letter, FontWeight::Regular, font));
                 let lines = self.pixels.chunks_mut(self.width).skip(top + margin + row * leading);
-                for (line, shares) in lines.zip(glyph.iter().flat_map(|glyph| glyph.rows())) {
+                for (line, coverages) in lines.zip(glyph.iter().flat_map(|glyph| glyph.rows())) {
                     line[2 * margin + column * advance..]
                         .iter_mut()
-                        .zip(shares)
-                        .for_each(|(pixel, &share)| blend(pixel, ink, share));
+                        .zip(coverages)
+                        .for_each(|(pixel, &alpha)| blend(pixel, colour, alpha));
                 }
             }
         }
     }
 }
 
-/// Breaks at spaces where it can.
-fn wrap(mut letters: &[(char, Ink)], columns: usize) -> Vec<Vec<(char, Ink)>> {
+/// Wraps a line, at spaces where it can.
+fn wrap(mut letters: &[(char, Rgb)], columns: usize) -> Vec<Vec<(char, Rgb)>> {
     let mut rows = Vec::new();
     while letters.len() > columns {
         let end =
@@ -77,9 +79,9 @@ fn wrap(mut letters: &[(char, Ink)], columns: usize) -> Vec<Vec<(char, Ink)>> {
     rows
 }
 
-fn blend(pixel: &mut [u8; 4], [red, green, blue]: Ink, share: u8) {
+fn blend(pixel: &mut [u8; 4], [red, green, blue]: Rgb, alpha: u8) {
     let mix = |old: u8, new: u8| {
-        ((u16::from(old) * u16::from(255 - share) + u16::from(new) * u16::from(share)) / 255) as u8
+        ((u16::from(old) * u16::from(255 - alpha) + u16::from(new) * u16::from(alpha)) / 255) as u8
     };
     *pixel = [mix(pixel[0], red), mix(pixel[1], green), mix(pixel[2], blue), mix(pixel[3], 255)];
 }

@@ -1,12 +1,16 @@
-//! Saving the scene and its pictures, without replacing anything but the scene's own file.
+//! Saving the scene and exporting pictures. No existing file is replaced but the scene's own.
 
 use std::path::{Path, PathBuf};
 
-use super::Viewer;
+use super::document::Document;
+use super::export::Export;
 use super::input::Request;
+use super::progressive::Host;
 use super::source::Source;
+use super::state::Viewer;
 use crate::error::Result;
 use crate::formats::{self, Memory, Text};
+use crate::job::Device;
 use crate::picture::colour::to_byte;
 use crate::scene::Camera;
 
@@ -14,59 +18,59 @@ impl Viewer {
     pub(super) fn save(&mut self) {
         match self.try_save() {
             Ok(name) => {
-                self.document.note_save();
-                self.say(format!("Saved {name}"));
+                self.document.mark_saved();
+                self.show_message(format!("Saved {name}"));
             }
-            Err(error) => self.complain(&error),
+            Err(error) => self.show_error(&error),
         }
     }
 
     fn try_save(&mut self) -> Result<String> {
         let (source, Some(folder)) = (&self.document.source, &self.folder) else {
             let name = format!("{}.rt", self.document.source.stem());
-            return self.hand_over(&name, self.edited_file(None)?);
+            return self.write_or_download(&name, self.edited_file(None)?);
         };
         let is_scene_file = self.document.text.is_some() && source.in_memory.is_none();
-        if is_scene_file && !source.has_main_file_changed() && self.document.fault.is_none() {
+        if is_scene_file && !source.has_main_file_changed() && self.document.load_error.is_none() {
             formats::write_whole(&source.path, &self.edited_file(None)?)?;
-            self.document.source.note_save();
+            self.document.source.mark_saved();
             return Ok(self.document.source.path.display().to_string());
         }
-        // Beside the file, the paths that it names still hold.
+        // Save beside the original, so that its relative paths still resolve.
         let folder = if source.in_memory.is_none() { source.path.parent().unwrap_or(folder) } else { folder };
         let stem = unused_stem(folder, &source.stem(), &[".rt", "-files"]);
-        let (path, art) = (folder.join(format!("{stem}.rt")), format!("{stem}-files"));
+        let (path, assets) = (folder.join(format!("{stem}.rt")), format!("{stem}-files"));
         for (name, bytes) in source
             .in_memory
             .iter()
             .flatten()
             .filter(|(name, _)| self.document.text.is_none() || source.path != *name)
         {
-            formats::make_folder(&folder.join(&art))?;
+            formats::make_folder(&folder.join(&assets))?;
             formats::write_whole(
-                &folder.join(&art).join(Path::new(name).file_name().unwrap_or_default()),
+                &folder.join(&assets).join(Path::new(name).file_name().unwrap_or_default()),
                 bytes,
             )?;
         }
-        formats::write_whole(&path, &self.edited_file(source.in_memory.is_some().then_some(&art))?)?;
-        self.document = super::Document::open(Source::named(&path)?)?;
-        self.start_over();
+        formats::write_whole(&path, &self.edited_file(source.in_memory.is_some().then_some(&assets))?)?;
+        self.document = Document::open(Source::named(&path)?)?;
+        self.reset_for_new_scene();
         Ok(path.display().to_string())
     }
 
-    /// The scene's file with the edits, and with what it names moved to `art` if that is given.
-    fn edited_file(&self, art: Option<&str>) -> Result<Vec<u8>> {
+    /// The scene file with the edits applied. With `assets`, the paths in it point into that folder.
+    fn edited_file(&self, assets: Option<&str>) -> Result<Vec<u8>> {
         let changes = self.document.changes();
         match &self.document.text {
-            Some(text) => Ok(text.encode_alike(changes.applied_to(text, art))),
+            Some(text) => Ok(text.encode_alike(changes.applied_to(text, assets))),
             None => Ok(changes.applied_to(
                 &Text::read(&Memory::new([("", self.scene_around_model()?.as_bytes())]), Path::new(""))?,
-                art,
+                assets,
             )),
         }
     }
 
-    /// A scene that shows the model as it is seen now.
+    /// The text of a scene file that shows the model from the current camera.
     fn scene_around_model(&self) -> Result<String> {
         let (Camera { eye, target, up, fov, .. }, scene) = (self.plan()?.camera, &self.document.scene);
         let [eye, target, up] =
@@ -82,24 +86,44 @@ impl Viewer {
         ))
     }
 
-    /// Writes a new file in the viewer's folder, or else asks the shell to. It returns the name that the file got.
-    pub(super) fn hand_over(&mut self, name: &str, bytes: Vec<u8>) -> Result<String> {
+    pub(super) fn start_export(&mut self) {
+        // Unless the GPU was asked for by name, an export has the bytes that `rushlight render` gives.
+        let device = if self.settings.device == Device::Gpu { Device::Gpu } else { Device::Cpu };
+        match Export::new(self.shown_scene().into_owned(), self.settings.clone().device(device)) {
+            Ok(export) => (self.export, self.is_frame_stale) = (Some(export), true),
+            Err(error) => self.show_error(&error),
+        }
+    }
+
+    pub(super) fn advance_export(&mut self, host: Host<'_>) -> Result<()> {
+        let Some(mut export) = self.export.take() else { return Ok(()) };
+        let Some(png) = export.advance(host)? else {
+            self.export = Some(export);
+            return Ok(());
+        };
+        let name = self.write_or_download(&format!("{}.png", self.document.source.stem()), png)?;
+        self.show_message(format!("Exported {name}"));
+        Ok(())
+    }
+
+    /// Writes a new file in the viewer's folder, or else asks the shell for a download. Returns the file's name.
+    fn write_or_download(&mut self, name: &str, bytes: Vec<u8>) -> Result<String> {
         let Some(folder) = &self.folder else {
             self.requests.push_back(Request::Download { name: name.into(), bytes });
             return Ok(name.into());
         };
-        let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-        let path: PathBuf = folder.join(unused_stem(folder, stem, &[ending]) + ending);
+        let (stem, suffix) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+        let path: PathBuf = folder.join(unused_stem(folder, stem, &[suffix]) + suffix);
         formats::write_whole(&path, &bytes)?;
         Ok(path.display().to_string())
     }
 }
 
-/// The first of `stem`, `stem-2` and so on that names nothing in the folder with any of these endings.
-fn unused_stem(folder: &Path, stem: &str, endings: &[&str]) -> String {
+/// The first of `stem`, `stem-2` and so on that is free in the folder with all of these suffixes.
+fn unused_stem(folder: &Path, stem: &str, suffixes: &[&str]) -> String {
     let is_free = |stem: &String| {
-        endings.iter().all(|ending| folder.join(format!("{stem}{ending}")).symlink_metadata().is_err())
+        suffixes.iter().all(|suffix| folder.join(format!("{stem}{suffix}")).symlink_metadata().is_err())
     };
-    let mut stems = [stem.to_string()].into_iter().chain((2_u64..).map(|number| format!("{stem}-{number}")));
+    let mut stems = [stem.to_string()].into_iter().chain((2_u64..).map(|copy| format!("{stem}-{copy}")));
     stems.find(is_free).unwrap_or_default()
 }

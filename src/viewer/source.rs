@@ -1,4 +1,4 @@
-//! Where a scene came from, and noticing that its files have changed.
+//! Where a scene was read from, and detecting changes to its files.
 
 use std::cell::RefCell;
 use std::io;
@@ -11,13 +11,13 @@ use crate::scene::Scene;
 
 pub struct Source {
     pub path: PathBuf,
-    /// Names and contents. Without them the files are on the disk.
+    /// File names and contents. `None` if the files are on disk.
     pub in_memory: Option<Vec<(String, Vec<u8>)>>,
-    /// The files that were read last, as they were then.
+    /// Each file that the latest read used, with its stamp at that time.
     stamps: Vec<(PathBuf, Stamp)>,
 }
 
-/// When a file was changed, and its length.
+/// A file's modification time and length, or `None` if it is missing.
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(path: &Path) -> Stamp {
@@ -42,7 +42,7 @@ impl Source {
         Self { path: main.into(), in_memory: Some(files.collect()), stamps: Vec::new() }
     }
 
-    /// The scene, and its text unless it is a model. `text` stands in for the main file.
+    /// Reads the scene, and its text unless it is a model. `text` overrides the main file's content.
     pub fn read(&mut self, text: Option<&[u8]>) -> Result<(Scene, Option<Text>)> {
         let memory = self
             .in_memory
@@ -63,19 +63,19 @@ impl Source {
     }
 
     pub fn has_changed(&self) -> bool {
-        self.stamps.iter().any(|(path, then)| stamp(path) != *then)
+        self.stamps.iter().any(|(path, recorded)| stamp(path) != *recorded)
     }
 
     pub fn has_main_file_changed(&self) -> bool {
-        self.stamps.iter().any(|(path, then)| *path == self.path && stamp(path) != *then)
+        self.stamps.iter().any(|(path, recorded)| *path == self.path && stamp(path) != *recorded)
     }
 
-    /// Keeps our own save from counting as a change.
-    pub fn note_save(&mut self) {
+    /// Updates the main file's stamp, so that the viewer's own save triggers no reload.
+    pub fn mark_saved(&mut self) {
         self.stamps
             .iter_mut()
             .filter(|(path, _)| *path == self.path)
-            .for_each(|(path, then)| *then = stamp(path));
+            .for_each(|(path, recorded)| *recorded = stamp(path));
     }
 
     pub fn stem(&self) -> String {
@@ -83,7 +83,7 @@ impl Source {
     }
 }
 
-/// Notes each file that is read, or looked for in vain.
+/// Records each file that is read or found missing, so that all of them can be watched.
 struct Recorder<'a> {
     files: &'a dyn Files,
     text: Option<(&'a Path, &'a [u8])>,

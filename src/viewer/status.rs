@@ -1,10 +1,12 @@
-//! What the viewer says about itself: to its shell, and in passing to the user.
+//! The status that the viewer reports to its shell, and the messages that it shows to the user.
 
 use std::time::Duration;
 
-use super::easel::Step;
+use super::interaction::Mode;
+use super::message::{Message, error_lines};
 use super::panel::{AMBER, Line, WHITE};
-use super::{Mode, Viewer, overlay};
+use super::progressive::Step;
+use super::state::Viewer;
 use crate::error::Error;
 use crate::job::{Engine, Pass};
 
@@ -12,13 +14,13 @@ use crate::job::{Engine, Pass};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Status {
-    /// The file's.
+    /// The name of the scene's file.
     pub name: String,
-    /// The one chosen. A stage or a starfield has none.
+    /// The engine in use. `None` for a stage or a starfield.
     pub engine: Option<Engine>,
     /// Whether back faces are culled.
     pub cull: bool,
-    /// What the picture records.
+    /// The pass on show.
     pub pass: Pass,
     /// Whether animation is stopped.
     pub is_paused: bool,
@@ -30,53 +32,46 @@ pub struct Status {
     pub frame_time: Duration,
     /// The GPU that drew it, or `None` if the processor did.
     pub adapter: Option<String>,
-    /// For each pixel of the picture as it is now.
+    /// Samples per pixel of the picture as it is now.
     pub samples: u32,
-    /// Those that the rasterizer drew, or all that rays could meet.
+    /// The triangles that the rasterizer drew, or for a ray tracer all those in the scene.
     pub triangles: u64,
 }
 
-pub struct Message {
-    pub lines: Vec<Line>,
-    pub lasts: Duration,
-    /// It is set when the message is first shown.
-    pub end: Option<Duration>,
-}
-
 impl Viewer {
-    /// Its state now.
+    /// The current status.
     pub fn status(&self) -> Status {
-        let (plan, report) = (self.plan().ok(), &self.easel.report);
+        let (plan, report) = (self.plan().ok(), &self.progressive.report);
         Status {
             name: self.document.source.path.file_name().unwrap_or_default().display().to_string(),
             engine: plan.as_ref().map(|plan| plan.engine).filter(|_| self.mode() == Mode::World),
             cull: plan.is_some_and(|plan| plan.cull == Some(true)),
             pass: self.settings.pass,
             is_paused: self.is_paused,
-            is_finished: self.easel.step == Step::Nothing,
+            is_finished: self.progressive.step == Step::Done,
             has_unsaved_edits: self.document.has_unsaved_edits(),
-            frame_time: self.easel.time,
+            frame_time: self.progressive.time,
             adapter: report.adapter.clone(),
             samples: report.samples,
             triangles: report.triangles,
         }
     }
 
-    pub(super) fn say(&mut self, text: impl Into<String>) {
+    pub(super) fn show_message(&mut self, text: impl Into<String>) {
         self.post(vec![vec![(text.into(), WHITE)]], 3);
     }
 
-    pub(super) fn complain(&mut self, error: &Error) {
-        self.post(overlay::lines_of(error), 10);
+    pub(super) fn show_error(&mut self, error: &Error) {
+        self.post(error_lines(error), 10);
     }
 
-    pub(super) fn greet(&mut self) {
+    pub(super) fn show_greeting(&mut self) {
         let next = if self.demo.is_some() { ", Tab the next demo" } else { "" };
-        self.say(format!("{}: H shows the keys{next}", self.status().name));
-        self.mention_warnings();
+        self.show_message(format!("{}: H shows the keys{next}", self.status().name));
+        self.show_warnings();
     }
 
-    pub(super) fn mention_warnings(&mut self) {
+    pub(super) fn show_warnings(&mut self) {
         let lines = self.document.scene.warnings().iter().take(4).map(|warning| {
             let line = warning.line().map_or(String::new(), |line| format!("Line {line}: "));
             vec![(line + warning.message(), AMBER)]
@@ -87,7 +82,7 @@ impl Viewer {
     }
 
     fn post(&mut self, lines: Vec<Line>, seconds: u64) {
-        self.message = Some(Message { lines, lasts: Duration::from_secs(seconds), end: None });
+        self.message = Some(Message { lines, duration: Duration::from_secs(seconds), end: None });
         self.is_frame_stale = true;
     }
 }

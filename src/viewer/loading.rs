@@ -1,0 +1,118 @@
+//! Opening a scene in the viewer, and reading it again.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::document::Document;
+use super::input::InputState;
+use super::interaction::Controls;
+use super::outline::Outline;
+use super::progressive::ProgressiveRenderer;
+use super::source::Source;
+use super::state::Viewer;
+use crate::error::{Error, Result};
+use crate::formats::Demo;
+use crate::job::Settings;
+use crate::render::Plan;
+
+impl Viewer {
+    /// Opens what [`Scene::open`](crate::Scene::open) does, and follows changes to its files. The settings' size is that of exports, and their region is ignored.
+    pub fn open(path: impl AsRef<Path>, settings: Settings) -> Result<Self> {
+        Self::new(Source::named(path.as_ref())?, settings)
+    }
+
+    /// Opens what [`Scene::from_files`](crate::Scene::from_files) does.
+    pub fn from_files<'a>(
+        main: &str,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+        settings: Settings,
+    ) -> Result<Self> {
+        Self::new(Source::of_files(main, files), settings)
+    }
+
+    /// Starts on the first demo, and goes to the next on Tab.
+    pub fn demos(settings: Settings) -> Result<Self> {
+        let first = Demo::all().next().ok_or_else(|| Error::settings("there are no demos"))?;
+        let mut viewer = Self { demo: Some(0), ..Self::new(Source::of_demo(first), settings)? };
+        viewer.show_greeting();
+        Ok(viewer)
+    }
+
+    fn new(source: Source, settings: Settings) -> Result<Self> {
+        let (document, settings) = (Document::open(source)?, Settings { region: None, ..settings });
+        let mut viewer = Self {
+            size: Plan::new(&document.scene, &settings)?.size,
+            document,
+            demo: None,
+            folder: None,
+            initial_settings: settings.clone(),
+            settings,
+            input: InputState::default(),
+            controls: Controls::default(),
+            requests: VecDeque::new(),
+            is_paused: false,
+            shows_help: false,
+            is_warned_of_edits: false,
+            is_reload_deferred: false,
+            message: None,
+            now: Duration::ZERO,
+            previewed: Duration::ZERO,
+            files_checked: Duration::ZERO,
+            seconds: 0.0,
+            was_running: false,
+            scale: 1.0,
+            progressive: ProgressiveRenderer::default(),
+            outline: Outline::default(),
+            export: None,
+            frame: Vec::new(),
+            is_frame_stale: true,
+        };
+        viewer.show_greeting();
+        Ok(viewer)
+    }
+
+    /// Lets the viewer write files. Pictures and demos go in this folder; a scene file is saved where it is.
+    /// Without one it asks for [downloads](super::Request::Download).
+    #[must_use]
+    pub fn saving_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..self }
+    }
+
+    /// Reads this text in place of the scene's file. If it is wrong, the last good scene stays.
+    pub fn set_text(&mut self, text: &str) -> Result<()> {
+        self.reload(Some(text.as_bytes()));
+        self.document.load_error.clone().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn show(&mut self, source: Source) {
+        match Document::open(source) {
+            Ok(document) => {
+                (self.document, self.settings, self.seconds, self.is_paused) =
+                    (document, self.initial_settings.clone(), 0.0, false)
+            }
+            Err(error) => return self.show_error(&error),
+        }
+        self.reset_for_new_scene();
+        self.show_greeting();
+    }
+
+    pub(super) fn reload(&mut self, text: Option<&[u8]>) {
+        let camera = self.document.scene.world.camera;
+        (self.message, self.is_frame_stale) = (None, true);
+        if self.document.reload(text) {
+            if camera != self.document.scene.world.camera {
+                (self.settings.eye, self.settings.target, self.settings.up) =
+                    (self.initial_settings.eye, self.initial_settings.target, self.initial_settings.up);
+            }
+            self.reset_for_new_scene();
+            self.show_warnings();
+        }
+    }
+
+    pub(super) fn reset_for_new_scene(&mut self) {
+        self.controls = Controls::default();
+        self.progressive.reset_costs();
+        self.invalidate();
+    }
+}

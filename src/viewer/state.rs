@@ -1,0 +1,147 @@
+//! The viewer's state, and what follows from it. The other files add its behaviour.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::document::Document;
+use super::export::Export;
+use super::input::{InputState, Request};
+use super::interaction::{Controls, Mode};
+use super::message::Message;
+use super::outline::Outline;
+use super::progressive::{ProgressiveRenderer, Step};
+use crate::error::Result;
+use crate::job::Settings;
+use crate::math::DVec3;
+use crate::render::Plan;
+use crate::scene::Scene;
+
+/// Shows one scene and lets the user move about in it and edit it.
+pub struct Viewer {
+    pub(super) document: Document,
+    /// The index of the demo on show, if Tab cycles through them.
+    pub(super) demo: Option<usize>,
+    pub(super) folder: Option<PathBuf>,
+    /// The caller's settings. `settings` is the same with the user's changes.
+    pub(super) initial_settings: Settings,
+    pub(super) settings: Settings,
+
+    pub(super) input: InputState,
+    pub(super) controls: Controls,
+    pub(super) requests: VecDeque<Request>,
+    pub(super) is_paused: bool,
+    pub(super) shows_help: bool,
+    pub(super) is_warned_of_edits: bool,
+    pub(super) is_reload_deferred: bool,
+    pub(super) message: Option<Message>,
+
+    /// The times of the latest update, preview and poll of the files, by the caller's clock.
+    pub(super) now: Duration,
+    pub(super) previewed: Duration,
+    pub(super) files_checked: Duration,
+    /// The animation time.
+    pub(super) seconds: f64,
+    /// Whether an animation was playing or a key was repeating at the latest update.
+    pub(super) was_running: bool,
+
+    pub(super) size: (u32, u32),
+    pub(super) scale: f64,
+    pub(super) progressive: ProgressiveRenderer,
+    pub(super) outline: Outline,
+    pub(super) export: Option<Export>,
+    pub(super) frame: Vec<u8>,
+    pub(super) is_frame_stale: bool,
+}
+
+impl Viewer {
+    /// The width and height of the next frame. Until the first resize, they are the scene's.
+    pub fn size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    /// The frame of the latest [`update`](Self::update): RGBA, in rows from the top.
+    pub fn frame(&self) -> &[u8] {
+        &self.frame
+    }
+
+    /// Takes the oldest request that the shell has yet to carry out.
+    pub fn next_request(&mut self) -> Option<Request> {
+        self.requests.pop_front()
+    }
+
+    /// The scene with the user's edits.
+    pub fn scene(&self) -> &Scene {
+        &self.document.scene
+    }
+
+    /// The scene file's last valid text, with the user's edits. `None` for a model.
+    pub fn text(&self) -> Option<String> {
+        Some(
+            String::from_utf8_lossy(&self.document.changes().applied_to(self.document.text.as_ref()?, None))
+                .into_owned(),
+        )
+    }
+
+    pub(super) fn mode(&self) -> Mode {
+        let scene = &self.document.scene;
+        match &scene.stage {
+            Some(stage) if self.settings.rays.unwrap_or(stage.rays) > 0 => Mode::Diagram,
+            Some(_) => Mode::Lit,
+            None if scene.starfield.is_some() && scene.world.is_empty() => Mode::Stars,
+            None => Mode::World,
+        }
+    }
+
+    pub(super) fn invalidate(&mut self) {
+        (self.progressive.step, self.outline.is_stale) = (Step::Preview, true);
+    }
+
+    pub(super) fn is_animated(&self) -> bool {
+        let scene = &self.document.scene;
+        scene.starfield.as_ref().is_some_and(|field| field.speed > 0.0)
+            || self.settings.turntable.is_some()
+            || !scene.world.rigs.is_empty()
+            || scene.world.objects.iter().any(|object| object.placement.spin != DVec3::ZERO)
+    }
+
+    /// The picture's top left and size within the frame. A stage is letterboxed; any other scene fills the frame.
+    pub(super) fn picture_area(&self) -> ((u32, u32), (u32, u32)) {
+        let Some(stage) = &self.document.scene.stage else { return ((0, 0), self.size) };
+        let [(width, height), (own_width, own_height)] = [self.size, stage.size];
+        let size = (
+            width.min(height * own_width / own_height).max(1),
+            height.min(width * own_height / own_width).max(1),
+        );
+        (((width - size.0) / 2, (height - size.1) / 2), size)
+    }
+
+    pub(super) fn view_settings(&self) -> Settings {
+        let (width, height) = self.picture_area().1;
+        Settings { time: None, ..self.settings.clone() }.size(width, height).transparent(false)
+    }
+
+    pub(super) fn plan(&self) -> Result<Plan> {
+        Plan::new(&self.document.scene, &self.view_settings())
+    }
+
+    pub(super) fn shown_scene(&self) -> Cow<'_, Scene> {
+        let mut scene = Cow::Borrowed(&self.document.scene);
+        if let (Some(position), Mode::Lit) = (self.controls.pointer_light, self.mode()) {
+            scene
+                .to_mut()
+                .stage
+                .iter_mut()
+                .flat_map(|stage| stage.lights.first_mut())
+                .for_each(|light| light.position = position);
+        }
+        scene
+    }
+}
+
+impl std::fmt::Debug for Viewer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Viewer({:?})", self.document.scene)
+    }
+}
