@@ -3,24 +3,25 @@
 use crate::math::Vec3;
 use crate::picture::colour;
 
-/// Its background is that of the scene.
+/// The parameters of a starfield. Depth runs from 1 (far) to 0, and the background is the scene's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Starfield {
     pub count: u32,
-    /// The depth that a star loses in a second.
+    /// How much a star's depth decreases per second.
     pub speed: f64,
     pub seed: u32,
     /// The colours at depth 1 and at depth 0.
     pub far: Vec3,
     pub near: Vec3,
-    /// At depth 1 and at depth 0, in pixels of the scene's own size.
+    /// The radii at depth 1 and at depth 0, in pixels at the scene's own size.
     pub radii: [f64; 2],
     /// A trail's length, in frames of motion.
     pub streak: f64,
 }
 
 impl Starfield {
-    /// The picture's size and rate when there is nothing but stars. A file's `SPEED` is per frame at this rate.
+    /// The default size and frame rate of a scene with nothing but stars. A file's `SPEED` is per frame at this
+    /// rate.
     pub const SIZE: (u32, u32) = (960, 640);
     pub const FPS: f64 = 40.0;
     pub const BACKGROUND: Vec3 = Vec3::new(5.0 / 255.0, 5.0 / 255.0, 15.0 / 255.0);

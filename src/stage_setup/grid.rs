@@ -1,36 +1,37 @@
-//! The tiles of a picture, and what touches each.
+//! Binning boxes into the tiles of a picture.
 
 use crate::math::DVec2;
 
+/// A tile's side in pixels. One row of a tile fits the bits of a `u64`.
 pub const TILE: usize = 64;
 
-/// For each tile, the numbers of the boxes that touch it, in their order.
+/// For each tile, the indices of the boxes that overlap it, in ascending order.
 #[derive(Default)]
-pub struct Grid {
+pub struct TileGrid {
     lists: Vec<Vec<u32>>,
     shape: [usize; 2],
-    /// A tile's size on the stage.
-    side: DVec2,
+    /// A tile's size in stage units.
+    tile_size: DVec2,
 }
 
-impl Grid {
+impl TileGrid {
     pub fn fill(
         &mut self,
         (width, height): (u32, u32),
         pixel: DVec2,
         boxes: impl Iterator<Item = [DVec2; 2]>,
     ) {
-        (self.shape, self.side) =
+        (self.shape, self.tile_size) =
             ([width, height].map(|side| (side as usize).div_ceil(TILE)), pixel * TILE as f64);
         self.lists.resize_with(self.shape[0] * self.shape[1], Vec::new);
         self.lists.iter_mut().for_each(Vec::clear);
-        for (number, bounds) in (0..).zip(boxes) {
-            self.tiles_under(bounds).for_each(|tile| self.lists[tile].push(number));
+        for (index, bounds) in (0..).zip(boxes) {
+            self.tiles_under(bounds).for_each(|tile| self.lists[tile].push(index));
         }
     }
 
     pub fn tiles_under(&self, [low, high]: [DVec2; 2]) -> impl Iterator<Item = usize> + use<> {
-        let (first, end, shape) = (low / self.side, high / self.side + 1.0, self.shape);
+        let (first, end, shape) = (low / self.tile_size, high / self.tile_size + 1.0, self.shape);
         let span = move |axis: usize| first[axis] as usize..(end[axis] as usize).min(shape[axis]);
         span(1).flat_map(move |row| span(0).map(move |column| row * shape[0] + column))
     }

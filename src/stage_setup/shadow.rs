@@ -1,28 +1,30 @@
-//! The shadow of one edge or circle under one light, and bounds on where it falls.
+//! The shadow of one edge or circle under one light, with conservative bounds for culling.
 //!
-//! Everything is measured from the point below the light.
+//! Coordinates are relative to the point below the light. Four half-planes enclose the whole shadow, penumbra
+//! included, and four more lie within its umbra. Their sides are the common tangents of the light's disk and the
+//! caster. Under a light at height `z`, a caster of height `h` at distance `d` shades as far as `d × z / (z − h)`.
 
 use crate::math::lanes::*;
 use crate::math::{DVec2, Vec2, Vec3};
-use crate::scene::stage::{Blocker, Light};
+use crate::scene::stage::{Light, ShadowCaster};
 
 #[derive(Clone, Copy)]
 pub struct Shadow {
-    pub fence: Fence,
-    pub caster: Caster,
-    /// The number of its blocker, whose own pixels it spares.
-    pub owner: i32,
+    pub bounds: HalfPlanes,
+    pub silhouette: Silhouette,
+    /// The index of its caster, which does not shadow itself.
+    pub caster_id: i32,
     pub height: f32,
     pub tint: Vec3,
-    /// Around the pixels that it spares.
-    pub spared: [Vec2; 2],
-    /// From the light to the caster.
+    /// The bounding box of its caster.
+    pub caster_bounds: [Vec2; 2],
+    /// The distance from the light to the silhouette.
     pub distance: f32,
 }
 
 #[derive(Clone, Copy)]
-pub enum Caster {
-    /// It shades the points whose product with `normal` is more than `offset`.
+pub enum Silhouette {
+    /// One-sided: it shades the points `p` with `p · normal > offset`.
     Edge {
         from: Vec2,
         to: Vec2,
@@ -35,31 +37,33 @@ pub enum Caster {
     },
 }
 
-/// Eight half-planes, one in each lane. The first four surround a region, and the others a part within it.
+/// Eight half-planes, one per lane. The first four enclose a region, and the last four a part within it.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub struct Fence([[f32; LANES]; 3]);
+pub struct HalfPlanes([[f32; LANES]; 3]);
 
-/// The points whose product with a unit normal, plus an offset, is not negative.
+/// `(normal, offset)`: the points `p` with `p · normal + offset ≥ 0`.
 pub type HalfPlane = (DVec2, f64);
 
 pub const EVERYWHERE: HalfPlane = (DVec2::ZERO, 1.0);
 pub const NOWHERE: HalfPlane = (DVec2::ZERO, -1.0);
 
-/// A rectangle, ready to hold against fences.
-pub struct Window<S: Simd> {
+/// A rectangle, laid out for testing against [`HalfPlanes`].
+pub struct CullRect<S: Simd> {
     centre: Vec2,
-    /// Half its sides, negated in the lanes of the inner half-planes.
+    /// Its half extents, negated in the lanes of the inner half-planes, so that each lane tests the corner that
+    /// decides.
     half: [Floats<S>; 2],
 }
 
+/// Whether a rectangle is outside the outer half-planes, or wholly within the inner ones, or neither.
 pub enum Overlap {
     None,
     Part,
     Whole,
 }
 
-impl<S: Simd> Window<S> {
+impl<S: Simd> CullRect<S> {
     #[inline(always)]
     pub fn new(simd: S, [low, high]: [Vec2; 2]) -> Self {
         let signs = Floats::simd_from(simd, [1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0]);
@@ -68,7 +72,7 @@ impl<S: Simd> Window<S> {
     }
 }
 
-impl Fence {
+impl HalfPlanes {
     pub fn new(outer: [HalfPlane; 4], inner: [HalfPlane; 4]) -> Self {
         let mut rows = [[0.0; LANES]; 3];
         for (lane, (normal, offset)) in outer.into_iter().chain(inner).enumerate() {
@@ -77,13 +81,13 @@ impl Fence {
         Self(rows)
     }
 
-    /// The outer half-planes: their normals' x, their y, and their offsets.
+    /// The outer half-planes, as rows: the normals' x, the normals' y, and the offsets.
     pub fn outer(&self) -> [[f32; 4]; 3] {
         self.0.map(|[a, b, c, d, ..]| [a, b, c, d])
     }
 
     #[inline(always)]
-    pub fn overlap<S: Simd>(&self, simd: S, window: &Window<S>) -> Overlap {
+    pub fn overlap<S: Simd>(&self, simd: S, window: &CullRect<S>) -> Overlap {
         let (x, y) = (load(simd, &self.0[0], 0), load(simd, &self.0[1], 0));
         let at_centre = x * window.centre.x + y * window.centre.y + load(simd, &self.0[2], 0);
         match LaneSet::of((at_centre + x.abs() * window.half[0] + y.abs() * window.half[1]).simd_ge(0.0)).0 {
@@ -94,92 +98,106 @@ impl Fence {
     }
 }
 
-/// Makes the shadows of one blocker under one light.
-pub struct Casting<'a> {
+/// Builds the shadows of one caster under one light.
+pub struct ShadowBuilder<'a> {
     pub light: &'a Light,
-    pub blocker: &'a Blocker,
-    pub owner: usize,
-    pub reach: f64,
+    pub caster: &'a ShadowCaster,
+    pub caster_id: usize,
+    pub range: f64,
 }
 
-impl Casting<'_> {
-    /// The inside lies toward the edge's `perp()`, and only pixels on its other side are shaded.
+impl ShadowBuilder<'_> {
+    /// The caster's inside lies toward the edge's `perp()`, and only points on the other side are shaded.
     pub fn of_edge(&self, from: DVec2, to: DVec2) -> Option<Shadow> {
         let (size, along) = (self.light.size, to - from);
         let normal = -along.perp().try_normalize()?;
         let offset = normal.dot(from);
         let distance = (from + along * (-from.dot(along) / along.length_squared()).clamp(0.0, 1.0)).length();
-        if offset <= -size || distance > self.reach + size {
+        if offset <= -size || distance > self.range + size {
             return None;
         }
         let (beyond, nearer) =
             ((normal, -offset), if from.length_squared() < to.length_squared() { from } else { to });
-        let flanks =
-            |[from, to]: [DVec2; 2], spread| [flank(from, 0.0, spread, 1.0), flank(to, 0.0, spread, -1.0)];
+        let tangents = |[from, to]: [DVec2; 2], spread| {
+            [tangent(from, 0.0, spread, 1.0), tangent(to, 0.0, spread, -1.0)]
+        };
         let ([left, right], inner) = if offset > size {
-            let [left, right] = flanks([from, to], -size);
-            (flanks([from, to], size), [left, right, beyond, self.end(normal, offset, -size)])
+            let [left, right] = tangents([from, to], -size);
+            (tangents([from, to], size), [left, right, beyond, self.far_bound(normal, offset, -size)])
         } else if distance > size {
-            // The light sees the edge from both sides, so its whole shadow lies within that of its nearer end.
-            (flanks([nearer; 2], size), [NOWHERE; 4])
+            // The light's disk straddles the edge's line, so the whole shadow lies within that of the nearer end.
+            (tangents([nearer; 2], size), [NOWHERE; 4])
         } else {
             ([EVERYWHERE; 2], [NOWHERE; 4])
         };
-        let caster = Caster::Edge {
+        let silhouette = Silhouette::Edge {
             from: from.as_vec2(),
             to: to.as_vec2(),
             normal: normal.as_vec2(),
             offset: offset as f32,
         };
-        Some(self.shadow(caster, distance, [left, right, beyond, self.end(normal, offset, size)], inner))
+        Some(self.shadow(
+            silhouette,
+            distance,
+            [left, right, beyond, self.far_bound(normal, offset, size)],
+            inner,
+        ))
     }
 
     pub fn of_circle(&self, centre: DVec2, radius: f64) -> Shadow {
         let (size, distance) = (self.light.size, centre.length());
-        let caster = Caster::Circle { centre: centre.as_vec2(), radius: radius as f32 };
+        let silhouette = Silhouette::Circle { centre: centre.as_vec2(), radius: radius as f32 };
         if distance <= radius + size {
-            return self.shadow(caster, 0.0, [EVERYWHERE; 4], [NOWHERE; 4]);
+            return self.shadow(silhouette, 0.0, [EVERYWHERE; 4], [NOWHERE; 4]);
         }
         let (away, front, back) = (centre / distance, distance - radius, distance + radius);
-        let flanks = |spread: f64| [1.0, -1.0].map(|side| flank(centre, radius, radius + spread, side));
-        let ([left, right], [inner_left, inner_right]) = (flanks(size), flanks(-size));
-        let outer = [left, right, (away, -front), self.end(away, back, size)];
+        let tangents = |spread: f64| [1.0, -1.0].map(|side| tangent(centre, radius, radius + spread, side));
+        let ([left, right], [inner_left, inner_right]) = (tangents(size), tangents(-size));
+        let outer = [left, right, (away, -front), self.far_bound(away, back, size)];
         self.shadow(
-            caster,
+            silhouette,
             front,
             outer,
-            [inner_left, inner_right, (away, -distance), self.end(away, front, -size)],
+            [inner_left, inner_right, (away, -distance), self.far_bound(away, front, -size)],
         )
     }
 
-    /// Where the shadow of what lies at this offset ends, if the light is moved back and down by `shift`.
-    fn end(&self, away: DVec2, offset: f64, shift: f64) -> HalfPlane {
-        let clearance = self.light.height - shift - self.blocker.height;
+    /// The half-plane at the far end of the shadow of something `offset` along `away`, with the light moved back and
+    /// down by `shift`. Moving it by its radius bounds the penumbra, and by minus its radius the umbra.
+    fn far_bound(&self, away: DVec2, offset: f64, shift: f64) -> HalfPlane {
+        let clearance = self.light.height - shift - self.caster.height;
         if clearance > 0.0 {
-            (-away, offset + (offset + shift) * self.blocker.height / clearance)
+            (-away, offset + (offset + shift) * self.caster.height / clearance)
         } else {
             EVERYWHERE
         }
     }
 
-    fn shadow(&self, caster: Caster, distance: f64, outer: [HalfPlane; 4], inner: [HalfPlane; 4]) -> Shadow {
-        let Blocker { height, tint, bounds, .. } = *self.blocker;
+    fn shadow(
+        &self,
+        silhouette: Silhouette,
+        distance: f64,
+        outer: [HalfPlane; 4],
+        inner: [HalfPlane; 4],
+    ) -> Shadow {
+        let ShadowCaster { height, tint, bounds, .. } = *self.caster;
         Shadow {
-            fence: Fence::new(outer, if tint == Vec3::ZERO { inner } else { [NOWHERE; 4] }),
-            caster,
-            owner: self.owner as i32,
+            bounds: HalfPlanes::new(outer, if tint == Vec3::ZERO { inner } else { [NOWHERE; 4] }),
+            silhouette,
+            caster_id: self.caster_id as i32,
             height: height as f32,
             tint,
-            spared: bounds.map(|corner| (corner - DVec2::from(self.light.position)).as_vec2()),
+            caster_bounds: bounds.map(|corner| (corner - DVec2::from(self.light.position)).as_vec2()),
             distance: distance as f32,
         }
     }
 }
 
-/// The side of a tangent that holds a circle. The tangent leaves the line to its centre at the sine `spread` / distance.
-fn flank(centre: DVec2, radius: f64, spread: f64, side: f64) -> HalfPlane {
-    let per_distance = centre.length_recip();
-    let (away, sine) = (centre * per_distance, spread * per_distance);
+/// The half-plane that is tangent to a circle and contains it. Its border makes the angle asin(`spread` / distance)
+/// with the line from the light to the centre, on the given `side` (±1).
+fn tangent(centre: DVec2, radius: f64, spread: f64, side: f64) -> HalfPlane {
+    let inv_distance = centre.length_recip();
+    let (away, sine) = (centre * inv_distance, spread * inv_distance);
     let normal = away * sine + away.perp() * (side * (1.0 - sine * sine).max(0.0).sqrt());
     (normal, radius - normal.dot(centre))
 }

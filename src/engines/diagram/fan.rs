@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use super::sheet::{Sheet, centre, coverage};
+use super::painter::{TilePainter, centre, coverage};
 use crate::math::{DVec2, Vec3};
 use crate::scene::stage::Light;
 
@@ -16,48 +16,54 @@ pub struct Fan<'a> {
 }
 
 impl Fan<'_> {
-    pub fn draw(&self, sheet: &mut Sheet<'_>) {
-        let start = DVec2::from(self.light.position) * sheet.figure.scale;
-        for ray in self.rays_toward(sheet).map(|ray| ray.rem_euclid(self.lengths.len() as i64) as usize) {
+    pub fn draw(&self, painter: &mut TilePainter<'_>) {
+        let start = DVec2::from(self.light.position) * painter.diagram.scale;
+        for ray in self.rays_toward(painter).map(|ray| ray.rem_euclid(self.lengths.len() as i64) as usize) {
             if self.lengths[ray] > 0.0 {
                 let (direction, stretch) =
-                    (sheet.figure.direction(ray) * sheet.figure.scale).normalize_and_length();
-                draw_line(sheet, start, direction, self.lengths[ray] * stretch, self.light.colour.into());
+                    (painter.diagram.direction(ray) * painter.diagram.scale).normalize_and_length();
+                draw_line(painter, start, direction, self.lengths[ray] * stretch, self.light.colour.into());
             }
         }
     }
 
-    /// Those that pass through a circle around the sheet. Their numbers wrap round.
-    fn rays_toward(&self, sheet: &Sheet<'_>) -> Range<i64> {
-        let [columns, rows] = &sheet.extent;
-        let low = (centre([columns.start, rows.start]) - sheet.figure.pen()) / sheet.figure.scale;
-        let high = (centre([columns.end, rows.end]) + sheet.figure.pen()) / sheet.figure.scale;
+    /// The rays that pass through the tile's bounding circle. The indices are modulo the number of rays.
+    fn rays_toward(&self, painter: &TilePainter<'_>) -> Range<i64> {
+        let [columns, rows] = &painter.extent;
+        let low =
+            (centre([columns.start, rows.start]) - painter.diagram.line_width()) / painter.diagram.scale;
+        let high = (centre([columns.end, rows.end]) + painter.diagram.line_width()) / painter.diagram.scale;
         let (offset, radius) =
             (low.midpoint(high) - DVec2::from(self.light.position), low.distance(high) / 2.0);
         if offset.length() <= radius {
             return 0..self.lengths.len() as i64;
         }
         let (angle, spread) = (libm::atan2(offset.y, offset.x), libm::asin(radius / offset.length()));
-        let number = |angle: f64| (angle / TAU * self.lengths.len() as f64).ceil() as i64;
-        number(angle - spread)..number(angle + spread)
+        let ray_at = |angle: f64| (angle / TAU * self.lengths.len() as f64).ceil() as i64;
+        ray_at(angle - spread)..ray_at(angle + spread)
     }
 }
 
-fn draw_line(sheet: &mut Sheet<'_>, start: DVec2, direction: DVec2, length: f64, colour: Vec3) {
+fn draw_line(painter: &mut TilePainter<'_>, start: DVec2, direction: DVec2, length: f64, colour: Vec3) {
     let major = direction.abs().max_position();
-    let (minor, half_width) = (1 - major, sheet.figure.pen() / 2.0);
-    // Across the minor axis the pixels' shares sum to the same at every step, so the line does not look twisted.
+    let (minor, half_width) = (1 - major, painter.diagram.line_width() / 2.0);
+    // As in Wu's lines, the coverage across the minor axis has the same sum at every step, so the line has no
+    // ropiness.
     let (slope, half_span) = (direction[minor] / direction[major], half_width / direction[major].abs());
     let end = start[major] + direction[major] * length;
     for along in
-        sheet.span(major, start[major].min(end) - half_span - 1.0, start[major].max(end) + half_span + 1.0)
+        painter.span(major, start[major].min(end) - half_span - 1.0, start[major].max(end) + half_span + 1.0)
     {
         let middle = start[minor] + (along as f64 + 0.5 - start[major]) * slope;
-        for across in sheet.span(minor, middle - half_span, middle + half_span) {
-            let place = if major == 0 { [along, across] } else { [across, along] };
-            let travelled = direction.dot(centre(place) - start);
-            let share = coverage(half_span - (across as f64 + 0.5 - middle).abs());
-            sheet.paint(place, colour, OPACITY * share * coverage(travelled) * coverage(length - travelled));
+        for across in painter.span(minor, middle - half_span, middle + half_span) {
+            let xy = if major == 0 { [along, across] } else { [across, along] };
+            let travelled = direction.dot(centre(xy) - start);
+            let cross_coverage = coverage(half_span - (across as f64 + 0.5 - middle).abs());
+            painter.paint(
+                xy,
+                colour,
+                OPACITY * cross_coverage * coverage(travelled) * coverage(length - travelled),
+            );
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Drawing a canvas band by band, and bringing each back.
+//! Drawing a canvas in bands of rows, and reading each back.
 
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ use crate::job::Job;
 use crate::math::Vec3;
 use crate::picture::Canvas;
 
-/// The side of the 2D shaders' workgroups. Bands and strips are a multiple of it high.
+/// The side of the 2D shaders' workgroups. The heights of bands and strips are multiples of it.
 const BLOCK: usize = 16;
 
 records! {
@@ -21,13 +21,13 @@ records! {
 
 #[derive(Default)]
 pub struct Bands {
-    /// The one under way.
+    /// The current band.
     pub band: Band,
-    of_band: Store,
+    uniforms: Store,
     status: Store,
     backdrop: Store,
     picture: Store,
-    landing: Store,
+    readback: Store,
 }
 
 impl Bands {
@@ -35,13 +35,13 @@ impl Bands {
     pub fn each(
         &mut self,
         gpu: &Gpu,
-        (film, most_pixels): (&Film<'_>, usize),
+        (film, max_pixels): (&Film<'_>, usize),
         job: Job<'_>,
         canvas: Canvas<'_>,
         mut draw: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<Duration> {
         let (columns, mut read_back) = (canvas.columns(), Duration::ZERO);
-        let height = (most_pixels / columns.len()).max(1);
+        let height = (max_pixels / columns.len()).max(1);
         job.each_band(canvas, if height > BLOCK { height / BLOCK * BLOCK } else { height }, |mut canvas| {
             let rows = canvas.rows();
             self.band = Band {
@@ -67,7 +67,7 @@ impl Bands {
             draw(self)?;
             if !job.is_cancelled() {
                 let started = Instant::now();
-                gpu.read(&self.picture, &mut self.landing, canvas.bytes())?;
+                gpu.read(&self.picture, &mut self.readback, canvas.bytes())?;
                 read_back += started.elapsed();
             }
             Ok(())
@@ -79,13 +79,13 @@ impl Bands {
         self.band.size[0] as usize * self.band.size[1] as usize
     }
 
-    /// Does what `run` starts, which is given the stores of `film.wgsl`, and says how that went.
+    /// Runs one batch: `run` dispatches it, given the buffers of `film.wgsl`. Returns its status and duration.
     pub fn batch(&mut self, gpu: &Gpu, run: impl FnOnce(&[&Store])) -> Result<(Status, Duration)> {
         let (mut status, started) = (Status::default(), Instant::now());
-        gpu.write(&mut self.of_band, &[self.band], "settings")?;
+        gpu.write(&mut self.uniforms, &[self.band], "settings")?;
         gpu.write(&mut self.status, &[status], "counts")?;
-        run(&[&self.of_band, &self.status, &self.backdrop, &self.picture]);
-        gpu.read(&self.status, &mut self.landing, bytemuck::bytes_of_mut(&mut status))?;
+        run(&[&self.uniforms, &self.status, &self.backdrop, &self.picture]);
+        gpu.read(&self.status, &mut self.readback, bytemuck::bytes_of_mut(&mut status))?;
         if status.is_cut_short != 0 {
             return Err(Error::device(format!(
                 "a pixel needs more steps than {} allows a shader",
@@ -95,7 +95,8 @@ impl Bands {
         Ok((status, started.elapsed()))
     }
 
-    /// Covers the band with batches of whole blocks, if no pixel takes more steps than `cost`.
+    /// Covers the band with strips of workgroups, each sized by the pacer. `cost` is the most steps that a pixel
+    /// takes.
     pub fn in_strips(
         &mut self,
         gpu: &Gpu,
@@ -104,12 +105,12 @@ impl Bands {
         run: impl Fn(&[&Store], [usize; 2]),
     ) -> Result<()> {
         let [across, down] = self.band.size.map(|side| (side as usize).div_ceil(BLOCK));
-        let (of_row, mut done) = ((across * BLOCK * BLOCK) as f64 * cost as f64, 0);
+        let (row_cost, mut done) = ((across * BLOCK * BLOCK) as f64 * cost as f64, 0);
         while done < down && !job.is_cancelled() {
-            let rows = ((pacer.allowance / of_row) as usize).clamp(1, down - done);
+            let rows = ((pacer.allowance / row_cost) as usize).clamp(1, down - done);
             self.band.first_row = (done * BLOCK) as u32;
             let (_, time) = self.batch(gpu, |film| run(film, [across, rows]))?;
-            pacer.learn(of_row * rows as f64, time);
+            pacer.learn(row_cost * rows as f64, time);
             done += rows;
         }
         Ok(())

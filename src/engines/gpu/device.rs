@@ -1,4 +1,4 @@
-//! Opening a GPU, and moving bytes to it and from it.
+//! Opening a GPU, and uploading and reading back buffers.
 
 use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
@@ -9,9 +9,9 @@ use wgpu::{BufferUsages, DeviceType};
 use crate::error::{Error, Result};
 use crate::job::Adapter;
 
-/// A shader's array must have room for one record even when it is empty.
-const LEAST_BYTES: u64 = 1024;
-/// The ray tracer binds this many.
+/// The smallest buffer. A shader's array needs room for one record even when it is empty.
+const MIN_BYTES: u64 = 1024;
+/// How many storage buffers the Whitted shader binds.
 const STORAGE_BUFFERS: u32 = 12;
 
 pub struct Gpu {
@@ -20,7 +20,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// The most bytes that one buffer may hold.
     pub largest: u64,
-    /// The first thing that went wrong, after which the device is of no use.
+    /// The first error, after which the device is unusable.
     fault: Arc<OnceLock<String>>,
 }
 
@@ -71,17 +71,17 @@ impl Gpu {
                 adapter.name
             )));
         }
-        // Shaders count bytes and records in 32 bits.
+        // Shaders index bytes and records with 32 bits.
         let largest = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31) & !255;
         let request =
             best.request_device(&wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() });
         let (device, queue) = pollster::block_on(request)
             .map_err(|cause| Error::device(format!("cannot open {}: {cause}", adapter.name)))?;
         let fault = Arc::new(OnceLock::new());
-        let (of_errors, of_loss) = (fault.clone(), fault.clone());
-        device.on_uncaptured_error(Arc::new(move |error| drop(of_errors.set(error.to_string()))));
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
         device
-            .set_device_lost_callback(move |_, message| drop(of_loss.set(format!("it was lost. {message}"))));
+            .set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost. {message}"))));
         Ok(Self { adapter, device, queue, largest, fault })
     }
 
@@ -89,7 +89,7 @@ impl Gpu {
         self.fault.get().is_some()
     }
 
-    /// Marks it as failed. An earlier cause is kept.
+    /// Marks the device as failed, and returns the error. An earlier cause takes precedence.
     pub fn fail(&self, cause: impl Display) -> Error {
         Error::device(format!(
             "{} failed: {}",
@@ -98,7 +98,7 @@ impl Gpu {
         ))
     }
 
-    /// An error unless one buffer can hold this many records. `what` names them.
+    /// The size in bytes of this many records, or an error if one buffer cannot hold them. `what` names them in it.
     pub fn check_room<T>(&self, count: usize, what: &str) -> Result<u64> {
         let bytes = count as u64 * size_of::<T>() as u64;
         if bytes > self.largest {
@@ -110,7 +110,7 @@ impl Gpu {
         Ok(bytes)
     }
 
-    /// What it held is lost if it has to grow.
+    /// Makes room for this many records. The content is lost if the buffer has to grow.
     pub fn reserve<'a, T>(&self, store: &'a mut Store, count: usize, what: &str) -> Result<&'a wgpu::Buffer> {
         let usage =
             BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
@@ -126,23 +126,23 @@ impl Gpu {
         Ok(())
     }
 
-    /// Waits for all work so far, and copies the start of a store by way of `landing`.
-    pub fn read(&self, store: &Store, landing: &mut Store, bytes: &mut [u8]) -> Result<()> {
+    /// Waits for all submitted work, and copies the start of a buffer to `bytes` through the mappable `readback`.
+    pub fn read(&self, store: &Store, readback: &mut Store, bytes: &mut [u8]) -> Result<()> {
         let (length, mut encoder) =
             (bytes.len() as u64, self.device.create_command_encoder(&Default::default()));
-        let landing = self.grown(landing, length, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        encoder.copy_buffer_to_buffer(store.buffer(), 0, landing, 0, length);
+        let readback = self.grown(readback, length, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        encoder.copy_buffer_to_buffer(store.buffer(), 0, readback, 0, length);
         self.queue.submit([encoder.finish()]);
-        landing.map_async(wgpu::MapMode::Read, ..length, drop);
+        readback.map_async(wgpu::MapMode::Read, ..length, drop);
         self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|cause| self.fail(cause))?;
-        bytes.copy_from_slice(&landing.get_mapped_range(..length).map_err(|cause| self.fail(cause))?);
-        landing.unmap();
+        bytes.copy_from_slice(&readback.get_mapped_range(..length).map_err(|cause| self.fail(cause))?);
+        readback.unmap();
         self.fault.get().map_or(Ok(()), |cause| Err(self.fail(cause)))
     }
 
     fn grown<'a>(&self, store: &'a mut Store, bytes: u64, usage: BufferUsages) -> &'a wgpu::Buffer {
         store.0.take_if(|buffer| buffer.size() < bytes);
-        let size = (bytes + bytes / 8).next_multiple_of(256).clamp(LEAST_BYTES, self.largest);
+        let size = (bytes + bytes / 8).next_multiple_of(256).clamp(MIN_BYTES, self.largest);
         store.0.get_or_insert_with(|| {
             self.device.create_buffer(&wgpu::BufferDescriptor {
                 label: None,

@@ -1,9 +1,9 @@
-//! The ray diagram's one pass.
+//! The ray diagram, in one compute pass.
 
 use std::time::Duration;
 
 use super::bands::Bands;
-use super::blockers::{Blockers, Sheet};
+use super::casters::{CasterBuffers, StageUniforms};
 use super::device::{Gpu, Store};
 use super::kernel::{self, Kernel};
 use super::pacer::Pacer;
@@ -13,20 +13,20 @@ use crate::job::Job;
 use crate::math::{DVec2, Vec2, Vec3, Vec4};
 use crate::picture::Canvas;
 use crate::scene::stage::Light;
-use crate::stage_setup::{DiagramContext, Grid};
+use crate::stage_setup::{DiagramContext, TileGrid};
 
 records! {
     struct Bulb { colour: Vec3, radius: f32, position: Vec2, glow: f32, spare: u32 }
-    struct Line { direction: Vec2, reach: f32, spare: u32 }
+    struct Line { direction: Vec2, extent: f32, spare: u32 }
 }
 
 #[derive(Default)]
 pub struct Diagram {
     kernel: Kernel,
     pacer: Pacer,
-    grid: Grid,
-    blockers: Blockers,
-    sheet: Store,
+    grid: TileGrid,
+    casters: CasterBuffers,
+    uniforms: Store,
     bulbs: Store,
     lines: Store,
 }
@@ -35,16 +35,16 @@ impl Diagram {
     pub fn draw(
         &mut self,
         (gpu, bands): (&Gpu, &mut Bands),
-        figure: &DiagramContext<'_>,
+        diagram: &DiagramContext<'_>,
         job: Job<'_>,
         canvas: Canvas<'_>,
     ) -> Result<Duration> {
-        let (cost, Blockers { by_tile, shapes, edges }) = (self.send(gpu, figure)?, &self.blockers);
+        let (cost, CasterBuffers { by_tile, shapes, edges }) = (self.upload(gpu, diagram)?, &self.casters);
         self.kernel.compile(gpu, kernel::DIAGRAM);
-        let stores = [&self.sheet, by_tile, shapes, edges, &self.bulbs, &self.lines];
+        let stores = [&self.uniforms, by_tile, shapes, edges, &self.bulbs, &self.lines];
         bands.each(
             gpu,
-            (&figure.context.film, gpu.largest as usize / size_of::<Vec4>()),
+            (&diagram.context.film, gpu.largest as usize / size_of::<Vec4>()),
             job,
             canvas,
             |bands| {
@@ -57,44 +57,48 @@ impl Diagram {
         )
     }
 
-    /// Returns about the most steps that a pixel takes.
-    fn send(&mut self, gpu: &Gpu, figure: &DiagramContext<'_>) -> Result<usize> {
-        let (blockers, lights, pixel) =
-            (figure.sightlines.blockers(), &figure.context.stage.lights, figure.context.pixel());
+    /// Uploads the diagram. Returns an estimate of the most steps that a pixel takes.
+    fn upload(&mut self, gpu: &Gpu, diagram: &DiagramContext<'_>) -> Result<usize> {
+        let (casters, lights, pixel) =
+            (diagram.sightlines.casters(), &diagram.context.stage.lights, diagram.context.pixel());
         let (margin, [radius, glow]) =
-            (pixel * 3.0 * figure.pen(), figure.bulb().map(|length| length as f32));
+            (pixel * 3.0 * diagram.line_width(), diagram.bulb().map(|length| length as f32));
         self.grid.fill(
-            figure.context.size,
+            diagram.context.size,
             pixel,
-            blockers.iter().map(|blocker| [blocker.bounds[0] - margin, blocker.bounds[1] + margin]),
+            casters.iter().map(|caster| [caster.bounds[0] - margin, caster.bounds[1] + margin]),
         );
-        let sheet = Sheet {
+        let uniforms = StageUniforms {
             pixel: pixel.as_vec2(),
-            within: Vec2::splat(0.5),
+            subpixel: Vec2::splat(0.5),
             tiles_across: self.grid.tiles_across() as u32,
-            stroke: figure.pen() as f32,
+            line_size: diagram.line_width() as f32,
             lights: lights.len() as u32,
-            rays: figure.rays as u32,
-            ..Sheet::default()
+            rays: diagram.rays as u32,
+            ..StageUniforms::default()
         };
         let bulb = |light: &Light| Bulb {
             colour: light.colour.into(),
             radius,
-            position: (DVec2::from(light.position) * figure.scale).as_vec2(),
+            position: (DVec2::from(light.position) * diagram.scale).as_vec2(),
             glow,
             spare: 0,
         };
         let line = |(ray, length): (usize, &f64)| {
-            let (direction, stretch) = (figure.direction(ray) * figure.scale).normalize_and_length();
-            Line { direction: direction.as_vec2(), reach: (length * stretch).min(1e30) as f32, spare: 0 }
+            let (direction, stretch) = (diagram.direction(ray) * diagram.scale).normalize_and_length();
+            Line { direction: direction.as_vec2(), extent: (length * stretch).min(1e30) as f32, spare: 0 }
         };
-        gpu.write(&mut self.sheet, &[sheet], "settings")?;
+        gpu.write(&mut self.uniforms, &[uniforms], "settings")?;
         gpu.write(&mut self.bulbs, &lights.iter().map(bulb).collect::<Vec<_>>(), "lights")?;
-        gpu.write(&mut self.lines, &figure.lengths.iter().enumerate().map(line).collect::<Vec<_>>(), "rays")?;
-        let of_blockers = self.blockers.send(gpu, blockers, &self.grid, |blocker| {
-            let (colour, opacity) = figure.fill(blocker);
+        gpu.write(
+            &mut self.lines,
+            &diagram.lengths.iter().enumerate().map(line).collect::<Vec<_>>(),
+            "rays",
+        )?;
+        let caster_cost = self.casters.upload(gpu, casters, &self.grid, |caster| {
+            let (colour, opacity) = diagram.fill(caster);
             colour.extend(opacity as f32)
         })?;
-        Ok(1 + 2 * of_blockers + 4 * lights.len() + figure.lengths.len() / 256)
+        Ok(1 + 2 * caster_cost + 4 * lights.len() + diagram.lengths.len() / 256)
     }
 }

@@ -1,8 +1,8 @@
-//! The compute shaders, and running one.
+//! The compute shaders' sources, and dispatching one.
 
 use super::device::{Gpu, Store};
 
-/// WGSL has no imports, so a shader is its files one after another.
+/// WGSL has no imports, so a shader is the concatenation of its files.
 macro_rules! joined {
     ($($file:literal),*) => { concat!($(include_str!(concat!("shaders/", $file, ".wgsl"))),*) };
 }
@@ -21,11 +21,11 @@ pub const WHITTED: &str = joined!(
     "lamps",
     "whitted"
 );
-pub const GROUND: &str = joined!("film", "atlas", "sheet", "blockers", "ground");
-pub const TORCHES: &str = joined!("film", "sheet", "umbra", "torches");
-pub const DIAGRAM: &str = joined!("film", "sheet", "blockers", "diagram");
+pub const GBUFFER: &str = joined!("film", "atlas", "stage", "casters", "gbuffer");
+pub const STAGE_LIGHTING: &str = joined!("film", "stage", "penumbra", "stage_lighting");
+pub const DIAGRAM: &str = joined!("film", "stage", "casters", "diagram");
 
-/// A shader, which is compiled once.
+/// A compute pipeline, compiled on first use.
 #[derive(Default)]
 pub struct Kernel(Option<wgpu::ComputePipeline>);
 
@@ -46,23 +46,23 @@ impl Kernel {
         });
     }
 
-    /// Starts this many workgroups across and down. The stores are by group, in the order of their bindings.
+    /// Dispatches this many workgroups across and down. `groups` holds each bind group's buffers, in binding order.
     pub fn run(&self, gpu: &Gpu, groups: &[&[&Store]], [across, down]: [usize; 2]) {
         let pipeline = self.0.as_ref().expect("a kernel is compiled before it is run");
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(pipeline);
-        for (number, stores) in (0..).zip(groups) {
+        for (group, buffers) in (0..).zip(groups) {
             let entries: Vec<_> = (0..)
-                .zip(*stores)
-                .map(|(binding, store)| wgpu::BindGroupEntry {
+                .zip(*buffers)
+                .map(|(binding, buffer)| wgpu::BindGroupEntry {
                     binding,
-                    resource: store.buffer().as_entire_binding(),
+                    resource: buffer.buffer().as_entire_binding(),
                 })
                 .collect();
-            let layout = &pipeline.get_bind_group_layout(number);
+            let layout = &pipeline.get_bind_group_layout(group);
             pass.set_bind_group(
-                number,
+                group,
                 &gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
                     label: None,
                     layout,

@@ -1,12 +1,13 @@
 //! 2D stages and the Whitted engine in compute shaders, through wgpu.
 //!
-//! The host works out what the processor's engines do (trees, lamps, torches), and sends it as flat records. The
-//! picture is drawn in bands that fit the adapter's buffers, and each band in batches that a watchdog allows.
+//! The host prepares the same data as for the CPU's engines (BVHs, lights, shadows), and uploads it as flat records.
+//! The picture is drawn in bands of rows that fit the adapter's buffers, and each band in batches short enough for
+//! the driver's watchdog.
 
 mod atlas;
 mod bands;
-mod blockers;
 mod bodies;
+mod casters;
 mod device;
 mod diagram;
 mod kernel;
@@ -48,8 +49,8 @@ impl GpuRenderer {
         // wgpu panics if the device is lost while it waits.
         let outcome = catch_unwind(AssertUnwindSafe(|| match work {
             Work::Whitted(shot, tally) => self.whitted.draw((gpu, bands), shot, job, canvas, tally),
-            Work::Stage(sheet) => self.stage.draw((gpu, bands), sheet, job, canvas),
-            Work::Diagram(figure) => self.diagram.draw((gpu, bands), figure, job, canvas),
+            Work::Stage(context) => self.stage.draw((gpu, bands), context, job, canvas),
+            Work::Diagram(diagram) => self.diagram.draw((gpu, bands), diagram, job, canvas),
         }));
         let read_back = outcome.unwrap_or_else(|_| Err(gpu.fail("it was lost")))?;
         Ok(Report { adapter: Some(gpu.adapter.name.clone()), read_back, ..Report::default() })

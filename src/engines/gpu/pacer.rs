@@ -1,16 +1,17 @@
-//! Sizing batches so that each takes a small part of what a desktop's watchdog allows, which is about two seconds.
+//! Sizing batches so that each takes a small part of the driver's watchdog timeout, which is about two seconds.
 
 use std::time::Duration;
 
-const AIM: Duration = Duration::from_millis(30);
+const TARGET: Duration = Duration::from_millis(30);
 
-/// Work is counted in steps: a box, a triangle, a sprite or a shadow against one pixel.
+/// Work is counted in steps: one test of a box, a triangle, a sprite or a shadow against one pixel.
 pub struct Pacer {
+    /// How many steps the next batch may take.
     pub allowance: f64,
 }
 
 impl Default for Pacer {
-    /// Even a software adapter does this within a second.
+    /// Even a software adapter takes this many steps within a second.
     fn default() -> Self {
         Self { allowance: 4e6 }
     }
@@ -18,9 +19,9 @@ impl Default for Pacer {
 
 impl Pacer {
     pub fn learn(&mut self, steps: f64, time: Duration) {
-        let fitting = steps * AIM.div_duration_f64(time).min(4.0);
-        // A small batch is mostly waiting, so it says nothing against larger ones.
-        self.allowance = if time > AIM { fitting } else { fitting.max(self.allowance) };
+        let fitting = steps * TARGET.div_duration_f64(time).min(4.0);
+        // A small batch's time is mostly latency, so it is no reason to shrink the next one.
+        self.allowance = if time > TARGET { fitting } else { fitting.max(self.allowance) };
     }
 }
 
@@ -30,14 +31,14 @@ mod tests {
 
     #[test]
     fn batches_settle_at_the_aim_on_slow_and_fast_devices() {
-        for steps_a_second in [2e7, 1e9, 1e12] {
+        for steps_per_second in [2e7, 1e9, 1e12] {
             let (mut pacer, mut seconds) = (Pacer::default(), 0.0);
             for _ in 0..12 {
-                seconds = pacer.allowance / steps_a_second + 2e-4;
+                seconds = pacer.allowance / steps_per_second + 2e-4;
                 assert!(seconds < 0.25);
                 pacer.learn(pacer.allowance, Duration::from_secs_f64(seconds));
             }
-            assert!((seconds - AIM.as_secs_f64()).abs() < 1e-3, "{seconds}");
+            assert!((seconds - TARGET.as_secs_f64()).abs() < 1e-3, "{seconds}");
         }
     }
 }

@@ -1,12 +1,12 @@
-//! Structures that shaders read. Each has a namesake in WGSL, and a test holds their layouts against each other.
+//! Structures that shaders read. Each has a namesake in WGSL, and a test checks that their layouts match.
 
 use crate::job::Pass;
 use crate::math::{Mat3, Vec4};
 
-/// Stands for no number.
+/// An absent index.
 pub const NONE: u32 = u32::MAX;
 
-/// Fields named `spare` fill the room that WGSL leaves for alignment.
+/// Declares records. Fields named `spare` are the padding that WGSL's alignment rules add.
 macro_rules! records {
     ($(struct $name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {
         $(
@@ -16,7 +16,7 @@ macro_rules! records {
         )*
 
         #[cfg(test)]
-        pub const LAYOUTS: &[super::tests::Layout] = &[$((
+        pub const LAYOUTS: &[super::record::Layout] = &[$((
             stringify!($name),
             size_of::<$name>(),
             &[$((stringify!($field), std::mem::offset_of!($name, $field), size_of::<$kind>())),*],
@@ -26,10 +26,16 @@ macro_rules! records {
 
 pub(super) use records;
 
+/// A record's name and size, and each field's name, offset and size.
+#[cfg(test)]
+pub type Layout = (&'static str, usize, &'static [(&'static str, usize, usize)]);
+
+/// A matrix as WGSL lays out a `mat3x3f`.
 pub fn columns(matrix: Mat3) -> [Vec4; 3] {
     [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|column| column.extend(0.0))
 }
 
+/// The pass's constant in `film.wgsl`.
 pub fn number_of(pass: Pass) -> u32 {
     match pass {
         Pass::Colour => 0,

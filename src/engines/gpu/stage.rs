@@ -1,10 +1,10 @@
-//! The lit stage's two passes: painting the colour and normal buffers, and lighting them.
+//! The lit stage in two compute passes: filling the G-buffer, and lighting it.
 
 use std::time::Duration;
 
 use super::atlas::Atlas;
 use super::bands::Bands;
-use super::blockers::{Blockers, Sheet, send_lists};
+use super::casters::{CasterBuffers, StageUniforms, upload_lists};
 use super::device::{Gpu, Store};
 use super::kernel::{self, Kernel};
 use super::pacer::Pacer;
@@ -14,45 +14,45 @@ use crate::job::Job;
 use crate::math::{DVec2, Vec2, Vec3, Vec4, lattice};
 use crate::picture::Canvas;
 use crate::scene::stage::{self, Image};
-use crate::stage_setup::shadow::{self, Caster};
-use crate::stage_setup::{Decal, StageContext, Staging, stroke};
+use crate::stage_setup::shadow::{self, Silhouette};
+use crate::stage_setup::{PreparedStage, SpriteMapping, StageContext, line_half_width};
 
-/// A 4K picture is one band, so its buffers can be kept.
-const MOST_PIXELS: usize = 1 << 23;
+/// The most pixels in a band. A 4K picture fits in one, so its G-buffer can be kept between frames.
+const MAX_BAND_PIXELS: usize = 1 << 23;
 
 records! {
     struct Sprite {
-        to_image: [Vec2; 3], low: Vec2, high: Vec2, turn: [f32; 4], colours: Reading, normals: Reading,
-        is_crisp: u32, repeats: u32, is_unlit: u32, has_normals: u32,
+        to_uv: [Vec2; 3], low: Vec2, high: Vec2, normal_transform: [f32; 4], colours: MipBlend, normals: MipBlend,
+        is_nearest: u32, repeats: u32, is_unlit: u32, has_normals: u32,
     }
-    struct Reading { level: u32, share: f32 }
-    struct Ground { albedo: u32, glow: u32, normal: i32, owner: u32 }
-    struct Torch {
+    struct MipBlend { level: u32, weight: f32 }
+    struct GBufferPixel { albedo: u32, emissive: u32, normal: i32, caster_id: u32 }
+    struct LightRecord {
         colour: Vec3, height: f32, falloff: [f32; 3], size: f32, position: Vec2, axis: Vec2, shadows: [u32; 2],
-        reach: f32, edge_cosine: f32, sharpness: f32, captor: u32, spare: [u32; 2],
+        range: f32, cos_outer: f32, sharpness: f32, enclosing_caster: u32, spare: [u32; 2],
     }
-    struct Shadow { fence: [[f32; 4]; 3], ends: [Vec2; 2], tint: Vec3, height: f32, normal: Vec2, offset: f32, owner: u32 }
+    struct Shadow { bounds: [[f32; 4]; 3], ends: [Vec2; 2], tint: Vec3, height: f32, normal: Vec2, offset: f32, caster_id: u32 }
 }
 
 #[derive(Default)]
 pub struct LitStage {
-    staging: Staging,
+    prepared: PreparedStage,
     pattern: Vec<[i32; 2]>,
     kernels: [Kernel; 2],
     pacers: [Pacer; 2],
-    /// The most steps that painting costs a pixel, once the scenery has been sent.
+    /// The most steps that the G-buffer pass costs a pixel. `None` until the sprites and casters are uploaded.
     painting_cost: Option<usize>,
-    /// The corner and size of the band whose pixels' centres the grounds hold.
+    /// The origin and size of the band that the G-buffer holds, if it was sampled at the pixels' centres.
     painted: Option<[[u32; 2]; 2]>,
     atlas: Atlas,
-    blockers: Blockers,
-    sheet: Store,
+    casters: CasterBuffers,
+    uniforms: Store,
     sprites_by_tile: Store,
     sprites: Store,
-    torches_by_tile: Store,
-    torches: Store,
+    lights_by_tile: Store,
+    lights: Store,
     shadows: Store,
-    grounds: Store,
+    gbuffer: Store,
     sums: Store,
 }
 
@@ -60,31 +60,33 @@ impl LitStage {
     pub fn draw(
         &mut self,
         (gpu, bands): (&Gpu, &mut Bands),
-        sheet: &StageContext<'_>,
+        context: &StageContext<'_>,
         job: Job<'_>,
         canvas: Canvas<'_>,
     ) -> Result<Duration> {
-        if self.staging.arrange(sheet, |_| {}) {
+        if self.prepared.update(context, |_| {}) {
             (self.painting_cost, self.painted) = (None, None);
         }
-        self.staging.light_torches(sheet, job)?;
-        let costs =
-            [self.painting_cost.map_or_else(|| self.send_scenery(gpu, sheet), Ok)?, self.send_torches(gpu)?];
+        self.prepared.prepare_lights(context, job)?;
+        let costs = [
+            self.painting_cost.map_or_else(|| self.upload_scene(gpu, context), Ok)?,
+            self.upload_lights(gpu)?,
+        ];
         self.painting_cost = Some(costs[0]);
-        self.kernels[0].compile(gpu, kernel::GROUND);
-        self.kernels[1].compile(gpu, kernel::TORCHES);
-        lattice::lay_out(sheet.film.samples, &mut self.pattern);
-        let record = Sheet {
-            floor: sheet.floor.map_or(Vec4::ZERO, |floor| floor.extend(1.0)),
-            ambient: sheet.stage.ambient.into(),
-            records: number_of(sheet.pass),
-            pixel: sheet.pixel().as_vec2(),
-            tiles_across: self.staging.torches_by_tile.tiles_across() as u32,
-            stroke: stroke(sheet.pixel()) as f32,
-            ..Sheet::default()
+        self.kernels[0].compile(gpu, kernel::GBUFFER);
+        self.kernels[1].compile(gpu, kernel::STAGE_LIGHTING);
+        lattice::lay_out(context.film.samples, &mut self.pattern);
+        let record = StageUniforms {
+            floor: context.floor.map_or(Vec4::ZERO, |floor| floor.extend(1.0)),
+            ambient: context.stage.ambient.into(),
+            pass_code: number_of(context.pass),
+            pixel: context.pixel().as_vec2(),
+            tiles_across: self.prepared.lights_by_tile.tiles_across() as u32,
+            line_size: line_half_width(context.pixel()) as f32,
+            ..StageUniforms::default()
         };
-        let most_pixels = MOST_PIXELS.min(gpu.largest as usize / size_of::<Ground>());
-        bands.each(gpu, (&sheet.film, most_pixels), job, canvas, |bands| {
+        let max_pixels = MAX_BAND_PIXELS.min(gpu.largest as usize / size_of::<GBufferPixel>());
+        bands.each(gpu, (&context.film, max_pixels), job, canvas, |bands| {
             self.draw_band((gpu, bands), record, costs, job)
         })
     }
@@ -92,35 +94,41 @@ impl LitStage {
     fn draw_band(
         &mut self,
         (gpu, bands): (&Gpu, &mut Bands),
-        record: Sheet,
+        record: StageUniforms,
         costs: [usize; 2],
         job: Job<'_>,
     ) -> Result<()> {
         let centres = (self.pattern.len() == 1).then_some([bands.band.corner, bands.band.size]);
         let is_painted = self.painted.take().is_some_and(|painted| Some(painted) == centres);
-        gpu.reserve::<Ground>(&mut self.grounds, bands.pixels(), "pixels")?;
+        gpu.reserve::<GBufferPixel>(&mut self.gbuffer, bands.pixels(), "pixels")?;
         gpu.reserve::<Vec4>(&mut self.sums, if centres.is_some() { 0 } else { bands.pixels() }, "pixels")?;
         for (sample, steps) in (0..).zip(&self.pattern).take_while(|_| !job.is_cancelled()) {
-            let within = Vec2::from(steps.map(|step| step as f32 / lattice::SUBPIXELS as f32));
-            gpu.write(&mut self.sheet, &[Sheet { sample, within, ..record }], "settings")?;
-            let (Blockers { by_tile, shapes, edges }, [painting, lighting]) =
-                (&self.blockers, &mut self.pacers);
+            let subpixel = Vec2::from(steps.map(|step| step as f32 / lattice::SUBPIXELS as f32));
+            gpu.write(&mut self.uniforms, &[StageUniforms { sample, subpixel, ..record }], "settings")?;
+            let (CasterBuffers { by_tile, shapes, edges }, [painting, lighting]) =
+                (&self.casters, &mut self.pacers);
             if !is_painted {
                 let stores = [
-                    &self.sheet,
+                    &self.uniforms,
                     by_tile,
                     shapes,
                     edges,
                     &self.sprites_by_tile,
                     &self.sprites,
-                    &self.grounds,
+                    &self.gbuffer,
                 ];
                 bands.in_strips(gpu, (painting, costs[0]), job, |film, groups| {
                     self.kernels[0].run(gpu, &[&film[..2], &stores, &self.atlas.stores()], groups);
                 })?;
             }
-            let stores =
-                [&self.sheet, &self.torches_by_tile, &self.torches, &self.shadows, &self.grounds, &self.sums];
+            let stores = [
+                &self.uniforms,
+                &self.lights_by_tile,
+                &self.lights,
+                &self.shadows,
+                &self.gbuffer,
+                &self.sums,
+            ];
             bands.in_strips(gpu, (lighting, costs[1]), job, |film, groups| {
                 self.kernels[1].run(gpu, &[film, &stores], groups)
             })?;
@@ -130,72 +138,80 @@ impl LitStage {
         Ok(())
     }
 
-    fn send_scenery(&mut self, gpu: &Gpu, sheet: &StageContext<'_>) -> Result<usize> {
-        let (staging, sprites) = (&self.staging, &sheet.stage.sprites);
+    fn upload_scene(&mut self, gpu: &Gpu, context: &StageContext<'_>) -> Result<usize> {
+        let (prepared, sprites) = (&self.prepared, &context.stage.sprites);
         let images = sprites.iter().flat_map(|sprite| sprite.normal_map.iter().chain([&sprite.image]));
         self.atlas.hold(gpu, images.map(Image::texture))?;
         let records: Vec<Sprite> =
-            sprites.iter().map(|own| sprite(own, sheet.pixel(), &self.atlas)).collect();
+            sprites.iter().map(|source| sprite(source, context.pixel(), &self.atlas)).collect();
         gpu.write(&mut self.sprites, &records, "sprites")?;
-        let paint = |blocker: &_| sheet.colour_of(blocker).map_or(Vec4::ZERO, |colour| colour.extend(1.0));
-        let of_blockers = self.blockers.send(gpu, &staging.blockers, &staging.blockers_by_tile, paint)?;
-        Ok(1 + of_blockers + send_lists(gpu, &mut self.sprites_by_tile, &staging.sprites_by_tile, |_| 2)?)
+        let paint = |caster: &_| context.colour_of(caster).map_or(Vec4::ZERO, |colour| colour.extend(1.0));
+        let caster_cost = self.casters.upload(gpu, &prepared.casters, &prepared.casters_by_tile, paint)?;
+        Ok(1 + caster_cost + upload_lists(gpu, &mut self.sprites_by_tile, &prepared.sprites_by_tile, |_| 2)?)
     }
 
-    fn send_torches(&mut self, gpu: &Gpu) -> Result<usize> {
-        let (own, mut torches, mut shadows) = (&self.staging.torches, Vec::new(), Vec::new());
-        for torch in own {
-            let (first, cone) = (shadows.len() as u32, torch.cone.unwrap_or_default());
-            shadows.extend(torch.shadows.iter().map(shadow));
-            torches.push(Torch {
-                colour: torch.colour,
-                height: torch.height,
-                falloff: torch.falloff,
-                size: torch.size,
-                position: torch.position.as_vec2(),
-                axis: cone.axis,
+    fn upload_lights(&mut self, gpu: &Gpu) -> Result<usize> {
+        let (prepared, mut lights, mut shadows) = (&self.prepared.lights, Vec::new(), Vec::new());
+        for light in prepared {
+            let (first, cone) = (shadows.len() as u32, light.emission.cone.unwrap_or_default());
+            shadows.extend(light.shadows.iter().map(shadow));
+            lights.push(LightRecord {
+                colour: light.colour,
+                height: light.emission.height,
+                falloff: light.emission.falloff,
+                size: light.size,
+                position: light.position.as_vec2(),
+                axis: cone.axis.into(),
                 shadows: [first, shadows.len() as u32],
-                reach: torch.reach,
-                edge_cosine: cone.edge_cosine,
+                range: light.emission.range,
+                cos_outer: cone.cos_outer,
                 sharpness: cone.sharpness,
-                captor: torch.captor.map_or(NONE, i32::cast_unsigned),
+                enclosing_caster: light.enclosing_caster.map_or(NONE, i32::cast_unsigned),
                 spare: [0; 2],
             });
         }
-        gpu.write(&mut self.torches, &torches, "lights")?;
+        gpu.write(&mut self.lights, &lights, "lights")?;
         gpu.write(&mut self.shadows, &shadows, "shadows")?;
-        // Few of a light's shadows cross any one block.
-        let cost = |torch: usize| 1 + own[torch].shadows.len() / 16;
-        Ok(1 + send_lists(gpu, &mut self.torches_by_tile, &self.staging.torches_by_tile, cost)?)
+        // An estimate: few of a light's shadows overlap any one block.
+        let cost = |light: usize| 1 + prepared[light].shadows.len() / 16;
+        Ok(1 + upload_lists(gpu, &mut self.lights_by_tile, &self.prepared.lights_by_tile, cost)?)
     }
 }
 
-fn sprite(own: &stage::Sprite, pixel: DVec2, atlas: &Atlas) -> Sprite {
-    let decal = Decal::new(own, DVec2::ZERO, pixel);
-    let reading = |image: &Image| {
-        let level = decal.level(image);
-        Reading { level: atlas.first_level(image.texture()) + level as u32, share: level.fract() as f32 }
+fn sprite(source: &stage::Sprite, pixel: DVec2, atlas: &Atlas) -> Sprite {
+    let mapping = SpriteMapping::new(source, DVec2::ZERO, pixel);
+    let mip = |image: &Image| {
+        let level = mapping.mip_level(image);
+        MipBlend { level: atlas.first_level(image.texture()) + level as u32, weight: level.fract() as f32 }
     };
     Sprite {
-        to_image: [decal.steps.x_axis, decal.steps.y_axis, decal.first].map(|column| column.as_vec2()),
-        low: decal.low.as_vec2(),
-        high: decal.high.as_vec2(),
-        turn: decal.turn.to_cols_array(),
-        colours: reading(&own.image),
-        normals: own.normal_map.as_ref().map(reading).unwrap_or_default(),
-        is_crisp: own.nearest.into(),
-        repeats: own.repeat.into(),
-        is_unlit: own.unlit.into(),
-        has_normals: own.normal_map.is_some().into(),
+        to_uv: [mapping.duv.x_axis, mapping.duv.y_axis, mapping.first_uv].map(|column| column.as_vec2()),
+        low: mapping.uv_min.as_vec2(),
+        high: mapping.uv_max.as_vec2(),
+        normal_transform: mapping.normal_transform.to_cols_array(),
+        colours: mip(&source.image),
+        normals: source.normal_map.as_ref().map(mip).unwrap_or_default(),
+        is_nearest: source.nearest.into(),
+        repeats: source.repeat.into(),
+        is_unlit: source.unlit.into(),
+        has_normals: source.normal_map.is_some().into(),
     }
 }
 
-fn shadow(own: &shadow::Shadow) -> Shadow {
-    let (ends, normal, offset) = match own.caster {
-        Caster::Edge { from, to, normal, offset } => ([from, to], normal, offset),
-        Caster::Circle { centre, radius } => ([centre, Vec2::splat(radius)], Vec2::ZERO, 0.0),
+fn shadow(source: &shadow::Shadow) -> Shadow {
+    let (ends, normal, offset) = match source.silhouette {
+        Silhouette::Edge { from, to, normal, offset } => ([from, to], normal, offset),
+        Silhouette::Circle { centre, radius } => ([centre, Vec2::splat(radius)], Vec2::ZERO, 0.0),
     };
-    // WGSL promises no infinity.
-    let height = own.height.min(1e18);
-    Shadow { fence: own.fence.outer(), ends, tint: own.tint, height, normal, offset, owner: own.owner as u32 }
+    // WGSL need not support infinity.
+    let height = source.height.min(1e18);
+    Shadow {
+        bounds: source.bounds.outer(),
+        ends,
+        tint: source.tint,
+        height,
+        normal,
+        offset,
+        caster_id: source.caster_id as u32,
+    }
 }

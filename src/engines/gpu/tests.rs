@@ -1,15 +1,12 @@
-//! The shaders against the specification and against the host's records. No adapter is needed.
+//! Validates the shaders, and checks their structures against the host's records. No adapter is needed.
 
 use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
 use wgpu::naga::{Module, TypeInner, front};
 
-use super::{atlas, bands, blockers, bodies, diagram, kernel, meshes, stage, whitted};
-
-/// A record's name and size, and each field's name, offset and size.
-pub type Layout = (&'static str, usize, &'static [(&'static str, usize, usize)]);
+use super::{atlas, bands, bodies, casters, diagram, kernel, meshes, stage, whitted};
 
 fn modules() -> [Module; 4] {
-    [kernel::WHITTED, kernel::GROUND, kernel::TORCHES, kernel::DIAGRAM].map(|source| {
+    [kernel::WHITTED, kernel::GBUFFER, kernel::STAGE_LIGHTING, kernel::DIAGRAM].map(|source| {
         front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)))
     })
 }
@@ -26,7 +23,7 @@ fn records_lie_as_the_shaders_expect() {
     let records = [
         atlas::LAYOUTS,
         bands::LAYOUTS,
-        blockers::LAYOUTS,
+        casters::LAYOUTS,
         bodies::LAYOUTS,
         diagram::LAYOUTS,
         meshes::LAYOUTS,

@@ -1,34 +1,34 @@
-//! Adding up the light in one tile.
+//! Accumulating the light in one tile, with a quadtree that culls shadows.
 
-use super::ground::Ground;
-use super::place::{CELLS, Place, Planes, TILE, columns_from};
-use super::umbra::{Bands, Pixels};
+use super::gbuffer::GBuffer;
+use super::penumbra::{Intervals, Receivers};
+use super::samples::{Planes, SampleGrid, TILE, TILE_PIXELS, columns_from};
 use crate::math::lanes::*;
 use crate::math::{Vec2, Vec3, Vec3s};
-use crate::stage_setup::Torch;
-use crate::stage_setup::shadow::{Overlap, Window};
+use crate::stage_setup::Light2d;
+use crate::stage_setup::shadow::{CullRect, Overlap};
 
 #[derive(Default)]
 pub struct Lighting {
-    light: Planes,
+    sums: Planes,
     normals: Planes,
-    /// The shadows that cross each square that is being worked on, the largest square's first.
-    lists: Vec<u32>,
+    /// A stack of lists: the shadows that overlap each quadtree node on the current path, the root's first.
+    shadow_stack: Vec<u32>,
 }
 
-/// One torch on one tile.
-struct Beam<'a> {
-    torch: &'a Torch,
-    ground: &'a Ground,
-    /// The tile's first sample, measured from the light.
+/// One light on one tile.
+struct TileLight<'a> {
+    light: &'a Light2d,
+    gbuffer: &'a GBuffer,
+    /// The tile's first sample, relative to the light.
     first: Vec2,
     pixel: Vec2,
     size: [usize; 2],
 }
 
-/// Pixels of a tile.
+/// A node of the quadtree, in the tile's pixels.
 #[derive(Clone, Copy)]
-struct Square {
+struct Quad {
     column: usize,
     row: usize,
     side: usize,
@@ -40,136 +40,149 @@ impl Lighting {
         &mut self,
         simd: S,
         ambient: Vec3,
-        torches: impl ExactSizeIterator<Item = &'a Torch>,
-        ground: &Ground,
-        place: &Place,
+        lights: impl ExactSizeIterator<Item = &'a Light2d>,
+        gbuffer: &GBuffer,
+        grid: &SampleGrid,
     ) {
-        self.light.fill(ambient);
-        if torches.len() == 0 {
+        self.sums.fill(ambient);
+        if lights.len() == 0 {
             return;
         }
-        for at in (0..CELLS).step_by(LANES) {
-            self.normals.set(at, ground.normal(simd, at));
+        for at in (0..TILE_PIXELS).step_by(LANES) {
+            self.normals.set(at, gbuffer.normal(simd, at));
         }
-        let mut bands = Bands::new(simd);
-        for torch in torches {
-            let first = (place.first - torch.position).as_vec2();
-            let beam = Beam {
-                torch,
-                ground,
+        let mut intervals = Intervals::new(simd);
+        for light in lights {
+            let first = (grid.first - light.position).as_vec2();
+            let tile = TileLight {
+                light,
+                gbuffer,
                 first,
-                pixel: place.pixel.as_vec2(),
-                size: [place.columns, place.rows],
+                pixel: grid.pixel.as_vec2(),
+                size: [grid.columns, grid.rows],
             };
-            self.lists.clear();
-            self.lists.extend(0..torch.shadows.len() as u32);
-            self.light_square(simd, &beam, Square { column: 0, row: 0, side: TILE }, 0, &mut bands);
+            self.shadow_stack.clear();
+            self.shadow_stack.extend(0..light.shadows.len() as u32);
+            self.light_quad(simd, &tile, Quad { column: 0, row: 0, side: TILE }, 0, &mut intervals);
         }
     }
 
     #[inline(always)]
     pub fn at<S: Simd>(&self, simd: S, at: usize) -> Vec3s<S> {
-        self.light.get(simd, at)
+        self.sums.get(simd, at)
     }
 
-    /// The shadows that may cross it are those of the list from `outer` onward.
+    /// Lights a node. `shadow_stack[parent_start..]` lists the shadows that may overlap it.
     #[simd]
-    fn light_square<S: Simd>(
+    fn light_quad<S: Simd>(
         &mut self,
         simd: S,
-        beam: &Beam<'_>,
-        square: Square,
-        outer: usize,
-        bands: &mut Bands<S>,
+        tile: &TileLight<'_>,
+        quad: Quad,
+        parent_start: usize,
+        intervals: &mut Intervals<S>,
     ) {
-        let (torch, inner) = (beam.torch, self.lists.len());
-        let low = beam.first + Vec2::new(square.column as f32, square.row as f32) * beam.pixel;
-        let high = low + beam.pixel * (square.side - 1) as f32;
-        let window = Window::new(simd, [low, high]);
-        if low.max(-high).max(Vec2::ZERO).length_squared() >= torch.reach * torch.reach
-            || matches!(torch.fence.overlap(simd, &window), Overlap::None)
+        let (light, start) = (tile.light, self.shadow_stack.len());
+        let low = tile.first + Vec2::new(quad.column as f32, quad.row as f32) * tile.pixel;
+        let high = low + tile.pixel * (quad.side - 1) as f32;
+        let rect = CullRect::new(simd, [low, high]);
+        if low.max(-high).max(Vec2::ZERO).length_squared() >= light.emission.range * light.emission.range
+            || matches!(light.cone_bounds.overlap(simd, &rect), Overlap::None)
         {
             return;
         }
-        for listed in outer..inner {
-            let number = self.lists[listed];
-            let shadow = &torch.shadows[number as usize];
-            match shadow.fence.overlap(simd, &window) {
+        for slot in parent_start..start {
+            let index = self.shadow_stack[slot];
+            let shadow = &light.shadows[index as usize];
+            match shadow.bounds.overlap(simd, &rect) {
                 Overlap::None => {}
-                Overlap::Whole if shadow.spared[0].cmpgt(high).any() || shadow.spared[1].cmplt(low).any() => {
-                    return self.lists.truncate(inner);
+                Overlap::Whole
+                    if shadow.caster_bounds[0].cmpgt(high).any()
+                        || shadow.caster_bounds[1].cmplt(low).any() =>
+                {
+                    // The node lies wholly in this shadow's umbra.
+                    return self.shadow_stack.truncate(start);
                 }
-                _ => self.lists.push(number),
+                _ => self.shadow_stack.push(index),
             }
         }
-        let is_at_rim = low.abs().max(high.abs()).length_squared() > torch.reach * torch.reach;
-        if self.lists.len() == inner && torch.captor.is_none() && !(is_at_rim && square.side > 2 * LANES) {
-            self.add_unshaded(simd, beam, square);
-        } else if square.side == LANES {
-            self.add_shaded(simd, beam, square, inner, bands);
+        let is_at_rim =
+            low.abs().max(high.abs()).length_squared() > light.emission.range * light.emission.range;
+        if self.shadow_stack.len() == start
+            && light.enclosing_caster.is_none()
+            && !(is_at_rim && quad.side > 2 * LANES)
+        {
+            self.add_unshadowed(simd, tile, quad);
+        } else if quad.side == LANES {
+            self.add_shadowed(simd, tile, quad, start, intervals);
         } else {
-            let side = square.side / 2;
+            let side = quad.side / 2;
             for (right, down) in [(0, 0), (side, 0), (0, side), (side, side)] {
-                let (column, row) = (square.column + right, square.row + down);
-                if column < beam.size[0] && row < beam.size[1] {
-                    self.light_square(simd, beam, Square { column, row, side }, inner, bands);
+                let (column, row) = (quad.column + right, quad.row + down);
+                if column < tile.size[0] && row < tile.size[1] {
+                    self.light_quad(simd, tile, Quad { column, row, side }, start, intervals);
                 }
             }
         }
-        self.lists.truncate(inner);
+        self.shadow_stack.truncate(start);
     }
 
     #[simd]
-    fn add_unshaded<S: Simd>(&mut self, simd: S, beam: &Beam<'_>, square: Square) {
-        // Copies can stay in registers, since no store can change them.
-        let (glow, colour, first, pixel) =
-            (beam.torch.glow(), Vec3s::splat(simd, beam.torch.colour), beam.first, beam.pixel);
-        let (light, normals) = (self.light.groups_mut(), self.normals.groups());
-        for column in (square.column..square.column + square.side).step_by(LANES) {
+    fn add_unshadowed<S: Simd>(&mut self, simd: S, tile: &TileLight<'_>, quad: Quad) {
+        // Local copies can stay in registers, since no store can alias them.
+        let (emission, colour, first, pixel) =
+            (tile.light.emission, Vec3s::splat(simd, tile.light.colour), tile.first, tile.pixel);
+        let (sums, normals) = (self.sums.groups_mut(), self.normals.groups());
+        for column in (quad.column..quad.column + quad.side).step_by(LANES) {
             let (x, mut rows) =
-                (columns_from(simd, column) * pixel.x + first.x, floats(simd, square.row as f32));
-            for row in square.row..square.row + square.side {
-                let group = (row * TILE + column) % CELLS / LANES;
-                let strength = glow.strength(x, rows * pixel.y + first.y, normals[group].get(simd));
-                light[group].set(light[group].get(simd) + colour * strength);
+                (columns_from(simd, column) * pixel.x + first.x, floats(simd, quad.row as f32));
+            for row in quad.row..quad.row + quad.side {
+                let group = (row * TILE + column) % TILE_PIXELS / LANES;
+                let normal = normals[group].get(simd);
+                let irradiance =
+                    emission.irradiance(x, rows * pixel.y + first.y, [normal.x, normal.y, normal.z]);
+                sums[group].set(sums[group].get(simd) + colour * irradiance);
                 rows += 1.0;
             }
         }
     }
 
-    /// For a square of 8×8 pixels, and the shadows from `listed` onward.
+    /// Lights a leaf of 8×8 pixels, testing each against the shadows in `shadow_stack[start..]`.
     #[simd]
-    fn add_shaded<S: Simd>(
+    fn add_shadowed<S: Simd>(
         &mut self,
         simd: S,
-        beam: &Beam<'_>,
-        square: Square,
-        listed: usize,
-        bands: &mut Bands<S>,
+        tile: &TileLight<'_>,
+        quad: Quad,
+        start: usize,
+        intervals: &mut Intervals<S>,
     ) {
-        let (torch, shadows) = (beam.torch, &self.lists[listed..]);
+        let (light, shadows) = (tile.light, &self.shadow_stack[start..]);
         let (opaque, tinted) = shadows
-            .split_at(shadows.partition_point(|&shadow| torch.shadows[shadow as usize].tint == Vec3::ZERO));
+            .split_at(shadows.partition_point(|&shadow| light.shadows[shadow as usize].tint == Vec3::ZERO));
         let (x, ys) = (
-            columns_from(simd, square.column) * beam.pixel.x + beam.first.x,
-            columns_from(simd, square.row) * beam.pixel.y + beam.first.y,
+            columns_from(simd, quad.column) * tile.pixel.x + tile.first.x,
+            columns_from(simd, quad.row) * tile.pixel.y + tile.first.y,
         );
         let (first, mut rows) =
-            (square.row * TILE + square.column, [Pixels { x, y: x, owner: ints(simd, 0) }; LANES]);
+            (quad.row * TILE + quad.column, [Receivers { x, y: x, caster_id: ints(simd, 0) }; LANES]);
         for (row, pixels) in rows.iter_mut().enumerate() {
-            (pixels.y, pixels.owner) = (floats(simd, ys[row]), beam.ground.owner(simd, first + row * TILE));
+            (pixels.y, pixels.caster_id) =
+                (floats(simd, ys[row]), tile.gbuffer.caster_id(simd, first + row * TILE));
         }
-        let (hidden, glow) = (Pixels::hidden_in(&rows, torch, opaque, bands), torch.glow());
+        let (occlusion, emission) =
+            (Receivers::block_occlusion(&rows, light, opaque, intervals), light.emission);
         for (row, pixels) in rows.iter().enumerate() {
-            let (at, mut colour) = (first + row * TILE, Vec3s::splat(simd, torch.colour));
-            let mut strength = glow.strength(x, pixels.y, self.normals.get(simd, at));
-            if let Some(captor) = torch.captor {
-                strength = only(pixels.owner.simd_eq(captor), strength);
+            let (at, mut colour) = (first + row * TILE, Vec3s::splat(simd, light.colour));
+            let normal = self.normals.get(simd, at);
+            let mut irradiance = emission.irradiance(x, pixels.y, [normal.x, normal.y, normal.z]);
+            if let Some(enclosing_caster) = light.enclosing_caster {
+                irradiance = only(pixels.caster_id.simd_eq(enclosing_caster), irradiance);
             }
             if !tinted.is_empty() {
-                colour = colour * pixels.tint(simd, torch, tinted, bands);
+                colour = colour * pixels.transmittance(simd, light, tinted, intervals);
             }
-            self.light.set(at, self.light.get(simd, at) + colour * (strength - strength * hidden[row]));
+            self.sums.set(at, self.sums.get(simd, at) + colour * (irradiance - irradiance * occlusion[row]));
         }
     }
 }

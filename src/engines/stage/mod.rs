@@ -1,65 +1,65 @@
-//! The lit 2D stage.
+//! The lit 2D stage: a tiled deferred renderer.
 //!
-//! Sprites and occluders are painted into each tile's *ground*, which is kept until one of them changes. Each
-//! frame turns every light into a *torch*, with the shadows of the edges in its reach. A tile then adds up the
-//! torches that touch it, halving itself until a part is wholly lit, wholly dark, or small enough to test by pixel.
+//! Sprites and occluders are composited into each tile's G-buffer, which is kept until one of them changes. In each
+//! frame, every light lists the shadows of the edges in its range. A tile then sums the lights that overlap it,
+//! subdividing until a part is wholly lit, wholly in shadow, or small enough to test pixel by pixel.
 
+mod compositor;
 mod footprint;
-mod ground;
-mod layers;
+mod gbuffer;
 mod lighting;
-mod place;
+mod penumbra;
+mod samples;
 mod sprites;
-mod umbra;
 
 use std::sync::{Mutex, PoisonError};
 
-use self::ground::Ground;
-use self::layers::Layers;
+use self::compositor::Compositor;
+use self::gbuffer::GBuffer;
 use self::lighting::Lighting;
-use self::place::{CELLS, Place, TILE};
+use self::samples::{SampleGrid, TILE, TILE_PIXELS};
 use crate::error::Result;
 use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
 use crate::math::{DVec2, Vec3s, dispatch, lattice};
 use crate::picture::{Canvas, Tile};
-use crate::stage_setup::{StageContext, Staging};
+use crate::stage_setup::{PreparedStage, StageContext};
 
 #[derive(Default)]
 pub struct StageRenderer {
-    staging: Staging,
-    /// For each tile.
-    grounds: Vec<Mutex<Ground>>,
+    prepared: PreparedStage,
+    /// One for each tile.
+    gbuffers: Vec<Mutex<GBuffer>>,
     pattern: Vec<[i32; 2]>,
     scratch: PerWorker<Scratch>,
 }
 
 #[derive(Default)]
 struct Scratch {
-    layers: Layers,
+    compositor: Compositor,
     lighting: Lighting,
-    /// For samples off the pixels' centres, whose grounds are not kept.
-    ground: Ground,
+    /// Used when supersampling, whose G-buffers are not kept.
+    gbuffer: GBuffer,
     /// Colour and alpha, summed over the samples so far.
     sums: [Vec<f32>; 4],
 }
 
 impl StageRenderer {
-    pub fn draw(&mut self, sheet: &StageContext<'_>, job: Job<'_>, canvas: Canvas<'_>) -> Result<()> {
+    pub fn draw(&mut self, context: &StageContext<'_>, job: Job<'_>, canvas: Canvas<'_>) -> Result<()> {
         let (pixel, [across, down]) =
-            (sheet.pixel(), [sheet.size.0, sheet.size.1].map(|side| (side as usize).div_ceil(TILE)));
+            (context.pixel(), [context.size.0, context.size.1].map(|side| (side as usize).div_ceil(TILE)));
         self.scratch.provide_for(job.workers);
-        self.grounds.resize_with(across * down, Mutex::default);
-        self.staging.arrange(sheet, |tile| {
-            self.grounds[tile].get_mut().unwrap_or_else(PoisonError::into_inner).is_current = false;
+        self.gbuffers.resize_with(across * down, Mutex::default);
+        self.prepared.update(context, |tile| {
+            self.gbuffers[tile].get_mut().unwrap_or_else(PoisonError::into_inner).is_current = false;
         });
-        self.staging.light_torches(sheet, job)?;
-        lattice::lay_out(sheet.film.samples, &mut self.pattern);
+        self.prepared.prepare_lights(context, job)?;
+        lattice::lay_out(context.film.samples, &mut self.pattern);
         job.progress
             .start((canvas.columns().len().div_ceil(TILE) * canvas.rows().len().div_ceil(TILE)) as u64);
         job.each_tile(canvas, (TILE, TILE), &|tile| {
             let scratch = &mut *self.scratch.mine(job.workers);
-            dispatch!(job.level, simd => self.draw_tile(simd, sheet, pixel, job, scratch, tile));
+            dispatch!(job.level, simd => self.draw_tile(simd, context, pixel, job, scratch, tile));
             job.progress.advance(1);
         });
         Ok(())
@@ -69,65 +69,65 @@ impl StageRenderer {
     fn paint<S: Simd>(
         &self,
         simd: S,
-        sheet: &StageContext<'_>,
+        context: &StageContext<'_>,
         tile: usize,
-        place: &Place,
-        layers: &mut Layers,
-        ground: &mut Ground,
+        grid: &SampleGrid,
+        compositor: &mut Compositor,
+        gbuffer: &mut GBuffer,
     ) {
-        layers.clear(sheet.floor);
-        for &sprite in self.staging.sprites_by_tile.of(tile) {
-            sprites::paint(simd, &sheet.stage.sprites[sprite as usize], place, layers);
+        compositor.clear(context.floor);
+        for &sprite in self.prepared.sprites_by_tile.of(tile) {
+            sprites::paint(simd, &context.stage.sprites[sprite as usize], grid, compositor);
         }
-        ground.owner.clear();
-        for &number in self.staging.blockers_by_tile.of(tile) {
-            let blocker = &self.staging.blockers[number as usize];
+        gbuffer.caster_id.clear();
+        for &index in self.prepared.casters_by_tile.of(tile) {
+            let caster = &self.prepared.casters[index as usize];
             footprint::paint(
                 simd,
-                (number as i32, blocker),
-                sheet.colour_of(blocker),
-                place,
-                layers,
-                &mut ground.owner,
+                (index as i32, caster),
+                context.colour_of(caster),
+                grid,
+                compositor,
+                &mut gbuffer.caster_id,
             );
         }
-        ground.keep(simd, layers);
+        gbuffer.pack_from(simd, compositor);
     }
 
     #[simd]
     fn draw_tile<S: Simd>(
         &self,
         simd: S,
-        sheet: &StageContext<'_>,
+        context: &StageContext<'_>,
         pixel: DVec2,
         job: Job<'_>,
         scratch: &mut Scratch,
         tile: &mut Tile<'_>,
     ) {
-        let Scratch { layers, lighting, ground: passing, sums } = scratch;
-        let (number, last) = (
-            self.staging.torches_by_tile.tile_at(tile.columns.start, tile.rows.start),
+        let Scratch { compositor, lighting, gbuffer: transient, sums } = scratch;
+        let (index, last) = (
+            self.prepared.lights_by_tile.tile_at(tile.columns.start, tile.rows.start),
             self.pattern.len() - 1,
         );
-        let mut kept = self.grounds[number].lock().unwrap_or_else(PoisonError::into_inner);
-        let ground = if last == 0 { &mut *kept } else { passing };
-        sums.iter_mut().for_each(|plane| plane.resize(CELLS, 0.0));
-        for (sample, &steps) in self.pattern.iter().enumerate().take_while(|_| !job.is_cancelled()) {
-            let place = Place::new(tile, steps, pixel);
-            if last > 0 || !ground.is_current {
-                self.paint(simd, sheet, number, &place, layers, ground);
+        let mut cached = self.gbuffers[index].lock().unwrap_or_else(PoisonError::into_inner);
+        let gbuffer = if last == 0 { &mut *cached } else { transient };
+        sums.iter_mut().for_each(|plane| plane.resize(TILE_PIXELS, 0.0));
+        for (sample, &subpixel) in self.pattern.iter().enumerate().take_while(|_| !job.is_cancelled()) {
+            let grid = SampleGrid::new(tile, subpixel, pixel);
+            if last > 0 || !gbuffer.is_current {
+                self.paint(simd, context, index, &grid, compositor, gbuffer);
             }
-            let torches = self
-                .staging
-                .torches_by_tile
-                .of(number)
+            let lights = self
+                .prepared
+                .lights_by_tile
+                .of(index)
                 .iter()
-                .map(|&torch| &self.staging.torches[torch as usize]);
-            lighting.gather(simd, sheet.stage.ambient.into(), torches, ground, &place);
-            for row in 0..place.rows {
-                for column in (0..place.columns).step_by(LANES) {
+                .map(|&light| &self.prepared.lights[light as usize]);
+            lighting.gather(simd, context.stage.ambient.into(), lights, gbuffer, &grid);
+            for row in 0..grid.rows {
+                for column in (0..grid.columns).step_by(LANES) {
                     let at = row * TILE + column;
-                    let (mut colour, mut alpha) = ground.value(sheet.pass, at, lighting.at(simd, at));
+                    let (mut colour, mut alpha) = gbuffer.shade(context.pass, at, lighting.at(simd, at));
                     if sample > 0 {
                         colour += Vec3s::new(
                             load(simd, &sums[0], at),
@@ -137,7 +137,7 @@ impl StageRenderer {
                         alpha += load(simd, &sums[3], at);
                     }
                     if sample == last {
-                        sheet.film.develop(
+                        context.film.develop(
                             tile,
                             (tile.columns.start + column, tile.rows.start + row),
                             colour,

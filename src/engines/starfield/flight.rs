@@ -1,17 +1,18 @@
 //! Where the stars are in one frame.
 //!
-//! Stars set out from depth 1 at even intervals, each as the nearest one ends, and take their x and y from a hash
-//! of their serial number. So they are always in order of depth, and the time alone says which are under way.
+//! Stars spawn at depth 1 at even intervals, each as the nearest one expires, and take their x and y in ±1 from a
+//! hash of their serial number. So they are always sorted by depth, and the time alone says which are alive. A
+//! star's *rank* is its index in that order. It projects to `(x / depth + 1) × width / 2`, and likewise in y.
 
-use super::StarfieldContext;
+use super::context::StarfieldContext;
 use crate::math::lanes::*;
 use crate::math::sampling::{fraction, mix, stream};
 
-/// The depth at which a star ends.
+/// The depth at which a star expires.
 const NEAREST: f64 = 0.001;
-/// How far the glow reaches, in radii, at depth 1 and at depth 0.
-const GLOW_REACH: [f32; 2] = [2.0, 4.0];
-/// Serial numbers start again after this many.
+/// The glow's radius as a multiple of the star's, at depth 1 and at depth 0.
+const GLOW_RADII: [f32; 2] = [2.0, 4.0];
+/// Serial numbers wrap at 2³².
 const SERIALS: f64 = 4_294_967_296.0;
 
 pub struct Flight {
@@ -34,30 +35,30 @@ pub struct Stars<S: Simd> {
     pub head: [Floats<S>; 2],
     /// Where the trail ends; the head, if there is none.
     pub tail: [Floats<S>; 2],
-    /// At least 1, since a smaller circle would flicker as it crossed pixels.
+    /// At least 1, since a smaller disk would flicker as it crossed pixels.
     pub radius: Floats<S>,
-    /// The true radius over `radius`. Its square is the opacity, which gives a small star its true amount of light.
-    pub shrinkage: Floats<S>,
+    /// The true radius divided by `radius`. Its square is the opacity, which conserves a small star's light.
+    pub radius_ratio: Floats<S>,
     /// The glow's radius.
-    pub reach: Floats<S>,
+    pub glow_radius: Floats<S>,
     /// 1 − depth.
     pub nearness: Floats<S>,
 }
 
 impl Flight {
-    pub fn new(sky: &StarfieldContext<'_>) -> Self {
-        let field = sky.field;
+    pub fn new(context: &StarfieldContext<'_>) -> Self {
+        let field = context.field;
         let spacing = (1.0 - NEAREST) / f64::from(field.count.max(1));
-        let ended = sky.time.wrapped(field.speed / spacing, SERIALS);
+        let expired = context.time.wrapped(field.speed / spacing, SERIALS);
         Self {
             count: field.count,
-            first_serial: ended as u64 as u32,
-            first_depth: (NEAREST + spacing * (1.0 - ended.fract())) as f32,
+            first_serial: expired as u64 as u32,
+            first_depth: (NEAREST + spacing * (1.0 - expired.fract())) as f32,
             spacing: spacing as f32,
-            keys: [0, 1].map(|number| stream(field.seed.into(), number)),
-            centre: [sky.size.0 as f32 / 2.0, sky.size.1 as f32 / 2.0],
-            radii: field.radii.map(|radius| (radius * sky.scale) as f32),
-            streak: (field.streak * field.speed / sky.time.fps).min(1.0) as f32,
+            keys: [0, 1].map(|index| stream(field.seed.into(), index)),
+            centre: [context.size.0 as f32 / 2.0, context.size.1 as f32 / 2.0],
+            radii: field.radii.map(|radius| (radius * context.scale) as f32),
+            streak: (field.streak * field.speed / context.time.fps).min(1.0) as f32,
         }
     }
 
@@ -65,18 +66,18 @@ impl Flight {
         self.streak > 0.0
     }
 
-    /// A quick test that passes every star that shows, and few others.
+    /// Conservative frustum culling: true for every visible star, and for few others.
     #[inline(always)]
-    pub fn may_show<S: Simd>(&self, ranks: Ints<S>) -> Mask<S> {
-        let (x, y, depth) = self.places(ranks);
-        let (tail_depth, margin) = (depth + self.streak, self.radii[1].max(1.0) * GLOW_REACH[1] + 1.0);
+    pub fn may_be_visible<S: Simd>(&self, ranks: Ints<S>) -> Mask<S> {
+        let (x, y, depth) = self.positions(ranks);
+        let (tail_depth, margin) = (depth + self.streak, self.radii[1].max(1.0) * GLOW_RADII[1] + 1.0);
         x.abs().simd_lt(tail_depth * (1.0 + margin / self.centre[0]))
             & y.abs().simd_lt(tail_depth * (1.0 + margin / self.centre[1]))
     }
 
     #[inline(always)]
     pub fn stars<S: Simd>(&self, ranks: Ints<S>) -> Stars<S> {
-        let (x, y, depth) = self.places(ranks);
+        let (x, y, depth) = self.positions(ranks);
         let nearness = -depth + 1.0;
         let growth = nearness / (depth + 1.0);
         let true_radius = growth * (self.radii[1] - self.radii[0]) + self.radii[0];
@@ -85,14 +86,14 @@ impl Flight {
             head,
             tail: if self.has_trails() { self.project(x, y, (depth + self.streak).min(1.0)) } else { head },
             radius,
-            shrinkage: true_radius.min(1.0),
-            reach: radius * (growth * growth * (GLOW_REACH[1] - GLOW_REACH[0]) + GLOW_REACH[0]),
+            radius_ratio: true_radius.min(1.0),
+            glow_radius: radius * (growth * growth * (GLOW_RADII[1] - GLOW_RADII[0]) + GLOW_RADII[0]),
             nearness,
         }
     }
 
     #[inline(always)]
-    fn places<S: Simd>(&self, ranks: Ints<S>) -> (Floats<S>, Floats<S>, Floats<S>) {
+    fn positions<S: Simd>(&self, ranks: Ints<S>) -> (Floats<S>, Floats<S>, Floats<S>) {
         let across = mix(ranks.cast_unsigned() + self.first_serial.wrapping_add(self.keys[0]));
         let down = mix(across ^ self.keys[1]);
         let depth = (ranks.to_float::<Floats<S>>() * self.spacing + self.first_depth).min(1.0);

@@ -9,7 +9,7 @@ use crate::limits::{self, STAGE_MAGNITUDE};
 use crate::scene::stage::{Image, Light, Occluder, Shape, Sprite, Stage};
 use crate::scene::{Scene, World};
 
-/// Each block gives one sprite, occluder or light, in the order of the file. The stage takes over the size.
+/// Reads the sprites, occluders and lights in file order. The settings' size moves into the stage.
 pub fn read(
     block: &Block<'_>,
     document: &Document<'_>,
@@ -44,11 +44,11 @@ pub fn read(
 fn read_sprite(block: &Block<'_>, images: &mut Pictures<'_, Image>, size: (u32, u32)) -> Option<Sprite> {
     block.require("FILE");
     let (image, normal_map) = (images.named_by(block, "FILE"), images.named_by(block, "NORMALMAP"));
-    // The other keys are checked even if the picture is missing.
+    // A placeholder lets the other keys be checked even if the picture is missing.
     let image = image.or_else(|| Image::from_rgba(1, 1, &[0; 4]).ok())?;
-    let default = Sprite::new(image, middle(size));
+    let default = Sprite::new(image, centre_of(size));
     if let (Some(map), false) = (&normal_map, block.log.has_errors()) {
-        warn_of_other_proportions(block, &default.image, map);
+        warn_of_aspect_mismatch(block, &default.image, map);
     }
     let casts_shadow = block.choice("SHADOW", &[("outline", true), ("none", false)]).unwrap_or(false);
     if !casts_shadow {
@@ -70,10 +70,10 @@ fn read_sprite(block: &Block<'_>, images: &mut Pictures<'_, Image>, size: (u32, 
     })
 }
 
-fn warn_of_other_proportions(block: &Block<'_>, image: &Image, map: &Image) {
+fn warn_of_aspect_mismatch(block: &Block<'_>, image: &Image, map: &Image) {
     let [[width, height], [map_width, map_height]] =
         [image, map].map(|picture| [picture.width(), picture.height()].map(u64::from));
-    // Scaling a picture rounds each side, by less than a texel.
+    // Allow for a scaled copy, each of whose sides was rounded by less than a texel.
     if (width * map_height).abs_diff(height * map_width) >= width.max(height).max(map_width.max(map_height)) {
         let message = format!(
             "the normal map is {map_width}x{map_height} and its picture is {width}x{height}, so it is stretched to fit"
@@ -132,12 +132,12 @@ fn read_occluder(block: &Block<'_>) -> Option<Occluder> {
     })
 }
 
-fn read_points(block: &Block<'_>, least: usize, too_few: &str) -> Option<Vec<[f64; 2]>> {
+fn read_points(block: &Block<'_>, min_points: usize, too_few: &str) -> Option<Vec<[f64; 2]>> {
     block.warn_of_unused(&["RADIUS"], "only a circle has one");
     let entry = block.require("POINTS")?;
     let numbers = entry.coordinates(&[entry.rest.values().count()], "")?;
     let cause = match numbers.as_chunks() {
-        (points, []) if points.len() >= least => return Some(points.to_vec()),
+        (points, []) if points.len() >= min_points => return Some(points.to_vec()),
         (points, []) if points.len() == 2 => format!("{too_few}, found 2; for a wall, write TYPE line"),
         (points, []) => format!("{too_few}, found {}", points.len()),
         _ => format!("POINTS takes an x and a y for each point, found an odd count of {}", numbers.len()),
@@ -147,8 +147,8 @@ fn read_points(block: &Block<'_>, least: usize, too_few: &str) -> Option<Vec<[f6
 }
 
 fn read_light(block: &Block<'_>, size: (u32, u32)) -> Light {
-    let default = Light::at(middle(size));
-    let place = block.entry("LOC").and_then(|entry| {
+    let default = Light::at(centre_of(size));
+    let location = block.entry("LOC").and_then(|entry| {
         match entry.coordinates(&[2, 3], "an x, a y and perhaps a height")?[..] {
             [x, y] => Some(([x, y], default.height)),
             [x, y, height] if height >= 0.0 => Some(([x, y], height)),
@@ -168,13 +168,13 @@ fn read_light(block: &Block<'_>, size: (u32, u32)) -> Light {
         false => Some(direction),
     });
     let angle = if block.entry("DIR").is_some() {
-        let is_right = |angle| angle > 0.0 && angle <= 180.0;
-        block.number_that("ANGLE", "more than 0 and at most 180 degrees", is_right).unwrap_or(30.0)
+        let is_valid = |angle| angle > 0.0 && angle <= 180.0;
+        block.number_that("ANGLE", "more than 0 and at most 180 degrees", is_valid).unwrap_or(30.0)
     } else {
         block.warn_of_unused(&["ANGLE"], "this light shines every way; give it a DIR");
         default.angle
     };
-    let (position, height) = place.unwrap_or((default.position, default.height));
+    let (position, height) = location.unwrap_or((default.position, default.height));
     Light {
         position,
         height,
@@ -188,12 +188,12 @@ fn read_light(block: &Block<'_>, size: (u32, u32)) -> Light {
     }
 }
 
-fn middle((width, height): (u32, u32)) -> [f64; 2] {
+fn centre_of((width, height): (u32, u32)) -> [f64; 2] {
     [width, height].map(|side| f64::from(side) / 2.0)
 }
 
 impl Entry<'_> {
-    /// Numbers within a stage's limit.
+    /// Numbers within the range that a stage allows.
     fn coordinates(&self, counts: &[usize], expected: &str) -> Option<Vec<f64>> {
         let numbers = self.numbers(counts, expected)?;
         match numbers.iter().all(|number| number.abs() <= STAGE_MAGNITUDE) {

@@ -5,7 +5,7 @@ use crate::job::Settings;
 use crate::limits;
 use crate::scene::{Starfield, World};
 
-/// Reads the block once the rest of the world is known, and settles the defaults that depend on it.
+/// Reads the block after the rest of the world, and sets the defaults that depend on it.
 pub fn read(block: &Block<'_>, globals: &Block<'_>, world: &mut World, settings: &mut Settings) -> Starfield {
     let default = Starfield::default();
     let own_background = block.colour("BACKGROUND");

@@ -1,6 +1,8 @@
 //! The lights of a stage.
 
-use super::{OUT_OF_RANGE, are_colours, are_in_range, require};
+use super::checks::{OUT_OF_RANGE, are_colours, are_in_range, require};
+use super::emission::{Cone, Emission};
+use crate::math::DVec2;
 
 /// A light above a stage. At the 3D distance `d` × `radius`, a pixel that faces it gets
 /// `colour × intensity × min(1, 1 / (constant + linear × d + quadratic × d²))`.
@@ -9,29 +11,29 @@ use super::{OUT_OF_RANGE, are_colours, are_in_range, require};
 pub struct Light {
     /// The point of the floor below it.
     pub position: [f64; 2],
-    /// Above the floor; 60 at first.
+    /// Its height above the floor; 60 by default.
     pub height: f64,
-    /// White at first.
+    /// White by default.
     pub colour: [f32; 3],
-    /// 1 at first.
+    /// 1 by default.
     pub intensity: f64,
-    /// The unit of distance for the falloff; 600 at first.
+    /// The unit of distance for the falloff; 600 by default.
     pub radius: f64,
-    /// The constant, linear and quadratic terms; 0.4, 3 and 20 at first.
+    /// The constant, linear and quadratic attenuation; 0.4, 3 and 20 by default.
     pub falloff: [f64; 3],
-    /// The source's own radius, which softens shadows; 0 at first.
+    /// The radius of the source, which softens shadows; 0 by default.
     pub size: f64,
-    /// The way that its cone points.
+    /// The axis of its cone, in the plane of the floor.
     pub direction: [f64; 2],
-    /// From the cone's axis to its edge. The outer quarter fades. At 180, as at first, there is no cone.
+    /// The cone's half-angle in degrees, of which the outer quarter fades. At the default of 180 there is no cone.
     pub angle: f64,
 }
 
 impl Light {
-    /// A light ends where it would add less than this.
-    pub(crate) const FAINTEST: f64 = 1.0 / 512.0;
-    /// A cone is at full strength within this share of its angle.
-    const CONE_CORE: f64 = 0.75;
+    /// A light is cut off where it would add less than this: half a step of an 8-bit channel.
+    pub(crate) const CUTOFF: f64 = 1.0 / 512.0;
+    /// The cone's inner angle, within which it is at full strength, as a fraction of its outer angle.
+    const INNER_CONE: f64 = 0.75;
 
     /// A white light above this point.
     pub fn at(position: [f64; 2]) -> Self {
@@ -48,23 +50,39 @@ impl Light {
         }
     }
 
-    /// How far across the floor it adds half a step of a byte or more. It adds nothing beyond.
+    /// Its range across the floor. Beyond that it would add less than half a step of an 8-bit channel, and is cut
+    /// off.
     pub fn reach(&self) -> f64 {
         let [constant, linear, quadratic] = self.falloff;
         let brightest = f64::from(self.colour.into_iter().fold(0.0, f32::max)) * self.intensity;
-        let room = brightest / Self::FAINTEST - constant;
-        if room <= 0.0 || brightest < Self::FAINTEST {
+        let excess = brightest / Self::CUTOFF - constant;
+        if excess <= 0.0 || brightest < Self::CUTOFF {
             return 0.0;
         }
+        // The positive root of quadratic × d² + linear × d = excess, in a form that allows quadratic = 0.
         let distance =
-            2.0 * room / (linear + (linear * linear + 4.0 * quadratic * room).sqrt()) * self.radius;
+            2.0 * excess / (linear + (linear * linear + 4.0 * quadratic * excess).sqrt()) * self.radius;
         (distance * distance - self.height * self.height).max(0.0).sqrt()
     }
 
-    /// The cosines at which its cone starts to fade and has faded, by the smooth step 3x² − 2x³.
+    /// The cosines of its cone's inner and outer angles.
     pub(crate) fn cone_cosines(&self) -> Option<[f64; 2]> {
         (self.angle < 180.0)
-            .then(|| [Self::CONE_CORE, 1.0].map(|share| libm::cos((self.angle * share).to_radians())))
+            .then(|| [Self::INNER_CONE, 1.0].map(|fraction| libm::cos((self.angle * fraction).to_radians())))
+    }
+
+    pub(crate) fn emission(&self) -> Emission<f64> {
+        let [constant, linear, quadratic] = self.falloff;
+        Emission {
+            height: self.height,
+            range: self.reach(),
+            falloff: [constant, linear / self.radius, quadratic / self.radius / self.radius],
+            cone: self.cone_cosines().map(|[inner, outer]| Cone {
+                axis: DVec2::from(self.direction).normalize_or_zero().into(),
+                cos_outer: outer,
+                sharpness: (inner - outer).max(f64::MIN_POSITIVE).recip(),
+            }),
+        }
     }
 
     pub(super) fn check(&self) -> Result<(), &'static str> {

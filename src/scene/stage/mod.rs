@@ -1,86 +1,25 @@
 //! A 2D scene's contents.
 
-mod blocker;
+mod caster;
+mod checks;
+mod contents;
+mod emission;
 mod image;
 mod light;
 mod occluder;
 mod outline;
 mod sprite;
 
-pub use blocker::{Blocker, Footing};
+pub use caster::{Footprint, ShadowCaster};
+pub use contents::Stage;
+pub use emission::Emission;
 pub use image::Image;
 pub use light::Light;
 pub use occluder::{Occluder, Shape};
 pub use sprite::Sprite;
 
 use super::{Camera, Scene, World};
-use crate::error::{Error, Result};
 use crate::job::Settings;
-use crate::limits;
-
-/// A floor with sprites, occluders and lights on it.
-///
-/// Lengths are pixels at [`size`](Self::size), from the top left with y down; heights are above the floor.
-/// Angles are degrees, clockwise. Colours are stored values from 0 to 1. All is checked when the stage is used.
-///
-/// ```
-/// use rushlight::stage::{Light, Occluder, Stage};
-///
-/// let mut stage = Stage::new(320, 200);
-/// stage.lights.push(Light::at([80.0, 100.0]));
-/// stage.occluders.push(Occluder::circle([160.0, 100.0], 20.0));
-/// let picture = rushlight::render(&stage.into(), &rushlight::Settings::default())?;
-/// # Ok::<(), rushlight::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Stage {
-    /// The width and height. A picture of another size shows the same, scaled.
-    pub size: (u32, u32),
-    /// The colour of the bare floor.
-    pub floor: [f32; 3],
-    /// Light that reaches every pixel.
-    pub ambient: [f32; 3],
-    /// How many rays each light sends out in a ray diagram. With 0 the stage is drawn lit.
-    pub rays: u32,
-    /// Later ones lie on top.
-    pub sprites: Vec<Sprite>,
-    /// Those with a colour are painted over the sprites.
-    pub occluders: Vec<Occluder>,
-    /// Their light adds up.
-    pub lights: Vec<Light>,
-}
-
-impl Stage {
-    /// An empty white floor in the dark.
-    pub fn new(width: u32, height: u32) -> Self {
-        let (sprites, occluders, lights) = Default::default();
-        Self {
-            size: (width, height),
-            floor: [1.0; 3],
-            ambient: [0.0; 3],
-            rays: 0,
-            sprites,
-            occluders,
-            lights,
-        }
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        fn each<T>(kind: &str, items: &[T], check: fn(&T) -> Result<(), &'static str>) -> Result<()> {
-            let fault =
-                items.iter().enumerate().find_map(|(number, item)| Some((number, check(item).err()?)));
-            fault.map_or(Ok(()), |(number, cause)| Err(Error::settings(format!("{kind} {number}: {cause}"))))
-        }
-        limits::check_picture_size(self.size.0, self.size.1).map_err(Error::settings)?;
-        if !are_colours(&[self.floor, self.ambient]) {
-            return Err(Error::settings("the floor and the ambient light need colours of 0 or more"));
-        }
-        each("sprite", &self.sprites, Sprite::check)?;
-        each("occluder", &self.occluders, Occluder::check)?;
-        each("light", &self.lights, Light::check)
-    }
-}
 
 impl From<Stage> for Scene {
     fn from(stage: Stage) -> Self {
@@ -100,17 +39,3 @@ impl Scene {
         self.stage.as_mut()
     }
 }
-
-fn require(holds: bool, otherwise: &'static str) -> Result<(), &'static str> {
-    if holds { Ok(()) } else { Err(otherwise) }
-}
-
-fn are_in_range(numbers: &[f64]) -> bool {
-    numbers.iter().all(|number| number.abs() <= limits::STAGE_MAGNITUDE)
-}
-
-fn are_colours(colours: &[[f32; 3]]) -> bool {
-    colours.as_flattened().iter().all(|&value| (0.0..=limits::STAGE_MAGNITUDE).contains(&f64::from(value)))
-}
-
-const OUT_OF_RANGE: &str = "its numbers must be within ±1e7";

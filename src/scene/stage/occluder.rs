@@ -1,20 +1,20 @@
 //! Shapes that block light.
 
-use super::{OUT_OF_RANGE, are_colours, are_in_range, require};
+use super::checks::{OUT_OF_RANGE, are_colours, are_in_range, require};
 
 /// A shape that stands on the floor and casts a shadow, though never on itself.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Occluder {
-    /// Measured from the position.
+    /// Its outline, relative to `position`.
     pub shape: Shape,
-    /// A circle's centre, or what is added to the points.
+    /// A circle's centre, or the offset of a polygon's or line's points.
     pub position: [f64; 2],
-    /// Without one, as at first, what lies under it shows.
+    /// The colour that it is painted in. By default it has none, and what lies under it shows.
     pub colour: Option<[f32; 3]>,
-    /// Infinite at first. Below a light's height, the shadow ends.
+    /// Infinite by default. An occluder that is lower than a light casts a shadow of finite length.
     pub height: f64,
-    /// The share of each colour that gets through; 0 at first.
+    /// Its RGB transmittance; 0 by default.
     pub tint: [f32; 3],
 }
 
@@ -22,16 +22,16 @@ pub struct Occluder {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
-    /// With this radius.
+    /// A circle with this radius.
     Circle(f64),
-    /// Three corners or more, wound either way. It may be concave.
+    /// Three vertices or more, wound either way. It may be concave.
     Polygon(Vec<[f64; 2]>),
     /// A wall without thickness, through two points or more.
     Line(Vec<[f64; 2]>),
 }
 
 impl Occluder {
-    /// An opaque, endlessly high circle.
+    /// An opaque, infinitely high circle.
     pub fn circle(centre: [f64; 2], radius: f64) -> Self {
         Self {
             shape: Shape::Circle(radius),
@@ -42,12 +42,12 @@ impl Occluder {
         }
     }
 
-    /// An opaque, endlessly high polygon.
+    /// An opaque, infinitely high polygon.
     pub fn polygon(corners: impl Into<Vec<[f64; 2]>>) -> Self {
         Self { shape: Shape::Polygon(corners.into()), ..Self::circle([0.0; 2], 0.0) }
     }
 
-    /// An opaque, endlessly high line.
+    /// An opaque, infinitely high line.
     pub fn line(points: impl Into<Vec<[f64; 2]>>) -> Self {
         Self { shape: Shape::Line(points.into()), ..Self::circle([0.0; 2], 0.0) }
     }
@@ -65,6 +65,6 @@ impl Occluder {
         require(are_in_range(numbers) && are_in_range(&self.position), OUT_OF_RANGE)?;
         require(self.height >= 0.0, "its height must be 0 or more")?;
         require(are_colours(self.colour.as_slice()), "its colour must be 0 or more")?;
-        require(self.tint.iter().all(|share| (0.0..=1.0).contains(share)), "its tint must be from 0 to 1")
+        require(self.tint.iter().all(|value| (0.0..=1.0).contains(value)), "its tint must be from 0 to 1")
     }
 }

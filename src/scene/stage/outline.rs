@@ -1,12 +1,13 @@
-//! Tracing the outline of a picture's alpha.
+//! Tracing the outline of an image's alpha: contour following along the texels' edges, then smoothing of staircases,
+//! then simplification (Douglas and Peucker 1973).
 
 use crate::math::{DVec2, distance_to_edge};
 use crate::scene::Mip;
 
-/// How far a simplified edge may stray, in texels.
+/// How far a simplified edge may deviate, in texels.
 const TOLERANCE: f64 = 0.6;
 
-/// Closed loops in the unit square. From each point to the next, what is solid lies toward the edge's `perp()`.
+/// Closed loops in the unit square. The opaque side of each edge lies toward its `perp()`.
 pub fn trace(picture: &Mip) -> Vec<Vec<DVec2>> {
     let size = DVec2::new(picture.width as f64, picture.height as f64);
     let mut is_top_traced = vec![false; picture.width * picture.height];
@@ -15,7 +16,7 @@ pub fn trace(picture: &Mip) -> Vec<Vec<DVec2>> {
         let corner = DVec2::new(x as f64, y as f64);
         let is_top = is_solid(picture, corner) && !is_solid(picture, corner - DVec2::Y);
         if is_top && !is_top_traced[y * picture.width + x] {
-            let corners = follow(picture, corner, &mut is_top_traced);
+            let corners = follow_contour(picture, corner, &mut is_top_traced);
             loops.push(simplified(smoothed(&corners, size)).map(|point| point / size).collect());
         }
     }
@@ -28,8 +29,8 @@ fn is_solid(picture: &Mip, point: DVec2) -> bool {
     is_inside && picture.texels[(y + 1) * (picture.width + 2) + x + 1][3] >= 128
 }
 
-/// The corners of the loop that goes right from `start` along texels' sides. Texels that share a corner are joined.
-fn follow(picture: &Mip, start: DVec2, is_top_traced: &mut [bool]) -> Vec<DVec2> {
+/// The corners of the contour that leaves `start` to the right. Texels that touch diagonally count as connected.
+fn follow_contour(picture: &Mip, start: DVec2, is_top_traced: &mut [bool]) -> Vec<DVec2> {
     let (mut at, mut heading, mut corners) = (start, DVec2::X, Vec::new());
     loop {
         if heading == DVec2::X {
@@ -58,8 +59,8 @@ struct Point {
     is_kept: bool,
 }
 
-/// Cuts the corners of steps, which stand for a slope. Square corners, the runs that lead to them and the runs on
-/// the picture's border are kept.
+/// Cuts the corners of staircases, which stand for slopes. Right angles, the runs that lead to them and the runs on
+/// the image's border are kept.
 fn smoothed(corners: &[DVec2], size: DVec2) -> Vec<Point> {
     let count = corners.len();
     let run_to = |corner: usize| corners[corner % count] - corners[(corner - 1) % count];
@@ -79,7 +80,7 @@ fn smoothed(corners: &[DVec2], size: DVec2) -> Vec<Point> {
     points
 }
 
-/// Douglas and Peucker's simplification, between the points that are already kept.
+/// Douglas–Peucker simplification between the points that are already kept.
 fn simplified(mut points: Vec<Point>) -> impl Iterator<Item = DVec2> {
     let first = points.iter().position(|point| point.is_kept).unwrap_or(0);
     points.rotate_left(first);
@@ -89,9 +90,9 @@ fn simplified(mut points: Vec<Point>) -> impl Iterator<Item = DVec2> {
     let mut spans: Vec<_> = kept.windows(2).map(|ends| (ends[0], ends[1])).collect();
     while let Some((from, to)) = spans.pop() {
         let chord = [points[from].at, points[to].at];
-        let strays = (from + 1..to).map(|index| (distance_to_edge(points[index].at, chord), index));
+        let deviations = (from + 1..to).map(|index| (distance_to_edge(points[index].at, chord), index));
         if let Some((_, farthest)) =
-            strays.filter(|stray| stray.0 > TOLERANCE).max_by(|a, b| a.0.total_cmp(&b.0))
+            deviations.filter(|deviation| deviation.0 > TOLERANCE).max_by(|a, b| a.0.total_cmp(&b.0))
         {
             points[farthest].is_kept = true;
             spans.extend([(from, farthest), (farthest, to)]);

@@ -1,9 +1,10 @@
 //! Pictures that lie on the floor.
 
-use super::{Image, OUT_OF_RANGE, are_in_range, require};
+use super::checks::{OUT_OF_RANGE, are_in_range, require};
+use super::image::Image;
 use crate::math::{DAffine2, DMat2, DVec2};
 
-/// A picture on the floor. It is flipped, then turned about its centre.
+/// A picture on the floor. It is flipped, then rotated about its centre.
 ///
 /// ```
 /// use rushlight::stage::{Image, Sprite, Stage};
@@ -20,13 +21,13 @@ use crate::math::{DAffine2, DMat2, DVec2};
 pub struct Sprite {
     /// Its colours and alpha.
     pub image: Image,
-    /// It is stretched over the image, whatever its own size. Without one the sprite is flat.
+    /// A tangent-space normal map, stretched over the image whatever its own size. Without one the sprite is flat.
     pub normal_map: Option<Image>,
     /// Whether green in the normal map means down the picture, as in DirectX, and not up.
     pub green_down: bool,
-    /// Of its centre.
+    /// The position of its centre.
     pub position: [f64; 2],
-    /// The width and height; the image's at first.
+    /// The width and height; by default the image's.
     pub size: [f64; 2],
     /// Whether the image keeps its own size and tiles the sprite from the top left, instead of being stretched.
     pub repeat: bool,
@@ -34,13 +35,13 @@ pub struct Sprite {
     pub rotation: f64,
     /// Whether it is mirrored left to right, and top to bottom.
     pub flip: [bool; 2],
-    /// Whether texels are crisp squares, instead of being blended.
+    /// Whether it is sampled with nearest-neighbour filtering, as for pixel art.
     pub nearest: bool,
     /// Whether it shows its own colours, whatever the light.
     pub unlit: bool,
     /// Whether it blocks light where its alpha is a half or more. One that repeats blocks with its whole rectangle.
     pub casts_shadow: bool,
-    /// Of what blocks light; infinite at first.
+    /// Its height as a shadow caster; infinite by default.
     pub height: f64,
 }
 
@@ -64,9 +65,9 @@ impl Sprite {
         }
     }
 
-    /// Its flips and then its rotation.
-    pub(crate) fn turn(&self) -> DMat2 {
-        // Quarter turns are exact, so that turned tiles still touch.
+    /// The matrix that flips and then rotates it.
+    pub(crate) fn orientation(&self) -> DMat2 {
+        // Quarter turns are made exact, so that rotated tiles still touch.
         let exact = |value: f64| if value.abs() < 1e-15 { 0.0 } else { value };
         let (sine, cosine) = libm::sincos((self.rotation % 360.0).to_radians());
         let [x, y] = self.flip.map(|is_flipped| if is_flipped { -1.0 } else { 1.0 });
@@ -78,7 +79,7 @@ impl Sprite {
 
     /// From the unit square, with the image's top left at the origin, to the stage.
     pub(crate) fn placement(&self) -> DAffine2 {
-        let matrix = self.turn() * DMat2::from_diagonal(self.size.into());
+        let matrix = self.orientation() * DMat2::from_diagonal(self.size.into());
         DAffine2::from_mat2_translation(matrix, DVec2::from(self.position) - matrix * DVec2::splat(0.5))
     }
 

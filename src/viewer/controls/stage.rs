@@ -3,7 +3,7 @@
 use super::steps::{stepped, stepped_count};
 use crate::math::sampling::stream;
 use crate::math::{DVec2, distance_to_edge};
-use crate::scene::stage::Footing;
+use crate::scene::stage::Footprint;
 use crate::viewer::input::Key;
 use crate::viewer::interaction::{Dragged, Mode};
 use crate::viewer::selection::rounded;
@@ -82,13 +82,13 @@ impl Viewer {
         let distances = stage.lights.iter().map(|light| point.distance(light.position.into()));
         let light = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         let is_near = |&edge: &[DVec2; 2]| distance_to_edge(point, edge) < pick_radius / 2.0;
-        let occluder = stage.blockers().into_iter().filter(|blocker| !blocker.is_sprite).rfind(|blocker| {
-            blocker.contains(point)
-                || matches!(&blocker.footing, Footing::Edges { edges, .. } if edges.iter().any(is_near))
+        let occluder = stage.casters().into_iter().filter(|caster| !caster.is_sprite).rfind(|caster| {
+            caster.contains(point)
+                || matches!(&caster.footprint, Footprint::Edges { edges, .. } if edges.iter().any(is_near))
         });
         let occluder = occluder.filter(|_| light.is_none_or(|(_, distance)| distance > pick_radius));
-        let occluder = occluder.map(|blocker| {
-            Dragged::Occluder(blocker.source, DVec2::from(stage.occluders[blocker.source].position) - point)
+        let occluder = occluder.map(|caster| {
+            Dragged::Occluder(caster.source, DVec2::from(stage.occluders[caster.source].position) - point)
         });
         occluder.or(light.map(|(index, _)| Dragged::Light(index)))
     }

@@ -1,19 +1,20 @@
-//! What can be seen from where on a 2D stage, in f64.
+//! Visibility queries on a 2D stage, in `f64`.
 
+mod bvh;
+mod geometry;
 mod lighting;
-mod piece;
-mod region;
-mod tree;
-mod viewer;
+mod polygon;
+mod primitive;
+mod viewpoint;
 
-use self::lighting::Lamp;
-use self::piece::{Curve, Piece, TOUCH};
-use self::tree::Tree;
-use self::viewer::Viewer;
+use self::geometry::StageGeometry;
+use self::lighting::LightQuery;
+use self::primitive::EPSILON;
+use self::viewpoint::Viewpoint;
 use crate::error::Result;
 use crate::limits;
 use crate::math::{DVec2, DVec3};
-use crate::scene::stage::{Blocker, Footing, Stage};
+use crate::scene::stage::{ShadowCaster, Stage};
 
 /// Answers questions of sight and light about a stage, as it was when this was made.
 ///
@@ -33,22 +34,20 @@ use crate::scene::stage::{Blocker, Footing, Stage};
 /// # Ok::<(), rushlight::Error>(())
 /// ```
 pub struct Sightlines {
-    size: DVec2,
+    geometry: StageGeometry,
     ambient: [f32; 3],
-    lamps: Vec<Lamp>,
-    blockers: Vec<Blocker>,
-    tree: Tree,
+    lights: Vec<LightQuery>,
 }
 
 /// Where a ray on a stage ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// On the outline.
+    /// The point of the outline that was hit.
     pub point: [f64; 2],
-    /// From the ray's origin, in pixels.
+    /// The distance from the ray's origin, in pixels.
     pub distance: f64,
-    /// Of length 1, facing the ray.
+    /// The unit normal, facing the ray.
     pub normal: [f64; 2],
     /// What was hit.
     pub obstacle: Obstacle,
@@ -58,60 +57,48 @@ pub struct Hit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Obstacle {
-    /// By its place in [`Stage::occluders`].
+    /// An index into [`Stage::occluders`].
     Occluder(usize),
-    /// By its place in [`Stage::sprites`].
+    /// An index into [`Stage::sprites`].
     Sprite(usize),
 }
 
 impl Sightlines {
-    /// Checks the stage and builds a tree over its edges.
+    /// Validates the stage and builds a BVH over its edges.
     pub fn new(stage: &Stage) -> Result<Self> {
         stage.check()?;
-        let (blockers, mut pieces) = (stage.blockers(), Vec::new());
-        for (blocker, Blocker { footing, .. }) in blockers.iter().enumerate() {
-            match footing {
-                &Footing::Circle { centre, radius } => {
-                    pieces.push(Piece { curve: Curve::Circle(centre, radius), blocker })
-                }
-                Footing::Edges { edges, .. } => {
-                    pieces.extend(edges.iter().map(|&ends| Piece { curve: Curve::Edge(ends), blocker }));
-                }
-            }
-        }
-        let size = DVec2::new(stage.size.0.into(), stage.size.1.into());
-        let mut sightlines =
-            Self { size, ambient: stage.ambient, lamps: Vec::new(), blockers, tree: Tree::new(pieces) };
-        sightlines.lamps = stage.lights.iter().map(|light| Lamp::new(light, &sightlines)).collect();
-        Ok(sightlines)
+        let geometry = StageGeometry::new(stage);
+        let lights = stage.lights.iter().map(|light| LightQuery::new(light, &geometry)).collect();
+        Ok(Self { geometry, ambient: stage.ambient, lights })
     }
 
     /// The first obstacle along a ray, on the stage or beyond it. The direction may have any length but 0.
     pub fn first_hit(&self, origin: [f64; 2], direction: [f64; 2]) -> Option<Hit> {
         let direction = DVec2::from(direction).try_normalize()?;
-        let stop = self.viewer(origin)?.stop(direction, f64::INFINITY);
-        let (piece, point) = (stop.piece?, DVec2::from(origin) + direction * stop.distance);
-        let (normal, blocker) = (piece.curve.normal(point), &self.blockers[piece.blocker]);
+        let end = self.viewpoint(origin)?.cast(direction, f64::INFINITY);
+        let (primitive, point) = (end.primitive?, DVec2::from(origin) + direction * end.distance);
+        let (normal, caster) = (primitive.curve.normal(point), &self.geometry.casters[primitive.caster]);
         Some(Hit {
             point: point.into(),
-            distance: stop.distance,
+            distance: end.distance,
             normal: (if normal.dot(direction) > 0.0 { -normal } else { normal }).into(),
-            obstacle: (if blocker.is_sprite { Obstacle::Sprite } else { Obstacle::Occluder })(blocker.source),
+            obstacle: (if caster.is_sprite { Obstacle::Sprite } else { Obstacle::Occluder })(caster.source),
         })
     }
 
     /// Whether nothing lies between two points. A point on a wall that faces the viewer is seen.
     pub fn can_see(&self, viewer: [f64; 2], target: [f64; 2]) -> bool {
         let (direction, distance) = (DVec2::from(target) - DVec2::from(viewer)).normalize_and_length();
-        let is_clear = |viewer: Viewer<'_>| viewer.stop(direction, distance).distance >= distance - TOUCH;
-        is_in_range(target) && self.viewer(viewer).is_some_and(is_clear)
+        let is_clear =
+            |viewer: Viewpoint<'_>| viewer.cast(direction, distance).distance >= distance - EPSILON;
+        is_in_range(target) && self.viewpoint(viewer).is_some_and(is_clear)
     }
 
     /// The part of the stage that is seen from a point, as a polygon that winds clockwise on the screen.
     ///
     /// Edges are exact, and circles are followed to within 0.05 pixels. If nothing is seen, it is empty.
     pub fn region(&self, viewer: [f64; 2]) -> Vec<[f64; 2]> {
-        let corners = self.viewer(viewer).map(|viewer| region::seen_by(&viewer));
+        let corners = self.viewpoint(viewer).map(|viewer| polygon::visibility_polygon(&viewer));
         corners.into_iter().flatten().map(Into::into).collect()
     }
 
@@ -119,17 +106,17 @@ impl Sightlines {
     ///
     /// Here heights and tints count. A light with a size is a disc, averaged over 128 rays across its width.
     pub fn light_at(&self, point: [f64; 2]) -> [f64; 3] {
-        let lamps = self.lamps.iter().filter(|_| is_in_range(point));
+        let lights = self.lights.iter().filter(|_| is_in_range(point));
         let ambient = self.ambient.map(f64::from).into();
-        lamps.fold(ambient, |sum: DVec3, lamp| sum + lamp.light_at(point.into(), self)).into()
+        lights.fold(ambient, |sum: DVec3, light| sum + light.light_at(point.into(), &self.geometry)).into()
     }
 
-    pub(crate) fn blockers(&self) -> &[Blocker] {
-        &self.blockers
+    pub(crate) fn casters(&self) -> &[ShadowCaster] {
+        &self.geometry.casters
     }
 
-    fn viewer(&self, at: [f64; 2]) -> Option<Viewer<'_>> {
-        is_in_range(at).then(|| Viewer::new(self, at.into()))
+    fn viewpoint(&self, at: [f64; 2]) -> Option<Viewpoint<'_>> {
+        is_in_range(at).then(|| Viewpoint::new(&self.geometry, at.into()))
     }
 }
 

@@ -9,7 +9,7 @@ struct Bulb {
 
 struct Line {
     direction: vec2f,
-    reach: f32,
+    extent: f32,
 }
 
 const RAY_OPACITY = 0.8;
@@ -28,18 +28,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let pixel = band.corner + at;
-    for (var light = 0u; light < sheet.lights; light++) {
-        paint(bulbs[light].colour, cover_of_fan(light, vec2f(pixel) + 0.5 - bulbs[light].position));
+    for (var light = 0u; light < uniforms.lights; light++) {
+        paint(bulbs[light].colour, fan_opacity(light, vec2f(pixel) + 0.5 - bulbs[light].position));
     }
-    for (var listed = blockers_by_tile[tile_at(pixel)]; listed < blockers_by_tile[tile_at(pixel) + 1u]; listed++) {
-        paint_blocker(blockers[blockers_by_tile[listed]], on_stage(pixel));
+    for (var slot = casters_by_tile[tile_at(pixel)]; slot < casters_by_tile[tile_at(pixel) + 1u]; slot++) {
+        paint_caster(casters[casters_by_tile[slot]], on_stage(pixel));
     }
-    for (var light = 0u; light < sheet.lights; light++) {
+    for (var light = 0u; light < uniforms.lights; light++) {
         let bulb = bulbs[light];
-        let way = distance(vec2f(pixel) + 0.5, bulb.position);
-        let nearness = max(1.0 - way / bulb.glow, 0.0);
-        paint(bulb.colour, nearness * nearness * nearness);
-        paint(mix(bulb.colour, vec3(1.0), 0.8), coverage(bulb.radius - way));
+        let bulb_distance = distance(vec2f(pixel) + 0.5, bulb.position);
+        let fade = max(1.0 - bulb_distance / bulb.glow, 0.0);
+        paint(bulb.colour, fade * fade * fade);
+        paint(mix(bulb.colour, vec3(1.0), 0.8), coverage(bulb.radius - bulb_distance));
     }
     develop(at.y * band.size.x + at.x, painted);
     check_loops();
@@ -53,40 +53,40 @@ fn coverage(depth: f32) -> f32 {
     return saturate(depth + 0.5);
 }
 
-// Only the rays that pass through a small circle around the pixel can touch it.
-fn cover_of_fan(light: u32, offset: vec2f) -> f32 {
-    let seen = offset * sheet.pixel;
-    let sine = (sheet.stroke / 2.0 + 1.0) * max(sheet.pixel.x, sheet.pixel.y) / length(seen);
-    let count = i32(sheet.rays);
+// The opacity of one light's rays at a pixel. Only those that pass through a small circle around it are tested.
+fn fan_opacity(light: u32, offset: vec2f) -> f32 {
+    let seen = offset * uniforms.pixel;
+    let sine = (uniforms.line_size / 2.0 + 1.0) * max(uniforms.pixel.x, uniforms.pixel.y) / length(seen);
+    let count = i32(uniforms.rays);
     var span = vec2(0, count);
     if sine < 1.0 {
-        // The margin is for the error that WGSL allows in angles.
+        // The margin covers the error that WGSL allows in atan2 and asin.
         span = vec2i(ceil((atan2(seen.y, seen.x) + vec2(-1.0, 1.0) * (asin(sine) + 1e-3)) / TAU * f32(count)));
     }
-    var clear = 1.0;
-    for (var ray = span.x; ray < span.y && clear > 1e-4; ray++) {
-        let line = lines[light * sheet.rays + u32(ray + count) % sheet.rays];
+    var transmittance = 1.0;
+    for (var ray = span.x; ray < span.y && transmittance > 1e-4; ray++) {
+        let line = lines[light * uniforms.rays + u32(ray + count) % uniforms.rays];
         let travelled = dot(line.direction, offset);
-        let depth = (sheet.stroke / 2.0 - abs(perp_dot(line.direction, offset))) / max(abs(line.direction.x), abs(line.direction.y));
-        clear *= 1.0 - RAY_OPACITY * f32(line.reach > 0.0) * coverage(depth) * coverage(travelled) * coverage(line.reach - travelled);
+        let depth = (uniforms.line_size / 2.0 - abs(perp_dot(line.direction, offset))) / max(abs(line.direction.x), abs(line.direction.y));
+        transmittance *= 1.0 - RAY_OPACITY * f32(line.extent > 0.0) * coverage(depth) * coverage(travelled) * coverage(line.extent - travelled);
     }
-    return 1.0 - clear;
+    return 1.0 - transmittance;
 }
 
-fn paint_blocker(blocker: Blocker, point: vec2f) {
-    let rim = RIM * sheet.stroke;
-    if !is_near(blocker, point, sheet.pixel * (rim + 1.0)) {
+fn paint_caster(caster: CasterRecord, point: vec2f) {
+    let rim = RIM * uniforms.line_size;
+    if !is_near(caster, point, uniforms.pixel * (rim + 1.0)) {
         return;
     }
-    var depth = distance_to_edges(blocker, point, 1.0 / sheet.pixel);
-    switch blocker.form {
+    var depth = distance_to_edges(caster, point, 1.0 / uniforms.pixel);
+    switch caster.kind {
         case CIRCLE: {
-            let offset = point - (blocker.low + blocker.high) / 2.0 + 1e-9;
-            depth = ((blocker.high.x - blocker.low.x) / 2.0 - length(offset)) / length(normalize(offset) * sheet.pixel);
+            let offset = point - (caster.low + caster.high) / 2.0 + 1e-9;
+            depth = ((caster.high.x - caster.low.x) / 2.0 - length(offset)) / length(normalize(offset) * uniforms.pixel);
         }
-        case OUTLINE: { depth = select(-depth, depth, is_inside(blocker, point)); }
+        case OUTLINE: { depth = select(-depth, depth, is_inside(caster, point)); }
         default: { depth = rim - depth; }
     }
     let inner = coverage(depth - rim);
-    paint(mix(blocker.paint.rgb, vec3(1.0), 0.45 * (1.0 - inner)), coverage(depth) * mix(1.0, blocker.paint.a, inner));
+    paint(mix(caster.paint.rgb, vec3(1.0), 0.45 * (1.0 - inner)), coverage(depth) * mix(1.0, caster.paint.a, inner));
 }

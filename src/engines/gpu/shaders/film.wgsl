@@ -1,11 +1,11 @@
-// The band of the picture that is being drawn, and finishing its pixels.
+// The band of rows that is being drawn, and resolving its pixels.
 
 struct Band {
     background: vec3f,
     samples: u32,
     corner: vec2u,
     size: vec2u,
-    // Floats for each pixel, or 0 for RGBA bytes.
+    // Floats per pixel, or 0 for RGBA bytes.
     channels: u32,
     is_transparent: u32,
     has_backdrop: u32,
@@ -24,7 +24,7 @@ struct Status {
 
 const NOTHING = 0xFFFFFFFFu;
 const TAU = 6.283185307;
-// WGSL promises no infinity.
+// A stand-in for infinity, which WGSL need not support.
 const FAR = 1e30;
 
 const COLOUR = 0u;
@@ -38,31 +38,32 @@ const ALBEDO = 4u;
 @group(0) @binding(2) var<storage> backdrop: array<u32>;
 @group(0) @binding(3) var<storage, read_write> picture: array<u32>;
 
-// `sum` is the colour of the samples that hit something, and how many did.
-fn develop(place: u32, sum: vec4f) {
+// Writes a finished pixel. `sum` holds the summed colour of the samples that hit something, and their count.
+fn develop(index: u32, sum: vec4f) {
     var behind = select(vec4(band.background, 1.0), vec4(0.0), band.is_transparent != 0u);
     if band.has_backdrop != 0u {
-        behind = unpack4x8unorm(backdrop[place]);
+        behind = unpack4x8unorm(backdrop[index]);
     }
     let mean = sum / f32(band.samples);
     var pixel = mean + vec4(behind.rgb, 1.0) * (behind.a * (1.0 - mean.a));
     pixel = select(vec4(pixel.rgb, 1.0), vec4(pixel.rgb / max(pixel.a, 1e-30), pixel.a), band.is_transparent != 0u);
     if band.channels == 0u {
         let bytes = vec4u(saturate(pixel) * 255.0 + 0.01);
-        picture[place] = bytes.r | (bytes.g << 8u) | (bytes.b << 16u) | (bytes.a << 24u);
+        picture[index] = bytes.r | (bytes.g << 8u) | (bytes.b << 16u) | (bytes.a << 24u);
     }
     for (var channel = 0u; channel < band.channels; channel++) {
-        picture[place * band.channels + channel] = bitcast<u32>(pixel[channel]);
+        picture[index * band.channels + channel] = bitcast<u32>(pixel[channel]);
     }
 }
 
-// Mesa's software adapter ends every loop after one turn once a shader has taken 65,535 of them.
+// Mesa's software adapter caps a shader at 65,535 loop iterations, and then ends every loop after one. This loop
+// must run three times, so it detects the cap.
 fn check_loops() {
-    var turns = 0u;
+    var iterations = 0u;
     for (var rest = min(band.samples, 3u) + 3u; rest > 0u; rest >>= 1u) {
-        turns++;
+        iterations++;
     }
-    if turns != 3u {
+    if iterations != 3u {
         atomicStore(&status.is_cut_short, 1u);
     }
 }
@@ -75,7 +76,7 @@ fn largest(vector: vec3f) -> f32 {
     return max(vector.x, max(vector.y, vector.z));
 }
 
-// Scaling first keeps very long and very short vectors in range.
+// Normalises, or returns `otherwise` for a zero vector. Scaling first avoids overflow and underflow.
 fn unit_or(vector: vec3f, otherwise: vec3f) -> vec3f {
     let size = largest(abs(vector));
     return select(otherwise, normalize(vector / size), size > 1e-37);

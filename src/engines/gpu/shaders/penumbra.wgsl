@@ -1,9 +1,9 @@
-// How much of a light its shadows hide from a pixel, by the bands of engines/stage/umbra.rs.
-// Everything is measured from the point below the light.
+// The fraction of a light that its shadows hide from a pixel. engines/stage/penumbra.rs gives the method.
+// Coordinates are relative to the point below the light.
 
 struct Shadow {
-    // Four half-planes around it: their normals' x, their y, and their offsets.
-    fence: mat3x4f,
+    // Four half-planes that enclose it, as columns: the normals' x, the normals' y, and the offsets.
+    bounds: mat3x4f,
     // An edge's ends, or a circle's centre and radius.
     ends: vec4f,
     tint: vec3f,
@@ -11,44 +11,44 @@ struct Shadow {
     // Zero for a circle.
     normal: vec2f,
     offset: f32,
-    owner: u32,
+    caster_id: u32,
 }
 
-const MOST_BANDS = 48u;
+const MAX_INTERVALS = 48u;
 
-// The bands of the shadows that are taken together: all the opaque ones, or those of one tinted blocker.
-var<private> bands: array<vec2f, MOST_BANDS>;
-var<private> band_count: u32;
+// The intervals of one union: those of all opaque shadows, or those of one tinted caster.
+var<private> intervals: array<vec2f, MAX_INTERVALS>;
+var<private> interval_count: u32;
 
-fn add_band(added: vec2f) {
+fn add_interval(added: vec2f) {
     var last = added;
-    for (var number = 0u; number < band_count; number++) {
-        let earlier = bands[number];
-        bands[number] = min(earlier, last);
+    for (var index = 0u; index < interval_count; index++) {
+        let earlier = intervals[index];
+        intervals[index] = min(earlier, last);
         last = max(earlier, last);
     }
-    if band_count < MOST_BANDS {
-        bands[band_count].x = last.x;
-        band_count++;
+    if interval_count < MAX_INTERVALS {
+        intervals[interval_count].x = last.x;
+        interval_count++;
     }
-    bands[band_count - 1u].y = last.y;
+    intervals[interval_count - 1u].y = last.y;
 }
 
-// The share that the bands cover between them. It clears them.
-fn take_bands() -> f32 {
+// Returns the length of the intervals' union, and clears them.
+fn take_union() -> f32 {
     var sum = 0.0;
     var reached = 0.0;
-    for (var number = 0u; number < band_count; number++) {
-        sum += bands[number].y - max(bands[number].x, reached);
-        reached = bands[number].y;
+    for (var index = 0u; index < interval_count; index++) {
+        sum += intervals[index].y - max(intervals[index].x, reached);
+        reached = intervals[index].y;
     }
-    band_count = 0u;
+    interval_count = 0u;
     return min(sum, 1.0);
 }
 
 fn is_behind(shadow: Shadow, point: vec2f, light_height: f32) -> bool {
     if all(shadow.normal == vec2(0.0)) {
-        let entry = entry_into(shadow, point);
+        let entry = intersect_circle(shadow, point);
         return entry.y > 0.0 && entry.x > 0.0 && entry.x < 1.0 && entry.x * light_height < shadow.height;
     }
     let depth = dot(point, shadow.normal);
@@ -56,25 +56,25 @@ fn is_behind(shadow: Shadow, point: vec2f, light_height: f32) -> bool {
     return sides.x >= 0.0 && sides.y < 0.0 && depth > shadow.offset && (depth - shadow.offset) * light_height < depth * shadow.height;
 }
 
-fn band_of(shadow: Shadow, point: vec2f, light_height: f32, size: f32) -> vec2f {
+fn interval_of(shadow: Shadow, point: vec2f, light_height: f32, size: f32) -> vec2f {
     if size == 0.0 {
         return vec2(0.0, f32(is_behind(shadow, point, light_height)));
     }
     let squared = dot(point, point);
     let depths = vec2(dot(point, shadow.ends.xy), dot(point, shadow.ends.zw));
-    // Each end as the pixel sees it: how far to the side, and how far toward the light.
+    // Each end of the silhouette as the pixel sees it: (sideways, toward the light).
     var right = vec2(perp_dot(shadow.ends.xy, point), squared - depths.x);
     var left = vec2(perp_dot(shadow.ends.zw, point), squared - depths.y);
     var entry: f32;
     if all(shadow.normal == vec2(0.0)) {
-        let room = dot(point - shadow.ends.xy, point - shadow.ends.xy) - shadow.ends.z * shadow.ends.z;
-        entry = entry_into(shadow, point).x;
-        if room <= 0.0 || entry >= 1.0 {
+        let discriminant = dot(point - shadow.ends.xy, point - shadow.ends.xy) - shadow.ends.z * shadow.ends.z;
+        entry = intersect_circle(shadow, point).x;
+        if discriminant <= 0.0 || entry >= 1.0 {
             return vec2(0.0);
         }
         let aside = vec2(right.y, -right.x) * shadow.ends.z;
-        left = right * sqrt(room) - aside;
-        right = right * sqrt(room) + aside;
+        left = right * sqrt(discriminant) - aside;
+        right = right * sqrt(discriminant) + aside;
     } else {
         let depth = dot(point, shadow.normal);
         if depth <= shadow.offset || all(depths <= vec2(0.0)) {
@@ -88,21 +88,22 @@ fn band_of(shadow: Shadow, point: vec2f, light_height: f32, size: f32) -> vec2f 
     if right.y <= 0.0 && left.y <= 0.0 {
         return vec2(0.0);
     }
-    let per_width = sqrt(squared) * 0.5 / size;
-    let start = select(0.0, area_left_of(left.x / left.y * per_width), left.y > 0.0);
-    var width = max(select(1.0, area_left_of(right.x / right.y * per_width), right.y > 0.0) - start, 0.0);
+    let projection_scale = sqrt(squared) * 0.5 / size;
+    let start = select(0.0, area_left_of(left.x / left.y * projection_scale), left.y > 0.0);
+    var width = max(select(1.0, area_left_of(right.x / right.y * projection_scale), right.y > 0.0) - start, 0.0);
     if shadow.height < light_height + size {
         width *= area_left_of((shadow.height / clamp(entry, 1e-20, 1.0) - light_height) * 0.5 / size);
     }
     return vec2(start, start + width);
 }
 
-// The share of the way to the light at which a circle is met or passed, and a number that is positive if it is met.
-fn entry_into(circle: Shadow, point: vec2f) -> vec2f {
+// Intersects the ray from the pixel to the light with a circle. Returns the entry's t, from 0 to 1, and the
+// discriminant, which is positive on a hit.
+fn intersect_circle(circle: Shadow, point: vec2f) -> vec2f {
     let squared = dot(point, point);
     let side = perp_dot(circle.ends.xy, point);
-    let room = squared * circle.ends.z * circle.ends.z - side * side;
-    return vec2((squared - dot(point, circle.ends.xy) - sqrt(max(room, 0.0))) / squared, room);
+    let discriminant = squared * circle.ends.z * circle.ends.z - side * side;
+    return vec2((squared - dot(point, circle.ends.xy) - sqrt(max(discriminant, 0.0))) / squared, discriminant);
 }
 
 fn area_left_of(diameters: f32) -> f32 {

@@ -1,4 +1,4 @@
-//! One tile of a diagram while it is painted.
+//! Alpha blending into one tile of a diagram.
 
 use std::ops::Range;
 
@@ -6,47 +6,47 @@ use crate::math::{DVec2, Vec3};
 use crate::picture::Tile;
 use crate::stage_setup::DiagramContext;
 
-pub struct Sheet<'a> {
-    /// Its columns and its rows.
+pub struct TilePainter<'a> {
+    /// The tile's columns and rows.
     pub extent: [Range<usize>; 2],
-    pub figure: &'a DiagramContext<'a>,
+    pub diagram: &'a DiagramContext<'a>,
     /// Premultiplied by alpha.
     pixels: &'a mut [[f32; 4]],
 }
 
-impl<'a> Sheet<'a> {
-    /// It starts as the backdrop, or else the background.
-    pub fn new(tile: &Tile<'_>, figure: &'a DiagramContext<'a>, pixels: &'a mut Vec<[f32; 4]>) -> Self {
-        let (film, (colour, alpha)) = (&figure.context.film, figure.context.film.empty_pixel());
+impl<'a> TilePainter<'a> {
+    /// Starts from the backdrop, or else the background.
+    pub fn new(tile: &Tile<'_>, diagram: &'a DiagramContext<'a>, pixels: &'a mut Vec<[f32; 4]>) -> Self {
+        let (film, (colour, alpha)) = (&diagram.context.film, diagram.context.film.empty_pixel());
         pixels.clear();
         pixels.resize(tile.columns.len() * tile.rows.len(), colour.extend(alpha).into());
-        let mut sheet = Self { extent: [tile.columns.clone(), tile.rows.clone()], figure, pixels };
+        let mut painter = Self { extent: [tile.columns.clone(), tile.rows.clone()], diagram, pixels };
         if let Some(backdrop) = film.backdrop {
-            sheet.copy(backdrop, film.width);
+            painter.copy(backdrop, film.width);
         }
-        sheet
+        painter
     }
 
-    /// Takes its part of a whole picture.
+    /// Copies the tile's part of a whole picture.
     fn copy(&mut self, picture: &[[u8; 4]], width: usize) {
-        for ([x, y], pixel) in places(self.extent.clone()).zip(&mut *self.pixels) {
+        for ([x, y], pixel) in pixels_in(self.extent.clone()).zip(&mut *self.pixels) {
             let rgba = picture[y * width + x].map(|byte| f32::from(byte) / 255.0);
             *pixel = (Vec3::from_slice(&rgba) * rgba[3]).extend(rgba[3]).into();
         }
     }
 
-    /// Its columns (axis 0) or rows (axis 1) that have some part between two coordinates.
+    /// The tile's columns (axis 0) or rows (axis 1) that overlap a range of coordinates.
     pub fn span(&self, axis: usize, low: f64, high: f64) -> Range<usize> {
         self.extent[axis].start.max(low as usize)..self.extent[axis].end.min((high + 1.0) as usize)
     }
 
-    /// Its columns and rows within `margin` pixels of a box on the stage.
+    /// The tile's columns and rows within `margin` pixels of a box on the stage.
     pub fn near(&self, [low, high]: [DVec2; 2], margin: f64) -> [Range<usize>; 2] {
         [0, 1].map(|axis| {
             self.span(
                 axis,
-                (low * self.figure.scale)[axis] - margin,
-                (high * self.figure.scale)[axis] + margin,
+                (low * self.diagram.scale)[axis] - margin,
+                (high * self.diagram.scale)[axis] + margin,
             )
         })
     }
@@ -60,24 +60,24 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn write(&self, tile: &mut Tile<'_>) {
-        for ([x, y], pixel) in places(self.extent.clone()).zip(&*self.pixels) {
+        for ([x, y], pixel) in pixels_in(self.extent.clone()).zip(&*self.pixels) {
             let colour = Vec3::from_slice(pixel) / pixel[3].max(f32::MIN_POSITIVE);
             tile.fill(x..x + 1, y..y + 1, colour.min(Vec3::ONE).extend(pixel[3]).into());
         }
     }
 }
 
-/// Row by row.
-pub fn places([columns, rows]: [Range<usize>; 2]) -> impl Iterator<Item = [usize; 2]> {
+/// The pixels of a rectangle, row by row.
+pub fn pixels_in([columns, rows]: [Range<usize>; 2]) -> impl Iterator<Item = [usize; 2]> {
     let rows = if columns.is_empty() { 0..0 } else { rows };
     rows.flat_map(move |y| columns.clone().map(move |x| [x, y]))
 }
 
-pub fn centre(place: [usize; 2]) -> DVec2 {
-    DVec2::from(place.map(|coordinate| coordinate as f64 + 0.5))
+pub fn centre(xy: [usize; 2]) -> DVec2 {
+    DVec2::from(xy.map(|coordinate| coordinate as f64 + 0.5))
 }
 
-/// How much of a pixel is covered if its centre lies this far inside a straight edge.
+/// The coverage of a pixel whose centre lies this far inside a straight edge.
 pub fn coverage(depth: f64) -> f64 {
     (depth + 0.5).clamp(0.0, 1.0)
 }

@@ -1,31 +1,32 @@
-//! One edge or circle, and where a ray crosses it.
+//! Intersecting a 2D ray with an edge or a circle.
 
 use crate::math::{DVec2, distance_to_edge};
 
-/// Things nearer to each other than this touch. It is well above f64's rounding anywhere on a stage.
-pub const TOUCH: f64 = 1e-7;
+/// Things closer together than this count as touching. It is well above the rounding of an `f64` anywhere on a
+/// stage.
+pub const EPSILON: f64 = 1e-7;
 
-/// A ray stands for two, [`TOUCH`] to either side of it, so no corner is ever met head on. It goes as far as the
-/// farther of them: it can graze a corner or a wall, but cannot pass between two that touch.
+/// A ray stands for two, offset by [`EPSILON`] to either side, so that it never hits a vertex exactly. It goes as
+/// far as the farther of them: it can graze a vertex or a wall, but cannot pass between two that touch.
 #[derive(Clone, Copy)]
 pub struct Ray {
     pub origin: DVec2,
-    /// Of length 1.
+    /// A unit vector.
     pub direction: DVec2,
 }
 
-/// Something for the ray on the side away from the direction's `perp()`, and for the one toward it.
+/// A value for each of the two offset rays: away from the direction's `perp()`, and toward it.
 pub type Sides<T> = [T; 2];
 
-const SHIFTS: Sides<f64> = [-TOUCH, TOUCH];
+const OFFSETS: Sides<f64> = [-EPSILON, EPSILON];
 
 impl Ray {
     pub fn at(&self, distance: f64) -> DVec2 {
         self.origin + self.direction * distance
     }
 
-    /// How far a point is along the ray, and how far to its side.
-    fn measure(&self, point: DVec2) -> (f64, f64) {
+    /// A point in the ray's frame: along it, and to its side.
+    fn local_coordinates(&self, point: DVec2) -> (f64, f64) {
         (self.direction.dot(point - self.origin), self.direction.perp_dot(point - self.origin))
     }
 }
@@ -37,9 +38,9 @@ pub enum Curve {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Piece {
+pub struct Primitive {
     pub curve: Curve,
-    pub blocker: usize,
+    pub caster: usize,
 }
 
 impl Curve {
@@ -52,20 +53,20 @@ impl Curve {
 
     pub fn touches(&self, point: DVec2) -> bool {
         match *self {
-            Self::Edge(ends) => distance_to_edge(point, ends) <= TOUCH,
-            Self::Circle(centre, radius) => (centre.distance(point) - radius).abs() <= TOUCH,
+            Self::Edge(ends) => distance_to_edge(point, ends) <= EPSILON,
+            Self::Circle(centre, radius) => (centre.distance(point) - radius).abs() <= EPSILON,
         }
     }
 
-    /// The distance to the first crossing after the origin, or infinity.
-    pub fn crossing(&self, ray: &Ray) -> Sides<f64> {
+    /// The distance to the first intersection after the origin, or infinity.
+    pub fn intersect(&self, ray: &Ray) -> Sides<f64> {
         let only = |is_crossed: bool, distance: f64| {
             if is_crossed && distance > 0.0 { distance } else { f64::INFINITY }
         };
         match *self {
             Self::Edge(ends) => {
-                let [(start, before), (end, after)] = ends.map(|end| ray.measure(end));
-                let crossed = SHIFTS.map(|shift| (before > shift) != (after > shift));
+                let [(start, before), (end, after)] = ends.map(|end| ray.local_coordinates(end));
+                let crossed = OFFSETS.map(|shift| (before > shift) != (after > shift));
                 if crossed == [false; 2] || self.touches(ray.origin) {
                     return [f64::INFINITY; 2];
                 }
@@ -73,19 +74,19 @@ impl Curve {
                 crossed.map(|is_crossed| only(is_crossed, distance))
             }
             Self::Circle(centre, radius) => {
-                let (middle, aside) = ray.measure(centre);
+                let (middle, aside) = ray.local_coordinates(centre);
                 let half_chord = ((radius - aside) * (radius + aside)).max(0.0).sqrt();
                 if self.touches(ray.origin) {
                     let is_inward = |shift: f64| middle + shift * aside.signum() > 0.0;
-                    return SHIFTS.map(|shift| only(is_inward(shift), (2.0 * middle).max(TOUCH)));
+                    return OFFSETS.map(|shift| only(is_inward(shift), (2.0 * middle).max(EPSILON)));
                 }
                 let distance = if middle > half_chord { middle - half_chord } else { middle + half_chord };
-                SHIFTS.map(|shift| only((aside - shift).abs() < radius, distance))
+                OFFSETS.map(|shift| only((aside - shift).abs() < radius, distance))
             }
         }
     }
 
-    /// Of length 1, facing either way.
+    /// A unit normal, facing either way.
     pub fn normal(&self, point: DVec2) -> DVec2 {
         match *self {
             Self::Edge([from, to]) => (to - from).perp().normalize_or_zero(),

@@ -1,4 +1,4 @@
-//! Where a tile's samples lie on the stage, and numbers for each of them.
+//! Where a tile's samples lie on the stage, and planes that hold a value for each.
 
 use std::ops::Range;
 
@@ -8,25 +8,25 @@ use crate::math::{DVec2, Vec3, Vec3s};
 use crate::picture::Tile;
 pub use crate::stage_setup::TILE;
 
-pub const CELLS: usize = TILE * TILE;
+pub const TILE_PIXELS: usize = TILE * TILE;
 
-/// One sample of each pixel of a tile, on the stage.
-pub struct Place {
+/// A regular grid with one sample in each pixel of a tile, in stage units.
+pub struct SampleGrid {
     pub first: DVec2,
-    /// From one to the next.
+    /// The spacing of the samples.
     pub pixel: DVec2,
     pub columns: usize,
     pub rows: usize,
 }
 
-impl Place {
-    pub fn new(tile: &Tile<'_>, steps: [i32; 2], pixel: DVec2) -> Self {
+impl SampleGrid {
+    pub fn new(tile: &Tile<'_>, subpixel: [i32; 2], pixel: DVec2) -> Self {
         let corner = DVec2::new(tile.columns.start as f64, tile.rows.start as f64);
-        let first = (corner + DVec2::from(steps.map(f64::from)) / f64::from(SUBPIXELS)) * pixel;
+        let first = (corner + DVec2::from(subpixel.map(f64::from)) / f64::from(SUBPIXELS)) * pixel;
         Self { first, pixel, columns: tile.columns.len(), rows: tile.rows.len() }
     }
 
-    /// The columns, from a multiple of eight, and the rows that hold a box's samples.
+    /// The columns, starting at a multiple of eight, and the rows whose samples may lie in a box.
     pub fn under(&self, [low, high]: [DVec2; 2]) -> [Range<usize>; 2] {
         let (first, end) = ((low - self.first) / self.pixel, (high - self.first) / self.pixel + 2.0);
         [
@@ -36,14 +36,14 @@ impl Place {
     }
 }
 
-/// The eight columns from this one onward.
+/// The indices of the eight columns from this one onward.
 #[inline(always)]
 pub fn columns_from<S: Simd>(simd: S, column: usize) -> Floats<S> {
     (lane_numbers(simd) + column as i32).to_float()
 }
 
-/// Three numbers for each pixel of a tile, in groups of eight pixels.
-pub struct Planes(Box<[Group; CELLS / LANES]>);
+/// Three floats for each pixel of a tile, as a structure of arrays in groups of eight pixels.
+pub struct Planes(Box<[Group; TILE_PIXELS / LANES]>);
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
@@ -64,29 +64,29 @@ impl Group {
 impl Default for Planes {
     #[inline(never)]
     fn default() -> Self {
-        Self(Box::new([Group([[0.0; LANES]; 3]); CELLS / LANES]))
+        Self(Box::new([Group([[0.0; LANES]; 3]); TILE_PIXELS / LANES]))
     }
 }
 
 impl Planes {
     #[inline(always)]
-    pub fn groups(&self) -> &[Group; CELLS / LANES] {
+    pub fn groups(&self) -> &[Group; TILE_PIXELS / LANES] {
         &self.0
     }
 
     #[inline(always)]
-    pub fn groups_mut(&mut self) -> &mut [Group; CELLS / LANES] {
+    pub fn groups_mut(&mut self) -> &mut [Group; TILE_PIXELS / LANES] {
         &mut self.0
     }
 
     #[inline(always)]
     pub fn get<S: Simd>(&self, simd: S, at: usize) -> Vec3s<S> {
-        self.0[at % CELLS / LANES].get(simd)
+        self.0[at % TILE_PIXELS / LANES].get(simd)
     }
 
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, at: usize, value: Vec3s<S>) {
-        self.0[at % CELLS / LANES].set(value);
+        self.0[at % TILE_PIXELS / LANES].set(value);
     }
 
     #[inline(always)]

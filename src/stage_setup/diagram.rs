@@ -1,29 +1,30 @@
-//! What a ray diagram shows: where its rays end, and the looks of its marks.
+//! The inputs of a ray diagram: where its rays end, and the sizes and colours of its symbols.
 
 use std::f64::consts::TAU;
 
-use super::StageContext;
+use super::context::StageContext;
 use crate::error::{Error, Result};
 use crate::job::Workers;
 use crate::limits;
 use crate::math::{DVec2, Vec3};
-use crate::scene::stage::{Blocker, Light};
+use crate::scene::stage::{Light, ShadowCaster};
 use crate::visibility::plane::Sightlines;
 
-/// For what has no colour of its own.
-const SLATE: Vec3 = Vec3::new(0.22, 0.26, 0.34);
-/// These are in the stage's units.
-const BULB: f64 = 7.0;
-const GLOW: f64 = 48.0;
+/// The colour of a caster that has neither a colour nor a tint.
+const DEFAULT_FILL: Vec3 = Vec3::new(0.22, 0.26, 0.34);
+/// The radii of a light's symbol, in stage units.
+const BULB_RADIUS: f64 = 7.0;
+const GLOW_RADIUS: f64 = 48.0;
 
 pub struct DiagramContext<'a> {
-    /// Its film has one sample, and the diagram's own background.
+    /// Its film has one sample per pixel, and the diagram's own background.
     pub context: StageContext<'a>,
-    /// From each light; more than 0.
+    /// The number of rays from each light; at least 1.
     pub rays: usize,
-    /// From the stage's units to pixels.
+    /// Pixels per stage unit.
     pub scale: DVec2,
-    /// Of each ray of each light, on the stage. It is infinite if the ray meets nothing, and 0 outside the light's cone.
+    /// The length of each ray, light by light, in stage units. It is infinite for a miss, and 0 outside the light's
+    /// cone.
     pub lengths: Vec<f64>,
     pub sightlines: Sightlines,
 }
@@ -60,33 +61,33 @@ impl<'a> DiagramContext<'a> {
         Ok(figure)
     }
 
-    /// On the stage.
+    /// A ray's unit direction on the stage.
     pub fn direction(&self, ray: usize) -> DVec2 {
         DVec2::from_angle(TAU * (ray % self.rays) as f64 / self.rays as f64)
     }
 
     fn length(&self, light: &Light, direction: DVec2) -> f64 {
         let cosine = direction.dot(DVec2::from(light.direction).normalize_or_zero());
-        // A ray on the cone's very edge is drawn, however its cosine was rounded.
-        if light.cone_cosines().is_some_and(|[_, edge]| cosine < edge - 1e-12) {
+        // The tolerance keeps a ray that lies exactly on the cone's edge, however its cosine was rounded.
+        if light.cone_cosines().is_some_and(|[_, cos_outer]| cosine < cos_outer - 1e-12) {
             return 0.0;
         }
         self.sightlines.first_hit(light.position, direction.into()).map_or(f64::INFINITY, |hit| hit.distance)
     }
 
-    /// The width of a thin line, in pixels: one unit of the stage, unless that is too fine to draw.
-    pub fn pen(&self) -> f64 {
+    /// The width of a line in pixels: one stage unit, but at least one pixel.
+    pub fn line_width(&self) -> f64 {
         self.scale.min_element().max(1.0)
     }
 
     /// The radii of a light's bulb and of its glow, in pixels.
     pub fn bulb(&self) -> [f64; 2] {
-        [(BULB * self.scale.min_element()).max(2.0), GLOW * self.scale.min_element()]
+        [(BULB_RADIUS * self.scale.min_element()).max(2.0), GLOW_RADIUS * self.scale.min_element()]
     }
 
-    /// A blocker's colour, and the opacity within its rim.
-    pub fn fill(&self, blocker: &Blocker) -> (Vec3, f64) {
-        let plain = if blocker.tint == Vec3::ZERO { SLATE } else { blocker.tint };
-        (self.context.colour_of(blocker).unwrap_or(plain), 1.0 - 0.7 * f64::from(blocker.tint.max_element()))
+    /// A caster's fill colour and opacity. The more light it transmits, the more transparent it is drawn.
+    pub fn fill(&self, caster: &ShadowCaster) -> (Vec3, f64) {
+        let plain = if caster.tint == Vec3::ZERO { DEFAULT_FILL } else { caster.tint };
+        (self.context.colour_of(caster).unwrap_or(plain), 1.0 - 0.7 * f64::from(caster.tint.max_element()))
     }
 }
