@@ -5,15 +5,15 @@ use std::fmt;
 /// The result of anything in Rushlight that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// One thing that is wrong with a file or a render, as an error or as a warning.
+/// One problem with a file or a render, as an error or as a warning.
 ///
-/// It displays as a compiler's message does: the cause, the place, and the offending text underlined.
+/// It displays as a compiler's message does: the cause, the location, and the offending text underlined.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub(crate) message: String,
     pub(crate) file: Option<String>,
     pub(crate) line: Option<usize>,
-    /// The place and the offending line, laid out for a terminal.
+    /// The location and the offending line, formatted for a terminal.
     pub(crate) excerpt: Option<String>,
 }
 
@@ -100,7 +100,7 @@ impl Error {
         Self::new(ErrorKind::Device, Diagnostic::new(message))
     }
 
-    /// Names this file in the causes that name none.
+    /// Attributes to this file the diagnostics that name no file.
     pub(crate) fn about(mut self, file: impl fmt::Display) -> Self {
         for cause in &mut self.diagnostics {
             cause.file.get_or_insert_with(|| file.to_string());
@@ -118,7 +118,7 @@ impl Error {
         &self.diagnostics
     }
 
-    /// The warnings met on the way. A misspelt key among them often explains the error.
+    /// The warnings found before the failure. A misspelt key among them often explains the error.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }

@@ -6,43 +6,46 @@ const PICTURE_SIDE: u32 = 32_768;
 const PICTURE_PIXELS: u64 = 1 << 28;
 pub const SAMPLES: RangeInclusive<u32> = 1..=65_536;
 pub const FPS: RangeInclusive<f64> = 0.001..=1e6;
-/// In one movie, whose header counts them in 31 bits.
+/// Frames in one movie. An APNG header counts them in 31 bits.
 pub const FRAMES: u64 = i32::MAX as u64;
+/// The depth of reflections and refractions.
 pub const DEPTH: u32 = 1_000;
 pub const THREADS: usize = 1_024;
-/// Of one picture that is read, once it is decoded.
+/// The size of one picture that is read, once decoded.
 const DECODED_BYTES: u64 = 1 << 30;
-/// PNG's best is 8,256. Only a picture of one colour gets further, in any format.
-const PIXELS_IN_A_BYTE: u64 = 10_000;
-/// Summed over a glTF file's images.
+/// The greatest compression accepted. PNG's best is 8,256 pixels per byte, and in any format only a picture of one
+/// colour does better.
+const PIXELS_PER_BYTE: u64 = 10_000;
+/// Texels in all of a glTF file's images.
 pub const TEXELS: u64 = 1 << 30;
-/// A BVH leaf keeps its first triangle's number in 28 bits.
+/// Triangles in one mesh. A BVH leaf stores the index of its first in 28 bits.
 pub const MESH_TRIANGLES: usize = 1 << 28;
-/// Uses of meshes in one model or scene, with every instance counted.
+/// Mesh instances in one model or scene.
 pub const PARTS: usize = 1 << 20;
-/// The triangle test multiplies three lengths, which must stay finite in f32.
+/// The largest coordinate. The triangle test multiplies three lengths, and the product must be finite in `f32`.
 pub const MAGNITUDE: f64 = 1e12;
-/// Beyond this, f32 cannot tell a stage's pixels apart.
+/// The largest coordinate of a stage. Much beyond it, `f32` cannot tell neighbouring pixels apart.
 pub const STAGE_MAGNITUDE: f64 = 1e7;
-/// From each light of a ray diagram.
+/// Rays from each light of a ray diagram.
 pub const RAYS: u32 = 100_000;
-/// The edges and circles within each light's reach, summed over a stage's lights.
+/// The edges and circles within each light's range, summed over a stage's lights.
 pub const STAGE_SHADOWS: usize = 1 << 22;
-/// From all the lights of a ray diagram together.
+/// Rays from all the lights of a ray diagram together.
 pub const DIAGRAM_RAYS: u64 = 1_000_000;
-/// A star's rank in depth must be exact in f32.
+/// Stars in a starfield. A star's rank in depth must be exact in `f32`.
 pub const STARS: u32 = 10_000_000;
 pub const STAR_RADIUS: f64 = 1_000.0;
-/// The tiles that each star touches, summed over a frame's stars. Each takes four bytes.
+/// The tiles that each star overlaps, summed over a frame's stars. Each takes four bytes.
 pub const STAR_TILES: usize = 1 << 26;
 /// How many errors, and how many warnings, are shown for one file.
 pub const DIAGNOSTICS: usize = 100;
 
-/// How large the geometry and keyframes of a glTF file may grow, given the size of its buffers.
+/// The most that a glTF file's geometry and keyframes may take in memory, given the size of its buffers.
 pub fn unpacked_bytes(stored: usize) -> usize {
     stored.saturating_mul(256).saturating_add(1 << 27)
 }
 
+/// The message for a file that exceeds [`unpacked_bytes`].
 pub fn past_unpacking(stored: usize) -> String {
     format!(
         "its {stored} bytes of data unpack to more than the limit of {} MiB",
@@ -50,7 +53,7 @@ pub fn past_unpacking(stored: usize) -> String {
     )
 }
 
-/// Says why a picture cannot have this size, if it cannot.
+/// Checks a picture's size against the limits.
 pub fn check_picture_size(width: u32, height: u32) -> Result<(), String> {
     if width == 0 || height == 0 {
         Err(format!("the size {width}x{height} has no pixels"))
@@ -63,13 +66,14 @@ pub fn check_picture_size(width: u32, height: u32) -> Result<(), String> {
     }
 }
 
-/// Says why a picture whose header gives this size and these decoded bytes is not read from a file of this length.
+/// Guards against decompression bombs: checks the size and the decoded bytes that a picture's header declares
+/// against the limits, and against the file's `length`.
 pub fn check_decoding((width, height): (u32, u32), decoded: u64, length: usize) -> Result<(), String> {
     check_picture_size(width, height)?;
     let pixels = u64::from(width) * u64::from(height);
-    if pixels > (length as u64 * PIXELS_IN_A_BYTE).max(1 << 24) {
+    if pixels > (length as u64 * PIXELS_PER_BYTE).max(1 << 24) {
         Err(format!(
-            "its header promises {width}x{height} pixels, past the limit of {PIXELS_IN_A_BYTE} for each of its {length} bytes"
+            "its header promises {width}x{height} pixels, past the limit of {PIXELS_PER_BYTE} for each of its {length} bytes"
         ))
     } else if decoded > DECODED_BYTES {
         Err(format!(

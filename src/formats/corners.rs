@@ -1,4 +1,4 @@
-//! Making meshes of faces whose corners number their positions, normals, texture coordinates and colours apart.
+//! Building indexed meshes from faces whose corners index positions, normals, uvs and colours separately, as in OBJ.
 
 use std::collections::HashMap;
 
@@ -8,10 +8,10 @@ use crate::picture::colour::to_linear;
 use crate::scene::{Mesh, Vertex};
 
 pub const ABSENT: u32 = u32::MAX;
-/// In place of a normal's number: the face is flat, so none is to be made for it.
+/// A normal index that marks the face as flat shaded, so that no smooth normal is generated for it.
 pub const FLAT: u32 = u32::MAX - 1;
 
-/// Checked indices into the attributes. Any but the position may be `ABSENT`.
+/// A face's corner, as validated indices into the attributes. Any but the position may be `ABSENT`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Corner {
     pub position: u32,
@@ -29,7 +29,7 @@ pub struct Attributes {
     pub colours: Vec<[f32; 3]>,
 }
 
-/// What is drawn in one material.
+/// The triangles, lines and points that have one material.
 #[derive(Default)]
 pub struct Shapes {
     pub triangles: Vec<[Corner; 3]>,
@@ -37,7 +37,7 @@ pub struct Shapes {
     pub points: Vec<Corner>,
 }
 
-/// Cuts faces into triangles, keeping its memory from one to the next.
+/// Triangulates faces, and reuses its buffers from one to the next.
 #[derive(Default)]
 pub struct Cutter {
     outline: Vec<DVec3>,
@@ -58,7 +58,7 @@ impl Cutter {
 }
 
 impl Corner {
-    /// With the position and the colour of this number.
+    /// A corner whose position and colour have this index.
     pub fn at(position: u32) -> Self {
         Self { position, uv: ABSENT, normal: ABSENT, colour: position }
     }
@@ -75,7 +75,8 @@ impl Shapes {
 }
 
 impl Attributes {
-    /// Up to three meshes for each group, with the group's number. They share an origin, so seams stay closed.
+    /// Builds up to three meshes for each group (triangles, lines, points), each with the group's index. All have
+    /// one origin, so that seams stay closed.
     pub fn assemble<'a>(&self, groups: impl Iterator<Item = &'a Shapes> + Clone) -> Vec<(usize, Mesh)> {
         let used = groups
             .clone()
@@ -88,14 +89,14 @@ impl Attributes {
         for (group, shapes) in groups.enumerate() {
             for (list, size) in shapes.lists().into_iter().zip([3, 2, 1]).filter(|(list, _)| !list.is_empty())
             {
-                let (corners, numbers) = distinct(list, &mut first_use);
-                let triangles = if size == 3 { numbers.as_chunks().0.into() } else { Vec::new() };
+                let (corners, indices) = weld(list, &mut first_use);
+                let triangles = if size == 3 { indices.as_chunks().0.into() } else { Vec::new() };
                 let mut mesh = Mesh::new(
                     origin,
                     corners.iter().map(|corner| self.vertex(corner, origin)).collect(),
                     triangles,
                 );
-                mesh.lines = if size == 2 { numbers.as_chunks().0.into() } else { Vec::new() };
+                mesh.lines = if size == 2 { indices.as_chunks().0.into() } else { Vec::new() };
                 if corners.iter().any(|corner| (corner.colour as usize) < self.colours.len()) {
                     let colour = |corner: &Corner| {
                         self.colours.get(corner.colour as usize).map_or([1.0; 3], |rgb| rgb.map(to_linear))
@@ -126,13 +127,13 @@ impl Attributes {
     }
 }
 
-/// The distinct corners of a list, and the number among them of each of its own.
-fn distinct(list: &[Corner], first_use: &mut [u32]) -> (Vec<Corner>, Vec<u32>) {
-    // Most positions have one corner. The table finds it quickly, and the map holds the others.
+/// Welds identical corners. Returns the distinct ones, and an index into them for each corner of the list.
+fn weld(list: &[Corner], first_use: &mut [u32]) -> (Vec<Corner>, Vec<u32>) {
+    // Most positions have only one distinct corner, which the table finds quickly. The map holds the others.
     let (mut corners, mut other_uses) = (Vec::<Corner>::new(), HashMap::new());
-    let number = |&corner: &Corner| {
+    let index = |&corner: &Corner| {
         let (first, next) = (&mut first_use[corner.position as usize], corners.len() as u32);
-        let number = match corners.get(*first as usize) {
+        let index = match corners.get(*first as usize) {
             Some(known) if *known == corner => *first,
             Some(known) if known.position == corner.position => *other_uses.entry(corner).or_insert(next),
             _ => {
@@ -140,9 +141,9 @@ fn distinct(list: &[Corner], first_use: &mut [u32]) -> (Vec<Corner>, Vec<u32>) {
                 next
             }
         };
-        corners.extend((number == next).then_some(corner));
-        number
+        corners.extend((index == next).then_some(corner));
+        index
     };
-    let numbers = list.iter().map(number).collect();
-    (corners, numbers)
+    let indices = list.iter().map(index).collect();
+    (corners, indices)
 }

@@ -45,7 +45,7 @@ pub fn unreadable(path: &Path, cause: &str) -> Error {
     refusal(path, format!("cannot read the picture: {cause}"))
 }
 
-/// How many pixels a picture's header promises, or 0 if it is not one that would be decoded.
+/// The pixel count in a picture's header, or 0 if the picture would be refused.
 pub fn count_pixels(bytes: &[u8]) -> u64 {
     decoder(bytes, Path::new(""))
         .map_or(0, |decoder| u64::from(decoder.dimensions().0) * u64::from(decoder.dimensions().1))
@@ -55,7 +55,7 @@ pub fn decode(bytes: &[u8], name: &Path) -> Result<DynamicImage, String> {
     DynamicImage::from_decoder(decoder(bytes, name)?).map_err(|cause| cause.to_string())
 }
 
-/// The name tells only the formats that have no signature.
+/// The format comes from the file's signature, or from its name if it has none.
 fn decoder<'a>(bytes: &'a [u8], name: &Path) -> Result<impl ImageDecoder + use<'a>, String> {
     let mut reader = ImageReader::new(Cursor::new(bytes));
     ImageFormat::from_path(name).into_iter().for_each(|format| reader.set_format(format));
@@ -69,11 +69,11 @@ fn decoder<'a>(bytes: &'a [u8], name: &Path) -> Result<impl ImageDecoder + use<'
     Ok(decoder)
 }
 
-/// The decoder fills what a JPEG lacks with grey, and says nothing.
+/// Detects a truncated JPEG, whose missing part the decoder would silently fill with grey.
 fn is_whole_jpeg(bytes: &[u8], (width, height): (u32, u32)) -> bool {
     const START_OF_SCAN: u8 = 0xDA;
     const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
-    // Segments are skipped whole, since one may hold a thumbnail with an end of its own.
+    // Skip segments whole, since one may hold a thumbnail with its own end marker.
     let mut rest = &bytes[2..];
     while let [0xFF, marker, high, low, ..] = *rest
         && marker != START_OF_SCAN
@@ -81,6 +81,6 @@ fn is_whole_jpeg(bytes: &[u8], (width, height): (u32, u32)) -> bool {
         let length = if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
         rest = rest.get(length..).unwrap_or_default();
     }
-    // Every block of 8×8 pixels takes a bit or more.
+    // Every block of 8×8 pixels takes at least one bit.
     rest.contains_str(END_OF_IMAGE) && u64::from(width) * u64::from(height) / 512 <= rest.len() as u64
 }

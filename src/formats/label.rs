@@ -1,7 +1,7 @@
-//! Picture files that say what their values mean and where they belong: the parts of a picture.
+//! The label of a picture file: what its values mean, and where it lies if it is a region.
 //!
-//! The label is JSON, in a PNG text chunk or an EXR attribute. An EXR also gets the picture's own cells as extra
-//! channels, because its visible ones are premultiplied and lack the tone-mapped bytes.
+//! The label is JSON, in a PNG text chunk or an EXR attribute. An EXR also gets the picture's raw values as extra
+//! channels, because its RGBA channels are premultiplied and lack the tone-mapped bytes.
 
 use std::io::Cursor;
 
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Attempt;
 use crate::limits;
-use crate::picture::{Berth, Encoding, Picture};
+use crate::picture::{Encoding, Picture, RegionInfo};
 
 const KEY: &str = "rushlight";
 
@@ -21,18 +21,18 @@ const KEY: &str = "rushlight";
 struct Label {
     encoding: Encoding,
     channels: usize,
-    part: Option<Berth>,
+    part: Option<RegionInfo>,
 }
 
 impl Label {
     fn of(picture: &Picture, encoding: Encoding) -> Attempt<String> {
-        Ok(serde_json::to_string(&Self { encoding, channels: picture.channels(), part: picture.berth })?)
+        Ok(serde_json::to_string(&Self { encoding, channels: picture.channels(), part: picture.region })?)
     }
 
     fn read(text: &str, size: [u32; 2]) -> Attempt<Self> {
         let label: Self =
             serde_json::from_str(text).map_err(|cause| format!("its label is damaged: {cause}"))?;
-        let (corner, whole) = label.part.map_or(([0; 2], size), |berth| (berth.corner, berth.whole));
+        let (corner, whole) = label.part.map_or(([0; 2], size), |region| (region.corner, region.whole));
         limits::check_picture_size(whole[0], whole[1])?;
         let fits = (0..2).all(|axis| corner[axis].saturating_add(size[axis]) <= whole[axis]);
         if fits && matches!(label.channels, 1 | 3 | 4) {
@@ -44,7 +44,7 @@ impl Label {
 
     fn picture(self, [width, height]: [u32; 2], values: Vec<f32>) -> Picture {
         let mut picture = Picture::new((width, height), self.channels, self.encoding, values);
-        picture.berth = self.part;
+        picture.region = self.part;
         picture
     }
 }
@@ -65,7 +65,7 @@ pub fn read_png(bytes: &[u8], pixels: impl FnOnce() -> Result<Vec<u8>, String>) 
     Ok(Some(label.picture(size, values)))
 }
 
-fn cell_name(cell: usize) -> String {
+fn raw_channel_name(cell: usize) -> String {
     format!("{KEY}.{cell}")
 }
 
@@ -78,9 +78,9 @@ pub fn write_exr(picture: &Picture, visible: &[f32]) -> Attempt<Vec<u8>> {
             FlatSamples::F32(visible.iter().skip(channel).step_by(shown).copied().collect()),
         )
     });
-    let own = (0..cells).map(|cell| {
+    let raw = (0..cells).map(|cell| {
         let bits = picture.values.iter().skip(cell).step_by(cells).map(|value| value.to_bits());
-        AnyChannel::new(&*cell_name(cell), FlatSamples::U32(bits.collect()))
+        AnyChannel::new(&*raw_channel_name(cell), FlatSamples::U32(bits.collect()))
     });
     let mut attributes = LayerAttributes::default();
     attributes
@@ -91,7 +91,7 @@ pub fn write_exr(picture: &Picture, visible: &[f32]) -> Attempt<Vec<u8>> {
         size,
         attributes,
         exr::prelude::Encoding::FAST_LOSSLESS,
-        AnyChannels::sort(colours.chain(own).collect()),
+        AnyChannels::sort(colours.chain(raw).collect()),
     );
     let mut file = Cursor::new(Vec::new());
     Image::from_layer(layer).write().non_parallel().to_buffered(&mut file)?;
@@ -107,7 +107,7 @@ pub fn read_exr(bytes: &[u8]) -> Attempt<Option<Picture>> {
     };
     let size = [header.layer_size.0.try_into()?, header.layer_size.1.try_into()?];
     let label = Label::read(&text.to_string(), size)?;
-    // The format's strongest compression is well short of this.
+    // Guards against a decompression bomb: EXR's best compression is well short of 2,048 to 1.
     if header.layer_size.area().saturating_mul(header.channels.bytes_per_pixel) / 2048 > bytes.len() {
         return Err("its header promises more than the file holds".into());
     }
@@ -116,11 +116,11 @@ pub fn read_exr(bytes: &[u8]) -> Attempt<Option<Picture>> {
     let channels = reader.non_parallel().from_buffered(Cursor::new(bytes))?.layer_data.channel_data.list;
     let plane = |cell| match channels
         .iter()
-        .find(|channel| channel.name.eq(&cell_name(cell)))
+        .find(|channel| channel.name.eq(&raw_channel_name(cell)))
         .map(|channel| &channel.sample_data)
     {
         Some(FlatSamples::U32(bits)) if bits.len() == header.layer_size.area() => Ok(bits),
-        _ => Err(format!("it lacks the channel {}", cell_name(cell))),
+        _ => Err(format!("it lacks the channel {}", raw_channel_name(cell))),
     };
     let planes = (0..label.encoding.cells(label.channels)).map(plane).collect::<Result<Vec<_>, _>>()?;
     let values = (0..header.layer_size.area())

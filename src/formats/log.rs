@@ -1,4 +1,4 @@
-//! Collecting a text file's errors and warnings, each with its place.
+//! Collecting a text file's errors and warnings, each with its location.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -10,36 +10,36 @@ use super::text::{Text, Word};
 use crate::error::{Diagnostic, Error, Result};
 use crate::limits;
 
-/// Reading goes on after an error, so that one run shows them all.
+/// Parsing continues after an error, so that one run reports them all.
 pub struct Log<'a> {
     pub text: &'a Text,
-    errors: RefCell<Findings>,
-    warnings: RefCell<Findings>,
+    errors: RefCell<Diagnostics>,
+    warnings: RefCell<Diagnostics>,
 }
 
 #[derive(Default)]
-struct Findings {
-    /// Each with the offset that puts it in the file's order.
+struct Diagnostics {
+    /// Each with its byte offset, for sorting into the file's order.
     kept: Vec<(usize, Diagnostic)>,
-    left_out: usize,
+    omitted: usize,
 }
 
-impl Findings {
+impl Diagnostics {
     fn add(&mut self, offset: usize, diagnostic: impl FnOnce() -> Diagnostic) {
         if self.kept.len() < limits::DIAGNOSTICS {
             self.kept.push((offset, diagnostic()));
         } else {
-            self.left_out += 1;
+            self.omitted += 1;
         }
     }
 
     fn in_order(mut self, text: &Text) -> Vec<Diagnostic> {
         self.kept.sort_by_key(|(offset, _)| *offset);
-        let rest = Diagnostic::in_file(text.path.display(), format!("and {} more", self.left_out));
+        let rest = Diagnostic::in_file(text.path.display(), format!("and {} more", self.omitted));
         self.kept
             .into_iter()
             .map(|(_, diagnostic)| diagnostic)
-            .chain((self.left_out > 0).then_some(rest))
+            .chain((self.omitted > 0).then_some(rest))
             .collect()
     }
 }
@@ -70,10 +70,10 @@ impl<'a> Log<'a> {
         word.number().map_err(|message| self.error(word, message)).ok()
     }
 
-    /// Takes over what was found in a file that `at` refers to.
+    /// Merges in the diagnostics of another file, which the word `at` refers to.
     pub fn adopt<T>(&self, at: Word<'_>, outcome: Result<(T, Vec<Diagnostic>)>) -> Option<T> {
-        let add = |findings: &RefCell<Findings>, diagnostics: &[Diagnostic]| {
-            diagnostics.iter().for_each(|found| findings.borrow_mut().add(at.start, || found.clone()));
+        let add = |list: &RefCell<Diagnostics>, diagnostics: &[Diagnostic]| {
+            diagnostics.iter().for_each(|found| list.borrow_mut().add(at.start, || found.clone()));
         };
         match &outcome {
             Ok((_, warnings)) => add(&self.warnings, warnings),
@@ -82,7 +82,7 @@ impl<'a> Log<'a> {
         outcome.ok().map(|(value, _)| value)
     }
 
-    /// The warnings, or else the errors.
+    /// The warnings, or an error if there were any errors.
     pub fn finish(self) -> Result<Vec<Diagnostic>> {
         let [errors, warnings] =
             [self.errors, self.warnings].map(|found| found.into_inner().in_order(self.text));
@@ -90,7 +90,7 @@ impl<'a> Log<'a> {
     }
 
     fn point_at(&self, span: Range<usize>, message: String) -> Diagnostic {
-        const LONGEST_PIECE: usize = 1000;
+        const MAX_EXCERPT_CHARS: usize = 1000;
         let bytes = &self.text.bytes;
         let before = &bytes[..span.start];
         let line = 1
@@ -101,7 +101,7 @@ impl<'a> Log<'a> {
         let [left, word, right] = [start..span.start, span.clone(), span.end..end].map(|piece| {
             let printable =
                 |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
-            bytes[piece].chars().take(LONGEST_PIECE).map(printable).collect::<String>()
+            bytes[piece].chars().take(MAX_EXCERPT_CHARS).map(printable).collect::<String>()
         });
         let file = self.text.path.display().to_string();
         let snippet = Snippet::source(format!("{left}{word}{right}"))

@@ -31,7 +31,7 @@ pub struct Movie {
     frames: u64,
     fps: f64,
     added: u64,
-    /// Once there is a frame: the encoder, and the width, height and channels of them all.
+    /// The encoder, and the width, height and channels of every frame. The first frame sets them.
     started: Option<(Encoder, (u32, u32, usize))>,
 }
 
@@ -41,14 +41,14 @@ enum Encoder {
 }
 
 impl Movie {
-    /// Players slow a GIF's frames down if more than this many come in a second.
+    /// The highest frame rate of a GIF. Players lengthen delays of less than 2/100 s.
     pub(crate) const FASTEST_GIF: f64 = 50.0;
 
     /// Starts a `.gif` or `.apng` file of exactly this many frames.
     pub fn create(path: impl AsRef<Path>, frames: u64, fps: f64) -> Result<Self> {
         let (path, is_gif) = (path.as_ref(), extension(path.as_ref()) == "gif");
         let rates = 0.02..=if is_gif { Self::FASTEST_GIF } else { 1000.0 };
-        let fault = if !Self::is_named(path) {
+        let problem = if !Self::is_named(path) {
             "a movie's name must end in .gif or .apng".into()
         } else if !(1..=limits::FRAMES).contains(&frames) {
             format!("a movie has from 1 to {} frames, not {frames}", limits::FRAMES)
@@ -57,7 +57,7 @@ impl Movie {
         } else {
             return Ok(Self { draft: Draft::new(path)?, is_gif, frames, fps, added: 0, started: None });
         };
-        Err(Error::new(ErrorKind::Settings, Diagnostic::in_file(path.display(), fault)))
+        Err(Error::new(ErrorKind::Settings, Diagnostic::in_file(path.display(), problem)))
     }
 
     pub(crate) fn is_named(path: &Path) -> bool {
@@ -100,7 +100,7 @@ impl Movie {
     }
 
     fn write(&mut self, picture: &Picture, shape: (u32, u32, usize)) -> Attempt {
-        // Rounding each frame's end, and not its length, keeps the pace.
+        // Rounding each frame's end time, and not its duration, keeps rounding errors from adding up.
         let end = |frame: u64, per_second: f64| (frame as f64 * per_second / self.fps).round();
         let ticks = |per_second: f64| (end(self.added + 1, per_second) - end(self.added, per_second)) as u16;
         let (hundredths, thousandths) = (ticks(100.0), ticks(1000.0));

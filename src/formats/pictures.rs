@@ -1,4 +1,4 @@
-//! The files of finished pictures.
+//! Reading and writing rendered pictures.
 
 use std::io::{Cursor, Write};
 use std::path::Path;
@@ -52,7 +52,7 @@ impl PictureFormat {
         })
     }
 
-    /// An error if it cannot hold such a picture.
+    /// An error if the format cannot hold alpha or a region's label, and needs to.
     pub(crate) fn check(self, has_alpha: bool, is_part: bool) -> Result<()> {
         match self {
             Self::Png | Self::Exr => Ok(()),
@@ -71,7 +71,7 @@ impl Picture {
         Self::read(&Disk, path.as_ref())
     }
 
-    /// The same for a file in memory, whose name tells its format.
+    /// As [`open`](Self::open), for a file in memory. The name's extension gives its format.
     pub fn from_file(name: &str, content: &[u8]) -> Result<Self> {
         Self::read(&Memory::new([(name, content)]), Path::new(name))
     }
@@ -97,9 +97,9 @@ impl Picture {
         save::write_whole(path.as_ref(), &self.encode(PictureFormat::from_path(&path)?)?)
     }
 
-    /// The bytes of a file of the picture. A region can be only a PNG or an EXR.
+    /// Encodes the picture as a file. A region can be only a PNG or an EXR.
     pub fn encode(&self, format: PictureFormat) -> Result<Vec<u8>> {
-        format.check(self.channels() == 4, self.berth.is_some())?;
+        format.check(self.channels() == 4, self.region.is_some())?;
         if self.is_from_bytes() && matches!(format, PictureFormat::Exr | PictureFormat::Npy) {
             return Err(Error::settings(
                 "PNG parts hold no floats; to merge into EXR or NPY, draw the parts as EXR",
@@ -108,7 +108,7 @@ impl Picture {
         let mut file = Vec::new();
         let written = match format {
             PictureFormat::Npy => return Ok(npy::encode(self)),
-            PictureFormat::Exr if self.berth.is_some() => return self.encode_exactly(),
+            PictureFormat::Exr if self.region.is_some() => return self.encode_exactly(),
             PictureFormat::Exr => self.write_exr(&mut file),
             PictureFormat::Png => self.write_png(&mut file),
             PictureFormat::Jpeg => {
@@ -123,7 +123,8 @@ impl Picture {
         written.map(|()| file).map_err(unwritable)
     }
 
-    /// An EXR file with extra channels, which reads back as this very picture: its floats, its bytes and its place.
+    /// Encodes an EXR file with extra channels, which reads back as exactly this picture: its floats, its bytes and
+    /// its region.
     pub fn encode_exactly(&self) -> Result<Vec<u8>> {
         label::write_exr(self, &self.premultiplied()).map_err(unwritable)
     }
@@ -141,7 +142,7 @@ impl Picture {
 
     fn write_png(&self, file: &mut Vec<u8>) -> Attempt {
         let mut encoder = self.png_encoder(file);
-        if self.berth.is_some() {
+        if self.region.is_some() {
             label::add_to_png(&mut encoder, self)?;
         }
         let mut writer = encoder.write_header()?;
@@ -154,7 +155,7 @@ impl Picture {
         Ok(encoder.write_image(&self.bytes(channels), self.width(), self.height(), layout.into())?)
     }
 
-    /// RGB or RGBA.
+    /// Linear RGB, or RGBA with premultiplied alpha.
     fn premultiplied(&self) -> Vec<f32> {
         let linear = self.to_linear();
         match self.channels() {

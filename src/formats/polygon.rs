@@ -1,10 +1,10 @@
-//! Cutting a face into triangles.
+//! Triangulating a face: as a fan if no triangle of the fan is flipped, and otherwise by ear clipping in its plane.
 
 use earcut::Earcut;
 
 use crate::math::DVec3;
 
-/// Keeps its memory from face to face.
+/// Reuses its buffers from face to face.
 #[derive(Default)]
 pub struct Triangulator {
     earcut: Earcut<f64>,
@@ -12,25 +12,25 @@ pub struct Triangulator {
 }
 
 impl Triangulator {
-    /// Cuts a face of n corners, concave or not, into n − 2 triangles that wind as it does.
+    /// Triangulates a face of n vertices, concave or not, into n − 2 triangles with the same winding.
     pub fn cut(&mut self, face: &[DVec3]) -> &[[u32; 3]] {
         let count = face.len();
         let at = |corner: usize| face[corner % count] - face[0];
         let normal: DVec3 = (1..count - 1).map(|i| at(i).cross(at(i + 1))).sum();
-        let turn = |a: usize, b: usize, c: usize| (at(b) - at(a)).cross(at(c) - at(b)).dot(normal);
+        let winding = |a: usize, b: usize, c: usize| (at(b) - at(a)).cross(at(c) - at(b)).dot(normal);
         self.corners.clear();
-        if (1..count - 1).all(|i| turn(0, i, i + 1) >= 0.0) {
+        if (1..count - 1).all(|i| winding(0, i, i + 1) >= 0.0) {
             self.corners.extend((1..count as u32 - 1).flat_map(|i| [0, i, i + 1]));
             return self.corners.as_chunks().0;
         }
         let (across, up) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();
         self.earcut.earcut((0..count).map(|i| [at(i).dot(across), at(i).dot(up)]), &[], &mut self.corners);
         for [a, b, c] in self.corners.as_chunks_mut().0 {
-            if turn(*a as usize, *b as usize, *c as usize) < 0.0 {
+            if winding(*a as usize, *b as usize, *c as usize) < 0.0 {
                 std::mem::swap(b, c);
             }
         }
-        // Corners in a straight line are dropped. Empty triangles keep the count that other programs give.
+        // Ear clipping drops collinear vertices. Degenerate triangles make up the count that other programs report.
         self.corners.resize(self.corners.len().max(3 * (count - 2)), 0);
         self.corners.as_chunks().0
     }

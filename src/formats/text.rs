@@ -35,7 +35,7 @@ impl Text {
         Ok(Self { path: path.to_path_buf(), bytes, start: raw.into_iter().take(3).collect() })
     }
 
-    /// Other text as a file in this one's encoding.
+    /// Encodes UTF-8 text with this file's encoding and byte-order mark.
     pub fn encode_alike(&self, bytes: Vec<u8>) -> Vec<u8> {
         let utf16 = |order: fn(u16) -> [u8; 2]| {
             format!("\u{FEFF}{}", bytes.as_bstr()).encode_utf16().flat_map(order).collect()
@@ -61,7 +61,7 @@ impl Text {
     }
 }
 
-/// A piece of a file, and its place there.
+/// A token of a file, and its byte offset there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Word<'a> {
     pub bytes: &'a [u8],
@@ -81,7 +81,7 @@ impl Word<'_> {
         self.bytes.starts_with(b"#")
     }
 
-    /// Short and printable, for a message.
+    /// The word, truncated and made printable for a message.
     pub fn shown(&self) -> String {
         let mut characters =
             self.bytes.chars().map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
@@ -90,7 +90,7 @@ impl Word<'_> {
         shown
     }
 
-    /// A finite number within the limit, or the reason that this is none.
+    /// Parses a finite number within the limit, or says why it is not one.
     pub fn number(&self) -> Result<f64, String> {
         match fast_float2::parse::<f64, _>(self.bytes) {
             Ok(number) if number.abs() <= limits::MAGNITUDE => Ok(number),
@@ -107,7 +107,7 @@ impl Word<'_> {
     }
 }
 
-/// What is left of a line.
+/// An iterator over the remaining words of a line.
 #[derive(Clone, Copy, Debug)]
 pub struct Words<'a> {
     rest: &'a [u8],
@@ -133,7 +133,7 @@ impl<'a> Words<'a> {
         })
     }
 
-    /// Takes characters for as long as they are white space, or for as long as they are not.
+    /// Consumes a run of white space if `of_space`, or else a run of anything else.
     #[inline(always)]
     fn take_run(&mut self, of_space: bool) -> Word<'a> {
         let mut length = 0;

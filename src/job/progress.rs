@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 
-/// A handle on a [`Renderer`](crate::Renderer)'s work. Clones share one state, and go to other threads.
+/// A handle on a [`Renderer`](crate::Renderer)'s work. Clones share one state, and can be sent to other threads.
 ///
 /// ```
 /// use rushlight::{ErrorKind, Renderer, Scene, Settings};
@@ -50,7 +50,7 @@ impl Progress {
         self.0.stopped.load(Relaxed)
     }
 
-    /// Whether the render was stopped, which also uses the request up.
+    /// Returns whether a stop was requested, and clears the request.
     pub(crate) fn take_stop(&self) -> bool {
         self.0.stopped.swap(false, Relaxed)
     }
@@ -68,7 +68,7 @@ impl Progress {
         self.0.cancelled.load(Relaxed)
     }
 
-    /// An error if the render was cancelled, which also uses the request up.
+    /// An error if the render was cancelled. It clears the request.
     pub(crate) fn outcome(&self) -> Result<()> {
         if self.0.cancelled.swap(false, Relaxed) {
             return Err(Error::new(ErrorKind::Cancelled, Diagnostic::new("the render was cancelled")));

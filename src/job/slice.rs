@@ -1,21 +1,22 @@
-//! Drawing a picture a few tiles at a time, so that its caller can attend to other things in between.
+//! Time slicing: drawing a picture a few tiles at a time, so that the caller can handle other work in between.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-/// The first pixels of a picture's finished tiles.
+/// The tiles of a picture that are finished, each known by its top left pixel.
 pub type Finished = Mutex<HashSet<(usize, usize)>>;
 
-/// One stretch of work on a picture.
+/// One time slice of work on a picture.
 pub struct Slice<'a> {
     finished: &'a Finished,
-    /// Once this holds, no tile is started, provided that one has been.
+    /// Once this returns true, no further tile is started. A slice always starts at least one, so that it makes
+    /// progress.
     is_over: &'a (dyn Fn() -> bool + Sync),
-    /// Once this holds, even the tiles under way are dropped.
+    /// Once this returns true, even the tiles under way are dropped.
     pub(super) is_abandoned: &'a (dyn Fn() -> bool + Sync),
     has_started: AtomicBool,
-    has_left_some: AtomicBool,
+    has_skipped_tiles: AtomicBool,
 }
 
 impl<'a> Slice<'a> {
@@ -24,14 +25,15 @@ impl<'a> Slice<'a> {
         is_over: &'a (dyn Fn() -> bool + Sync),
         is_abandoned: &'a (dyn Fn() -> bool + Sync),
     ) -> Self {
-        Self { finished, is_over, is_abandoned, has_started: false.into(), has_left_some: false.into() }
+        Self { finished, is_over, is_abandoned, has_started: false.into(), has_skipped_tiles: false.into() }
     }
 
-    /// Whether the work that it was given to has finished the picture.
+    /// Whether the picture is complete, after a render with this slice.
     pub fn was_last(&self) -> bool {
-        !self.has_left_some.load(Relaxed)
+        !self.has_skipped_tiles.load(Relaxed)
     }
 
+    /// Draws a tile unless it is already finished or the slice has ended.
     pub(super) fn draw_if_due(&self, tile: (usize, usize), draw: impl FnOnce()) {
         let finished = || self.finished.lock().unwrap_or_else(PoisonError::into_inner);
         if finished().contains(&tile) {
@@ -44,6 +46,6 @@ impl<'a> Slice<'a> {
                 return;
             }
         }
-        self.has_left_some.store(true, Relaxed);
+        self.has_skipped_tiles.store(true, Relaxed);
     }
 }

@@ -1,17 +1,19 @@
 //! Dividing a picture into tiles over threads.
 
-use super::{Progress, Slice, Workers};
+use super::progress::Progress;
+use super::slice::Slice;
+use super::workers::Workers;
 use crate::error::Result;
 use crate::math::Level;
 use crate::picture::{Canvas, Tile};
 
-/// The means of one render.
+/// What a render runs with: its threads, SIMD level, progress and time slice.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub workers: &'a Workers,
     pub level: Level,
     pub progress: &'a Progress,
-    /// Without one, the whole picture is drawn.
+    /// `None` draws the whole picture in one go.
     pub slice: Option<&'a Slice<'a>>,
 }
 
@@ -21,7 +23,7 @@ impl Job<'_> {
         self.progress.is_cancelled() || self.slice.is_some_and(|slice| (slice.is_abandoned)())
     }
 
-    /// Calls `draw` for each tile of this width and height, cut short at the picture's edges, until the job is cancelled.
+    /// Calls `draw` in parallel for each tile of this size, clipped to the canvas, until the job is cancelled.
     pub fn each_tile(&self, canvas: Canvas<'_>, size: (usize, usize), draw: &(dyn Fn(&mut Tile<'_>) + Sync)) {
         let bands = canvas.rows().len().div_ceil(size.1);
         if bands > 1 {
@@ -32,7 +34,7 @@ impl Job<'_> {
         }
     }
 
-    /// Calls `draw` for one band of this height after another, until the job is cancelled or one fails.
+    /// Calls `draw` for each band of this many rows in turn, until the job is cancelled or a call fails.
     pub fn each_band(
         &self,
         mut canvas: Canvas<'_>,
@@ -45,7 +47,7 @@ impl Job<'_> {
             let upper;
             (upper, canvas) = canvas.split(rows);
             match self.slice {
-                // No tile starts in this column, so a change of device mistakes none for a band.
+                // Bands are keyed by a column that no tile has, so the two cannot be confused if the device changes.
                 Some(slice) => slice.draw_if_due((usize::MAX, band), || outcome = draw(upper)),
                 None => outcome = draw(upper),
             }

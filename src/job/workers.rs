@@ -1,4 +1,4 @@
-//! The threads that share a job.
+//! The thread pool, and scratch memory for each thread.
 
 use std::num::NonZero;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,12 +9,13 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
 
-/// A pool of our own, so that the caller's use of rayon is left alone. One worker is the calling thread.
+/// A private pool, which leaves the caller's global rayon pool alone. With one worker there is no pool, and work
+/// runs on the calling thread.
 #[derive(Default)]
 pub struct Workers(Option<ThreadPool>);
 
 impl Workers {
-    /// `threads`, or one for each core if that is 0.
+    /// Resolves a thread count, in which 0 means one per core.
     pub fn count_for(threads: usize) -> Result<usize> {
         if threads > limits::THREADS {
             return Err(Error::settings(format!(
@@ -51,14 +52,14 @@ impl Workers {
         }
     }
 
-    /// Calls `work` with each run of `length` items and the number of its first.
+    /// Calls `work` in parallel with each chunk of `length` items, and the index of the chunk's first item.
     pub fn each_run<T: Send>(
         &self,
         items: &mut [T],
         length: usize,
         work: impl Fn(usize, &mut [T]) + Send + Sync,
     ) {
-        let work = |(run, items)| work(run * length, items);
+        let work = |(chunk, items)| work(chunk * length, items);
         match &self.0 {
             Some(pool) if items.len() > length => {
                 pool.install(|| items.par_chunks_mut(length).enumerate().with_max_len(1).for_each(work));
@@ -68,7 +69,7 @@ impl Workers {
     }
 }
 
-/// Asked once, because the answer comes from reading system files.
+/// Cached, because finding it out reads system files.
 static CORES: std::sync::LazyLock<usize> =
     std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
@@ -81,7 +82,8 @@ impl<T: Default> PerWorker<T> {
         self.0.resize_with(workers.count(), Mutex::default);
     }
 
-    /// The calling worker's own. It must not hand out work while it holds this.
+    /// The calling worker's scratch. Do not fork work while holding it: a stolen task would lock it again and
+    /// deadlock.
     pub fn mine(&self, workers: &Workers) -> MutexGuard<'_, T> {
         let index = workers.0.as_ref().and_then(ThreadPool::current_thread_index).unwrap_or(0);
         self.0[index].lock().unwrap_or_else(PoisonError::into_inner)

@@ -1,4 +1,4 @@
-//! Axis-aligned boxes in full precision.
+//! Axis-aligned bounding boxes in `f64`.
 
 use glam::{BVec3, DAffine3, DVec3};
 
@@ -35,7 +35,7 @@ impl Bounds {
         self.max - self.min
     }
 
-    /// The largest coordinate, without its sign. Rounding errors are in proportion to it.
+    /// The largest absolute coordinate. Rounding errors are proportional to it.
     pub fn magnitude(&self) -> f64 {
         self.min.abs().max(self.max.abs()).max_element()
     }

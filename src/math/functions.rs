@@ -1,10 +1,13 @@
 //! Elementary functions in lanes. They are plain arithmetic, so every target gets the same bits.
+//!
+//! Each reduces its argument to a small range, and evaluates a truncated Taylor series there by Horner's rule.
+//! Angles are in turns, of 2π radians each.
 
 use std::f32::consts::{LN_2, LOG2_E, SQRT_2, TAU};
 
 use super::lanes::*;
 
-/// sin(2π × turns) for turns in 0..=1.25, within 1e-5.
+/// sin(2π × turns) for turns in 0..=1.25, within 1e-5. The series runs to x⁹, over ±π/2.
 #[inline(always)]
 pub fn sine_of_turns<S: Simd>(turns: Floats<S>) -> Floats<S> {
     let centred = turns - only(turns.simd_gt(0.5), floats(turns.simd, 1.0));
@@ -15,43 +18,45 @@ pub fn sine_of_turns<S: Simd>(turns: Floats<S>) -> Floats<S> {
     x + x * square * series
 }
 
-/// The angle of the point (x, y) in turns, from −½ to ½, within 1e-6. It is 0 at the origin.
+/// atan2(y, x) in turns, from −½ to ½, within 1e-6. It is 0 at the origin.
 #[inline(always)]
 pub fn turns_of<S: Simd>(x: Floats<S>, y: Floats<S>) -> Floats<S> {
-    let (wide, tall) = (x.abs(), y.abs());
-    let (less, more) = (wide.min(tall), wide.max(tall).max(f32::MIN_POSITIVE));
-    // Measuring steep slopes from the diagonal keeps the series' argument under tan 22.5°.
-    let is_steep = less.simd_gt(more * (SQRT_2 - 1.0));
-    let t = (less - only(is_steep, more)) / (more + only(is_steep, less));
+    let (abs_x, abs_y) = (x.abs(), y.abs());
+    let (smaller, larger) = (abs_x.min(abs_y), abs_x.max(abs_y).max(f32::MIN_POSITIVE));
+    // atan(s) = π/4 + atan((s − 1) / (s + 1)) keeps the series' argument under tan 22.5° = √2 − 1.
+    let is_steep = smaller.simd_gt(larger * (SQRT_2 - 1.0));
+    let t = (smaller - only(is_steep, larger)) / (larger + only(is_steep, smaller));
     let square = t * t;
     let series =
         (((square * (-1.0 / 11.0) + 1.0 / 9.0) * square - 1.0 / 7.0) * square + 0.2) * square - 1.0 / 3.0;
     let turns = (t + t * square * series) * TAU.recip() + only(is_steep, floats(x.simd, 0.125));
-    let turns = tall.simd_gt(wide).select(-turns + 0.25, turns);
+    let turns = abs_y.simd_gt(abs_x).select(-turns + 0.25, turns);
     x.simd_lt(0.0).select(-turns + 0.5, turns).copysign(y)
 }
 
 /// The logarithm to base 2 of a positive, normal number, within 1e-5.
+///
+/// For a mantissa m from √½ to √2, ln m = 2 atanh((m − 1) / (m + 1)).
 #[inline(always)]
 pub fn log2<S: Simd>(value: Floats<S>) -> Floats<S> {
     let bits: Ints<S> = value.bitcast();
     let exponent = (bits - (SQRT_2 / 2.0).to_bits().cast_signed()) >> 23;
-    let near_one: Floats<S> = (bits - (exponent << 23)).bitcast();
-    let t = (near_one - 1.0) / (near_one + 1.0);
+    let mantissa: Floats<S> = (bits - (exponent << 23)).bitcast();
+    let t = (mantissa - 1.0) / (mantissa + 1.0);
     let square = t * t;
     exponent.to_float::<Floats<S>>() + t * ((square * 0.2 + 1.0 / 3.0) * square + 1.0) * (2.0 * LOG2_E)
 }
 
-/// 2 to a power, within 3e-7 of itself. Powers under −126, and NaN, count as −126.
+/// 2 to a power, with a relative error under 3e-7. Powers under −126, and NaN, count as −126.
 #[inline(always)]
 pub fn exp2<S: Simd>(power: Floats<S>) -> Floats<S> {
     let power = power.simd_gt(-126.0).select(power, floats(power.simd, -126.0)).min(127.0);
-    let whole = (power + 0.5).floor();
-    let x = (power - whole) * LN_2;
+    let exponent = (power + 0.5).floor();
+    let x = (power - exponent) * LN_2;
     let series =
         (((((x * (1.0 / 720.0) + 1.0 / 120.0) * x + 1.0 / 24.0) * x + 1.0 / 6.0) * x + 0.5) * x + 1.0) * x
             + 1.0;
-    series * ((whole.to_int::<Ints<S>>() + 127) << 23).bitcast::<Floats<S>>()
+    series * ((exponent.to_int::<Ints<S>>() + 127) << 23).bitcast::<Floats<S>>()
 }
 
 #[cfg(test)]

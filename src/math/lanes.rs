@@ -29,7 +29,7 @@ pub fn ints<S: Simd>(simd: S, value: i32) -> Ints<S> {
     Ints::splat(simd, value)
 }
 
-/// 0 to 7.
+/// Each lane's index: 0 to 7.
 #[inline(always)]
 pub fn lane_numbers<S: Simd>(simd: S) -> Ints<S> {
     Ints::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7])
@@ -63,9 +63,10 @@ pub fn only<S: Simd>(mask: Mask<S>, value: Floats<S>) -> Floats<S> {
     (mask.to_vector() & value.bitcast::<Ints<S>>()).bitcast()
 }
 
-/// As `select`, for a value that is stored where `old` was loaded.
+/// As `select`, for a value that is stored back where `old` was loaded from.
 ///
-/// With floats the compiler makes that a masked store, which is very slow on AMD processors before Zen 4.
+/// The compiler would turn a select of floats into a masked store, which is very slow on AMD processors before Zen
+/// 4.
 #[inline(always)]
 pub fn blend<S: Simd>(mask: Mask<S>, new: Floats<S>, old: Floats<S>) -> Floats<S> {
     mask.select(new.bitcast::<Ints<S>>(), old.bitcast::<Ints<S>>()).bitcast()
@@ -77,10 +78,10 @@ pub fn saturate<S: Simd>(value: Floats<S>) -> Floats<S> {
     only(value.simd_gt(0.0), value).min(1.0)
 }
 
-/// Turns eight records of eight numbers into one vector for each field.
+/// An 8×8 transpose: from eight records of eight floats to one vector for each field.
 #[inline(always)]
 pub fn transpose<S: Simd>(simd: S, records: [&[f32; LANES]; LANES]) -> [Floats<S>; LANES] {
-    // Records change halves as they are loaded, since shuffles within a half are the cheap ones.
+    // The 128-bit halves are exchanged while loading, since only shuffles within a half are cheap.
     let mut fields = [floats(simd, 0.0); LANES];
     for first in [0, 4] {
         let mut rows = [floats(simd, 0.0); 4];
@@ -95,7 +96,7 @@ pub fn transpose<S: Simd>(simd: S, records: [&[f32; LANES]; LANES]) -> [Floats<S
     fields
 }
 
-/// Takes from two vectors in turn, in each half by itself: the first two lanes, and then the last two.
+/// Interleaves two vectors within each 128-bit half, as AVX's `unpacklo` and `unpackhi` do.
 #[inline(always)]
 fn zip_halves<S: Simd>(a: Floats<S>, b: Floats<S>) -> [Floats<S>; 2] {
     #[cfg(target_arch = "x86_64")]
@@ -108,7 +109,7 @@ fn zip_halves<S: Simd>(a: Floats<S>, b: Floats<S>) -> [Floats<S>; 2] {
     [low.0.combine(high.0), low.1.combine(high.1)]
 }
 
-// The compiler does not see that one instruction does both halves.
+// An intrinsic, because the compiler does not see that one instruction handles both halves.
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
@@ -119,17 +120,17 @@ fearless_simd::kernel!(
     }
 );
 
-/// As [`transpose`], for the records with these numbers.
+/// As [`transpose`], for the records at these indices.
 #[inline(always)]
-pub fn gather<S: Simd>(records: &[[f32; LANES]], numbers: Ints<S>) -> [Floats<S>; LANES] {
+pub fn gather<S: Simd>(records: &[[f32; LANES]], indices: Ints<S>) -> [Floats<S>; LANES] {
     let mut chosen = [&records[0]; LANES];
-    for (record, number) in chosen.iter_mut().zip(*numbers) {
-        *record = &records[number as usize];
+    for (record, index) in chosen.iter_mut().zip(*indices) {
+        *record = &records[index as usize];
     }
-    transpose(numbers.simd, chosen)
+    transpose(indices.simd, chosen)
 }
 
-/// A set of lanes as bits. It iterates over their numbers, lowest first.
+/// A set of lanes as a bit mask. It iterates over their indices, lowest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LaneSet(pub u32);
 
@@ -146,7 +147,7 @@ impl LaneSet {
 
     #[inline(always)]
     pub fn first(self) -> Option<usize> {
-        // The remainder tells the compiler that indexing lanes needs no check.
+        // The remainder lets the compiler drop the bounds check when this indexes lanes.
         (self.0 != 0).then_some(self.0.trailing_zeros() as usize % LANES)
     }
 

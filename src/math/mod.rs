@@ -27,13 +27,13 @@ pub fn rotation(degrees: DVec3) -> DMat3 {
     DMat3::from_rotation_z(z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x)
 }
 
-/// How far a point is from the nearest point of a line segment, whose ends may be equal.
+/// The distance from a point to a line segment, whose ends may coincide.
 pub fn distance_to_edge(point: DVec2, [from, to]: [DVec2; 2]) -> f64 {
     let (run, offset) = (to - from, point - from);
     offset.distance(run * (offset.dot(run) / run.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
 }
 
-/// A hash that is the same on every machine.
+/// A hash that is the same on every machine: XXH3.
 pub fn digest(bytes: &[u8]) -> u64 {
     twox_hash::XxHash3_64::oneshot(bytes)
 }

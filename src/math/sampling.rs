@@ -1,7 +1,8 @@
-//! Sample points that depend only on the pixel, the sample's number and the seed.
+//! Sample points that depend only on the pixel, the sample's index and the seed, and warps of the unit square.
 //!
-//! They are the first two dimensions of Sobol's sequence, shuffled and Owen-scrambled by hashing
-//! (Burley, "Practical Hash-based Owen Scrambling", 2020). Any first 2^k of them are stratified.
+//! The points are the first two dimensions of Sobol's sequence, shuffled and Owen-scrambled by hashing (Burley,
+//! "Practical Hash-based Owen Scrambling", 2020). The first 2^k of them are stratified, for any k. Further
+//! dimensions are padded: each [`Purpose`] scrambles the same two with its own key.
 
 use super::Vec3s;
 use super::functions::sine_of_turns;
@@ -14,25 +15,25 @@ pub enum Purpose {
     Lens,
     Occlusion,
     Light(usize),
-    /// One of the choices along a path, by its number.
+    /// One of the random decisions along a path, by its index.
     Path(u32),
 }
 
 impl Purpose {
     #[inline(always)]
     pub fn stream(self, seed: u64) -> u32 {
-        let number = match self {
+        let id = match self {
             Self::Pixel => 0,
             Self::Lens => 1,
             Self::Occlusion => 1 << 32,
-            Self::Path(number) => (2 << 32) + u64::from(number),
-            Self::Light(number) => 2 + number as u64,
+            Self::Path(id) => (2 << 32) + u64::from(id),
+            Self::Light(id) => 2 + id as u64,
         };
-        stream(seed, number)
+        stream(seed, id)
     }
 }
 
-/// Which sample of which pixel each lane is.
+/// Each lane's pixel and sample index.
 #[derive(Clone, Copy)]
 pub struct Sampler<S: Simd> {
     pub x: Ints<S>,
@@ -42,7 +43,7 @@ pub struct Sampler<S: Simd> {
 }
 
 impl<S: Simd> Sampler<S> {
-    /// Number `part` of `parts` samples that are taken in place of this one.
+    /// Sample splitting: the sampler for the `part`th of `parts` samples that replace this one.
     #[inline(always)]
     pub fn split(self, part: u32, parts: u32) -> Self {
         Self { index: self.index * parts as i32 + part as i32, ..self }
@@ -58,11 +59,11 @@ impl<S: Simd> Sampler<S> {
         (fraction(x), fraction(y))
     }
 
-    /// A number from 0 to 1 that is not stratified, for a choice that gains little from it.
+    /// A uniform value in [0, 1) that is not stratified, for a decision that gains little from stratification.
     #[inline(always)]
-    pub fn chance(self, number: u32) -> Floats<S> {
-        let key =
-            mix((self.x | self.y << 16).cast_unsigned() ^ stream(self.seed, (3 << 32) + u64::from(number)));
+    pub fn chance(self, id: u32) -> Floats<S> {
+        let key = mix((self.x | self.y << 16).cast_unsigned() ^ stream(self.seed, (3 << 32) + u64::from(id)));
+        // The multiplier is 2³² divided by the golden ratio.
         fraction(mix(key + self.index.cast_unsigned() * 0x9E37_79B9))
     }
 
@@ -73,35 +74,36 @@ impl<S: Simd> Sampler<S> {
     }
 }
 
-/// From the unit square to the unit disk, keeping areas.
+/// The polar map from the unit square to the unit disk, which preserves area.
 #[inline(always)]
 pub fn on_disk<S: Simd>((area, turns): (Floats<S>, Floats<S>)) -> (Floats<S>, Floats<S>) {
     let radius = area.sqrt();
     (radius * sine_of_turns(turns + 0.25), radius * sine_of_turns(turns))
 }
 
-/// From the unit square to directions above the xy plane, with a density of z / π.
+/// Cosine-weighted sampling of the hemisphere about +z, whose pdf is z / π.
 ///
-/// Squares around the centre become circles (Shirley and Chiu, 1997), which keeps neighbours close.
+/// The concentric map (Shirley and Chiu, 1997) takes the square to the disk with little distortion, and the point is
+/// projected up to the hemisphere (Malley's method).
 #[inline(always)]
 pub fn by_cosine<S: Simd>((u, v): (Floats<S>, Floats<S>)) -> Vec3s<S> {
     let (x, y) = (u * 2.0 - 1.0, v * 2.0 - 1.0);
     let (radius, is_wide) = (x.abs().max(y.abs()), x.abs().simd_gt(y.abs()));
     let sine = sine_of_turns(saturate(x.abs().min(y.abs()) / radius) * 0.125);
     let (long, short) = (radius * (-sine * sine + 1.0).sqrt(), radius * sine);
-    let rise = (-radius * radius + 1.0).max(1e-7).sqrt();
-    Vec3s::new(is_wide.select(long, short).copysign(x), is_wide.select(short, long).copysign(y), rise)
+    let z = (-radius * radius + 1.0).max(1e-7).sqrt();
+    Vec3s::new(is_wide.select(long, short).copysign(x), is_wide.select(short, long).copysign(y), z)
 }
 
-/// A key that differs for each seed and each use of it, by the steps of SplitMix64.
+/// A key that differs for each seed and stream index. The constants are SplitMix64's (Steele, Lea and Flood, 2014).
 #[inline(always)]
-pub fn stream(seed: u64, number: u64) -> u32 {
-    let mut value = seed.wrapping_add((number + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+pub fn stream(seed: u64, id: u64) -> u32 {
+    let mut value = seed.wrapping_add((id + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
     value = (value ^ value >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     ((value ^ value >> 27).wrapping_mul(0x94D0_49BB_1331_11EB) >> 32) as u32
 }
 
-/// A hash in which every bit affects every other; the constants are those of MurmurHash3's last step.
+/// MurmurHash3's finalizer, in which every bit affects every other.
 #[inline(always)]
 pub fn mix<S: Simd>(mut value: Words<S>) -> Words<S> {
     value = (value ^ value >> 16) * 0x85EB_CA6B;
@@ -109,13 +111,14 @@ pub fn mix<S: Simd>(mut value: Words<S>) -> Words<S> {
     value ^ value >> 16
 }
 
-/// The word as a number in [0, 1).
+/// The word's top 24 bits as a float in [0, 1).
 #[inline(always)]
 pub fn fraction<S: Simd>(word: Words<S>) -> Floats<S> {
     (word >> 8).cast_signed().to_float::<Floats<S>>() * (1.0 / 16_777_216.0)
 }
 
-/// A hash in which bits affect only higher bits: Owen's scrambling, on a fraction written backwards.
+/// The Laine–Karras permutation, with Burley's constants. Bits affect only higher bits, so on a bit-reversed
+/// fraction it is an Owen scramble.
 #[inline(always)]
 fn scramble<S: Simd>(mut value: Words<S>, key: Words<S>) -> Words<S> {
     value += key;
@@ -125,7 +128,7 @@ fn scramble<S: Simd>(mut value: Words<S>, key: Words<S>) -> Words<S> {
     value
 }
 
-/// Sobol's second dimension, written backwards. Its matrix is Pascal's triangle modulo 2.
+/// Sobol's second dimension, bit-reversed. Its generator matrix is Pascal's triangle modulo 2.
 #[inline(always)]
 fn times_pascal_matrix<S: Simd>(mut index: Words<S>) -> Words<S> {
     for (shift, keep) in

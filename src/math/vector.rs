@@ -1,4 +1,4 @@
-//! Eight 3D vectors, or colours, at a time.
+//! Eight 3D vectors, or RGB colours, as a structure of arrays.
 
 use std::f32::consts::LOG2_E;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub};
@@ -41,13 +41,13 @@ impl<S: Simd> Vec3s<S> {
         Self::load_from(simd, rows, 0)
     }
 
-    /// The eight vectors from column `at` of three rows onward.
+    /// Loads the vectors at `at..at + 8` from three arrays of coordinates.
     #[inline(always)]
     pub fn load_from<const N: usize>(simd: S, [x, y, z]: &[[f32; N]; 3], at: usize) -> Self {
         Self::new(load(simd, x, at), load(simd, y, at), load(simd, z, at))
     }
 
-    /// One column's vector in every lane.
+    /// Broadcasts the vector at `at` in three arrays of coordinates.
     #[inline(always)]
     pub fn column<const N: usize>(simd: S, [x, y, z]: &[[f32; N]; 3], at: usize) -> Self {
         Self::splat(simd, Vec3::new(x[at], y[at], z[at]))
@@ -65,13 +65,13 @@ impl<S: Simd> Vec3s<S> {
         [*self.x, *self.y, *self.z]
     }
 
-    /// The vectors of these lanes, moved to the first lanes.
+    /// Packs the vectors of these lanes into the first lanes.
     #[inline(always)]
     pub fn compress(self, lanes: Mask<S>) -> Self {
         Self::new(self.x.compress(lanes), self.y.compress(lanes), self.z.compress(lanes))
     }
 
-    /// It is fused on some levels, so it belongs only in padded tests.
+    /// It is fused on some SIMD levels and not on others, so use it only in conservative tests with padding.
     #[inline(always)]
     pub fn mul_add(self, factor: Self, term: Self) -> Self {
         Self::new(
@@ -86,7 +86,7 @@ impl<S: Simd> Vec3s<S> {
         Vec3::new(self.x[lane], self.y[lane], self.z[lane])
     }
 
-    /// One lane's vector in every lane.
+    /// Broadcasts one lane's vector.
     #[inline(always)]
     pub fn spread(&self, lane: usize) -> Self {
         Self::splat(self.simd(), self.lane(lane))
@@ -128,7 +128,7 @@ impl<S: Simd> Vec3s<S> {
         self * self.length_squared().sqrt().recip()
     }
 
-    /// The unit vector, however long or short this one is, or `fallback` where it has no direction.
+    /// Normalises without overflow or underflow. It gives `fallback` where the vector is zero or not finite.
     #[inline(always)]
     pub fn unit_or(self, fallback: Self) -> Self {
         let scaled = self.near_unit();
@@ -137,7 +137,7 @@ impl<S: Simd> Vec3s<S> {
         Self::select(has_direction, scaled * length_squared.sqrt().recip(), fallback)
     }
 
-    /// Times the power of two that brings its largest part between 1 and 2.
+    /// Scales exactly, by the power of two that brings the largest absolute coordinate between 1 and 2.
     #[inline(always)]
     pub fn near_unit(self) -> Self {
         let exponent = self.magnitude().bitcast::<Ints<S>>() & 0x7F80_0000;
@@ -159,7 +159,7 @@ impl<S: Simd> Vec3s<S> {
         self.x.min(self.y).min(self.z)
     }
 
-    /// The largest coordinate, without its sign.
+    /// The largest absolute coordinate.
     #[inline(always)]
     pub fn magnitude(self) -> Floats<S> {
         self.abs().largest()
@@ -181,44 +181,48 @@ impl<S: Simd> Vec3s<S> {
         Self::new(self.dot(matrix.row(0)), self.dot(matrix.row(1)), self.dot(matrix.row(2)))
     }
 
-    /// Mirrored in the plane with this unit normal.
+    /// Reflects this direction in the plane with this unit normal.
     #[inline(always)]
     pub fn reflected(self, normal: Self) -> Self {
         self - normal * (self.dot(normal) * 2.0)
     }
 
-    /// Bent by Snell's law at a normal that faces it, and where it gets through. Elsewhere it is mirrored.
+    /// Refracts this unit direction by Snell's law, at a normal that faces it. The mask is false under total
+    /// internal reflection, and those lanes are reflected.
     ///
-    /// `ratio` is the index of refraction that it leaves over the one that it enters.
+    /// `eta` is the index of refraction on the incident side divided by that on the transmitted side.
     #[inline(always)]
-    pub fn refracted(self, normal: Self, ratio: Floats<S>) -> (Self, Mask<S>) {
-        let cosine = -self.dot(normal);
-        let room = -(ratio * ratio * (-cosine * cosine + 1.0)) + 1.0;
-        let (gets_through, bent) =
-            (room.simd_ge(0.0), self * ratio + normal * (ratio * cosine - room.sqrt()));
-        (Self::select(gets_through, bent, self.reflected(normal)), gets_through)
+    pub fn refracted(self, normal: Self, eta: Floats<S>) -> (Self, Mask<S>) {
+        let cos_i = -self.dot(normal);
+        let cos2_t = -(eta * eta * (-cos_i * cos_i + 1.0)) + 1.0;
+        let (is_transmitted, refracted) =
+            (cos2_t.simd_ge(0.0), self * eta + normal * (eta * cos_i - cos2_t.sqrt()));
+        (Self::select(is_transmitted, refracted, self.reflected(normal)), is_transmitted)
     }
 
-    /// exp(−`self` × `distance`), but never so little that products become subnormal.
+    /// The Beer–Lambert transmittance exp(−`self` × `distance`). It stops at 2⁻⁴⁰, so that products stay normal
+    /// floats.
     #[inline(always)]
     pub fn left_after(self, distance: Floats<S>) -> Self {
         let power = self * (distance * -LOG2_E);
         Self::new(exp2(power.x.max(-40.0)), exp2(power.y.max(-40.0)), exp2(power.z.max(-40.0)))
     }
 
-    /// From a space whose z axis is this unit vector.
+    /// From a local frame whose z axis is this unit vector to the space of that vector.
     #[inline(always)]
     pub fn around(self, axis: Self) -> Self {
-        let (across, up) = axis.tangents();
-        across * self.x + up * self.y + axis * self.z
+        let (tangent, bitangent) = axis.tangents();
+        tangent * self.x + bitangent * self.y + axis * self.z
     }
 
+    /// Linear interpolation.
     #[inline(always)]
-    pub fn mixed(self, other: Self, share: Floats<S>) -> Self {
-        self + (other - self) * share
+    pub fn mixed(self, other: Self, t: Floats<S>) -> Self {
+        self + (other - self) * t
     }
 
-    /// Two unit vectors at right angles to this unit vector and to each other (Duff et al., 2017).
+    /// Completes this unit vector to an orthonormal basis (Duff et al., "Building an Orthonormal Basis, Revisited",
+    /// 2017).
     #[inline(always)]
     pub fn tangents(self) -> (Self, Self) {
         let sign = floats(self.simd(), 1.0).copysign(self.z);

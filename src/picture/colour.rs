@@ -1,9 +1,9 @@
-//! Conversions between bytes, display values and linear light.
+//! Conversions between bytes, display values and linear light. The transfer function is sRGB's (IEC 61966-2-1).
 
 use crate::math::Vec3;
 
-/// A value is rounded down to its byte, as in RT. This much is added first, in bytes, so that
-/// byte / 255 gives that byte back after the rounding errors of averaging.
+/// Values are truncated to bytes, as RT does. This fraction of a step is added first, so that byte / 255 still gives
+/// that byte after the rounding errors of averaging.
 pub const BYTE_NUDGE: f32 = 0.01;
 
 pub fn from_bytes(rgb: [u8; 3]) -> Vec3 {
@@ -12,36 +12,37 @@ pub fn from_bytes(rgb: [u8; 3]) -> Vec3 {
 
 /// Reads `RRGGBB`, with or without a leading `#` or `0x`.
 pub fn parse_hex(text: &[u8]) -> Option<[u8; 3]> {
-    let digits = [&b"#"[..], b"0x", b"0X"].iter().find_map(|mark| text.strip_prefix(*mark)).unwrap_or(text);
+    let digits =
+        [&b"#"[..], b"0x", b"0X"].iter().find_map(|prefix| text.strip_prefix(*prefix)).unwrap_or(text);
     let value =
         digits.iter().try_fold(0, |value, &digit| Some(value << 4 | char::from(digit).to_digit(16)?))?;
     let [_, r, g, b] = value.to_be_bytes();
     (digits.len() == 6).then_some([r, g, b])
 }
 
-/// The scaled value `as u8`, in a form that compilers turn into vector code.
+/// `(value × 255 + BYTE_NUDGE) as u8`, in a form that compilers can vectorise.
 #[inline]
 pub fn to_byte(value: f32) -> u8 {
-    // From here up a float's last bit is worth 1, so adding this rounds to the nearest whole number.
-    const WHOLE: f32 = (1 << 23) as f32;
+    // At 2²³ a float's last bit is worth 1, so adding it rounds to the nearest integer.
+    const ROUNDER: f32 = (1 << 23) as f32;
     let scaled = value * 255.0 + BYTE_NUDGE;
     let scaled = if scaled > 0.0 { scaled } else { 0.0 };
     let scaled = if scaled < 255.0 { scaled } else { 255.0 };
-    let nearest = scaled + WHOLE;
-    (nearest.to_bits() - u32::from(nearest - WHOLE > scaled)) as u8
+    let nearest = scaled + ROUNDER;
+    (nearest.to_bits() - u32::from(nearest - ROUNDER > scaled)) as u8
 }
 
-/// Undoes the sRGB curve.
+/// Decodes an sRGB value to linear light.
 pub fn to_linear(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { libm::pow((f64::from(value) + 0.055) / 1.055, 2.4) as f32 }
 }
 
-/// Applies the sRGB curve.
+/// Encodes linear light as sRGB.
 pub fn from_linear(value: f32) -> f32 {
     if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * libm::powf(value, 1.0 / 2.4) - 0.055 }
 }
 
-/// The reciprocal depths of a frame's farthest and nearest covered pixels.
+/// The inverse depths of a frame's farthest and nearest covered pixels.
 pub struct DepthRange {
     farthest: f32,
     nearest: f32,
@@ -55,6 +56,7 @@ impl DepthRange {
         Self { farthest: far.recip(), nearest: near.recip() }
     }
 
+    /// The depth view's grey: linear in inverse depth, from 40 at the farthest to 255 at the nearest. A miss is 0.
     pub fn grey(&self, depth: f32) -> u8 {
         let range = self.nearest - self.farthest;
         if depth <= 0.0 {

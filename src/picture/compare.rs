@@ -38,21 +38,21 @@ impl Picture {
             return Err(Error::settings(format!("the tolerance must be 0 or more, not {tolerance}")));
         }
         let shown = self.to_rgba8();
-        let gaps: Vec<f32> = if self.encoding != Encoding::Display && other.encoding != Encoding::Display {
-            self.float_pixels().zip(other.float_pixels()).map(|(a, b)| gap(a, b) * 255.0).collect()
+        let deltas: Vec<f32> = if self.encoding != Encoding::Display && other.encoding != Encoding::Display {
+            self.float_pixels().zip(other.float_pixels()).map(|(a, b)| max_delta(a, b) * 255.0).collect()
         } else {
             let other = other.to_rgba8();
             let pairs = shown.as_chunks().0.iter().zip(other.as_chunks().0);
-            pairs.map(|(a, b): (&[u8; 4], &[u8; 4])| gap(a.map(f32::from), b.map(f32::from))).collect()
+            pairs.map(|(a, b): (&[u8; 4], &[u8; 4])| max_delta(a.map(f32::from), b.map(f32::from))).collect()
         };
-        let mark = |(&gap, shown): (&f32, &[u8])| match gap > tolerance {
-            true => [1.0, (gap / 128.0).min(1.0), 0.0],
+        let mark = |(&delta, shown): (&f32, &[u8])| match delta > tolerance {
+            true => [1.0, (delta / 128.0).min(1.0), 0.0],
             false => [f32::from(shown[1]) / 255.0 * 0.3; 3],
         };
-        let marked = gaps.iter().zip(shown.chunks_exact(4)).flat_map(mark).collect();
+        let marked = deltas.iter().zip(shown.chunks_exact(4)).flat_map(mark).collect();
         Ok(Difference {
-            pixels: gaps.iter().filter(|&&gap| gap > tolerance).count() as u64,
-            largest: gaps.iter().copied().fold(0.0, f32::max),
+            pixels: deltas.iter().filter(|&&delta| delta > tolerance).count() as u64,
+            largest: deltas.iter().copied().fold(0.0, f32::max),
             picture: Picture::new((self.width, self.height), 3, Encoding::Display, marked),
         })
     }
@@ -66,8 +66,8 @@ impl Picture {
     }
 }
 
-/// The largest difference between channels. A NaN differs without limit from any number.
-fn gap(a: [f32; 4], b: [f32; 4]) -> f32 {
+/// The largest difference in any channel. A NaN differs infinitely from any number.
+fn max_delta(a: [f32; 4], b: [f32; 4]) -> f32 {
     let channel = |(a, b): (f32, f32)| if a.is_nan() != b.is_nan() { f32::INFINITY } else { (a - b).abs() };
     a.into_iter().zip(b).map(channel).fold(0.0, f32::max)
 }

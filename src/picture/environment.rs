@@ -1,4 +1,4 @@
-//! Light that comes from far away on every side.
+//! Environment maps: light from infinitely far away in every direction.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::{Arc, LazyLock};
@@ -22,7 +22,7 @@ pub struct Environment {
     pub(crate) is_visible: bool,
 }
 
-/// Linear light by longitude and latitude. With y up, its middle lies toward −z and +x is to the right of that.
+/// An equirectangular map of linear radiance. With y up, its centre lies toward −z, and +x is to the right of that.
 pub struct Panorama {
     pub width: usize,
     pub height: usize,
@@ -31,7 +31,8 @@ pub struct Panorama {
 }
 
 impl Environment {
-    /// Soft white lamps around a grey dome. It lights physical materials unless another is chosen, and is never seen.
+    /// White softboxes around a grey dome. It lights physical materials unless another environment is chosen, and
+    /// the camera never sees it.
     pub fn studio() -> Self {
         static STUDIO: LazyLock<Arc<Panorama>> = LazyLock::new(|| Arc::new(Panorama::studio()));
         Self { panorama: Some(STUDIO.clone()), is_visible: false }
@@ -51,39 +52,41 @@ impl PartialEq for Environment {
 }
 
 impl Panorama {
-    /// Toward the middle of each texel of a panorama of this size.
+    /// The direction of each texel's centre in a panorama of this size, row by row.
     pub fn directions(width: usize, height: usize) -> impl Iterator<Item = Vec3> {
-        let middles = |count: usize, whole: f32| {
-            (0..count).map(move |step| libm::sincosf((step as f32 + 0.5) / count as f32 * whole))
+        let sin_cos_at_centres = |count: usize, range: f32| {
+            (0..count).map(move |step| libm::sincosf((step as f32 + 0.5) / count as f32 * range))
         };
-        let around: Vec<_> = middles(width, TAU).collect();
-        middles(height, PI).flat_map(move |(out, up)| {
-            around.clone().into_iter().map(move |(sine, cosine)| Vec3::new(-sine * out, up, cosine * out))
+        let azimuths: Vec<_> = sin_cos_at_centres(width, TAU).collect();
+        sin_cos_at_centres(height, PI).flat_map(move |(sin_theta, cos_theta)| {
+            azimuths.clone().into_iter().map(move |(sin_phi, cos_phi)| {
+                Vec3::new(-sin_phi * sin_theta, cos_theta, cos_phi * sin_theta)
+            })
         })
     }
 
     fn studio() -> Self {
-        // Each lamp's direction, half its width and height at distance 1, and its light.
-        let lamps = [
+        // Each softbox's direction, its half width and half height at distance 1, and its radiance.
+        let softboxes = [
             (Vec3::new(-0.45, 0.85, 0.75), [0.42, 0.32], Vec3::new(6.2, 5.9, 5.5)),
             (Vec3::new(1.0, 0.25, 0.1), [0.22, 0.5], Vec3::new(0.8, 0.92, 1.1)),
             (Vec3::new(-0.25, 0.55, -1.0), [0.55, 0.16], Vec3::splat(4.5)),
             (Vec3::new(-1.0, 0.1, -0.1), [0.12, 0.5], Vec3::splat(1.6)),
         ];
-        let lamps = lamps.map(|(toward, half, light)| {
+        let softboxes = softboxes.map(|(toward, half, radiance)| {
             let (toward, across) = (toward.normalize(), toward.cross(Vec3::Y).normalize());
-            (toward, [across / half[0], across.cross(toward) / half[1]], light)
+            (toward, [across / half[0], across.cross(toward) / half[1]], radiance)
         });
-        let light = |direction: Vec3| {
+        let radiance = |direction: Vec3| {
             let dome = 0.15 + 0.05 * direction.y + 0.17 * (direction.y * 4.0 + 0.5).clamp(0.0, 1.0);
-            lamps.iter().fold(Vec3::splat(dome), |sum, (toward, sides, light)| {
+            softboxes.iter().fold(Vec3::splat(dome), |sum, (toward, sides, radiance)| {
                 let ahead = direction.dot(*toward).max(1e-3);
                 let [x, y] =
                     sides.map(|side| ((1.1 - direction.dot(side).abs() / ahead) * 5.0).clamp(0.0, 1.0));
-                sum + light * (x * y)
+                sum + radiance * (x * y)
             })
         };
-        Self { width: 256, height: 128, texels: Self::directions(256, 128).map(light).collect() }
+        Self { width: 256, height: 128, texels: Self::directions(256, 128).map(radiance).collect() }
     }
 }
 

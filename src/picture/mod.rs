@@ -11,7 +11,7 @@ pub mod tone;
 pub use canvas::{Canvas, Tile, channels, pack, unpack};
 pub use compare::Difference;
 pub use environment::{Environment, Panorama};
-pub use region::Berth;
+pub use region::RegionInfo;
 pub use report::Report;
 
 use crate::error::{Error, Result};
@@ -61,7 +61,7 @@ pub struct Picture {
     pub(crate) values: Vec<f32>,
     pub(crate) report: Report,
     /// If it is a part.
-    pub(crate) berth: Option<Berth>,
+    pub(crate) region: Option<RegionInfo>,
     /// What it was read from, for messages.
     pub(crate) file: Option<String>,
 }
@@ -74,7 +74,16 @@ impl Picture {
         values: Vec<f32>,
     ) -> Self {
         assert_eq!(values.len(), width as usize * height as usize * encoding.cells(channels));
-        Self { width, height, channels, encoding, values, report: Report::default(), berth: None, file: None }
+        Self {
+            width,
+            height,
+            channels,
+            encoding,
+            values,
+            report: Report::default(),
+            region: None,
+            file: None,
+        }
     }
 
     pub(crate) fn blank((width, height): (u32, u32), channels: usize, encoding: Encoding) -> Result<Self> {

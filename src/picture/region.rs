@@ -1,15 +1,15 @@
-//! Parts of a picture, and joining them.
+//! Regions of a picture, and merging them.
 
 use std::ops::Range;
 
 use super::{Encoding, Picture};
 use crate::error::{Diagnostic, Error, Result};
 
-const GAPS_NAMED: usize = 20;
+const MAX_GAPS_REPORTED: usize = 20;
 
-/// Where a part belongs.
+/// Where a region lies, and which render it is from. The fields' names are part of the saved label.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Berth {
+pub struct RegionInfo {
     pub corner: [u32; 2],
     /// The whole picture's size.
     pub whole: [u32; 2],
@@ -20,7 +20,7 @@ pub struct Berth {
 impl Picture {
     /// The column and row at which it starts in the whole picture, if it was drawn as a [region](crate::Settings::region).
     pub fn corner(&self) -> Option<(u32, u32)> {
-        self.berth.map(|berth| berth.corner.into())
+        self.region.map(|region| region.corner.into())
     }
 
     /// Joins the regions of one render, which may overlap. Gaps, and parts of other renders, are errors.
@@ -37,25 +37,27 @@ impl Picture {
     pub fn merge<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Result<Self> {
         let parts: &[&Self] = &Vec::from_iter(parts);
         let first = parts.first().ok_or_else(|| Error::settings("there is no part to merge"))?;
-        let mut faults: Vec<String> = (0..parts.len()).filter_map(|number| misfit(parts, number)).collect();
-        let (Some(Berth { whole: [width, height], .. }), true) = (first.berth, faults.is_empty()) else {
-            return Err(refusal(faults));
+        let mut problems: Vec<String> = (0..parts.len()).filter_map(|index| mismatch(parts, index)).collect();
+        let (Some(RegionInfo { whole: [width, height], .. }), true) = (first.region, problems.is_empty())
+        else {
+            return Err(merge_error(problems));
         };
         let areas: Vec<_> = parts.iter().map(|part| part.area()).collect();
         let named = |[x, y]: [Range<usize>; 2]| {
             format!("no part covers the region {},{},{},{}", x.start, y.start, x.len(), y.len())
         };
-        faults
-            .extend(gaps(&areas, [width as usize, height as usize]).into_iter().take(GAPS_NAMED).map(named));
-        if !faults.is_empty() {
-            return Err(refusal(faults));
+        problems.extend(
+            gaps(&areas, [width as usize, height as usize]).into_iter().take(MAX_GAPS_REPORTED).map(named),
+        );
+        if !problems.is_empty() {
+            return Err(merge_error(problems));
         }
         let mut whole = Self::blank((width, height), first.channels, first.encoding)?;
         parts.iter().for_each(|part| whole.paste(part));
         Ok(whole)
     }
 
-    /// Whether it was read from a file of bytes, and so has no floats of its own.
+    /// Whether it was read from a file with 8-bit channels, and so has no floats of its own.
     pub(crate) fn is_from_bytes(&self) -> bool {
         self.encoding == Encoding::Bytes
     }
@@ -66,7 +68,7 @@ impl Picture {
         [(x, self.width), (y, self.height)].map(|(start, length)| start as usize..(start + length) as usize)
     }
 
-    /// Copies the pixels that it shares with another part of the same picture.
+    /// Copies the pixels where another region of the same picture overlaps this one.
     pub(crate) fn paste(&mut self, other: &Self) {
         let (ours, theirs, cells) = (self.area(), other.area(), self.encoding.cells(self.channels));
         let [columns, rows] =
@@ -81,30 +83,30 @@ impl Picture {
     }
 }
 
-fn refusal(faults: Vec<String>) -> Error {
-    Error::content(faults.into_iter().map(Diagnostic::new).collect(), Vec::new())
+fn merge_error(problems: Vec<String>) -> Error {
+    Error::content(problems.into_iter().map(Diagnostic::new).collect(), Vec::new())
 }
 
-/// Why a part does not go with the first, if it does not.
-fn misfit(parts: &[&Picture], number: usize) -> Option<String> {
-    let name = |number: usize| parts[number].file.clone().unwrap_or_else(|| format!("part {number}"));
-    let (first, part) = (&parts[0], &parts[number]);
-    let Some(berth) = part.berth else {
-        return Some(format!("{} is not a part: it does not say where it belongs", name(number)));
+/// Why a region cannot be merged with the first, if it cannot.
+fn mismatch(parts: &[&Picture], index: usize) -> Option<String> {
+    let name = |index: usize| parts[index].file.clone().unwrap_or_else(|| format!("part {index}"));
+    let (first, part) = (&parts[0], &parts[index]);
+    let Some(region) = part.region else {
+        return Some(format!("{} is not a part: it does not say where it belongs", name(index)));
     };
-    if (berth.whole, berth.render) != first.berth.map(|first| (first.whole, first.render))? {
+    if (region.whole, region.render) != first.region.map(|first| (first.whole, first.render))? {
         Some(format!(
             "{} and {} are from different renders: their scenes or settings differ",
-            name(number),
+            name(index),
             name(0)
         ))
     } else {
         ((part.channels, part.encoding) != (first.channels, first.encoding))
-            .then(|| format!("{} and {} are in different formats", name(number), name(0)))
+            .then(|| format!("{} and {} are in different formats", name(index), name(0)))
     }
 }
 
-/// The columns and rows of rectangles that together are all that the areas leave bare.
+/// The uncovered part of the picture, as rectangles of columns and rows. It sweeps down the areas' edges.
 fn gaps(areas: &[[Range<usize>; 2]], [width, height]: [usize; 2]) -> Vec<[Range<usize>; 2]> {
     let mut edges: Vec<usize> =
         areas.iter().flat_map(|[_, rows]| [rows.start, rows.end]).chain([0, height]).collect();
@@ -122,7 +124,7 @@ fn gaps(areas: &[[Range<usize>; 2]], [width, height]: [usize; 2]) -> Vec<[Range<
         for (start, end) in runs.into_iter().chain([(width, width)]) {
             match gaps
                 .iter_mut()
-                .take(GAPS_NAMED)
+                .take(MAX_GAPS_REPORTED)
                 .find(|[columns, rows]| *columns == (reached..start) && rows.end == top)
             {
                 Some([_, rows]) => rows.end = bottom,

@@ -5,7 +5,7 @@ use crate::engines::{path, raster, starfield, whitted};
 use crate::error::{Error, Result};
 use crate::job::{Engine, Settings};
 use crate::math::digest;
-use crate::picture::{Berth, Picture};
+use crate::picture::{Picture, RegionInfo};
 use crate::scene::Scene;
 use crate::stage_setup;
 
@@ -30,7 +30,7 @@ pub fn blanks(
     let blank = |corner: [u32; 2], end: [u32; 2]| {
         let ((channels, encoding), size) = (plan.layout(), (end[0] - corner[0], end[1] - corner[1]));
         let mut part = Picture::blank(size, channels, encoding)?;
-        part.berth = Some(Berth { corner, whole, render });
+        part.region = Some(RegionInfo { corner, whole, render });
         Ok(part)
     };
     let outer_corner = [0, 1].map(|axis| [x, y][axis].saturating_sub(margin) / tile[axis] * tile[axis]);

@@ -17,12 +17,13 @@ use crate::job::Settings;
 use crate::render::Plan;
 
 impl Viewer {
-    /// Opens what [`Scene::open`](crate::Scene::open) does, and follows changes to its files. The settings' size is that of exports, and their region is ignored.
+    /// Opens a path as [`Scene::open`](crate::Scene::open) does, and reloads it when its files change. The settings'
+    /// size applies to exports, and their region is ignored.
     pub fn open(path: impl AsRef<Path>, settings: Settings) -> Result<Self> {
         Self::new(Source::named(path.as_ref())?, settings)
     }
 
-    /// Opens what [`Scene::from_files`](crate::Scene::from_files) does.
+    /// Opens files in memory, as [`Scene::from_files`](crate::Scene::from_files) does.
     pub fn from_files<'a>(
         main: &str,
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,

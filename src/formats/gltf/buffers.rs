@@ -1,4 +1,4 @@
-//! The bytes that a glTF file names. Each is fetched once, when it is first needed.
+//! A glTF file's buffers and buffer views. Each is loaded once, when it is first needed.
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -21,8 +21,8 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 type Slot<'a> = OnceCell<Outcome<Cow<'a, [u8]>>>;
-/// By its number, and whether it was read strictly.
-type KeptAccessor = ((usize, bool), Rc<Elements>);
+/// Keyed by its index, and by whether it was read strictly.
+type CachedAccessor = ((usize, bool), Rc<Elements>);
 
 pub struct Buffers<'a> {
     pub root: &'a Root,
@@ -31,7 +31,7 @@ pub struct Buffers<'a> {
     binary: Option<&'a [u8]>,
     buffers: Vec<Slot<'a>>,
     decoded_views: Vec<Slot<'a>>,
-    pub(super) latest_accessors: RefCell<VecDeque<KeptAccessor>>,
+    pub(super) accessor_cache: RefCell<VecDeque<CachedAccessor>>,
     bytes_fetched: Cell<usize>,
     words_kept: Cell<usize>,
 }
@@ -47,13 +47,14 @@ impl<'a> Buffers<'a> {
             binary,
             buffers,
             decoded_views,
-            latest_accessors: RefCell::default(),
+            accessor_cache: RefCell::default(),
             bytes_fetched: Cell::new(0),
             words_kept: Cell::new(0),
         }
     }
 
-    /// Counts four-byte words that the model will keep. A small file could name the same data without end.
+    /// Charges four-byte words against the model's memory budget. A small file could refer to the same data
+    /// endlessly.
     pub fn spend(&self, words: usize) -> Outcome<()> {
         let fetched = self.bytes_fetched.get();
         self.words_kept.update(|kept| kept.saturating_add(words));
@@ -65,12 +66,15 @@ impl<'a> Buffers<'a> {
 
     pub fn view(&self, index: usize) -> Outcome<&[u8]> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        let Some(packing) = &view.extensions.meshopt else {
+        let Some(compression) = &view.extensions.meshopt else {
             return self.part(view.buffer, view.byte_offset, view.byte_length);
         };
         let decode = || {
-            meshopt::decode(packing, self.part(packing.buffer, packing.byte_offset, packing.byte_length)?)
-                .map(Cow::Owned)
+            meshopt::decode(
+                compression,
+                self.part(compression.buffer, compression.byte_offset, compression.byte_length)?,
+            )
+            .map(Cow::Owned)
         };
         self.decoded_views[index]
             .get_or_init(decode)
@@ -96,7 +100,7 @@ impl<'a> Buffers<'a> {
         bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(short)
     }
 
-    /// What a data URI holds, or a relative path names.
+    /// The content of a data URI, or of the file at a relative path.
     pub fn fetch(&self, uri: &str) -> Outcome<Vec<u8>> {
         if let Some(data) = uri.strip_prefix("data:") {
             let (_, digits) = data.split_once(";base64,").ok_or("its data is not in base64")?;
@@ -106,7 +110,7 @@ impl<'a> Buffers<'a> {
         if uri.contains("://") || uri.starts_with("//") {
             return Err(format!("`{shown}` is an address, and those are never fetched"));
         }
-        // Some exporters do not encode a name's per cent signs.
+        // Try the name undecoded too, since some exporters do not escape a per cent sign.
         let decoded: Vec<u8> = percent_encoding::percent_decode_str(uri).collect();
         let path =
             [&decoded[..], uri.as_bytes()].into_iter().find_map(|name| self.files.find(name, self.path));

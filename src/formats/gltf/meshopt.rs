@@ -1,4 +1,4 @@
-//! Buffer views that meshoptimizer has compressed.
+//! Decoding buffer views that meshoptimizer has compressed (`EXT_meshopt_compression`).
 
 use bytemuck::cast_slice_mut;
 use optimesh::{indexcodec, vertexcodec, vertexfilter};
@@ -6,18 +6,18 @@ use optimesh::{indexcodec, vertexcodec, vertexfilter};
 use super::Outcome;
 use super::schema::Meshopt;
 
-/// No data shrinks by more than this.
-const BEST_RATIO: usize = 2_048;
+/// No valid data is compressed more than this, so a higher ratio means a false count.
+const MAX_RATIO: usize = 2_048;
 
-pub fn decode(packing: &Meshopt, bytes: &[u8]) -> Outcome<Vec<u8>> {
-    let &Meshopt { count, byte_stride: stride, .. } = packing;
-    let length = count.checked_mul(stride).filter(|length| length / BEST_RATIO <= bytes.len());
+pub fn decode(compression: &Meshopt, bytes: &[u8]) -> Outcome<Vec<u8>> {
+    let &Meshopt { count, byte_stride: stride, .. } = compression;
+    let length = count.checked_mul(stride).filter(|length| length / MAX_RATIO <= bytes.len());
     let length = length
         .ok_or_else(|| format!("its count of {count} is more than its {} bytes can hold", bytes.len()))?;
-    // Words, so that the bytes can be seen as numbers of any size.
+    // Allocated as words, so that the bytes are aligned for a cast to any component type.
     let mut words = vec![0_u32; length.div_ceil(4)];
     let data: &mut [u8] = &mut cast_slice_mut(&mut words)[..length];
-    let is_decoded = match (packing.mode.as_str(), stride) {
+    let is_decoded = match (compression.mode.as_str(), stride) {
         ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => {
             vertexcodec::decode_vertex_buffer(data, count, stride, bytes).is_ok()
         }
@@ -31,7 +31,7 @@ pub fn decode(packing: &Meshopt, bytes: &[u8]) -> Outcome<Vec<u8>> {
         ("INDICES", 4) => indexcodec::decode_index_sequence::<u32>(cast_slice_mut(data), bytes).is_ok(),
         _ => false,
     };
-    match (is_decoded, packing.filter.as_deref().unwrap_or("NONE"), stride) {
+    match (is_decoded, compression.filter.as_deref().unwrap_or("NONE"), stride) {
         (true, "NONE", _) => {}
         (true, "OCTAHEDRAL", 4) => vertexfilter::decode_filter_oct8(cast_slice_mut(data)),
         (true, "OCTAHEDRAL", 8) => vertexfilter::decode_filter_oct16(cast_slice_mut(data)),

@@ -1,14 +1,25 @@
-//! Splitting a set of boxes in two by the binned surface area heuristic.
+//! Splitting a set of boxes in two by the binned surface area heuristic (Wald, "On fast Construction of SAH-based
+//! Bounding Volume Hierarchies", 2007).
+//!
+//! Centroids fall into equal bins along each axis. Of the planes between bins, the split takes the one with the
+//! least
+//!
+//! ```text
+//!  cost = area(left) × ⌈count(left) / block⌉ + area(right) × ⌈count(right) / block⌉
+//! ```
+//!
+//! where `block` is the number of primitives that are intersected at once.
 
 use crate::job::Workers;
 use crate::math::Vec3;
 use crate::math::lanes::*;
 
+/// Bins per axis. Wald found that 16 come close to an exact sweep.
 const BINS: usize = 16;
-/// Fewer items are not worth sharing between threads.
+/// Fewer items than this are not worth dividing between threads.
 pub const PARALLEL_ITEMS: usize = 16_384;
 
-/// A box as `[low x, y, z, _, −high x, y, z, _]`, so that one `min` joins two.
+/// A box as `[low x, y, z, _, −high x, y, z, _]`, so that one `min` gives the union of two.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub struct Extent([f32; LANES]);
@@ -24,7 +35,7 @@ impl Extent {
         -Vec3::from_slice(&self.0[4..])
     }
 
-    /// Half the surface area, to which the chance of meeting a ray is proportional.
+    /// Half the surface area. The probability that a ray hits the box is proportional to it.
     #[inline(always)]
     pub fn area(&self) -> f32 {
         let size = self.high() - self.low();
@@ -46,25 +57,25 @@ impl Extent {
     }
 }
 
-/// A box to sort into the tree, with its number in a spare lane.
+/// A primitive's box, with the primitive's index in a spare lane.
 #[derive(Clone, Copy)]
 pub struct Item(Extent);
 
 impl Item {
-    /// Makes the number's lane an ordinary float, on which arithmetic is never slow.
-    const NUMBER_MARK: u32 = 1 << 30;
+    /// An exponent bit that keeps the index's lane from being a subnormal float, on which arithmetic is slow.
+    const INDEX_MARK: u32 = 1 << 30;
 
     #[inline]
-    pub fn new(number: usize, low: Vec3, high: Vec3) -> Self {
-        let number = f32::from_bits(number as u32 | Self::NUMBER_MARK);
-        Self(Extent([low.x, low.y, low.z, number, -high.x, -high.y, -high.z, 0.0]))
+    pub fn new(index: usize, low: Vec3, high: Vec3) -> Self {
+        let index = f32::from_bits(index as u32 | Self::INDEX_MARK);
+        Self(Extent([low.x, low.y, low.z, index, -high.x, -high.y, -high.z, 0.0]))
     }
 
     pub fn number(&self) -> usize {
-        (self.0.0[3].to_bits() & !Self::NUMBER_MARK) as usize
+        (self.0.0[3].to_bits() & !Self::INDEX_MARK) as usize
     }
 
-    /// Twice the centre, and in the upper half its negation.
+    /// Twice the centroid in the lower four lanes, and its negation in the upper four.
     #[inline(always)]
     fn centre<S: Simd>(&self, simd: S) -> Floats<S> {
         let planes = Floats::load_array(simd, self.0.0);
@@ -77,13 +88,13 @@ impl Item {
     }
 }
 
-/// The result of a split: the items before `middle` are the first side.
+/// The result of a split: the items before `middle` are the left side.
 pub struct Split {
     pub middle: usize,
     pub sides: [Extent; 2],
 }
 
-/// Splits at the cheapest plane. A leaf of `block` items costs as much to test as a leaf of one.
+/// Partitions the items at the plane of least SAH cost. `block` is a power of two.
 #[simd]
 pub fn cheapest<S: Simd>(simd: S, items: &mut [Item], block: usize, workers: &Workers) -> Split {
     let mut centres = floats(simd, f32::INFINITY);
@@ -96,17 +107,17 @@ pub fn cheapest<S: Simd>(simd: S, items: &mut [Item], block: usize, workers: &Wo
     else {
         return halves(simd, items);
     };
-    // Swapping every item, needed or not, leaves no branch to mispredict.
+    // Swapping every item, needed or not, makes the partition branchless.
     let (start, scale, mut middle) = (centres[axis], scale[axis], 0);
     for index in 0..items.len() {
-        let is_first = (items[index].centre_on(axis) - start) * scale < bin as f32;
+        let is_left = (items[index].centre_on(axis) - start) * scale < bin as f32;
         items.swap(index, middle);
-        middle += usize::from(is_first);
+        middle += usize::from(is_left);
     }
     Split { middle, sides }
 }
 
-/// Splits into equal numbers along the longest axis.
+/// A median split along the longest axis.
 #[simd]
 pub fn halves<S: Simd>(simd: S, items: &mut [Item]) -> Split {
     let all = Extent::of(simd, items);
@@ -140,9 +151,9 @@ impl Bins {
         }
         let mut bins = Self { extents: [[Extent::EMPTY; BINS]; 3], counts: [[0; BINS]; 3] };
         for item in items {
-            let numbers: Ints<S> = ((item.centre(simd) - start) * scale).to_int();
+            let bin_indices: Ints<S> = ((item.centre(simd) - start) * scale).to_int();
             for axis in 0..3 {
-                let bin = numbers[axis] as usize % BINS;
+                let bin = bin_indices[axis] as usize % BINS;
                 bins.extents[axis][bin].include(simd, &item.0);
                 bins.counts[axis][bin] += 1;
             }
@@ -150,7 +161,7 @@ impl Bins {
         bins
     }
 
-    /// The axis, the first bin of the second side, and both sides' boxes. `None` if all centres coincide.
+    /// The best axis, the first bin of the right side, and both sides' boxes. `None` if all centroids coincide.
     #[inline(always)]
     fn cheapest<S: Simd>(&self, simd: S, block: usize) -> Option<(usize, usize, [Extent; 2])> {
         let blocks = |count: u32| ((count + block as u32 - 1) >> block.ilog2()) as f32;

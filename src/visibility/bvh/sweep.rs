@@ -1,7 +1,7 @@
-//! Finding the leaves of many unrelated rays at once, breadth first.
+//! Breadth-first traversal of a BVH by a stream of incoherent rays.
 //!
-//! A walk waits for each node before it knows the next, and mispredicts a branch at nearly every one. A sweep
-//! visits more nodes, since no hit cuts it short, but they do not depend on each other and it never branches.
+//! Depth-first traversal must load each node before it knows the next, and mispredicts a branch at nearly every one.
+//! This *sweep* visits more nodes, since no hit shortens its rays, but the visits are independent and branchless.
 
 use super::beam::{Beam, rows_of};
 use super::{Bvh, Child, Leaf, Probe, Slabs};
@@ -10,44 +10,44 @@ use crate::math::lanes::*;
 
 /// The most rays in a sweep.
 pub const RAYS: usize = 64;
-/// Rays that pierce this many nodes or leaves each gain more from stopping at a hit.
-const MOST_EACH: usize = 64;
-const CAPACITY: usize = RAYS * MOST_EACH;
-/// Then this many sweeps are not tried, since the next rays will be much the same.
-const PAUSE: u32 = 16;
+/// Rays that enter this many nodes or leaves each do better depth first, where a hit ends the traversal early.
+const MAX_VISITS_PER_RAY: usize = 64;
+const CAPACITY: usize = RAYS * MAX_VISITS_PER_RAY;
+/// After such rays this many sweeps are skipped, since the next rays will be much the same.
+const BACKOFF: u32 = 16;
 
-/// The memory of a sweep.
+/// The buffers of a sweep.
 #[derive(bytemuck::Zeroable)]
 pub struct Sweep {
-    lines: Lines,
-    nodes: Meetings,
-    leaves: Meetings,
-    pause: u32,
+    slabs_by_ray: RaySlabs,
+    nodes: VisitQueue,
+    leaves: VisitQueue,
+    backoff: u32,
 }
 
 /// The fields of [`Slabs`], with a column for each ray.
 #[derive(bytemuck::Zeroable)]
-struct Lines {
+struct RaySlabs {
     scale: [[f32; RAYS]; 3],
     near_bias: [[f32; RAYS]; 3],
     far_bias: [[f32; RAYS]; 3],
     near_rows: [[i32; RAYS]; 3],
 }
 
-/// Children, each with the number of a ray that meets it.
+/// A queue of pairs: a child, and the index of a ray that enters its box.
 #[derive(bytemuck::Zeroable)]
-struct Meetings {
+struct VisitQueue {
     children: [i32; CAPACITY + LANES],
     rays: [u8; CAPACITY + LANES],
 }
 
-impl Meetings {
-    /// Writes the children of `met` from `at` onward, and returns where they end.
+impl VisitQueue {
+    /// Writes the children in the lanes of `hit` from `at` onward, and returns the queue's new length.
     #[inline(always)]
-    fn write<S: Simd>(&mut self, at: usize, children: Ints<S>, met: Mask<S>, ray: usize) -> usize {
-        children.compress(met).store_slice(&mut self.children[at..][..LANES]);
+    fn write<S: Simd>(&mut self, at: usize, children: Ints<S>, hit: Mask<S>, ray: usize) -> usize {
+        children.compress(hit).store_slice(&mut self.children[at..][..LANES]);
         self.rays[at..][..LANES].fill(ray as u8);
-        at + LaneSet::of(met).size()
+        at + LaneSet::of(hit).size()
     }
 
     #[inline(always)]
@@ -57,22 +57,23 @@ impl Meetings {
 }
 
 impl Sweep {
-    /// Takes in the eight rays from this number onward.
+    /// Stores eight rays, from the index `first` onward.
     #[inline(always)]
     pub fn aim<S: Simd>(&mut self, first: usize, slabs: &Slabs<S>) {
-        let (lines, first) = (&mut self.lines, first.min(RAYS - LANES));
-        slabs.scale.store(&mut lines.scale, first);
-        slabs.near_bias.store(&mut lines.near_bias, first);
-        slabs.far_bias.store(&mut lines.far_bias, first);
+        let (slabs_by_ray, first) = (&mut self.slabs_by_ray, first.min(RAYS - LANES));
+        slabs.scale.store(&mut slabs_by_ray.scale, first);
+        slabs.near_bias.store(&mut slabs_by_ray.near_bias, first);
+        slabs.far_bias.store(&mut slabs_by_ray.far_bias, first);
         for axis in 0..3 {
-            slabs.near_rows[axis].store_slice(&mut lines.near_rows[axis][first..][..LANES]);
+            slabs.near_rows[axis].store_slice(&mut slabs_by_ray.near_rows[axis][first..][..LANES]);
         }
     }
 
-    /// One of the rays, to walk by itself.
+    /// One of the rays, for a depth-first traversal of its own.
     #[inline(always)]
     pub fn line<S: Simd>(&self, simd: S, ray: usize) -> Beam<S> {
-        let (Lines { scale, near_bias, far_bias, near_rows: [x, y, z] }, ray) = (&self.lines, ray % RAYS);
+        let (RaySlabs { scale, near_bias, far_bias, near_rows: [x, y, z] }, ray) =
+            (&self.slabs_by_ray, ray % RAYS);
         let scale = Vec3s::column(simd, scale, ray);
         Beam {
             near_rows: rows_of([x[ray], y[ray], z[ray]]),
@@ -83,34 +84,35 @@ impl Sweep {
         }
     }
 
-    /// Every leaf that each of the first `count` rays meets within its reach; `None` if walks would be quicker.
+    /// Every pair of one of the first `count` rays and a leaf that it enters within its `t_max`. `None` if
+    /// depth-first traversal would be quicker.
     #[inline(always)]
     pub fn run<'a, S: Simd>(
         &'a mut self,
         simd: S,
         bvh: &Bvh,
         count: usize,
-        reaches: &[f32],
+        t_max: &[f32],
     ) -> Option<impl Iterator<Item = (usize, Leaf)> + use<'a, S>> {
-        if self.pause > 0 {
-            self.pause -= 1;
+        if self.backoff > 0 {
+            self.backoff -= 1;
             return None;
         }
         self.nodes.children[..RAYS].fill(0);
         self.nodes.rays.iter_mut().zip(0..RAYS as u8).for_each(|(entry, ray)| *entry = ray);
-        let (reaches, mut opened, mut nodes, mut leaves) = (&reaches[..RAYS], 0, count, 0);
-        while opened < nodes && nodes < CAPACITY && leaves < CAPACITY {
-            let (ray, Child(number)) = self.nodes.read(opened);
-            let node = &bvh.nodes[number as usize];
-            let (met, _) = self.line(simd, ray).meet(node, floats(simd, reaches[ray]));
+        let (t_max, mut visited, mut nodes, mut leaves) = (&t_max[..RAYS], 0, count, 0);
+        while visited < nodes && nodes < CAPACITY && leaves < CAPACITY {
+            let (ray, Child(index)) = self.nodes.read(visited);
+            let node = &bvh.nodes[index as usize];
+            let (hit, _) = self.line(simd, ray).meet(node, floats(simd, t_max[ray]));
             let children = Ints::load_array_ref(simd, bytemuck::cast_ref(&node.children));
             let is_leaf = children.simd_lt(0);
-            nodes = self.nodes.write(nodes, children, met & !is_leaf, ray);
-            leaves = self.leaves.write(leaves, children, met & is_leaf, ray);
-            opened += 1;
+            nodes = self.nodes.write(nodes, children, hit & !is_leaf, ray);
+            leaves = self.leaves.write(leaves, children, hit & is_leaf, ray);
+            visited += 1;
         }
-        if nodes.max(leaves) >= count.max(LANES) * MOST_EACH {
-            self.pause = PAUSE;
+        if nodes.max(leaves) >= count.max(LANES) * MAX_VISITS_PER_RAY {
+            self.backoff = BACKOFF;
         }
         if nodes >= CAPACITY || leaves >= CAPACITY {
             return None;

@@ -1,26 +1,28 @@
-//! Bounds on rays that have one main axis and run one way along it.
+//! A frustum around a packet of rays that have one dominant axis and one direction along it. It culls boxes and
+//! triangles for the whole packet (Boulos, Wald and Shirley, "Geometric and Arithmetic Culling Methods for Entire
+//! Ray Packets", 2006).
 //!
-//! Coordinates are turned so that z is that axis, and *depth* is z or −z, whichever grows along the rays. From the
-//! depth at which the first of them starts, the rays stay between two planes in x and two in y.
+//! Coordinates are permuted so that z is that axis, and *depth* is z or −z, whichever grows along the rays. From the
+//! least depth of their origins onward, the rays stay between two planes in x and two in y.
 
 use super::triangles::Turn;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::visibility::bvh::{Node, Probe};
 
-/// Eight frustums, or one in every lane.
+/// Eight frustums, or one broadcast to every lane.
 pub struct Frustum<S: Simd> {
     pub turn: Turn,
     /// From z to depth: 1 or −1.
     pub sign: f32,
     pub start: Floats<S>,
-    /// Below x, below y, above x and above y. On each, the coordinate plus the tilt times the depth is the offset.
+    /// The side planes, in the order min x, min y, max x, max y. Each is `coordinate + tilt × depth = offset`.
     pub tilts: [Floats<S>; 4],
     pub offsets: [Floats<S>; 4],
 }
 
 impl<S: Simd> Frustum<S> {
-    /// The one around those in these lanes.
+    /// The frustum that encloses those in these lanes.
     #[inline(always)]
     pub fn around(&self, lanes: Mask<S>) -> Self {
         let start = floats(lanes.token(), least(self.start, lanes));
@@ -34,7 +36,8 @@ impl<S: Simd> Frustum<S> {
         Self { start, tilts, offsets, ..*self }
     }
 
-    /// Whether a triangle has a corner inside each side, and reaches between the start and the depth `end`.
+    /// A conservative test: whether a triangle has a vertex inside each side plane, and overlaps the depths from
+    /// `start` to `end`.
     #[inline(always)]
     pub fn may_cross(&self, [a, b, c]: [Vec3s<S>; 3], end: Floats<S>) -> Mask<S> {
         let (depths, [x, y]) = (
@@ -43,38 +46,39 @@ impl<S: Simd> Frustum<S> {
         );
         depths.largest().simd_ge(self.start)
             & depths.smallest().simd_le(end)
-            & self.leaned(0, depths, x).largest().simd_ge(self.offsets[0])
-            & self.leaned(1, depths, y).largest().simd_ge(self.offsets[1])
-            & self.leaned(2, depths, x).smallest().simd_le(self.offsets[2])
-            & self.leaned(3, depths, y).smallest().simd_le(self.offsets[3])
+            & self.sheared(0, depths, x).largest().simd_ge(self.offsets[0])
+            & self.sheared(1, depths, y).largest().simd_ge(self.offsets[1])
+            & self.sheared(2, depths, x).smallest().simd_le(self.offsets[2])
+            & self.sheared(3, depths, y).smallest().simd_le(self.offsets[3])
     }
 
     #[inline(always)]
-    fn leaned(&self, side: usize, depths: Vec3s<S>, places: Vec3s<S>) -> Vec3s<S> {
-        depths.mul_add(Vec3s::new(self.tilts[side], self.tilts[side], self.tilts[side]), places)
+    fn sheared(&self, side: usize, depths: Vec3s<S>, coordinates: Vec3s<S>) -> Vec3s<S> {
+        depths.mul_add(Vec3s::new(self.tilts[side], self.tilts[side], self.tilts[side]), coordinates)
     }
 }
 
-/// Its `reach` and its entries are depths past the start.
+/// Its `t_max` and its entry distances are depths past `start`.
 impl<S: Simd> Probe<S> for Frustum<S> {
     #[inline(always)]
-    fn meet(&self, node: &Node, reach: Floats<S>) -> (Mask<S>, Floats<S>) {
-        let (simd, [x, y, z]) = (reach.simd, self.turn.axes());
+    fn meet(&self, node: &Node, t_max: Floats<S>) -> (Mask<S>, Floats<S>) {
+        let (simd, [x, y, z]) = (t_max.simd, self.turn.axes());
         let near_row = 2 * LANES * z + if self.sign < 0.0 { LANES } else { 0 };
         let (near, far) =
             (node.row(simd, near_row) * self.sign, node.row(simd, near_row ^ LANES) * self.sign);
         let entry = (near - self.start).max(0.0);
-        let mut met = entry.simd_le(reach) & far.simd_ge(self.start);
+        let mut hit = entry.simd_le(t_max) & far.simd_ge(self.start);
         for (side, axis) in [x, y].into_iter().enumerate() {
             let (low, high) = (node.row(simd, 2 * LANES * axis), node.row(simd, 2 * LANES * axis + LANES));
             let (below, above) = (self.tilts[side], self.tilts[side + 2]);
-            met &= near.mul_add(below, high).max(far.mul_add(below, high)).simd_ge(self.offsets[side])
+            hit &= near.mul_add(below, high).max(far.mul_add(below, high)).simd_ge(self.offsets[side])
                 & near.mul_add(above, low).min(far.mul_add(above, low)).simd_le(self.offsets[side + 2]);
         }
-        (met, entry)
+        (hit, entry)
     }
 }
 
+/// The minimum over these lanes.
 #[inline(always)]
 pub fn least<S: Simd>(values: Floats<S>, lanes: Mask<S>) -> f32 {
     lanes.select(values, floats(values.simd, f32::INFINITY)).reduce_min()
