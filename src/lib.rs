@@ -17,7 +17,7 @@
 //! prints, exits or panics on input: warnings are in [`Scene::warnings`] and [`Report::warnings`].
 //!
 //! The default features are `cli`, the command line, and `gpu`, for [`Device::Gpu`]. Turn them off to leave their
-//! dependencies out.
+//! dependencies out. The feature `commands` is `cli` without the window of `rushlight view`.
 
 // Some of what the floors offer is read only by the command line or the GPU back end.
 #![cfg_attr(not(all(feature = "cli", feature = "gpu")), allow(dead_code))]
@@ -51,10 +51,10 @@ mod render;
 
 pub mod viewer;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "commands")]
 mod cli;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "commands")]
 pub use cli::run_command_line;
 pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use formats::{Demo, Mesh, Movie, PictureFormat};

@@ -16,3 +16,4 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: cargo test --locked
+      - run: cargo test --locked --lib

@@ -188,7 +188,7 @@ impl PictureFlags {
 }
 
 impl Settings {
-    /// The settings that these flags of `rushlight render` stand for. It needs the feature `cli`.
+    /// The settings that these flags of `rushlight render` stand for. It needs the feature `cli` or `commands`.
     ///
     /// ```
     /// use rushlight::Settings;

@@ -9,6 +9,7 @@ mod interrupt;
 mod merge;
 mod render;
 mod terminal;
+#[cfg(feature = "cli")]
 mod view;
 
 use std::ffi::OsString;
@@ -38,6 +39,7 @@ enum Command {
     /// Draw scenes, models or demos
     Render(Box<render::Arguments>),
     /// Look at a scene, a model or the demos in a window, and edit them
+    #[cfg(feature = "cli")]
     View(Box<view::Arguments>),
     /// Say what is in a file, and what is wrong with it
     Info(info::Arguments),
@@ -72,6 +74,7 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
     interrupt::watch();
     let outcome = match call.command {
         Command::Render(arguments) => render::run(&arguments),
+        #[cfg(feature = "cli")]
         Command::View(arguments) => view::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),

@@ -31,7 +31,7 @@ pub use movie::Movie;
 pub use open::read;
 pub use pictures::PictureFormat;
 pub use rt::Changes;
-#[cfg(feature = "cli")]
+#[cfg(feature = "commands")]
 pub use save::Draft;
 pub use save::{make_folder, write_whole};
 pub use text::Text;

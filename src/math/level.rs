@@ -1,8 +1,36 @@
 //! Choosing an instruction set at run time.
+//!
+//! Lane code is compiled once for each level, which is most of a build. So x86-64 has SSE2 and AVX2, and
+//! SSE4.2 only in release builds. It has no AVX-512, which gains little with eight lanes.
 
 use std::fmt;
 
-pub(crate) use fearless_simd::{Level, dispatch};
+pub(crate) use fearless_simd::Level;
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use fearless_simd::dispatch;
+
+/// Evaluates `$body` with `$simd` bound to the token of the best compiled level that `$level` includes.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $body:expr) => {{
+        let level: $crate::math::Level = $level;
+        match (level.as_avx2(), level.as_sse4_2()) {
+            (Some(avx2), _) => $crate::math::dispatch!(@with avx2, $simd => $body),
+            #[cfg(sse4_2_level)]
+            (_, Some(sse4_2)) => $crate::math::dispatch!(@with sse4_2, $simd => $body),
+            _ => {
+                let sse2 = level.as_sse2().expect("every x86-64 processor has SSE2");
+                $crate::math::dispatch!(@with sse2, $simd => $body)
+            }
+        }
+    }};
+    (@with $token:ident, $simd:pat => $body:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($token, #[inline(always)] || $body)
+    }};
+}
+#[cfg(target_arch = "x86_64")]
+pub(crate) use dispatch;
 
 /// An instruction set to compute with. Every level gives the same pixels.
 ///
@@ -24,25 +52,30 @@ pub enum SimdLevel {
     Best,
     /// What every processor of the target has: SSE2, NEON or simd128.
     Baseline,
-    /// x86-64-v2.
+    /// x86-64-v2. Except in a release build, it runs the code of `Baseline`.
     Sse42,
     /// x86-64-v3.
     Avx2,
-    /// AVX-512, as on Ice Lake, Zen 4 and later.
+    /// AVX-512, as on Ice Lake, Zen 4 and later. It runs the code of `Avx2`, whose registers hold all eight lanes.
     Avx512,
 }
 
 impl SimdLevel {
     /// The distinct levels that this processor has, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        let all = [Self::Baseline, Self::Sse42, Self::Avx2, Self::Avx512];
-        all.into_iter().filter(|level| level.detect().is_some())
+        let compiled = [Some(Self::Baseline), cfg!(sse4_2_level).then_some(Self::Sse42), Some(Self::Avx2)];
+        compiled.into_iter().flatten().filter(|level| level.detect().is_some())
     }
 
-    /// The level that `Best` stands for here; any other level is itself.
-    #[cfg(feature = "cli")]
+    /// The level whose code runs for this one.
+    #[cfg(feature = "commands")]
     pub(crate) fn concrete(self) -> Self {
-        if self == Self::Best { Self::available().last().unwrap_or(Self::Baseline) } else { self }
+        match self {
+            Self::Best => Self::available().last().unwrap_or(Self::Baseline),
+            Self::Sse42 if cfg!(sse4_2_level) => self,
+            Self::Baseline | Self::Sse42 => Self::Baseline,
+            Self::Avx2 | Self::Avx512 => Self::Avx2,
+        }
     }
 
     /// Proof that the processor has this level, if it has.

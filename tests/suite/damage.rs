@@ -191,7 +191,7 @@ fn a_header_that_promises_too_much_is_refused_by_its_limit() {
 }
 
 #[test]
-#[cfg(all(feature = "cli", target_os = "linux"))]
+#[cfg(all(feature = "commands", target_os = "linux"))]
 fn a_write_that_fails_midway_or_a_closed_pipe_loses_nothing() {
     use std::process::{Command, Stdio};
 
@@ -225,7 +225,7 @@ fn a_write_that_fails_midway_or_a_closed_pipe_loses_nothing() {
 }
 
 #[test]
-#[cfg(all(feature = "cli", target_os = "linux"))]
+#[cfg(all(feature = "commands", target_os = "linux"))]
 fn a_read_only_folder_keeps_its_files() {
     use std::os::unix::fs::MetadataExt;
     use std::os::unix::process::CommandExt;

@@ -3,10 +3,10 @@
 mod support;
 
 mod agreement;
-#[cfg(feature = "cli")]
+#[cfg(feature = "commands")]
 mod batches;
 mod checksums;
-#[cfg(feature = "cli")]
+#[cfg(feature = "commands")]
 mod command_line;
 mod damage;
 mod diagram;

@@ -87,3 +87,19 @@ fn another_seed_gives_other_noise_of_the_same_picture() {
     assert!(count_differing(&a, &b, 0) > 50);
     assert_eq!(count_differing(&a, &b, 64), 0);
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn levels_without_code_of_their_own_are_accepted_where_the_processor_has_them() {
+    let scene = Scene::open("demo:cube").unwrap();
+    let has_avx2 = SimdLevel::available().any(|level| level == SimdLevel::Avx2);
+    for level in [SimdLevel::Sse42, SimdLevel::Avx512] {
+        match rushlight::render(&scene, &small().simd(level)) {
+            Ok(picture) => assert_identical(&picture, &draw(&scene, &small()), &level.to_string()),
+            Err(error) => {
+                assert!(level == SimdLevel::Avx512 || !has_avx2, "{error}");
+                assert!(error.to_string().contains("does not have the SIMD level"), "{error}");
+            }
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! What the tests of every topic share.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "commands")]
 pub mod folder;
 pub mod gltf;
 pub mod imports;
