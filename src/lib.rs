@@ -31,6 +31,8 @@ mod math;
 
 mod picture;
 
+mod settings;
+
 mod job;
 
 mod scene;
@@ -58,11 +60,12 @@ mod cli;
 pub use cli::run_command_line;
 pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use formats::{Demo, Mesh, Movie, PictureFormat};
-pub use job::{Adapter, Device, Engine, Pass, Progress, Settings, Shading};
+pub use job::{Adapter, Progress};
 pub use math::SimdLevel;
 pub use picture::{Difference, Picture, Report};
 pub use render::{Hit, Ray, RayCaster, Renderer, adapters, render};
 pub use scene::{Environment, Info, Scene};
+pub use settings::{Device, Engine, OptionValue, Pass, Settings, Shading};
 
 /// 2D scenes: sprites, occluders and lights, and what can be seen from where.
 pub mod stage {

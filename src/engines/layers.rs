@@ -3,10 +3,10 @@
 //! Surfaces that are partly there are met front to back, so they need no sorting.
 
 use super::Shot;
-use crate::job::Pass;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
 use crate::math::{Vec3, Vec3s};
+use crate::settings::Pass;
 use crate::shading::{Finish, Lit, Lobes, Shadows, Surface};
 use crate::visibility::{Hits, Rays};
 

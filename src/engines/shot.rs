@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::film::Film;
-use crate::job::Pass;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler};
 use crate::math::{Vec3, Vec3s};
+use crate::settings::Pass;
 use crate::shading::{Shader, Surface};
 use crate::visibility::{Hits, Rays, Tracer, View};
 

@@ -35,13 +35,4 @@ impl Environment {
             Panorama { width: picture.width() as usize, height: picture.height() as usize, texels };
         Ok(Self { panorama: Some(Arc::new(panorama)), is_visible: true })
     }
-
-    /// The one that `studio` or `none` stands for.
-    pub(crate) fn named(name: &[u8]) -> Option<Self> {
-        match &name.to_ascii_lowercase()[..] {
-            b"studio" => Some(Self::studio()),
-            b"none" => Some(Self::none()),
-            _ => None,
-        }
-    }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::files::Files;
 use super::{extension, gltf, obj, ply, refusal, stl};
 use crate::error::{Diagnostic, Result};
-use crate::job::Settings;
 use crate::limits;
 use crate::math::DAffine3;
 use crate::scene::{Model, Part, Scene, World};
+use crate::settings::Settings;
 
 /// Whether the name is a model's, in a format that can be read or not.
 pub fn is_model(path: &Path) -> bool {

@@ -3,8 +3,6 @@
 //! Lane code is compiled once for each level, which is most of a build. So x86-64 has SSE2 and AVX2, and
 //! SSE4.2 only in release builds. It has no AVX-512, which gains little with eight lanes.
 
-use std::fmt;
-
 pub(crate) use fearless_simd::Level;
 #[cfg(not(target_arch = "x86_64"))]
 pub(crate) use fearless_simd::dispatch;
@@ -92,17 +90,5 @@ impl SimdLevel {
             #[cfg(not(target_arch = "x86_64"))]
             _ => None,
         }
-    }
-}
-
-impl fmt::Display for SimdLevel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Best => "best",
-            Self::Baseline => "baseline",
-            Self::Sse42 => "sse4.2",
-            Self::Avx2 => "avx2",
-            Self::Avx512 => "avx512",
-        })
     }
 }

@@ -42,6 +42,15 @@ impl Environment {
     pub fn none() -> Self {
         Self { panorama: None, is_visible: false }
     }
+
+    /// The one that `studio` or `none` stands for.
+    pub(crate) fn named(name: &[u8]) -> Option<Self> {
+        match &name.to_ascii_lowercase()[..] {
+            b"studio" => Some(Self::studio()),
+            b"none" => Some(Self::none()),
+            _ => None,
+        }
+    }
 }
 
 impl PartialEq for Environment {

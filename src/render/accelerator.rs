@@ -4,8 +4,9 @@ use crate::engines::Work;
 #[cfg(feature = "gpu")]
 use crate::engines::gpu::{self, GpuRenderer};
 use crate::error::{Error, Result};
-use crate::job::{Adapter, Device, Job};
+use crate::job::{Adapter, Job};
 use crate::picture::{Canvas, Report};
+use crate::settings::Device;
 
 /// The GPUs that can be used, the best first. Without the feature `gpu` there are none.
 ///

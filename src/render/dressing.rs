@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::plan::Plan;
 use crate::error::{Error, Result};
-use crate::job::Settings;
 use crate::math::{Bounds, DVec3, Vec3};
 use crate::picture::colour::{from_bytes, to_linear};
 use crate::scene::{Alpha, Material, Mesh, Object, Physical, Primitive, Role, Shape, Vertex, World};
+use crate::settings::Settings;
 
 /// The ground is shaded by what lies within this share of the world's size.
 pub const GROUND_REACH: f64 = 0.3;

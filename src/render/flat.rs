@@ -7,10 +7,11 @@ use crate::engines::diagram::DiagramRenderer;
 use crate::engines::stage::StageRenderer;
 use crate::error::{Diagnostic, Error, Result};
 use crate::film::Film;
-use crate::job::{Job, Pass, Settings};
+use crate::job::Job;
 use crate::math::Vec3;
 use crate::picture::{Canvas, Report};
 use crate::scene::Stage;
+use crate::settings::{Pass, Scope, Settings};
 use crate::stage_setup::{DiagramContext, StageContext};
 
 #[derive(Default)]
@@ -74,40 +75,12 @@ fn doubts(
     let is_dark = stage.lights.is_empty()
         && stage.ambient == [0.0; 3]
         && !stage.sprites.iter().any(|sprite| sprite.unlit);
-    let is_turned = settings.azimuth.or(settings.elevation).is_some() || settings.turntable.is_some();
+    let is_turned = settings.given(&[Scope::Orbit]).next().is_some();
     let doubts = [
         (is_lit && is_dark).then_some("there is no LIGHT and no AMBIENT, so the stage is black"),
         is_turned.then_some("a 2D stage is always seen from above, so views and turntables have no effect"),
     ];
-    let unused: Vec<_> = only_for_3d(settings).collect();
+    let unused: Vec<_> = settings.given(&[Scope::World, Scope::PathTracer]).collect();
     let unused = (!unused.is_empty()).then(|| format!("a 2D stage has no use for {}", unused.join(", ")));
     doubts.into_iter().flatten().map(Diagnostic::new).chain(unused.map(Diagnostic::new)).collect()
-}
-
-/// The names of such settings that were given.
-fn only_for_3d(settings: &Settings) -> impl Iterator<Item = &'static str> {
-    let named = [
-        ("engine", settings.engine.is_some()),
-        ("eye", settings.eye.is_some()),
-        ("target", settings.target.is_some()),
-        ("up", settings.up.is_some()),
-        ("fov", settings.fov.is_some()),
-        ("zoom", settings.zoom.is_some()),
-        ("aperture", settings.aperture.is_some()),
-        ("intrinsics", settings.intrinsics.is_some()),
-        ("ortho", settings.ortho == Some(true)),
-        ("shading", settings.shading.is_some()),
-        ("cull", settings.cull.is_some()),
-        ("wireframe", settings.wireframe),
-        ("environment", settings.environment.is_some()),
-        ("exposure", settings.exposure != 0.0),
-        ("colour", settings.colour.is_some()),
-        ("occlusion", settings.occlusion),
-        ("ground", settings.ground),
-        ("bounces", settings.bounces.is_some()),
-        ("time", settings.time.is_some()),
-        ("noise", settings.noise.is_some()),
-        ("denoise", settings.denoise),
-    ];
-    named.into_iter().filter_map(|(name, is_given)| is_given.then_some(name))
 }

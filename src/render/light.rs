@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::job::Settings;
 use crate::math::{DVec3, Vec3};
 use crate::scene::{Environment, Panorama, World};
+use crate::settings::Settings;
 
 /// Beside a scene file's own lights, the studio is there only to give metal something to mirror.
 const DIMMED_STUDIO: f32 = 0.25;

@@ -18,9 +18,9 @@ pub use ray_caster::{Hit, Ray, RayCaster};
 pub use renderer::Renderer;
 
 use crate::error::Result;
-use crate::job::Settings;
 use crate::picture::Picture;
 use crate::scene::Scene;
+use crate::settings::Settings;
 
 /// Draws one picture of a scene. For several, a [`Renderer`] saves preparing the scene each time.
 pub fn render(scene: &Scene, settings: &Settings) -> Result<Picture> {

@@ -6,12 +6,12 @@ use crate::engines::path::Effort;
 use crate::engines::starfield::StarfieldContext;
 use crate::error::{Error, Result};
 use crate::film::Film;
-use crate::job::{Engine, Pass, Settings, Shading};
 use crate::limits;
 use crate::math::{Level, Vec3};
 use crate::picture::tone::Tone;
 use crate::picture::{Encoding, colour};
 use crate::scene::{Camera, Moment, Scene, Time, World};
+use crate::settings::{Engine, Pass, Settings, Shading};
 use crate::shading::{Style, Surroundings};
 use crate::visibility::View;
 

@@ -2,10 +2,11 @@
 
 use super::plan;
 use crate::error::{Error, Result};
-use crate::job::{Settings, Workers};
+use crate::job::Workers;
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3s, dispatch};
 use crate::scene::{Mesh, Scene, Time, World};
+use crate::settings::Settings;
 use crate::visibility::{Goal, QUERIES, Queries, Query, Rays, Stacks, Tracer};
 
 /// How many rays a thread takes at a time.

@@ -3,10 +3,10 @@
 use super::plan::Plan;
 use crate::engines::{path, raster, starfield, whitted};
 use crate::error::{Error, Result};
-use crate::job::{Engine, Settings};
 use crate::math::digest;
 use crate::picture::{Picture, RegionInfo};
 use crate::scene::Scene;
+use crate::settings::{Engine, Settings};
 use crate::stage_setup;
 
 /// Two blank parts: the region, and the whole tiles around it that have to be drawn for it.
@@ -50,11 +50,13 @@ fn tile(scene: &Scene, plan: &Plan) -> [usize; 2] {
 
 /// A hash of all that decides the whole picture's pixels.
 fn fingerprint(scene: &Scene, settings: &Settings, plan: &Plan) -> u64 {
-    let (region, threads, simd, device) = Default::default();
-    let settings =
-        Settings { region, threads, simd, device, frame: Some(plan.time.frame), ..settings.clone() };
-    let settings = settings.size(plan.size.0, plan.size.1).samples(plan.samples).engine(plan.engine);
-    let light = plan.light.panorama.as_ref().map(|panorama| digest(bytemuck::cast_slice(&panorama.texels)));
+    // Parts may spell out what others leave to the file.
+    let settings = settings
+        .clone()
+        .size(plan.size.0, plan.size.1)
+        .samples(plan.samples)
+        .engine(plan.engine)
+        .frame(plan.time.frame);
     // A program may have made or changed the stage.
-    digest(format!("{:?}", (scene.digest, &scene.stage, settings, &plan.moment, light)).as_bytes())
+    digest(format!("{:?}", (scene.digest, &scene.stage, settings.digest(), &plan.moment)).as_bytes())
 }

@@ -7,9 +7,10 @@ use super::region;
 use super::solid::{Frame, Solid};
 use crate::engines::starfield::StarfieldRenderer;
 use crate::error::{Error, Result};
-use crate::job::{Engine, Job, Progress, Settings, Slice, Workers};
+use crate::job::{Job, Progress, Slice, Workers};
 use crate::picture::{Canvas, Encoding, Picture, Report};
 use crate::scene::Scene;
+use crate::settings::{Engine, Settings};
 
 /// Draws pictures, keeping its threads, its memory and what it built for the last scene's meshes.
 ///

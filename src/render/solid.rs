@@ -8,11 +8,12 @@ use crate::engines::raster::Raster;
 use crate::engines::whitted::Whitted;
 use crate::engines::{Shot, Tally, Work};
 use crate::error::{Diagnostic, Result};
-use crate::job::{Engine, Job, Pass, Settings, Workers};
+use crate::job::{Job, Workers};
 use crate::math::lanes::{first_lanes, floats};
 use crate::math::{Level, Vec3, dispatch};
 use crate::picture::{Canvas, Report};
 use crate::scene::World;
+use crate::settings::{Engine, Pass, Scope, Settings};
 use crate::shading::{Shader, Style};
 use crate::visibility::{Stacks, Tracer};
 
@@ -155,14 +156,9 @@ fn doubt(world: &World, settings: &Settings, plan: &Plan, has_hits: bool) -> Opt
         Some("there is no LIGHT and no environment, so every surface is black")
     } else if is_unlit && plan.engine != Engine::Path && !materials.all(glows) {
         Some("there is no LIGHT, and glowing surfaces light others only in the path engine")
-    } else if settings.rays.is_some_and(|rays| rays > 0) {
+    } else if settings.given(&[Scope::Stage]).next().is_some() {
         Some("only a 2D stage has a ray diagram, so the count of rays has no effect")
-    } else if plan.engine != Engine::Path
-        && (plan.effort.denoise
-            || plan.effort.time.is_some()
-            || plan.effort.noise.is_some()
-            || plan.effort.bounces.is_some())
-    {
+    } else if plan.engine != Engine::Path && settings.given(&[Scope::PathTracer]).next().is_some() {
         Some("time, noise, denoising and bounces have no effect except in the path engine")
     } else if !settings.aperture.is_some_and(|radius| radius > 0.0) {
         None

@@ -1,9 +1,9 @@
 //! Deciding the moment that a frame shows.
 
 use crate::error::{Error, Result};
-use crate::job::Settings;
 use crate::limits;
 use crate::scene::{Moment, Scene, Time, World};
+use crate::settings::Settings;
 
 pub fn time(scene: &Scene, settings: &Settings) -> Result<Time> {
     let fps = settings.fps.or(scene.settings.fps).unwrap_or(Time::START.fps);

@@ -1,9 +1,9 @@
 //! Deciding a frame's camera, from the caller's choices and the file's.
 
 use crate::error::{Error, Result};
-use crate::job::Settings;
 use crate::math::{Bounds, DVec3};
 use crate::scene::{Camera, Moment, Orbit, World, hull};
+use crate::settings::Settings;
 
 /// The ground's shadow reaches past the model.
 const ZOOM_FOR_GROUND: f64 = 0.85;

@@ -42,8 +42,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::error::Diagnostic;
-use crate::job::Settings;
 pub use crate::picture::{Environment, Panorama};
+use crate::settings::Settings;
 
 /// Something to draw: a scene file, a model or a demo.
 ///

@@ -5,11 +5,11 @@ use super::facets::Facets;
 use super::maps::Mapping;
 use super::mesh_point::MeshPoint;
 use super::{Finish, Lit, Shader, Surface};
-use crate::job::Shading;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::tone::encoded;
 use crate::scene::{Material, Share};
+use crate::settings::Shading;
 use crate::visibility::{Form, Hits, Instance, Layout, Rays};
 
 /// New rays start this far off a surface, as a share of the size of the numbers that located it.

@@ -28,10 +28,10 @@ pub use surroundings::Surroundings;
 
 use self::lamp::Lamp;
 use self::wrapping::Wrapping;
-use crate::job::Shading;
 use crate::math::{DVec3, Level, Vec3};
 use crate::picture::colour::to_linear;
 use crate::scene::{Alpha, Material, Mesh, World};
+use crate::settings::Shading;
 use crate::visibility::{Beacon, Footprint};
 
 /// A world's materials and lights, ready for lanes.

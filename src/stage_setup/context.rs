@@ -1,9 +1,9 @@
 //! The inputs of one frame of a stage.
 
 use crate::film::Film;
-use crate::job::Pass;
 use crate::math::{DVec2, Vec3};
 use crate::scene::stage::{ShadowCaster, Stage};
+use crate::settings::Pass;
 
 /// One frame of a validated stage, with every setting resolved.
 pub struct StageContext<'a> {

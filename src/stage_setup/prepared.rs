@@ -7,10 +7,11 @@ use super::grid::TileGrid;
 use super::light::Light2d;
 use super::sprite_mapping::SpriteMapping;
 use crate::error::{Error, Result};
-use crate::job::{Job, Pass};
+use crate::job::Job;
 use crate::limits;
 use crate::math::{DVec2, Vec3};
 use crate::scene::stage::{Occluder, ShadowCaster, Sprite};
+use crate::settings::Pass;
 
 #[derive(Default)]
 pub struct PreparedStage {

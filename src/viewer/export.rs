@@ -3,10 +3,11 @@
 use super::progressive::{Host, draw_slice};
 use crate::error::Result;
 use crate::formats::PictureFormat;
-use crate::job::{Finished, Settings};
+use crate::job::Finished;
 use crate::picture::Picture;
 use crate::render::{Plan, Renderer};
 use crate::scene::Scene;
+use crate::settings::Settings;
 
 pub struct Export {
     scene: Scene,

@@ -13,8 +13,8 @@ use super::source::Source;
 use super::state::Viewer;
 use crate::error::{Error, Result};
 use crate::formats::Demo;
-use crate::job::Settings;
 use crate::render::Plan;
+use crate::settings::Settings;
 
 impl Viewer {
     /// Opens a path as [`Scene::open`](crate::Scene::open) does, and reloads it when its files change. The settings'

@@ -1,8 +1,8 @@
 //! Orbit, pan, zoom and fly controls of a 3D camera. Drags are measured in viewport heights, with y down.
 
-use crate::job::Settings;
 use crate::math::{Bounds, DMat3, DVec2, DVec3};
 use crate::scene::Camera;
+use crate::settings::Settings;
 
 /// The least angle between the view direction and the up axis, in radians.
 const MIN_POLAR_ANGLE: f64 = 0.01;

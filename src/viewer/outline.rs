@@ -1,9 +1,9 @@
 //! The selection outline.
 
 use crate::error::Result;
-use crate::job::{Engine, Pass, Settings};
 use crate::render::Renderer;
 use crate::scene::Scene;
+use crate::settings::{Engine, Pass, Settings};
 
 const COLOUR: [u8; 4] = [255, 160, 30, 255];
 

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use crate::error::Result;
-use crate::job::{Device, Engine, Finished, Settings, Slice};
+use crate::job::{Finished, Slice};
 use crate::picture::Report;
 use crate::render::Renderer;
 use crate::scene::Scene;
+use crate::settings::{Device, Engine, Settings};
 
 /// How long one time slice should take.
 const SLICE: Duration = Duration::from_millis(12);

@@ -10,9 +10,9 @@ use super::source::Source;
 use super::state::Viewer;
 use crate::error::Result;
 use crate::formats::{self, Memory, Text};
-use crate::job::Device;
 use crate::picture::colour::to_byte;
 use crate::scene::Camera;
+use crate::settings::Device;
 
 impl Viewer {
     pub(super) fn save(&mut self) {

@@ -13,10 +13,10 @@ use super::message::Message;
 use super::outline::Outline;
 use super::progressive::{ProgressiveRenderer, Step};
 use crate::error::Result;
-use crate::job::Settings;
 use crate::math::DVec3;
 use crate::render::Plan;
 use crate::scene::Scene;
+use crate::settings::Settings;
 
 /// Shows one scene and lets the user move about in it and edit it.
 pub struct Viewer {

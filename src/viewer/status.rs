@@ -8,7 +8,7 @@ use super::panel::{AMBER, Line, WHITE};
 use super::progressive::Step;
 use super::state::Viewer;
 use crate::error::Error;
-use crate::job::{Engine, Pass};
+use crate::settings::{Engine, Pass};
 
 /// The viewer's state, for a title bar or a page's switches.
 #[derive(Clone, Debug, PartialEq)]

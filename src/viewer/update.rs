@@ -7,7 +7,7 @@ use super::navigation;
 use super::progressive::{Host, RenderTask, Step};
 use super::state::Viewer;
 use crate::error::Result;
-use crate::job::{Engine, Pass};
+use crate::settings::{Engine, Pass};
 
 /// The time that a preview may take. It leaves enough to present the frame at 30 Hz.
 const PREVIEW_BUDGET: Duration = Duration::from_millis(15);

@@ -24,6 +24,7 @@ mod model_files;
 mod model_views;
 mod motion;
 mod obj_reader;
+mod options;
 mod path;
 mod picture_files;
 mod raster;

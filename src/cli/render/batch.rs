@@ -12,8 +12,9 @@ use super::task::Task;
 use super::views::View;
 use crate::cli::{FAILURE, INTERRUPTED, SUCCESS, terminal};
 use crate::error::Result;
-use crate::job::{Device, Engine, Progress, Settings, Workers};
+use crate::job::{Progress, Workers};
 use crate::render::Renderer;
+use crate::settings::{Device, Engine, Settings};
 
 /// A larger file gets every core to itself, so that memory holds only one such at a time.
 const LARGEST_SHARING: u64 = 16 << 20;
@@ -44,7 +45,7 @@ pub struct Counts {
 
 impl<'a> Batch<'a> {
     pub fn new(arguments: &'a Arguments) -> Result<Self> {
-        let settings = arguments.flags.settings()?;
+        let settings = arguments.flags.settings(Device::Cpu)?;
         let of_turntable =
             settings.turntable.filter(|_| settings.frame.is_none()).map(|frames| 0..=u64::from(frames) - 1);
         let frames = arguments.frames.clone().or(of_turntable);

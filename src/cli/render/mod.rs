@@ -13,10 +13,11 @@ use std::path::PathBuf;
 
 use self::batch::Batch;
 use self::views::View;
-use super::flags::PictureFlags;
+use super::flags::{self, Flags};
 use crate::error::Result;
 
 #[derive(clap::Args)]
+#[command(arg = flags::region())]
 pub struct Arguments {
     /// Scene files, models, folders of them, or demo:NAME
     #[arg(required = true, value_name = "INPUT")]
@@ -40,7 +41,7 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    flags: PictureFlags,
+    flags: Flags,
     /// Draw these frames, B included
     #[arg(long, value_name = "A..B", value_parser = frames, conflicts_with = "frame", help_heading = "Motion")]
     frames: Option<RangeInclusive<u64>>,

@@ -11,7 +11,7 @@ use super::views::View;
 use crate::cli;
 use crate::error::{Error, Result};
 use crate::formats::{self, Movie, PictureFormat};
-use crate::job::Settings;
+use crate::settings::Settings;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {

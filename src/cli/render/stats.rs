@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::cli::terminal;
-use crate::job::Settings;
 use crate::picture::{Picture, Report};
 use crate::scene::Scene;
+use crate::settings::Settings;
 
 pub struct Stats {
     pub started: Instant,

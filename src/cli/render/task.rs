@@ -15,9 +15,9 @@ use super::views::View;
 use crate::cli::{self, interrupt, terminal};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formats::{Movie, PictureFormat};
-use crate::job::{Engine, Pass, Settings};
 use crate::render::{Plan, Renderer};
 use crate::scene::Scene;
+use crate::settings::{Engine, Pass, Settings};
 
 pub struct Task<'a> {
     pub batch: &'a Batch<'a>,

@@ -1,6 +1,6 @@
 //! The sides from which `--views` shows a model.
 
-use crate::job::Settings;
+use crate::settings::Settings;
 
 const NAMED: [(&str, [f64; 2]); 6] = [
     ("front", [0.0, 0.0]),

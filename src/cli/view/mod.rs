@@ -13,7 +13,7 @@ use self::worker::Link;
 use super::flags::Flags;
 use super::{SUCCESS, interrupt, terminal};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
-use crate::job::Device;
+use crate::settings::Device;
 use crate::viewer::{Event, Viewer};
 
 #[derive(clap::Args)]

@@ -4,10 +4,10 @@ use super::atlas::Atlas;
 use super::meshes::Meshes;
 use super::record::{NONE, columns, records};
 use crate::engines::Shot;
-use crate::job::Shading;
 use crate::math::sampling::Purpose;
 use crate::math::{Mat3, Vec3, Vec4};
 use crate::scene::{self, Role, Wrap};
+use crate::settings::Shading;
 use crate::shading::wrapping::{self, Layout};
 use crate::visibility::{Form, Solid};
 

@@ -1,7 +1,7 @@
 //! Structures that shaders read. Each has a namesake in WGSL, and a test checks that their layouts match.
 
-use crate::job::Pass;
 use crate::math::{Mat3, Vec4};
+use crate::settings::Pass;
 
 /// An absent index.
 pub const NONE: u32 = u32::MAX;

@@ -30,10 +30,11 @@ use self::prefetch::{prefetch_triangles, prefetch_vertices};
 use self::projection::{Projection, SUBPIXELS};
 use self::triangles::Pen;
 use super::{Shot, Tally};
-use crate::job::{Job, Pass, PerWorker};
+use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
 use crate::math::{dispatch, lattice};
 use crate::picture::{Canvas, Tile};
+use crate::settings::Pass;
 use crate::visibility::{Form, PerMesh, Solid, Stacks};
 
 pub const TILE: [usize; 2] = [TILE_WIDTH, TILE_HEIGHT];

@@ -8,11 +8,11 @@ use super::buffers::{Buffers, CELLS, STRIDE, Seen};
 use super::painter::{Painter, SPAN, Span, Spots};
 use super::projection::SUBPIXELS;
 use crate::engines::Shot;
-use crate::job::Shading;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::Tile;
 use crate::scene::Mesh;
+use crate::settings::Shading;
 use crate::visibility::{Form, NOTHING};
 
 /// Stands for the body of a pixel that is shaded at every sample.

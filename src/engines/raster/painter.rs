@@ -5,10 +5,10 @@ use arrayvec::ArrayVec;
 use super::buffers::Seen;
 use super::projection::Projection;
 use crate::engines::{Follower, Shot};
-use crate::job::Pass;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
+use crate::settings::Pass;
 use crate::shading::{Lit, LitList, Shadows};
 use crate::visibility::{Hits, QUERIES, Stacks};
 

@@ -4,10 +4,10 @@ use super::bins::Area;
 use super::buffers::{Block, Buffers, STRIDE, Seen};
 use super::painter::{Painter, Span, Spots};
 use crate::engines::Shot;
-use crate::job::Pass;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::{Tile, pack};
+use crate::settings::Pass;
 use crate::shading::Lit;
 use crate::visibility::{Form, NOTHING};
 

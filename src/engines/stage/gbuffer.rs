@@ -2,10 +2,10 @@
 
 use super::compositor::Compositor;
 use super::samples::TILE_PIXELS;
-use crate::job::Pass;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::picture::{channels, pack};
+use crate::settings::Pass;
 use crate::visibility::NOTHING;
 
 /// The scale of a packed normal: signed x and y in 11 bits each, and z in 10.

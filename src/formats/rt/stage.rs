@@ -4,10 +4,10 @@ use super::document::{Block, Document, Entry};
 use super::textures::Pictures;
 use super::vocabulary::Kind;
 use crate::formats::files::Files;
-use crate::job::Settings;
 use crate::limits::{self, STAGE_MAGNITUDE};
 use crate::scene::stage::{Image, Light, Occluder, Shape, Sprite, Stage};
 use crate::scene::{Scene, World};
+use crate::settings::Settings;
 
 /// Reads the sprites, occluders and lights in file order. The settings' size moves into the stage.
 pub fn read(

@@ -1,9 +1,9 @@
 //! The STARFIELD block.
 
 use super::document::Block;
-use crate::job::Settings;
 use crate::limits;
 use crate::scene::{Starfield, World};
+use crate::settings::Settings;
 
 /// Reads the block after the rest of the world, and sets the defaults that depend on it.
 pub fn read(block: &Block<'_>, globals: &Block<'_>, world: &mut World, settings: &mut Settings) -> Starfield {

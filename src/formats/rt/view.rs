@@ -1,9 +1,9 @@
 //! The global settings and the CAMERA block.
 
 use super::document::Block;
-use crate::job::{Engine, Settings, Shading};
 use crate::limits;
 use crate::scene::{Camera, World};
+use crate::settings::{Engine, Settings, Shading};
 
 pub fn read_globals(block: &Block<'_>, world: &mut World) -> Settings {
     world.max_depth = block.whole("MAXDEPTH", 0..=limits::DEPTH).unwrap_or(world.max_depth).max(1);

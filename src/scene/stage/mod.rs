@@ -19,7 +19,7 @@ pub use occluder::{Occluder, Shape};
 pub use sprite::Sprite;
 
 use super::{Camera, Scene, World};
-use crate::job::Settings;
+use crate::settings::Settings;
 
 impl From<Stage> for Scene {
     fn from(stage: Stage) -> Self {

@@ -1,8 +1,8 @@
 //! The controls of a 3D scene.
 
-use crate::job::{Engine, Pass};
 use crate::math::{DVec2, DVec3};
 use crate::scene::Camera;
+use crate::settings::{Engine, Pass};
 use crate::viewer::input::Key;
 use crate::viewer::interaction::Mode;
 use crate::viewer::navigation;

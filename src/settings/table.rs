@@ -1,0 +1,268 @@
+//! The table of options. A row makes a field of [`Settings`], its builder method and its setter by name, and
+//! decides when the option is reported as unused and whether it is part of a region's hash.
+
+use std::time::Duration;
+
+use super::choices::{Device, Engine, Pass, Shading};
+use super::option_type::{self, OptionType, Parsed};
+use super::value::OptionValue;
+use crate::error::{Error, Result};
+use crate::math::{DMat3, DVec3, SimdLevel, digest};
+use crate::picture::Environment;
+
+/// Where an option applies.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Any,
+    /// 3D scenes, in every engine.
+    World,
+    /// 3D scenes, whose camera can go around its target.
+    Orbit,
+    PathTracer,
+    /// 2D stages.
+    Stage,
+}
+
+/// What an option does to the whole picture. Regions that differ only in options that keep its pixels can be merged.
+#[derive(PartialEq)]
+enum Effect {
+    ChangesPixels,
+    SamePixels,
+}
+
+struct Row {
+    name: &'static str,
+    scope: Scope,
+    effect: Effect,
+    is_default: fn(&Settings) -> bool,
+    /// Whether it is set to ask for nothing, which every scene can honour.
+    is_off: fn(&Settings) -> bool,
+    set: fn(&mut Settings, &OptionValue) -> Parsed<()>,
+    encode: fn(&Settings, &mut Vec<u8>),
+}
+
+/// A row is `name(parameter: Type): FieldType, Scope, Effect;`. Without a parameter it makes no builder method.
+/// It may end in `off VALUE` for [`Row::is_off`], or in `read FUNCTION` to replace its type's [`OptionType::read`].
+macro_rules! options {
+    ($(#[$attribute:meta])* pub struct Settings {$(
+        $(#[$doc:meta])*
+        $name:ident $(($($parameter:tt)*))?: $type:ty, $scope:ident, $effect:ident $(, off $off:expr)? $(, read $read:path)?;
+    )*}) => {
+        $(#[$attribute])*
+        pub struct Settings {
+            $(pub(crate) $name: $type,)*
+        }
+
+        impl Settings {
+            $(options!(@builder $(#[$doc])* $name $(($($parameter)*))?);)*
+        }
+
+        const ROWS: &[Row] = &[$(Row {
+            name: stringify!($name),
+            scope: Scope::$scope,
+            effect: Effect::$effect,
+            is_default: |settings| settings.$name == <$type>::default(),
+            is_off: |_settings| false $(|| _settings.$name == $off)?,
+            set: |settings, value| options!(@reader $($read)?)(value).map(|value| settings.$name = value),
+            encode: |settings, bytes| settings.$name.encode(bytes),
+        },)*];
+    };
+    (@builder $name:ident) => {};
+    (@builder $(#[$doc:meta])* $name:ident($parameter:ident: $type:ty)) => {
+        $(#[$doc])*
+        pub fn $name(self, $parameter: $type) -> Self {
+            Self { $name: $parameter.into(), ..self }
+        }
+    };
+    (@reader) => { OptionType::read };
+    (@reader $read:path) => { $read };
+}
+
+options! {
+    /// How to draw a scene. Whatever is not set comes from the scene's file.
+    ///
+    /// Values are checked when they are used, so a wrong one is an error of the render.
+    ///
+    /// ```
+    /// let settings = rushlight::Settings::default().size(640, 360).samples(16).eye([0.0, -8.0, 3.0]);
+    /// ```
+    #[derive(Clone, Debug, Default, PartialEq)]
+    #[must_use]
+    pub struct Settings {
+        // The picture.
+
+        size: Option<(u32, u32)>, Any, ChangesPixels;
+        /// Samples for each pixel. A single one lies at the pixel's centre.
+        samples(samples: u32): Option<u32>, Any, ChangesPixels;
+        /// Chooses another pattern of samples.
+        seed(seed: u64): u64, Any, ChangesPixels;
+        /// What each pixel records.
+        pass(pass: Pass): Pass, Any, ChangesPixels;
+        /// The colour where nothing is hit. These very bytes come out.
+        background(rgb: [u8; 3]): Option<[u8; 3]>, Any, ChangesPixels;
+        /// Leaves the background out and adds an alpha channel. Mirrors and glass still show its colour.
+        transparent(transparent: bool): bool, Any, ChangesPixels;
+        /// Whether things cast shadows.
+        shadows(shadows: bool): Option<bool>, Any, ChangesPixels;
+        region: Option<[u32; 4]>, Any, SamePixels;
+
+        // What draws it.
+
+        /// How a 3D scene is drawn.
+        engine(engine: Engine): Option<Engine>, World, ChangesPixels;
+        /// What does the drawing. [`Report::adapter`](crate::Report::adapter) says what did.
+        device(device: Device): Device, Any, SamePixels;
+        /// How many threads to use; 0, the default, means one for each core.
+        threads(threads: usize): usize, Any, SamePixels;
+        /// The instruction set to use.
+        simd(simd: SimdLevel): SimdLevel, Any, SamePixels;
+        /// Draws a 2D stage as a diagram of this many rays from each light, or lit if it is 0.
+        rays(rays: u32): Option<u32>, Stage, ChangesPixels, off Some(0);
+
+        // The camera.
+
+        /// Where the camera is, in the file's own axes.
+        eye(eye: [f64; 3]): Option<[f64; 3]>, World, ChangesPixels;
+        /// The point that the camera looks at and focuses on.
+        target(target: [f64; 3]): Option<[f64; 3]>, World, ChangesPixels;
+        /// The direction that is up in the picture.
+        up(up: [f64; 3]): Option<[f64; 3]>, World, ChangesPixels, read option_type::direction;
+        /// The vertical field of view, in degrees.
+        fov(degrees: f64): Option<f64>, World, ChangesPixels;
+        /// Makes things this many times as large, by narrowing the view.
+        zoom(factor: f64): Option<f64>, World, ChangesPixels;
+        /// The lens's radius, for depth of field. It needs more than one sample.
+        aperture(radius: f64): Option<f64>, World, ChangesPixels;
+        /// OpenCV's fx, fy, cx and cy, in place of the field of view. Whole numbers are the centres of pixels.
+        intrinsics(intrinsics: [f64; 4]): Option<[f64; 4]>, World, ChangesPixels;
+        /// Whether the projection is orthographic, so that distance does not change a thing's size.
+        ortho(ortho: bool): Option<bool>, World, ChangesPixels, off Some(false);
+        /// Uses one of a model file's own cameras, counted from 0.
+        camera(number: usize): Option<usize>, Any, ChangesPixels;
+        /// Where the camera stands around its target, in degrees to the right of the front: +z, or −y where z is up.
+        azimuth(degrees: f64): Option<f64>, Orbit, ChangesPixels;
+        /// How far the camera stands above its target, in degrees.
+        elevation(degrees: f64): Option<f64>, Orbit, ChangesPixels;
+
+        // Surfaces and light.
+
+        /// Which normals light meshes.
+        shading(shading: Shading): Option<Shading>, World, ChangesPixels;
+        /// Whether the camera looks through back faces.
+        cull(cull: bool): Option<bool>, World, ChangesPixels;
+        /// Whether the edges of triangles are drawn.
+        wireframe(wireframe: bool): bool, World, ChangesPixels;
+        /// The light that surrounds a 3D scene.
+        environment(environment: Environment): Option<Environment>, World, ChangesPixels;
+        /// Makes a 3D scene's light 2 to this power times as bright.
+        exposure(stops: f64): f64, World, ChangesPixels;
+        /// Paints every surface of a 3D scene this colour, in place of its own and of its colour textures.
+        colour(rgb: [u8; 3]): Option<[u8; 3]>, World, ChangesPixels;
+        /// Whether creases and corners get less of the surrounding light. It is ray traced.
+        occlusion(occlusion: bool): bool, World, ChangesPixels;
+        /// Whether a soft shadow lies under the scene, on a ground that is otherwise unseen.
+        ground(ground: bool): bool, World, ChangesPixels;
+
+        // Path tracing.
+
+        /// Ends paths after this many bounces; 1 is direct light alone. By default there is no limit.
+        bounces(bounces: u32): Option<u32>, PathTracer, ChangesPixels;
+        /// Lets the path tracer add samples for this long. Such a picture depends on the machine's speed.
+        time(time: Duration): Option<Duration>, PathTracer, ChangesPixels;
+        /// Lets the path tracer add samples to each part of the picture until its noise is under this fraction of white.
+        noise(level: f64): Option<f64>, PathTracer, ChangesPixels;
+        /// Whether a path-traced picture is smoothed, keeping its edges and textures.
+        denoise(denoise: bool): bool, PathTracer, ChangesPixels;
+
+        // Motion.
+
+        /// Which frame of a moving scene to draw, counted from 0. Without a frame or a clip, a glTF model is at rest.
+        frame(frame: u64): Option<u64>, Any, ChangesPixels;
+        /// How many frames make a second.
+        fps(fps: f64): Option<f64>, Any, ChangesPixels;
+        clip: Option<String>, Any, ChangesPixels;
+        /// Takes the camera once around its target in this many frames.
+        turntable(frames: u32): Option<u32>, Orbit, ChangesPixels, read option_type::frame_count;
+    }
+}
+
+/// Pairs of options that decide the same thing, and so cannot both be given by name.
+pub const CONFLICTS: [[&str; 2]; 4] =
+    [["intrinsics", "fov"], ["pose", "eye"], ["pose", "target"], ["pose", "up"]];
+
+impl Settings {
+    /// The picture's size in pixels.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self { size: Some((width, height)), ..self }
+    }
+
+    /// Draws only these pixels of the picture, counted from its top left. [`Picture::merge`](crate::Picture::merge) joins such parts.
+    pub fn region(self, x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self { region: Some([x, y, width, height]), ..self }
+    }
+
+    /// Which of the [`Scene::clips`](crate::Scene::clips) plays, by name or number. By default it is the first, and none on a turntable.
+    pub fn clip(self, name: impl Into<String>) -> Self {
+        Self { clip: Some(name.into()), ..self }
+    }
+
+    /// Sets the eye, target and up from OpenCV's [R | t], which takes the scene to a camera with x right, y down and z ahead.
+    pub fn pose(self, rows: [[f64; 4]; 3]) -> Self {
+        let to_scene = DMat3::from_cols_array_2d(&rows.map(|[x, y, z, _]| [x, y, z]));
+        let shift = DVec3::from_array(rows.map(|row| row[3]));
+        let eye =
+            if to_scene.determinant() > 0.0 { -(to_scene.transpose().inverse() * shift) } else { DVec3::NAN };
+        self.eye(eye.into()).target((eye + to_scene.z_axis).into()).up((-to_scene.y_axis).into())
+    }
+
+    /// The settings that these options stand for. Each has the name of its builder method.
+    ///
+    /// ```
+    /// use rushlight::{OptionValue, Settings};
+    ///
+    /// let options = [("samples", OptionValue::Integer(4)), ("size", OptionValue::Text("64x48".into()))];
+    /// assert_eq!(Settings::from_options(options)?, Settings::default().samples(4).size(64, 48));
+    /// # Ok::<(), rushlight::Error>(())
+    /// ```
+    pub fn from_options<'a>(options: impl IntoIterator<Item = (&'a str, OptionValue)>) -> Result<Self> {
+        let (mut settings, mut names) = (Self::default(), Vec::new());
+        for (name, value) in options {
+            settings.set(name, &value).map_err(|cause| Error::settings(format!("{name}: {cause}")))?;
+            names.push(name);
+        }
+        match CONFLICTS.iter().find(|pair| pair.iter().all(|name| names.contains(name))) {
+            Some([one, other]) => Err(Error::settings(format!("{one} cannot be used with {other}"))),
+            None => Ok(settings),
+        }
+    }
+
+    pub(crate) fn set(&mut self, name: &str, value: &OptionValue) -> Parsed<()> {
+        match (name, value.text()) {
+            ("pose", _) => *self = self.clone().pose(option_type::pose(value)?),
+            ("background", Some(text)) if text.eq_ignore_ascii_case("transparent") => self.transparent = true,
+            _ => {
+                let row = ROWS.iter().find(|row| row.name == name).ok_or("there is no such option")?;
+                let hint = if name == "background" { ", or `transparent`" } else { "" };
+                (row.set)(self, value).map_err(|cause| cause + hint)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The names of the options in these scopes that ask for something, in the table's order.
+    pub(crate) fn given(&self, scopes: &[Scope]) -> impl Iterator<Item = &'static str> {
+        let is_given =
+            |row: &&Row| scopes.contains(&row.scope) && !(row.is_default)(self) && !(row.is_off)(self);
+        ROWS.iter().filter(is_given).map(|row| row.name)
+    }
+
+    /// A hash of the options that change pixels. Defaults are left out, so a new option changes no existing hash.
+    pub(crate) fn digest(&self) -> u64 {
+        let mut bytes = Vec::new();
+        for row in ROWS.iter().filter(|row| row.effect == Effect::ChangesPixels && !(row.is_default)(self)) {
+            row.name.to_owned().encode(&mut bytes);
+            (row.encode)(self, &mut bytes);
+        }
+        digest(&bytes)
+    }
+}
