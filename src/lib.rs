@@ -72,3 +72,11 @@ pub mod stage {
     pub use crate::scene::stage::{Image, Light, Occluder, Shape, Sprite, Stage};
     pub use crate::visibility::plane::{Hit, Obstacle, Sightlines};
 }
+
+/// What the Python package and the web page share with the command line. It may change in any release.
+#[doc(hidden)]
+pub mod bindings {
+    #[cfg(feature = "commands")]
+    pub use crate::cli::{BatchPlan, BatchRequest, Flags, Input, write_output};
+    pub use crate::formats::model_extensions;
+}

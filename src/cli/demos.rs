@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{SUCCESS, interrupt, terminal};
+use super::status::SUCCESS;
+use super::{interrupt, terminal};
 use crate::error::{Diagnostic, Result};
 use crate::formats::{self, Demo};
 

@@ -1,6 +1,7 @@
 //! `rushlight devices`.
 
-use super::{SUCCESS, terminal};
+use super::status::SUCCESS;
+use super::terminal;
 use crate::error::Result;
 use crate::math::SimdLevel;
 use crate::render::adapters;

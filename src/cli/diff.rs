@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{FAILURE, SUCCESS, interrupt, terminal};
+use super::status::{FAILURE, SUCCESS};
+use super::{interrupt, terminal};
 use crate::error::Result;
 use crate::picture::Picture;
 

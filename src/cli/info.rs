@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{SUCCESS, terminal};
+use super::batch::open_scene;
+use super::status::SUCCESS;
+use super::terminal;
 use crate::error::{Diagnostic, Result};
 use crate::scene::Scene;
 
@@ -21,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let scene = super::open(&arguments.input, arguments.root.as_deref())?;
+    let scene = open_scene(&arguments.input, arguments.root.as_deref())?;
     if arguments.json {
         terminal::output(format!("{:#}\n", as_json(&scene)))?;
     } else {

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{OnceLock, RwLock};
 
-use super::{INTERRUPTED, terminal};
+use super::status::INTERRUPTED;
+use super::terminal;
 
 static WRITING: RwLock<()> = RwLock::new(());
 static INSTEAD: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{SUCCESS, interrupt, terminal};
+use super::status::SUCCESS;
+use super::{interrupt, terminal};
 use crate::error::Result;
 use crate::formats::PictureFormat;
 use crate::picture::Picture;

@@ -1,5 +1,7 @@
-//! The commands.
+//! The command line.
 
+mod batch;
+mod commands;
 mod demos;
 mod devices;
 mod diff;
@@ -8,91 +10,11 @@ mod info;
 mod interrupt;
 mod merge;
 mod render;
+mod status;
 mod terminal;
 #[cfg(feature = "cli")]
 mod view;
 
-use std::ffi::OsString;
-use std::path::Path;
-
-use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::error::{ErrorKind, Result};
-use crate::scene::Scene;
-
-const SUCCESS: u8 = 0;
-const FAILURE: u8 = 1;
-const WRONG_CALL: u8 = 2;
-/// What shells report for a program that SIGINT ended.
-const INTERRUPTED: u8 = 130;
-
-/// Turns scene and model files into pictures, with no GPU or display.
-#[derive(Parser)]
-#[command(name = "rushlight", version, after_help = "Try: rushlight render demo:gallery -o gallery.png")]
-struct Call {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Draw scenes, models or demos
-    Render(Box<render::Arguments>),
-    /// Look at a scene, a model or the demos in a window, and edit them
-    #[cfg(feature = "cli")]
-    View(Box<view::Arguments>),
-    /// Say what is in a file, and what is wrong with it
-    Info(info::Arguments),
-    /// Compare two pictures; exit with 1 if they differ
-    Diff(diff::Arguments),
-    /// Join regions into one picture
-    Merge(merge::Arguments),
-    /// List the demos, or write them out to edit
-    Demos(demos::Arguments),
-    /// List the GPUs that --device can use
-    Devices,
-    /// Print a script that completes commands and flags in a shell
-    Completions { shell: clap_complete::Shell },
-}
-
-/// Runs the `rushlight` command and returns its exit status. The first argument is the program's name.
-///
-/// Unlike the rest of the library this prints, and ends the process on Ctrl-C.
-///
-/// ```
-/// assert_eq!(rushlight::run_command_line(["rushlight", "info", "demo:cube"]), 0);
-/// ```
-pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let call = match Call::try_parse_from(arguments.into_iter().map(Into::into)) {
-        Ok(call) => call,
-        Err(message) => {
-            // There is nowhere left to report a failure to print.
-            let _ = message.print();
-            return if message.use_stderr() { WRONG_CALL } else { SUCCESS };
-        }
-    };
-    interrupt::watch();
-    let outcome = match call.command {
-        Command::Render(arguments) => render::run(&arguments),
-        #[cfg(feature = "cli")]
-        Command::View(arguments) => view::run(&arguments),
-        Command::Info(arguments) => info::run(&arguments),
-        Command::Diff(arguments) => diff::run(&arguments),
-        Command::Demos(arguments) => demos::run(&arguments),
-        Command::Merge(arguments) => merge::run(&arguments),
-        Command::Devices => devices::run(),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Call::command(), "rushlight", &mut script);
-            terminal::output(script).map(|()| SUCCESS)
-        }
-    };
-    outcome.unwrap_or_else(|error| {
-        terminal::report_failure(&error);
-        if error.kind() == ErrorKind::Settings { WRONG_CALL } else { FAILURE }
-    })
-}
-
-fn open(input: &Path, root: Option<&Path>) -> Result<Scene> {
-    root.map_or_else(|| Scene::open(input), |root| Scene::open_within(input, root))
-}
+pub use batch::{BatchPlan, BatchRequest, Input, write_output};
+pub use commands::run_command_line;
+pub use flags::Flags;

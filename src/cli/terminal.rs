@@ -36,7 +36,7 @@ pub fn report(severity: &str, diagnostics: &[Diagnostic]) {
 }
 
 /// Does `work`, showing its progress if standard error is a terminal and it takes long enough to notice.
-pub fn with_progress_bar<T>(share_done: impl Fn() -> f64 + Send, work: impl FnOnce() -> T) -> T {
+pub fn with_progress_bar<T>(fraction_done: impl Fn() -> f64 + Send, work: impl FnOnce() -> T) -> T {
     const STEPS: f64 = 1000.0;
     let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {eta} left")
         .expect("the template is well formed");
@@ -49,7 +49,7 @@ pub fn with_progress_bar<T>(share_done: impl Fn() -> f64 + Send, work: impl FnOn
         scope.spawn(move || {
             while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
                 BAR.write().iter_mut().for_each(|shown| **shown = Some(bar.clone()));
-                bar.set_position((share_done() * STEPS) as u64);
+                bar.set_position((fraction_done() * STEPS) as u64);
             }
             BAR.write().iter_mut().for_each(|shown| **shown = None);
             bar.finish_and_clear();

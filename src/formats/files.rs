@@ -116,12 +116,12 @@ impl Files for Memory<'_> {
 }
 
 /// Notes the name and the hash of each file that is read.
-pub struct Ledger<'a> {
+pub struct RecordingFiles<'a> {
     files: &'a dyn Files,
     entries: RefCell<Vec<(PathBuf, u64)>>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> RecordingFiles<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
         Self { files, entries: RefCell::default() }
     }
@@ -135,7 +135,7 @@ impl<'a> Ledger<'a> {
     }
 }
 
-impl Files for Ledger<'_> {
+impl Files for RecordingFiles<'_> {
     fn locate(&self, path: &Path) -> Option<PathBuf> {
         self.files.locate(path)
     }

@@ -1,6 +1,7 @@
 //! Bytes to scenes and pictures, and back.
 
 mod arrays;
+mod atomic_file;
 mod corners;
 mod demos;
 mod environment;
@@ -19,21 +20,20 @@ mod pictures;
 mod ply;
 mod polygon;
 mod rt;
-mod save;
 mod stl;
 mod text;
 
 pub use arrays::Mesh;
+#[cfg(feature = "commands")]
+pub use atomic_file::AtomicFile;
+pub use atomic_file::{make_folder, write_whole};
 pub use demos::Demo;
 pub use files::{Disk, Files, Memory};
-pub use model::is_model;
+pub use model::{is_model, model_extensions};
 pub use movie::Movie;
 pub use open::read;
 pub use pictures::PictureFormat;
 pub use rt::Changes;
-#[cfg(feature = "commands")]
-pub use save::Draft;
-pub use save::{make_folder, write_whole};
 pub use text::Text;
 
 use std::path::Path;

@@ -10,12 +10,34 @@ use crate::math::DAffine3;
 use crate::scene::{Model, Part, Scene, World};
 use crate::settings::Settings;
 
+type Reader = fn(&dyn Files, &Path) -> Result<(Model, Vec<Diagnostic>)>;
+
+/// The extensions of model files. Those without a reader are refused as models, instead of being read as scenes.
+const FORMATS: [(&str, Option<Reader>); 9] = [
+    ("obj", Some(obj::read)),
+    ("gltf", Some(gltf::read)),
+    ("glb", Some(gltf::read)),
+    ("stl", Some(stl::read)),
+    ("ply", Some(ply::read)),
+    ("fbx", None),
+    ("dae", None),
+    ("3ds", None),
+    ("usdz", None),
+];
+
+/// The extensions of the model files that can be read, in lower case.
+pub fn model_extensions() -> impl Iterator<Item = &'static str> {
+    FORMATS.into_iter().filter_map(|(extension, reader)| reader.and(Some(extension)))
+}
+
+fn format_of(path: &Path) -> Option<(&'static str, Option<Reader>)> {
+    let extension = extension(path);
+    FORMATS.into_iter().find(|(known, _)| *known == extension)
+}
+
 /// Whether the name is a model's, in a format that can be read or not.
 pub fn is_model(path: &Path) -> bool {
-    matches!(
-        extension(path).as_str(),
-        "obj" | "gltf" | "glb" | "stl" | "ply" | "fbx" | "dae" | "3ds" | "usdz"
-    )
+    format_of(path).is_some()
 }
 
 /// A model by itself.
@@ -24,13 +46,10 @@ pub fn scene(name: impl ToString, model: Model) -> Scene {
 }
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
-    let (model, warnings) = match extension(path).as_str() {
-        "obj" => obj::read(files, path),
-        "gltf" | "glb" => gltf::read(files, path),
-        "stl" => stl::read(files, path),
-        "ply" => ply::read(files, path),
-        _ => Err(refusal(path, "this kind of model cannot be read; expected OBJ, glTF, GLB, STL or PLY")),
-    }?;
+    let Some((_, Some(reader))) = format_of(path) else {
+        return Err(refusal(path, "this kind of model cannot be read; expected OBJ, glTF, GLB, STL or PLY"));
+    };
+    let (model, warnings) = reader(files, path)?;
     if model.parts.is_empty() {
         return Err(refusal(path, "there is nothing to draw: it has no faces, lines or points"));
     }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
 
-use super::save::Draft;
+use super::atomic_file::AtomicFile;
 use super::{Attempt, extension, palette};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
@@ -26,7 +26,7 @@ use crate::picture::Picture;
 /// # Ok::<(), rushlight::Error>(())
 /// ```
 pub struct Movie {
-    draft: Draft,
+    output: AtomicFile,
     is_gif: bool,
     frames: u64,
     fps: f64,
@@ -55,7 +55,7 @@ impl Movie {
         } else if !rates.contains(&fps) {
             format!("this format shows from {} to {} frames a second, not {fps}", rates.start(), rates.end())
         } else {
-            return Ok(Self { draft: Draft::new(path)?, is_gif, frames, fps, added: 0, started: None });
+            return Ok(Self { output: AtomicFile::new(path)?, is_gif, frames, fps, added: 0, started: None });
         };
         Err(Error::new(ErrorKind::Settings, Diagnostic::in_file(path.display(), problem)))
     }
@@ -75,7 +75,7 @@ impl Movie {
                 self.added
             )));
         }
-        self.write(picture, shape).map_err(|cause| self.draft.failure(cause))?;
+        self.write(picture, shape).map_err(|cause| self.output.failure(cause))?;
         self.added += 1;
         Ok(())
     }
@@ -95,8 +95,8 @@ impl Movie {
             }
             Ok(())
         };
-        end().map_err(|cause| self.draft.failure(cause))?;
-        self.draft.finish()
+        end().map_err(|cause| self.output.failure(cause))?;
+        self.output.finish()
     }
 
     fn write(&mut self, picture: &Picture, shape: (u32, u32, usize)) -> Attempt {
@@ -125,7 +125,7 @@ impl Movie {
     }
 
     fn start(&self, first: &Picture) -> Attempt<Encoder> {
-        let file = BufWriter::new(self.draft.file.try_clone()?);
+        let file = BufWriter::new(self.output.file.try_clone()?);
         if self.is_gif {
             let mut encoder =
                 gif::Encoder::new(file, first.width().try_into()?, first.height().try_into()?, &[])?;

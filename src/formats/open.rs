@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::files::{Confined, Disk, Files, Ledger, Memory};
+use super::files::{Confined, Disk, Files, Memory, RecordingFiles};
 use super::{Demo, model, rt};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::scene::Scene;
@@ -51,13 +51,13 @@ impl Scene {
 }
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
-    let ledger = Ledger::new(files);
+    let recording = RecordingFiles::new(files);
     let scene = if model::is_model(path) {
-        let (model, warnings) = model::read(&ledger, path)?;
+        let (model, warnings) = model::read(&recording, path)?;
         Scene { warnings, ..model::scene(path.display(), model) }
     } else {
-        rt::read(&ledger, path)?
+        rt::read(&recording, path)?
     };
-    let (files, digest) = ledger.close();
+    let (files, digest) = recording.close();
     Ok(Scene { files, digest, ..scene })
 }

@@ -10,7 +10,7 @@ use image::{ColorType, DynamicImage, ImageEncoder, ImageFormat};
 
 use super::files::{Disk, Files, Memory};
 use super::images::{decode, unreadable};
-use super::{Attempt, extension, label, npy, save};
+use super::{Attempt, atomic_file, extension, label, npy};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::picture::{Encoding, Picture};
 
@@ -94,7 +94,7 @@ impl Picture {
 
     /// Writes the picture in the format that the path's extension names. A failure leaves any old file whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        save::write_whole(path.as_ref(), &self.encode(PictureFormat::from_path(&path)?)?)
+        atomic_file::write_whole(path.as_ref(), &self.encode(PictureFormat::from_path(&path)?)?)
     }
 
     /// Encodes the picture as a file. A region can be only a PNG or an EXR.

@@ -1,13 +1,15 @@
 // Runs the viewer, off the page's thread.
 
-import load, { Session, demoDescriptions, demoNames } from "./wasm/rushlight.js";
+import load, { Session, demoDescriptions, demoNames, modelExtensions } from "./wasm/rushlight.js";
 
 /** @import { Problem, ToPage, ToWorker } from "./messages.js" */
 
-/** Of several files, the first that matches the earliest pattern is the one to open. */
-const MAIN_FILES = [/\.rt$/i, /^[^.]*$/, /\.(gltf|glb|obj|stl|ply)$/i, /\.txt$/i];
-
 await load();
+
+const MODEL_FILE = new RegExp(`\\.(${modelExtensions().join("|")})$`, "i");
+/** Of several files, the first that matches the earliest pattern is the one to open. */
+const MAIN_FILES = [/\.rt$/i, /^[^.]*$/, MODEL_FILE, /\.txt$/i];
+
 const session = new Session();
 /** @type {Extract<ToWorker, { kind: "resize" }> | undefined} */
 let size;

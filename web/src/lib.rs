@@ -23,6 +23,11 @@ pub fn demo_descriptions() -> Vec<String> {
     Demo::all().map(|demo| demo.description().into()).collect()
 }
 
+#[wasm_bindgen(js_name = modelExtensions)]
+pub fn model_extensions() -> Vec<String> {
+    rushlight::bindings::model_extensions().map(String::from).collect()
+}
+
 #[wasm_bindgen(getter_with_clone)]
 pub struct Problem {
     pub message: String,

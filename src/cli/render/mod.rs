@@ -1,67 +1,11 @@
 //! `rushlight render`.
 
+mod arguments;
 mod batch;
-mod inputs;
-mod outputs;
+mod command;
 mod sink;
 mod stats;
 mod task;
-mod views;
 
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
-
-use self::batch::Batch;
-use self::views::View;
-use super::flags::{self, Flags};
-use crate::error::Result;
-
-#[derive(clap::Args)]
-#[command(arg = flags::region())]
-pub struct Arguments {
-    /// Scene files, models, folders of them, or demo:NAME
-    #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
-    /// A .png, .jpg, .ppm, .bmp, .exr, .npy, .gif or .apng file, a folder, or - for standard output; {name}, {ext}, {view} and {frame} are filled in [default: {name}.png]
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
-    /// Leave out what has been written before
-    #[arg(long)]
-    skip_existing: bool,
-    /// Let the input use only files under this folder
-    #[arg(long, value_name = "DIR")]
-    root: Option<PathBuf>,
-    /// Show counts and times
-    #[arg(long)]
-    stats: bool,
-    /// Show only errors, and what --stats asks for
-    #[arg(short, long)]
-    quiet: bool,
-    /// Make warnings errors
-    #[arg(long)]
-    strict: bool,
-    #[command(flatten)]
-    flags: Flags,
-    /// Draw these frames, B included
-    #[arg(long, value_name = "A..B", value_parser = frames, conflicts_with = "frame", help_heading = "Motion")]
-    frames: Option<RangeInclusive<u64>>,
-    /// Write bare RGBA bytes to standard output, for ffmpeg
-    #[arg(long, help_heading = "Motion")]
-    raw: bool,
-    /// Draw each of these: front, back, left, right, top, bottom or AZIMUTH:ELEVATION
-    #[arg(long, value_name = "VIEW,...", value_delimiter = ',', value_parser = View::parse, allow_hyphen_values = true, conflicts_with_all = ["azimuth", "elevation"], help_heading = "Camera")]
-    views: Vec<View>,
-}
-
-pub fn run(arguments: &Arguments) -> Result<u8> {
-    Batch::new(arguments)?.run()
-}
-
-fn frames(text: &str) -> Result<RangeInclusive<u64>, String> {
-    let number = |text: &str| text.trim().parse::<u64>().ok();
-    match text.split_once("..").and_then(|(first, last)| number(first).zip(number(last))) {
-        Some((first, last)) if first <= last => Ok(first..=last),
-        Some(_) => Err("the first frame comes after the last".into()),
-        None => Err("expected the first and the last frame, such as 0..59".into()),
-    }
-}
+pub use arguments::Arguments;
+pub use command::run;

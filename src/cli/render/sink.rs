@@ -4,21 +4,21 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::outputs::Kind;
-use super::task::Task;
-use super::views::View;
+use super::batch::Batch;
+use crate::cli::batch::{BatchPlan, Input, OutputKind, View};
 use crate::cli::{interrupt, terminal};
-use crate::error::{Error, Result};
-use crate::formats::{self, Draft, Movie, PictureFormat};
+use crate::error::Result;
+use crate::formats::{self, AtomicFile, Movie, PictureFormat};
 use crate::picture::Picture;
 use crate::scene::Scene;
 
 pub struct Sink<'a> {
-    task: &'a Task<'a>,
+    batch: &'a Batch<'a>,
+    input: &'a Input,
     scene: &'a Scene,
     view: &'a View,
     fps: f64,
-    /// Whether the call draws just one picture. Its folder is then not made, since a missing one is more likely a slip.
+    /// Whether the call draws just one picture. Its folder is then not made, since a missing one is more likely a typo.
     is_alone: bool,
     movie: Option<Movie>,
     pictures: u64,
@@ -26,45 +26,46 @@ pub struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    /// It finds out now, and not after a long render, whether it can write.
+    /// Fails now, and not after a long render, if the file cannot be written.
     pub fn open(
-        task: &'a Task<'a>,
+        (batch, input): (&'a Batch<'a>, &'a Input),
         scene: &'a Scene,
         view: &'a View,
         (frames, fps): (RangeInclusive<u64>, f64),
         is_alone: bool,
     ) -> Result<Self> {
-        let mut sink = Self { task, scene, view, fps, is_alone, movie: None, pictures: 0, latest: None };
-        match task.batch.outputs.kind {
-            Kind::Pictures(_) => drop(Draft::new(&sink.prepared_path(*frames.start())?)?),
-            Kind::Movie => {
+        let mut sink =
+            Self { batch, input, scene, view, fps, is_alone, movie: None, pictures: 0, latest: None };
+        match batch.plan.outputs.kind {
+            OutputKind::Pictures(_) => drop(AtomicFile::new(&sink.prepared_path(*frames.start())?)?),
+            OutputKind::Movie => {
                 let path = sink.prepared_path(0)?;
                 sink.movie =
                     Some(Movie::create(&path, (frames.end() - frames.start()).saturating_add(1), fps)?);
                 sink.latest = Some(path);
             }
-            Kind::Stream | Kind::Raw => {}
+            OutputKind::Stream | OutputKind::Raw => {}
         }
         Ok(sink)
     }
 
     pub fn write(&mut self, frame: u64, picture: &Picture) -> Result<()> {
         self.pictures += 1;
-        match (self.task.batch.outputs.kind, &mut self.movie) {
+        match (self.batch.plan.outputs.kind, &mut self.movie) {
             (_, Some(movie)) => movie.add(picture),
-            (Kind::Pictures(format), _) => {
+            (OutputKind::Pictures(format), _) => {
                 let mut path = self.prepared_path(frame)?;
                 if picture.report().is_partial {
                     path = path
                         .with_extension("partial")
                         .with_added_extension(path.extension().unwrap_or_default());
                 }
-                let mut draft = Draft::new(self.latest.insert(path))?;
-                draft.write(&picture.encode(format)?)?;
-                self.counted(|| draft.finish())
+                let mut output = AtomicFile::new(self.latest.insert(path))?;
+                output.write(&picture.encode(format)?)?;
+                self.counted(|| output.finish())
             }
-            (Kind::Raw, _) => {
-                if self.pictures == 1 && !self.task.batch.arguments.quiet {
+            (OutputKind::Raw, _) => {
+                if self.pictures == 1 && !self.batch.arguments.quiet {
                     let (width, height, fps) = (picture.width(), picture.height(), self.fps);
                     terminal::say(format_args!(
                         "for ffmpeg: -f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i -"
@@ -86,20 +87,15 @@ impl<'a> Sink<'a> {
 
     fn counted(&self, finish: impl FnOnce() -> Result<()>) -> Result<()> {
         interrupt::shielded(finish)?;
-        self.task.batch.counts.written.fetch_add(1, Relaxed);
+        self.batch.counts.files_written.fetch_add(1, Relaxed);
         Ok(())
     }
 
     fn prepared_path(&self, frame: u64) -> Result<PathBuf> {
-        let path = self.task.batch.outputs.path(self.task.input, self.view, frame);
-        let real = path.canonicalize().ok();
-        let is_output = |file: &PathBuf| real.is_some() && file.canonicalize().ok() == real;
-        if let Some(number) = self.scene.files().iter().position(is_output) {
-            let what = if number == 0 { "the input" } else { "a file that the input uses" };
-            return Err(Error::settings(format!("{} is {what}; name another output", path.display())));
-        }
+        let path = self.batch.plan.outputs.path(self.input, self.view, frame);
+        BatchPlan::check_not_input(&path, self.scene)?;
         let was_named_as_folder =
-            self.task.batch.arguments.output.as_ref().is_some_and(|output| output.extension().is_none());
+            self.batch.arguments.output.as_ref().is_some_and(|output| output.extension().is_none());
         if !self.is_alone || was_named_as_folder {
             formats::make_folder(path.parent().unwrap_or(Path::new("")))?;
         }

@@ -14,7 +14,7 @@ pub struct Stats {
     drawing: Duration,
     pictures: u64,
     rays: u64,
-    /// Of the latest picture.
+    /// The latest picture's size and report.
     size: (u32, u32),
     report: Report,
 }

@@ -1,52 +1,8 @@
 //! `rushlight view`: a window around the viewer, which works on a thread of its own.
 
+mod command;
 mod events;
 mod window;
 mod worker;
 
-use std::path::PathBuf;
-
-use winit::event_loop::EventLoop;
-
-use self::window::Shell;
-use self::worker::Link;
-use super::flags::Flags;
-use super::{SUCCESS, interrupt, terminal};
-use crate::error::{Diagnostic, Error, ErrorKind, Result};
-use crate::settings::Device;
-use crate::viewer::{Event, Viewer};
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// A scene file, a model, or demo:NAME [default: the demos]
-    input: Option<PathBuf>,
-    #[command(flatten)]
-    flags: Flags,
-}
-
-pub fn run(arguments: &Arguments) -> Result<u8> {
-    let settings = arguments.flags.settings(Device::Auto)?;
-    let viewer = match &arguments.input {
-        Some(input) => Viewer::open(input, settings)?,
-        None => Viewer::demos(settings)?,
-    };
-    terminal::report("warning", viewer.scene().warnings());
-    let event_loop = EventLoop::with_user_event().build().map_err(|_| {
-        let input = arguments.input.clone().unwrap_or("demo:gallery".into());
-        failure(format!(
-            "there is no display to open a window on; `rushlight render {}` draws a picture without one",
-            input.display()
-        ))
-    })?;
-    let size = viewer.size();
-    let link = Link::start(viewer.saving_in(""), event_loop.create_proxy());
-    let sender = link.clone();
-    interrupt::divert(move || sender.send(Event::Closed, true));
-    let mut shell = Shell::new(link, size);
-    event_loop.run_app(&mut shell).map_err(|cause| failure(format!("the window failed: {cause}")))?;
-    shell.fault.map_or(Ok(SUCCESS), |cause| Err(failure(format!("the window failed: {cause}"))))
-}
-
-fn failure(message: String) -> Error {
-    Error::new(ErrorKind::Io, Diagnostic::new(message))
-}
+pub use command::{Arguments, run};

@@ -1,6 +1,5 @@
 //! The header of a PLY file.
 
-use super::body::{Encoding, Scalar};
 use crate::error::Result;
 use crate::formats::log::Log;
 use crate::formats::text::Word;
@@ -24,6 +23,57 @@ pub struct Property<'a> {
     pub scalar: Scalar,
     /// The type of its length, if it is a list.
     pub length: Option<Scalar>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    Ascii,
+    LittleEndian,
+    BigEndian,
+}
+
+#[derive(Clone, Copy)]
+pub enum Scalar {
+    /// With their sizes in bytes.
+    Signed(usize),
+    Unsigned(usize),
+    Float(usize),
+}
+
+impl Encoding {
+    pub fn named(word: Word<'_>) -> Option<Self> {
+        let all = [
+            ("ascii", Self::Ascii),
+            ("binary_little_endian", Self::LittleEndian),
+            ("binary_big_endian", Self::BigEndian),
+        ];
+        all.into_iter().find_map(|(name, encoding)| word.is(name).then_some(encoding))
+    }
+}
+
+impl Scalar {
+    pub fn named(word: Word<'_>) -> Option<Self> {
+        Some(match &word.bytes.to_ascii_lowercase()[..] {
+            b"char" | b"int8" => Self::Signed(1),
+            b"uchar" | b"uint8" => Self::Unsigned(1),
+            b"short" | b"int16" => Self::Signed(2),
+            b"ushort" | b"uint16" => Self::Unsigned(2),
+            b"int" | b"int32" => Self::Signed(4),
+            b"uint" | b"uint32" => Self::Unsigned(4),
+            b"float" | b"float32" => Self::Float(4),
+            b"double" | b"float64" => Self::Float(8),
+            _ => return None,
+        })
+    }
+
+    /// The value that stands for a full colour.
+    pub fn white(self) -> f64 {
+        match self {
+            Self::Float(_) => 1.0,
+            Self::Unsigned(2) => 65_535.0,
+            _ => 255.0,
+        }
+    }
 }
 
 impl<'a> Header<'a> {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 
-/// A file that has no name until it is whole, so that a failure or a kill leaves neither it nor a damaged old one.
-pub struct Draft {
+/// A file that has no name until it is whole, so that a failure or a kill leaves no partial file and keeps any old one.
+pub struct AtomicFile {
     pub file: File,
     /// As the user gave it.
     path: PathBuf,
@@ -15,7 +15,7 @@ pub struct Draft {
     target: PathBuf,
 }
 
-impl Draft {
+impl AtomicFile {
     pub fn new(path: &Path) -> Result<Self> {
         let target = path.canonicalize().unwrap_or_else(|_| path.to_path_buf());
         let file = if !folder_of(&target).is_dir() {
@@ -46,7 +46,7 @@ impl Draft {
             }
             Ok::<_, io::Error>(beside.persist(&self.target)?)
         };
-        // A link never replaces a file.
+        // Linking fails if the target exists. The file then gets a temporary name, and is renamed over it.
         self.link(&self.target).or_else(|_| replace()).map_err(|cause| self.failure(cause))
     }
 
@@ -70,9 +70,9 @@ impl Draft {
 }
 
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut draft = Draft::new(path)?;
-    draft.write(bytes)?;
-    draft.finish()
+    let mut output = AtomicFile::new(path)?;
+    output.write(bytes)?;
+    output.finish()
 }
 
 pub fn make_folder(path: &Path) -> Result<()> {

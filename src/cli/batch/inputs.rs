@@ -6,23 +6,32 @@ use walkdir::WalkDir;
 
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::formats;
+use crate::scene::Scene;
 
+/// A scene file, a model or a demo to draw.
+#[derive(Clone, Debug)]
 pub struct Input {
+    /// A file, or `demo:NAME`. It is empty for a scene in memory.
     pub path: PathBuf,
-    /// For `{name}`. In a folder, it includes the way down from that folder.
+    /// For `{name}`. For a file found in a folder, it is relative to that folder.
     pub name: PathBuf,
 }
 
-pub fn find(given: &[PathBuf]) -> Result<Vec<Input>> {
-    let mut inputs = Vec::new();
-    for path in given {
-        let demo = path.to_str().and_then(|path| path.strip_prefix("demo:"));
-        match demo.map_or(path.as_path(), Path::new).file_stem() {
-            _ if path.is_dir() => inputs.extend(in_folder(path)?),
-            name => inputs.push(Input { path: path.clone(), name: name.unwrap_or_default().into() }),
+impl Input {
+    /// The models and scenes under a folder, or else the path itself.
+    pub fn find(path: &Path) -> Result<Vec<Self>> {
+        if path.is_dir() {
+            return in_folder(path);
         }
+        let demo = path.to_str().and_then(|path| path.strip_prefix("demo:"));
+        let name = demo.map_or(path, Path::new).file_stem().unwrap_or_default();
+        Ok(vec![Self { path: path.into(), name: name.into() }])
     }
-    Ok(inputs)
+}
+
+/// With a root, the scene can use only the files under that folder.
+pub fn open_scene(path: &Path, root: Option<&Path>) -> Result<Scene> {
+    root.map_or_else(|| Scene::open(path), |root| Scene::open_within(path, root))
 }
 
 fn in_folder(folder: &Path) -> Result<Vec<Input>> {
@@ -34,7 +43,7 @@ fn in_folder(folder: &Path) -> Result<Vec<Input>> {
     }
     files.retain(|path| !path.is_dir());
     let is_known = |path: &PathBuf| formats::is_model(path) || formats::extension(path) == "rt";
-    // RT's scenes have no extension, but beside other models neither have LICENSE and Makefile.
+    // RT's scenes have no extension. Beside known models, such files are more likely a LICENSE or a Makefile.
     match files.iter().any(is_known) {
         true => files.retain(is_known),
         false => files.retain(|path| path.extension().is_none()),

@@ -11,21 +11,22 @@ const NAMED: [(&str, [f64; 2]); 6] = [
     ("bottom", [0.0, -90.0]),
 ];
 
-/// The default is the view that the other flags give.
-#[derive(Clone, Default)]
+/// A side to look from. The default is the view that the other flags give.
+#[derive(Clone, Debug, Default)]
 pub struct View {
     /// For `{view}`.
-    pub name: String,
+    pub(crate) name: String,
     /// The azimuth and the elevation.
     angles: Option<[f64; 2]>,
 }
 
 impl View {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let text = text.split_whitespace().collect::<String>().to_lowercase();
         let named = NAMED.iter().find(|(name, _)| *name == text).map(|&(_, angles)| angles);
         let given = || {
-            text.split_once(':').and_then(|(around, above)| Some([around.parse().ok()?, above.parse().ok()?]))
+            text.split_once(':')
+                .and_then(|(azimuth, elevation)| Some([azimuth.parse().ok()?, elevation.parse().ok()?]))
         };
         let angles = named
             .or_else(given)
@@ -33,9 +34,9 @@ impl View {
         Ok(Self { name: text.replace(':', "_"), angles: Some(angles) })
     }
 
-    pub fn applied_to(&self, settings: &Settings) -> Settings {
-        self.angles
-            .iter()
-            .fold(settings.clone(), |settings, &[around, above]| settings.azimuth(around).elevation(above))
+    pub(crate) fn applied_to(&self, settings: &Settings) -> Settings {
+        self.angles.iter().fold(settings.clone(), |settings, &[azimuth, elevation]| {
+            settings.azimuth(azimuth).elevation(elevation)
+        })
     }
 }

@@ -5,16 +5,14 @@ use std::path::{Path, PathBuf};
 
 use bstr::{ByteSlice, ByteVec};
 
-use super::Arguments;
-use super::inputs::Input;
+use super::inputs::{Input, open_scene};
 use super::views::View;
-use crate::cli;
 use crate::error::{Error, Result};
 use crate::formats::{self, Movie, PictureFormat};
 use crate::settings::Settings;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum OutputKind {
     Pictures(PictureFormat),
     Movie,
     /// One PNG after another on standard output.
@@ -24,26 +22,25 @@ pub enum Kind {
 }
 
 pub struct Outputs {
-    pub kind: Kind,
+    pub kind: OutputKind,
     pattern: Vec<u8>,
 }
 
 impl Outputs {
-    pub fn new(arguments: &Arguments, settings: &Settings, has_frames: bool) -> Result<Self> {
-        let view = if arguments.views.is_empty() { "" } else { "-{view}" };
-        let usual = format!("{{name}}{view}{}.png", if has_frames { "-{frame}" } else { "" });
+    /// `output` is a file's name, a folder or `-`. A folder gets `default_name`, and so does no output at all.
+    pub fn new(output: Option<&Path>, default_name: &str, is_raw: bool) -> Result<Self> {
         let ends_in_slash = |path: &Path| path.to_string_lossy().ends_with(std::path::is_separator);
-        let pattern = match &arguments.output {
+        let pattern = match output {
             Some(folder) if folder.is_dir() && folder.extension().is_none() || ends_in_slash(folder) => {
-                folder.join(usual)
+                folder.join(default_name)
             }
-            Some(file) => file.clone(),
-            None if arguments.raw => "-".into(),
-            None => usual.into(),
+            Some(file) => file.into(),
+            None if is_raw => "-".into(),
+            None => default_name.into(),
         };
-        let kind = match (pattern == Path::new("-"), arguments.raw) {
-            (true, true) => Kind::Raw,
-            (true, false) => Kind::Stream,
+        let kind = match (pattern == Path::new("-"), is_raw) {
+            (true, true) => OutputKind::Raw,
+            (true, false) => OutputKind::Stream,
             (false, true) => {
                 return Err(Error::settings("--raw writes to standard output, so it takes no file"));
             }
@@ -53,27 +50,31 @@ impl Outputs {
                     pattern.display()
                 )));
             }
-            _ if Movie::is_named(&pattern) => Kind::Movie,
-            _ => Kind::Pictures(PictureFormat::from_path(&pattern)?),
+            _ if Movie::is_named(&pattern) => OutputKind::Movie,
+            _ => OutputKind::Pictures(PictureFormat::from_path(&pattern)?),
         };
         let outputs = Self { kind, pattern: Vec::from_path_lossy(&pattern).into() };
-        outputs.check_fields()?;
-        match kind {
-            Kind::Pictures(_) if has_frames && !outputs.is_numbered() => Err(Error::settings(format!(
-                "every frame would be written to {}; put {{frame}} in the name, or end it in .gif or .apng",
-                pattern.display()
-            ))),
-            Kind::Pictures(format) => {
-                format.check(settings.transparent, settings.region.is_some()).map(|()| outputs)
+        outputs.check_fields().map(|()| outputs)
+    }
+
+    /// An error if the files cannot hold these pictures.
+    pub fn check_capacity(&self, settings: &Settings, has_several_frames: bool) -> Result<()> {
+        match self.kind {
+            OutputKind::Pictures(_) if has_several_frames && !self.is_numbered() => {
+                Err(Error::settings(format!(
+                    "every frame would be written to {}; put {{frame}} in the name, or end it in .gif or .apng",
+                    self.pattern.as_bstr()
+                )))
             }
-            Kind::Movie if outputs.is_numbered() => {
+            OutputKind::Pictures(format) => format.check(settings.transparent, settings.region.is_some()),
+            OutputKind::Movie if self.is_numbered() => {
                 Err(Error::settings("a movie holds all its frames, so its name takes no {frame}"))
             }
-            _ => Ok(outputs),
+            _ => Ok(()),
         }
     }
 
-    /// A word in braces that is nearly a field is more likely a slip than part of a name.
+    /// A word in braces that is nearly a field is more likely a typo than part of a name.
     fn check_fields(&self) -> Result<()> {
         const FIELDS: [&str; 4] = ["name", "ext", "view", "frame"];
         let words = self
@@ -81,9 +82,9 @@ impl Outputs {
             .split_str("{")
             .skip(1)
             .filter_map(|rest| Some(rest.split_once_str("}")?.0.to_str_lossy()));
-        let mut slips = words
+        let mut typos = words
             .filter_map(|word| Some((formats::nearest(&word, FIELDS).filter(|&field| field != word)?, word)));
-        slips.next().map_or(Ok(()), |(field, word)| {
+        typos.next().map_or(Ok(()), |(field, word)| {
             Err(Error::settings(format!("the output has no field {{{word}}}; did you mean {{{field}}}?")))
         })
     }
@@ -97,12 +98,12 @@ impl Outputs {
     }
 
     pub fn is_standard_output(&self) -> bool {
-        matches!(self.kind, Kind::Stream | Kind::Raw)
+        matches!(self.kind, OutputKind::Stream | OutputKind::Raw)
     }
 
     /// Whether it asks for motion, even if no flag names any frames.
     pub fn wants_motion(&self) -> bool {
-        matches!(self.kind, Kind::Movie | Kind::Raw) || self.is_numbered()
+        matches!(self.kind, OutputKind::Movie | OutputKind::Raw) || self.is_numbered()
     }
 
     pub fn path(&self, input: &Input, view: &View, frame: u64) -> PathBuf {
@@ -117,7 +118,7 @@ impl Outputs {
 
     /// An error if one input's picture would replace a file that another uses.
     ///
-    /// Only reading an input tells what it uses, so that is done just for those with an old output in their folder.
+    /// Only reading an input tells what it uses, so just the inputs with an existing output under their folder are read.
     pub fn check_unused(
         &self,
         inputs: &[Input],
@@ -136,7 +137,7 @@ impl Outputs {
                 .is_ok_and(|path| path.parent().is_some_and(|folder| folders.contains(folder)))
         };
         for input in inputs.iter().filter(is_near) {
-            let Ok(scene) = cli::open(&input.path, root) else { continue };
+            let Ok(scene) = open_scene(&input.path, root) else { continue };
             if let Some(file) =
                 scene.files().iter().find(|file| file.canonicalize().is_ok_and(|file| old.contains(&file)))
             {
@@ -177,4 +178,10 @@ impl Outputs {
         }
         Ok(())
     }
+}
+
+/// Writes a file whole or not at all, making its folder if that is missing.
+pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
+    formats::make_folder(path.parent().unwrap_or(Path::new("")))?;
+    formats::write_whole(path, bytes)
 }

@@ -1,0 +1,11 @@
+//! Planning a batch: which files it reads and which it writes. `rushlight render` and the farm both use it.
+
+mod inputs;
+mod outputs;
+mod plan;
+mod views;
+
+pub use inputs::{Input, open_scene};
+pub use outputs::{OutputKind, write_output};
+pub use plan::{BatchPlan, BatchRequest};
+pub use views::View;

@@ -1,0 +1,87 @@
+//! Checking a whole batch before anything is drawn.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use super::inputs::Input;
+use super::outputs::{OutputKind, Outputs};
+use super::views::View;
+use crate::error::{Error, Result};
+use crate::scene::Scene;
+use crate::settings::Settings;
+
+/// What a caller asks for, in the terms of `rushlight render`.
+#[derive(Debug, Default)]
+pub struct BatchRequest {
+    /// What to draw.
+    pub inputs: Vec<Input>,
+    /// A name with fields such as `{name}`, a folder, or `-` for standard output.
+    pub output: Option<PathBuf>,
+    /// Whether bare RGBA bytes go to standard output.
+    pub raw: bool,
+    /// The sides to draw each input from. With none, it is drawn from the settings' camera.
+    pub views: Vec<View>,
+    /// The first and last frames to draw.
+    pub frames: Option<RangeInclusive<u64>>,
+    /// Whether a default name has the frame's number even if there is only one frame.
+    pub numbers_lone_frame: bool,
+    /// Whether files that exist are kept.
+    pub skip_existing: bool,
+    /// The folder that the inputs may use files from.
+    pub root: Option<PathBuf>,
+}
+
+/// A batch in which no two pictures have the same file, and none replaces a file that another input uses.
+pub struct BatchPlan {
+    pub(crate) settings: Settings,
+    pub(crate) inputs: Vec<Input>,
+    /// At least one.
+    pub(crate) views: Vec<View>,
+    /// The frames that were asked for, or all those of a turntable.
+    pub frames: Option<RangeInclusive<u64>>,
+    pub(crate) outputs: Outputs,
+}
+
+impl BatchPlan {
+    /// Checks a request.
+    pub fn new(request: BatchRequest, settings: Settings) -> Result<Self> {
+        let BatchRequest { inputs, views, root, .. } = request;
+        let whole_turn = settings.turntable.filter(|_| settings.frame.is_none());
+        let frames = request.frames.or(whole_turn.map(|frames| 0..=u64::from(frames.saturating_sub(1))));
+        let has_several_frames = frames.as_ref().is_some_and(|frames| frames.start() != frames.end());
+        let is_numbered = has_several_frames || frames.is_some() && request.numbers_lone_frame;
+        let default_name = format!(
+            "{{name}}{}{}.png",
+            if views.is_empty() { "" } else { "-{view}" },
+            if is_numbered { "-{frame}" } else { "" }
+        );
+        let outputs = Outputs::new(request.output.as_deref(), &default_name, request.raw)?;
+        outputs.check_capacity(&settings, has_several_frames)?;
+        let views = if views.is_empty() { vec![View::default()] } else { views };
+        let first = frames.as_ref().map_or(settings.frame.unwrap_or(0), |frames| *frames.start());
+        outputs.check_distinct(&inputs, &views, first)?;
+        if inputs.len() > 1 && !request.skip_existing {
+            outputs.check_unused(&inputs, &views, first, root.as_deref())?;
+        }
+        Ok(Self { settings, inputs, views, frames, outputs })
+    }
+
+    /// Whether each picture gets a file of its own, and goes to neither a movie nor standard output.
+    pub fn writes_pictures(&self) -> bool {
+        matches!(self.outputs.kind, OutputKind::Pictures(_))
+    }
+
+    /// The file for a frame of an input, in the first view. Without a frame, it is that of the settings.
+    pub fn path(&self, input: &Input, frame: Option<u64>) -> PathBuf {
+        self.outputs.path(input, &self.views[0], frame.or(self.settings.frame).unwrap_or(0))
+    }
+
+    /// An error if writing this file would replace one that the scene was read from.
+    pub fn check_not_input(path: &Path, scene: &Scene) -> Result<()> {
+        let real = path.canonicalize().ok();
+        let is_output = |file: &PathBuf| real.is_some() && file.canonicalize().ok() == real;
+        let Some(index) = scene.files().iter().position(is_output) else { return Ok(()) };
+        let what = if index == 0 { "the input" } else { "a file that the input uses" };
+        Err(Error::settings(format!("{} is {what}; name another output", path.display())))
+    }
+}
