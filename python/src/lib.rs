@@ -1,10 +1,13 @@
 //! `rushlight._native`: the Rust API under Python's names. What users call is in `source/rushlight`.
 
+mod batch;
 mod calls;
 mod picture;
 mod rays;
 mod render;
 mod scene;
+mod settings;
+mod sightlines;
 mod stage;
 
 use pyo3::prelude::*;
@@ -17,11 +20,14 @@ mod _native {
 
     #[pymodule_export]
     use super::{
+        batch::{BatchPlan, check_not_input, find_inputs, write_output},
         picture::{Movie, Picture},
         rays::RayCaster,
-        render::{Environment, Renderer, Settings},
+        render::Renderer,
         scene::Scene,
-        stage::{Image, Sightlines},
+        settings::{Environment, Settings, parse_flags},
+        sightlines::Sightlines,
+        stage::Image,
     };
 
     #[pyfunction]

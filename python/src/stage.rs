@@ -1,15 +1,13 @@
-//! 2D stages, read from the dataclasses of `rushlight.stage`, and lines of sight on them.
+//! 2D stages, read from the dataclasses of `rushlight.stage`.
 
 use std::path::PathBuf;
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
-use rushlight::stage::{self, Obstacle};
+use rushlight::stage;
 
-use crate::calls::{SettingsError, raised, rows};
-use crate::scene::Scene;
+use crate::calls::{SettingsError, raised};
 
-type Point = [f64; 2];
+pub type Point = [f64; 2];
 type Colour = [f32; 3];
 
 #[pyclass(frozen, module = "rushlight._native")]
@@ -42,16 +40,16 @@ pub struct Stage {
 }
 
 #[derive(FromPyObject)]
-struct Held {
+struct PythonImage {
     #[pyo3(attribute("_native"))]
     image: Py<Image>,
 }
 
 #[derive(FromPyObject)]
 struct Sprite {
-    image: Held,
+    image: PythonImage,
     position: Point,
-    normal_map: Option<Held>,
+    normal_map: Option<PythonImage>,
     green_down: bool,
     size: Option<Point>,
     repeat: bool,
@@ -143,58 +141,5 @@ impl Stage {
                 .push(with!(start, own: height, colour, intensity, radius, falloff, size, direction, angle));
         }
         made
-    }
-}
-
-#[pyclass(frozen, module = "rushlight._native")]
-pub struct Sightlines(stage::Sightlines);
-
-#[derive(IntoPyObject)]
-struct Hit {
-    point: (f64, f64),
-    distance: f64,
-    normal: (f64, f64),
-    occluder: Option<usize>,
-    sprite: Option<usize>,
-}
-
-#[pymethods]
-impl Sightlines {
-    #[new]
-    fn new(py: Python<'_>, scene: &Scene) -> PyResult<Self> {
-        let stage = scene.0.stage().ok_or_else(|| SettingsError::new_err("the scene is not a 2D stage"))?;
-        py.detach(|| stage::Sightlines::new(stage)).map(Self).map_err(raised)
-    }
-
-    /// Each row is a viewer and a target.
-    fn can_see<'py>(
-        &self,
-        py: Python<'py>,
-        pairs: PyReadonlyArrayDyn<'py, f64>,
-    ) -> PyResult<Bound<'py, PyArray1<bool>>> {
-        let (pairs, answer) = (rows(&pairs)?, |[x, y, u, v]: [f64; 4]| self.0.can_see([x, y], [u, v]));
-        Ok(py.detach(|| pairs.into_iter().map(answer).collect::<Vec<_>>()).into_pyarray(py))
-    }
-
-    fn light_at<'py>(
-        &self,
-        py: Python<'py>,
-        points: PyReadonlyArrayDyn<'py, f64>,
-    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let points = rows(&points)?;
-        Ok(py
-            .detach(|| points.into_iter().flat_map(|point| self.0.light_at(point)).collect::<Vec<_>>())
-            .into_pyarray(py))
-    }
-
-    fn region<'py>(&self, py: Python<'py>, viewer: Point) -> Bound<'py, PyArray1<f64>> {
-        py.detach(|| self.0.region(viewer)).into_flattened().into_pyarray(py)
-    }
-
-    fn first_hit(&self, origin: Point, direction: Point) -> Option<Hit> {
-        let stage::Hit { point, distance, normal, obstacle, .. } = self.0.first_hit(origin, direction)?;
-        let occluder = if let Obstacle::Occluder(number) = obstacle { Some(number) } else { None };
-        let sprite = if let Obstacle::Sprite(number) = obstacle { Some(number) } else { None };
-        Some(Hit { point: point.into(), distance, normal: normal.into(), occluder, sprite })
     }
 }

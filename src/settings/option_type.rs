@@ -84,7 +84,8 @@ impl OptionType for String {
         match value {
             OptionValue::Text(name) => Ok(name.clone()),
             OptionValue::Integer(index) => Ok(index.to_string()),
-            _ => Err("expected a name or a whole number".into()),
+            OptionValue::Float(number) => Ok(format!("{number:?}")),
+            _ => Err("expected a name or a number".into()),
         }
     }
 

@@ -1,10 +1,10 @@
-"""The options of a render. They become the command line's flags, so that both mean the same."""
+"""The options of a render. The library's table of options checks their values, as it does for flags."""
 
 import difflib
 import os
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self, TypedDict
+from typing import Any, Literal, Self, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,7 +33,7 @@ class Environment:
 
 
 class Options(TypedDict, total=False):
-    """The flags of `rushlight render`. One that is left out, or None, comes from the scene's file."""
+    """Named like flags of `rushlight render`. One that is left out, or None, comes from the scene's file."""
 
     engine: Literal["raster", "whitted", "path"]
     size: tuple[int, int]
@@ -77,25 +77,42 @@ class Options(TypedDict, total=False):
     simd: str
 
 
-class Request(NamedTuple):
-    """Options in a form that can go to another machine."""
+# Options as plain values that can go to another machine: see `plain_values`.
+Values = dict[str, Any]
 
-    flags: tuple[str, ...]
-    environment: Environment | None
 
-    @classmethod
-    def of(cls, options: Options) -> Self:
-        given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-        environment = None
-        if given.get("environment", "none") not in ("studio", "none"):
-            environment = _environment(given.pop("environment"))
-        return cls(tuple(flag for name, value in given.items() for flag in _flags(name, value)), environment)
+def plain_values(options: Options) -> Values:
+    """Turns each option that is given into a bool, a number, a string, a flat list or an Environment."""
+    return {name: _plain(name, value) for name, value in options.items() if value is not None}
 
-    def with_flags(self, *flags: str) -> Self:
-        return self._replace(flags=self.flags + flags)
 
-    def settings(self) -> _native.Settings:
-        return _native.Settings(self.flags, self.environment._native if self.environment else None)
+def native_settings(values: Values) -> _native.Settings:
+    return _native.Settings(
+        {name: value._native if isinstance(value, Environment) else value for name, value in values.items()}
+    )
+
+
+def _plain(name: str, value: Any) -> Any:
+    known = Options.__annotations__
+    if name not in known:
+        hint = "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, known, n=1))
+        raise TypeError(f"there is no option {name!r}{hint}")
+    if known[name] is bool:
+        if value not in (True, False):
+            raise TypeError(f"{name} must be True or False, not {value!r}")
+        return bool(value)
+    if name == "environment":
+        return value if value in ("studio", "none") else _environment(value)
+    if isinstance(value, str):
+        return value
+    array = colour_bytes(value, name) if name in ("background", "colour") else np.asarray(value)
+    if name == "intrinsics" and array.shape == (3, 3):
+        if array[0, 1] or array[2, 0] or array[2, 1]:
+            raise SettingsError("intrinsics must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]")
+        array = array[[0, 1, 0, 1], [0, 1, 2, 2]]
+    # Other kinds of number, such as Decimal, are read from their text.
+    items = [item if isinstance(item, int | float) else str(item) for item in array.ravel().tolist()]
+    return items[0] if len(items) == 1 else items
 
 
 def _environment(given: StrPath | Environment) -> Environment:
@@ -107,30 +124,3 @@ def _environment(given: StrPath | Environment) -> Environment:
 @lru_cache(maxsize=1)
 def _opened(path: str, _changed: int) -> Environment:
     return Environment.open(path)
-
-
-def _flags(name: str, value: Any) -> list[str]:
-    known = Options.__annotations__
-    if name not in known:
-        hint = "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, known, n=1))
-        raise TypeError(f"there is no option {name!r}{hint}")
-    if known[name] is not bool:
-        return [f"--{name.rstrip('_')}={_text(name, value)}"]
-    if value not in (True, False):
-        raise TypeError(f"{name} must be True or False, not {value!r}")
-    if name in ("cull", "shadows"):
-        return [f"--{name}={'on' if value else 'off'}"]
-    return [f"--{name}"] if value else []
-
-
-def _text(name: str, value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if name in ("background", "colour"):
-        return colour_bytes(value, name).tobytes().hex()
-    numbers = np.asarray(value)
-    if name == "intrinsics" and numbers.shape == (3, 3):
-        if numbers[0, 1] or numbers[2, 0] or numbers[2, 1]:
-            raise SettingsError("intrinsics must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]")
-        numbers = numbers[[0, 1, 0, 1], [0, 1, 2, 2]]
-    return ("x" if name == "size" else ",").join(map(str, numbers.ravel().tolist()))

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 from . import _native
 from ._errors import warn
-from ._options import Options, Request
+from ._options import Options, native_settings, plain_values
 from ._picture import Picture
 from ._scene import as_scene
 
@@ -18,7 +18,7 @@ class Renderer:
 
     def render(self, scene: object, **options: Unpack[Options]) -> Picture:
         """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object."""
-        settings = Request.of(options).settings()
+        settings = native_settings(plain_values(options))
         picture = self._native.render(as_scene(scene)._native, settings)
         warn(picture.warnings())
         return Picture(picture, is_data=str(options.get("pass_")).lower() in ("depth", "normal"))

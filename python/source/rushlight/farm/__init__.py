@@ -8,10 +8,10 @@ from typing import Unpack
 from distributed import Client
 
 from .._errors import warn
-from .._options import Options, Request, StrPath
+from .._options import Options, StrPath, plain_values
 from .._scene import Scene
-from . import _dispatch, _order
-from ._dispatch import Summary
+from ._dispatch import Summary, run_job
+from ._job import Job
 
 __all__ = ["Summary", "render"]
 
@@ -32,22 +32,19 @@ def render(
     Without a scheduler it starts a cluster on this machine. `split` cuts each picture into regions of that
     width and height. An input that fails is a warning and is listed in the summary, and the others go on.
     """
-    if frames is None:
-        frames = _order.turntable_frames(options)
-    elif isinstance(frames, int):
+    if isinstance(frames, int):
         frames = range(frames)
-    elif not isinstance(frames, range):
+    elif frames is not None and not isinstance(frames, range):
         frames = list(dict.fromkeys(map(operator.index, frames)))
-    order = _order.Order(
-        inputs=_order.find([inputs] if isinstance(inputs, str | os.PathLike | Scene) else inputs),
-        output=_order.pattern(os.fspath(output), has_frames=frames is not None),
+    job = Job(
+        [inputs] if isinstance(inputs, str | os.PathLike | Scene) else inputs,
+        os.fspath(output),
+        plain_values(options),
         frames=frames,
-        frame=options.get("frame"),
         size=options.get("size"),
         split=split,
         skip_existing=skip_existing,
-        request=Request.of(options),
     )
-    summary = _dispatch.carry_out(order, scheduler, progress)
+    summary = run_job(job, scheduler, progress)
     warn(f"{name} failed: {cause}" for name, cause in summary.failed.items())
     return summary

@@ -6,9 +6,11 @@ import time
 import warnings
 from collections.abc import Sequence
 
+from .. import _native
 from .._errors import Error, SettingsError
-from .._options import Options, Request
-from . import _dispatch, _order
+from .._options import Options, plain_values
+from ._dispatch import run_job
+from ._job import Job
 
 
 def size(text: str) -> tuple[int, int]:
@@ -39,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--split", type=size, metavar="WxH", help="cut each picture into regions of this size")
     add("--skip-existing", action="store_true", help="leave out what has been written before")
     add("-q", "--quiet", action="store_true", help="show only errors")
-    # The farm has to know these four, and hands the other flags on unread.
+    # These four may come before the inputs. The flags that are not listed here go to the library's parser.
     add("--size", type=size, help=argparse.SUPPRESS)
     add("--frame", type=int, help=argparse.SUPPRESS)
     add("--turntable", type=int, help=argparse.SUPPRESS)
@@ -47,18 +49,16 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _ordered(call: argparse.Namespace, flags: list[str]) -> _order.Order:
+def _job(call: argparse.Namespace, flags: list[str]) -> Job:
     known = Options(size=call.size, frame=call.frame, turntable=call.turntable, environment=call.environment)
-    numbers = call.frames or _order.turntable_frames(known)
-    return _order.Order(
-        inputs=_order.find(call.inputs),
-        output=_order.pattern(call.output or "./", has_frames=numbers is not None),
-        frames=numbers,
-        frame=call.frame,
+    return Job(
+        call.inputs,
+        call.output or "./",
+        plain_values(known) | _native.parse_flags(flags),
+        frames=call.frames,
         size=call.size,
         split=call.split,
         skip_existing=call.skip_existing,
-        request=Request.of(known).with_flags(*flags),
     )
 
 
@@ -66,7 +66,7 @@ def run(arguments: Sequence[str]) -> int:
     (call, flags), started = _parser().parse_known_args(arguments), time.monotonic()
     warnings.formatwarning = lambda message, *_, **__: "" if call.quiet else f"warning: {message}\n"
     try:
-        summary = _dispatch.carry_out(_ordered(call, flags), call.scheduler, not call.quiet)
+        summary = run_job(_job(call, flags), call.scheduler, not call.quiet)
     except KeyboardInterrupt:
         print("interrupted; --skip-existing resumes", file=sys.stderr)
         return 130

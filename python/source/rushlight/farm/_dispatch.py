@@ -1,4 +1,4 @@
-"""Handing an order's pieces to Dask, and writing what comes back. Scheduling and retries are Dask's."""
+"""Handing a job's pieces to Dask, and writing what comes back. Scheduling and retries are Dask's."""
 
 import contextlib
 import pickle
@@ -17,10 +17,10 @@ from tqdm.auto import tqdm
 
 from .. import _native
 from .._errors import Error, SettingsError, warn
-from .._options import Request
+from .._options import Values, native_settings
 from .._render import OWN
 from .._scene import Scene, as_scene
-from ._order import Input, Order, Piece
+from ._job import Input, Job, Piece
 
 # Tasks waiting for each of the cluster's threads. A bound keeps memory flat however large the job.
 BACKLOG = 4
@@ -43,13 +43,13 @@ class _Picture:
     pieces_due: int
 
 
-def carry_out(order: Order, scheduler: str | Client | None, shows_progress: bool) -> Summary:
-    total = len(order.inputs) * order.pictures_of_each
+def run_job(job: Job, scheduler: str | Client | None, shows_progress: bool) -> Summary:
+    total = len(job.inputs) * job.pictures_per_input
     with (
         _connected(scheduler) as client,
         tqdm(total=total, disable=None if shows_progress else True, unit_scale=True, unit=" pictures") as bar,
     ):
-        return _Run(order, client, bar).finish()
+        return _Run(job, client, bar).finish()
 
 
 @contextlib.contextmanager
@@ -81,36 +81,36 @@ def _connected(scheduler: str | Client | None) -> Iterator[Client]:
         )
 
 
-def _draw(parcel: tuple[Scene, Request], flags: list[str], name: str) -> tuple[bytes, list[str]]:
-    """Runs on a worker, which has a task for each of its threads."""
-    scene, request = parcel
-    settings = request._replace(flags=("--threads=1", *request.flags, *flags)).settings()
+def _draw(payload: tuple[Scene, Values], piece_options: Values, name: str) -> tuple[bytes, list[str]]:
+    """Runs on a worker. That has a task for each of its threads, so a task uses one by default."""
+    scene, options = payload
+    settings = native_settings({"threads": 1} | options | piece_options)
     picture = OWN.renderer._native.render(scene._native, settings)
     return picture.encode(name), picture.warnings()
 
 
 class _Run:
-    def __init__(self, order: Order, client: Client, bar: "tqdm[Never]") -> None:
-        self.order, self.client, self.bar = order, client, bar
+    def __init__(self, job: Job, client: Client, bar: "tqdm[Never]") -> None:
+        self.job, self.client, self.bar = job, client, bar
         self.summary = Summary()
-        self.under_way: dict[Future[tuple[bytes, list[str]]], tuple[_Picture, Piece]] = {}
+        self.in_flight: dict[Future[tuple[bytes, list[str]]], tuple[_Picture, Piece]] = {}
 
     def finish(self) -> Summary:
-        tasks = (task for of in self.order.inputs for task in self.tasks(of))
+        tasks = (task for of in self.job.inputs for task in self.tasks(of))
         if not self.client.nthreads():
             warn(["the cluster has no workers yet, so the job waits for one"])
         completed = as_completed(loop=self.client.loop)
         while True:
             threads = max(sum(self.client.nthreads().values()), 1)
-            completed.update(list(islice(tasks, max(BACKLOG * threads - len(self.under_way), 0))))
-            if not self.under_way:
+            completed.update(list(islice(tasks, max(BACKLOG * threads - len(self.in_flight), 0))))
+            if not self.in_flight:
                 return self.summary
             for task in completed.next_batch():
-                picture, piece = self.under_way.pop(task)
+                picture, piece = self.in_flight.pop(task)
                 with self.failing(picture.of):
-                    content, doubts = task.result()
-                    warn(doubts)
-                    _write_whole(piece.path, content)
+                    content, messages = task.result()
+                    warn(messages)
+                    _native.write_output(piece.path, content)
                     picture.pieces_due -= 1
                     self.bar.update(1 / max(len(picture.regions), 1))
                     self.complete(picture)
@@ -119,35 +119,34 @@ class _Run:
         """Submits each piece as it is asked for. The scene is read, and sent once, only if one is due."""
         sent = None
         with self.failing(of):
-            for whole in self.order.pictures(of):
-                if self.order.is_done(whole):
+            for whole in self.job.pictures(of):
+                if self.job.is_done(whole):
                     self.summary.skipped += 1
                     self.bar.update()
                     continue
-                scene, mark, parcel = sent = sent or self.send(of)
-                if whole.path.exists() and any(map(whole.path.samefile, filter(Path.exists, scene.files))):
-                    raise SettingsError(f"{whole.path} is used by the input; name another output")
-                regions = self.order.regions(whole, scene, mark)
-                due = [piece for piece in regions or [whole] if not self.order.is_done(piece)]
+                scene, job_hash, payload = sent = sent or self.send(of)
+                _native.check_not_input(whole.path, scene._native)
+                regions = self.job.regions(whole, scene, job_hash)
+                due = [piece for piece in regions or [whole] if not self.job.is_done(piece)]
                 picture = _Picture(of, whole.path, regions, len(due))
                 self.bar.update(1 - len(due) / max(len(regions), 1))
                 self.complete(picture)
                 for piece in due:
                     if str(of.source) in self.summary.failed:
                         return
-                    task = self.client.submit(_draw, parcel, list(piece.flags), piece.path.name, pure=False)
-                    self.under_way[task] = (picture, piece)
+                    task = self.client.submit(_draw, payload, piece.options, piece.path.name, pure=False)
+                    self.in_flight[task] = (picture, piece)
                     yield task
 
-    def send(self, of: Input) -> tuple[Scene, str, "Future[tuple[Scene, Request]]"]:
+    def send(self, of: Input) -> tuple[Scene, str, "Future[tuple[Scene, Values]]"]:
         """The scene, a hash of it and the options, and both on the cluster."""
         scene = as_scene(of.source)
-        self.order.check(scene)
-        parcel = pickle.dumps((scene, self.order.request))
+        self.job.check(scene)
+        payload = pickle.dumps((scene, self.job.options))
         # Scattered data dies with its worker. The scheduler keeps a task's input, and can send it again.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return scene, f"{zlib.crc32(parcel):08x}", self.client.submit(pickle.loads, parcel, pure=False)
+            return scene, f"{zlib.crc32(payload):08x}", self.client.submit(pickle.loads, payload, pure=False)
 
     def complete(self, picture: _Picture) -> None:
         if picture.pieces_due > 0:
@@ -167,14 +166,3 @@ class _Run:
             yield
         except (Error, OSError, KilledWorker) as cause:
             self.summary.failed.setdefault(str(of.source), str(cause))
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # Its name is always the same, so resuming after a kill leaves none behind.
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
