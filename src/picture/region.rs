@@ -2,20 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Encoding, Picture};
+use super::{Encoding, Picture, RegionInfo};
 use crate::error::{Diagnostic, Error, Result};
 
 const MAX_GAPS_REPORTED: usize = 20;
-
-/// Where a region lies, and which render it is from. The fields' names are part of the saved label.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct RegionInfo {
-    pub corner: [u32; 2],
-    /// The whole picture's size.
-    pub whole: [u32; 2],
-    /// A hash of the scene and the settings.
-    pub render: u64,
-}
 
 impl Picture {
     /// The column and row at which it starts in the whole picture, if it was drawn as a [region](crate::Settings::region).

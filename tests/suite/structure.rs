@@ -6,20 +6,8 @@ use std::fs;
 use crate::support::imports::Crate;
 
 /// Folders that still have a circle. Take a folder out when its last circle is gone.
-const KNOWN_CIRCLES: &[&str] = &[
-    "python/src",
-    "src/cli",
-    "src/engines/raster",
-    "src/engines/starfield",
-    "src/stage_setup",
-    "src/formats",
-    "src/picture",
-    "src/scene",
-    "src/shading",
-    "src/viewer",
-    "src/visibility",
-    "src/visibility/plane",
-];
+const KNOWN_CIRCLES: &[&str] =
+    &["src/engines/raster", "src/formats", "src/scene", "src/shading", "src/visibility"];
 
 /// The first name in a path after this folder, without its extension.
 fn name_under<'a>(folder: &str, file: &'a str) -> Option<&'a str> {

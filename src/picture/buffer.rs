@@ -1,0 +1,213 @@
+//! A finished picture, and its values as bytes and as floats.
+
+use super::{Canvas, Report, colour};
+use crate::error::{Error, Result};
+
+/// What a picture's values mean, which decides how they become bytes and linear floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Encoding {
+    /// Colours as a screen shows them: byte / 255.
+    Display,
+    /// The same for a part that was read from a PNG file, whatever its pass.
+    Bytes,
+    /// Floats as an EXR or NPY file held them.
+    Linear,
+    /// Linear floats, each pixel's followed by its tone-mapped RGBA bytes in the room of one more.
+    Light,
+    /// Distance along the view axis, 0 where empty.
+    Depth,
+    /// Unit vectors, zero where empty.
+    Normal,
+}
+
+impl Encoding {
+    /// How many values a pixel takes.
+    pub fn cells(self, channels: usize) -> usize {
+        channels + usize::from(self == Self::Light)
+    }
+}
+
+/// Where a region lies, and which render it is from. The fields' names are part of the saved label.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct RegionInfo {
+    pub corner: [u32; 2],
+    /// The whole picture's size.
+    pub whole: [u32; 2],
+    /// A hash of the scene and the settings.
+    pub render: u64,
+}
+
+/// A finished picture: rows from the top, with 1, 3 or 4 channels. Alpha is not premultiplied.
+///
+/// ```
+/// use rushlight::{Pass, Scene, Settings};
+///
+/// let settings = Settings::default().size(40, 30).pass(Pass::Depth);
+/// let picture = rushlight::render(&Scene::from_text("PRIMITIVE\n RADIUS 2")?, &settings)?;
+/// let depths = picture.to_linear();
+/// assert!((depths[15 * 40 + 20] - 8.0).abs() < 0.01 && depths[0] == 0.0);
+/// # Ok::<(), rushlight::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Picture {
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) channels: usize,
+    pub(crate) encoding: Encoding,
+    pub(crate) values: Vec<f32>,
+    pub(crate) report: Report,
+    /// If it is a part.
+    pub(crate) region: Option<RegionInfo>,
+    /// What it was read from, for messages.
+    pub(crate) file: Option<String>,
+}
+
+impl Picture {
+    pub(crate) fn new(
+        (width, height): (u32, u32),
+        channels: usize,
+        encoding: Encoding,
+        values: Vec<f32>,
+    ) -> Self {
+        assert_eq!(values.len(), width as usize * height as usize * encoding.cells(channels));
+        Self {
+            width,
+            height,
+            channels,
+            encoding,
+            values,
+            report: Report::default(),
+            region: None,
+            file: None,
+        }
+    }
+
+    pub(crate) fn blank((width, height): (u32, u32), channels: usize, encoding: Encoding) -> Result<Self> {
+        let values = bytemuck::try_zeroed_vec(width as usize * height as usize * encoding.cells(channels))
+            .map_err(|()| {
+                Error::settings(format!("there is not enough memory for the size {width}x{height}"))
+            })?;
+        Ok(Self::new((width, height), channels, encoding, values))
+    }
+
+    pub(crate) fn canvas(&mut self) -> Canvas<'_> {
+        let (left, top) = self.corner().unwrap_or_default();
+        Canvas::of_floats(&mut self.values, self.encoding.cells(self.channels), self.width as usize)
+            .starting_at(left as usize, top as usize)
+    }
+
+    pub(crate) fn of_bytes(size: (u32, u32), rgba: &[u8], channels: usize) -> Self {
+        let values =
+            rgba.chunks_exact(4).flat_map(|pixel| &pixel[..channels]).map(|&byte| f32::from(byte) / 255.0);
+        Self::new(size, channels, Encoding::Display, values.collect())
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// 1 for depth and masks, 3 for colours and normals, 4 for colours with alpha.
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// The warnings and counts of the render that made this picture.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Four bytes a pixel, as a PNG file of the picture holds them.
+    ///
+    /// Depth becomes grey by its reciprocal, from 40 at the farthest pixel to 255 at the nearest.
+    /// A normal's components are mapped from -1..1 to 0..255. Both are black where nothing was hit.
+    pub fn to_rgba8(&self) -> Vec<u8> {
+        self.bytes(4)
+    }
+
+    /// The same with only [`channels`](Self::channels) bytes a pixel.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.bytes(self.channels)
+    }
+
+    /// The first 1, 3 or 4 of each pixel's RGBA bytes.
+    pub(crate) fn bytes(&self, channels: usize) -> Vec<u8> {
+        match channels {
+            1 => self.first_bytes::<1>(),
+            3 => self.first_bytes::<3>(),
+            _ => self.first_bytes::<4>(),
+        }
+    }
+
+    /// Each layout has a loop of its own, with lengths that the compiler knows.
+    fn first_bytes<const N: usize>(&self) -> Vec<u8> {
+        use colour::{from_linear, to_byte};
+        match (self.encoding, self.channels) {
+            (Encoding::Light, 1) => self.converted::<2, N>(|[.., packed]| packed.to_ne_bytes()),
+            (Encoding::Light, 3) => self.converted::<4, N>(|[.., packed]| packed.to_ne_bytes()),
+            (Encoding::Light, _) => self.converted::<5, N>(|[.., packed]| packed.to_ne_bytes()),
+            (Encoding::Depth, _) => {
+                let depths = colour::DepthRange::of(&self.values);
+                self.coloured::<N>(|[depth, ..]| [depths.grey(depth); 3])
+            }
+            (Encoding::Linear, _) => self.coloured::<N>(|rgb| rgb.map(|value| to_byte(from_linear(value)))),
+            (Encoding::Normal, _) => self.coloured::<N>(|normal| {
+                if normal == [0.0; 3] { [0; 3] } else { normal.map(|axis| (axis * 127.5 + 128.0) as u8) }
+            }),
+            (Encoding::Display | Encoding::Bytes, _) => {
+                self.coloured::<N>(|[red, green, blue]| [to_byte(red), to_byte(green), to_byte(blue)])
+            }
+        }
+    }
+
+    fn coloured<const N: usize>(&self, colour: impl Fn([f32; 3]) -> [u8; 3]) -> Vec<u8> {
+        let with_alpha = |[red, green, blue]: [u8; 3], alpha: u8| [red, green, blue, alpha];
+        match self.channels {
+            1 => self.converted::<1, N>(|[grey]| with_alpha(colour([grey; 3]), u8::MAX)),
+            3 => self.converted::<3, N>(|rgb| with_alpha(colour(rgb), u8::MAX)),
+            _ => self.converted::<4, N>(|[rgb @ .., alpha]| with_alpha(colour(rgb), colour::to_byte(alpha))),
+        }
+    }
+
+    fn converted<const CELLS: usize, const N: usize>(
+        &self,
+        rgba: impl Fn([f32; CELLS]) -> [u8; 4],
+    ) -> Vec<u8> {
+        let pixels = self.values.as_chunks().0.iter().map(|&cells| rgba(cells));
+        pixels.map(|rgba| std::array::from_fn(|at| rgba[at])).collect::<Vec<[u8; N]>>().into_flattened()
+    }
+
+    /// [`channels`](Self::channels) floats a pixel, as an NPY file of the picture holds them.
+    ///
+    /// Colours are in linear light, and are not tone mapped.
+    /// Depths and normals are as measured.
+    pub fn to_linear(&self) -> Vec<f32> {
+        if self.encoding == Encoding::Light {
+            return self
+                .values
+                .chunks_exact(self.channels + 1)
+                .flat_map(|pixel| &pixel[..self.channels])
+                .copied()
+                .collect();
+        }
+        let mut values = self.values.clone();
+        if matches!(self.encoding, Encoding::Display | Encoding::Bytes) {
+            for value in values.chunks_exact_mut(self.channels).flat_map(|pixel| pixel.iter_mut().take(3)) {
+                *value = colour::to_linear(*value);
+            }
+        }
+        values
+    }
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Picture({}x{}x{})", self.width, self.height, self.channels)
+    }
+}
