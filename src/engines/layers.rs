@@ -40,11 +40,11 @@ impl<S: Simd> Follower<'_, S> {
     #[inline(always)]
     pub fn look(&mut self, Lit { rays, hits, surface, .. }: &mut Lit<S>) -> (Vec3s<S>, Floats<S>) {
         self.gather(
-            hits.body.simd,
+            hits.instance.simd,
             *rays,
             *hits,
             surface,
-            Branch { depth: 0, weight: floats(hits.body.simd, 1.0) },
+            Branch { depth: 0, weight: floats(hits.instance.simd, 1.0) },
         )
     }
 
@@ -81,7 +81,7 @@ impl<S: Simd> Follower<'_, S> {
             }
             rays.origin = surface.origin_toward(rays.direction);
             hits = self.trace(&rays, goes_on, branch.depth == 0);
-            shot.shader.find_surface(simd, &shot.tracer.layout, &rays, &hits, surface);
+            shot.shader.find_surface(simd, &shot.scene_bvh.table, &rays, &hits, surface);
         }
         (sum, -left + 1.0)
     }
@@ -199,19 +199,19 @@ impl<S: Simd> Follower<'_, S> {
             return (Vec3s::zero(simd), floats(simd, 0.0));
         }
         let (hits, mut surface) = (self.trace(rays, active, cull), Surface::blank(simd));
-        self.shot.shader.find_surface(simd, &self.shot.tracer.layout, rays, &hits, &mut surface);
+        self.shot.shader.find_surface(simd, &self.shot.scene_bvh.table, rays, &hits, &mut surface);
         self.gather(simd, *rays, hits, &mut surface, branch)
     }
 
     #[inline(always)]
     fn trace(&mut self, rays: &Rays<S>, active: Mask<S>, cull: bool) -> Hits<S> {
         *self.shadows.rays += LaneSet::of(active).size() as u64;
-        self.shot.tracer.nearest(
+        self.shot.scene_bvh.nearest(
             rays,
             floats(active.token(), f32::INFINITY),
             active,
             cull,
-            self.shadows.stacks,
+            self.shadows.traversal,
         )
     }
 

@@ -8,12 +8,12 @@ use crate::math::sampling::{Purpose, Sampler};
 use crate::math::{Vec3, Vec3s};
 use crate::settings::Pass;
 use crate::shading::{Shader, Surface};
-use crate::visibility::{Hits, Rays, Tracer, View};
+use crate::visibility::{Hits, Rays, SceneBvh, View};
 
 /// One frame, with every setting decided and the world laid out around the eye.
 pub struct Shot<'a> {
     pub view: View,
-    pub tracer: &'a Tracer,
+    pub scene_bvh: &'a SceneBvh,
     pub shader: &'a Shader,
     pub pass: Pass,
     pub seed: u64,

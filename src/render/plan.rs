@@ -132,7 +132,7 @@ impl Plan {
             shading: self.shading,
             wireframe: self.wireframe,
             shadows: self.shadows,
-            footprint: self.view().footprint(),
+            ray_cone: self.view().ray_cone(),
             // The rasterizer shades most pixels once, however many samples they have.
             sample_width: if is_raster { 1.0 } else { (self.samples as f32).sqrt().recip().max(0.25) },
             has_rough_hits: is_raster && (self.shadows || has_occlusion || world.is_see_through()),

@@ -7,7 +7,7 @@ use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3s, dispatch};
 use crate::scene::{Mesh, Scene, Time, World};
 use crate::settings::Settings;
-use crate::visibility::{Goal, QUERIES, Queries, Query, Rays, Stacks, Tracer};
+use crate::visibility::{QUERIES, Queries, Query, QueryKind, Rays, SceneBvh, TraversalScratch};
 
 /// How many rays a thread takes at a time.
 const SHARE: usize = 16_384;
@@ -40,7 +40,7 @@ impl Ray {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     distance: f32,
-    body: u32,
+    instance: u32,
     /// `u32::MAX` on a primitive.
     triangle: u32,
 }
@@ -53,7 +53,7 @@ impl Hit {
 
     /// What was hit, counted from 0: the primitives in the file's order, and then the meshes.
     pub fn body(&self) -> usize {
-        self.body as usize
+        self.instance as usize
     }
 
     /// The triangle within that mesh, counted from 0 in the file's order; `None` on a primitive.
@@ -78,7 +78,7 @@ impl Hit {
 /// # Ok::<(), rushlight::Error>(())
 /// ```
 pub struct RayCaster {
-    tracer: Tracer,
+    scene_bvh: SceneBvh,
     workers: Workers,
     level: Level,
 }
@@ -86,21 +86,24 @@ pub struct RayCaster {
 impl RayCaster {
     /// Builds the search trees of the scene at frame 0. Of the settings, only the threads and the SIMD level matter.
     pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
-        let mut caster =
-            Self { tracer: Tracer::default(), workers: Workers::default(), level: plan::level(settings)? };
+        let mut caster = Self {
+            scene_bvh: SceneBvh::default(),
+            workers: Workers::default(),
+            level: plan::level(settings)?,
+        };
         caster.workers.resize(settings.threads)?;
         let bounds = scene.world.rough_bounds();
         let origin = if bounds.is_empty() { DVec3::ZERO } else { Mesh::origin_for(bounds) };
         // Points and lines have no size, so no ray meets them.
         let objects = scene.world.objects.iter().filter(|object| !object.mesh.is_marks()).cloned().collect();
-        caster.tracer.layout.arrange(&World { objects, ..scene.world.clone() }, origin, Time::START, None);
-        caster.tracer.prepare(caster.level, &caster.workers);
+        caster.scene_bvh.table.arrange(&World { objects, ..scene.world.clone() }, origin, Time::START, None);
+        caster.scene_bvh.prepare(caster.level, &caster.workers);
         Ok(caster)
     }
 
     /// The bytes that the search trees take, with their own copies of the triangles.
     pub fn memory(&self) -> usize {
-        self.tracer.bytes()
+        self.scene_bvh.bytes()
     }
 
     /// Finds each ray's first hit. The two slices must be equally long.
@@ -141,16 +144,16 @@ impl RayCaster {
 
     #[simd]
     fn find_hits<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [Option<Hit>]) {
-        let (mut queries, mut stacks) = (Queries::new(), Stacks::default());
+        let (mut queries, mut traversal) = (Queries::new(), TraversalScratch::default());
         for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
-            self.trace(simd, rays, Goal::First { cull: false }, &mut queries, &mut stacks);
+            self.trace(simd, rays, QueryKind::ClosestHit { cull: false }, &mut queries, &mut traversal);
             answers.fill(None);
             for (Query { hits, .. }, answers) in queries.iter().zip(answers.chunks_mut(LANES)) {
                 for lane in LaneSet::of(hits.found()) {
-                    let body = hits.body[lane] as u32;
-                    let is_mesh = body as usize >= self.tracer.layout.primitives;
+                    let instance = hits.instance[lane] as u32;
+                    let is_mesh = instance as usize >= self.scene_bvh.table.primitives;
                     let triangle = if is_mesh { hits.triangle[lane] as u32 } else { u32::MAX };
-                    answers[lane] = Some(Hit { distance: hits.distance[lane], body, triangle });
+                    answers[lane] = Some(Hit { distance: hits.distance[lane], instance, triangle });
                 }
             }
         }
@@ -158,9 +161,15 @@ impl RayCaster {
 
     #[simd]
     fn find_blocked<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [bool]) {
-        let (mut queries, mut stacks) = (Queries::new(), Stacks::default());
+        let (mut queries, mut traversal) = (Queries::new(), TraversalScratch::default());
         for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
-            self.trace(simd, rays, Goal::Light { through_glass: false }, &mut queries, &mut stacks);
+            self.trace(
+                simd,
+                rays,
+                QueryKind::Transmittance { through_glass: false },
+                &mut queries,
+                &mut traversal,
+            );
             for (at, (answer, ray)) in answers.iter_mut().zip(rays).enumerate() {
                 *answer = (ray.reach > 0.0) & (queries[at / LANES].share[at % LANES] == 0.0);
             }
@@ -172,15 +181,15 @@ impl RayCaster {
         &self,
         simd: S,
         rays: &[Ray],
-        goal: Goal,
+        kind: QueryKind,
         queries: &mut Queries<S>,
-        stacks: &mut Stacks,
+        traversal: &mut TraversalScratch,
     ) {
         queries.clear();
         for rays in rays.chunks(LANES) {
             queries.push(self.query(simd, rays));
         }
-        self.tracer.trace(simd, queries, goal, stacks);
+        self.scene_bvh.trace(simd, queries, kind, traversal);
     }
 
     /// Up to eight rays in lanes.
@@ -188,7 +197,7 @@ impl RayCaster {
     fn query<S: Simd>(&self, simd: S, rays: &[Ray]) -> Query<S> {
         let mut records = [[0.0; LANES]; LANES];
         for (record, ray) in records.iter_mut().zip(rays) {
-            let [x, y, z] = (DVec3::from(ray.origin) - self.tracer.layout.origin).as_vec3().to_array();
+            let [x, y, z] = (DVec3::from(ray.origin) - self.scene_bvh.table.origin).as_vec3().to_array();
             let [along_x, along_y, along_z] = ray.direction;
             *record = [x, y, z, 0.0, along_x, along_y, along_z, ray.reach];
         }

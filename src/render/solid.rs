@@ -15,7 +15,7 @@ use crate::picture::{Canvas, Report};
 use crate::scene::World;
 use crate::settings::{Engine, Pass, Scope, Settings};
 use crate::shading::{Shader, Style};
-use crate::visibility::{Stacks, Tracer};
+use crate::visibility::{SceneBvh, TraversalScratch};
 
 pub struct Frame<'a> {
     pub world: &'a World,
@@ -26,7 +26,7 @@ pub struct Frame<'a> {
 
 #[derive(Default)]
 pub struct Solid {
-    tracer: Tracer,
+    scene_bvh: SceneBvh,
     shader: Shader,
     raster: Raster,
     whitted: Whitted,
@@ -54,14 +54,14 @@ impl Solid {
         let beyond_gpu = beyond_gpu(plan, &style);
         beyond_gpu.map_or(Ok(()), |what| accelerator::refuse(settings.device, what))?;
 
-        self.tracer.layout.arrange(&world, plan.camera.eye, plan.time, plan.cull);
+        self.scene_bvh.table.arrange(&world, plan.camera.eye, plan.time, plan.cull);
         if plan.engine != Engine::Raster || style.has_rough_hits {
-            self.tracer.prepare(job.level, job.workers);
+            self.scene_bvh.prepare(job.level, job.workers);
         }
         self.shader.prepare(&world, plan.camera.eye, style, job.level);
         if plan.shadows && plan.pass == Pass::Colour && plan.engine != Engine::Path && !style.is_layered {
             let samples = u64::from(plan.size.0) * u64::from(plan.size.1) * u64::from(plan.samples);
-            self.tracer.prepare_lamps(self.shader.beacons(), samples, job.workers);
+            self.scene_bvh.prepare_lamps(self.shader.beacons(), samples, job.workers);
         }
         self.shader.surroundings.prepare(
             plan.light.panorama.as_ref(),
@@ -71,7 +71,7 @@ impl Solid {
         );
         let shot = Shot {
             view: plan.view(),
-            tracer: &self.tracer,
+            scene_bvh: &self.scene_bvh,
             shader: &self.shader,
             pass: plan.pass,
             seed: settings.seed,
@@ -113,18 +113,18 @@ impl Solid {
         (level, workers): (Level, &Workers),
         [x, y]: [f64; 2],
     ) -> Option<usize> {
-        self.tracer.layout.arrange(
+        self.scene_bvh.table.arrange(
             &*dressed(world, plan, settings).ok()?,
             plan.camera.eye,
             plan.time,
             plan.cull,
         );
-        self.tracer.prepare(level, workers);
-        let body = dispatch!(level, simd => {
+        self.scene_bvh.prepare(level, workers);
+        let instance = dispatch!(level, simd => {
             let (rays, reach) = (plan.view().rays(floats(simd, x as f32), floats(simd, y as f32)), floats(simd, f32::INFINITY));
-            self.tracer.nearest(&rays, reach, first_lanes(simd, 1), true, &mut Stacks::default()).body[0]
+            self.scene_bvh.nearest(&rays, reach, first_lanes(simd, 1), true, &mut TraversalScratch::default()).instance[0]
         });
-        body.try_into().ok()
+        instance.try_into().ok()
     }
 }
 

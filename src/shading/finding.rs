@@ -10,7 +10,7 @@ use crate::math::lanes::*;
 use crate::picture::tone::encoded;
 use crate::scene::{Material, Share};
 use crate::settings::Shading;
-use crate::visibility::{Form, Hits, Instance, Layout, Rays};
+use crate::visibility::{Hits, InstanceTable, PlacedGeometry, PlacedMesh, Rays};
 
 /// New rays start this far off a surface, as a share of the size of the numbers that located it.
 /// It is about 16 rounding errors, so it holds at any scale.
@@ -24,7 +24,7 @@ impl Shader {
     /// From a triangle's number to its normal is one long chain of waits. Taking a few groups through each step
     /// before the next lets the processor overlap them.
     #[simd]
-    pub fn find_surfaces<S: Simd>(&self, simd: S, layout: &Layout, groups: &mut [Lit<S>]) -> bool {
+    pub fn find_surfaces<S: Simd>(&self, simd: S, table: &InstanceTable, groups: &mut [Lit<S>]) -> bool {
         let (mut has_hits, mut facets) = (false, [Facets::blank(simd); OVERLAPPED]);
         for groups in groups.chunks_mut(OVERLAPPED) {
             let mut instances = [None; OVERLAPPED];
@@ -33,18 +33,18 @@ impl Shader {
             {
                 let Some(lane) = LaneSet::of(hits.found()).first() else { continue };
                 let sight = Sight::new(rays, hits, lane);
-                if let Form::Mesh(instance) = &layout.bodies[sight.body].form {
-                    facets.gather(&instance.mesh, sight.triangles);
-                    *found = Some(instance);
+                if let PlacedGeometry::Mesh(placed) = &table.instances[sight.instance].geometry {
+                    facets.gather(&placed.mesh, sight.triangles);
+                    *found = Some(placed);
                 }
             }
-            for ((facets, instance), Lit { rays, .. }) in facets.iter_mut().zip(instances).zip(&*groups) {
-                if let Some(instance) = instance {
-                    facets.meet(&instance.rays_in_mesh(rays));
+            for ((facets, placed), Lit { rays, .. }) in facets.iter_mut().zip(instances).zip(&*groups) {
+                if let Some(placed) = placed {
+                    facets.meet(&placed.rays_to_object(rays));
                 }
             }
             for (facets, Lit { rays, hits, surface, .. }) in facets.iter().zip(groups) {
-                has_hits |= self.describe(layout, rays, hits, Some(facets), surface);
+                has_hits |= self.describe(table, rays, hits, Some(facets), surface);
             }
         }
         has_hits
@@ -55,12 +55,12 @@ impl Shader {
     pub fn find_surface<S: Simd>(
         &self,
         _simd: S,
-        layout: &Layout,
+        table: &InstanceTable,
         rays: &Rays<S>,
         hits: &Hits<S>,
         surface: &mut Surface<S>,
     ) -> bool {
-        self.describe(layout, rays, hits, None, surface)
+        self.describe(table, rays, hits, None, surface)
     }
 
     /// Neighbouring rays mostly hit the same body, so it works on one body at a time and merges the lanes.
@@ -68,7 +68,7 @@ impl Shader {
     #[inline(always)]
     fn describe<S: Simd>(
         &self,
-        layout: &Layout,
+        table: &InstanceTable,
         rays: &Rays<S>,
         hits: &Hits<S>,
         mut facets: Option<&Facets<S>>,
@@ -82,9 +82,9 @@ impl Shader {
             let sight = Sight::new(rays, hits, lane);
             waiting.remove(LaneSet::of(sight.lanes));
             if !is_first && spare.is_none() {
-                spare = Some(Surface::blank(hits.body.simd));
+                spare = Some(Surface::blank(hits.instance.simd));
             }
-            self.surface_of_body(layout, &sight, facets.take(), spare.as_mut().unwrap_or(surface));
+            self.surface_of_body(table, &sight, facets.take(), spare.as_mut().unwrap_or(surface));
             if let Some(other) = &spare {
                 surface.take(sight.lanes, other);
             }
@@ -99,21 +99,21 @@ impl Shader {
     #[inline(always)]
     fn surface_of_body<S: Simd>(
         &self,
-        layout: &Layout,
+        table: &InstanceTable,
         sight: &Sight<'_, S>,
         facets: Option<&Facets<S>>,
         surface: &mut Surface<S>,
     ) {
-        let (simd, body) = (sight.distance.simd, &layout.bodies[sight.body]);
-        let material = &self.materials[body.material];
+        let (simd, instance) = (sight.distance.simd, &table.instances[sight.instance]);
+        let material = &self.materials[instance.material];
         surface.coat(material);
-        (surface.clearance, surface.bulge) = (floats(simd, body.magnitude), None);
+        (surface.clearance, surface.bulge) = (floats(simd, instance.magnitude), None);
         surface.position = sight.rays.at(sight.distance);
         if self.style.is_layered {
             surface.finish = Some(Finish::new(simd, material));
         }
-        match (&body.form, facets) {
-            (Form::Solid(solid), _) => {
+        match (&instance.geometry, facets) {
+            (PlacedGeometry::Primitive(solid), _) => {
                 let outward = solid.normal(surface.position);
                 let face = outward.times_sign_of(-outward.dot(sight.rays.direction));
                 (surface.face, surface.normal, surface.lit_normal) = (face, face, face);
@@ -121,11 +121,13 @@ impl Shader {
                     self.finish_primitive(simd, material, outward, sight, surface);
                 }
             }
-            (Form::Mesh(instance), Some(facets)) => {
-                let point = MeshPoint { instance, triangles: sight.triangles, facets };
+            (PlacedGeometry::Mesh(placed), Some(facets)) => {
+                let point = MeshPoint { placed, triangles: sight.triangles, facets };
                 self.mesh_surface(simd, material, &point, sight, surface);
             }
-            (Form::Mesh(instance), None) => self.find_mesh_surface(simd, material, instance, sight, surface),
+            (PlacedGeometry::Mesh(placed), None) => {
+                self.find_mesh_surface(simd, material, placed, sight, surface)
+            }
         }
     }
 
@@ -141,7 +143,7 @@ impl Shader {
         let side = outward.dot(surface.face);
         if material.has_maps() {
             let (chart, patch) =
-                (self.wrappings[sight.body].chart(surface.position, outward), self.patch(surface, sight));
+                (self.wrappings[sight.instance].chart(surface.position, outward), self.patch(surface, sight));
             surface.normal = outward;
             self.apply_maps(
                 material,
@@ -159,14 +161,14 @@ impl Shader {
         &self,
         simd: S,
         material: &Material,
-        instance: &Instance,
+        placed: &PlacedMesh,
         sight: &Sight<'_, S>,
         surface: &mut Surface<S>,
     ) {
         let (mut facets, triangles) = (Facets::blank(simd), sight.triangles);
-        facets.gather(&instance.mesh, triangles);
-        facets.meet(&instance.rays_in_mesh(sight.rays));
-        let point = MeshPoint { instance, triangles, facets: &facets };
+        facets.gather(&placed.mesh, triangles);
+        facets.meet(&placed.rays_to_object(sight.rays));
+        let point = MeshPoint { placed, triangles, facets: &facets };
         self.mesh_surface(simd, material, &point, sight, surface);
     }
 
@@ -179,14 +181,14 @@ impl Shader {
         sight: &Sight<'_, S>,
         surface: &mut Surface<S>,
     ) {
-        let (style, rays, instance) = (&self.style, sight.rays, point.instance);
+        let (style, rays, placed) = (&self.style, sight.rays, point.placed);
         let front = point.face();
         let facing = -front.dot(rays.direction);
         surface.face = front.times_sign_of(facing);
         if style.has_rough_hits {
             surface.position = point.position();
         }
-        let is_smooth = instance.mesh.has_normals && style.shading == Shading::Smooth;
+        let is_smooth = placed.mesh.has_normals && style.shading == Shading::Smooth;
         let own = if is_smooth { point.normal(front) } else { front };
         let side = own.dot(surface.face);
         if is_smooth && style.shadows {
@@ -196,8 +198,8 @@ impl Shader {
         if material.has_maps() {
             self.apply_maps(material, &point.mapping(own, self.patch(surface, sight), sight.lanes), surface);
         }
-        if !instance.mesh.colours.is_empty() {
-            let (colour, alpha) = point.interpolated(simd, &instance.mesh.colours);
+        if !placed.mesh.colours.is_empty() {
+            let (colour, alpha) = point.interpolated(simd, &placed.mesh.colours);
             surface.diffuse = surface.diffuse * if style.is_linear { colour } else { encoded(colour) };
             if let Some(finish) = &mut surface.finish {
                 finish.scale(Share::Opacity, alpha);
@@ -208,14 +210,14 @@ impl Shader {
         surface.lit_normal = if material.refract > 0.0 { unturned } else { surface.normal };
         surface.settle(material, own.times_sign_of(side), facing);
         if style.wireframe {
-            let patch = Patch::new(front, rays.direction, style.footprint.width(rays, sight.distance));
+            let patch = Patch::new(front, rays.direction, style.ray_cone.width(rays, sight.distance));
             surface.ink(saturate(-point.edge_distance(&patch) + 1.0), style.is_linear);
         }
     }
 
     #[inline(always)]
     fn patch<S: Simd>(&self, surface: &Surface<S>, sight: &Sight<'_, S>) -> Patch<S> {
-        let width = self.style.footprint.width(sight.rays, sight.distance) * self.style.sample_width;
+        let width = self.style.ray_cone.width(sight.rays, sight.distance) * self.style.sample_width;
         Patch::new(surface.face, sight.rays.direction, width)
     }
 }
@@ -223,7 +225,7 @@ impl Shader {
 /// Rays, of which some hit one body.
 struct Sight<'a, S: Simd> {
     rays: &'a Rays<S>,
-    body: usize,
+    instance: usize,
     distance: Floats<S>,
     triangles: Ints<S>,
     lanes: Mask<S>,
@@ -233,8 +235,8 @@ impl<'a, S: Simd> Sight<'a, S> {
     /// Of the body that this lane hits.
     #[inline(always)]
     fn new(rays: &'a Rays<S>, hits: &Hits<S>, lane: usize) -> Self {
-        let lanes = hits.body.simd_eq(hits.body[lane]);
+        let lanes = hits.instance.simd_eq(hits.instance[lane]);
         let triangles = lanes.select(hits.triangle, ints(lanes.token(), hits.triangle[lane]));
-        Self { rays, body: hits.body[lane] as usize, distance: hits.distance, triangles, lanes }
+        Self { rays, instance: hits.instance[lane] as usize, distance: hits.distance, triangles, lanes }
     }
 }

@@ -6,7 +6,7 @@ use crate::math::lanes::*;
 use crate::math::{DVec3, Vec3, Vec3s};
 use crate::picture::colour::to_linear;
 use crate::scene::{Fading, Light, Source};
-use crate::visibility::{Beacon, Rays};
+use crate::visibility::{DeltaLight, Rays};
 
 /// RT multiplies every light by this.
 const GAIN: f32 = 3.415;
@@ -76,8 +76,12 @@ impl Lamp {
     }
 
     /// `None` if it has a size.
-    pub fn beacon(&self, number: usize) -> Option<Beacon> {
-        (self.radius == 0.0).then_some(Beacon { number, place: self.place, is_sun: self.is_sun })
+    pub fn beacon(&self, number: usize) -> Option<DeltaLight> {
+        (self.radius == 0.0).then_some(DeltaLight {
+            index: number,
+            position: self.place,
+            is_sun: self.is_sun,
+        })
     }
 
     /// Whether it is the same at every point.

@@ -5,15 +5,15 @@ use super::{Shader, Surface};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler};
-use crate::visibility::{Stacks, Tracer};
+use crate::visibility::{SceneBvh, TraversalScratch};
 
 /// A light that adds less than this is left out, and needs no shadow ray.
 const NEGLIGIBLE: f32 = 1.0 / 65_536.0;
 
 /// The means to cast shadows, and a count of the rays cast.
 pub struct Shadows<'a> {
-    pub tracer: &'a Tracer,
-    pub stacks: &'a mut Stacks,
+    pub scene_bvh: &'a SceneBvh,
+    pub traversal: &'a mut TraversalScratch,
     pub rays: &'a mut u64,
     /// Rays for each light that has a size, at each hit.
     pub soft_rays: u32,
@@ -147,7 +147,7 @@ impl Shadows<'_> {
             return shader.passage(active.token(), rays, reach, active, true, self);
         }
         *self.rays += LaneSet::of(active).size() as u64;
-        self.tracer.transmission(&rays, reach, active, true, self.stacks)
+        self.scene_bvh.transmission(&rays, reach, active, true, self.traversal)
     }
 }
 

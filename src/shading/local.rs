@@ -8,7 +8,7 @@ use super::{Shader, Shadows, Surface};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
-use crate::visibility::{Beacon, Goal, Hits, QUERIES, Queries, Query, Rays};
+use crate::visibility::{DeltaLight, Hits, QUERIES, Queries, Query, QueryKind, Rays};
 
 /// Eight hits to light.
 #[derive(Clone, Copy)]
@@ -92,7 +92,7 @@ impl<S: Simd> Lit<S> {
 fn add_past_shadows<S: Simd>(
     simd: S,
     lamp: &Lamp,
-    beacon: Beacon,
+    beacon: DeltaLight,
     groups: &mut [Lit<S>],
     shadows: &mut Shadows<'_>,
 ) {
@@ -112,7 +112,7 @@ fn add_past_shadows<S: Simd>(
         *shadows.rays += LaneSet::of(offers[group].lanes).size() as u64;
     }
     if !queries.is_empty() {
-        shadows.tracer.trace(simd, &mut queries, Goal::Lamp(beacon), shadows.stacks);
+        shadows.scene_bvh.trace(simd, &mut queries, QueryKind::ToDeltaLight(beacon), shadows.traversal);
     }
     for (query, group) in queries.iter().zip(lit_groups) {
         groups[group].light += offers[group].light * query.share;

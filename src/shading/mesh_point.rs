@@ -5,11 +5,11 @@ use super::facets::Facets;
 use super::maps::Mapping;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::visibility::Instance;
+use crate::visibility::PlacedMesh;
 
 /// What it gives is in the layout's space.
 pub struct MeshPoint<'a, S: Simd> {
-    pub instance: &'a Instance,
+    pub placed: &'a PlacedMesh,
     pub triangles: Ints<S>,
     pub facets: &'a Facets<S>,
 }
@@ -18,14 +18,14 @@ impl<S: Simd> MeshPoint<'_, S> {
     /// The unit normal by the triangle's winding.
     #[inline(always)]
     pub fn face(&self) -> Vec3s<S> {
-        self.instance
-            .normal_in_layout(self.facets.spanned)
+        self.placed
+            .normal_to_render(self.facets.spanned)
             .unit_or(Vec3s::splat(self.facets.spanned.simd(), Vec3::Z))
     }
 
     #[inline(always)]
     pub fn position(&self) -> Vec3s<S> {
-        self.instance.vector_in_layout(self.facets.point()) + self.instance.position
+        self.placed.vector_to_render(self.facets.point()) + self.placed.position
     }
 
     /// The file's normals, interpolated to a unit vector, or `face` where it has none.
@@ -33,7 +33,7 @@ impl<S: Simd> MeshPoint<'_, S> {
     pub fn normal(&self, face: Vec3s<S>) -> Vec3s<S> {
         let ([a, b, c], [first, second, third]) = (&self.facets.corners, self.facets.weights);
         let normal = a.normal * first + b.normal * second + c.normal * third;
-        self.instance.normal_in_layout(normal).unit_or(face)
+        self.placed.normal_to_render(normal).unit_or(face)
     }
 
     /// From the flat triangle up to the curved surface that its normals describe.
@@ -43,12 +43,12 @@ impl<S: Simd> MeshPoint<'_, S> {
             (&self.facets.corners, self.facets.weights, self.facets.point());
         let is_curved = ((a.normal - b.normal).magnitude() + (a.normal - c.normal).magnitude()).simd_gt(0.0);
         let bulge = a.rise(point) * first + b.rise(point) * second + c.rise(point) * third;
-        self.instance.vector_in_layout(bulge).only(is_curved)
+        self.placed.vector_to_render(bulge).only(is_curved)
     }
 
     #[inline(always)]
     pub fn mapping(&self, normal: Vec3s<S>, patch: Patch<S>, lanes: Mask<S>) -> Mapping<S> {
-        let (mesh, gradients, [a, b, c]) = (&self.instance.mesh, self.gradients(), &self.facets.corners);
+        let (mesh, gradients, [a, b, c]) = (&self.placed.mesh, self.gradients(), &self.facets.corners);
         let mut mapping = Mapping {
             chart: self.chart([a.uv, b.uv, c.uv], &gradients),
             second_chart: None,
@@ -61,10 +61,10 @@ impl<S: Simd> MeshPoint<'_, S> {
         }
         if !mesh.tangents.is_empty() {
             let (tangent, sign) = self.interpolated(lanes.token(), &mesh.tangents);
-            let up = normal.cross(self.instance.vector_in_layout(tangent)).unit_or(Vec3s::zero(sign.simd));
+            let up = normal.cross(self.placed.vector_to_render(tangent)).unit_or(Vec3s::zero(sign.simd));
             mapping.axes = Some([
                 up.cross(normal),
-                up.times_sign_of(if self.instance.is_mirrored { -sign } else { sign }),
+                up.times_sign_of(if self.placed.is_mirrored { -sign } else { sign }),
             ]);
         }
         mapping
@@ -86,7 +86,7 @@ impl<S: Simd> MeshPoint<'_, S> {
         let mut corners = [[self.facets.weights[0]; N]; 3];
         for lane in 0..LANES {
             for (corner, vertex) in
-                corners.iter_mut().zip(self.instance.mesh.triangles[self.triangles[lane] as usize])
+                corners.iter_mut().zip(self.placed.mesh.triangles[self.triangles[lane] as usize])
             {
                 for (field, value) in corner.iter_mut().zip(values[vertex as usize]) {
                     field[lane] = value;
@@ -124,8 +124,8 @@ impl<S: Simd> MeshPoint<'_, S> {
         let across = self.facets.spanned.near_unit();
         let across = across * across.dot(self.facets.spanned).recip();
         [
-            self.instance.normal_in_layout(sides[1].cross(across)),
-            self.instance.normal_in_layout(across.cross(sides[0])),
+            self.placed.normal_to_render(sides[1].cross(across)),
+            self.placed.normal_to_render(across.cross(sides[0])),
         ]
     }
 

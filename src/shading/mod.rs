@@ -32,7 +32,7 @@ use crate::math::{DVec3, Level, Vec3};
 use crate::picture::colour::to_linear;
 use crate::scene::{Alpha, Material, Mesh, World};
 use crate::settings::Shading;
-use crate::visibility::{Beacon, Footprint};
+use crate::visibility::{DeltaLight, RayCone};
 
 /// A world's materials and lights, ready for lanes.
 #[derive(Default)]
@@ -54,7 +54,7 @@ pub struct Style {
     pub shading: Shading,
     pub wireframe: bool,
     pub shadows: bool,
-    pub footprint: Footprint,
+    pub ray_cone: RayCone,
     /// The share of a pixel's width that one shaded sample stands for.
     pub sample_width: f32,
     /// Whether rays will start from triangles whose distances are only rough.
@@ -93,7 +93,7 @@ impl Shader {
         self.style = style;
     }
 
-    pub fn beacons(&self) -> impl Iterator<Item = Beacon> {
+    pub fn beacons(&self) -> impl Iterator<Item = DeltaLight> {
         self.lamps.iter().enumerate().filter_map(|(number, lamp)| lamp.beacon(number))
     }
 

@@ -22,15 +22,15 @@ impl Shader {
         through_glass: bool,
         shadows: &mut Shadows<'_>,
     ) -> Floats<S> {
-        let Shadows { tracer, stacks, rays: count, .. } = shadows;
+        let Shadows { scene_bvh, traversal, rays: count, .. } = shadows;
         **count += LaneSet::of(active).size() as u64;
         if !self.has_cutouts {
-            return tracer.transmission(&rays, reach, active, through_glass, stacks);
+            return scene_bvh.transmission(&rays, reach, active, through_glass, traversal);
         }
         let (mut share, mut surface) = (only(active, floats(simd, 1.0)), Surface::blank(simd));
         for _ in 0..MOST_LAYERS {
-            let hits = tracer.nearest(&rays, reach, active, false, stacks);
-            let has_hits = self.find_surface(simd, &tracer.layout, &rays, &hits, &mut surface);
+            let hits = scene_bvh.nearest(&rays, reach, active, false, traversal);
+            let has_hits = self.find_surface(simd, &scene_bvh.table, &rays, &hits, &mut surface);
             let Some(finish) = surface.finish.as_ref().filter(|_| has_hits) else {
                 return share;
             };
@@ -60,9 +60,11 @@ impl Shader {
             let direction =
                 by_cosine(sampler.split(part, count).square(Purpose::Occlusion)).around(surface.face);
             let rays = Rays { origin: surface.shadow_origin(direction), direction };
-            let share =
-                shadows.tracer.nearest(&rays, floats(simd, reach), active, false, shadows.stacks).distance
-                    / reach;
+            let share = shadows
+                .scene_bvh
+                .nearest(&rays, floats(simd, reach), active, false, shadows.traversal)
+                .distance
+                / reach;
             sum += share * share;
         }
         *shadows.rays += u64::from(count) * LaneSet::of(active).size() as u64;

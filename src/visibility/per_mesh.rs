@@ -1,30 +1,35 @@
-//! Keeping what was built for each mesh, for as long as the mesh stays in the layout.
+//! Keeping what was built for each mesh, for as long as the mesh stays in render space.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Form, Layout};
+use super::{InstanceTable, PlacedGeometry};
 use crate::job::Workers;
 use crate::scene::{Mesh, address};
 
 pub struct PerMesh<T> {
     /// By the mesh's address, which stays its own because it is held here.
     built: HashMap<usize, (Arc<Mesh>, Arc<T>)>,
-    of_body: Vec<Option<Arc<T>>>,
+    of_instance: Vec<Option<Arc<T>>>,
 }
 
 impl<T> Default for PerMesh<T> {
     fn default() -> Self {
-        Self { built: HashMap::new(), of_body: Vec::new() }
+        Self { built: HashMap::new(), of_instance: Vec::new() }
     }
 }
 
 impl<T: Send> PerMesh<T> {
     /// Builds for the meshes that are new, and forgets those that are gone.
-    pub fn update(&mut self, layout: &Layout, workers: &Workers, build: impl Fn(&Mesh) -> T + Send + Sync) {
-        let meshes = layout.bodies.iter().map(|body| match &body.form {
-            Form::Mesh(instance) => Some(&instance.mesh),
-            Form::Solid(_) => None,
+    pub fn update(
+        &mut self,
+        table: &InstanceTable,
+        workers: &Workers,
+        build: impl Fn(&Mesh) -> T + Send + Sync,
+    ) {
+        let meshes = table.instances.iter().map(|instance| match &instance.geometry {
+            PlacedGeometry::Mesh(placed) => Some(&placed.mesh),
+            PlacedGeometry::Primitive(_) => None,
         });
         let is_new = |mesh: &&Arc<Mesh>| !self.built.contains_key(&address(mesh));
         let mut new: Vec<_> = meshes.clone().flatten().filter(is_new).map(|mesh| (mesh, None)).collect();
@@ -36,18 +41,18 @@ impl<T: Send> PerMesh<T> {
             .filter_map(|(mesh, built)| Some((address(mesh), (mesh.clone(), Arc::new(built?)))));
         self.built.extend(entries);
 
-        self.of_body.clear();
-        self.of_body.extend(meshes.map(|mesh| Some(self.built[&address(mesh?)].1.clone())));
+        self.of_instance.clear();
+        self.of_instance.extend(meshes.map(|mesh| Some(self.built[&address(mesh?)].1.clone())));
         self.built.retain(|_, (_, built)| Arc::strong_count(built) > 1);
     }
 
-    /// `None` if the body is not a mesh.
+    /// `None` if the instance is not a mesh.
     #[inline(always)]
-    pub fn of(&self, body: usize) -> Option<&T> {
-        self.of_body[body].as_deref()
+    pub fn of(&self, instance: usize) -> Option<&T> {
+        self.of_instance[instance].as_deref()
     }
 
-    /// Once for each mesh, however many bodies use it.
+    /// Once for each mesh, however many instances use it.
     pub fn all(&self) -> impl Iterator<Item = &T> {
         self.built.values().map(|(_, built)| &**built)
     }

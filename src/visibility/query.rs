@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Body, Hits, Rays};
+use super::{Hits, Instance, Rays};
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 
@@ -11,21 +11,21 @@ pub const QUERIES: usize = 16;
 
 /// What is asked of some rays.
 #[derive(Clone, Copy)]
-pub enum Goal {
-    /// Their first hits. With `cull`, they pass the backs of culled bodies.
-    First { cull: bool },
-    /// The share of light that gets to their ends. A body dims a ray once, however often it is crossed.
-    Light { through_glass: bool },
-    /// The same through glass, for at most [`QUERIES`] queries whose rays all go to one lamp.
-    Lamp(Beacon),
+pub enum QueryKind {
+    /// Their first hits. With `cull`, they pass the backs of culled instances.
+    ClosestHit { cull: bool },
+    /// The share of light that gets to their ends. An instance dims a ray once, however often it is crossed.
+    Transmittance { through_glass: bool },
+    /// The same through glass, for at most [`QUERIES`] queries whose rays all go to one light.
+    ToDeltaLight(DeltaLight),
 }
 
-/// A lamp that has no size.
+/// A light that has no size.
 #[derive(Clone, Copy, Default)]
-pub struct Beacon {
-    pub number: usize,
+pub struct DeltaLight {
+    pub index: usize,
     /// A sun's is the unit vector toward it.
-    pub place: Vec3,
+    pub position: Vec3,
     pub is_sun: bool,
 }
 
@@ -36,44 +36,48 @@ pub struct Query<S: Simd> {
     pub rays: Rays<S>,
     /// Its distance is how far each ray is still followed, and 0 for one that is not.
     pub hits: Hits<S>,
-    /// The answer to [`Goal::Light`]; 0 in the lanes that were not active.
+    /// The answer to [`QueryKind::Transmittance`]; 0 in the lanes that were not active.
     pub share: Floats<S>,
     /// One over the direction, once the tracer has needed it.
-    pub(super) pace: Vec3s<S>,
+    pub(super) inv_dir: Vec3s<S>,
 }
 
-/// A body, as the rays of one goal meet it.
+/// An instance, as the rays of one goal meet it.
 #[derive(Clone, Copy)]
 pub struct Target {
-    pub body: usize,
+    pub instance: usize,
     pub cull: bool,
     /// The share of light that passes it, if light is the goal. Any hit on it is then as good as the first.
     pub passing: Option<f32>,
 }
 
-impl Goal {
+impl QueryKind {
     #[inline(always)]
-    pub(super) fn target(self, number: usize, body: &Body) -> Target {
+    pub(super) fn target(self, index: usize, instance: &Instance) -> Target {
         match self {
-            Self::First { cull } => Target { body: number, cull: cull && body.is_culled, passing: None },
-            Self::Light { through_glass } => Target {
-                body: number,
+            Self::ClosestHit { cull } => {
+                Target { instance: index, cull: cull && instance.is_culled, passing: None }
+            }
+            Self::Transmittance { through_glass } => Target {
+                instance: index,
                 cull: false,
-                passing: Some(body.transmission * f32::from(through_glass)),
+                passing: Some(instance.transmission * f32::from(through_glass)),
             },
-            Self::Lamp(_) => Target { body: number, cull: false, passing: Some(body.transmission) },
+            Self::ToDeltaLight(_) => {
+                Target { instance: index, cull: false, passing: Some(instance.transmission) }
+            }
         }
     }
 }
 
 impl<S: Simd> Query<S> {
     #[inline(always)]
-    pub fn new(rays: Rays<S>, reach: Floats<S>, active: Mask<S>) -> Self {
+    pub fn new(rays: Rays<S>, t_max: Floats<S>, active: Mask<S>) -> Self {
         Self {
             rays,
-            hits: Hits::none(only(active, reach.min(f32::MAX))),
-            share: only(active, floats(reach.simd, 1.0)),
-            pace: rays.direction,
+            hits: Hits::none(only(active, t_max.min(f32::MAX))),
+            share: only(active, floats(t_max.simd, 1.0)),
+            inv_dir: rays.direction,
         }
     }
 
@@ -92,7 +96,7 @@ impl<S: Simd> Query<S> {
         triangle: Option<Ints<S>>,
     ) {
         let Some(passing) = target.passing else {
-            let won = self.hits.offer(lanes, distance, target.body);
+            let won = self.hits.offer(lanes, distance, target.instance);
             if let Some(triangle) = triangle {
                 self.hits.triangle = won.select(triangle, self.hits.triangle);
             }
@@ -108,12 +112,12 @@ impl<S: Simd> Query<S> {
     /// The same for one lane, whose hit is within its reach.
     #[inline(always)]
     pub(super) fn record_one(&mut self, target: &Target, lane: usize, distance: f32, triangle: i32) {
-        let (hits, body) = (&mut self.hits, target.body as i32);
+        let (hits, instance) = (&mut self.hits, target.instance as i32);
         if let Some(passing) = target.passing {
             self.share[lane] *= passing;
             hits.distance[lane] = if self.share[lane] > 0.0 { hits.distance[lane] } else { 0.0 };
-        } else if distance < hits.distance[lane] || body > hits.body[lane] {
-            (hits.distance[lane], hits.body[lane], hits.triangle[lane]) = (distance, body, triangle);
+        } else if distance < hits.distance[lane] || instance > hits.instance[lane] {
+            (hits.distance[lane], hits.instance[lane], hits.triangle[lane]) = (distance, instance, triangle);
         }
     }
 }

@@ -22,7 +22,7 @@ pub enum Solid {
 
 /// The lanes in which a ray crosses a surface, and how far along.
 #[derive(Clone, Copy)]
-pub struct Crossing<S: Simd> {
+pub struct Intersection<S: Simd> {
     pub lanes: Mask<S>,
     pub distance: Floats<S>,
 }
@@ -81,13 +81,13 @@ impl Solid {
     /// The first crossing ahead of each active ray, or `None` if it is plain early on that there is none.
     /// With `cull`, only crossings from outside count.
     #[inline(always)]
-    pub fn cross<S: Simd>(&self, rays: &Rays<S>, active: Mask<S>, cull: bool) -> Option<Crossing<S>> {
+    pub fn cross<S: Simd>(&self, rays: &Rays<S>, active: Mask<S>, cull: bool) -> Option<Intersection<S>> {
         let (entry, exit) = match *self {
             Self::Plane { normal, offset } => return Some(cross_plane(rays, normal, offset, active, cull)),
             Self::Disk { normal, offset, centre, radius_squared } => {
-                let crossing = cross_plane(rays, normal, offset, active, cull);
-                let from_centre = rays.at(crossing.distance) - centre;
-                return Some(crossing.only(from_centre.length_squared().simd_le(radius_squared)));
+                let intersection = cross_plane(rays, normal, offset, active, cull);
+                let from_centre = rays.at(intersection.distance) - centre;
+                return Some(intersection.only(from_centre.length_squared().simd_le(radius_squared)));
             }
             Self::Sphere { centre, radius_squared } => cross_sphere(rays, centre, radius_squared, active)?,
             Self::Hemisphere { centre, radius_squared, axis } => {
@@ -124,7 +124,7 @@ impl Solid {
         // A ray can leave one half of a double cone before it enters the other.
         let exit =
             exit.only(exit.distance.simd_gt(0.0) & !(entry.lanes & entry.distance.simd_le(exit.distance)));
-        Some(Crossing {
+        Some(Intersection {
             lanes: entry.lanes | exit.lanes,
             distance: exit.lanes.select(exit.distance, entry.distance),
         })
@@ -156,7 +156,7 @@ impl Solid {
     }
 }
 
-impl<S: Simd> Crossing<S> {
+impl<S: Simd> Intersection<S> {
     #[inline(always)]
     fn only(self, keep: Mask<S>) -> Self {
         Self { lanes: self.lanes & keep, ..self }
@@ -169,7 +169,7 @@ impl<S: Simd> Crossing<S> {
 }
 
 /// Where rays enter a shape, and where they leave it.
-type Passage<S> = Option<(Crossing<S>, Crossing<S>)>;
+type Passage<S> = Option<(Intersection<S>, Intersection<S>)>;
 
 #[inline(always)]
 fn cross_plane<S: Simd>(
@@ -178,11 +178,11 @@ fn cross_plane<S: Simd>(
     offset: f32,
     active: Mask<S>,
     cull: bool,
-) -> Crossing<S> {
+) -> Intersection<S> {
     let approach = rays.direction.dot(normal);
     let distance = (floats(active.token(), offset) - rays.origin.dot(normal)) / approach;
-    let crossing = Crossing { lanes: active & distance.simd_gt(0.0), distance };
-    if cull { crossing.only(approach.simd_lt(0.0)) } else { crossing }
+    let intersection = Intersection { lanes: active & distance.simd_gt(0.0), distance };
+    if cull { intersection.only(approach.simd_lt(0.0)) } else { intersection }
 }
 
 #[inline(always)]
@@ -196,7 +196,7 @@ fn cross_sphere<S: Simd>(rays: &Rays<S>, centre: Vec3, radius_squared: f32, acti
         return None;
     }
     let half = room.sqrt();
-    Some((Crossing { lanes, distance: middle - half }, Crossing { lanes, distance: middle + half }))
+    Some((Intersection { lanes, distance: middle - half }, Intersection { lanes, distance: middle + half }))
 }
 
 /// A vector's length along an axis, and its part across it.
@@ -222,9 +222,9 @@ impl<S: Simd> AlongAxis<S> {
     }
 
     #[inline(always)]
-    fn within(&self, limit: f32, lanes: Mask<S>, distance: Floats<S>) -> Crossing<S> {
-        let crossing = Crossing { lanes, distance };
-        crossing.only(crossing.height(self.start, self.climb).abs().simd_le(limit))
+    fn within(&self, limit: f32, lanes: Mask<S>, distance: Floats<S>) -> Intersection<S> {
+        let intersection = Intersection { lanes, distance };
+        intersection.only(intersection.height(self.start, self.climb).abs().simd_le(limit))
     }
 }
 
@@ -235,14 +235,14 @@ fn cross_cylinder<S: Simd>(
     limit: f32,
     active: Mask<S>,
 ) -> Passage<S> {
-    let pace = rays.drift.length_squared().recip();
-    let middle = -rays.offset.dot(rays.drift) * pace;
+    let inv_dir = rays.drift.length_squared().recip();
+    let middle = -rays.offset.dot(rays.drift) * inv_dir;
     let room = floats(active.token(), radius_squared) - (rays.offset + rays.drift * middle).length_squared();
     let lanes = active & room.simd_gt(0.0);
     if !lanes.any_true() {
         return None;
     }
-    let half = (room * pace).sqrt();
+    let half = (room * inv_dir).sqrt();
     Some((rays.within(limit, lanes, middle - half), rays.within(limit, lanes, middle + half)))
 }
 
@@ -270,8 +270,8 @@ fn cross_cone<S: Simd>(
     let entry = rays.within(limit, lanes, enters_at_outer.select(outer, inner));
     let exit = rays.within(limit, lanes, enters_at_outer.select(inner, outer));
     Some((
-        Crossing { distance: entry.distance + shift, ..entry },
-        Crossing { distance: exit.distance + shift, ..exit },
+        Intersection { distance: entry.distance + shift, ..entry },
+        Intersection { distance: exit.distance + shift, ..exit },
     ))
 }
 
@@ -282,7 +282,9 @@ fn cross_box<S: Simd>(origin: Vec3s<S>, direction: Vec3s<S>, half: Vec3, active:
     let z = cross_slab(origin.z, direction.z, half.z);
     let (entry, exit) = (x.0.max(y.0).max(z.0), x.1.min(y.1).min(z.1));
     let lanes = active & entry.simd_le(exit);
-    lanes.any_true().then_some((Crossing { lanes, distance: entry }, Crossing { lanes, distance: exit }))
+    lanes
+        .any_true()
+        .then_some((Intersection { lanes, distance: entry }, Intersection { lanes, distance: exit }))
 }
 
 #[inline(always)]

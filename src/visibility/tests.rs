@@ -1,18 +1,18 @@
-//! Light buffers and the other short cuts for a lamp's rays give the answers that the trees give.
+//! Light buffers and the other short cuts for a light's rays give the answers that the trees give.
 
 use std::f64::consts::{PI, TAU};
 
 use fastrand::Rng;
 
-use super::{Beacon, Form, Goal, QUERIES, Query, Rays, Stacks, Tracer};
+use super::{DeltaLight, PlacedGeometry, QUERIES, Query, QueryKind, Rays, SceneBvh, TraversalScratch};
 use crate::job::Workers;
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3, Vec3s, dispatch};
 use crate::scene::{Placement, Time};
 use crate::{Mesh, Scene};
 
-fn within(dice: &mut Rng, reach: f32) -> Vec3 {
-    (Vec3::new(dice.f32(), dice.f32(), dice.f32()) * 2.0 - 1.0) * reach
+fn within(dice: &mut Rng, half_side: f32) -> Vec3 {
+    (Vec3::new(dice.f32(), dice.f32(), dice.f32()) * 2.0 - 1.0) * half_side
 }
 
 fn loose(triangles: impl Iterator<Item = [Vec3; 3]>) -> Mesh {
@@ -55,16 +55,16 @@ fn meshes(dice: &mut Rng) -> [Mesh; 6] {
     ]
 }
 
-/// Around the mesh, just off its triangles, in its shadow, behind the lamp and far away.
-fn origins(dice: &mut Rng, tracer: &Tracer, beacon: Beacon) -> Vec<Vec3> {
-    let Form::Mesh(instance) = &tracer.layout.bodies[0].form else { unreachable!() };
-    let origin = |number: usize| {
-        let triangle = dice.usize(..instance.mesh.triangles.len());
-        let [a, b, c] = instance.mesh.corners(triangle).map(|corner| instance.place(corner));
+/// Around the mesh, just off its triangles, in its shadow, behind the light and far away.
+fn origins(dice: &mut Rng, scene_bvh: &SceneBvh, light: DeltaLight) -> Vec<Vec3> {
+    let PlacedGeometry::Mesh(placed) = &scene_bvh.table.instances[0].geometry else { unreachable!() };
+    let origin = |index: usize| {
+        let triangle = dice.usize(..placed.mesh.triangles.len());
+        let [a, b, c] = placed.mesh.corners(triangle).map(|corner| placed.place(corner));
         let point = a.lerp(b, dice.f32()).lerp(c, dice.f32());
-        let away = if beacon.is_sun { -beacon.place } else { (point - beacon.place).normalize() };
-        match number % 5 {
-            0 => instance.position + within(dice, 2.0),
+        let away = if light.is_sun { -light.position } else { (point - light.position).normalize() };
+        match index % 5 {
+            0 => placed.position + within(dice, 2.0),
             1 => point + (b - a).cross(c - a).normalize_or_zero() * dice.choice([-3e-5, 3e-5]).unwrap(),
             2 => point + away * dice.f32() * 4.0 + within(dice, 0.02),
             3 => point - away * dice.f32() * 20.0,
@@ -75,23 +75,29 @@ fn origins(dice: &mut Rng, tracer: &Tracer, beacon: Beacon) -> Vec<Vec3> {
 }
 
 #[simd]
-fn shares<S: Simd>(simd: S, tracer: &Tracer, beacon: Beacon, origins: &[Vec3], goal: Goal) -> Vec<f32> {
+fn shares<S: Simd>(
+    simd: S,
+    scene_bvh: &SceneBvh,
+    light: DeltaLight,
+    origins: &[Vec3],
+    kind: QueryKind,
+) -> Vec<f32> {
     let mut queries = Vec::new();
     for origins in origins.as_chunks::<LANES>().0 {
         let origin = Vec3s::load(simd, &[0, 1, 2].map(|axis| origins.map(|origin| origin[axis])));
-        let place = Vec3s::splat(simd, beacon.place);
-        let way = if beacon.is_sun { place } else { place - origin };
-        let reach = way.length_squared().sqrt() * if beacon.is_sun { f32::INFINITY } else { 1.0 - 2e-5 };
-        queries.push(Query::new(Rays { origin, direction: way.unit() }, reach, first_lanes(simd, LANES)));
+        let place = Vec3s::splat(simd, light.position);
+        let way = if light.is_sun { place } else { place - origin };
+        let t_max = way.length_squared().sqrt() * if light.is_sun { f32::INFINITY } else { 1.0 - 2e-5 };
+        queries.push(Query::new(Rays { origin, direction: way.unit() }, t_max, first_lanes(simd, LANES)));
     }
-    let mut stacks = Stacks::default();
-    queries.chunks_mut(QUERIES).for_each(|queries| tracer.trace(simd, queries, goal, &mut stacks));
+    let mut traversal = TraversalScratch::default();
+    queries.chunks_mut(QUERIES).for_each(|queries| scene_bvh.trace(simd, queries, kind, &mut traversal));
     queries.iter().flat_map(|query| *query.share).collect()
 }
 
 #[test]
 fn rays_to_a_lamp_are_blocked_as_the_tree_says() {
-    let (mut dice, workers, mut tracer) = (Rng::with_seed(1), Workers::default(), Tracer::default());
+    let (mut dice, workers, mut scene_bvh) = (Rng::with_seed(1), Workers::default(), SceneBvh::default());
     let squashed = Placement {
         scale: DVec3::new(-1.5, 0.3, 1.0),
         angles: DVec3::new(20.0, 50.0, 70.0),
@@ -103,33 +109,26 @@ fn rays_to_a_lamp_are_blocked_as_the_tree_says() {
         (Vec3::new(6.0, 3.0, 1.0), false),
         (Vec3::new(2.0, -1.0, 3.0), false),
     ];
-    let beacons: Vec<_> =
-        (0..).zip(places).map(|(number, (place, is_sun))| Beacon { number, place, is_sun }).collect();
-    for (number, mesh) in meshes(&mut dice).into_iter().enumerate() {
+    let lights: Vec<_> =
+        (0..).zip(places).map(|(index, (position, is_sun))| DeltaLight { index, position, is_sun }).collect();
+    for (index, mesh) in meshes(&mut dice).into_iter().enumerate() {
         let mut world = Scene::from_meshes(&[mesh]).unwrap().world;
         for placement in [Placement::IDENTITY, squashed] {
             world.objects[0].placement = placement;
-            tracer.layout.arrange(&world, DVec3::new(-2.0, 1.0, 0.5), Time::START, None);
-            tracer.prepare(Level::new(), &workers);
-            tracer.prepare_lamps(beacons.iter().copied(), u64::MAX, &workers);
-            for &beacon in &beacons {
-                assert!(
-                    tracer.light_buffers.of(beacon, 0).is_some(),
-                    "mesh {number}, lamp {}",
-                    beacon.number
-                );
-                let origins = origins(&mut dice, &tracer, beacon);
-                let [quick, slow] = [Goal::Lamp(beacon), Goal::Light { through_glass: true }].map(
-                    |goal| dispatch!(Level::new(), simd => shares(simd, &tracer, beacon, &origins, goal)),
-                );
+            scene_bvh.table.arrange(&world, DVec3::new(-2.0, 1.0, 0.5), Time::START, None);
+            scene_bvh.prepare(Level::new(), &workers);
+            scene_bvh.prepare_lamps(lights.iter().copied(), u64::MAX, &workers);
+            for &light in &lights {
+                assert!(scene_bvh.light_buffers.of(light, 0).is_some(), "mesh {index}, lamp {}", light.index);
+                let origins = origins(&mut dice, &scene_bvh, light);
+                let [quick, slow] = [
+                    QueryKind::ToDeltaLight(light),
+                    QueryKind::Transmittance { through_glass: true },
+                ]
+                .map(|kind| dispatch!(Level::new(), simd => shares(simd, &scene_bvh, light, &origins, kind)));
                 let wrong = (0..origins.len()).find(|&ray| quick[ray] != slow[ray]);
-                assert_eq!(
-                    wrong.map(|ray| (ray, origins[ray])),
-                    None,
-                    "mesh {number}, lamp {}",
-                    beacon.number
-                );
-                assert!(number == 3 || slow.contains(&0.0) && slow.contains(&1.0));
+                assert_eq!(wrong.map(|ray| (ray, origins[ray])), None, "mesh {index}, lamp {}", light.index);
+                assert!(index == 3 || slow.contains(&0.0) && slow.contains(&1.0));
             }
         }
     }

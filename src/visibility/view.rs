@@ -1,4 +1,4 @@
-//! The camera in f32, at the origin of a layout.
+//! Camera rays in render space, whose origin is the eye.
 
 use super::Rays;
 use crate::math::lanes::*;
@@ -10,7 +10,7 @@ pub struct View {
     pub right: Vec3,
     pub up: Vec3,
     pub forward: Vec3,
-    /// The picture's, in pixels.
+    /// The picture's size, in pixels.
     pub size: [f32; 2],
     /// Where the view axis meets the picture, in pixels from its top left.
     pub centre: [f32; 2],
@@ -21,15 +21,16 @@ pub struct View {
     pub is_ortho: bool,
 }
 
-/// How wide a pixel's cone of rays is.
+/// The cone of rays through a pixel, which chooses mip levels (Akenine-Möller et al., "Texture Level of Detail
+/// Strategies for Real-Time Ray Tracing", 2019).
 #[derive(Clone, Copy, Default)]
-pub struct Footprint {
+pub struct RayCone {
     at_eye: f32,
     per_distance: f32,
 }
 
-impl Footprint {
-    /// Where rays have gone this far. A mirrored ray is taken to have come straight from the eye to its origin.
+impl RayCone {
+    /// Its width where rays have gone this far. A reflected ray is taken to have come straight from the eye to its origin.
     #[inline(always)]
     pub fn width<S: Simd>(&self, rays: &Rays<S>, distance: Floats<S>) -> Floats<S> {
         (rays.origin.length_squared().sqrt() + distance) * self.per_distance + self.at_eye
@@ -62,9 +63,9 @@ impl View {
         }
     }
 
-    pub fn footprint(&self) -> Footprint {
+    pub fn ray_cone(&self) -> RayCone {
         let (at_eye, per_distance) = if self.is_ortho { (self.pixel[1], 0.0) } else { (0.0, self.pixel[1]) };
-        Footprint { at_eye, per_distance }
+        RayCone { at_eye, per_distance }
     }
 
     /// The rays through these points of the picture, in pixels from its top left.
@@ -73,7 +74,7 @@ impl View {
         self.stretched_rays(x, y).0
     }
 
-    /// The same, and how far they go for each unit along the view axis.
+    /// As [`rays`](Self::rays), with the distance that each goes for a unit of depth along the view axis.
     #[inline(always)]
     pub fn stretched_rays<S: Simd>(&self, x: Floats<S>, y: Floats<S>) -> (Rays<S>, Floats<S>) {
         if self.is_ortho {

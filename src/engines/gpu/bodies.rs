@@ -9,7 +9,7 @@ use crate::math::{Mat3, Vec3, Vec4};
 use crate::scene::{self, Role, Wrap};
 use crate::settings::Shading;
 use crate::shading::wrapping::{self, Layout};
-use crate::visibility::{Form, Solid};
+use crate::visibility::{PlacedGeometry, Solid};
 
 records! {
     struct Body {
@@ -28,22 +28,22 @@ records! {
 
 /// The listed bodies and then those of the tree, in its order; and the maps of their materials.
 pub fn bodies(shot: &Shot<'_>, meshes: &Meshes, atlas: &Atlas) -> (Vec<Body>, Vec<Map>) {
-    let (tracer, mut maps) = (shot.tracer, Vec::new());
+    let (scene_bvh, mut maps) = (shot.scene_bvh, Vec::new());
     let materials: Vec<Material> =
         shot.shader.materials.iter().map(|own| material(own, atlas, &mut maps)).collect();
     let body = |number: usize| {
-        let body = &tracer.layout.bodies[number];
-        let shape = match &body.form {
-            Form::Solid(solid) => {
+        let body = &scene_bvh.table.instances[number];
+        let shape = match &body.geometry {
+            PlacedGeometry::Primitive(solid) => {
                 Body { wrapping: wrapping(&shot.shader.wrappings[number]), ..shape_of(solid) }
             }
-            Form::Mesh(instance) => Body {
+            PlacedGeometry::Mesh(placed) => Body {
                 form: 7,
-                centre: instance.position,
-                root: meshes.root(&instance.mesh),
-                to_own: columns(instance.to_mesh),
-                to_layout: columns(instance.to_layout),
-                is_smooth: (instance.mesh.has_normals && shot.shader.style.shading == Shading::Smooth).into(),
+                centre: placed.position,
+                root: meshes.root(&placed.mesh),
+                to_own: columns(placed.to_object),
+                to_layout: columns(placed.to_render),
+                is_smooth: (placed.mesh.has_normals && shot.shader.style.shading == Shading::Smooth).into(),
                 ..Body::default()
             },
         };
@@ -56,11 +56,11 @@ pub fn bodies(shot: &Shot<'_>, meshes: &Meshes, atlas: &Atlas) -> (Vec<Body>, Ve
         }
     };
     (
-        tracer
+        scene_bvh
             .listed
             .iter()
             .copied()
-            .chain(tracer.sorted.iter().map(|item| item.number()))
+            .chain(scene_bvh.sorted.iter().map(|item| item.index()))
             .map(body)
             .collect(),
         maps,

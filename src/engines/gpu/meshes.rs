@@ -8,7 +8,7 @@ use super::record::{NONE, records};
 use crate::error::Result;
 use crate::math::Vec3;
 use crate::scene::{Mesh, address};
-use crate::visibility::{Form, Tracer};
+use crate::visibility::{PlacedGeometry, SceneBvh};
 
 records! {
     struct Node { planes: [[f32; 8]; 6], children: [u32; 8] }
@@ -29,13 +29,13 @@ pub struct Meshes {
 
 impl Meshes {
     /// Returns the root of the tree over the bodies, if there is one.
-    pub fn hold(&mut self, gpu: &Gpu, tracer: &Tracer) -> Result<u32> {
-        let top = tracer.bvh.export(0, |leaf| leaf.first).filter(|_| !tracer.sorted.is_empty());
+    pub fn hold(&mut self, gpu: &Gpu, scene_bvh: &SceneBvh) -> Result<u32> {
+        let top = scene_bvh.top_level.export(0, |leaf| leaf.first).filter(|_| !scene_bvh.sorted.is_empty());
         let top: Vec<Node> = top.map(|(planes, children)| Node { planes, children }).collect();
         if top.len() >= self.room
-            || !meshes_of(tracer).all(|(_, mesh)| self.held.contains_key(&address(mesh)))
+            || !meshes_of(scene_bvh).all(|(_, mesh)| self.held.contains_key(&address(mesh)))
         {
-            *self = Self::sent(gpu, tracer, 2 * top.len() + 1)?;
+            *self = Self::sent(gpu, scene_bvh, 2 * top.len() + 1)?;
         }
         gpu.write(&mut self.nodes, &top, "trees")?;
         Ok(if top.is_empty() { NONE } else { 0 })
@@ -45,11 +45,12 @@ impl Meshes {
         self.held[&address(mesh)].1
     }
 
-    fn sent(gpu: &Gpu, tracer: &Tracer, room: usize) -> Result<Self> {
+    fn sent(gpu: &Gpu, scene_bvh: &SceneBvh, room: usize) -> Result<Self> {
         let mut meshes = Self { room, ..Self::default() };
         let (mut nodes, mut triangles, mut vertices) = (vec![Node::default(); room], Vec::new(), Vec::new());
-        for (body, mesh) in meshes_of(tracer) {
-            let Some(tree) = tracer.trees.of(body).filter(|_| !meshes.held.contains_key(&address(mesh)))
+        for (body, mesh) in meshes_of(scene_bvh) {
+            let Some(tree) =
+                scene_bvh.bottom_levels.of(body).filter(|_| !meshes.held.contains_key(&address(mesh)))
             else {
                 continue;
             };
@@ -79,9 +80,9 @@ impl Meshes {
     }
 }
 
-fn meshes_of(tracer: &Tracer) -> impl Iterator<Item = (usize, &Arc<Mesh>)> {
-    tracer.layout.bodies.iter().enumerate().filter_map(|(number, body)| match &body.form {
-        Form::Mesh(instance) => Some((number, &instance.mesh)),
-        Form::Solid(_) => None,
+fn meshes_of(scene_bvh: &SceneBvh) -> impl Iterator<Item = (usize, &Arc<Mesh>)> {
+    scene_bvh.table.instances.iter().enumerate().filter_map(|(number, body)| match &body.geometry {
+        PlacedGeometry::Mesh(placed) => Some((number, &placed.mesh)),
+        PlacedGeometry::Primitive(_) => None,
     })
 }

@@ -92,7 +92,7 @@ impl Whitted {
     }
 
     fn send(&mut self, gpu: &Gpu, shot: &engines::Shot<'_>) -> Result<Shot> {
-        let (view, shader, root) = (&shot.view, shot.shader, self.meshes.hold(gpu, shot.tracer)?);
+        let (view, shader, root) = (&shot.view, shot.shader, self.meshes.hold(gpu, shot.scene_bvh)?);
         self.atlas.hold(
             gpu,
             shader.materials.iter().flat_map(|material| &*material.maps).map(|map| &map.texture),
@@ -120,7 +120,7 @@ impl Whitted {
             shadow_rays: if shot.shadows { Shadows::SOFT_RAYS.div_ceil(shot.film.samples) } else { 0 },
             has_wireframe: shader.style.wireframe.into(),
             sample_width: shader.style.sample_width,
-            listed: shot.tracer.listed.len() as u32,
+            listed: shot.scene_bvh.listed.len() as u32,
             root,
             ..Shot::default()
         })

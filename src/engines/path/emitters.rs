@@ -9,7 +9,7 @@ use crate::math::sampling::on_disk;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::{Alpha, Material, Role};
 use crate::shading::Surface;
-use crate::visibility::{Form, Hits, NOTHING, Rays, Solid};
+use crate::visibility::{Hits, NOTHING, PlacedGeometry, Rays, Solid};
 
 /// A triangle, or the sphere around a primitive.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ struct Emitter {
     corner: Vec3,
     sides: [Vec3; 2],
     radius: f32,
-    body: usize,
+    instance: usize,
     triangle: usize,
 }
 
@@ -48,7 +48,7 @@ struct Shapes<S: Simd> {
     light: Vec3s<S>,
     /// What the back gives of the light: 0 or 1. It is −1 where only the surface itself knows its light.
     back: Floats<S>,
-    body: Ints<S>,
+    instance: Ints<S>,
     triangle: Ints<S>,
 }
 
@@ -56,57 +56,62 @@ impl Emitters {
     pub fn prepare(&mut self, shot: &Shot<'_>) {
         let (mut all, mut count) = (Vec::new(), 0);
         self.starts.clear();
-        for (number, body) in shot.tracer.layout.bodies.iter().enumerate() {
-            let brightness = mean_light(&shot.shader.materials[body.material]);
-            let bounds = body.bounds.filter(|_| brightness > 0.0);
+        for (number, instance) in shot.scene_bvh.table.instances.iter().enumerate() {
+            let brightness = mean_light(&shot.shader.materials[instance.material]);
+            let bounds = instance.bounds.filter(|_| brightness > 0.0);
             self.starts.push(bounds.map(|_| count));
             let Some(bounds) = bounds else { continue };
-            let Form::Mesh(instance) = &body.form else {
+            let PlacedGeometry::Mesh(placed) = &instance.geometry else {
                 let (corner, radius) = (
                     bounds.centre().as_vec3(),
-                    match body.form {
-                        Form::Solid(
+                    match instance.geometry {
+                        PlacedGeometry::Primitive(
                             Solid::Sphere { radius_squared, .. } | Solid::Disk { radius_squared, .. },
                         ) => radius_squared.sqrt(),
                         _ => bounds.size().length() as f32 / 2.0,
                     },
                 );
                 let glow = Glow { centre: corner, power: brightness * 4.0 * radius * radius };
-                all.push(Emitter { glow, corner, sides: [Vec3::ZERO; 2], radius, body: number, triangle: 0 });
+                all.push(Emitter {
+                    glow,
+                    corner,
+                    sides: [Vec3::ZERO; 2],
+                    radius,
+                    instance: number,
+                    triangle: 0,
+                });
                 count += 1;
                 continue;
             };
-            all.extend((0..instance.mesh.triangles.len()).map(|triangle| {
-                let [a, b, c] = instance
-                    .mesh
-                    .corners(triangle)
-                    .map(|corner| instance.to_layout * corner + instance.position);
-                let sides = if instance.is_mirrored { [c - a, b - a] } else { [b - a, c - a] };
+            all.extend((0..placed.mesh.triangles.len()).map(|triangle| {
+                let [a, b, c] =
+                    placed.mesh.corners(triangle).map(|corner| placed.to_render * corner + placed.position);
+                let sides = if placed.is_mirrored { [c - a, b - a] } else { [b - a, c - a] };
                 let glow = Glow {
                     centre: (a + b + c) / 3.0,
                     power: brightness * sides[0].cross(sides[1]).length() / 2.0,
                 };
-                Emitter { glow, corner: a, sides, radius: 0.0, body: number, triangle }
+                Emitter { glow, corner: a, sides, radius: 0.0, instance: number, triangle }
             }));
-            count += instance.mesh.triangles.len();
+            count += placed.mesh.triangles.len();
         }
         all.retain(|emitter| emitter.glow.power.is_normal());
         self.tree.build(&mut all, |emitter| emitter.glow);
         self.numbers.clear();
         self.numbers.resize(count, NOTHING);
         self.records.iter_mut().for_each(Vec::clear);
-        for (number, Emitter { corner, sides: [b, c], radius, body, triangle, .. }) in (0..).zip(all) {
-            self.numbers[self.starts[body].unwrap_or(0) + triangle] = number;
+        for (number, Emitter { corner, sides: [b, c], radius, instance, triangle, .. }) in (0..).zip(all) {
+            self.numbers[self.starts[instance].unwrap_or(0) + triangle] = number;
             let Material { emit, alpha, is_one_sided, ref maps, .. } =
-                shot.shader.materials[shot.tracer.layout.bodies[body].material];
+                shot.shader.materials[shot.scene_bvh.table.instances[instance].material];
             let is_even =
                 radius == 0.0 && alpha == Alpha::Opaque && maps.iter().all(|map| map.role != Role::Emit);
-            let (back, [body, triangle]) = (
+            let (back, [instance, triangle]) = (
                 if is_even { f32::from(!is_one_sided) } else { -1.0 },
-                [body, triangle].map(|number| f32::from_bits(number as u32)),
+                [instance, triangle].map(|number| f32::from_bits(number as u32)),
             );
             self.records[0].push([corner.x, corner.y, corner.z, b.x, b.y, b.z, radius, back]);
-            self.records[1].push([c.x, c.y, c.z, emit.x, emit.y, emit.z, body, triangle]);
+            self.records[1].push([c.x, c.y, c.z, emit.x, emit.y, emit.z, instance, triangle]);
         }
     }
 
@@ -137,13 +142,16 @@ impl Emitters {
             let (rays, mut waiting) = (Rays { origin: points, direction: toward }, LaneSet::of(is_round));
             found &= !is_round;
             while let Some(lane) = waiting.first() {
-                let lanes = is_round & shapes.body.simd_eq(shapes.body[lane]);
+                let lanes = is_round & shapes.instance.simd_eq(shapes.instance[lane]);
                 waiting.remove(LaneSet::of(lanes));
-                if let Form::Solid(solid) = &shot.tracer.layout.bodies[shapes.body[lane] as usize].form
-                    && let Some(crossing) = solid.cross(&rays, lanes, false)
+                if let PlacedGeometry::Primitive(solid) =
+                    &shot.scene_bvh.table.instances[shapes.instance[lane] as usize].geometry
+                    && let Some(intersection) = solid.cross(&rays, lanes, false)
                 {
-                    (distance, found) =
-                        (crossing.lanes.select(crossing.distance, distance), found | crossing.lanes);
+                    (distance, found) = (
+                        intersection.lanes.select(intersection.distance, distance),
+                        found | intersection.lanes,
+                    );
                 }
             }
         }
@@ -153,11 +161,11 @@ impl Emitters {
         if is_uneven.any_true() {
             let hits = Hits {
                 distance,
-                body: is_uneven.select(shapes.body, ints(simd, NOTHING)),
+                instance: is_uneven.select(shapes.instance, ints(simd, NOTHING)),
                 triangle: shapes.triangle,
             };
             let (mut surface, rays) = (Surface::blank(simd), Rays { origin: points, direction: toward });
-            if shot.shader.find_surface(simd, &shot.tracer.layout, &rays, &hits, &mut surface)
+            if shot.shader.find_surface(simd, &shot.scene_bvh.table, &rays, &hits, &mut surface)
                 && let Some(finish) = &surface.finish
             {
                 light = Vec3s::select(is_uneven, surface.emit * finish.opacity(), light);
@@ -183,10 +191,10 @@ impl Emitters {
     ) -> Floats<S> {
         let mut numbers = ints(simd, NOTHING);
         for lane in LaneSet::of(active) {
-            let body = hits.body[lane] as usize;
-            if let Some(start) = self.starts[body] {
-                numbers[lane] =
-                    self.numbers[start + if body < primitives { 0 } else { hits.triangle[lane] as usize }];
+            let instance = hits.instance[lane] as usize;
+            if let Some(start) = self.starts[instance] {
+                numbers[lane] = self.numbers
+                    [start + if instance < primitives { 0 } else { hits.triangle[lane] as usize }];
             }
         }
         let (is_listed, numbers) = (numbers.simd_gt(NOTHING), numbers.max(0));
@@ -202,7 +210,7 @@ impl<S: Simd> Shapes<S> {
     #[inline(always)]
     fn of(emitters: &Emitters, numbers: Ints<S>) -> Self {
         let [x, y, z, b_x, b_y, b_z, radius, back] = gather(&emitters.records[0], numbers);
-        let [c_x, c_y, c_z, red, green, blue, body, triangle] = gather(&emitters.records[1], numbers);
+        let [c_x, c_y, c_z, red, green, blue, instance, triangle] = gather(&emitters.records[1], numbers);
         let (sides, light) =
             ([Vec3s::new(b_x, b_y, b_z), Vec3s::new(c_x, c_y, c_z)], Vec3s::new(red, green, blue));
         Self {
@@ -211,7 +219,7 @@ impl<S: Simd> Shapes<S> {
             radius,
             light,
             back,
-            body: body.bitcast(),
+            instance: instance.bitcast(),
             triangle: triangle.bitcast(),
         }
     }

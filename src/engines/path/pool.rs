@@ -3,7 +3,9 @@
 use super::media::Media;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
-use crate::visibility::{Goal, Hits, NOTHING, QUERIES, Queries, Query, Rays, Stacks, Tracer};
+use crate::visibility::{
+    Hits, NOTHING, QUERIES, Queries, Query, QueryKind, Rays, SceneBvh, TraversalScratch,
+};
 
 /// Bodies share this many bins in turn.
 const BINS: usize = 64;
@@ -38,7 +40,7 @@ pub struct Pool {
     count: usize,
     /// Each one's hit, and room for whole lanes.
     distances: Vec<f32>,
-    bodies: Vec<i32>,
+    instances: Vec<i32>,
     triangles: Vec<i32>,
     order: Vec<i32>,
 }
@@ -108,15 +110,15 @@ impl Pool {
 
     /// Finds every path's hit, and puts them in order.
     #[simd]
-    pub fn trace<S: Simd>(&mut self, simd: S, tracer: &Tracer, stacks: &mut Stacks) {
+    pub fn trace<S: Simd>(&mut self, simd: S, scene_bvh: &SceneBvh, traversal: &mut TraversalScratch) {
         let room = self.count.next_multiple_of(LANES).max(self.distances.len());
         self.distances.resize(room, 0.0);
-        self.bodies.resize(room, 0);
+        self.instances.resize(room, 0);
         self.triangles.resize(room, 0);
         for first in (0..self.count).step_by(QUERIES * LANES) {
             // Paths that have met nothing but holes pass back faces, so the two kinds are traced apart.
             for cull in [false, true] {
-                if !self.trace_some(simd, tracer, first, cull, stacks) {
+                if !self.trace_some(simd, scene_bvh, first, cull, traversal) {
                     break;
                 }
             }
@@ -129,10 +131,10 @@ impl Pool {
     fn trace_some<S: Simd>(
         &mut self,
         simd: S,
-        tracer: &Tracer,
+        scene_bvh: &SceneBvh,
         first: usize,
         cull: bool,
-        stacks: &mut Stacks,
+        traversal: &mut TraversalScratch,
     ) -> bool {
         let (mut queries, mut has_own, mut has_others) = (Queries::new(), false, false);
         for at in (first..self.count).step_by(LANES).take(QUERIES) {
@@ -149,11 +151,13 @@ impl Pool {
             (has_own, has_others) = (has_own | is_own.any_true(), has_others | !is_own.all_true());
         }
         if has_own {
-            tracer.trace(simd, &mut queries, Goal::First { cull }, stacks);
+            scene_bvh.trace(simd, &mut queries, QueryKind::ClosestHit { cull }, traversal);
             for (Query { hits, .. }, at) in queries.iter().zip((first..).step_by(LANES)) {
                 let is_own = hits.distance.simd_gt(0.0);
                 store(is_own.select(hits.distance, load(simd, &self.distances, at)), &mut self.distances, at);
-                for (found, kept) in [(hits.body, &mut self.bodies), (hits.triangle, &mut self.triangles)] {
+                for (found, kept) in
+                    [(hits.instance, &mut self.instances), (hits.triangle, &mut self.triangles)]
+                {
                     is_own.select(found, load_ints(simd, kept, at)).store_slice(&mut kept[at..][..LANES]);
                 }
             }
@@ -163,30 +167,32 @@ impl Pool {
 
     #[inline(always)]
     fn hits<S: Simd>(&self, numbers: Ints<S>) -> Hits<S> {
-        let (simd, mut distances, mut bodies, mut triangles) =
+        let (simd, mut distances, mut instances, mut triangles) =
             (numbers.simd, [0.0; LANES], [0; LANES], [0; LANES]);
         for (lane, at) in numbers.to_array().into_iter().map(|number| number as usize).enumerate() {
-            (distances[lane], bodies[lane], triangles[lane]) =
-                (self.distances[at], self.bodies[at], self.triangles[at]);
+            (distances[lane], instances[lane], triangles[lane]) =
+                (self.distances[at], self.instances[at], self.triangles[at]);
         }
         Hits {
             distance: distances.simd_into(simd),
-            body: bodies.simd_into(simd),
+            instance: instances.simd_into(simd),
             triangle: triangles.simd_into(simd),
         }
     }
 
     fn sort(&mut self) {
-        let (bin, mut starts) =
-            (|body: i32| if body == NOTHING { 0 } else { 1 + body as usize % BINS }, [0; BINS + 2]);
-        let bodies = &self.bodies[..self.count];
-        bodies.iter().for_each(|&body| starts[bin(body) + 1] += 1);
+        let (bin, mut starts) = (
+            |instance: i32| if instance == NOTHING { 0 } else { 1 + instance as usize % BINS },
+            [0; BINS + 2],
+        );
+        let instances = &self.instances[..self.count];
+        instances.iter().for_each(|&instance| starts[bin(instance) + 1] += 1);
         (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
         self.order.resize(self.order.len().max(self.count + LANES), 0);
         self.order[self.count..][..LANES].fill(0);
-        for (path, &body) in (0..).zip(bodies) {
-            self.order[starts[bin(body)]] = path;
-            starts[bin(body)] += 1;
+        for (path, &instance) in (0..).zip(instances) {
+            self.order[starts[bin(instance)]] = path;
+            starts[bin(instance)] += 1;
         }
     }
 
@@ -208,6 +214,6 @@ impl Pool {
             flags: tag & ((1 << FLAG_BITS) - 1),
             bounces: bounces.bitcast(),
         };
-        (paths, Hits { body: active.select(hits.body, ints(simd, NOTHING)), ..hits }, active)
+        (paths, Hits { instance: active.select(hits.instance, ints(simd, NOTHING)), ..hits }, active)
     }
 }

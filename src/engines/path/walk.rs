@@ -10,7 +10,7 @@ use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler, stream};
 use crate::math::{Vec3, Vec3s};
 use crate::shading::{Finish, Lobes, Shadows, Surface};
-use crate::visibility::{Hits, Rays, Stacks};
+use crate::visibility::{Hits, Rays, TraversalScratch};
 
 /// Russian roulette starts after this many bounces.
 const SURE_BOUNCES: i32 = 3;
@@ -42,7 +42,7 @@ pub struct Walker {
     current: Pool,
     next: Pool,
     pub samples: Vec<Sample>,
-    stacks: Stacks,
+    traversal: TraversalScratch,
     pub rays: u64,
 }
 
@@ -79,7 +79,7 @@ impl Walker {
             let mut current = std::mem::replace(&mut self.next, std::mem::take(&mut self.current));
             self.next.clear();
             self.rays += current.len() as u64;
-            current.trace(simd, shot.tracer, &mut self.stacks);
+            current.trace(simd, shot.scene_bvh, &mut self.traversal);
             for first in (0..current.len()).step_by(LANES) {
                 let (paths, hits, active) = current.eight(simd, first);
                 let mut step =
@@ -87,7 +87,7 @@ impl Walker {
                 if (active & !hits.found()).any_true() {
                     self.escape(simd, &step, active & !hits.found());
                 }
-                if shot.shader.find_surface(simd, &shot.tracer.layout, &paths.rays, &hits, &mut surface)
+                if shot.shader.find_surface(simd, &shot.scene_bvh.table, &paths.rays, &hits, &mut surface)
                     && let Some(finish) = surface.finish
                 {
                     self.meet(simd, &mut step, &mut surface, &finish);
@@ -168,7 +168,7 @@ impl Walker {
                 let rays = Rays { origin: paths.rays.at(-paths.travelled), direction: paths.rays.direction };
                 let hits = Hits { distance: hits.distance + paths.travelled, ..*hits };
                 by_light = (-lights.chance_of_sky(shot, rays.origin) + 1.0)
-                    * lights.emitters.density(simd, &rays, &hits, glows, shot.tracer.layout.primitives);
+                    * lights.emitters.density(simd, &rays, &hits, glows, shot.scene_bvh.table.primitives);
             }
             self.add(
                 paths,
@@ -184,7 +184,8 @@ impl Walker {
         if is_solid.any_true() || !beyond.is_all_air() {
             let mut material = ints(simd, 0);
             for lane in LaneSet::of(active) {
-                material[lane] = shot.tracer.layout.bodies[hits.body[lane] as usize].material as i32 + 1;
+                material[lane] =
+                    shot.scene_bvh.table.instances[hits.instance[lane] as usize].material as i32 + 1;
             }
             let outside = Media::select(finish.is_front(), paths.media, paths.media.without(material));
             surface.ior /= outside.innermost(course.media).0;
@@ -201,8 +202,12 @@ impl Walker {
         }
         active &= paths.bounces.simd_lt(course.most_bounces);
 
-        let mut shadows =
-            Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays, soft_rays: 1 };
+        let mut shadows = Shadows {
+            scene_bvh: shot.scene_bvh,
+            traversal: &mut self.traversal,
+            rays: &mut self.rays,
+            soft_rays: 1,
+        };
         let mut light = lights.of_surroundings(
             simd,
             shot,
@@ -263,11 +268,15 @@ impl Walker {
     ) -> Mask<S> {
         let (Step { paths, hits, sampler, .. }, shot) = (step, step.course.shot);
         let (simd, is_shaded) =
-            (hits.body.simd, hits.found() & finish.is_shade() & paths.have(IS_FROM_CAMERA));
+            (hits.instance.simd, hits.found() & finish.is_shade() & paths.have(IS_FROM_CAMERA));
         let mut opacity = only(!finish.is_shade(), finish.opacity());
         if is_shaded.any_true() {
-            let mut shadows =
-                Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays, soft_rays: 1 };
+            let mut shadows = Shadows {
+                scene_bvh: shot.scene_bvh,
+                traversal: &mut self.traversal,
+                rays: &mut self.rays,
+                soft_rays: 1,
+            };
             opacity = is_shaded.select(
                 -shot.shader.openness(simd, surface, shot.ground_reach, is_shaded, sampler, &mut shadows)
                     + 1.0,

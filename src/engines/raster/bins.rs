@@ -2,32 +2,32 @@
 
 use std::ops::Range;
 
-use super::buffers::{TILE_HEIGHT, TILE_WIDTH};
-use super::clusters::{Clusters, Hulls};
-use super::projection::{Extents, Placement, Projection};
+use super::buffer::{TILE_HEIGHT, TILE_WIDTH};
+use super::clusters::{ClusterBounds, Clusters};
+use super::projection::{Extents, ObjectToCamera, Projection};
 use crate::engines::Shot;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::visibility::{Body, Form, Instance, PerMesh};
+use crate::visibility::{Instance, PerMesh, PlacedGeometry, PlacedMesh};
 
 /// A primitive, or one cluster of a mesh.
 #[derive(Clone, Copy)]
-pub struct Entry {
-    pub body: u32,
+pub struct BinEntry {
+    pub instance: u32,
     pub cluster: u32,
-    /// No part of it is nearer. Primitives count as nearest of all, which keeps them in the file's order.
-    pub nearness: f32,
-    pub area: Area,
+    /// That of its nearest point. It is infinite for primitives, which are therefore drawn first and in their own order.
+    pub inv_depth: f32,
+    pub area: PixelRect,
 }
 
-/// Pixels of one tile, from its top left.
+/// A rectangle of a tile's pixels, measured from the tile's top left.
 #[derive(Clone, Copy)]
-pub struct Area {
+pub struct PixelRect {
     low: [u16; 2],
     end: [u16; 2],
 }
 
-impl Area {
+impl PixelRect {
     pub const EMPTY: Self = Self { low: [u16::MAX; 2], end: [0; 2] };
 
     pub fn union(self, other: Self) -> Self {
@@ -54,10 +54,10 @@ impl Area {
 
 #[derive(Default)]
 pub struct Bins {
-    tiles: Vec<Vec<Entry>>,
+    tiles: Vec<Vec<BinEntry>>,
     tiles_in_row: usize,
-    /// For each body.
-    pub placements: Vec<Placement>,
+    /// For each instance.
+    pub to_camera: Vec<ObjectToCamera>,
 }
 
 impl Bins {
@@ -73,19 +73,19 @@ impl Bins {
         self.tiles_in_row = width.div_ceil(TILE_WIDTH);
         self.tiles.resize_with(self.tiles_in_row * height.div_ceil(TILE_HEIGHT), Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
-        self.placements.clear();
-        for (number, body) in shot.tracer.layout.bodies.iter().enumerate() {
-            match (&body.form, meshes.of(number)) {
-                (Form::Mesh(instance), Some(clusters)) => {
-                    self.add_mesh(simd, shot, projection, instance, clusters)
+        self.to_camera.clear();
+        for (index, instance) in shot.scene_bvh.table.instances.iter().enumerate() {
+            match (&instance.geometry, meshes.of(index)) {
+                (PlacedGeometry::Mesh(placed), Some(clusters)) => {
+                    self.add_mesh(simd, shot, projection, placed, clusters)
                 }
-                _ => self.add_primitive(simd, projection, body, [width, height]),
+                _ => self.add_primitive(simd, projection, instance, [width, height]),
             }
         }
     }
 
     /// What may touch the tile that has this pixel.
-    pub fn at(&self, x: usize, y: usize) -> &[Entry] {
+    pub fn at(&self, x: usize, y: usize) -> &[BinEntry] {
         &self.tiles[y / TILE_HEIGHT * self.tiles_in_row + x / TILE_WIDTH]
     }
 
@@ -94,17 +94,18 @@ impl Bins {
         &mut self,
         simd: S,
         projection: &Projection,
-        body: &Body,
+        instance: &Instance,
         [width, height]: [usize; 2],
     ) {
-        let placement = Placement { matrix: projection.matrix, ..Placement::default() };
-        self.placements.push(placement);
-        let Some(bounds) = body.bounds else { return self.add(0, f32::INFINITY, [0, 0, width, height]) };
+        let to_camera = ObjectToCamera { matrix: projection.matrix, ..ObjectToCamera::default() };
+        self.to_camera.push(to_camera);
+        let Some(bounds) = instance.bounds else { return self.add(0, f32::INFINITY, [0, 0, width, height]) };
         let (centre, half) = (Vec3s::splat(simd, bounds.centre().as_vec3()), (bounds.size() / 2.0).as_vec3());
-        let reach = placement.reach(centre, Vec3s::splat(simd, half), floats(simd, half.length()));
+        let half_extent =
+            to_camera.half_extent(centre, Vec3s::splat(simd, half), floats(simd, half.length()));
         // Primitives are met by rays, which know no near plane.
         let projection = Projection { near: projection.near.min(1e-20), ..*projection };
-        let extents = projection.extents(placement.apply(centre), reach);
+        let extents = projection.extents(to_camera.apply(centre), half_extent);
         if LaneSet::of(extents.is_in_view).size() > 0 {
             self.add(0, f32::INFINITY, extents.edges_of(0));
         }
@@ -116,42 +117,48 @@ impl Bins {
         simd: S,
         shot: &Shot<'_>,
         projection: &Projection,
-        instance: &Instance,
+        placed: &PlacedMesh,
         clusters: &Clusters,
     ) {
-        let placement = Placement {
-            matrix: projection.matrix * instance.to_layout,
-            offset: projection.matrix * instance.position,
-            is_mirrored: instance.is_mirrored,
-            is_culled: shot.tracer.layout.bodies[self.placements.len()].is_culled,
+        let to_camera = ObjectToCamera {
+            matrix: projection.matrix * placed.to_render,
+            offset: projection.matrix * placed.position,
+            is_mirrored: placed.is_mirrored,
+            is_culled: shot.scene_bvh.table.instances[self.to_camera.len()].is_culled,
         };
-        self.placements.push(placement);
-        let sight = Sight::new(shot, instance);
-        for (first, hulls) in (0..).step_by(LANES).zip(&clusters.hulls) {
-            let (centre, radius) = (Vec3s::load(simd, &hulls.centre), hulls.radius.simd_into(simd));
-            let reach = placement.reach(centre, Vec3s::load(simd, &hulls.half), radius);
-            let extents = projection.extents(placement.apply(centre), reach);
+        self.to_camera.push(to_camera);
+        let view_directions = ViewDirections::new(shot, placed);
+        for (first, cluster_bounds) in (0..).step_by(LANES).zip(&clusters.cluster_bounds) {
+            let (centre, radius) =
+                (Vec3s::load(simd, &cluster_bounds.centre), cluster_bounds.radius.simd_into(simd));
+            let half_extent = to_camera.half_extent(centre, Vec3s::load(simd, &cluster_bounds.half), radius);
+            let extents = projection.extents(to_camera.apply(centre), half_extent);
             let mut kept = extents.is_in_view & first_lanes(simd, (clusters.count - first).min(LANES));
-            if placement.is_culled {
-                kept &= !sight.sees_only_backs(simd, hulls);
+            if to_camera.is_culled {
+                kept &= !view_directions.is_back_facing(simd, cluster_bounds);
             }
             for lane in LaneSet::of(kept) {
-                self.add(first + lane, extents.nearness[lane], extents.edges_of(lane));
+                self.add(first + lane, extents.inv_depth[lane], extents.edges_of(lane));
             }
         }
     }
 
-    /// Adds a part of the body that was placed last.
-    fn add(&mut self, cluster: usize, nearness: f32, [left, top, right, bottom]: [usize; 4]) {
-        let (body, cluster) = (self.placements.len() as u32 - 1, cluster as u32);
+    /// Adds an entry for the latest instance to each tile that these pixel edges touch.
+    fn add(&mut self, cluster: usize, inv_depth: f32, [left, top, right, bottom]: [usize; 4]) {
+        let (instance, cluster) = (self.to_camera.len() as u32 - 1, cluster as u32);
         for row in top / TILE_HEIGHT..bottom.div_ceil(TILE_HEIGHT) {
             for column in left / TILE_WIDTH..right.div_ceil(TILE_WIDTH) {
                 let (x, y) = (column * TILE_WIDTH, row * TILE_HEIGHT);
-                let area = Area {
+                let area = PixelRect {
                     low: [left.saturating_sub(x) as u16, top.saturating_sub(y) as u16],
                     end: [(right - x).min(TILE_WIDTH) as u16, (bottom - y).min(TILE_HEIGHT) as u16],
                 };
-                self.tiles[row * self.tiles_in_row + column].push(Entry { body, cluster, nearness, area });
+                self.tiles[row * self.tiles_in_row + column].push(BinEntry {
+                    instance,
+                    cluster,
+                    inv_depth,
+                    area,
+                });
             }
         }
     }
@@ -165,26 +172,26 @@ impl<S: Simd> Extents<S> {
     }
 }
 
-/// Lines of sight in a mesh's space: toward a point `p` they run along `p × weight + offset`.
-struct Sight {
+/// The direction from the camera to a point `p` of object space is `p × weight + offset`.
+struct ViewDirections {
     weight: f32,
     offset: Vec3,
 }
 
-impl Sight {
-    fn new(shot: &Shot<'_>, instance: &Instance) -> Self {
+impl ViewDirections {
+    fn new(shot: &Shot<'_>, placed: &PlacedMesh) -> Self {
         match shot.view.is_ortho {
-            true => Self { weight: 0.0, offset: instance.to_mesh * shot.view.forward },
-            false => Self { weight: 1.0, offset: instance.to_mesh * instance.position },
+            true => Self { weight: 0.0, offset: placed.to_object * shot.view.forward },
+            false => Self { weight: 1.0, offset: placed.to_object * placed.position },
         }
     }
 
     #[inline(always)]
-    fn sees_only_backs<S: Simd>(&self, simd: S, hulls: &Hulls) -> Mask<S> {
-        let line = Vec3s::load(simd, &hulls.centre) * floats(simd, self.weight) + self.offset;
-        let (radius, spread): (Floats<S>, Floats<S>) =
-            (hulls.radius.simd_into(simd), hulls.spread.simd_into(simd));
-        line.dot(Vec3s::load(simd, &hulls.axis))
-            .simd_gt(line.length_squared().sqrt() * spread + radius * self.weight)
+    fn is_back_facing<S: Simd>(&self, simd: S, cluster_bounds: &ClusterBounds) -> Mask<S> {
+        let line = Vec3s::load(simd, &cluster_bounds.centre) * floats(simd, self.weight) + self.offset;
+        let (radius, cone_sine): (Floats<S>, Floats<S>) =
+            (cluster_bounds.radius.simd_into(simd), cluster_bounds.cone_sine.simd_into(simd));
+        line.dot(Vec3s::load(simd, &cluster_bounds.axis))
+            .simd_gt(line.length_squared().sqrt() * cone_sine + radius * self.weight)
     }
 }

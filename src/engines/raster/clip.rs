@@ -1,4 +1,4 @@
-//! Cutting triangles at the near plane and around the picture.
+//! Clipping triangles to the near plane and the guard band (Sutherland and Hodgman, 1974), in f64.
 
 use super::projection::{GUARD_BAND, Projection};
 use crate::math::lanes::LANES;
@@ -15,7 +15,7 @@ pub struct Polygon {
 #[cold]
 pub fn clip(projection: &Projection, triangle: [Vec3; 3]) -> Polygon {
     // These planes lie outside the guard band, so they never cut an edge that an unclipped neighbour shares.
-    let [width, height] = projection.reach.map(|half| f64::from(half + 2.0 * GUARD_BAND));
+    let [width, height] = projection.half_extent.map(|half| f64::from(half + 2.0 * GUARD_BAND));
     let side = |across: DVec3, half: f64| {
         if projection.is_ortho { (across, half) } else { (across.with_z(half), 0.0) }
     };
@@ -45,8 +45,9 @@ pub fn clip(projection: &Projection, triangle: [Vec3; 3]) -> Polygon {
     for (column, corner) in corners.into_iter().enumerate() {
         // Cutting an enormous triangle can err by more than the picture's size.
         let z = corner.z.max(projection.near.into());
-        let reach = DVec3::new(width, height, 0.0) * if projection.is_ortho { 1.001 } else { z * 1.001 };
-        let corner = corner.min(reach).max(-reach).with_z(z).as_vec3();
+        let half_extent =
+            DVec3::new(width, height, 0.0) * if projection.is_ortho { 1.001 } else { z * 1.001 };
+        let corner = corner.min(half_extent).max(-half_extent).with_z(z).as_vec3();
         (0..3).for_each(|axis| coordinates[axis][column] = corner[axis]);
     }
     Polygon { coordinates, count }

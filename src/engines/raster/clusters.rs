@@ -14,13 +14,13 @@ const SHARE: usize = 16_384;
 pub struct Clusters {
     blocks: Vec<TriangleBlock>,
     /// One for every eight clusters.
-    pub hulls: Vec<Hulls>,
+    pub cluster_bounds: Vec<ClusterBounds>,
     pub count: usize,
 }
 
 /// Bounds on where eight clusters are and which way they face, one in each column.
 #[derive(Clone, Copy, Default)]
-pub struct Hulls {
+pub struct ClusterBounds {
     pub centre: [[f32; LANES]; 3],
     /// Half the sides of a box about the centre.
     pub half: [[f32; LANES]; 3],
@@ -28,20 +28,20 @@ pub struct Hulls {
     pub radius: [f32; LANES],
     /// The axis of a cone around the faces' normals.
     pub axis: [[f32; LANES]; 3],
-    /// The sine of that cone's half-angle, or more than 1 if it is wider than a half space.
-    pub spread: [f32; LANES],
+    /// The sine of that normal cone's half-angle, or more than 1 if it is wider than a half space.
+    pub cone_sine: [f32; LANES],
 }
 
-/// A triangle's number, and the sum of its corners.
+/// A triangle's index, and the sum of its corners.
 type Item = (u32, [f32; 3]);
 
 impl Clusters {
     pub fn build(mesh: &Mesh, workers: &Workers) -> Self {
         let mut items: Vec<Item> = vec![(0, [0.0; 3]); mesh.triangles.len()];
         workers.each_run(&mut items, SHARE, |first, items| {
-            for (item, number) in items.iter_mut().zip(first..) {
-                let [a, b, c] = mesh.corners(number);
-                *item = (number as u32, (a + b + c).into());
+            for (item, index) in items.iter_mut().zip(first..) {
+                let [a, b, c] = mesh.corners(index);
+                *item = (index as u32, (a + b + c).into());
             }
         });
         gather_neighbours(&mut items, workers);
@@ -53,15 +53,18 @@ impl Clusters {
             }
         });
         let count = blocks.len().div_ceil(BLOCKS);
-        let mut hulls = vec![Hulls::default(); count.div_ceil(LANES)];
-        workers.each_run(&mut hulls, SHARE / TRIANGLES / LANES, |first, hulls| {
-            for (hulls, blocks) in
-                hulls.iter_mut().zip(blocks[first * LANES * BLOCKS..].chunks(LANES * BLOCKS))
+        let mut cluster_bounds = vec![ClusterBounds::default(); count.div_ceil(LANES)];
+        workers.each_run(&mut cluster_bounds, SHARE / TRIANGLES / LANES, |first, cluster_bounds| {
+            for (cluster_bounds, blocks) in
+                cluster_bounds.iter_mut().zip(blocks[first * LANES * BLOCKS..].chunks(LANES * BLOCKS))
             {
-                blocks.chunks(BLOCKS).enumerate().for_each(|(column, blocks)| hulls.wrap(column, blocks));
+                blocks
+                    .chunks(BLOCKS)
+                    .enumerate()
+                    .for_each(|(column, blocks)| cluster_bounds.wrap(column, blocks));
             }
         });
-        Self { blocks, hulls, count }
+        Self { blocks, cluster_bounds, count }
     }
 
     pub fn blocks_of(&self, cluster: usize) -> &[TriangleBlock] {
@@ -101,7 +104,7 @@ pub fn ordered_bits(value: f32) -> u32 {
     bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
 }
 
-impl Hulls {
+impl ClusterBounds {
     fn wrap(&mut self, column: usize, blocks: &[TriangleBlock]) {
         let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         let mut normals = [Vec3::ZERO; TRIANGLES];
@@ -113,7 +116,7 @@ impl Hulls {
         let (centre, axis) = (low.midpoint(high), normals.iter().sum::<Vec3>().normalize_or_zero());
         let facing = normals.iter().filter(|&&normal| normal != Vec3::ZERO).map(|normal| normal.dot(axis));
         let cosine = facing.fold(1.0, f32::min);
-        self.spread[column] = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 1e-3 } else { 2.0 };
+        self.cone_sine[column] = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 1e-3 } else { 2.0 };
         self.radius[column] =
             triangles().flatten().map(|at| at.distance_squared(centre)).fold(0.0, f32::max).sqrt();
         for row in 0..3 {

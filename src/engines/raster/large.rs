@@ -3,15 +3,15 @@
 //! Its edge functions need 64 bits. They are exact in 32 for a strip of eight blocks, once the bits below a
 //! pixel's step are dropped and values too large to change sign within the strip are cut down.
 
-use super::buffers::{Block, Buffers, STRIDE, Seen};
+use super::buffer::{Block, STRIDE, VisibilityBuffer, VisibilityId};
 use super::projection::{SUBPIXEL_BITS, SUBPIXELS, Snapped};
-use super::triangles::Pen;
+use super::triangles::TriangleRasterizer;
 use crate::math::lanes::*;
 
 const STRIP: usize = LANES * LANES;
 const CEILING: i64 = 1 << 30;
 
-/// It is at least 0 on the pixels that the edge lets in.
+/// An edge function, which is at least 0 on the inner side of its edge.
 #[derive(Clone, Copy)]
 struct Edge {
     at_origin: i64,
@@ -19,12 +19,12 @@ struct Edge {
     step_y: i32,
 }
 
-impl Pen<'_> {
+impl TriangleRasterizer<'_> {
     /// The corners are measured from the sample of the tile's first pixel.
     #[simd]
     pub fn fill_large<S: Simd>(&mut self, simd: S, [a, b, c]: [Snapped<i32, f32>; 3], triangle: i32) {
         let area = i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x);
-        if area == 0 || (self.placement.is_culled && (area < 0) == self.placement.is_mirrored) {
+        if area == 0 || (self.to_camera.is_culled && (area < 0) == self.to_camera.is_mirrored) {
             return;
         }
         let [least_x, least_y] = self.counted_from();
@@ -32,7 +32,7 @@ impl Pen<'_> {
         let (b, c) = if area > 0 { (b, c) } else { (c, b) };
         let edges = [Edge::new(b, c), Edge::new(c, a), Edge::new(a, b)];
         let slope = |of_b: i32, of_c: i32| {
-            let rise = |to: Snapped<i32, f32>| f64::from(to.nearness) - f64::from(a.nearness);
+            let rise = |to: Snapped<i32, f32>| f64::from(to.inv_depth) - f64::from(a.inv_depth);
             (f64::from(of_b) * rise(b) + f64::from(of_c) * rise(c)) / area.abs() as f64
         };
         let (slope_x, slope_y) =
@@ -45,7 +45,7 @@ impl Pen<'_> {
                 ..((high >> SUBPIXEL_BITS) + 1).clamp(0, size) as usize
         };
         let (columns, rows) = (pixels([a.x, b.x, c.x], self.size[0]), pixels([a.y, b.y, c.y], self.size[1]));
-        let seen = Seen::splat(simd, self.body, triangle);
+        let id = VisibilityId::splat(simd, self.instance, triangle);
         for y in rows.step_by(LANES) {
             for x in columns.clone().step_by(STRIP) {
                 let (right, down) = (x as i32 * SUBPIXELS - a.x, y as i32 * SUBPIXELS - a.y);
@@ -53,10 +53,11 @@ impl Pen<'_> {
                     at: y * STRIDE + x,
                     blocks: (columns.end - x).div_ceil(LANES).min(LANES),
                     values: [edges[0].at(x, y), edges[1].at(x, y), edges[2].at(x, y)],
-                    nearness: (f64::from(a.nearness) + slope_x * f64::from(right) + slope_y * f64::from(down))
-                        as f32,
+                    inv_depth: (f64::from(a.inv_depth)
+                        + slope_x * f64::from(right)
+                        + slope_y * f64::from(down)) as f32,
                 };
-                strip.fill(self.buffers, &edges, step, seen);
+                strip.fill(self.buffer, &edges, step, id);
             }
         }
     }
@@ -77,18 +78,24 @@ impl Edge {
     }
 }
 
-/// Up to eight blocks in a row, with the edges' values and the nearness at their first pixel.
+/// Up to eight blocks in a row, with the edges' values and the inverse depth at their first pixel.
 struct Strip {
     at: usize,
     blocks: usize,
     values: [i32; 3],
-    nearness: f32,
+    inv_depth: f32,
 }
 
 impl Strip {
     #[inline(always)]
-    fn fill<S: Simd>(&self, buffers: &mut Buffers, edges: &[Edge; 3], step: [f32; 2], seen: Seen<S>) {
-        let simd = seen.body.simd;
+    fn fill<S: Simd>(
+        &self,
+        buffer: &mut VisibilityBuffer,
+        edges: &[Edge; 3],
+        step: [f32; 2],
+        id: VisibilityId<S>,
+    ) {
+        let simd = id.instance.simd;
         let (lanes, mut signs_of_most, mut signs_of_least) =
             (lane_numbers(simd), ints(simd, 0), ints(simd, 0));
         let mut across = [lanes; 3];
@@ -101,22 +108,22 @@ impl Strip {
         let whole = LaneSet::of(signs_of_least.simd_ge(0));
         for block in LaneSet::of(signs_of_most.simd_ge(0) & first_lanes(simd, self.blocks)) {
             let (x, at) = ((block * LANES) as i32, self.at + block * LANES);
-            let mut nearness = (lanes + x).to_float::<Floats<S>>() * step[0] + self.nearness;
+            let mut inv_depth = (lanes + x).to_float::<Floats<S>>() * step[0] + self.inv_depth;
             let (is_whole, known) =
-                (whole.0 >> block & 1 != 0, &mut buffers.blocks[at / STRIDE / LANES][at % STRIDE / LANES]);
+                (whole.0 >> block & 1 != 0, &mut buffer.blocks[at / STRIDE / LANES][at % STRIDE / LANES]);
             if is_whole && *known == Block::Empty {
-                *known = Block::Whole(seen.body[0], seen.triangle[0]);
+                *known = Block::Whole(id.instance[0], id.triangle[0]);
                 for row in 0..LANES {
-                    buffers.put(at + row * STRIDE, nearness, seen);
-                    nearness += step[1];
+                    buffer.put(at + row * STRIDE, inv_depth, id);
+                    inv_depth += step[1];
                 }
                 continue;
             }
             *known = Block::Mixed;
             if is_whole {
                 for row in 0..LANES {
-                    buffers.offer(at + row * STRIDE, first_lanes(simd, LANES), nearness, seen);
-                    nearness += step[1];
+                    buffer.depth_test(at + row * STRIDE, first_lanes(simd, LANES), inv_depth, id);
+                    inv_depth += step[1];
                 }
                 continue;
             }
@@ -125,13 +132,13 @@ impl Strip {
                 values[edge] += self.values[edge] + edges[edge].step_x * x;
             }
             for row in 0..LANES {
-                buffers.offer(
+                buffer.depth_test(
                     at + row * STRIDE,
                     (values[0] | values[1] | values[2]).simd_ge(0),
-                    nearness,
-                    seen,
+                    inv_depth,
+                    id,
                 );
-                nearness += step[1];
+                inv_depth += step[1];
                 for edge in 0..3 {
                     values[edge] += edges[edge].step_y;
                 }

@@ -7,12 +7,12 @@
 //! A cluster on a tile's border is set up twice. In return no triangle is stored, and no thread waits for another.
 
 mod bins;
-mod buffers;
+mod buffer;
 mod clip;
 mod clusters;
+mod deferred;
 mod large;
 mod multisample;
-mod painter;
 mod palette;
 mod prefetch;
 mod projection;
@@ -21,21 +21,21 @@ mod triangles;
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use self::bins::{Area, Bins, Entry};
-use self::buffers::{Block, Buffers, STRIDE, Seen, TILE_HEIGHT, TILE_WIDTH};
+use self::bins::{BinEntry, Bins, PixelRect};
+use self::buffer::{Block, STRIDE, TILE_HEIGHT, TILE_WIDTH, VisibilityBuffer, VisibilityId};
 use self::clusters::{Clusters, ordered_bits};
+use self::deferred::DeferredShader;
 use self::multisample::{Multisample, Sample};
-use self::painter::Painter;
 use self::prefetch::{prefetch_triangles, prefetch_vertices};
 use self::projection::{Projection, SUBPIXELS};
-use self::triangles::Pen;
+use self::triangles::TriangleRasterizer;
 use super::{Shot, Tally};
 use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
 use crate::math::{dispatch, lattice};
 use crate::picture::{Canvas, Tile};
 use crate::settings::Pass;
-use crate::visibility::{Form, PerMesh, Solid, Stacks};
+use crate::visibility::{PerMesh, PlacedGeometry, Solid, TraversalScratch};
 
 pub const TILE: [usize; 2] = [TILE_WIDTH, TILE_HEIGHT];
 
@@ -49,14 +49,14 @@ pub struct Raster {
 
 #[derive(Default)]
 struct Scratch {
-    entries: Vec<Entry>,
-    buffers: Option<Box<Buffers>>,
+    entries: Vec<BinEntry>,
+    buffer: Option<Box<VisibilityBuffer>>,
     multisample: Option<Multisample>,
-    stacks: Stacks,
+    traversal: TraversalScratch,
 }
 
 /// What the tiles of a frame share.
-struct Frame<'a> {
+struct TileContext<'a> {
     raster: &'a Raster,
     shot: &'a Shot<'a>,
     projection: Projection,
@@ -68,14 +68,15 @@ struct Frame<'a> {
 impl Raster {
     pub fn draw(&mut self, shot: &Shot<'_>, job: Job<'_>, canvas: Canvas<'_>, tally: &Tally) {
         self.scratch.provide_for(job.workers);
-        self.meshes.update(&shot.tracer.layout, job.workers, |mesh| Clusters::build(mesh, job.workers));
+        self.meshes.update(&shot.scene_bvh.table, job.workers, |mesh| Clusters::build(mesh, job.workers));
         lattice::lay_out(shot.film.samples, &mut self.pattern);
-        let projection = Projection::new(&shot.view, &shot.tracer.layout);
+        let projection = Projection::new(&shot.view, &shot.scene_bvh.table);
         dispatch!(job.level, simd => self.bins.fill(simd, shot, &projection, &self.meshes));
 
         let tiles = canvas.columns().len().div_ceil(TILE_WIDTH) * canvas.rows().len().div_ceil(TILE_HEIGHT);
         job.progress.start(tiles as u64);
-        let frame = Frame { raster: self, shot, projection, has_palette: palette::suits(shot), job, tally };
+        let frame =
+            TileContext { raster: self, shot, projection, has_palette: palette::suits(shot), job, tally };
         job.each_tile(canvas, (TILE_WIDTH, TILE_HEIGHT), &|tile| {
             let scratch = &mut *frame.raster.scratch.mine(job.workers);
             dispatch!(job.level, simd => frame.draw_tile(simd, scratch, tile));
@@ -84,7 +85,7 @@ impl Raster {
     }
 }
 
-impl Frame<'_> {
+impl TileContext<'_> {
     #[simd]
     fn draw_tile<S: Simd>(&self, simd: S, scratch: &mut Scratch, tile: &mut Tile<'_>) {
         let (shot, entries) = (self.shot, &mut scratch.entries);
@@ -93,40 +94,40 @@ impl Frame<'_> {
         if entries.is_empty() {
             return shot.film.develop_background(simd, tile, tile.columns.clone(), tile.rows.clone());
         }
-        entries.sort_unstable_by_key(|entry| (!ordered_bits(entry.nearness), entry.body, entry.cluster));
-        let area = entries.iter().fold(Area::EMPTY, |area, entry| area.union(entry.area));
-        self.develop_around(simd, area, tile);
+        entries.sort_unstable_by_key(|entry| (!ordered_bits(entry.inv_depth), entry.instance, entry.cluster));
+        let area = entries.iter().fold(PixelRect::EMPTY, |area, entry| area.union(entry.area));
+        self.resolve_around(simd, area, tile);
 
-        let buffers = scratch.buffers.get_or_insert_with(Buffers::boxed);
-        let mut painter = Painter {
+        let buffer = scratch.buffer.get_or_insert_with(VisibilityBuffer::boxed);
+        let mut deferred = DeferredShader {
             shot,
             projection: &self.projection,
-            stacks: &mut scratch.stacks,
+            traversal: &mut scratch.traversal,
             rays: 0,
             has_hits: false,
             has_palette: self.has_palette,
         };
-        if let [place] = self.raster.pattern[..] {
-            self.find_nearest(simd, entries, area, tile, place, buffers);
-            painter.resolve(simd, buffers, area, tile);
+        if let [position] = self.raster.pattern[..] {
+            self.find_nearest(simd, entries, area, tile, position, buffer);
+            deferred.resolve(simd, buffer, area, tile);
         } else {
             let multisample = scratch.multisample.get_or_insert_default();
             let corner = [tile.columns.start as i32, tile.rows.start as i32];
-            for (number, &place) in (0..).zip(&self.raster.pattern) {
+            for (index, &position) in (0..).zip(&self.raster.pattern) {
                 if self.job.is_cancelled() {
                     return;
                 }
-                self.find_nearest(simd, entries, area, tile, place, buffers);
-                multisample.add(simd, &Sample { number, place, buffers, area, corner }, &mut painter);
+                self.find_nearest(simd, entries, area, tile, position, buffer);
+                multisample.add(simd, &Sample { index, position, buffer, area, corner }, &mut deferred);
             }
-            multisample.develop(simd, &painter, area, tile);
+            multisample.develop(simd, &deferred, area, tile);
         }
-        self.tally.add(painter.rays, painter.has_hits);
+        self.tally.add(deferred.rays, deferred.has_hits);
     }
 
     /// Puts the background on the parts of the tile that are outside the area.
     #[inline(always)]
-    fn develop_around<S: Simd>(&self, simd: S, area: Area, tile: &mut Tile<'_>) {
+    fn resolve_around<S: Simd>(&self, simd: S, area: PixelRect, tile: &mut Tile<'_>) {
         let (columns, rows) = (tile.columns.clone(), tile.rows.clone());
         let (left, top, bottom) = (
             columns.start + area.columns().start,
@@ -149,41 +150,44 @@ impl Frame<'_> {
     fn find_nearest<S: Simd>(
         &self,
         simd: S,
-        entries: &[Entry],
-        area: Area,
+        entries: &[BinEntry],
+        area: PixelRect,
         tile: &Tile<'_>,
-        place: [i32; 2],
-        buffers: &mut Buffers,
+        position: [i32; 2],
+        buffer: &mut VisibilityBuffer,
     ) {
-        let origin =
-            [tile.columns.start as i32 * SUBPIXELS + place[0], tile.rows.start as i32 * SUBPIXELS + place[1]];
-        buffers.clear(simd, area);
-        let (is_first, mut drawn) = (place == self.raster.pattern[0], 0);
+        let origin = [
+            tile.columns.start as i32 * SUBPIXELS + position[0],
+            tile.rows.start as i32 * SUBPIXELS + position[1],
+        ];
+        buffer.clear(simd, area);
+        let (is_first, mut drawn) = (position == self.raster.pattern[0], 0);
         let is_shaded = !matches!(self.shot.pass, Pass::Depth | Pass::Mask);
         for entry in entries {
-            let body = entry.body as usize;
-            let form = &self.shot.tracer.layout.bodies[body].form;
-            if let Form::Solid(solid) = form {
-                self.draw_solid(simd, solid, entry, origin, buffers);
-            } else if let (Form::Mesh(instance), Some(clusters)) = (form, self.raster.meshes.of(body))
-                && !buffers.hides(simd, entry.area, entry.nearness)
+            let instance = entry.instance as usize;
+            let geometry = &self.shot.scene_bvh.table.instances[instance].geometry;
+            if let PlacedGeometry::Primitive(solid) = geometry {
+                self.draw_solid(simd, solid, entry, origin, buffer);
+            } else if let (PlacedGeometry::Mesh(placed), Some(clusters)) =
+                (geometry, self.raster.meshes.of(instance))
+                && !buffer.hides(simd, entry.area, entry.inv_depth)
             {
-                let mut pen = Pen {
-                    buffers,
+                let mut rasterizer = TriangleRasterizer {
+                    buffer,
                     projection: &self.projection,
-                    placement: &self.raster.bins.placements[body],
+                    to_camera: &self.raster.bins.to_camera[instance],
                     origin,
                     size: [tile.columns.len() as i32, tile.rows.len() as i32],
-                    body: entry.body as i32,
+                    instance: entry.instance as i32,
                     unmarked: Some(entry.area),
                     drawn: 0,
                 };
                 let blocks = clusters.blocks_of(entry.cluster as usize);
                 let fetched = if is_first && is_shaded { blocks } else { &[] };
-                prefetch_triangles(simd, &instance.mesh, fetched);
-                pen.draw(simd, blocks);
-                prefetch_vertices(simd, &instance.mesh, fetched);
-                drawn += pen.drawn;
+                prefetch_triangles(simd, &placed.mesh, fetched);
+                rasterizer.draw(simd, blocks);
+                prefetch_vertices(simd, &placed.mesh, fetched);
+                drawn += rasterizer.drawn;
             }
         }
         if is_first {
@@ -197,26 +201,26 @@ impl Frame<'_> {
         &self,
         simd: S,
         solid: &Solid,
-        entry: &Entry,
+        entry: &BinEntry,
         origin: [i32; 2],
-        buffers: &mut Buffers,
+        buffer: &mut VisibilityBuffer,
     ) {
-        let (view, seen) = (&self.shot.view, Seen::splat(simd, entry.body as i32, 0));
-        let cull = self.shot.tracer.layout.bodies[entry.body as usize].is_culled;
-        buffers.mark(entry.area, Block::Mixed);
+        let (view, id) = (&self.shot.view, VisibilityId::splat(simd, entry.instance as i32, 0));
+        let cull = self.shot.scene_bvh.table.instances[entry.instance as usize].is_culled;
+        buffer.mark(entry.area, Block::Mixed);
         let [left, top] = origin.map(|step| step as f32 / SUBPIXELS as f32);
         for row in entry.area.rows() {
             for column in entry.area.columns().step_by(LANES) {
                 let x = (lane_numbers(simd) + column as i32).to_float::<Floats<S>>() + left;
                 let rays = view.rays(x, floats(simd, row as f32 + top));
-                if let Some(crossing) = solid.cross(&rays, first_lanes(simd, LANES), cull) {
-                    let nearness =
-                        self.projection.nearness(crossing.distance, rays.direction.dot(view.forward));
-                    buffers.offer(
+                if let Some(intersection) = solid.cross(&rays, first_lanes(simd, LANES), cull) {
+                    let inv_depth =
+                        self.projection.inv_depth(intersection.distance, rays.direction.dot(view.forward));
+                    buffer.depth_test(
                         row * STRIDE + column,
-                        crossing.lanes & crossing.distance.simd_le(f32::MAX),
-                        nearness,
-                        seen,
+                        intersection.lanes & intersection.distance.simd_le(f32::MAX),
+                        inv_depth,
+                        id,
                     );
                 }
             }

@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::bins::Area;
-use super::buffers::{Buffers, CELLS, STRIDE, Seen};
-use super::painter::{Painter, SPAN, Span, Spots};
+use super::bins::PixelRect;
+use super::buffer::{CELLS, STRIDE, VisibilityBuffer, VisibilityId};
+use super::deferred::{DeferredShader, Fragments, SPAN, Span};
 use super::projection::SUBPIXELS;
 use crate::engines::Shot;
 use crate::math::Vec3s;
@@ -13,118 +13,119 @@ use crate::math::lanes::*;
 use crate::picture::Tile;
 use crate::scene::Mesh;
 use crate::settings::Shading;
-use crate::visibility::{Form, NOTHING};
+use crate::visibility::{NOTHING, PlacedGeometry};
 
-/// Stands for the body of a pixel that is shaded at every sample.
-const RESTLESS: i32 = -2;
+/// Stands for the instance of a pixel that is shaded at every sample.
+const SUPERSAMPLED: i32 = -2;
 /// A step between neighbours' colours that is taken for an edge.
 const CONTRAST: f32 = 0.05;
 
-/// A tile's pixels between one sample and the next. Colours end with the share that is covered.
+/// A tile's pixels between one sample and the next. A colour's fourth value is its coverage.
 pub struct Multisample {
     /// What each pixel showed when it was last shaded, and the colour that it got.
-    body: Vec<i32>,
+    instance: Vec<i32>,
     triangle: Vec<i32>,
     colour: Vec<[f32; 4]>,
-    /// Over all samples, supposing that the remaining ones are like the last.
+    /// The sum over all samples, supposing that the remaining ones equal the latest.
     sum: Vec<[f32; 4]>,
     /// The pixels to shade.
     queue: Vec<i32>,
-    /// Those that show another triangle of the same mesh.
+    /// The pixels that now show another triangle of the same mesh.
     moved: Vec<i32>,
 }
 
 impl Default for Multisample {
     fn default() -> Self {
-        let (numbers, colours) = (vec![0; CELLS + LANES], vec![[0.0; 4]; CELLS + STRIDE]);
+        let (indices, colours) = (vec![0; CELLS + LANES], vec![[0.0; 4]; CELLS + STRIDE]);
         Self {
-            body: numbers.clone(),
-            triangle: numbers.clone(),
+            instance: indices.clone(),
+            triangle: indices.clone(),
             colour: colours.clone(),
             sum: colours,
-            queue: numbers.clone(),
-            moved: numbers,
+            queue: indices.clone(),
+            moved: indices,
         }
     }
 }
 
 /// One sample of a tile.
 pub struct Sample<'a> {
-    pub number: u32,
-    pub place: [i32; 2],
-    pub buffers: &'a Buffers,
-    pub area: Area,
+    pub index: u32,
+    pub position: [i32; 2],
+    pub buffer: &'a VisibilityBuffer,
+    pub area: PixelRect,
     /// The tile's first pixel.
     pub corner: [i32; 2],
 }
 
 impl Sample<'_> {
-    /// What it shows in up to eight cells of the buffers.
+    /// What the sample shows in up to eight cells of the visibility buffer.
     #[inline(always)]
-    fn spots<S: Simd>(&self, simd: S, cells: &[i32], primitives: usize) -> Spots<S> {
-        let (mut x, mut y, mut nearness) = ([0; LANES], [0; LANES], [0.0; LANES]);
-        let (mut body, mut triangle) = ([NOTHING; LANES], [0; LANES]);
+    fn fragments<S: Simd>(&self, simd: S, cells: &[i32], primitives: usize) -> Fragments<S> {
+        let (mut x, mut y, mut inv_depth) = ([0; LANES], [0; LANES], [0.0; LANES]);
+        let (mut instance, mut triangle) = ([NOTHING; LANES], [0; LANES]);
         for (lane, &at) in cells.iter().enumerate().take(LANES) {
             (x[lane], y[lane]) = (at % STRIDE as i32, at / STRIDE as i32);
-            (body[lane], triangle[lane], nearness[lane]) = self.buffers.one(at as usize);
+            (instance[lane], triangle[lane], inv_depth[lane]) = self.buffer.one(at as usize);
         }
-        let seen = Seen { body: body.simd_into(simd), triangle: triangle.simd_into(simd) };
-        // A pixel inside one triangle is shaded only now, so at its centre. A primitive may not reach that far.
-        let is_central = seen.body.simd_ge(if self.number == 0 { primitives as i32 } else { i32::MAX });
+        let id = VisibilityId { instance: instance.simd_into(simd), triangle: triangle.simd_into(simd) };
+        // The first sample may be a pixel's only shading, so a mesh is shaded at the pixel's centre. A primitive may
+        // not cover the centre, so it is shaded at the sample.
+        let is_central = id.instance.simd_ge(if self.index == 0 { primitives as i32 } else { i32::MAX });
         let ([right, down], half) =
-            (self.place.map(|step| step as f32 / SUBPIXELS as f32), floats(simd, 0.5));
-        Spots {
+            (self.position.map(|step| step as f32 / SUBPIXELS as f32), floats(simd, 0.5));
+        Fragments {
             x: Ints::simd_from(simd, x) + self.corner[0],
             y: Ints::simd_from(simd, y) + self.corner[1],
             within: [
                 is_central.select(half, floats(simd, right)),
                 is_central.select(half, floats(simd, down)),
             ],
-            seen,
-            nearness: nearness.simd_into(simd),
-            sample: self.number,
+            id,
+            inv_depth: inv_depth.simd_into(simd),
+            sample: self.index,
         }
     }
 }
 
 impl Multisample {
     #[simd]
-    pub fn add<S: Simd>(&mut self, simd: S, sample: &Sample<'_>, painter: &mut Painter<'_>) {
-        let (columns, shot) = (sample.area.columns(), painter.shot);
+    pub fn add<S: Simd>(&mut self, simd: S, sample: &Sample<'_>, deferred: &mut DeferredShader<'_>) {
+        let (columns, shot) = (sample.area.columns(), deferred.shot);
         let may_be_smooth = shot.shader.style.shading == Shading::Smooth && !shot.shader.style.wireframe;
         let (mut count, mut moves) = (0, 0);
         for row in sample.area.rows() {
             let cells = row * STRIDE + columns.start..row * STRIDE + columns.end.next_multiple_of(LANES);
-            if sample.number == 0 {
-                self.body[cells.clone()].fill(NOTHING);
+            if sample.index == 0 {
+                self.instance[cells.clone()].fill(NOTHING);
                 self.triangle[cells.clone()].fill(0);
                 self.colour[cells.clone()].fill([0.0; 4]);
                 self.sum[cells.clone()].fill([0.0; 4]);
             }
             for at in cells.step_by(LANES) {
-                let last = Seen {
-                    body: load_ints(simd, &self.body, at),
+                let last = VisibilityId {
+                    instance: load_ints(simd, &self.instance, at),
                     triangle: load_ints(simd, &self.triangle, at),
                 };
-                let (seen, cells) = (sample.buffers.seen(simd, at), lane_numbers(simd) + at as i32);
-                let changed = !seen.same_as(last);
-                let moved = changed & seen.body.simd_eq(last.body) & Mask::splat(simd, may_be_smooth);
+                let (id, cells) = (sample.buffer.id(simd, at), lane_numbers(simd) + at as i32);
+                let changed = !id.same_as(last);
+                let moved = changed & id.instance.simd_eq(last.instance) & Mask::splat(simd, may_be_smooth);
                 append(cells, changed & !moved, &mut self.queue, &mut count);
                 append(cells, moved, &mut self.moved, &mut moves);
-                last.body
-                    .simd_eq(RESTLESS)
-                    .select(last.body, seen.body)
-                    .store_slice(&mut self.body[at..][..LANES]);
-                moved.select(last.triangle, seen.triangle).store_slice(&mut self.triangle[at..][..LANES]);
+                last.instance
+                    .simd_eq(SUPERSAMPLED)
+                    .select(last.instance, id.instance)
+                    .store_slice(&mut self.instance[at..][..LANES]);
+                moved.select(last.triangle, id.triangle).store_slice(&mut self.triangle[at..][..LANES]);
             }
         }
-        let count = self.queue_new_surfaces(count, moves, sample.buffers, shot);
+        let count = self.queue_new_surfaces(count, moves, sample.buffer, shot);
         let mut span = Span::new();
         for first in (0..count).step_by(SPAN * LANES) {
-            self.shade(simd, sample, painter, &mut span, first..count.min(first + SPAN * LANES));
+            self.shade(simd, sample, deferred, &mut span, first..count.min(first + SPAN * LANES));
         }
-        if sample.number == 0 {
-            self.find_hidden_edges(sample.area, painter);
+        if sample.index == 0 {
+            self.find_hidden_edges(sample.area, deferred);
         }
     }
 
@@ -133,16 +134,19 @@ impl Multisample {
         &mut self,
         mut count: usize,
         moves: usize,
-        buffers: &Buffers,
+        buffer: &VisibilityBuffer,
         shot: &Shot<'_>,
     ) -> usize {
-        for run in self.moved[..moves].chunk_by(|&a, &b| self.body[a as usize] == self.body[b as usize]) {
-            let mesh = match &shot.tracer.layout.bodies[self.body[run[0] as usize] as usize].form {
-                Form::Mesh(instance) if instance.mesh.has_normals => Some(&*instance.mesh),
+        for run in
+            self.moved[..moves].chunk_by(|&a, &b| self.instance[a as usize] == self.instance[b as usize])
+        {
+            let mesh = match &shot.scene_bvh.table.instances[self.instance[run[0] as usize] as usize].geometry
+            {
+                PlacedGeometry::Mesh(placed) if placed.mesh.has_normals => Some(&*placed.mesh),
                 _ => None,
             };
             for &at in run {
-                let (last, triangle) = (&mut self.triangle[at as usize], buffers.one(at as usize).1);
+                let (last, triangle) = (&mut self.triangle[at as usize], buffer.one(at as usize).1);
                 let is_same = mesh.is_some_and(|mesh| share_a_normal(mesh, [*last, triangle]));
                 self.queue[count] = at;
                 count += usize::from(!is_same);
@@ -157,17 +161,17 @@ impl Multisample {
         &mut self,
         simd: S,
         sample: &Sample<'_>,
-        painter: &mut Painter<'_>,
+        deferred: &mut DeferredShader<'_>,
         span: &mut Span<S>,
         queued: Range<usize>,
     ) {
         let (groups, remaining) =
-            (self.queue[queued].chunks(LANES), (painter.shot.film.samples - sample.number) as f32);
+            (self.queue[queued].chunks(LANES), (deferred.shot.film.samples - sample.index) as f32);
         span.clear();
         for cells in groups.clone() {
-            painter.add(sample.spots(simd, cells, painter.shot.tracer.layout.primitives), span);
+            deferred.add(sample.fragments(simd, cells, deferred.shot.scene_bvh.table.primitives), span);
         }
-        painter.shade(simd, span);
+        deferred.shade(simd, span);
         for (cells, (lit, coverage)) in groups.zip(span.groups(simd)) {
             for (lane, &at) in cells.iter().enumerate().take(LANES) {
                 let new: [f32; 4] = lit.light.lane(lane).extend(coverage[lane]).into();
@@ -180,11 +184,11 @@ impl Multisample {
     }
 
     /// The edges of shadows and holes and the creases of primitives divide no triangles, so they are found by their contrast.
-    fn find_hidden_edges(&mut self, area: Area, painter: &Painter<'_>) {
-        let shot = painter.shot;
-        let bodies =
-            if shot.shader.style.has_rough_hits { i32::MAX } else { shot.tracer.layout.primitives as i32 };
-        for row in area.rows().filter(|_| bodies > 0) {
+    fn find_hidden_edges(&mut self, area: PixelRect, deferred: &DeferredShader<'_>) {
+        let shot = deferred.shot;
+        let instances =
+            if shot.shader.style.has_rough_hits { i32::MAX } else { shot.scene_bvh.table.primitives as i32 };
+        for row in area.rows().filter(|_| instances > 0) {
             for column in area.columns() {
                 let at = row * STRIDE + column;
                 let neighbours =
@@ -198,11 +202,11 @@ impl Multisample {
                         .max((a[3] - b[3]).abs());
                     if step > CONTRAST
                         && is_in_area
-                        && self.body[at] != NOTHING
-                        && self.body[next] != NOTHING
-                        && self.body[at].max(self.body[next]) < bodies
+                        && self.instance[at] != NOTHING
+                        && self.instance[next] != NOTHING
+                        && self.instance[at].max(self.instance[next]) < instances
                     {
-                        (self.body[at], self.body[next]) = (RESTLESS, RESTLESS);
+                        (self.instance[at], self.instance[next]) = (SUPERSAMPLED, SUPERSAMPLED);
                     }
                 }
             }
@@ -210,7 +214,13 @@ impl Multisample {
     }
 
     #[simd]
-    pub fn develop<S: Simd>(&self, simd: S, painter: &Painter<'_>, area: Area, tile: &mut Tile<'_>) {
+    pub fn develop<S: Simd>(
+        &self,
+        simd: S,
+        deferred: &DeferredShader<'_>,
+        area: PixelRect,
+        tile: &mut Tile<'_>,
+    ) {
         for row in area.rows() {
             for column in area.columns().step_by(LANES) {
                 let sums = self.sum[row * STRIDE + column..][..LANES].as_flattened();
@@ -218,8 +228,8 @@ impl Multisample {
                 let last = load(simd, sums, 2 * LANES).deinterleave(load(simd, sums, 3 * LANES));
                 let ((red, blue), (green, hits)) =
                     (first.0.deinterleave(last.0), first.1.deinterleave(last.1));
-                let place = (tile.columns.start + column, tile.rows.start + row);
-                painter.shot.film.develop(tile, place, Vec3s::new(red, green, blue), hits);
+                let position = (tile.columns.start + column, tile.rows.start + row);
+                deferred.shot.film.develop(tile, position, Vec3s::new(red, green, blue), hits);
             }
         }
     }

@@ -1,35 +1,35 @@
-//! From the buffers to the picture when each triangle has one colour, which is then shaded about once a tile.
+//! From the visibility buffer to the picture when each triangle has one colour, which is then shaded about once a tile.
 
-use super::bins::Area;
-use super::buffers::{Block, Buffers, STRIDE, Seen};
-use super::painter::{Painter, Span, Spots};
+use super::bins::PixelRect;
+use super::buffer::{Block, STRIDE, VisibilityBuffer, VisibilityId};
+use super::deferred::{DeferredShader, Fragments, Span};
 use crate::engines::Shot;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::{Tile, pack};
 use crate::settings::Pass;
 use crate::shading::Lit;
-use crate::visibility::{Form, NOTHING};
+use crate::visibility::{NOTHING, PlacedGeometry};
 
 const ENTRIES: usize = 4;
-/// A key holds the triangle in this many bits, and the body in the others.
+/// A key holds the triangle in this many bits, and the instance in the others.
 const TRIANGLE_BITS: u32 = 16;
 /// Transparent white, which no pixel is.
 const UNKNOWN: i32 = 0x00FF_FFFF;
 
 /// Whether each triangle has one colour and a key, and there is nothing else but a plain background.
 pub fn suits(shot: &Shot<'_>) -> bool {
-    let bodies = &shot.tracer.layout.bodies;
+    let instances = &shot.scene_bvh.table.instances;
     shot.pass != Pass::Depth
         && !shot.shader.style.is_layered
         && shot.film.backdrop.is_none()
-        && bodies.len() < 1 << (31 - TRIANGLE_BITS)
-        && bodies.iter().all(|body| match &body.form {
-            Form::Mesh(instance) => {
-                instance.mesh.triangles.len() <= 1 << TRIANGLE_BITS
-                    && shot.shader.is_even(body.material, &instance.mesh)
+        && instances.len() < 1 << (31 - TRIANGLE_BITS)
+        && instances.iter().all(|instance| match &instance.geometry {
+            PlacedGeometry::Mesh(placed) => {
+                placed.mesh.triangles.len() <= 1 << TRIANGLE_BITS
+                    && shot.shader.is_even(instance.material, &placed.mesh)
             }
-            Form::Solid(_) => false,
+            PlacedGeometry::Primitive(_) => false,
         })
 }
 
@@ -40,13 +40,13 @@ struct Palette {
     background: i32,
 }
 
-impl Painter<'_> {
+impl DeferredShader<'_> {
     #[simd]
     pub fn resolve_by_triangle<S: Simd>(
         &mut self,
         simd: S,
-        buffers: &Buffers,
-        area: Area,
+        buffer: &VisibilityBuffer,
+        area: PixelRect,
         tile: &mut Tile<'_>,
     ) {
         let (colour, alpha) = self.shot.film.empty_pixel();
@@ -56,7 +56,7 @@ impl Painter<'_> {
         for band in block_rows {
             let rows = area.rows().start.max(band * LANES)..area.rows().end.min((band + 1) * LANES);
             let mut left = area.columns().start;
-            for run in buffers.blocks[band][block_columns.clone()].chunk_by(|a, b| a == b) {
+            for run in buffer.blocks[band][block_columns.clone()].chunk_by(|a, b| a == b) {
                 let columns = left..left + run.len() * LANES;
                 left = columns.end;
                 if let Some(pixel) = palette.of_block(run[0]) {
@@ -67,11 +67,11 @@ impl Painter<'_> {
                     for row in rows.clone() {
                         let (at, place) =
                             (row * STRIDE + column, (tile.columns.start + column, tile.rows.start + row));
-                        let mut pixels = palette.find(buffers.seen(simd, at));
+                        let mut pixels = palette.find(buffer.id(simd, at));
                         if pixels.simd_eq(UNKNOWN).any_true() {
-                            let nearness = load(simd, &buffers.nearness, at);
+                            let inv_depth = load(simd, &buffer.inv_depth, at);
                             span.clear();
-                            self.add(Spots::in_row(place, buffers.seen(simd, at), nearness), &mut span);
+                            self.add(Fragments::in_row(place, buffer.id(simd, at), inv_depth), &mut span);
                             self.shade(simd, &mut span);
                             for (shaded, _) in span.groups(simd) {
                                 pixels = palette.complete(pixels, shaded);
@@ -90,18 +90,18 @@ impl Palette {
     fn of_block(&self, block: Block) -> Option<i32> {
         match block {
             Block::Empty => Some(self.background),
-            Block::Whole(body, triangle) => self
+            Block::Whole(instance, triangle) => self
                 .entries
                 .iter()
-                .find(|entry| entry.0 == body << TRIANGLE_BITS | triangle)
+                .find(|entry| entry.0 == instance << TRIANGLE_BITS | triangle)
                 .map(|entry| entry.1),
             Block::Mixed => None,
         }
     }
 
     #[inline(always)]
-    fn find<S: Simd>(&self, seen: Seen<S>) -> Ints<S> {
-        let (simd, keys) = (seen.body.simd, key(seen));
+    fn find<S: Simd>(&self, id: VisibilityId<S>) -> Ints<S> {
+        let (simd, keys) = (id.instance.simd, key(id));
         let mut pixels = keys.simd_lt(0).select(ints(simd, self.background), ints(simd, UNKNOWN));
         for (key, colour) in self.entries {
             pixels = keys.simd_eq(key).select(ints(simd, colour), pixels);
@@ -115,8 +115,10 @@ impl Palette {
         let unknown = pixels.simd_eq(UNKNOWN);
         let pixels = unknown.select(pack(shaded.light, floats(pixels.simd, 1.0)), pixels);
         if let Some(lane) = LaneSet::of(unknown).last() {
-            self.entries[self.added % ENTRIES] =
-                (key(Seen { body: shaded.hits.body, triangle: shaded.hits.triangle })[lane], pixels[lane]);
+            self.entries[self.added % ENTRIES] = (
+                key(VisibilityId { instance: shaded.hits.instance, triangle: shaded.hits.triangle })[lane],
+                pixels[lane],
+            );
             self.added += 1;
         }
         pixels
@@ -125,6 +127,6 @@ impl Palette {
 
 /// It is negative where nothing is seen.
 #[inline(always)]
-fn key<S: Simd>(seen: Seen<S>) -> Ints<S> {
-    seen.body << TRIANGLE_BITS | seen.triangle
+fn key<S: Simd>(id: VisibilityId<S>) -> Ints<S> {
+    id.instance << TRIANGLE_BITS | id.triangle
 }

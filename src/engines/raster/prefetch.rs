@@ -1,6 +1,6 @@
-//! Asking for a cluster's part of its mesh while the cluster is drawn.
+//! Prefetching a cluster's part of its mesh while the cluster is rasterized.
 //!
-//! Shading would wait for each triangle's three numbers and then for its vertices, one miss after another.
+//! Shading would wait for each triangle's three indices and then for its vertices, one miss after another.
 
 use crate::math::lanes::Simd;
 use crate::math::prefetch;
@@ -29,5 +29,5 @@ pub fn prefetch_vertices<S: Simd>(simd: S, mesh: &Mesh, blocks: &[TriangleBlock]
 #[inline(always)]
 fn uncached<'a>(mesh: &Mesh, blocks: &'a [TriangleBlock]) -> impl Iterator<Item = &'a i32> + use<'a> {
     let blocks = if mesh.triangles.len() > CACHED_TRIANGLES { blocks } else { &[] };
-    blocks.iter().flat_map(|block| &block.numbers)
+    blocks.iter().flat_map(|block| &block.indices)
 }

@@ -1,36 +1,36 @@
-//! From a body's own space to the picture.
+//! From an instance's own space to the picture.
 //!
 //! *Camera space* has x to the right and y down, scaled so that dividing by z gives pixels from the picture's
-//! centre; z is the distance along the view axis. An orthographic view does not divide. *Nearness* is what the
-//! depth test compares: 1/z, or else −z. Either is linear across a triangle's picture.
+//! centre; z is the distance along the view axis. An orthographic view does not divide. The depth test
+//! compares `inv_depth`: 1/z, or −z in an orthographic view. Either is linear in screen space, and larger when nearer.
 
 use crate::math::lanes::*;
 pub use crate::math::lattice::{SUBPIXEL_BITS, SUBPIXELS};
 use crate::math::{Mat3, Vec3, Vec3s};
-use crate::visibility::{Form, Layout, View};
+use crate::visibility::{InstanceTable, PlacedGeometry, View};
 
 /// A triangle that reaches no more than this many pixels past the picture needs no clipping.
 pub const GUARD_BAND: f32 = 1024.0;
 
 #[derive(Clone, Copy)]
 pub struct Projection {
-    /// From the layout to camera space.
+    /// From render space to camera space.
     pub matrix: Mat3,
     /// In pixels: the picture's size, where the view axis meets it, and how far its farthest side is from there.
     pub size: [f32; 2],
     pub centre: [f32; 2],
-    pub reach: [f32; 2],
+    pub half_extent: [f32; 2],
     /// The least z that is drawn.
     pub near: f32,
     pub is_ortho: bool,
 }
 
-/// A corner on the grid, from the picture's top left.
+/// A vertex on the subpixel grid, measured from the picture's top left.
 #[derive(Clone, Copy)]
 pub struct Snapped<I, F> {
     pub x: I,
     pub y: I,
-    pub nearness: F,
+    pub inv_depth: F,
 }
 
 /// What eight shapes may cover, in pixels from the top left.
@@ -38,20 +38,21 @@ pub struct Extents<S: Simd> {
     pub is_in_view: Mask<S>,
     /// The first column and row, and those after the last.
     pub edges: [Ints<S>; 4],
-    pub nearness: Floats<S>,
+    pub inv_depth: Floats<S>,
 }
 
 impl Projection {
-    pub fn new(view: &View, layout: &Layout) -> Self {
+    pub fn new(view: &View, table: &InstanceTable) -> Self {
         // Anything nearer than this is lost in the rounding errors of its corners.
-        let meshes = layout.bodies.iter().filter(|body| matches!(body.form, Form::Mesh(_)));
-        let near = meshes.map(|body| body.magnitude * 1e-6).fold(f32::MAX, f32::min).max(1e-20);
+        let meshes =
+            table.instances.iter().filter(|instance| matches!(instance.geometry, PlacedGeometry::Mesh(_)));
+        let near = meshes.map(|instance| instance.magnitude * 1e-6).fold(f32::MAX, f32::min).max(1e-20);
         Self {
             matrix: Mat3::from_cols(view.right / view.pixel[0], view.up / -view.pixel[1], view.forward)
                 .transpose(),
             size: view.size,
             centre: view.centre,
-            reach: [0, 1].map(|axis| view.centre[axis].max(view.size[axis] - view.centre[axis])),
+            half_extent: [0, 1].map(|axis| view.centre[axis].max(view.size[axis] - view.centre[axis])),
             near: if view.is_ortho { 0.0 } else { near },
             is_ortho: view.is_ortho,
         }
@@ -60,30 +61,30 @@ impl Projection {
     /// Snaps points of camera space, and says which of them need no clipping.
     #[inline(always)]
     pub fn snap<S: Simd>(&self, points: Vec3s<S>) -> (Snapped<Ints<S>, Floats<S>>, Mask<S>) {
-        let (mut x, mut y, mut nearness) = (points.x, points.y, -points.z);
+        let (mut x, mut y, mut inv_depth) = (points.x, points.y, -points.z);
         if !self.is_ortho {
-            nearness = points.z.recip();
-            (x, y) = (x * nearness, y * nearness);
+            inv_depth = points.z.recip();
+            (x, y) = (x * inv_depth, y * inv_depth);
         }
-        let [half_width, half_height] = self.reach;
+        let [half_width, half_height] = self.half_extent;
         let is_safe = points.z.simd_ge(self.near)
             & x.abs().simd_le(half_width + GUARD_BAND)
             & y.abs().simd_le(half_height + GUARD_BAND);
         let x = (x * SUBPIXELS as f32 + (self.centre[0] * SUBPIXELS as f32 + 0.5)).to_int();
         let y = (y * SUBPIXELS as f32 + (self.centre[1] * SUBPIXELS as f32 + 0.5)).to_int();
-        (Snapped { x, y, nearness }, is_safe)
+        (Snapped { x, y, inv_depth }, is_safe)
     }
 
-    /// The nearness of the points this far along rays, whose directions have this part along the view axis.
+    /// The inverse depth of the points this far along rays, whose directions have this part along the view axis.
     #[inline(always)]
-    pub fn nearness<S: Simd>(&self, distance: Floats<S>, forward: Floats<S>) -> Floats<S> {
+    pub fn inv_depth<S: Simd>(&self, distance: Floats<S>, forward: Floats<S>) -> Floats<S> {
         if self.is_ortho { -distance } else { (distance * forward).recip() }
     }
 
-    /// The z of points with this nearness.
+    /// The z of points with this inverse depth.
     #[inline(always)]
-    pub fn depth<S: Simd>(&self, nearness: Floats<S>) -> Floats<S> {
-        if self.is_ortho { -nearness } else { nearness.recip() }
+    pub fn depth<S: Simd>(&self, inv_depth: Floats<S>) -> Floats<S> {
+        if self.is_ortho { -inv_depth } else { inv_depth.recip() }
     }
 
     /// The extents of boxes that lie along the axes of camera space.
@@ -91,14 +92,14 @@ impl Projection {
     pub fn extents<S: Simd>(&self, centre: Vec3s<S>, half: Vec3s<S>) -> Extents<S> {
         let (low, high, one) = (centre - half, centre + half, floats(centre.simd(), 1.0));
         let nearest = low.z.max(self.near);
-        let (most, least, nearness) = match self.is_ortho {
+        let (most, least, inv_depth) = match self.is_ortho {
             true => (one, one, -nearest),
             false => (nearest.recip(), high.z.max(self.near).recip(), nearest.recip()),
         };
         let [left, right] = span(low.x, high.x, most, least, [self.centre[0], self.size[0]]);
         let [top, bottom] = span(low.y, high.y, most, least, [self.centre[1], self.size[1]]);
         let is_in_view = high.z.simd_ge(self.near) & left.simd_lt(right) & top.simd_lt(bottom);
-        Extents { is_in_view, edges: [left, top, right, bottom], nearness }
+        Extents { is_in_view, edges: [left, top, right, bottom], inv_depth }
     }
 }
 
@@ -116,9 +117,9 @@ fn span<S: Simd>(
     [first.max(0.0).min(size).to_int(), end.max(0.0).min(size).to_int()]
 }
 
-/// From one body's space to camera space.
+/// From one instance's space to camera space.
 #[derive(Clone, Copy, Default)]
-pub struct Placement {
+pub struct ObjectToCamera {
     pub matrix: Mat3,
     pub offset: Vec3,
     /// Whether it is mirrored, so that its front faces wind clockwise in the picture.
@@ -126,15 +127,15 @@ pub struct Placement {
     pub is_culled: bool,
 }
 
-impl Placement {
+impl ObjectToCamera {
     #[inline(always)]
     pub fn apply<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
         points.transformed(&self.matrix) + self.offset
     }
 
-    /// Half the sides of a box in camera space around what lies in both a box and a sphere of the body's space.
+    /// Half the sides of a box in camera space, around the overlap of a box and a sphere in object space.
     #[inline(always)]
-    pub fn reach<S: Simd>(&self, centre: Vec3s<S>, half: Vec3s<S>, radius: Floats<S>) -> Vec3s<S> {
+    pub fn half_extent<S: Simd>(&self, centre: Vec3s<S>, half: Vec3s<S>, radius: Floats<S>) -> Vec3s<S> {
         let rows = self.matrix.as_dmat3().transpose();
         let stretch =
             Vec3::new(rows.x_axis.length() as f32, rows.y_axis.length() as f32, rows.z_axis.length() as f32);

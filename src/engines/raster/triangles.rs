@@ -1,13 +1,14 @@
 //! Setting up eight triangles at a time, and filling the small ones.
 //!
-//! An *edge function* is twice the area of the triangle that an edge makes with a point, in steps of the grid.
+//! An *edge function* (Pineda, "A Parallel Algorithm for Polygon Rasterization", 1988) is
+//! twice the area of the triangle that an edge makes with a point, in steps of the grid.
 //! A sample is covered if all three are positive, or zero on a top or a left edge. They are exact integers, so
 //! triangles that share an edge cover each sample once.
 
-use super::bins::Area;
-use super::buffers::{Block, Buffers, STRIDE, Seen};
+use super::bins::PixelRect;
+use super::buffer::{Block, STRIDE, VisibilityBuffer, VisibilityId};
 use super::clip::clip;
-use super::projection::{Placement, Projection, SUBPIXEL_BITS, SUBPIXELS, Snapped};
+use super::projection::{ObjectToCamera, Projection, SUBPIXEL_BITS, SUBPIXELS, Snapped};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::visibility::TriangleBlock;
@@ -16,25 +17,25 @@ use crate::visibility::TriangleBlock;
 const TINY: i32 = 3;
 /// One that spans fewer steps of the grid than this has edge functions that fit 32 bits.
 const SMALL: i32 = 32 * SUBPIXELS;
-const FRAGMENTS: usize = (TINY * TINY) as usize * LANES + LANES;
+const COVERED_SAMPLES: usize = (TINY * TINY) as usize * LANES + LANES;
 
-/// Draws one body's triangles into a tile's buffers.
-pub struct Pen<'a> {
-    pub buffers: &'a mut Buffers,
+/// Draws one instance's triangles into a tile's buffers.
+pub struct TriangleRasterizer<'a> {
+    pub buffer: &'a mut VisibilityBuffer,
     pub projection: &'a Projection,
-    pub placement: &'a Placement,
+    pub to_camera: &'a ObjectToCamera,
     /// Where the sample of the tile's first pixel is on the grid.
     pub origin: [i32; 2],
-    /// The tile's, in pixels.
+    /// The tile's size, in pixels.
     pub size: [i32; 2],
-    pub body: i32,
-    /// Where the triangles lie, until a small one has made its blocks mixed.
-    pub unmarked: Option<Area>,
+    pub instance: i32,
+    /// The pixels whose blocks must be marked as mixed when the first small triangle is filled.
+    pub unmarked: Option<PixelRect>,
     /// Triangles drawn. Each counts in the tile that holds the first sample of its box.
     pub drawn: u32,
 }
 
-type Corner<S> = Snapped<Ints<S>, Floats<S>>;
+type SnappedVertices<S> = Snapped<Ints<S>, Floats<S>>;
 
 /// Eight edge functions: their values at a triangle's first sample, and their steps from pixel to pixel.
 #[derive(Clone, Copy)]
@@ -48,8 +49,8 @@ struct Edge<S: Simd> {
 struct Setup<S: Simd> {
     /// Opposite the first, second and third corner.
     edges: [Edge<S>; 3],
-    /// The nearness of the first corner, and what each unit of the second and third edge adds to it.
-    nearness: [Floats<S>; 3],
+    /// The inverse depth of the first corner, and what each unit of the second and third edge adds to it.
+    inv_depth: [Floats<S>; 3],
     /// The first sample's place in the buffers.
     at: Ints<S>,
     columns: Ints<S>,
@@ -58,27 +59,30 @@ struct Setup<S: Simd> {
 }
 
 /// The covered samples of tiny triangles, on their way to the depth test.
-struct Fragments {
-    at: [i32; FRAGMENTS],
-    nearness: [f32; FRAGMENTS],
-    triangle: [i32; FRAGMENTS],
+struct CoveredSamples {
+    at: [i32; COVERED_SAMPLES],
+    inv_depth: [f32; COVERED_SAMPLES],
+    triangle: [i32; COVERED_SAMPLES],
 }
 
-impl Pen<'_> {
+impl TriangleRasterizer<'_> {
     #[simd]
     pub fn draw<S: Simd>(&mut self, simd: S, blocks: &[TriangleBlock]) {
-        let mut fragments =
-            Fragments { at: [0; FRAGMENTS], nearness: [0.0; FRAGMENTS], triangle: [0; FRAGMENTS] };
+        let mut covered_samples = CoveredSamples {
+            at: [0; COVERED_SAMPLES],
+            inv_depth: [0.0; COVERED_SAMPLES],
+            triangle: [0; COVERED_SAMPLES],
+        };
         for block in blocks {
-            self.draw_block(simd, block, &mut fragments);
+            self.draw_block(simd, block, &mut covered_samples);
         }
     }
 
     #[inline(always)]
-    fn draw_block<S: Simd>(&mut self, simd: S, block: &TriangleBlock, fragments: &mut Fragments) {
-        let (a, is_a_safe) = self.snap(self.placement.apply(block.corners(simd, 0)));
-        let (b, is_b_safe) = self.snap(self.placement.apply(block.corners(simd, 1)));
-        let (c, is_c_safe) = self.snap(self.placement.apply(block.corners(simd, 2)));
+    fn draw_block<S: Simd>(&mut self, simd: S, block: &TriangleBlock, covered_samples: &mut CoveredSamples) {
+        let (a, is_a_safe) = self.snap(self.to_camera.apply(block.corners(simd, 0)));
+        let (b, is_b_safe) = self.snap(self.to_camera.apply(block.corners(simd, 1)));
+        let (c, is_c_safe) = self.snap(self.to_camera.apply(block.corners(simd, 2)));
         let is_safe = is_a_safe & is_b_safe & is_c_safe;
         if !is_safe.all_true() {
             self.draw_clipped(simd, block, LaneSet::of(!is_safe));
@@ -91,13 +95,13 @@ impl Pen<'_> {
         }
         let is_small = width.max(height).simd_lt(SMALL);
         for lane in LaneSet::of(is_live & !is_small) {
-            self.fill_large(simd, [a.lane(lane), b.lane(lane), c.lane(lane)], block.numbers[lane]);
+            self.fill_large(simd, [a.lane(lane), b.lane(lane), c.lane(lane)], block.indices[lane]);
         }
 
         let (x, y) = (left << SUBPIXEL_BITS, top << SUBPIXEL_BITS);
         let edges = [Edge::new(&b, &c, x, y), Edge::new(&c, &a, x, y), Edge::new(&a, &b, x, y)];
         let area = edges[0].value + edges[1].value + edges[2].value;
-        let is_drawn = match (self.placement.is_culled, self.placement.is_mirrored) {
+        let is_drawn = match (self.to_camera.is_culled, self.to_camera.is_mirrored) {
             (false, _) => !area.simd_eq(0),
             (true, false) => area.simd_lt(0),
             (true, true) => area.simd_gt(0),
@@ -110,49 +114,49 @@ impl Pen<'_> {
         let is_first = a.x.min(b.x).min(c.x).simd_gt(least_x) & a.y.min(b.y).min(c.y).simd_gt(least_y);
         self.drawn += LaneSet::of(is_live & is_first).size() as u32;
         if let Some(area) = self.unmarked.take() {
-            self.buffers.mark(area, Block::Mixed);
+            self.buffer.mark(area, Block::Mixed);
         }
         let (flip, per_area) = (area >> 31, area.to_float::<Floats<S>>().abs().recip());
         let setup = Setup {
             edges: [edges[0].inward(flip), edges[1].inward(flip), edges[2].inward(flip)],
-            nearness: [
-                a.nearness,
-                (b.nearness - a.nearness) * per_area,
-                (c.nearness - a.nearness) * per_area,
+            inv_depth: [
+                a.inv_depth,
+                (b.inv_depth - a.inv_depth) * per_area,
+                (c.inv_depth - a.inv_depth) * per_area,
             ],
             at: top * STRIDE as i32 + left,
             columns,
             rows,
-            triangles: block.numbers.simd_into(simd),
+            triangles: block.indices.simd_into(simd),
         };
         let is_tiny = is_live & columns.max(rows).simd_le(TINY);
-        // For fewer, the lanes are better spent on pixels.
+        // With fewer than three tiny triangles, it is quicker to put one triangle's pixels in the lanes.
         let is_tiny = if LaneSet::of(is_tiny).size() >= 3 { is_tiny } else { first_lanes(simd, 0) };
         if is_tiny.any_true() {
-            self.fill_tiny(&setup, is_tiny, fragments);
+            self.fill_tiny(&setup, is_tiny, covered_samples);
         }
         for lane in LaneSet::of(is_live & !is_tiny) {
             self.fill_small(&setup, lane);
         }
     }
 
-    /// A triangle that starts at or before this place is counted by an earlier tile.
+    /// A triangle whose box starts at or before these coordinates is counted by an earlier tile.
     #[inline(always)]
     pub fn counted_from(&self) -> [i32; 2] {
         self.origin.map(|start| if start < SUBPIXELS { i32::MIN } else { -SUBPIXELS })
     }
 
     #[inline(always)]
-    fn snap<S: Simd>(&self, points: Vec3s<S>) -> (Corner<S>, Mask<S>) {
-        let (Snapped { x, y, nearness }, is_safe) = self.projection.snap(points);
-        (Snapped { x: x - self.origin[0], y: y - self.origin[1], nearness }, is_safe)
+    fn snap<S: Simd>(&self, points: Vec3s<S>) -> (SnappedVertices<S>, Mask<S>) {
+        let (Snapped { x, y, inv_depth }, is_safe) = self.projection.snap(points);
+        (Snapped { x: x - self.origin[0], y: y - self.origin[1], inv_depth }, is_safe)
     }
 
     #[simd]
     fn draw_clipped<S: Simd>(&mut self, simd: S, block: &TriangleBlock, lanes: LaneSet) {
-        let a = self.placement.apply(block.corners(simd, 0));
-        let b = self.placement.apply(block.corners(simd, 1));
-        let c = self.placement.apply(block.corners(simd, 2));
+        let a = self.to_camera.apply(block.corners(simd, 0));
+        let b = self.to_camera.apply(block.corners(simd, 1));
+        let c = self.to_camera.apply(block.corners(simd, 2));
         // This also leaves out the block's unused columns.
         let near = self.projection.near;
         let ahead = LaneSet::of(a.z.simd_ge(near) | b.z.simd_ge(near) | c.z.simd_ge(near));
@@ -167,7 +171,7 @@ impl Pen<'_> {
                 self.fill_large(
                     simd,
                     [corners.lane(0), corners.lane(last - 1), corners.lane(last)],
-                    block.numbers[lane],
+                    block.indices[lane],
                 );
             }
         }
@@ -175,7 +179,12 @@ impl Pen<'_> {
 
     /// One triangle in each lane, one sample of each at a time.
     #[inline(always)]
-    fn fill_tiny<S: Simd>(&mut self, setup: &Setup<S>, active: Mask<S>, fragments: &mut Fragments) {
+    fn fill_tiny<S: Simd>(
+        &mut self,
+        setup: &Setup<S>,
+        active: Mask<S>,
+        covered_samples: &mut CoveredSamples,
+    ) {
         let (columns, rows) = (setup.columns & active.to_vector(), setup.rows & active.to_vector());
         let ([a, b, c], mut count) = (&setup.edges, 0);
         let (most_columns, mut first) = (columns.reduce_max(), [a.value, b.value, c.value]);
@@ -186,11 +195,14 @@ impl Pen<'_> {
                     & columns.simd_gt(column)
                     & rows.simd_gt(row);
                 let at = setup.at + (row * STRIDE as i32 + column);
-                at.compress(covered).store_slice(&mut fragments.at[count..][..LANES]);
-                setup.triangles.compress(covered).store_slice(&mut fragments.triangle[count..][..LANES]);
+                at.compress(covered).store_slice(&mut covered_samples.at[count..][..LANES]);
+                setup
+                    .triangles
+                    .compress(covered)
+                    .store_slice(&mut covered_samples.triangle[count..][..LANES]);
                 store(
-                    nearness_at(&setup.nearness, &values).compress(covered),
-                    &mut fragments.nearness,
+                    inv_depth_at(&setup.inv_depth, &values).compress(covered),
+                    &mut covered_samples.inv_depth,
                     count,
                 );
                 count += LaneSet::of(covered).size();
@@ -198,9 +210,14 @@ impl Pen<'_> {
             }
             first = [first[0] + a.step_y, first[1] + b.step_y, first[2] + c.step_y];
         }
-        for fragment in 0..count.min(FRAGMENTS) {
-            let Fragments { at, nearness, triangle } = fragments;
-            self.buffers.offer_one(at[fragment] as usize, nearness[fragment], self.body, triangle[fragment]);
+        for fragment in 0..count.min(COVERED_SAMPLES) {
+            let CoveredSamples { at, inv_depth, triangle } = covered_samples;
+            self.buffer.depth_test_one(
+                at[fragment] as usize,
+                inv_depth[fragment],
+                self.instance,
+                triangle[fragment],
+            );
         }
     }
 
@@ -208,16 +225,16 @@ impl Pen<'_> {
     #[inline(always)]
     fn fill_small<S: Simd>(&mut self, setup: &Setup<S>, lane: usize) {
         let (simd, [a, b, c]) = (setup.at.simd, &setup.edges);
-        let [base, per_b, per_c] = &setup.nearness;
+        let [base, per_b, per_c] = &setup.inv_depth;
         let plane = [floats(simd, base[lane]), floats(simd, per_b[lane]), floats(simd, per_c[lane])];
-        let seen = Seen::splat(simd, self.body, setup.triangles[lane]);
+        let id = VisibilityId::splat(simd, self.instance, setup.triangles[lane]);
         for column in (0..setup.columns[lane]).step_by(LANES) {
             let across = lane_numbers(simd) + column;
             let mut values = [a.along(lane, across), b.along(lane, across), c.along(lane, across)];
             for row in 0..setup.rows[lane] {
                 let at = setup.at[lane] + row * STRIDE as i32 + column;
                 let covered = (values[0] | values[1] | values[2]).simd_ge(0);
-                self.buffers.offer(at as usize, covered, nearness_at(&plane, &values), seen);
+                self.buffer.depth_test(at as usize, covered, inv_depth_at(&plane, &values), id);
                 values = [values[0] + a.step_y[lane], values[1] + b.step_y[lane], values[2] + c.step_y[lane]];
             }
         }
@@ -232,21 +249,21 @@ fn samples_between<S: Simd>(a: Ints<S>, b: Ints<S>, c: Ints<S>, size: i32) -> (I
     (first, (high >> SUBPIXEL_BITS).min(size - 1) - first + 1, high - low)
 }
 
-/// Weighing the corners, where a plane's slopes would be wild on a sliver.
+/// Interpolates by barycentrics, since a plane's slopes would be unstable on a sliver.
 #[inline(always)]
-fn nearness_at<S: Simd>([base, per_b, per_c]: &[Floats<S>; 3], values: &[Ints<S>; 3]) -> Floats<S> {
+fn inv_depth_at<S: Simd>([base, per_b, per_c]: &[Floats<S>; 3], values: &[Ints<S>; 3]) -> Floats<S> {
     values[1].to_float::<Floats<S>>() * *per_b + values[2].to_float::<Floats<S>>() * *per_c + *base
 }
 
 impl<S: Simd> Edge<S> {
     /// Its steps are from one point of the grid to the next, until it is turned inward.
     #[inline(always)]
-    fn new(from: &Corner<S>, to: &Corner<S>, x: Ints<S>, y: Ints<S>) -> Self {
+    fn new(from: &SnappedVertices<S>, to: &SnappedVertices<S>, x: Ints<S>, y: Ints<S>) -> Self {
         let (step_x, step_y) = (from.y - to.y, to.x - from.x);
         Self { value: step_x * (x - from.x) + step_y * (y - from.y), step_x, step_y }
     }
 
-    /// Negated where `flip` is −1, and lowered by one unless it is a top or a left edge.
+    /// Made positive inside, by negating where `flip` is −1, and biased for the top-left fill rule.
     #[inline(always)]
     fn inward(&self, flip: Ints<S>) -> Self {
         let (step_x, step_y) = ((self.step_x ^ flip) - flip, (self.step_y ^ flip) - flip);
@@ -262,9 +279,9 @@ impl<S: Simd> Edge<S> {
     }
 }
 
-impl<S: Simd> Corner<S> {
+impl<S: Simd> SnappedVertices<S> {
     #[inline(always)]
     fn lane(&self, lane: usize) -> Snapped<i32, f32> {
-        Snapped { x: self.x[lane], y: self.y[lane], nearness: self.nearness[lane] }
+        Snapped { x: self.x[lane], y: self.y[lane], inv_depth: self.inv_depth[lane] }
     }
 }

@@ -19,7 +19,7 @@ use crate::math::lanes::*;
 use crate::math::{Vec3s, dispatch};
 use crate::picture::{Canvas, Tile};
 use crate::shading::{Lit, LitList, Shadows};
-use crate::visibility::{Goal, QUERIES, Queries, Query, Stacks};
+use crate::visibility::{QUERIES, Queries, Query, QueryKind, TraversalScratch};
 
 #[derive(Default)]
 pub struct Whitted {
@@ -47,7 +47,7 @@ struct Scratch {
     samples: Vec<[f32; 4]>,
     /// The same for each pixel of the tile, row by row, summed over its samples.
     pixels: [Vec<f32>; 4],
-    stacks: Stacks,
+    traversal: TraversalScratch,
     rays: u64,
 }
 
@@ -149,13 +149,18 @@ impl Scratch {
             let bundle = queue.bundle(simd, at);
             queries.push(Query::new(bundle.rays, floats(simd, f32::INFINITY), bundle.active));
         }
-        shot.tracer.trace(simd, &mut queries, Goal::First { cull: from_camera }, &mut self.stacks);
+        shot.scene_bvh.trace(
+            simd,
+            &mut queries,
+            QueryKind::ClosestHit { cull: from_camera },
+            &mut self.traversal,
+        );
 
         let groups = lit.first(simd, queries.len());
         for (query, lit) in queries.iter().zip(&mut *groups) {
             (lit.rays, lit.hits) = (query.rays, query.hits);
         }
-        shot.shader.find_surfaces(simd, &shot.tracer.layout, groups);
+        shot.shader.find_surfaces(simd, &shot.scene_bvh.table, groups);
 
         if shot.shader.style.is_layered {
             for (lit, at) in groups.iter_mut().zip(places) {
@@ -208,7 +213,7 @@ impl Scratch {
 
     fn shadows<'a>(&'a mut self, shot: &Shot<'a>) -> Shadows<'a> {
         let soft_rays = Shadows::SOFT_RAYS.div_ceil(shot.film.samples);
-        Shadows { tracer: shot.tracer, stacks: &mut self.stacks, rays: &mut self.rays, soft_rays }
+        Shadows { scene_bvh: shot.scene_bvh, traversal: &mut self.traversal, rays: &mut self.rays, soft_rays }
     }
 
     #[inline(always)]

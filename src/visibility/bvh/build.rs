@@ -1,4 +1,4 @@
-//! Building the tree from the top down. The result does not depend on the number of threads.
+//! Building the BVH from the top down, by the surface area heuristic. The result does not depend on the number of threads.
 
 use super::split::{self, Extent, Item, PARALLEL_ITEMS};
 use super::{Bvh, Child, Leaf, MAX_DEPTH, Node};
@@ -25,15 +25,15 @@ impl Bvh {
             slots.filter(|(node, slot)| node.is_used(*slot) && node.children[*slot].as_leaf().is_some());
         let sides = leaves.map(|(node, slot)| f64::from(node.size(slot).max_element()));
         let (sum, count) = sides.fold((0.0, 0.0), |(sum, count), side| (sum + side, count + 1.0));
-        self.grain = (sum / count) as f32;
+        self.leaf_side = (sum / count) as f32;
     }
 
     pub fn shrink_to_fit(&mut self) {
         self.nodes.shrink_to_fit();
     }
 
-    /// Makes each leaf's `first` its own number among the leaves, and returns them in that order as they were.
-    pub fn number_leaves(&mut self) -> Vec<Leaf> {
+    /// Makes each leaf's `first` its own index among the leaves, and returns them in that order as they were.
+    pub fn index_leaves(&mut self) -> Vec<Leaf> {
         let mut leaves = Vec::new();
         for node in &mut self.nodes {
             for slot in 0..LANES {

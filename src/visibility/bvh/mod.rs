@@ -1,4 +1,4 @@
-//! An eight-wide bounding volume hierarchy, over bodies or over triangles.
+//! An eight-wide bounding volume hierarchy, over instances or over triangles.
 
 mod beam;
 mod build;
@@ -17,7 +17,7 @@ use crate::math::{Vec3, Vec3s};
 
 /// No node lies deeper, which bounds the stack of a walk.
 const MAX_DEPTH: usize = 32;
-/// As a share of the size of the coordinates: 32 rounding errors.
+/// Boxes are padded by this fraction of the coordinates' magnitude, which is 32 rounding errors.
 const PADDING: f32 = 1.0 / (1 << 19) as f32;
 
 #[derive(Default)]
@@ -26,8 +26,8 @@ pub struct Bvh {
     nodes: Vec<Node>,
     low: Vec3,
     high: Vec3,
-    /// The typical side of a leaf's box. Rays much farther apart than this share little work.
-    pub grain: f32,
+    /// The mean of the leaves' longest sides. Rays much farther apart than this share little work.
+    pub leaf_side: f32,
     /// The largest coordinate, without its sign.
     magnitude: f32,
 }
@@ -37,7 +37,7 @@ impl Bvh {
         self.nodes.capacity() * size_of::<Node>()
     }
 
-    /// How much larger than they are boxes count for rays from these points.
+    /// The distance by which boxes are padded for rays from these origins.
     ///
     /// It is more than the rounding errors of box tests and of the exact tests behind them. So no hit is lost, and
     /// fused multiply-add cannot change a picture.
@@ -46,12 +46,18 @@ impl Bvh {
         (origin.magnitude() + self.magnitude) * PADDING
     }
 
-    /// The rays that stay within this many leaves of one of them, as far as its `exit`.
+    /// The rays that are coherent with the one in `lane`: within so many leaves' sides of it, as far as its `exit`.
     #[inline(always)]
-    pub fn runs_beside<S: Simd>(&self, rays: &Rays<S>, lane: usize, exit: Floats<S>, leaves: f32) -> Mask<S> {
+    pub fn coherent_with<S: Simd>(
+        &self,
+        rays: &Rays<S>,
+        lane: usize,
+        exit: Floats<S>,
+        leaves: f32,
+    ) -> Mask<S> {
         let apart = (rays.origin - rays.origin.spread(lane)).abs()
             + (rays.direction - rays.direction.spread(lane)).abs() * floats(exit.simd, exit[lane]);
-        apart.largest().simd_le(self.grain * leaves)
+        apart.largest().simd_le(self.leaf_side * leaves)
     }
 
     /// Each node's planes and children, for a device that walks the tree itself.
@@ -83,14 +89,14 @@ pub struct Node {
 }
 
 impl Node {
-    /// The eight planes from this place in all of them onward.
+    /// The eight planes that start at this offset in the flattened planes.
     #[inline(always)]
-    pub fn row<S: Simd>(&self, simd: S, place: usize) -> Floats<S> {
-        load(simd, self.planes.as_flattened(), place)
+    pub fn row<S: Simd>(&self, simd: S, offset: usize) -> Floats<S> {
+        load(simd, self.planes.as_flattened(), offset)
     }
 }
 
-/// A node's number, or a leaf: the top bit, the first item's number in 28 bits, and the count less one in 3.
+/// A node's index, or a leaf: the top bit, the first item's index in 28 bits, and the count less one in 3.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 struct Child(u32);

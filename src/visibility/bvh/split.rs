@@ -71,7 +71,7 @@ impl Item {
         Self(Extent([low.x, low.y, low.z, index, -high.x, -high.y, -high.z, 0.0]))
     }
 
-    pub fn number(&self) -> usize {
+    pub fn index(&self) -> usize {
         (self.0.0[3].to_bits() & !Self::INDEX_MARK) as usize
     }
 
@@ -122,9 +122,8 @@ pub fn cheapest<S: Simd>(simd: S, items: &mut [Item], block: usize, workers: &Wo
 pub fn halves<S: Simd>(simd: S, items: &mut [Item]) -> Split {
     let all = Extent::of(simd, items);
     let (axis, middle) = ((all.high() - all.low()).max_position(), items.len() / 2);
-    let order = |a: &Item, b: &Item| {
-        a.centre_on(axis).total_cmp(&b.centre_on(axis)).then(a.number().cmp(&b.number()))
-    };
+    let order =
+        |a: &Item, b: &Item| a.centre_on(axis).total_cmp(&b.centre_on(axis)).then(a.index().cmp(&b.index()));
     items.select_nth_unstable_by(middle, order);
     Split { middle, sides: [Extent::of(simd, &items[..middle]), Extent::of(simd, &items[middle..])] }
 }

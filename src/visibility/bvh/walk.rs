@@ -1,4 +1,4 @@
-//! Visiting the leaves that a probe meets.
+//! Depth-first traversal: visiting the leaves that a ray, a beam or a frustum meets.
 
 use super::{Bvh, Leaf, MAX_DEPTH, Node};
 use crate::math::lanes::*;
@@ -8,24 +8,24 @@ const CAPACITY: usize = (MAX_DEPTH * LANES).next_power_of_two();
 
 /// The boxes that a walk has yet to visit. It is kept between walks, because clearing one costs more than a walk.
 pub struct Stack {
-    /// A node's number times eight, plus the slot.
-    places: [i32; CAPACITY + LANES],
+    /// A node's index times eight, plus the slot.
+    offsets: [i32; CAPACITY + LANES],
     entries: [f32; CAPACITY + LANES],
 }
 
 impl Default for Stack {
     fn default() -> Self {
-        Self { places: [0; CAPACITY + LANES], entries: [0.0; CAPACITY + LANES] }
+        Self { offsets: [0; CAPACITY + LANES], entries: [0.0; CAPACITY + LANES] }
     }
 }
 
 /// One ray, or a bound on several.
 pub trait Probe<S: Simd> {
-    /// Which of a node's boxes it meets within `reach`, and where it enters them: at 0 or later.
-    fn meet(&self, node: &Node, reach: Floats<S>) -> (Mask<S>, Floats<S>);
+    /// Which of a node's boxes it meets within `t_max`, and where it enters them: at 0 or later.
+    fn meet(&self, node: &Node, t_max: Floats<S>) -> (Mask<S>, Floats<S>);
 }
 
-/// One probe's way through a tree.
+/// One probe's traversal of a BVH, as an iterator over leaves.
 pub struct Walk<'a> {
     nodes: &'a [Node],
     /// Whether near boxes come first. Otherwise the order is fixed.
@@ -33,44 +33,44 @@ pub struct Walk<'a> {
     stack: &'a mut Stack,
     height: usize,
     /// Where the last leaf was found, or `None` before the first.
-    place: Option<usize>,
+    offset: Option<usize>,
 }
 
 impl<'a> Walk<'a> {
     #[inline(always)]
     pub fn new(bvh: &'a Bvh, is_ordered: bool, stack: &'a mut Stack) -> Self {
-        Self { nodes: &bvh.nodes, is_ordered, stack, height: 0, place: None }
+        Self { nodes: &bvh.nodes, is_ordered, stack, height: 0, offset: None }
     }
 
-    /// The next leaf within `reach`, which may shrink from call to call.
+    /// The next leaf within `t_max`, which may shrink from call to call.
     #[inline(always)]
-    pub fn next_leaf<S: Simd>(&mut self, simd: S, probe: &impl Probe<S>, reach: f32) -> Option<Leaf> {
-        let mut next = if self.place.is_none() { self.open(simd, probe, 0, reach) } else { None };
+    pub fn next_leaf<S: Simd>(&mut self, simd: S, probe: &impl Probe<S>, t_max: f32) -> Option<Leaf> {
+        let mut next = if self.offset.is_none() { self.open(simd, probe, 0, t_max) } else { None };
         loop {
-            let place = match next {
-                Some(place) => place,
-                None => self.pop(reach)?,
+            let offset = match next {
+                Some(offset) => offset,
+                None => self.pop(t_max)?,
             };
-            let child = self.nodes[place / LANES].children[place % LANES];
+            let child = self.nodes[offset / LANES].children[offset % LANES];
             if let Some(leaf) = child.as_leaf() {
-                self.place = Some(place);
+                self.offset = Some(offset);
                 return Some(leaf);
             }
-            next = self.open(simd, probe, child.0 as usize, reach);
+            next = self.open(simd, probe, child.0 as usize, t_max);
         }
     }
 
     /// The node and the slot of the last leaf.
     #[inline(always)]
     pub fn last_box(&self) -> (&'a Node, usize) {
-        let place = self.place.unwrap_or(0);
-        (&self.nodes[place / LANES], place % LANES)
+        let offset = self.offset.unwrap_or(0);
+        (&self.nodes[offset / LANES], offset % LANES)
     }
 
     /// Tests a node's boxes, returns the one to visit first, and stacks the others.
     #[inline(always)]
-    fn open<S: Simd>(&mut self, simd: S, probe: &impl Probe<S>, number: usize, reach: f32) -> Option<usize> {
-        let (met, entries) = probe.meet(&self.nodes[number], floats(simd, reach));
+    fn open<S: Simd>(&mut self, simd: S, probe: &impl Probe<S>, index: usize, t_max: f32) -> Option<usize> {
+        let (met, entries) = probe.meet(&self.nodes[index], floats(simd, t_max));
         let slots = LaneSet::of(met);
         let mut first = slots.first()?;
         // Sorting the others would cost more in mispredicted branches than it saves.
@@ -79,19 +79,19 @@ impl<'a> Walk<'a> {
             first = met.select(keys, ints(simd, i32::MAX)).reduce_min() as usize % LANES;
         }
         let (others, top) = (LaneSet(slots.0 ^ 1 << first), self.height % CAPACITY);
-        let places = lane_numbers(simd) + (number * LANES) as i32;
-        places.compress(others.mask(simd)).store_slice(&mut self.stack.places[top..top + LANES]);
+        let offsets = lane_numbers(simd) + (index * LANES) as i32;
+        offsets.compress(others.mask(simd)).store_slice(&mut self.stack.offsets[top..top + LANES]);
         store(entries.compress(others.mask(simd)), &mut self.stack.entries, top);
         self.height += others.size();
-        Some(number * LANES + first)
+        Some(index * LANES + first)
     }
 
     #[inline(always)]
-    fn pop(&mut self, reach: f32) -> Option<usize> {
+    fn pop(&mut self, t_max: f32) -> Option<usize> {
         loop {
             self.height = self.height.checked_sub(1)?;
-            if self.stack.entries[self.height % CAPACITY] <= reach {
-                return Some(self.stack.places[self.height % CAPACITY] as usize);
+            if self.stack.entries[self.height % CAPACITY] <= t_max {
+                return Some(self.stack.offsets[self.height % CAPACITY] as usize);
             }
         }
     }

@@ -5,14 +5,14 @@
 //! Coordinates are permuted so that z is that axis, and *depth* is z or −z, whichever grows along the rays. From the
 //! least depth of their origins onward, the rays stay between two planes in x and two in y.
 
-use super::triangles::Turn;
+use super::triangles::AxisOrder;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::visibility::bvh::{Node, Probe};
 
 /// Eight frustums, or one broadcast to every lane.
 pub struct Frustum<S: Simd> {
-    pub turn: Turn,
+    pub axis_order: AxisOrder,
     /// From z to depth: 1 or −1.
     pub sign: f32,
     pub start: Floats<S>,
@@ -62,7 +62,7 @@ impl<S: Simd> Frustum<S> {
 impl<S: Simd> Probe<S> for Frustum<S> {
     #[inline(always)]
     fn meet(&self, node: &Node, t_max: Floats<S>) -> (Mask<S>, Floats<S>) {
-        let (simd, [x, y, z]) = (t_max.simd, self.turn.axes());
+        let (simd, [x, y, z]) = (t_max.simd, self.axis_order.axes());
         let near_row = 2 * LANES * z + if self.sign < 0.0 { LANES } else { 0 };
         let (near, far) =
             (node.row(simd, near_row) * self.sign, node.row(simd, near_row ^ LANES) * self.sign);

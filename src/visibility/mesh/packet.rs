@@ -1,18 +1,19 @@
-//! Up to 64 rays that run close together, and walk a mesh's tree as one.
+//! A packet of up to 64 coherent rays, which traverse a mesh's BVH as one frustum (Reshetov et al., "Multi-Level Ray
+//! Tracing Algorithm", 2005).
 //!
 //! Each *member* is the rays of one query. The frustum around all members picks a leaf's triangles, the members' own
 //! frustums pick the members that each of those may matter to, and only then are eight rays tested against it.
 
 use super::frustum::{Frustum, least};
-use super::triangles::{Sheared, TriangleBlock, Turn};
-use super::{MeshTree, Nearest};
+use super::triangles::{AxisOrder, Sheared, TriangleBlock};
+use super::{ClosestTriangle, MeshBvh};
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::visibility::bvh::{Bvh, Stack, Walk};
 use crate::visibility::query::Target;
 use crate::visibility::{NOTHING, Query};
 
-/// How many leaves from the first member the others may run.
+/// The other members stay within this many leaves' sides of the first.
 const WIDTH: f32 = 3.0;
 
 #[derive(bytemuck::Zeroable)]
@@ -24,7 +25,7 @@ pub struct Packet {
     offsets: [[f32; LANES]; 4],
     starts: [f32; LANES],
     ends: [f32; LANES],
-    /// The number of each member's query.
+    /// The index of each member's query.
     queries: [usize; LANES],
     count: usize,
     /// The main axis, with the sign bit of the direction along it.
@@ -55,7 +56,7 @@ impl Packet {
     #[inline(always)]
     pub fn admits(&self, bvh: &Bvh, heading: i32, [start, end]: [Vec3; 2]) -> bool {
         let apart = (start - self.lead[0]).abs().max((end - self.lead[1]).abs()).max_element();
-        (1..LANES).contains(&self.count) & (heading == self.heading) & (apart <= bvh.grain * WIDTH)
+        (1..LANES).contains(&self.count) & (heading == self.heading) & (apart <= bvh.leaf_side * WIDTH)
     }
 
     /// Starts an empty packet.
@@ -69,11 +70,11 @@ impl Packet {
         if self.heading < 0 { -1.0 } else { 1.0 }
     }
 
-    /// Takes the rays of a query whose `reach` is not 0.
+    /// Takes the rays of a query whose `t_max` is not 0.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, bvh: &Bvh, query: usize, rays: &Sheared<S>, reach: Floats<S>) {
+    pub fn add<S: Simd>(&mut self, bvh: &Bvh, query: usize, rays: &Sheared<S>, t_max: Floats<S>) {
         let (Sheared { origin, shear }, column, sign) = (*rays, self.count % LANES, self.sign());
-        let (lanes, padding, depth) = (reach.simd_gt(0.0), bvh.padding(origin), origin.z * sign);
+        let (lanes, padding, depth) = (t_max.simd_gt(0.0), bvh.padding(origin), origin.z * sign);
         let start = least(depth - padding, lanes);
         for (side, (place, slope)) in
             [(origin.x, shear.x * sign), (origin.y, shear.y * sign)].into_iter().enumerate()
@@ -89,10 +90,10 @@ impl Packet {
             shear: shear.to_arrays(),
             depth: *(depth + padding),
             climb: *shear.z.abs().recip(),
-            distance: *reach,
+            distance: *t_max,
             triangle: [NOTHING; LANES],
         };
-        (self.starts[column], self.ends[column]) = (start, member.end(reach.simd));
+        (self.starts[column], self.ends[column]) = (start, member.end(t_max.simd));
         (self.members[column], self.queries[column]) = (member, query);
         self.count += 1;
     }
@@ -102,7 +103,7 @@ impl Packet {
     pub fn trace<S: Simd>(
         &mut self,
         simd: S,
-        tree: &MeshTree,
+        mesh_bvh: &MeshBvh,
         target: &Target,
         queries: &mut [Query<S>],
         stack: &mut Stack,
@@ -113,7 +114,7 @@ impl Packet {
         }
         let ([a, b, c, d], [e, f, g, h]) = (self.tilts, self.offsets);
         let each = Frustum {
-            turn: Turn::of(self.heading),
+            axis_order: AxisOrder::of(self.heading),
             sign: self.sign(),
             start: self.starts.simd_into(simd),
             tilts: [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)],
@@ -122,13 +123,13 @@ impl Packet {
         let all = each.around(first_lanes(simd, count));
         let mut ends =
             first_lanes(simd, count).select(self.ends.simd_into(simd), floats(simd, f32::NEG_INFINITY));
-        let (mut walk, mut end) = (Walk::new(&tree.bvh, true, stack), ends.reduce_max());
+        let (mut walk, mut end) = (Walk::new(&mesh_bvh.bvh, true, stack), ends.reduce_max());
         while let Some(leaf) = walk.next_leaf(simd, &all, end - all.start[0]) {
-            let block = tree.triangles.of(leaf.first);
-            let columns = LaneSet::of(all.may_cross(all.turn.all(simd, block), floats(simd, end)));
-            for number in self.cross(&each, ends, block, columns, target) {
-                let end = floats(simd, self.members[number].end(simd));
-                ends = lane_numbers(simd).simd_eq(number as i32).select(end, ends);
+            let block = mesh_bvh.triangles.of(leaf.first);
+            let columns = LaneSet::of(all.may_cross(all.axis_order.all(simd, block), floats(simd, end)));
+            for index in self.cross(&each, ends, block, columns, target) {
+                let end = floats(simd, self.members[index].end(simd));
+                ends = lane_numbers(simd).simd_eq(index as i32).select(end, ends);
             }
             end = ends.reduce_max();
         }
@@ -149,17 +150,17 @@ impl Packet {
     ) -> LaneSet {
         let (simd, mut tested) = (ends.simd, LaneSet(0));
         for column in columns {
-            let corners = each.turn.one(simd, block, column);
+            let corners = each.axis_order.one(simd, block, column);
             let near = LaneSet::of(each.may_cross(corners, ends));
             tested.0 |= near.0;
-            for number in near {
-                let member = &mut self.members[number];
+            for index in near {
+                let member = &mut self.members[index];
                 let rays = Sheared {
                     origin: Vec3s::load(simd, &member.origin),
                     shear: Vec3s::load(simd, &member.shear),
                 };
                 let mut nearest = member.nearest(simd);
-                nearest.offer(rays.cross(corners, target.cull), block.numbers[column]);
+                nearest.offer(rays.cross(corners, target.cull), block.indices[column]);
                 if target.passing.is_some() {
                     nearest.distance = only(!nearest.found(), nearest.distance);
                 }
@@ -172,8 +173,8 @@ impl Packet {
 
 impl Member {
     #[inline(always)]
-    fn nearest<S: Simd>(&self, simd: S) -> Nearest<S> {
-        Nearest { distance: self.distance.simd_into(simd), triangle: self.triangle.simd_into(simd) }
+    fn nearest<S: Simd>(&self, simd: S) -> ClosestTriangle<S> {
+        ClosestTriangle { distance: self.distance.simd_into(simd), triangle: self.triangle.simd_into(simd) }
     }
 
     /// The depth that none of its rays gets past.

@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::Nearest;
-use super::triangles::{Sheared, Sighting, main_axes, turned};
+use super::ClosestTriangle;
+use super::triangles::{EdgeTest, Sheared, main_axes, turned};
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::Mesh;
@@ -40,18 +40,24 @@ impl TinyMesh {
 
     /// The closest hit of each ray. Lanes whose `t_max` is 0 are inactive.
     #[simd]
-    pub fn nearest<S: Simd>(&self, simd: S, rays: &Rays<S>, t_max: Floats<S>, target: &Target) -> Nearest<S> {
+    pub fn nearest<S: Simd>(
+        &self,
+        simd: S,
+        rays: &Rays<S>,
+        t_max: Floats<S>,
+        target: &Target,
+    ) -> ClosestTriangle<S> {
         let (axes, mut active) = (main_axes(rays.direction), t_max.simd_gt(0.0));
         let (rays, mut projected) = (Sheared::new(rays, axes), ArrayVec::<_, POINTS>::new());
         for &point in &self.points {
             projected.push(rays.project(turned(Vec3s::splat(simd, point), axes)));
         }
-        let mut nearest = Nearest::none(t_max);
+        let mut nearest = ClosestTriangle::none(t_max);
         for &(index, [a, b, c]) in &self.triangles {
-            let mut sighting = Sighting::new([projected[a], projected[b], projected[c]]);
-            sighting.lanes &= active;
-            if sighting.lanes.any_true() {
-                nearest.offer(rays.settle(sighting, target.cull), index);
+            let mut edge_test = EdgeTest::new([projected[a], projected[b], projected[c]]);
+            edge_test.lanes &= active;
+            if edge_test.lanes.any_true() {
+                nearest.offer(rays.settle(edge_test, target.cull), index);
                 if target.passing.is_some() {
                     active &= !nearest.found();
                     if !active.any_true() {

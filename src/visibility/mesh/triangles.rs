@@ -10,7 +10,7 @@ use crate::math::{Vec3, Vec3s};
 use crate::scene::Mesh;
 use crate::visibility::Rays;
 use crate::visibility::bvh::{Item, Leaf};
-use crate::visibility::shapes::Crossing;
+use crate::visibility::shapes::Intersection;
 
 /// Up to eight triangles, one in each column. Unused columns are NaN, which no ray crosses.
 #[derive(Clone, Copy)]
@@ -18,16 +18,16 @@ use crate::visibility::shapes::Crossing;
 pub struct TriangleBlock {
     /// By axis, and then by corner.
     coordinates: [[[f32; LANES]; 3]; 3],
-    pub numbers: [i32; LANES],
+    pub indices: [i32; LANES],
 }
 
 impl TriangleBlock {
-    pub const EMPTY: Self = Self { coordinates: [[[f32::NAN; LANES]; 3]; 3], numbers: [0; LANES] };
+    pub const EMPTY: Self = Self { coordinates: [[[f32::NAN; LANES]; 3]; 3], indices: [0; LANES] };
 
-    pub fn fill(&mut self, mesh: &Mesh, numbers: impl Iterator<Item = usize>) {
-        for (column, number) in numbers.enumerate() {
-            self.numbers[column] = number as i32;
-            for (corner, position) in mesh.corners(number).into_iter().enumerate() {
+    pub fn fill(&mut self, mesh: &Mesh, indices: impl Iterator<Item = usize>) {
+        for (column, index) in indices.enumerate() {
+            self.indices[column] = index as i32;
+            for (corner, position) in mesh.corners(index).into_iter().enumerate() {
                 (0..3).for_each(|axis| self.coordinates[axis][corner][column] = position[axis]);
             }
         }
@@ -57,7 +57,7 @@ impl Triangles {
         let mut blocks = vec![TriangleBlock::EMPTY; leaves.len()];
         workers.each_run(&mut blocks, 4096, |first, blocks| {
             for (block, leaf) in blocks.iter_mut().zip(&leaves[first..]) {
-                block.fill(mesh, items[leaf.first..][..leaf.count].iter().map(Item::number));
+                block.fill(mesh, items[leaf.first..][..leaf.count].iter().map(Item::index));
             }
         });
         Self(blocks)
@@ -79,7 +79,7 @@ impl Triangles {
 
 /// The mesh's axes that play x, y and z for rays with one main axis, which becomes z.
 #[derive(Clone, Copy)]
-pub struct Turn([Axis; 3]);
+pub struct AxisOrder([Axis; 3]);
 
 /// Where an axis starts in a block's coordinates. As an index it needs no check.
 #[derive(Clone, Copy)]
@@ -89,7 +89,7 @@ enum Axis {
     Z = 6 * LANES as isize,
 }
 
-impl Turn {
+impl AxisOrder {
     #[inline(always)]
     pub fn of(main_axis: i32) -> Self {
         use Axis::{X, Y, Z};
@@ -98,7 +98,7 @@ impl Turn {
         Self([x, y, z])
     }
 
-    /// Their numbers.
+    /// The indices of those axes.
     #[inline(always)]
     pub fn axes(self) -> [usize; 3] {
         let ([x, y, z], step) = (self.0, Axis::Y as usize);
@@ -108,11 +108,15 @@ impl Turn {
     /// The corners of a block's triangles, one triangle in each lane.
     #[inline(always)]
     pub fn all<S: Simd>(self, simd: S, block: &TriangleBlock) -> [Vec3s<S>; 3] {
-        let (numbers, mut corners) =
+        let (coordinates, mut corners) =
             (block.coordinates.as_flattened().as_flattened(), [Vec3s::zero(simd); 3]);
         for (corner, lanes) in corners.iter_mut().enumerate() {
-            let [x, y, z] = self.places(corner * LANES);
-            *lanes = Vec3s::new(load(simd, numbers, x), load(simd, numbers, y), load(simd, numbers, z));
+            let [x, y, z] = self.offsets(corner * LANES);
+            *lanes = Vec3s::new(
+                load(simd, coordinates, x),
+                load(simd, coordinates, y),
+                load(simd, coordinates, z),
+            );
         }
         corners
     }
@@ -120,17 +124,17 @@ impl Turn {
     /// The corners of one of them, in every lane.
     #[inline(always)]
     pub fn one<S: Simd>(self, simd: S, block: &TriangleBlock, column: usize) -> [Vec3s<S>; 3] {
-        let (numbers, mut corners) =
+        let (coordinates, mut corners) =
             (block.coordinates.as_flattened().as_flattened(), [Vec3s::zero(simd); 3]);
         for (corner, lanes) in corners.iter_mut().enumerate() {
-            let [x, y, z] = self.places(corner * LANES + column);
-            *lanes = Vec3s::splat(simd, Vec3::new(numbers[x], numbers[y], numbers[z]));
+            let [x, y, z] = self.offsets(corner * LANES + column);
+            *lanes = Vec3s::splat(simd, Vec3::new(coordinates[x], coordinates[y], coordinates[z]));
         }
         corners
     }
 
     #[inline(always)]
-    fn places(self, offset: usize) -> [usize; 3] {
+    fn offsets(self, offset: usize) -> [usize; 3] {
         let [x, y, z] = self.0;
         [x as usize + offset, y as usize + offset, z as usize + offset]
     }
@@ -151,12 +155,12 @@ pub struct Sheared<S: Simd> {
     pub shear: Vec3s<S>,
 }
 
-/// Triangles as rays see them, and the weights of their corners where the rays' lines pass.
-pub struct Sighting<S: Simd> {
+/// Sheared triangles and their three edge functions, which are unnormalized barycentrics.
+pub struct EdgeTest<S: Simd> {
     corners: [Vec3s<S>; 3],
-    weights: Vec3s<S>,
-    /// The least weight times the greatest.
-    agreement: Floats<S>,
+    edges: Vec3s<S>,
+    /// The least edge function times the greatest, which is negative where their signs differ.
+    sign_product: Floats<S>,
     /// The lanes whose lines may pass through.
     pub lanes: Mask<S>,
 }
@@ -178,19 +182,19 @@ impl<S: Simd> Sheared<S> {
 
     /// The lanes in which a triangle is crossed ahead of the origin, and how far ahead.
     #[inline(always)]
-    pub fn cross(&self, [a, b, c]: [Vec3s<S>; 3], cull: bool) -> Crossing<S> {
-        self.settle(Sighting::new([self.project(a), self.project(b), self.project(c)]), cull)
+    pub fn cross(&self, [a, b, c]: [Vec3s<S>; 3], cull: bool) -> Intersection<S> {
+        self.settle(EdgeTest::new([self.project(a), self.project(b), self.project(c)]), cull)
     }
 
     /// The second half of that test.
     #[inline(always)]
-    pub fn settle(&self, sighting: Sighting<S>, cull: bool) -> Crossing<S> {
-        let (mut lanes, rise, sum) = sighting.weigh();
-        let distance = rise / sum * self.shear.z;
+    pub fn settle(&self, edge_test: EdgeTest<S>, cull: bool) -> Intersection<S> {
+        let (mut lanes, scaled_depth, determinant) = edge_test.resolve();
+        let distance = scaled_depth / determinant * self.shear.z;
         if cull {
-            lanes &= (sum * self.shear.z).simd_lt(0.0);
+            lanes &= (determinant * self.shear.z).simd_lt(0.0);
         }
-        Crossing { lanes: lanes & distance.simd_gt(0.0), distance }
+        Intersection { lanes: lanes & distance.simd_gt(0.0), distance }
     }
 }
 
@@ -204,7 +208,7 @@ pub struct ShearedRays<const N: usize> {
 }
 
 impl<const N: usize> ShearedRays<N> {
-    /// Takes in the eight rays from this number onward.
+    /// Takes in the eight rays from this index onward.
     #[inline(always)]
     pub fn put<S: Simd>(&mut self, first: usize, rays: &Rays<S>) {
         let axes = main_axes(rays.direction);
@@ -216,17 +220,18 @@ impl<const N: usize> ShearedRays<N> {
 
     /// One ray against a block's triangles.
     #[inline(always)]
-    pub fn cross<S: Simd>(&self, simd: S, ray: usize, block: &TriangleBlock, cull: bool) -> Crossing<S> {
-        self.one(simd, ray).cross(Turn::of(self.main_axes[ray]).all(simd, block), cull)
+    pub fn cross<S: Simd>(&self, simd: S, ray: usize, block: &TriangleBlock, cull: bool) -> Intersection<S> {
+        self.one(simd, ray).cross(AxisOrder::of(self.main_axes[ray]).all(simd, block), cull)
     }
 
     /// Whether it crosses any of them, however far ahead.
     #[inline(always)]
     pub fn crosses<S: Simd>(&self, simd: S, ray: usize, block: &TriangleBlock) -> bool {
-        let (line, [a, b, c]) = (self.one(simd, ray), Turn::of(self.main_axes[ray]).all(simd, block));
-        let (lanes, rise, sum) = Sighting::new([line.project(a), line.project(b), line.project(c)]).weigh();
-        let sign = (sum.bitcast::<Ints<S>>() ^ line.shear.z.bitcast::<Ints<S>>()) & i32::MIN;
-        (lanes & (rise.bitcast::<Ints<S>>() ^ sign).bitcast::<Floats<S>>().simd_gt(0.0)).any_true()
+        let (line, [a, b, c]) = (self.one(simd, ray), AxisOrder::of(self.main_axes[ray]).all(simd, block));
+        let (lanes, scaled_depth, determinant) =
+            EdgeTest::new([line.project(a), line.project(b), line.project(c)]).resolve();
+        let sign = (determinant.bitcast::<Ints<S>>() ^ line.shear.z.bitcast::<Ints<S>>()) & i32::MIN;
+        (lanes & (scaled_depth.bitcast::<Ints<S>>() ^ sign).bitcast::<Floats<S>>().simd_gt(0.0)).any_true()
     }
 
     #[inline(always)]
@@ -238,30 +243,27 @@ impl<const N: usize> ShearedRays<N> {
     }
 }
 
-impl<S: Simd> Sighting<S> {
+impl<S: Simd> EdgeTest<S> {
     /// From projected corners.
     #[inline(always)]
     pub fn new([a, b, c]: [Vec3s<S>; 3]) -> Self {
-        let weights = Vec3s::new(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
-        let agreement = weights.smallest() * weights.largest();
-        Self { corners: [a, b, c], weights, agreement, lanes: agreement.simd_ge(0.0) }
+        let edges = Vec3s::new(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
+        let sign_product = edges.smallest() * edges.largest();
+        Self { corners: [a, b, c], edges, sign_product, lanes: sign_product.simd_ge(0.0) }
     }
 
-    /// The lanes whose lines do pass through, the weighted sum of the corners' z, and the sum of the weights.
+    /// The lanes whose lines do pass through, the unnormalized depth of the hit, and the determinant that divides it.
     #[inline(always)]
-    fn weigh(self) -> (Mask<S>, Floats<S>, Floats<S>) {
-        let Sighting { corners: [a, b, c], mut weights, agreement, mut lanes } = self;
-        // Rounding never gives a weight the wrong sign, but it may give zero.
-        if (lanes & agreement.simd_eq(0.0)).any_true() {
-            let exact = exact_weights([*a.x, *b.x, *c.x], [*a.y, *b.y, *c.y]);
-            weights = Vec3s::select(
-                weights.abs().smallest().simd_eq(0.0),
-                Vec3s::load(lanes.token(), &exact),
-                weights,
-            );
-            lanes &= weights.smallest().simd_ge(0.0) | weights.largest().simd_le(0.0);
+    fn resolve(self) -> (Mask<S>, Floats<S>, Floats<S>) {
+        let EdgeTest { corners: [a, b, c], mut edges, sign_product, mut lanes } = self;
+        // Rounding never gives an edge function the wrong sign, but it may give zero.
+        if (lanes & sign_product.simd_eq(0.0)).any_true() {
+            let exact = exact_edges([*a.x, *b.x, *c.x], [*a.y, *b.y, *c.y]);
+            edges =
+                Vec3s::select(edges.abs().smallest().simd_eq(0.0), Vec3s::load(lanes.token(), &exact), edges);
+            lanes &= edges.smallest().simd_ge(0.0) | edges.largest().simd_le(0.0);
         }
-        (lanes, weights.dot(Vec3s::new(a.z, b.z, c.z)), weights.x + weights.y + weights.z)
+        (lanes, edges.dot(Vec3s::new(a.z, b.z, c.z)), edges.x + edges.y + edges.z)
     }
 }
 
@@ -272,10 +274,10 @@ pub fn turned<S: Simd>(vector: Vec3s<S>, main_axes: Ints<S>) -> Vec3s<S> {
     Vec3s::select(main_axes.simd_eq(0), Vec3s::new(y, z, x), unless_x)
 }
 
-/// The weights again in f64, where products of f32 are exact.
+/// The edge functions again in f64, where products of f32 are exact.
 #[cold]
 #[inline(never)]
-fn exact_weights(x: [[f32; LANES]; 3], y: [[f32; LANES]; 3]) -> [[f32; LANES]; 3] {
+fn exact_edges(x: [[f32; LANES]; 3], y: [[f32; LANES]; 3]) -> [[f32; LANES]; 3] {
     [(2, 1), (0, 2), (1, 0)].map(|(p, q)| {
         let product = |a: f32, b: f32| f64::from(a) * f64::from(b);
         std::array::from_fn(|lane| (product(x[p][lane], y[q][lane]) - product(y[p][lane], x[q][lane])) as f32)

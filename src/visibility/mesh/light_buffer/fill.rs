@@ -1,31 +1,32 @@
-//! Drawing a mesh into a light buffer.
+//! Rasterizing a mesh into a light buffer.
 
-use super::lens::{DEPTHS, LEEWAY, Lens};
-use super::walls::Walls;
+use super::projection::{DEPTHS, LEEWAY, Projection};
+use super::separating_planes::SeparatingPlanes;
 use super::{LEAF_BITS, LightBuffer};
 use crate::math::lanes::LANES;
 use crate::math::{IVec2, Vec3};
-use crate::visibility::mesh::MeshTree;
-use crate::visibility::{Beacon, Body, Form, Instance};
+use crate::visibility::mesh::MeshBvh;
+use crate::visibility::{DeltaLight, Instance, PlacedGeometry, PlacedMesh};
 
-/// Corners are rounded down to this many steps in a cell.
+/// Vertices are snapped to a fixed-point grid with this many steps in a cell.
 const STEPS: i32 = 64;
 const MARGIN: i32 = (LEEWAY * STEPS as f32) as i32 + 1;
 /// The boxes of a mesh's triangles may cover the grid this often. Past that, the tree is quicker.
 const MOST_LAYERS: usize = 64;
 
-/// In a list, it is behind every ray.
+/// Marks an unused entry of a cell's list, whose depth is behind every ray.
 const UNUSED: i32 = i32::MAX;
 
 /// Memory for drawing.
 #[derive(Default)]
 pub struct Workspace {
     triangles: Vec<Triangle>,
-    /// By their ends in the mesh: how many more triangles lie to the left than to the right, and their ends in the grid.
+    /// Keyed by an edge's ends in object space: the triangles on its left less those on its right, and its ends in the
+    /// grid. The count is other than zero on silhouettes and borders.
     edges: hashbrown::HashMap<[[u32; 3]; 2], (i32, [IVec2; 2]), foldhash::fast::FixedState>,
 }
 
-/// As the lamp sees it.
+/// A triangle as the light sees it, with the range of its depths.
 struct Triangle {
     points: [IVec2; 3],
     near: i32,
@@ -35,14 +36,17 @@ struct Triangle {
 
 impl LightBuffer {
     /// Makes it a grid of `side` cells each way, and says whether that could be done.
-    pub fn fill(&mut self, beacon: Beacon, body: &Body, tree: &MeshTree, side: usize) -> bool {
-        let Form::Mesh(instance) = &body.form else { return false };
-        let Some(lens) = Lens::new(beacon, instance, body.magnitude, side) else { return false };
-        self.lens = lens;
-        self.walls =
-            if tree.tiny.is_some() { Walls::new(beacon, instance, body.magnitude) } else { Walls::default() };
+    pub fn fill(&mut self, light: DeltaLight, instance: &Instance, mesh_bvh: &MeshBvh, side: usize) -> bool {
+        let PlacedGeometry::Mesh(placed) = &instance.geometry else { return false };
+        let Some(projection) = Projection::new(light, placed, instance.magnitude, side) else { return false };
+        self.projection = projection;
+        self.separating_planes = if mesh_bvh.tiny.is_some() {
+            SeparatingPlanes::new(light, placed, instance.magnitude)
+        } else {
+            SeparatingPlanes::default()
+        };
         let Self { spans, lists, workspace, .. } = self;
-        workspace.take_in(&lens, instance, tree);
+        workspace.take_in(&projection, placed, mesh_bvh);
         spans.clear();
         spans.resize(side * side, [DEPTHS as u16, 0]);
         lists.clear();
@@ -60,7 +64,7 @@ impl LightBuffer {
                 return false;
             }
         }
-        // Only across such an edge can the number of layers change, so any other cell is covered wholly or not at all.
+        // Only across a silhouette or border edge can the number of layers change, so any other cell is covered wholly or not at all.
         for &(_, [from, to]) in workspace.edges.values().filter(|edge| edge.0 != 0) {
             each_cell([from, to, to], side, |cell| spans[cell][1] = DEPTHS as u16);
         }
@@ -70,22 +74,22 @@ impl LightBuffer {
 
 impl Workspace {
     /// Lists the triangles, nearest first, and counts their edges.
-    fn take_in(&mut self, lens: &Lens, instance: &Instance, tree: &MeshTree) {
+    fn take_in(&mut self, projection: &Projection, placed: &PlacedMesh, mesh_bvh: &MeshBvh) {
         self.triangles.clear();
         self.edges.clear();
-        for (leaf, block) in (0..).zip(tree.triangles.blocks()) {
+        for (leaf, block) in (0..).zip(mesh_bvh.triangles.blocks()) {
             for corners in block.triangles() {
-                let seen = corners.map(|corner| lens.see(instance.place(corner)));
+                let seen = corners.map(|corner| projection.see(placed.place(corner)));
                 let (points, depths) = (
                     seen.map(|at| (at.truncate() * STEPS as f32).as_ivec2()),
                     Vec3::from(seen.map(|at| at.z)),
                 );
-                let near = (depths.min_element() - lens.depth_leeway) as i32;
+                let near = (depths.min_element() - projection.depth_leeway) as i32;
                 // One that is seen edge-on touches cells without covering any of them.
                 let far = if area(points) == 0 {
                     DEPTHS
                 } else {
-                    (depths.max_element() + lens.depth_leeway) as i32
+                    (depths.max_element() + projection.depth_leeway) as i32
                 };
                 self.triangles.push(Triangle { points, near: near.clamp(0, DEPTHS - 1), far, leaf });
 

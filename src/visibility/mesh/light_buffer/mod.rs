@@ -1,31 +1,31 @@
-//! A mesh as one lamp sees it, to answer shadow rays without its tree (Haines and Greenberg's light buffer, 1986).
+//! A mesh as one light sees it, to answer shadow rays without its tree (Haines and Greenberg's light buffer, 1986).
 //!
-//! A shadow ray stays in one cell of a grid around the lamp's line of sight. If it starts before all of that cell's
+//! A shadow ray stays in one cell of a grid around the light's line of sight. If it starts before all of that cell's
 //! triangles it is free, and if it starts behind all of them and they cover the cell it is blocked. Otherwise it is
 //! tested against the few leaves that the cell lists. Cells are padded, so the answer is always the tree's.
 
 mod fill;
-mod lens;
-mod walls;
+mod projection;
+mod separating_planes;
 
 use self::fill::Workspace;
-use self::lens::Lens;
-use self::walls::Walls;
-use super::MeshTree;
+use self::projection::Projection;
+use self::separating_planes::SeparatingPlanes;
+use super::MeshBvh;
 use super::triangles::ShearedRays;
 use crate::math::lanes::*;
-use crate::visibility::hull::Hull;
+use crate::visibility::padded_box::PaddedBox;
 use crate::visibility::query::Target;
-use crate::visibility::{Instance, QUERIES, Query};
+use crate::visibility::{PlacedMesh, QUERIES, Query};
 
-/// An entry of a cell's list is the least depth of a leaf, and then its number in this many bits.
+/// An entry of a cell's list is the least depth of a leaf, and then its index in this many bits.
 const LEAF_BITS: u32 = 15;
 const RAYS: usize = QUERIES * LANES;
 
 #[derive(Default)]
 pub struct LightBuffer {
-    lens: Lens,
-    walls: Walls,
+    projection: Projection,
+    separating_planes: SeparatingPlanes,
     /// For each cell, the depth before which it is empty and that behind which it is covered.
     spans: Vec<[u16; 2]>,
     /// For each cell, its nearest leaves in order.
@@ -37,7 +37,7 @@ pub struct LightBuffer {
 #[derive(bytemuck::Zeroable)]
 pub struct Candidates {
     rays: ShearedRays<RAYS>,
-    /// A ray's number, and then a leaf's.
+    /// A ray's index, and then a leaf's.
     pairs: [i32; RAYS * LANES],
 }
 
@@ -49,28 +49,28 @@ impl LightBuffer {
     pub fn trace<S: Simd>(
         &self,
         simd: S,
-        (tree, instance, hull): (&MeshTree, &Instance, Hull),
+        (mesh_bvh, placed, padded_box): (&MeshBvh, &PlacedMesh, PaddedBox),
         target: &Target,
         queries: &mut [Query<S>],
         candidates: &mut Candidates,
     ) -> [LaneSet; QUERIES] {
         let (mut left, mut count) = ([LaneSet(0); QUERIES], 0);
         for ((first, query), left) in (0..).step_by(LANES).zip(&mut *queries).zip(&mut left) {
-            let met = self.walls.hide(query.rays.origin, hull.met_by(query).0);
+            let met = self.separating_planes.hide(query.rays.origin, padded_box.met_by(query).0);
             if !met.any_true() {
                 continue;
             }
-            let (cells, depths, is_located) = self.lens.locate(query.rays.origin);
+            let (cells, depths, is_located) = self.projection.locate(query.rays.origin);
             let (near, far) = self.spans_of(cells);
             let is_behind = met & is_located & depths.simd_ge(near);
             let (is_blocked, is_open) = (is_behind & depths.simd_gt(far), is_behind & depths.simd_le(far));
             query.record(target, is_blocked, query.hits.distance, None);
             *left = LaneSet::of(met & !is_located);
-            if tree.tiny.is_some() || !is_open.any_true() {
+            if mesh_bvh.tiny.is_some() || !is_open.any_true() {
                 left.0 |= LaneSet::of(is_open).0;
                 continue;
             }
-            candidates.rays.put(first, &instance.rays_in_mesh(&query.rays));
+            candidates.rays.put(first, &placed.rays_to_object(&query.rays));
             for lane in LaneSet::of(is_open) {
                 let list = load_ints(simd, &self.lists[cells[lane] as usize], 0);
                 let before = LaneSet::of((list >> LEAF_BITS).simd_le(depths[lane])).size();
@@ -82,7 +82,7 @@ impl LightBuffer {
             }
         }
         if count > 0 {
-            candidates.trace(simd, count, tree, target, queries);
+            candidates.trace(simd, count, mesh_bvh, target, queries);
         }
         left
     }
@@ -105,15 +105,15 @@ impl Candidates {
         &self,
         simd: S,
         count: usize,
-        tree: &MeshTree,
+        mesh_bvh: &MeshBvh,
         target: &Target,
         queries: &mut [Query<S>],
     ) {
         let mut blocked = [0; QUERIES];
         for &pair in &self.pairs[..count] {
             let (ray, leaf) = ((pair >> LEAF_BITS) as usize % RAYS, pair as usize % (1 << LEAF_BITS));
-            // The lamp is before the whole mesh, so a crossing needs no distance.
-            let is_crossed = self.rays.crosses(simd, ray, tree.triangles.of(leaf));
+            // The light is before the whole mesh, so a crossing needs no distance.
+            let is_crossed = self.rays.crosses(simd, ray, mesh_bvh.triangles.of(leaf));
             blocked[ray / LANES] |= u32::from(is_crossed) << (ray % LANES);
         }
         for (query, blocked) in queries.iter_mut().zip(blocked) {

@@ -1,6 +1,6 @@
-//! The box around a body, to test before the body itself.
+//! The box around an instance, to test before the instance itself.
 
-use super::{Body, Query};
+use super::{Instance, Query};
 use crate::math::lanes::*;
 use crate::math::{Bounds, Vec3, Vec3s};
 
@@ -8,32 +8,33 @@ use crate::math::{Bounds, Vec3, Vec3s};
 const PADDING: f64 = 2e-6;
 
 #[derive(Clone, Copy)]
-pub struct Hull {
+pub struct PaddedBox {
     centre: Vec3,
     half: Vec3,
 }
 
-impl Hull {
+impl PaddedBox {
     pub fn around(bounds: Bounds) -> Self {
         let half = bounds.size() / 2.0 + bounds.magnitude() * PADDING;
         Self { centre: bounds.centre().as_vec3(), half: half.as_vec3() }
     }
 
-    /// The rays that may meet the body within their reach, and where they leave its box or end.
+    /// The rays that may meet the instance within their reach, and where they leave its box or end.
     #[inline(always)]
     pub fn met_by<S: Simd>(&self, query: &Query<S>) -> (Mask<S>, Floats<S>) {
         let (origin, simd) = (query.rays.origin, query.share.simd);
-        let middle = (Vec3s::splat(simd, self.centre) - origin) * query.pace;
+        let middle = (Vec3s::splat(simd, self.centre) - origin) * query.inv_dir;
         // A far ray's rounding errors grow with its distance.
-        let extent = (Vec3s::splat(simd, self.half) + origin.magnitude() * PADDING as f32) * query.pace.abs();
+        let extent =
+            (Vec3s::splat(simd, self.half) + origin.magnitude() * PADDING as f32) * query.inv_dir.abs();
         let exit = (middle + extent).smallest().min(query.hits.distance);
         (query.active() & (middle - extent).largest().max(0.0).simd_le(exit), exit)
     }
 }
 
-/// The body's box, grown by more than its test can err.
-pub fn padded_bounds(body: &Body) -> Option<Bounds> {
-    let bounds = body.bounds?;
-    let padding = (bounds.magnitude() + f64::from(body.magnitude)) * PADDING;
+/// The instance's box, grown by more than its test can err.
+pub fn padded_bounds(instance: &Instance) -> Option<Bounds> {
+    let bounds = instance.bounds?;
+    let padding = (bounds.magnitude() + f64::from(instance.magnitude)) * PADDING;
     Some(Bounds { min: bounds.min - padding, max: bounds.max + padding })
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::buffers::Seen;
+use super::buffer::VisibilityId;
 use super::projection::Projection;
 use crate::engines::{Follower, Shot};
 use crate::math::Vec3s;
@@ -10,16 +10,16 @@ use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
 use crate::settings::Pass;
 use crate::shading::{Lit, LitList, Shadows};
-use crate::visibility::{Hits, QUERIES, Stacks};
+use crate::visibility::{Hits, QUERIES, TraversalScratch};
 
 /// How many groups of eight pixels are shaded together.
 pub const SPAN: usize = QUERIES;
 
 /// One thread's means of shading.
-pub struct Painter<'a> {
+pub struct DeferredShader<'a> {
     pub shot: &'a Shot<'a>,
     pub projection: &'a Projection,
-    pub stacks: &'a mut Stacks,
+    pub traversal: &'a mut TraversalScratch,
     pub rays: u64,
     pub has_hits: bool,
     /// Whether the frame suits a palette of its triangles' colours.
@@ -28,24 +28,24 @@ pub struct Painter<'a> {
 
 /// Eight pixels to shade. Those that show nothing are skipped.
 #[derive(Clone, Copy)]
-pub struct Spots<S: Simd> {
+pub struct Fragments<S: Simd> {
     pub x: Ints<S>,
     pub y: Ints<S>,
     /// Where to shade, from each pixel's top left.
     pub within: [Floats<S>; 2],
-    pub seen: Seen<S>,
-    pub nearness: Floats<S>,
+    pub id: VisibilityId<S>,
+    pub inv_depth: Floats<S>,
     /// Which sample of the pixels this is.
     pub sample: u32,
 }
 
-impl<S: Simd> Spots<S> {
+impl<S: Simd> Fragments<S> {
     /// The centres of the eight pixels from (x, y) rightward.
     #[inline(always)]
-    pub fn in_row((x, y): (usize, usize), seen: Seen<S>, nearness: Floats<S>) -> Self {
-        let simd = nearness.simd;
+    pub fn in_row((x, y): (usize, usize), id: VisibilityId<S>, inv_depth: Floats<S>) -> Self {
+        let simd = inv_depth.simd;
         let (x, y) = (lane_numbers(simd) + x as i32, ints(simd, y as i32));
-        Self { x, y, within: [floats(simd, 0.5); 2], seen, nearness, sample: 0 }
+        Self { x, y, within: [floats(simd, 0.5); 2], id, inv_depth, sample: 0 }
     }
 }
 
@@ -78,18 +78,18 @@ impl<S: Simd> Span<S> {
     }
 }
 
-impl Painter<'_> {
+impl DeferredShader<'_> {
     #[inline(always)]
-    pub fn add<S: Simd>(&self, spots: Spots<S>, span: &mut Span<S>) {
-        let (Spots { x, y, within, seen, nearness, sample }, simd) = (spots, spots.x.simd);
-        let (number, view) = (span.coverage.len(), &self.shot.view);
-        let lit = &mut span.lit.first(simd, number + 1)[number];
+    pub fn add<S: Simd>(&self, fragments: Fragments<S>, span: &mut Span<S>) {
+        let (Fragments { x, y, within, id, inv_depth, sample }, simd) = (fragments, fragments.x.simd);
+        let (index, view) = (span.coverage.len(), &self.shot.view);
+        let lit = &mut span.lit.first(simd, index + 1)[index];
         let (rays, stretch) =
             view.stretched_rays(x.to_float::<Floats<S>>() + within[0], y.to_float::<Floats<S>>() + within[1]);
         let hits = Hits {
-            distance: self.projection.depth(nearness) * stretch,
-            body: seen.body,
-            triangle: seen.triangle,
+            distance: self.projection.depth(inv_depth) * stretch,
+            instance: id.instance,
+            triangle: id.triangle,
         };
         (lit.rays, lit.hits, lit.active) = (rays, hits, hits.found());
         lit.sampler = Sampler { x, y, index: ints(simd, sample as i32), seed: self.shot.seed };
@@ -109,7 +109,7 @@ impl Painter<'_> {
             }
             return;
         }
-        let has_hits = shot.shader.find_surfaces(simd, &shot.tracer.layout, groups);
+        let has_hits = shot.shader.find_surfaces(simd, &shot.scene_bvh.table, groups);
         if shot.shader.style.is_layered {
             for (lit, coverage) in groups.iter_mut().zip(&mut span.coverage) {
                 let (shadows, sampler) = (self.shadows(&lit.sampler), lit.sampler);
@@ -134,6 +134,6 @@ impl Painter<'_> {
     fn shadows<S: Simd>(&mut self, sampler: &Sampler<S>) -> Shadows<'_> {
         // The first sample may have to stand for the whole pixel.
         let soft_rays = if sampler.index[0] == 0 { Shadows::SOFT_RAYS } else { Shadows::SOFT_RAYS / 4 };
-        Shadows { tracer: self.shot.tracer, stacks: self.stacks, rays: &mut self.rays, soft_rays }
+        Shadows { scene_bvh: self.shot.scene_bvh, traversal: self.traversal, rays: &mut self.rays, soft_rays }
     }
 }

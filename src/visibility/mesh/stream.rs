@@ -1,31 +1,31 @@
-//! Rays that go their own ways through a mesh, each against eight boxes or eight triangles at a time.
+//! A stream of incoherent rays through a mesh, each against eight boxes or eight triangles at a time.
 
-use super::MeshTree;
+use super::MeshBvh;
 use super::triangles::{ShearedRays, TriangleBlock};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::visibility::bvh::{RAYS, Slabs, Stack, Sweep, Walk};
 use crate::visibility::query::Target;
-use crate::visibility::shapes::Crossing;
+use crate::visibility::shapes::Intersection;
 use crate::visibility::{NOTHING, Query, Rays};
 
-/// So many finds are gathered before any is looked at.
-const FINDS: usize = 64;
+/// The hits of this many leaves are gathered before any is ranked.
+const PENDING: usize = 64;
 
-/// Eight values can be written from any ray's column.
+/// One value for each ray, and room to store eight lanes from any ray's column.
 type Row<T> = [T; RAYS + LANES];
 
 #[derive(bytemuck::Zeroable)]
 #[repr(C, align(32))]
-pub struct Strays {
+pub struct RayStream {
     origins: [Row<f32>; 3],
     directions: [Row<f32>; 3],
-    reaches: Row<f32>,
-    /// The number of each one's query times eight, plus its lane.
+    t_max: Row<f32>,
+    /// The index of each one's query times eight, plus its lane.
     sources: Row<i32>,
     sheared: ShearedRays<RAYS>,
     best: [Rank; RAYS],
-    finds: [Find; FINDS],
+    pending: [LeafHits; PENDING],
     count: usize,
     sweep: Sweep,
 }
@@ -33,28 +33,33 @@ pub struct Strays {
 /// The hits of one ray in one leaf.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 #[repr(C)]
-struct Find {
+struct LeafHits {
     distances: [f32; LANES],
     columns: u32,
     ray: u32,
     leaf: usize,
 }
 
-impl Find {
+impl LeafHits {
     #[inline(always)]
-    fn new<S: Simd>(crossing: Crossing<S>, ray: usize, leaf: usize) -> Self {
-        Self { distances: *crossing.distance, columns: LaneSet::of(crossing.lanes).0, ray: ray as u32, leaf }
+    fn new<S: Simd>(intersection: Intersection<S>, ray: usize, leaf: usize) -> Self {
+        Self {
+            distances: *intersection.distance,
+            columns: LaneSet::of(intersection.lanes).0,
+            ray: ray as u32,
+            leaf,
+        }
     }
 
     #[inline(always)]
     fn improve(&self, block: &TriangleBlock, best: &mut Rank) {
         for column in LaneSet(self.columns) {
-            *best = Rank::new(self.distances[column], block.numbers[column]).min(*best);
+            *best = Rank::new(self.distances[column], block.indices[column]).min(*best);
         }
     }
 }
 
-/// A hit as one number, the least for the hit that wins: its distance, and then its triangle counted backwards.
+/// A hit as one sort key, which is least for the closest hit, and among equals for the highest triangle.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, bytemuck::Zeroable)]
 struct Rank(u64);
 
@@ -75,7 +80,7 @@ impl Rank {
     }
 }
 
-impl Strays {
+impl RayStream {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.count == 0
@@ -87,12 +92,12 @@ impl Strays {
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, query: usize, rays: &Rays<S>, reach: Floats<S>, lanes: Mask<S>) {
+    pub fn add<S: Simd>(&mut self, query: usize, rays: &Rays<S>, t_max: Floats<S>, lanes: Mask<S>) {
         let at = self.count % RAYS;
         rays.origin.compress(lanes).store(&mut self.origins, at);
         rays.direction.compress(lanes).store(&mut self.directions, at);
-        store(reach.compress(lanes), &mut self.reaches, at);
-        let sources = lane_numbers(reach.simd) + (query * LANES) as i32;
+        store(t_max.compress(lanes), &mut self.t_max, at);
+        let sources = lane_numbers(t_max.simd) + (query * LANES) as i32;
         sources.compress(lanes).store_slice(&mut self.sources[at..][..LANES]);
         self.count += LaneSet::of(lanes).size();
     }
@@ -102,16 +107,16 @@ impl Strays {
     pub fn trace<S: Simd>(
         &mut self,
         simd: S,
-        tree: &MeshTree,
+        mesh_bvh: &MeshBvh,
         target: &Target,
         queries: &mut [Query<S>],
         stack: &mut Stack,
     ) {
         let count = std::mem::take(&mut self.count).min(RAYS);
-        if let Some(tiny) = &tree.tiny {
+        if let Some(tiny) = &mesh_bvh.tiny {
             for first in (0..count).step_by(LANES) {
-                let reach = only(first_lanes(simd, count - first), load(simd, &self.reaches, first));
-                let nearest = tiny.nearest(simd, &self.eight(simd, first), reach, target);
+                let t_max = only(first_lanes(simd, count - first), load(simd, &self.t_max, first));
+                let nearest = tiny.nearest(simd, &self.eight(simd, first), t_max, target);
                 for lane in LaneSet::of(nearest.found()) {
                     let source = self.sources[first + lane] as usize;
                     queries[source / LANES].record_one(
@@ -124,7 +129,7 @@ impl Strays {
             }
             return;
         }
-        self.search(simd, tree, target, count, stack);
+        self.search(simd, mesh_bvh, target, count, stack);
         let mut found = self.best[..count]
             .iter()
             .rev()
@@ -149,49 +154,52 @@ impl Strays {
     fn search<S: Simd>(
         &mut self,
         simd: S,
-        tree: &MeshTree,
+        mesh_bvh: &MeshBvh,
         target: &Target,
         count: usize,
         stack: &mut Stack,
     ) {
         for first in (0..count).step_by(LANES) {
             let rays = self.eight(simd, first);
-            self.sweep.aim(first, &Slabs::new(&tree.bvh, &rays));
+            self.sweep.aim(first, &Slabs::new(&mesh_bvh.bvh, &rays));
             self.sheared.put(first, &rays);
             for ray in first..first + LANES {
-                self.best[ray] = Rank::new(self.reaches[ray], NOTHING);
+                self.best[ray] = Rank::new(self.t_max[ray], NOTHING);
             }
         }
-        if let Some(mut leaves) = self.sweep.run(simd, &tree.bvh, count, &self.reaches) {
+        if let Some(mut leaves) = self.sweep.run(simd, &mesh_bvh.bvh, count, &self.t_max) {
             loop {
-                // Whether a leaf is hit cannot be predicted, so every find is written and only some are kept.
+                // Whether a leaf is hit cannot be predicted, so every leaf's result is written and only hits are kept.
                 let mut kept = 0;
-                while kept < FINDS
+                while kept < PENDING
                     && let Some((ray, leaf)) = leaves.next()
                 {
-                    let find = Find::new(
-                        self.sheared.cross(simd, ray, tree.triangles.of(leaf.first), target.cull),
+                    let leaf_hits = LeafHits::new(
+                        self.sheared.cross(simd, ray, mesh_bvh.triangles.of(leaf.first), target.cull),
                         ray,
                         leaf.first,
                     );
-                    self.finds[kept] = find;
-                    kept += usize::from(find.columns != 0);
+                    self.pending[kept] = leaf_hits;
+                    kept += usize::from(leaf_hits.columns != 0);
                 }
-                for find in &self.finds[..kept] {
-                    find.improve(tree.triangles.of(find.leaf), &mut self.best[find.ray as usize % RAYS]);
+                for leaf_hits in &self.pending[..kept] {
+                    leaf_hits.improve(
+                        mesh_bvh.triangles.of(leaf_hits.leaf),
+                        &mut self.best[leaf_hits.ray as usize % RAYS],
+                    );
                 }
-                if kept < FINDS {
+                if kept < PENDING {
                     return;
                 }
             }
         }
         for (ray, best) in self.best[..count].iter_mut().enumerate() {
-            let (line, mut walk) = (self.sweep.line(simd, ray), Walk::new(&tree.bvh, true, stack));
+            let (line, mut walk) = (self.sweep.line(simd, ray), Walk::new(&mesh_bvh.bvh, true, stack));
             while (target.passing.is_none() || best.triangle() == NOTHING)
                 && let Some(leaf) = walk.next_leaf(simd, &line, best.distance())
             {
-                let block = tree.triangles.of(leaf.first);
-                Find::new(self.sheared.cross(simd, ray, block, target.cull), ray, leaf.first)
+                let block = mesh_bvh.triangles.of(leaf.first);
+                LeafHits::new(self.sheared.cross(simd, ray, block, target.cull), ray, leaf.first)
                     .improve(block, best);
             }
         }
