@@ -14,7 +14,7 @@ const MOST_LAYERS: usize = 64;
 /// Deeper rays would take a thread's stack, and could branch without end.
 const DEEPEST: u32 = 24;
 /// What decides less than this of a sample is not followed.
-const FAINTEST: f32 = 1.0 / 256.0;
+const FAINTEST: f32 = 1.0 / 1024.0;
 /// From this roughness on, a surface mirrors only the blurred surroundings.
 const ROUGHEST_MIRROR: f32 = 0.3;
 
