@@ -35,6 +35,8 @@ mod settings;
 
 mod job;
 
+mod geometry;
+
 mod scene;
 
 mod formats;
@@ -43,7 +45,11 @@ mod visibility;
 
 mod shading;
 
+mod prepared;
+
 mod film;
+
+mod integrator;
 
 mod stage_setup;
 

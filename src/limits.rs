@@ -22,6 +22,8 @@ pub const TEXELS: u64 = 1 << 30;
 pub const MESH_TRIANGLES: usize = 1 << 28;
 /// Mesh instances in one model or scene.
 pub const PARTS: usize = 1 << 20;
+/// Nodes in one scene file, which has its own copy of a model's nodes for each use of the model.
+pub const NODES: usize = 1 << 22;
 /// The largest coordinate. The triangle test multiplies three lengths, and the product must be finite in `f32`.
 pub const MAGNITUDE: f64 = 1e12;
 /// The largest coordinate of a stage. Much beyond it, `f32` cannot tell neighbouring pixels apart.

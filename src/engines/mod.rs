@@ -3,23 +3,11 @@
 pub mod diagram;
 #[cfg(feature = "gpu")]
 pub mod gpu;
-mod layers;
 pub mod path;
 pub mod raster;
-mod shot;
 pub mod stage;
 pub mod starfield;
 pub mod whitted;
+mod work;
 
-use layers::Follower;
-pub use shot::{Shot, Tally};
-
-use crate::stage_setup::{DiagramContext, StageContext};
-
-/// A frame that more than one device can draw.
-#[derive(Clone, Copy)]
-pub enum Work<'a> {
-    Whitted(&'a Shot<'a>, &'a Tally),
-    Stage(&'a StageContext<'a>),
-    Diagram(&'a DiagramContext<'a>),
-}
+pub use work::Work;

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::{DVec3, digest};
 use crate::picture::colour;
-use crate::scene::{Model, Part, Scene};
+use crate::scene::{Model, Scene};
 
 /// Triangles or points, for [`Scene::from_meshes`].
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +54,7 @@ impl Mesh {
         odd.map_or(Ok(()), |(name, length)| Err(format!("it has {length} {name} for {count} vertices")))
     }
 
-    fn parts(&self) -> impl Iterator<Item = Part> + use<> {
+    fn add_to(&self, model: &mut Model) {
         let attributes = Attributes {
             positions: self.positions.iter().copied().map(DVec3::from).collect(),
             normals: self
@@ -77,7 +77,10 @@ impl Mesh {
                 .collect(),
             lines: Vec::new(),
         };
-        attributes.assemble([&shapes].into_iter()).into_iter().map(|(_, mesh)| Part::new(mesh, None))
+        attributes
+            .assemble([&shapes].into_iter())
+            .into_iter()
+            .for_each(|(_, mesh)| model.add_mesh(mesh, None));
     }
 
     fn digests(&self) -> [u64; 4] {
@@ -110,7 +113,8 @@ impl Scene {
         for (number, mesh) in meshes.iter().enumerate() {
             mesh.check().map_err(|cause| Error::settings(format!("mesh {number}: {cause}")))?;
         }
-        let model = Model { parts: meshes.iter().flat_map(Mesh::parts).collect(), ..Model::default() };
+        let mut model = Model::default();
+        meshes.iter().for_each(|mesh| mesh.add_to(&mut model));
         let digests: Vec<_> = meshes.iter().map(Mesh::digests).collect();
         Ok(Self { digest: digest(bytemuck::cast_slice(&digests)), ..model::scene("meshes", model) })
     }

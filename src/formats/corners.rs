@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::polygon::Triangulator;
+use crate::geometry::{Mesh, Vertex};
 use crate::math::{Bounds, DVec3};
 use crate::picture::colour::to_linear;
-use crate::scene::{Mesh, Vertex};
 
 pub const ABSENT: u32 = u32::MAX;
 /// A normal index that marks the face as flat shaded, so that no smooth normal is generated for it.

@@ -6,8 +6,7 @@ use super::files::Files;
 use super::{extension, gltf, obj, ply, refusal, stl};
 use crate::error::{Diagnostic, Result};
 use crate::limits;
-use crate::math::DAffine3;
-use crate::scene::{Model, Part, Scene, World};
+use crate::scene::{AnimationTime, Model, Pose, Scene, SourceMap};
 use crate::settings::Settings;
 
 type Reader = fn(&dyn Files, &Path) -> Result<(Model, Vec<Diagnostic>)>;
@@ -42,7 +41,9 @@ pub fn is_model(path: &Path) -> bool {
 
 /// A model by itself.
 pub fn scene(name: impl ToString, model: Model) -> Scene {
-    Scene::new(name, World::of_model(model), Settings::default().size(1024, 1024).samples(4))
+    // The viewer saves it as a scene file with one OBJECT.
+    let source_map = SourceMap { objects: vec![model.root], ..SourceMap::default() };
+    Scene { source_map, ..Scene::new(name, model.into(), Settings::default().size(1024, 1024).samples(4)) }
 }
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
@@ -50,16 +51,16 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         return Err(refusal(path, "this kind of model cannot be read; expected OBJ, glTF, GLB, STL or PLY"));
     };
     let (model, warnings) = reader(files, path)?;
-    if model.parts.is_empty() {
+    if model.graph.shapes.is_empty() {
         return Err(refusal(path, "there is nothing to draw: it has no faces, lines or points"));
     }
-    for Part { mesh, transform, .. } in &model.parts {
-        if mesh.triangles.len() >= limits::MESH_TRIANGLES {
+    for (_, shape) in Pose::new(&model.graph, &AnimationTime::REST).shapes(&model.graph) {
+        if shape.geometry.mesh().is_some_and(|mesh| mesh.elements() >= limits::MESH_TRIANGLES) {
             return Err(refusal(
                 path,
                 format!("it is past the limit of {} triangles", limits::MESH_TRIANGLES),
             ));
-        } else if !mesh.is_within_limit(&(*transform * DAffine3::from_translation(mesh.origin))) {
+        } else if !shape.is_within_limit() {
             return Err(refusal(
                 path,
                 format!("it is past the limit of {:e} on coordinates", limits::MAGNITUDE),

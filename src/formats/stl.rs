@@ -12,8 +12,9 @@ use super::log::Log;
 use super::refusal;
 use super::text::{Text, Words};
 use crate::error::{Diagnostic, Result};
+use crate::geometry::{Mesh, Vertex};
 use crate::math::{Bounds, DVec3, Vec3};
-use crate::scene::{Mesh, Model, Part, Vertex};
+use crate::scene::Model;
 
 const HEADER: usize = 84;
 const RECORD: usize = 50;
@@ -56,7 +57,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
     if !points.iter().all(|point| point.is_finite()) {
         return Err(refusal(path, "a corner's coordinates are not finite numbers"));
     }
-    let mut model = Model { is_classic: true, is_z_up: true, ..Model::default() };
+    let mut model = Model { is_classic: true, up: DVec3::Z, ..Model::default() };
     if !corners.is_empty() {
         let shift = Mesh::origin_for(Bounds::of(points.iter().map(|point| point.as_dvec3())));
         let vertex = |point: Vec3| Vertex {
@@ -66,7 +67,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         let mut mesh =
             Mesh::new(origin + shift, points.into_iter().map(vertex).collect(), bytemuck::cast_vec(corners));
         mesh.smooth(|vertex| vertex, |_| true);
-        model.parts.push(Part::new(mesh, None));
+        model.add_mesh(mesh, None);
     }
     Ok((model, Vec::new()))
 }

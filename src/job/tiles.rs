@@ -1,11 +1,15 @@
 //! Dividing a picture into tiles over threads.
 
+use arrayvec::ArrayVec;
+
 use super::progress::Progress;
 use super::slice::Slice;
 use super::workers::Workers;
 use crate::error::Result;
 use crate::math::Level;
 use crate::picture::{Canvas, Tile};
+
+type Draw<'a> = &'a (dyn Fn(&mut [Tile<'_>]) + Sync);
 
 /// What a render runs with: its threads, SIMD level, progress and time slice.
 #[derive(Clone, Copy)]
@@ -25,12 +29,38 @@ impl Job<'_> {
 
     /// Calls `draw` in parallel for each tile of this size, clipped to the canvas, until the job is cancelled.
     pub fn each_tile(&self, canvas: Canvas<'_>, size: (usize, usize), draw: &(dyn Fn(&mut Tile<'_>) + Sync)) {
-        let bands = canvas.rows().len().div_ceil(size.1);
+        self.each_in_rows(ArrayVec::from([canvas]), size, &|tiles| draw(&mut tiles[0]));
+    }
+
+    /// The same for one or more canvases that cover the same pixels. `draw` gets a tile of each.
+    pub fn each_tile_of_all<const N: usize>(
+        &self,
+        mut canvases: ArrayVec<Canvas<'_>, N>,
+        size: (usize, usize),
+        draw: Draw<'_>,
+    ) {
+        // Tiles are large, so a single canvas does not pay for moving room for more.
+        match canvases.len() {
+            1 => self.each_in_rows(ArrayVec::from([canvases.remove(0)]), size, draw),
+            _ => self.each_in_rows(canvases, size, draw),
+        }
+    }
+
+    fn each_in_rows<const N: usize>(
+        &self,
+        canvases: ArrayVec<Canvas<'_>, N>,
+        size: (usize, usize),
+        draw: Draw<'_>,
+    ) {
+        let bands = canvases[0].rows().len().div_ceil(size.1);
         if bands > 1 {
-            let (upper, lower) = canvas.split(bands / 2 * size.1);
-            self.workers.join(|| self.each_tile(upper, size, draw), || self.each_tile(lower, size, draw));
+            let (upper, lower): (ArrayVec<_, N>, ArrayVec<_, N>) =
+                canvases.into_iter().map(|canvas| canvas.split(bands / 2 * size.1)).unzip();
+            self.workers
+                .join(|| self.each_in_rows(upper, size, draw), || self.each_in_rows(lower, size, draw));
         } else {
-            self.each_in_band(&mut canvas.into_tile(), size.0, draw);
+            let mut band: ArrayVec<_, N> = canvases.into_iter().map(Canvas::into_tile).collect();
+            self.each_in_band::<N>(&mut band, size.0, draw);
         }
     }
 
@@ -55,15 +85,19 @@ impl Job<'_> {
         outcome
     }
 
-    fn each_in_band(&self, band: &mut Tile<'_>, width: usize, draw: &(dyn Fn(&mut Tile<'_>) + Sync)) {
-        let tiles = band.columns.len().div_ceil(width);
+    fn each_in_band<const N: usize>(&self, band: &mut [Tile<'_>], width: usize, draw: Draw<'_>) {
+        let (tiles, corner) =
+            (band[0].columns.len().div_ceil(width), (band[0].columns.start, band[0].rows.start));
         if tiles > 1 {
-            let mut right = band.split_off(tiles / 2 * width);
-            self.workers
-                .join(|| self.each_in_band(band, width, draw), || self.each_in_band(&mut right, width, draw));
+            let mut right: ArrayVec<_, N> =
+                band.iter_mut().map(|tile| tile.split_off(tiles / 2 * width)).collect();
+            self.workers.join(
+                || self.each_in_band::<N>(band, width, draw),
+                || self.each_in_band::<N>(&mut right, width, draw),
+            );
         } else if !self.progress.is_cancelled() {
             match self.slice {
-                Some(slice) => slice.draw_if_due((band.columns.start, band.rows.start), || draw(band)),
+                Some(slice) => slice.draw_if_due(corner, || draw(band)),
                 None => draw(band),
             }
         }

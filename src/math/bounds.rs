@@ -35,6 +35,11 @@ impl Bounds {
         self.max - self.min
     }
 
+    /// The length of its diagonal, as a scene's scale. A box that is empty or a point counts as 10 across.
+    pub fn diagonal(&self) -> f64 {
+        Some(self.size().length()).filter(|size| size.is_normal()).unwrap_or(10.0)
+    }
+
     /// The largest absolute coordinate. Rounding errors are proportional to it.
     pub fn magnitude(&self) -> f64 {
         self.min.abs().max(self.max.abs()).max_element()

@@ -157,6 +157,11 @@ impl LaneSet {
     }
 
     #[inline(always)]
+    pub fn contains(self, lane: usize) -> bool {
+        self.0 >> lane & 1 != 0
+    }
+
+    #[inline(always)]
     pub fn remove(&mut self, other: Self) {
         self.0 &= !other.0;
     }

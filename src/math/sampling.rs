@@ -74,6 +74,16 @@ impl<S: Simd> Sampler<S> {
     }
 }
 
+/// Picks between two choices, of which the first has this probability. Returns where the second was picked, and the
+/// probability of what was picked. `u` is stretched to be uniform again, for another use.
+#[inline(always)]
+pub fn pick<S: Simd>(u: &mut Floats<S>, probability: Floats<S>) -> (Mask<S>, Floats<S>) {
+    let is_second = u.simd_ge(probability);
+    let of_picked = is_second.select(-probability + 1.0, probability);
+    *u = saturate((*u - only(is_second, probability)) / of_picked).min(1.0 - f32::EPSILON);
+    (is_second, of_picked)
+}
+
 /// The polar map from the unit square to the unit disk, which preserves area.
 #[inline(always)]
 pub fn on_disk<S: Simd>((area, turns): (Floats<S>, Floats<S>)) -> (Floats<S>, Floats<S>) {

@@ -1,7 +1,7 @@
 //! Eight 3D vectors, or RGB colours, as a structure of arrays.
 
 use std::f32::consts::LOG2_E;
-use std::ops::{Add, AddAssign, Mul, Neg, Sub};
+use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub};
 
 use glam::{Mat3, Vec3};
 
@@ -105,8 +105,12 @@ impl<S: Simd> Vec3s<S> {
 
     #[inline(always)]
     pub fn dot(self, other: impl Operand<S>) -> Floats<S> {
-        let product = self * other;
-        product.x + product.y + product.z
+        (self * other).sum()
+    }
+
+    #[inline(always)]
+    pub fn sum(self) -> Floats<S> {
+        self.x + self.y + self.z
     }
 
     #[inline(always)]
@@ -203,7 +207,7 @@ impl<S: Simd> Vec3s<S> {
     /// The Beer–Lambert transmittance exp(−`self` × `distance`). It stops at 2⁻⁴⁰, so that products stay normal
     /// floats.
     #[inline(always)]
-    pub fn left_after(self, distance: Floats<S>) -> Self {
+    pub fn beer_lambert(self, distance: Floats<S>) -> Self {
         let power = self * (distance * -LOG2_E);
         Self::new(exp2(power.x.max(-40.0)), exp2(power.y.max(-40.0)), exp2(power.z.max(-40.0)))
     }
@@ -283,6 +287,13 @@ impl<S: Simd> AddAssign for Vec3s<S> {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
+    }
+}
+
+impl<S: Simd, T: Operand<S>> MulAssign<T> for Vec3s<S> {
+    #[inline(always)]
+    fn mul_assign(&mut self, other: T) {
+        *self = *self * other;
     }
 }
 

@@ -1,28 +1,18 @@
-//! Picks the engine, and keeps what it prepared between frames.
+//! Resolves a frame's settings, picks the engine, and keeps what was prepared between frames.
 
 mod accelerator;
-mod dressing;
-mod flat;
-mod light;
-mod plan;
+mod lighting;
 mod ray_caster;
 mod region;
 mod renderer;
-mod solid;
+mod resolved;
+mod stage_renderer;
 mod timing;
 mod viewpoint;
+mod warnings;
+mod world_renderer;
 
 pub use accelerator::adapters;
-pub(crate) use plan::Plan;
 pub use ray_caster::{Hit, Ray, RayCaster};
-pub use renderer::Renderer;
-
-use crate::error::Result;
-use crate::picture::Picture;
-use crate::scene::Scene;
-use crate::settings::Settings;
-
-/// Draws one picture of a scene. For several, a [`Renderer`] saves preparing the scene each time.
-pub fn render(scene: &Scene, settings: &Settings) -> Result<Picture> {
-    Renderer::new().render(scene, settings)
-}
+pub use renderer::{Renderer, render};
+pub(crate) use resolved::ResolvedSettings;

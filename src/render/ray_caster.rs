@@ -1,38 +1,41 @@
 //! Batches of ray queries for the library's users.
 
-use super::plan;
+use super::resolved;
 use crate::error::{Error, Result};
+use crate::geometry::{Geometry, Rays};
 use crate::job::Workers;
 use crate::math::lanes::*;
-use crate::math::{DVec3, Level, Vec3s, dispatch};
-use crate::scene::{Mesh, Scene, Time, World};
+use crate::math::{DVec3, Level, Vec3, Vec3s, dispatch};
+use crate::scene::{AnimationTime, Pose, PosedShape, Scene};
 use crate::settings::Settings;
-use crate::visibility::{QUERIES, Queries, Query, QueryKind, Rays, SceneBvh, TraversalScratch};
+use crate::visibility::{
+    InstanceProperties, Occlusion, QUERIES, Queries, Query, QueryKind, SceneBvh, TraversalScratch,
+};
 
 /// How many rays a thread takes at a time.
-const SHARE: usize = 16_384;
+const RAYS_PER_TASK: usize = 16_384;
 
 /// A ray in the scene's own axes and units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
     origin: [f64; 3],
     direction: [f32; 3],
-    reach: f32,
+    t_max: f32,
 }
 
 impl Ray {
     /// An endless ray. The direction may have any length; with none, or with a NaN, the ray hits nothing.
     pub fn new(origin: [f64; 3], direction: [f64; 3]) -> Self {
         match DVec3::from(direction).try_normalize().filter(|_| DVec3::from(origin).is_finite()) {
-            Some(direction) => Self { origin, direction: direction.as_vec3().into(), reach: f32::INFINITY },
-            None => Self { origin: [0.0; 3], direction: [0.0, 0.0, 1.0], reach: 0.0 },
+            Some(direction) => Self { origin, direction: direction.as_vec3().into(), t_max: f32::INFINITY },
+            None => Self { origin: [0.0; 3], direction: [0.0, 0.0, 1.0], t_max: 0.0 },
         }
     }
 
     /// The same ray, ending after this distance.
     #[must_use]
     pub fn within(self, distance: f64) -> Self {
-        Self { reach: if distance > 0.0 { self.reach.min(distance as f32) } else { 0.0 }, ..self }
+        Self { t_max: if distance > 0.0 { self.t_max.min(distance as f32) } else { 0.0 }, ..self }
     }
 }
 
@@ -89,15 +92,24 @@ impl RayCaster {
         let mut caster = Self {
             scene_bvh: SceneBvh::default(),
             workers: Workers::default(),
-            level: plan::level(settings)?,
+            level: resolved::level(settings)?,
         };
         caster.workers.resize(settings.threads)?;
-        let bounds = scene.world.rough_bounds();
-        let origin = if bounds.is_empty() { DVec3::ZERO } else { Mesh::origin_for(bounds) };
+        let graph = &scene.world.graph;
+        let pose = Pose::new(graph, &AnimationTime::REST);
         // Points and lines have no size, so no ray meets them.
-        let objects = scene.world.objects.iter().filter(|object| !object.mesh.is_marks()).cloned().collect();
-        caster.scene_bvh.table.arrange(&World { objects, ..scene.world.clone() }, origin, Time::START, None);
-        caster.scene_bvh.prepare(caster.level, &caster.workers);
+        let has_size = |shape: &PosedShape| !matches!(shape.geometry, Geometry::Billboards(_));
+        let mut shapes: Vec<_> = pose.shapes(graph).map(|(_, shape)| shape).filter(has_size).collect();
+        shapes.sort_by_key(|shape| shape.geometry.mesh().is_some());
+        let (occlusion, transmittance) = (Occlusion::Solid, Vec3::ZERO);
+        let properties =
+            InstanceProperties { material: 0, id: 0, occlusion, transmittance, is_culled: false };
+        caster
+            .scene_bvh
+            .table
+            .replace(shapes.into_iter().map(|shape| (shape.geometry, shape.transform, properties)));
+        caster.scene_bvh.build(caster.level, &caster.workers);
+        caster.scene_bvh.follow_table();
         Ok(caster)
     }
 
@@ -137,8 +149,9 @@ impl RayCaster {
                 answers.len()
             )));
         }
-        self.workers
-            .each_run(answers, SHARE, |first, answers| work(&rays[first..][..answers.len()], answers));
+        self.workers.each_run(answers, RAYS_PER_TASK, |first, answers| {
+            work(&rays[first..][..answers.len()], answers)
+        });
         Ok(())
     }
 
@@ -151,7 +164,7 @@ impl RayCaster {
             for (Query { hits, .. }, answers) in queries.iter().zip(answers.chunks_mut(LANES)) {
                 for lane in LaneSet::of(hits.found()) {
                     let instance = hits.instance[lane] as u32;
-                    let is_mesh = instance as usize >= self.scene_bvh.table.primitives;
+                    let is_mesh = instance as usize >= self.scene_bvh.table.primitives.len();
                     let triangle = if is_mesh { hits.triangle[lane] as u32 } else { u32::MAX };
                     answers[lane] = Some(Hit { distance: hits.distance[lane], instance, triangle });
                 }
@@ -171,7 +184,7 @@ impl RayCaster {
                 &mut traversal,
             );
             for (at, (answer, ray)) in answers.iter_mut().zip(rays).enumerate() {
-                *answer = (ray.reach > 0.0) & (queries[at / LANES].share[at % LANES] == 0.0);
+                *answer = (ray.t_max > 0.0) & (queries[at / LANES].transmittance.x[at % LANES] == 0.0);
             }
         }
     }
@@ -199,11 +212,11 @@ impl RayCaster {
         for (record, ray) in records.iter_mut().zip(rays) {
             let [x, y, z] = (DVec3::from(ray.origin) - self.scene_bvh.table.origin).as_vec3().to_array();
             let [along_x, along_y, along_z] = ray.direction;
-            *record = [x, y, z, 0.0, along_x, along_y, along_z, ray.reach];
+            *record = [x, y, z, 0.0, along_x, along_y, along_z, ray.t_max];
         }
-        let [x, y, z, _, along_x, along_y, along_z, reach] = transpose(simd, records.each_ref());
+        let [x, y, z, _, along_x, along_y, along_z, t_max] = transpose(simd, records.each_ref());
         let rays = Rays { origin: Vec3s::new(x, y, z), direction: Vec3s::new(along_x, along_y, along_z) };
-        Query::new(rays, reach, reach.simd_gt(0.0))
+        Query::new(rays, t_max, t_max.simd_gt(0.0))
     }
 }
 

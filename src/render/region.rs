@@ -1,6 +1,6 @@
 //! Drawing a part of a picture with the very pixels of the whole.
 
-use super::plan::Plan;
+use super::resolved::ResolvedSettings;
 use crate::engines::{path, raster, starfield, whitted};
 use crate::error::{Error, Result};
 use crate::math::digest;
@@ -13,10 +13,10 @@ use crate::stage_setup;
 pub fn blanks(
     scene: &Scene,
     settings: &Settings,
-    plan: &Plan,
+    resolved: &ResolvedSettings,
     [x, y, width, height]: [u32; 4],
 ) -> Result<[Picture; 2]> {
-    let whole = <[u32; 2]>::from(plan.size);
+    let whole = <[u32; 2]>::from(resolved.size);
     let end = [x.saturating_add(width), y.saturating_add(height)];
     if width == 0 || height == 0 || end[0] > whole[0] || end[1] > whole[1] {
         return Err(Error::settings(format!(
@@ -24,11 +24,15 @@ pub fn blanks(
             whole[0], whole[1]
         )));
     }
-    let (tile, render) = (tile(scene, plan).map(|side| side as u32), fingerprint(scene, settings, plan));
-    let margin =
-        if plan.engine == Engine::Path && plan.effort.denoise { path::DENOISER_REACH as u32 } else { 0 };
+    let (tile, render) =
+        (tile(scene, resolved).map(|side| side as u32), fingerprint(scene, settings, resolved));
+    let margin = if resolved.engine == Engine::Path && resolved.path.denoise {
+        path::DENOISER_REACH as u32
+    } else {
+        0
+    };
     let blank = |corner: [u32; 2], end: [u32; 2]| {
-        let ((channels, encoding), size) = (plan.layout(), (end[0] - corner[0], end[1] - corner[1]));
+        let ((channels, encoding), size) = (resolved.layout(), (end[0] - corner[0], end[1] - corner[1]));
         let mut part = Picture::blank(size, channels, encoding)?;
         part.region = Some(RegionInfo { corner, whole, render });
         Ok(part)
@@ -38,10 +42,10 @@ pub fn blanks(
     Ok([blank([x, y], end)?, blank(outer_corner, outer_end)?])
 }
 
-fn tile(scene: &Scene, plan: &Plan) -> [usize; 2] {
-    match plan.engine {
+fn tile(scene: &Scene, resolved: &ResolvedSettings) -> [usize; 2] {
+    match resolved.engine {
         _ if scene.stage.is_some() => [stage_setup::TILE; 2],
-        _ if scene.world.is_empty() && plan.sky(scene).is_some() => starfield::TILE,
+        _ if scene.world.is_empty() && resolved.starfield(scene).is_some() => starfield::TILE,
         Engine::Raster => raster::TILE,
         Engine::Whitted => [whitted::TILE; 2],
         Engine::Path => [path::TILE; 2],
@@ -49,14 +53,15 @@ fn tile(scene: &Scene, plan: &Plan) -> [usize; 2] {
 }
 
 /// A hash of all that decides the whole picture's pixels.
-fn fingerprint(scene: &Scene, settings: &Settings, plan: &Plan) -> u64 {
+fn fingerprint(scene: &Scene, settings: &Settings, resolved: &ResolvedSettings) -> u64 {
     // Parts may spell out what others leave to the file.
     let settings = settings
         .clone()
-        .size(plan.size.0, plan.size.1)
-        .samples(plan.samples)
-        .engine(plan.engine)
-        .frame(plan.time.frame);
+        .size(resolved.size.0, resolved.size.1)
+        .samples(resolved.samples)
+        .engine(resolved.engine)
+        .frame(resolved.when.time.frame)
+        .pass(resolved.pass);
     // A program may have made or changed the stage.
-    digest(format!("{:?}", (scene.digest, &scene.stage, settings.digest(), &plan.moment)).as_bytes())
+    digest(format!("{:?}", (scene.digest, &scene.stage, settings.digest(), &resolved.when.clip)).as_bytes())
 }

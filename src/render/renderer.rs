@@ -1,18 +1,19 @@
 //! Drawing frame after frame.
 
 use super::accelerator::{self, Accelerator};
-use super::flat::{self, Flat};
-use super::plan::{self, Plan};
 use super::region;
-use super::solid::{Frame, Solid};
+use super::resolved::{self, ResolvedSettings};
+use super::stage_renderer::{self, StageRenderers};
+use super::world_renderer::{WorldFrame, WorldRenderer};
 use crate::engines::starfield::StarfieldRenderer;
 use crate::error::{Error, Result};
+use crate::film::{Film, Plane, Sweep};
 use crate::job::{Job, Progress, Slice, Workers};
 use crate::picture::{Canvas, Encoding, Picture, Report};
 use crate::scene::Scene;
-use crate::settings::{Engine, Settings};
+use crate::settings::{Device, Engine, Pass, Settings};
 
-/// Draws pictures, keeping its threads, its memory and what it built for the last scene's meshes.
+/// Draws pictures, keeping its threads, its memory and all that it prepared for the last scene.
 ///
 /// ```
 /// use rushlight::{Renderer, Scene, Settings};
@@ -31,11 +32,16 @@ pub struct Renderer {
     workers: Workers,
     progress: Progress,
     pub(super) accelerator: Accelerator,
-    pub(crate) solid: Solid,
-    flat: Flat,
+    pub(crate) world: WorldRenderer,
+    stage: StageRenderers,
     stars: StarfieldRenderer,
     /// The pixels behind the scene, or none if its background is one colour.
     backdrop: Vec<[u8; 4]>,
+}
+
+/// Draws one picture of a scene. For several, a [`Renderer`] saves preparing the scene each time.
+pub fn render(scene: &Scene, settings: &Settings) -> Result<Picture> {
+    Renderer::new().render(scene, settings)
 }
 
 impl Renderer {
@@ -51,20 +57,64 @@ impl Renderer {
 
     /// Draws a new picture.
     pub fn render(&mut self, scene: &Scene, settings: &Settings) -> Result<Picture> {
-        let plan = Plan::new(scene, settings)?;
-        let ((channels, encoding), region) = (plan.layout(), settings.region);
-        let (mut drawn, part) =
-            match region.map(|region| region::blanks(scene, settings, &plan, region)).transpose()? {
-                Some([part, tiles]) => (tiles, Some(part)),
-                None => (Picture::blank(plan.size, channels, encoding)?, None),
-            };
-        let report = self.draw(scene, settings, &plan, drawn.canvas(), None)?;
-        if let Some(mut part) = part {
-            part.paste(&drawn);
-            drawn = part;
+        Ok(self.render_passes(scene, settings, &[settings.pass])?.remove(0))
+    }
+
+    /// Draws a picture for each of these passes, in place of the settings' own. Each has the bytes that
+    /// [`render`](Self::render) gives for it, but depth, normals and the mask share their rays.
+    ///
+    /// ```
+    /// use rushlight::{Pass, Renderer, Scene, Settings};
+    ///
+    /// let (scene, settings) = (Scene::open("demo:cube")?, Settings::default().size(64, 48));
+    /// let pictures = Renderer::new().render_passes(&scene, &settings, &[Pass::Colour, Pass::Depth])?;
+    /// assert_eq!([pictures[0].channels(), pictures[1].channels()], [3, 1]);
+    /// # Ok::<(), rushlight::Error>(())
+    /// ```
+    pub fn render_passes(
+        &mut self,
+        scene: &Scene,
+        settings: &Settings,
+        passes: &[Pass],
+    ) -> Result<Vec<Picture>> {
+        if let Some((_, pass)) =
+            passes.iter().enumerate().find(|(index, pass)| passes[..*index].contains(pass))
+        {
+            return Err(Error::settings(format!("the pass {pass:?} is asked for twice")));
         }
-        drawn.report = report;
-        Ok(drawn)
+        let resolved =
+            ResolvedSettings::for_pass(scene, settings, passes.first().copied().unwrap_or_default())?;
+        // For each pass: what is drawn, and the region to cut from it.
+        let blank = |&pass: &Pass| {
+            let resolved = resolved.clone().with_pass(scene, settings, pass)?;
+            let (channels, encoding) = resolved.layout();
+            match settings.region {
+                Some(region) => region::blanks(scene, settings, &resolved, region)
+                    .map(|[part, tiles]| (tiles, Some(part))),
+                None => Ok((Picture::blank(resolved.size, channels, encoding)?, None)),
+            }
+        };
+        let mut pictures = passes.iter().map(blank).collect::<Result<Vec<_>>>()?;
+        let film = passes
+            .iter()
+            .zip(&mut pictures)
+            .map(|(&pass, (drawn, _))| (pass.into(), drawn.canvas()))
+            .collect();
+        let mut reports = vec![Report::default(); passes.len()];
+        self.expose(scene, settings, resolved, film, None, |planes, report| {
+            let own =
+                passes.iter().zip(&mut reports).filter(|(pass, _)| planes.contains(&Plane::from(**pass)));
+            own.for_each(|(_, own)| own.clone_from(&report));
+        })?;
+        let finish = |((mut drawn, part), report): ((Picture, Option<Picture>), Report)| {
+            if let Some(mut part) = part {
+                part.paste(&drawn);
+                drawn = part;
+            }
+            drawn.report = report;
+            drawn
+        };
+        Ok(pictures.into_iter().zip(reports).map(finish).collect())
     }
 
     /// Draws into the caller's buffer the bytes that [`Picture::to_rgba8`] would give.
@@ -82,8 +132,8 @@ impl Renderer {
         rgba: &mut [u8],
         slice: Option<&Slice<'_>>,
     ) -> Result<Report> {
-        let plan = Plan::new(scene, settings)?;
-        let (width, height) = settings.region.map_or(plan.size, |[.., width, height]| (width, height));
+        let resolved = ResolvedSettings::new(scene, settings)?;
+        let (width, height) = settings.region.map_or(resolved.size, |[.., width, height]| (width, height));
         let needed = u128::from(width) * u128::from(height) * 4;
         if rgba.len() as u128 != needed {
             return Err(Error::settings(format!(
@@ -91,61 +141,94 @@ impl Renderer {
                 rgba.len()
             )));
         }
-        if matches!(plan.layout().1, Encoding::Display | Encoding::Light) && settings.region.is_none() {
-            return self.draw(scene, settings, &plan, Canvas::of_bytes(rgba, plan.size.0 as usize), slice);
+        if matches!(resolved.layout().1, Encoding::Display | Encoding::Light) && settings.region.is_none() {
+            let film = Film::from_iter([(settings.pass.into(), Canvas::of_bytes(rgba, width as usize))]);
+            let mut last = Report::default();
+            self.expose(scene, settings, resolved, film, slice, |_, report| last = report)?;
+            return Ok(last);
         }
         let picture = self.render(scene, settings)?;
         rgba.copy_from_slice(&picture.to_rgba8());
         Ok(picture.report)
     }
 
-    /// The number of the body that is seen at this point of the picture, in pixels from its top left.
-    pub(crate) fn body_at(
+    /// The id of what a 3D scene shows in this pixel of the picture, or 0.
+    pub(crate) fn id_at(&mut self, scene: &Scene, settings: &Settings, [x, y]: [usize; 2]) -> Result<u32> {
+        let (settings, mut id) = (settings.clone().engine(Engine::Whitted).device(Device::Cpu), [0.0]);
+        let resolved = ResolvedSettings::for_pass(scene, &settings, Plane::Id.pass())?;
+        let film = Film::from_iter([(Plane::Id, Canvas::of_floats(&mut id, 1, 1).starting_at(x, y))]);
+        self.expose(scene, &settings, resolved, film, None, |_, _| {})?;
+        Ok(id[0].to_bits())
+    }
+
+    /// Fills every plane of a film, and reports on each sweep.
+    fn expose(
         &mut self,
         scene: &Scene,
         settings: &Settings,
-        point: [f64; 2],
-    ) -> Result<Option<usize>> {
-        let (plan, level) = (Plan::new(scene, settings)?, plan::level(settings)?);
-        Ok(self.solid.body_at(&scene.world, settings, &plan, (level, &self.workers), point))
+        mut resolved: ResolvedSettings,
+        mut film: Film<'_>,
+        slice: Option<&Slice<'_>>,
+        mut on_sweep: impl FnMut(&[Plane], Report),
+    ) -> Result<()> {
+        // The 2D engines and the GPU draw one plane at a time.
+        while let Some(sweep) = film.next_sweep(scene.stage.is_none() && settings.device == Device::Cpu) {
+            let planes = sweep.planes.clone();
+            resolved = resolved.with_pass(scene, settings, planes[0].pass())?;
+            on_sweep(&planes, self.draw(scene, settings, &resolved, sweep, slice)?);
+        }
+        Ok(())
     }
 
     fn draw(
         &mut self,
         scene: &Scene,
         settings: &Settings,
-        plan: &Plan,
-        canvas: Canvas<'_>,
+        resolved: &ResolvedSettings,
+        mut sweep: Sweep<'_>,
         slice: Option<&Slice<'_>>,
     ) -> Result<Report> {
         self.workers.resize(settings.threads)?;
         self.progress.start(0);
-        let job =
-            Job { workers: &self.workers, level: plan::level(settings)?, progress: &self.progress, slice };
-        match plan.sky(scene) {
-            Some(sky) if scene.world.is_empty() && scene.stage.is_none() => {
+        let job = Job {
+            workers: &self.workers,
+            level: resolved::level(settings)?,
+            progress: &self.progress,
+            slice,
+        };
+        match resolved.starfield(scene) {
+            Some(stars) if scene.world.is_empty() && scene.stage.is_none() => {
                 accelerator::refuse(settings.device, "a starfield by itself")?;
-                self.stars.draw(&sky, job, canvas)?;
+                self.stars.draw(&stars, job, sweep.canvases.remove(0))?;
                 self.progress.outcome()?;
                 return Ok(Report { samples: 1, threads: self.workers.count(), ..Report::default() });
             }
-            Some(sky) => self.stars.draw_backdrop(
-                &sky,
+            Some(stars) => self.stars.draw_backdrop(
+                &stars,
                 Job { slice: None, ..job },
-                canvas.rows(),
+                sweep.canvases[0].rows(),
                 &mut self.backdrop,
             )?,
             None => self.backdrop.clear(),
         }
-        let report = match &scene.stage {
-            Some(stage) => flat::sheet(stage, settings, plan, plan.film(&self.backdrop, None))
-                .and_then(|sheet| self.flat.draw(sheet, settings, &mut self.accelerator, job, canvas)),
-            None => {
-                let frame = Frame { world: &scene.world, settings, plan, backdrop: &self.backdrop };
-                self.solid.draw(&frame, &mut self.accelerator, job, canvas)
-            }
-        };
-        let is_partial = self.progress.take_stop() && plan.engine == Engine::Path;
+        let report =
+            match &scene.stage {
+                Some(stage) => stage_renderer::context(
+                    stage,
+                    settings,
+                    resolved,
+                    resolved.resolver(&self.backdrop, None),
+                )
+                .and_then(|context| {
+                    self.stage.draw(context, settings, &mut self.accelerator, job, sweep.canvases.remove(0))
+                }),
+                None => {
+                    let frame =
+                        WorldFrame { world: &scene.world, settings, resolved, backdrop: &self.backdrop };
+                    self.world.draw(&frame, &mut self.accelerator, job, sweep)
+                }
+            };
+        let is_partial = self.progress.take_stop() && resolved.engine == Engine::Path;
         self.progress.outcome()?;
         let mut report = Report { is_partial, threads: self.workers.count(), ..report? };
         report.warnings.iter_mut().for_each(|warning| warning.file = Some(scene.name.clone()));

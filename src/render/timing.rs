@@ -2,30 +2,31 @@
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::scene::{Moment, Scene, Time, World};
+use crate::scene::{AnimationTime, ClipTime, Scene, Time, World};
 use crate::settings::Settings;
 
-pub fn time(scene: &Scene, settings: &Settings) -> Result<Time> {
+pub fn animation_time(scene: &Scene, settings: &Settings) -> Result<AnimationTime> {
     let fps = settings.fps.or(scene.settings.fps).unwrap_or(Time::START.fps);
     if !limits::FPS.contains(&fps) {
         let (least, most) = limits::FPS.into_inner();
         return Err(Error::settings(format!("frames a second must be from {least} to {most}, not {fps}")));
     }
-    Ok(Time { frame: settings.frame.unwrap_or(0), fps })
+    let time = Time { frame: settings.frame.unwrap_or(0), fps };
+    Ok(AnimationTime { time, clip: clip_time(&scene.world, settings, time)? })
 }
 
 /// `None` if no clip plays.
-pub fn moment(world: &World, settings: &Settings, time: Time) -> Result<Option<Moment>> {
-    let moment = Moment { clip: settings.clip.clone(), seconds: time.frame as f64 / time.fps };
-    match (&settings.clip, world.clip_seconds(&moment)) {
+fn clip_time(world: &World, settings: &Settings, time: Time) -> Result<Option<ClipTime>> {
+    let playing = ClipTime { name: settings.clip.clone(), seconds: time.frame as f64 / time.fps };
+    match (&settings.clip, world.clip_seconds(&playing)) {
         (Some(name), None) => {
             let names: Vec<String> = world.clips().map(|clip| format!("{:?}", clip.name)).collect();
             let known = if names.is_empty() { "none".into() } else { names.join(", ") };
             Err(Error::settings(format!("there is no clip {name:?}: the file has {known}")))
         }
-        (Some(_), _) => Ok(Some(moment)),
+        (Some(_), _) => Ok(Some(playing)),
         (None, length) => {
-            Ok(length.and(settings.frame).filter(|_| settings.turntable.is_none()).map(|_| moment))
+            Ok(length.and(settings.frame).filter(|_| settings.turntable.is_none()).map(|_| playing))
         }
     }
 }

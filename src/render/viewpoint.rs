@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::math::{Bounds, DVec3};
-use crate::scene::{Camera, Moment, Orbit, World, hull};
+use crate::scene::{Camera, ClipTime, Orbit, World, hull};
 use crate::settings::Settings;
 
 /// The ground's shadow reaches past the model.
@@ -12,10 +12,10 @@ pub fn camera(
     world: &World,
     settings: &Settings,
     (width, height): (u32, u32),
-    moment: Option<&Moment>,
+    clip: Option<&ClipTime>,
 ) -> Result<Camera> {
     let missing = |number| {
-        let known = match world.cameras().len() {
+        let known = match world.graph.cameras.len() {
             0 => "none".into(),
             count => format!("{count}, counted from 0"),
         };
@@ -23,15 +23,15 @@ pub fn camera(
     };
     let chosen = settings
         .camera
-        .map(|number| world.camera_at(number, moment).ok_or_else(|| missing(number)))
+        .map(|number| world.camera_at(number, clip).ok_or_else(|| missing(number)))
         .transpose()?;
     // Finding these surveys a whole clip, so it waits until they are needed.
-    let points = || world.hull_at(moment).unwrap_or_default();
-    let framing = world.framing.as_ref().filter(|_| chosen.is_none());
-    let own = chosen.or(world.camera).unwrap_or_else(|| {
+    let points = || world.hull(clip);
+    let model_up = world.model_up.filter(|_| chosen.is_none());
+    let own = chosen.or(world.camera()).unwrap_or_else(|| {
         let target =
             settings.target.map_or_else(|| Bounds::of(points().iter().copied()).centre(), DVec3::from);
-        Camera { target, up: framing.map_or(DVec3::Y, |framing| framing.up), ..Camera::default() }
+        Camera { target, up: model_up.unwrap_or(DVec3::Y), ..Camera::default() }
     });
     let mut camera = Camera {
         eye: settings.eye.map_or(own.eye, DVec3::from),
@@ -69,13 +69,14 @@ pub fn camera(
         camera.intrinsics = Some([fx * zoom, fy * zoom, cx, cy]);
     }
     let (pivot, axis) = (camera.target, camera.up.normalize_or(DVec3::Y));
-    if framing.is_some() && settings.eye.is_none() {
-        let swept = settings.turntable.map(|_| hull::revolved(points(), pivot, axis));
+    if model_up.is_some() && settings.eye.is_none() {
+        let still = points();
+        let swept = settings.turntable.map(|_| hull::revolved(&still, pivot, axis));
         // The distance only has to show in the target's digits.
         let apart = DVec3::splat(1.0 + camera.target.length());
         camera = Camera { eye: camera.target + apart, ..camera }.orbited(orbit(Orbit::THREE_QUARTERS));
         camera = camera.fitted(
-            swept.as_deref().unwrap_or_else(points).iter().copied(),
+            swept.as_deref().unwrap_or(&still).iter().copied(),
             f64::from(width) / f64::from(height),
             settings.target.is_some(),
         );
@@ -88,5 +89,5 @@ pub fn camera(
         camera = camera.carried(pivot, axis, step as f64 / f64::from(frames));
     }
     camera.check().map_err(Error::settings)?;
-    Ok(camera.zoomed(zoom * if settings.ground && framing.is_some() { ZOOM_FOR_GROUND } else { 1.0 }))
+    Ok(camera.zoomed(zoom * if settings.ground && model_up.is_some() { ZOOM_FOR_GROUND } else { 1.0 }))
 }

@@ -46,10 +46,15 @@ impl Camera {
         DMat3::from_cols(right, right.cross(forward), forward)
     }
 
-    /// At the origin of these axes, looking along their −z as far as before.
-    pub fn placed(self, place: &DAffine3) -> Self {
-        let (eye, forward) = (place.translation, -place.matrix3.z_axis.normalize_or(DVec3::Z));
-        Self { eye, target: eye + forward * self.eye.distance(self.target), up: place.matrix3.y_axis, ..self }
+    /// At the origin of a node with this transform, looking along its −z as far as before.
+    pub fn placed(self, transform: &DAffine3) -> Self {
+        let (eye, forward) = (transform.translation, -transform.matrix3.z_axis.normalize_or(DVec3::Z));
+        Self {
+            eye,
+            target: eye + forward * self.eye.distance(self.target),
+            up: transform.matrix3.y_axis,
+            ..self
+        }
     }
 
     /// Says why this camera cannot take a picture, if it cannot.

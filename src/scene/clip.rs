@@ -12,7 +12,8 @@ pub struct Clip {
 /// The keyframes of one property of one node.
 #[derive(Debug)]
 pub struct Track {
-    pub node: usize,
+    /// Which of the animation's nodes it moves.
+    pub target: usize,
     pub property: Property,
     pub interpolation: Interpolation,
     /// Seconds, in order. There is at least one.
@@ -48,7 +49,7 @@ impl Clip {
         if played <= seconds * (1.0 + 1e-6) || seconds == 0.0 { played } else { played % seconds }
     }
 
-    /// Enough moments to show all that it does.
+    /// Enough times to show all that it does.
     pub fn survey(&self) -> Vec<f64> {
         const MOST: usize = 120;
         let mut keys: Vec<f64> = self.tracks.iter().flat_map(|track| &track.times).copied().collect();

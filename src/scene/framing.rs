@@ -1,6 +1,6 @@
 //! Placing a camera so that it shows a whole model.
 
-use super::Camera;
+use super::camera::Camera;
 use crate::math::{Bounds, DMat3, DVec2, DVec3};
 
 /// The picture is this much larger than what it shows.
@@ -68,7 +68,7 @@ impl Camera {
         if self.is_ortho && needed > 0.0 { fitted.zoomed(distance / needed) } else { fitted }
     }
 
-    /// Carries the whole camera this share of the way around a line through `centre` along the unit vector `axis`.
+    /// Carries the whole camera this fraction of the way around a line through `centre` along the unit vector `axis`.
     pub fn carried(self, centre: DVec3, axis: DVec3, turns: f64) -> Self {
         let turn = DMat3::from_axis_angle(axis, turns * std::f64::consts::TAU);
         let [eye, target] = [self.eye, self.target].map(|point| centre + turn * (point - centre));

@@ -2,14 +2,17 @@
 
 use std::f64::consts::TAU;
 
-use super::{Object, Time};
+use super::animation::{AnimationTime, ClipTime};
+use super::clip::Clip;
+use super::graph::SceneGraph;
+use super::pose::{Pose, PosedShape};
 use crate::math::{Bounds, DVec3};
 
 const CELLS: usize = 8;
-/// With more vertices than this over all uses, the uses' own boxes stand for them.
-pub const CLOSE: usize = 40_000_000;
+/// With more vertices than this in all, the shapes' boxes stand for them.
+const CLOSE: usize = 40_000_000;
 /// The same, for one pose among many.
-pub const QUICK: usize = 400_000;
+const QUICK: usize = 400_000;
 
 /// Tight boxes around what lies in each cell of a coarse grid.
 struct Cells {
@@ -36,24 +39,58 @@ impl Cells {
     }
 }
 
-pub fn of_objects(objects: &[Object], most_vertices: usize) -> Vec<DVec3> {
-    let mut cells =
-        Cells::within(objects.iter().map(Object::rough_bounds).fold(Bounds::EMPTY, Bounds::union));
-    let is_vast = objects.iter().map(|object| object.mesh.vertices.len()).fold(0, usize::saturating_add)
-        > most_vertices;
-    for object in objects {
-        let transform = object.transform(Time::START);
-        let add = |point| cells.add(transform.transform_point3(point));
-        if is_vast {
-            object.mesh.bounds.corners().for_each(add)
-        } else {
-            object.mesh.positions().for_each(add)
+pub fn at_rest(graph: &SceneGraph) -> Vec<DVec3> {
+    let pose = Pose::new(graph, &AnimationTime::REST);
+    of_shapes(&pose.shapes(graph).map(|(_, shape)| shape).collect::<Vec<_>>(), CLOSE)
+}
+
+/// Around every pose of the clip with this name.
+pub fn through_clip(graph: &SceneGraph, name: &Option<String>) -> Vec<DVec3> {
+    let at = |seconds| ClipTime { name: name.clone(), seconds };
+    let clips = graph.animations.values().filter_map(|animation| at(0.0).choose(animation.clips()?));
+    let (mut pose, mut points) = (Pose::default(), Vec::new());
+    // The shapes that some pose leaves as they are at rest. They are measured once, and closely.
+    let mut rests = vec![false; graph.shapes.len()];
+    for seconds in clips.flat_map(Clip::survey) {
+        pose.set(graph, &AnimationTime { clip: Some(at(seconds)), ..AnimationTime::REST });
+        let mut moved = Vec::new();
+        for (shape, rests) in graph.shapes.values().zip(&mut rests) {
+            match pose.has_moved(graph, shape) {
+                true => moved.extend(pose.shape(graph, shape)),
+                false => *rests = true,
+            }
         }
+        if moved.iter().all(PosedShape::is_within_limit) {
+            points.extend(of_shapes(&moved, QUICK));
+        }
+    }
+    pose.set(graph, &AnimationTime::REST);
+    let resting = graph.shapes.values().zip(rests).filter(|(_, rests)| *rests);
+    points.extend(of_shapes(
+        &resting.filter_map(|(shape, _)| pose.shape(graph, shape)).collect::<Vec<_>>(),
+        CLOSE,
+    ));
+    of_points(&points)
+}
+
+fn of_shapes(shapes: &[PosedShape], most_vertices: usize) -> Vec<DVec3> {
+    let bounds = |shape: &PosedShape| shape.geometry.bounds(&shape.transform);
+    let mut cells = Cells::within(shapes.iter().filter_map(bounds).fold(Bounds::EMPTY, Bounds::union));
+    let meshes = shapes.iter().filter_map(|shape| shape.geometry.mesh());
+    let is_vast = meshes.map(|mesh| mesh.vertices.len()).fold(0, usize::saturating_add) > most_vertices;
+    for shape in shapes {
+        let Some(mesh) = shape.geometry.mesh() else {
+            bounds(shape).into_iter().flat_map(Bounds::corners).for_each(|corner| cells.add(corner));
+            continue;
+        };
+        let transform = mesh.vertex_transform(&shape.transform);
+        let add = |point| cells.add(transform.transform_point3(point));
+        if is_vast { mesh.bounds.corners().for_each(add) } else { mesh.positions().for_each(add) }
     }
     cells.corners()
 }
 
-pub fn of_points(points: &[DVec3]) -> Vec<DVec3> {
+fn of_points(points: &[DVec3]) -> Vec<DVec3> {
     let mut cells = Cells::within(Bounds::of(points.iter().copied()));
     points.iter().for_each(|&point| cells.add(point));
     cells.corners()

@@ -1,6 +1,9 @@
 //! Counting and measuring what a scene holds.
 
-use super::{Scene, Time};
+use super::animation::AnimationTime;
+use super::document::Scene;
+use super::pose::{Pose, PosedShape};
+use crate::geometry::Geometry;
 use crate::math::Bounds;
 
 /// What is in a scene, in its file's own axes and units. Endless shapes have no part in area or bounds.
@@ -35,36 +38,40 @@ impl Scene {
                 [stage.lights.len(), stage.sprites.len(), stage.occluders.len()].map(|count| count as u64);
             return Info { lights, sprites, occluders, ..Info::default() };
         }
-        let world = &self.world;
-        let mut info = Info {
-            primitives: world.primitives.len() as u64,
-            meshes: world.objects.len() as u64,
-            lights: world.lights.len() as u64,
-            ..Info::default()
-        };
-        let mut bounds = Bounds::EMPTY;
-        for primitive in &world.primitives {
-            if let Some(own) = primitive.bounds() {
-                bounds = bounds.union(own);
-                info.area += primitive.area();
-            }
-        }
-        for object in &world.objects {
-            let (mesh, transform) = (&object.mesh, object.transform(Time::START));
-            info.triangles += mesh.triangles.len() as u64;
-            if mesh.is_marks() {
-                info.points += if mesh.lines.is_empty() { mesh.vertices.len() as u64 } else { 0 };
-                bounds =
-                    bounds.union(Bounds::of(mesh.positions().map(|point| transform.transform_point3(point))));
-            }
-            for triangle in 0..mesh.triangles.len() {
-                let [a, b, c] =
-                    mesh.corners(triangle).map(|corner| transform.transform_point3(corner.as_dvec3()));
-                info.area += (b - a).cross(c - a).length() / 2.0;
-                bounds = bounds.union(Bounds::of([a, b, c]));
-            }
+        let (graph, mut bounds) = (&self.world.graph, Bounds::EMPTY);
+        let mut info = Info { lights: graph.lights.len() as u64, ..Info::default() };
+        for (_, shape) in Pose::new(graph, &AnimationTime::REST).shapes(graph) {
+            bounds = bounds.union(info.add(&shape));
         }
         info.bounds = (!bounds.is_empty()).then(|| (bounds.min.into(), bounds.max.into()));
         info
+    }
+}
+
+impl Info {
+    /// Counts and measures one shape, and returns its bounds.
+    fn add(&mut self, PosedShape { geometry, transform, .. }: &PosedShape) -> Bounds {
+        let mesh = match geometry {
+            Geometry::Primitive(primitive) => {
+                self.primitives += 1;
+                let Some(bounds) = geometry.bounds(transform) else { return Bounds::EMPTY };
+                // This is exact unless the scale differs by axis.
+                self.area += primitive.area() * libm::cbrt(transform.matrix3.determinant()).powi(2);
+                return bounds;
+            }
+            Geometry::Triangles(mesh) | Geometry::Billboards(mesh) => mesh,
+        };
+        let transform = mesh.vertex_transform(transform);
+        self.meshes += 1;
+        self.triangles += mesh.triangles.len() as u64;
+        if mesh.triangles.is_empty() && mesh.lines.is_empty() {
+            self.points += mesh.vertices.len() as u64;
+        }
+        for triangle in 0..mesh.triangles.len() {
+            let [a, b, c] =
+                mesh.corners(triangle).map(|corner| transform.transform_point3(corner.as_dvec3()));
+            self.area += (b - a).cross(c - a).length() / 2.0;
+        }
+        Bounds::of(mesh.positions().map(|point| transform.transform_point3(point)))
     }
 }

@@ -1,185 +1,227 @@
-//! How a surface answers light.
+//! Materials: a shading model, a table of parameters, and the textures that multiply them.
 
-use std::sync::Arc;
+use std::ops::{Index, IndexMut};
+use std::sync::{Arc, LazyLock};
 
-use super::Texture;
+use super::texture::Texture;
 use crate::math::{Affine2, Vec3};
 use crate::picture::colour;
 
-/// A *classic* material is RT's, and its colours are display values. A *physical* one is glTF's, in linear light.
+/// Declares an enumeration of parameters, each with its default. Materials and surface interactions store one value
+/// for each, so a new row is loaded into lanes, merged and textured with no further code.
+macro_rules! parameters {
+    ($(#[$doc:meta])* $name:ident in $field:ident: $type:ty {
+        $($(#[$row_doc:meta])* $row:ident = $default:expr,)*
+    }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum $name {
+            $($(#[$row_doc])* $row,)*
+        }
+
+        impl $name {
+            pub const COUNT: usize = [$(Self::$row),*].len();
+            const DEFAULTS: [$type; Self::COUNT] = [$($default),*];
+        }
+
+        impl Index<$name> for Material {
+            type Output = $type;
+
+            #[inline]
+            fn index(&self, parameter: $name) -> &$type {
+                &self.$field[parameter as usize]
+            }
+        }
+
+        impl IndexMut<$name> for Material {
+            fn index_mut(&mut self, parameter: $name) -> &mut $type {
+                &mut self.$field[parameter as usize]
+            }
+        }
+    };
+}
+
+parameters! {
+    /// A Phong material's colours are display values, and any other's are linear. The first three are all that RT has.
+    ColourParam in colours: Vec3 {
+        /// The diffuse colour, or glTF's base colour.
+        Base = Vec3::ONE,
+        /// The colour of Phong highlights, or glTF's specular colour.
+        Specular = Vec3::ONE,
+        Emission = Vec3::ZERO,
+        Sheen = Vec3::ZERO,
+        /// After a distance `d` inside, exp(−absorption × `d`) of the light is left.
+        Absorption = Vec3::ZERO,
+    }
+}
+
+parameters! {
+    /// All but the index of refraction are from 0 to 1. The first three are all that RT has.
+    ScalarParam in scalars: f32 {
+        /// The weight of a Phong material's mirror.
+        Reflect = 0.0,
+        /// The weight of its glass, out of what the mirror leaves.
+        Refract = 0.0,
+        Ior = 1.5,
+        Opacity = 1.0,
+        Metallic = 0.0,
+        Roughness = 0.5,
+        /// At 0, a dielectric is perfectly diffuse.
+        Specular = 1.0,
+        Transmission = 0.0,
+        Clearcoat = 0.0,
+        ClearcoatRoughness = 0.0,
+        SheenRoughness = 0.0,
+        /// The fraction of the environment's light that arrives.
+        Occlusion = 1.0,
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Material {
-    /// Or the base colour.
-    pub diffuse: Vec3,
-    /// The colour of highlights, or glTF's specular colour.
-    pub specular: Vec3,
-    pub emit: Vec3,
-    /// Of a classic material only.
-    pub reflect: f32,
-    pub refract: f32,
-    pub ior: f32,
-    pub opacity: f32,
-    pub alpha: Alpha,
-    /// Whether the camera looks through its back, and it gives light from its front only.
+    pub model: ShadingModel,
+    pub colours: [Vec3; ColourParam::COUNT],
+    pub scalars: [f32; ScalarParam::COUNT],
+    pub textures: Arc<[TextureBinding]>,
+    pub alpha: AlphaMode,
+    /// Whether the camera looks through its back, and it emits from its front only.
     pub is_one_sided: bool,
-    pub maps: Arc<[Map]>,
-    pub physical: Option<Physical>,
+    /// Whether it bounds a volume that refracts and absorbs, instead of being a thin sheet.
+    pub is_volume: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ShadingModel {
+    /// RT's, which the manual calls classic: Lambert and Blinn-Phong terms, a perfect mirror and clear glass.
+    Phong,
+    /// glTF's metallic-roughness model.
+    Pbr,
+    /// It shows its base colour, whatever the light.
+    Unlit,
+    /// It is invisible but for the ambient occlusion that other things cast on it.
+    ShadowCatcher,
 }
 
 /// What opacity means.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alpha {
+pub enum AlphaMode {
     Opaque,
     /// The surface is there only where its opacity is at least this.
     Mask(f32),
     Blend,
 }
 
-/// Shares and roughnesses are from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Physical {
-    pub metallic: f32,
-    pub roughness: f32,
-    /// At 0, what is not metal is perfectly matt.
-    pub specular: f32,
-    pub transmission: f32,
-    /// Whether it bounds a solid that bends and absorbs light, instead of being a thin sheet.
-    pub is_volume: bool,
-    /// After a length `d` inside, exp(−`absorption` × `d`) of the light is left.
-    pub absorption: Vec3,
-    pub clearcoat: f32,
-    pub clearcoat_roughness: f32,
-    pub sheen: Vec3,
-    pub sheen_roughness: f32,
-    /// Whether it shows its base colour, whatever the light.
-    pub is_unlit: bool,
-    /// Whether it is nothing but the shade that other things cast on it.
-    pub is_shade: bool,
-}
-
 /// A texture's use in a material.
 #[derive(Clone, Debug)]
-pub struct Map {
-    pub role: Role,
+pub struct TextureBinding {
+    pub slot: TextureSlot,
     pub texture: Arc<Texture>,
     /// From a vertex's coordinates to the texture's.
     pub transform: Affine2,
     pub uses_second_uvs: bool,
 }
 
-/// What a map multiplies. Those of colours are sRGB.
+/// What a texture multiplies.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    /// And the opacity, by its alpha.
-    Diffuse,
-    Emit,
-    Specular,
-    Sheen,
-    /// Red is along the picture's right, green its up and blue out of the surface.
-    Normal {
-        scale: f32,
-    },
-    /// In red.
-    Occlusion {
-        strength: f32,
-    },
+pub enum TextureSlot {
+    /// The texture is sRGB. That of the base colour also multiplies the opacity by its alpha.
+    Colour(ColourParam),
+    /// By one channel, from 0 for red to 3 for alpha.
+    Scalar { parameter: ScalarParam, channel: usize },
     /// In blue and in green.
     MetallicRoughness,
-    /// In one channel, from 0 for red to 3 for alpha.
-    Share {
-        share: Share,
-        channel: usize,
-    },
+    /// In red.
+    Occlusion { strength: f32 },
+    /// Red is along the texture's right, green along its up, and blue out of the surface.
+    Normal { scale: f32 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Share {
-    Opacity,
-    Metallic,
-    Roughness,
-    Specular,
-    Transmission,
-    Clearcoat,
-    ClearcoatRoughness,
-    SheenRoughness,
+impl TextureSlot {
+    pub const BASE: Self = Self::Colour(ColourParam::Base);
+    pub const EMISSION: Self = Self::Colour(ColourParam::Emission);
 }
 
-impl Map {
-    pub fn new(role: Role, texture: Arc<Texture>) -> Self {
-        Self { role, texture, transform: Affine2::IDENTITY, uses_second_uvs: false }
+impl TextureBinding {
+    pub fn new(slot: TextureSlot, texture: Arc<Texture>) -> Self {
+        Self { slot, texture, transform: Affine2::IDENTITY, uses_second_uvs: false }
     }
 }
 
 impl Material {
     /// A satin plastic of this linear colour.
-    pub fn plastic(diffuse: Vec3) -> Self {
-        Self { diffuse, specular: Vec3::ONE, ior: 1.5, physical: Some(Physical::PLASTIC), ..Self::default() }
+    pub fn pbr(base: Vec3) -> Self {
+        let material = Self {
+            model: ShadingModel::Pbr,
+            colours: ColourParam::DEFAULTS,
+            scalars: ScalarParam::DEFAULTS,
+            textures: Arc::default(),
+            alpha: AlphaMode::Opaque,
+            is_one_sided: false,
+            is_volume: false,
+        };
+        material.with(ColourParam::Base, base)
     }
 
-    /// For a model that names no material. Colours of vertices show as they are.
-    pub fn of_model(has_colours: bool) -> Self {
-        Self::plastic(if has_colours {
-            Vec3::ONE
-        } else {
-            colour::from_bytes([0xC5, 0xC4, 0xC0]).map(colour::to_linear)
-        })
+    /// RT's `DEFAULT`, whose magenta is hard to miss.
+    pub fn phong() -> Self {
+        let magenta = colour::from_bytes([0xFF, 0x00, 0xDE]);
+        // Its mirror and its glass are perfectly smooth, and its glass is a volume.
+        Self { model: ShadingModel::Phong, is_volume: true, ..Self::pbr(magenta) }
+            .with(ColourParam::Specular, Vec3::splat(0.5))
+            .with(ScalarParam::Ior, 1.0)
+            .with(ScalarParam::Roughness, 0.0)
     }
 
-    /// The nearest classic material to a physical one.
-    pub fn to_classic(&self) -> Self {
-        let [diffuse, emit] = [self.diffuse, self.emit].map(|linear| linear.map(colour::from_linear));
-        Self { diffuse, emit, specular: Vec3::splat(0.15), physical: None, ..self.clone() }
+    /// For a shape that names no material. Vertex colours show as they are.
+    pub fn plain(has_vertex_colours: bool) -> &'static Self {
+        static PLAIN: LazyLock<[Material; 2]> = LazyLock::new(|| {
+            [colour::from_bytes([0xC5, 0xC4, 0xC0]).map(colour::to_linear), Vec3::ONE].map(Material::pbr)
+        });
+        &PLAIN[usize::from(has_vertex_colours)]
     }
 
-    pub fn has_maps(&self) -> bool {
-        !self.maps.is_empty()
+    pub fn with<P, T>(mut self, parameter: P, value: T) -> Self
+    where
+        Self: IndexMut<P, Output = T>,
+    {
+        self[parameter] = value;
+        self
+    }
+
+    /// The nearest Phong material to a PBR one.
+    pub fn to_phong(&self) -> Self {
+        let Self { textures, alpha, is_one_sided, .. } = self.clone();
+        Self { textures, alpha, is_one_sided, ..Self::phong() }
+            .with(ColourParam::Base, self[ColourParam::Base].map(colour::from_linear))
+            .with(ColourParam::Emission, self[ColourParam::Emission].map(colour::from_linear))
+            .with(ColourParam::Specular, Vec3::splat(0.15))
+            .with(ScalarParam::Ior, self[ScalarParam::Ior])
+            .with(ScalarParam::Opacity, self[ScalarParam::Opacity])
+    }
+
+    pub fn is_physical(&self) -> bool {
+        self.model != ShadingModel::Phong
+    }
+
+    pub fn is_emissive(&self) -> bool {
+        self[ColourParam::Emission] != Vec3::ZERO
+    }
+
+    pub fn has_textures(&self) -> bool {
+        !self.textures.is_empty()
     }
 
     /// Whether what lies behind it can show, other than through RT's glass.
     pub fn is_see_through(&self) -> bool {
-        self.alpha != Alpha::Opaque || self.physical.is_some_and(|physical| physical.transmission > 0.0)
+        self.alpha != AlphaMode::Opaque || self[ScalarParam::Transmission] > 0.0
     }
 
-    /// The share of a light that gets past it where it is not cut away.
-    pub fn transmission(&self) -> f32 {
-        self.physical.map_or(self.refract, |physical| {
-            physical.transmission * (1.0 - physical.metallic) * self.diffuse.element_sum() / 3.3
-        })
-    }
-}
-
-/// RT's `DEFAULT`, whose magenta is hard to miss.
-impl Default for Material {
-    fn default() -> Self {
-        Self {
-            diffuse: colour::from_bytes([0xFF, 0x00, 0xDE]),
-            specular: Vec3::splat(0.5),
-            emit: Vec3::ZERO,
-            reflect: 0.0,
-            refract: 0.0,
-            ior: 1.0,
-            opacity: 1.0,
-            alpha: Alpha::Opaque,
-            is_one_sided: false,
-            maps: Arc::default(),
-            physical: None,
+    /// The fraction of a punctual light that gets past it where it is not cut away. Shadow rays do not refract.
+    pub fn transmittance(&self) -> Vec3 {
+        if !self.is_physical() {
+            return Vec3::splat(self[ScalarParam::Refract]);
         }
+        let dielectric = self[ScalarParam::Transmission] * (1.0 - self[ScalarParam::Metallic]);
+        Vec3::splat(dielectric * self[ColourParam::Base].element_sum() / 3.3)
     }
-}
-
-impl Physical {
-    pub const PLASTIC: Self = Self {
-        metallic: 0.0,
-        roughness: 0.5,
-        specular: 1.0,
-        transmission: 0.0,
-        is_volume: false,
-        absorption: Vec3::ZERO,
-        clearcoat: 0.0,
-        clearcoat_roughness: 0.0,
-        sheen: Vec3::ZERO,
-        sheen_roughness: 0.0,
-        is_unlit: false,
-        is_shade: false,
-    };
 }

@@ -1,127 +1,134 @@
-//! A 3D scene's contents.
+//! A 3D scene: its graph, what surrounds it, and the summaries that deciding a frame needs.
 
 use std::sync::Arc;
 
-use super::{Actor, Camera, Environment, Framing, Light, Material, Mesh, Primitive, Rig, Time};
-use crate::math::{self, Bounds, DAffine3, DMat3, DVec3, Vec3};
+use super::animation::{Animation, AnimationTime, ClipTime};
+use super::camera::Camera;
+use super::clip::Clip;
+use super::graph::{GeometryVersion, GraphVersion, SceneGraph};
+use super::hull;
+use super::memo::Memo;
+use super::model::Model;
+use super::pose::Pose;
+use crate::math::{Bounds, DVec3, Vec3};
+use crate::picture::{Environment, colour};
 
 #[derive(Clone, Debug)]
 pub struct World {
-    /// A model file has none, and is framed for each picture.
-    pub camera: Option<Camera>,
-    pub framing: Option<Framing>,
+    pub graph: SceneGraph,
+    /// If it is a model by itself, which is framed anew for each picture: the direction that is up in it.
+    pub model_up: Option<DVec3>,
     /// Unless one is named, the studio lights physical materials and nothing lights classic ones.
     pub environment: Option<Environment>,
-    pub lights: Vec<Light>,
-    pub materials: Vec<Material>,
-    pub primitives: Vec<Primitive>,
-    pub objects: Vec<Object>,
-    /// Of the models that have clips.
-    pub rigs: Vec<Arc<Rig>>,
     pub background: Vec3,
     pub ambient: Vec3,
     /// RT's depth budget: a reflection spends 2 of it and a refraction 1.
     pub max_depth: u32,
+    summaries: Summaries,
 }
 
-/// One use of a mesh.
-#[derive(Clone, Debug)]
-pub struct Object {
-    pub mesh: Arc<Mesh>,
-    pub within_model: DAffine3,
-    pub placement: Placement,
-    pub material: usize,
-    /// Which of the file's OBJECT blocks it is part of.
-    pub block: usize,
-    pub actor: Option<Arc<Actor>>,
+/// Each is computed once for a version of the graph, so that a frame which changes nothing makes no pass over it.
+#[derive(Clone, Debug, Default)]
+struct Summaries {
+    usage: Memo<GraphVersion, MaterialUsage>,
+    rough_bounds: Memo<GeometryVersion, Bounds>,
+    hull: Memo<GeometryVersion, Arc<[DVec3]>>,
+    clip_hull: Memo<(GeometryVersion, Option<String>), Arc<[DVec3]>>,
 }
 
-/// From a model file's coordinates to the scene's: scaled, then turned, then moved. It can be inverted.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
-    pub scale: DVec3,
-    /// Degrees about x, then y, then z.
-    pub angles: DVec3,
-    /// Degrees that the angles gain each second.
-    pub spin: DVec3,
-    pub position: DVec3,
-}
-
-impl Placement {
-    pub const IDENTITY: Self =
-        Self { scale: DVec3::ONE, angles: DVec3::ZERO, spin: DVec3::ZERO, position: DVec3::ZERO };
-
-    fn at(&self, time: Time) -> DAffine3 {
-        let angles = self.angles % 360.0 + self.spin.map(|rate| time.wrapped(rate, 360.0));
-        DAffine3::from_mat3_translation(
-            math::rotation(angles) * DMat3::from_diagonal(self.scale),
-            self.position,
-        )
-    }
-}
-
-impl Object {
-    /// From the mesh's stored vertices to the scene.
-    pub fn transform(&self, time: Time) -> DAffine3 {
-        self.placement.at(time) * self.within_model * DAffine3::from_translation(self.mesh.origin)
-    }
-
-    /// At frame 0. It is loose if the mesh is turned.
-    pub fn rough_bounds(&self) -> Bounds {
-        self.mesh.bounds.transformed(&self.transform(Time::START))
-    }
-
-    pub fn is_within_limit(&self) -> bool {
-        self.mesh.is_within_limit(&self.transform(Time::START))
-    }
+/// What the materials of a world ask of the renderer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MaterialUsage {
+    pub has_physical: bool,
+    pub has_see_through: bool,
+    pub has_emissive: bool,
 }
 
 impl Default for World {
     fn default() -> Self {
         Self {
-            camera: None,
-            framing: None,
+            graph: SceneGraph::default(),
+            model_up: None,
             environment: None,
-            lights: Vec::new(),
-            materials: Vec::new(),
-            primitives: Vec::new(),
-            objects: Vec::new(),
-            rigs: Vec::new(),
             background: Vec3::splat(0.5),
             ambient: Vec3::ZERO,
             max_depth: 1,
+            summaries: Summaries::default(),
         }
     }
 }
 
+impl From<Model> for World {
+    fn from(Model { graph, up, .. }: Model) -> Self {
+        let background = colour::from_bytes([0x29, 0x2B, 0x33]);
+        Self { graph, model_up: Some(up), background, max_depth: 8, ..Self::default() }
+    }
+}
+
 impl World {
-    /// Whether there is no surface to see.
+    /// Whether it has no shape.
     pub fn is_empty(&self) -> bool {
-        self.primitives.is_empty() && self.objects.is_empty()
+        self.graph.shapes.is_empty()
     }
 
-    /// Whether it is lit in linear light, which one physical material is enough for.
-    pub fn is_physical(&self) -> bool {
-        self.materials.iter().any(|material| material.physical.is_some())
+    /// The camera that it is seen from, unless it is a model by itself.
+    pub fn camera(&self) -> Option<Camera> {
+        self.model_up.is_none().then(|| self.camera_at(0, None).unwrap_or_default())
     }
 
-    /// The file's own.
-    pub fn cameras(&self) -> &[Camera] {
-        self.framing.as_ref().map_or(self.camera.as_slice(), |framing| &framing.cameras)
+    /// One of the file's cameras, which a clip may move.
+    pub fn camera_at(&self, index: usize, clip: Option<&ClipTime>) -> Option<Camera> {
+        let attached = self.graph.cameras.values().nth(index)?;
+        let Some(node) = attached.node else { return Some(attached.camera) };
+        let pose = Pose::new(&self.graph, &AnimationTime { clip: clip.cloned(), ..AnimationTime::REST });
+        Some(attached.camera.placed(&pose.transform_of(&self.graph, node)?))
     }
 
-    pub fn is_see_through(&self) -> bool {
-        self.materials.iter().any(Material::is_see_through)
+    /// Those of a model that is used twice come once.
+    pub fn clips(&self) -> impl Iterator<Item = &Clip> {
+        let mut seen = std::collections::HashSet::new();
+        let lists = self.graph.animations.values().filter_map(Animation::clips);
+        lists.filter(move |clips| seen.insert(clips.as_ptr() as usize)).flat_map(|clips| &**clips)
     }
 
-    pub fn add_material(&mut self, material: Material) -> usize {
-        self.materials.push(material);
-        self.materials.len() - 1
+    /// The length of the longest clip that plays at this time, if any does.
+    pub fn clip_seconds(&self, time: &ClipTime) -> Option<f64> {
+        let lists = self.graph.animations.values().filter_map(Animation::clips);
+        lists.filter_map(|clips| time.choose(clips)).map(Clip::seconds).reduce(f64::max)
     }
 
-    /// A box around all that is not endless, at frame 0. It is loose around turned meshes, and quick to find.
+    pub fn material_usage(&self) -> MaterialUsage {
+        self.summaries.usage.get(self.graph.version(), || {
+            let used = self.graph.shapes.values().map(|shape| self.graph.material_of(shape));
+            used.chain(self.graph.materials.values()).fold(MaterialUsage::default(), |usage, material| {
+                MaterialUsage {
+                    has_physical: usage.has_physical || material.is_physical(),
+                    has_see_through: usage.has_see_through || material.is_see_through(),
+                    has_emissive: usage.has_emissive || material.is_emissive(),
+                }
+            })
+        })
+    }
+
+    /// A box around all that is not endless, at rest. It is loose around rotated shapes.
     pub fn rough_bounds(&self) -> Bounds {
-        let objects = self.objects.iter().map(Object::rough_bounds);
-        self.primitives.iter().filter_map(Primitive::bounds).chain(objects).fold(Bounds::EMPTY, Bounds::union)
+        self.summaries.rough_bounds.get(self.graph.geometry_version(), || {
+            let pose = Pose::new(&self.graph, &AnimationTime::REST);
+            let boxes =
+                pose.shapes(&self.graph).filter_map(|(_, shape)| shape.geometry.bounds(&shape.transform));
+            boxes.fold(Bounds::EMPTY, Bounds::union)
+        })
+    }
+
+    /// Points whose convex hull holds the world closely: at rest, or throughout the clip that plays.
+    pub fn hull(&self, clip: Option<&ClipTime>) -> Arc<[DVec3]> {
+        let (graph, version) = (&self.graph, self.graph.geometry_version());
+        match clip {
+            None => self.summaries.hull.get(version, || hull::at_rest(graph).into()),
+            Some(ClipTime { name, .. }) => self
+                .summaries
+                .clip_hull
+                .get((version, name.clone()), || hull::through_clip(graph, name).into()),
+        }
     }
 }

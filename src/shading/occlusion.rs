@@ -1,73 +1,106 @@
-//! What stands between a point and its light: surfaces with holes, and the things near it.
+//! What stands between a point and its light: shadow rays and ambient occlusion.
 
-use super::{Shader, Shadows, Surface};
+use super::context::ShadingContext;
+use super::interaction::SurfaceInteraction;
+use crate::geometry::Rays;
+use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler, by_cosine};
-use crate::visibility::Rays;
+use crate::visibility::{Query, QueryKind, SceneBvh, TraversalScratch};
 
-/// Light gets through no more surfaces than this.
-const MOST_LAYERS: usize = 32;
-/// The surrounding light takes this many rays for each that a lamp with a size takes.
-const RAYS_PER_SOFT_RAY: u32 = 4;
+/// Ambient occlusion takes this many rays for each that a light with a size takes.
+const OCCLUSION_RAYS_PER_SOFT_RAY: u32 = 4;
+/// A shadow ray that has less left is taken to be blocked, before its transmittance becomes a slow subnormal number.
+const LEAST_TRANSMITTANCE: f32 = 1e-12;
 
-impl Shader {
-    /// The share of light that gets as far as `reach` along each active ray, through holes and perhaps through glass.
-    #[simd]
-    pub fn passage<S: Simd>(
-        &self,
-        simd: S,
-        mut rays: Rays<S>,
-        mut reach: Floats<S>,
-        mut active: Mask<S>,
+/// One thread's means of casting such rays, and its count of them.
+pub struct OcclusionTester<'a> {
+    pub scene_bvh: &'a SceneBvh,
+    pub shading: &'a ShadingContext,
+    pub traversal: &'a mut TraversalScratch,
+    pub rays: &'a mut u64,
+    /// Rays to each light that has a size, from each hit.
+    pub soft_rays: u32,
+}
+
+impl OcclusionTester<'_> {
+    /// Soft shadows get at least this many rays for each pixel, however few samples it has.
+    pub const SOFT_RAYS: u32 = 16;
+
+    /// The fraction of light that gets as far as `t_max` along each active ray; 0 in the other lanes.
+    #[inline(always)]
+    pub fn transmittance<S: Simd>(
+        &mut self,
+        (rays, t_max): (Rays<S>, Floats<S>),
+        active: Mask<S>,
         through_glass: bool,
-        shadows: &mut Shadows<'_>,
-    ) -> Floats<S> {
-        let Shadows { scene_bvh, traversal, rays: count, .. } = shadows;
-        **count += LaneSet::of(active).size() as u64;
-        if !self.has_cutouts {
-            return scene_bvh.transmission(&rays, reach, active, through_glass, traversal);
-        }
-        let (mut share, mut surface) = (only(active, floats(simd, 1.0)), Surface::blank(simd));
-        for _ in 0..MOST_LAYERS {
-            let hits = scene_bvh.nearest(&rays, reach, active, false, traversal);
-            let has_hits = self.find_surface(simd, &scene_bvh.table, &rays, &hits, &mut surface);
-            let Some(finish) = surface.finish.as_ref().filter(|_| has_hits) else {
-                return share;
-            };
-            share -= only(
-                hits.found() & !finish.is_shade(),
-                share * finish.opacity() * (finish.passing() * -f32::from(through_glass) + 1.0),
-            );
-            active = hits.found() & share.simd_gt(0.0);
-            (rays.origin, reach) = (surface.origin_toward(rays.direction), reach - hits.distance);
-        }
-        only(!active, share)
+    ) -> Vec3s<S> {
+        let mut query = [Query::new(rays, t_max, active)];
+        *self.rays += LaneSet::of(active).size() as u64;
+        self.trace(t_max.simd, &mut query, QueryKind::Transmittance { through_glass });
+        query[0].transmittance
     }
 
-    /// The share of the surrounding light that nothing within `reach` keeps off. Nearer things count for more.
+    /// Answers queries for transmittance: through the solid instances, and then through the alpha-tested ones.
+    #[inline(always)]
+    pub fn trace<S: Simd>(&mut self, simd: S, queries: &mut [Query<S>], kind: QueryKind) {
+        self.scene_bvh.trace(simd, queries, kind, self.traversal);
+        if self.shading.has_alpha {
+            let through_glass = !matches!(kind, QueryKind::Transmittance { through_glass: false });
+            for query in queries {
+                self.dim_by_alpha_tested(simd, query, through_glass);
+            }
+        }
+    }
+
+    /// It meets their surfaces front to back, however many there are.
     #[simd]
-    pub fn openness<S: Simd>(
-        &self,
+    fn dim_by_alpha_tested<S: Simd>(&mut self, simd: S, query: &mut Query<S>, through_glass: bool) {
+        let (mut rays, mut t_max, table) = (query.rays, query.hits.distance, &self.scene_bvh.table);
+        let (mut active, mut surface) = (t_max.simd_gt(0.0), SurfaceInteraction::blank(simd));
+        while active.any_true() {
+            let hits = self.scene_bvh.closest_hits(
+                (&rays, t_max),
+                active,
+                QueryKind::ClosestAlphaTested,
+                self.traversal,
+            );
+            self.shading.find_surface(simd, table, &rays, &hits, &mut surface);
+            let mut stopped = [[1.0; LANES]; 3];
+            for lane in LaneSet::of(hits.found()).filter(|_| through_glass) {
+                let passed = table.instances[hits.instance[lane] as usize].properties.transmittance;
+                (0..3).for_each(|channel| stopped[channel][lane] -= passed[channel]);
+            }
+            let lost = query.transmittance * surface.opacity() * Vec3s::load(simd, &stopped);
+            let left = query.transmittance - lost.only(hits.found());
+            let has_light = left.largest().simd_gt(LEAST_TRANSMITTANCE);
+            (query.transmittance, active) = (left.only(has_light), hits.found() & has_light);
+            (rays, t_max) = (surface.continue_rays(&rays), t_max - hits.distance);
+        }
+    }
+
+    /// The fraction of the environment's light that nothing within `radius` keeps off. Nearer things count for more.
+    #[simd]
+    pub fn ambient_visibility<S: Simd>(
+        &mut self,
         simd: S,
-        surface: &Surface<S>,
-        reach: f32,
+        surface: &SurfaceInteraction<S>,
+        radius: f32,
         active: Mask<S>,
         sampler: &Sampler<S>,
-        shadows: &mut Shadows<'_>,
     ) -> Floats<S> {
-        let (count, mut sum) = (shadows.soft_rays * RAYS_PER_SOFT_RAY, floats(simd, 0.0));
+        let (count, mut sum) = (self.soft_rays * OCCLUSION_RAYS_PER_SOFT_RAY, floats(simd, 0.0));
         for part in 0..count {
-            let direction =
-                by_cosine(sampler.split(part, count).square(Purpose::Occlusion)).around(surface.face);
+            let point = sampler.split(part, count).square(Purpose::Occlusion);
+            let direction = by_cosine(point).around(surface.geometric_normal);
             let rays = Rays { origin: surface.shadow_origin(direction), direction };
-            let share = shadows
-                .scene_bvh
-                .nearest(&rays, floats(simd, reach), active, false, shadows.traversal)
-                .distance
-                / reach;
-            sum += share * share;
+            let kind = QueryKind::ClosestHit { cull: false };
+            let hits =
+                self.scene_bvh.closest_hits((&rays, floats(simd, radius)), active, kind, self.traversal);
+            let fraction = hits.distance / radius;
+            sum += fraction * fraction;
         }
-        *shadows.rays += u64::from(count) * LaneSet::of(active).size() as u64;
+        *self.rays += u64::from(count) * LaneSet::of(active).size() as u64;
         sum / count as f32
     }
 }

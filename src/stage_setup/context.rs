@@ -1,6 +1,6 @@
 //! The inputs of one frame of a stage.
 
-use crate::film::Film;
+use crate::film::Resolver;
 use crate::math::{DVec2, Vec3};
 use crate::scene::stage::{ShadowCaster, Stage};
 use crate::settings::Pass;
@@ -12,9 +12,9 @@ pub struct StageContext<'a> {
     /// Any pass but depth.
     pub pass: Pass,
     pub shadows: bool,
-    /// The bare floor's colour, or `None` if the film's background shows instead.
+    /// The bare floor's colour, or `None` if the resolver's background shows instead.
     pub floor: Option<Vec3>,
-    pub film: Film<'a>,
+    pub resolver: Resolver<'a>,
 }
 
 impl StageContext<'_> {

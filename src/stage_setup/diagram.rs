@@ -17,7 +17,7 @@ const BULB_RADIUS: f64 = 7.0;
 const GLOW_RADIUS: f64 = 48.0;
 
 pub struct DiagramContext<'a> {
-    /// Its film has one sample per pixel, and the diagram's own background.
+    /// Its resolver has one sample per pixel, and the diagram's own background.
     pub context: StageContext<'a>,
     /// The number of rays from each light; at least 1.
     pub rays: usize,
@@ -39,9 +39,9 @@ impl<'a> DiagramContext<'a> {
                 limits::DIAGRAM_RAYS
             )));
         }
-        context.film.samples = 1;
-        context.film.background =
-            context.floor.map_or(context.film.background, |floor| floor * Vec3::from(stage.ambient));
+        context.resolver.samples = 1;
+        context.resolver.background =
+            context.floor.map_or(context.resolver.background, |floor| floor * Vec3::from(stage.ambient));
         let scale = DVec2::new(context.size.0.into(), context.size.1.into())
             / DVec2::new(stage.size.0.into(), stage.size.1.into());
         let mut figure = Self {

@@ -1,5 +1,6 @@
 //! The scene being viewed, with its edits and their history.
 
+use super::selection;
 use super::source::Source;
 use crate::error::{Error, Result};
 use crate::formats::{Changes, Text};
@@ -23,7 +24,8 @@ pub struct Document {
 
 impl Document {
     pub fn open(mut source: Source) -> Result<Self> {
-        let (scene, text) = source.read(None)?;
+        let (mut scene, text) = source.read(None)?;
+        selection::assign_ids(&mut scene.world.graph);
         Ok(Self {
             source,
             loaded: scene.clone(),
@@ -41,7 +43,8 @@ impl Document {
         self.load_error = self
             .source
             .read(text)
-            .map(|(scene, text)| {
+            .map(|(mut scene, text)| {
+                selection::assign_ids(&mut scene.world.graph);
                 (self.loaded, self.scene, self.text, self.saved) =
                     (scene.clone(), scene, text, Changes::default());
                 self.undo.clear();

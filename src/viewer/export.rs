@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::formats::PictureFormat;
 use crate::job::Finished;
 use crate::picture::Picture;
-use crate::render::{Plan, Renderer};
+use crate::render::{Renderer, ResolvedSettings};
 use crate::scene::Scene;
 use crate::settings::Settings;
 
@@ -20,9 +20,16 @@ pub struct Export {
 
 impl Export {
     pub fn new(scene: Scene, settings: Settings) -> Result<Self> {
-        let plan = Plan::new(&scene, &settings)?;
+        let resolved = ResolvedSettings::new(&scene, &settings)?;
         let (renderer, finished) = Default::default();
-        Ok(Self { scene, settings, size: plan.size, renderer, rgba: vec![0; plan.pixels() * 4], finished })
+        Ok(Self {
+            scene,
+            settings,
+            size: resolved.size,
+            renderer,
+            rgba: vec![0; resolved.pixels() * 4],
+            finished,
+        })
     }
 
     /// Renders one time slice, which input does not cut short. Returns the PNG file once the picture is complete.

@@ -13,7 +13,7 @@ use super::source::Source;
 use super::state::Viewer;
 use crate::error::{Error, Result};
 use crate::formats::Demo;
-use crate::render::Plan;
+use crate::render::ResolvedSettings;
 use crate::settings::Settings;
 
 impl Viewer {
@@ -43,7 +43,7 @@ impl Viewer {
     fn new(source: Source, settings: Settings) -> Result<Self> {
         let (document, settings) = (Document::open(source)?, Settings { region: None, ..settings });
         let mut viewer = Self {
-            size: Plan::new(&document.scene, &settings)?.size,
+            size: ResolvedSettings::new(&document.scene, &settings)?.size,
             document,
             demo: None,
             folder: None,
@@ -99,10 +99,10 @@ impl Viewer {
     }
 
     pub(super) fn reload(&mut self, text: Option<&[u8]>) {
-        let camera = self.document.scene.world.camera;
+        let camera = self.document.scene.world.camera();
         (self.message, self.is_frame_stale) = (None, true);
         if self.document.reload(text) {
-            if camera != self.document.scene.world.camera {
+            if camera != self.document.scene.world.camera() {
                 (self.settings.eye, self.settings.target, self.settings.up) =
                     (self.initial_settings.eye, self.initial_settings.target, self.initial_settings.up);
             }

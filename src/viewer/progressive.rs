@@ -149,7 +149,7 @@ impl ProgressiveRenderer {
     fn begin(&mut self, step: Step, task: &RenderTask<'_>) {
         let is_done = step == Step::AllSamples && self.report.samples >= task.samples;
         self.step = if is_done { Step::Done } else { step };
-        // No samples carry over from one step to the next, so quadruple the count to waste little.
+        // Only the path tracer carries samples over from one step to the next, so quadruple the count to waste little.
         let more =
             Some(self.report.samples * 4).filter(|&more| task.is_progressive && 2 * more <= task.samples);
         self.samples = if step == Step::FullResolution { 1 } else { more.unwrap_or(task.samples) };

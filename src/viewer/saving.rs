@@ -72,7 +72,7 @@ impl Viewer {
 
     /// The text of a scene file that shows the model from the current camera.
     fn scene_around_model(&self) -> Result<String> {
-        let (Camera { eye, target, up, fov, .. }, scene) = (self.plan()?.camera, &self.document.scene);
+        let (Camera { eye, target, up, fov, .. }, scene) = (self.resolved()?.camera, &self.document.scene);
         let [eye, target, up] =
             [eye, target, up].map(|vector| format!("{} {} {}", vector.x, vector.y, vector.z));
         let background =

@@ -4,25 +4,20 @@ use std::collections::BTreeSet;
 
 use super::navigation;
 use crate::math::{Bounds, DVec2, DVec3};
-use crate::scene::{Camera, Scene, Time, World};
+use crate::scene::{AnimationTime, Camera, Node, Pose, Scene, SceneGraph, World};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Item {
-    Primitive(usize),
-    /// All the meshes of one OBJECT block.
-    Object(usize),
-}
-
-impl Item {
-    /// Bodies are the primitives and then the objects.
-    pub fn of_body(world: &World, body: usize) -> Self {
-        body.checked_sub(world.primitives.len())
-            .map_or(Self::Primitive(body), |object| Self::Object(world.objects[object].block))
+/// Gives an id to each root node that has shapes: each PRIMITIVE, each OBJECT, or a whole model. Those can be selected.
+pub fn assign_ids(graph: &mut SceneGraph) {
+    let roots: Vec<_> =
+        graph.shapes.values().filter_map(|shape| graph.ancestors(shape.node).last()).collect();
+    for root in roots {
+        graph.nodes[root].id = graph.nodes.position(root) as u32 + 1;
     }
 }
 
+/// The ids of the selected nodes.
 #[derive(Default)]
-pub struct Selection(pub BTreeSet<Item>);
+pub struct Selection(pub BTreeSet<u32>);
 
 /// A move of the selection that is under way.
 pub struct Grab {
@@ -34,30 +29,32 @@ pub struct Grab {
 
 impl Selection {
     pub fn toggle_all(&mut self, world: &World) {
-        let bodies = if self.0.is_empty() { world.primitives.len() + world.objects.len() } else { 0 };
-        self.0 = (0..bodies).map(|body| Item::of_body(world, body)).collect();
+        let ids = world.graph.nodes.values().map(|node| node.id);
+        self.0 = ids.filter(|&id| id != 0 && self.0.is_empty()).collect();
     }
 
-    /// The scene with nothing else in it.
+    fn holds(&self, node: &Node) -> bool {
+        self.0.contains(&node.id)
+    }
+
+    /// The scene with all else hidden.
     pub fn alone(&self, scene: &Scene) -> Scene {
-        let (mut scene, mut numbers) = (Scene { starfield: None, ..scene.clone() }, 0..);
-        scene
-            .world
-            .primitives
-            .retain(|_| numbers.next().is_some_and(|number| self.0.contains(&Item::Primitive(number))));
-        scene.world.objects.retain(|object| self.0.contains(&Item::Object(object.block)));
+        let mut scene = Scene { starfield: None, ..scene.clone() };
+        for node in scene.world.graph.nodes.values_mut().filter(|node| node.id != 0) {
+            node.is_visible = self.holds(node);
+        }
         scene
     }
 
     /// The world as it was before the grab, with the selection moved to follow the pointer.
     pub fn moved(&self, before: &Scene, grab: &Grab, camera: &Camera, pointer: DVec2) -> World {
-        let chosen = self.alone(before).world;
-        let objects = chosen
-            .objects
-            .iter()
-            .map(|object| object.transform(Time::START).transform_point3(object.mesh.bounds.centre()));
-        let centre =
-            Bounds::of(chosen.primitives.iter().map(|primitive| primitive.position).chain(objects)).centre();
+        let (graph, pose) = (&before.world.graph, Pose::new(&before.world.graph, &AnimationTime::REST));
+        let centres = pose.shapes(graph).filter(|(_, shape)| self.0.contains(&shape.id)).map(|(_, shape)| {
+            let in_object =
+                shape.geometry.mesh().map_or(DVec3::ZERO, |mesh| mesh.origin + mesh.bounds.centre());
+            shape.transform.transform_point3(in_object)
+        });
+        let centre = Bounds::of(centres).centre();
         let shift = grab
             .constrained(navigation::across_view(camera, centre, pointer - grab.start), camera.axes().z_axis);
         // Finer steps than a pixel's would only fill the file with digits.
@@ -71,16 +68,8 @@ impl Selection {
         };
 
         let mut world = before.world.clone();
-        for (_, primitive) in world
-            .primitives
-            .iter_mut()
-            .enumerate()
-            .filter(|(number, _)| self.0.contains(&Item::Primitive(*number)))
-        {
-            primitive.position = shifted(primitive.position);
-        }
-        for object in world.objects.iter_mut().filter(|object| self.0.contains(&Item::Object(object.block))) {
-            object.placement.position = shifted(object.placement.position);
+        for node in world.graph.nodes.values_mut().filter(|node| self.holds(node)) {
+            *node.transform.translation_mut() = shifted(node.transform.translation());
         }
         world
     }

@@ -13,8 +13,7 @@ use super::message::Message;
 use super::outline::Outline;
 use super::progressive::{ProgressiveRenderer, Step};
 use crate::error::Result;
-use crate::math::DVec3;
-use crate::render::Plan;
+use crate::render::ResolvedSettings;
 use crate::scene::Scene;
 use crate::settings::Settings;
 
@@ -102,8 +101,7 @@ impl Viewer {
         let scene = &self.document.scene;
         scene.starfield.as_ref().is_some_and(|field| field.speed > 0.0)
             || self.settings.turntable.is_some()
-            || !scene.world.rigs.is_empty()
-            || scene.world.objects.iter().any(|object| object.placement.spin != DVec3::ZERO)
+            || !scene.world.graph.animations.is_empty()
     }
 
     /// The picture's top left and size within the frame. A stage is letterboxed; any other scene fills the frame.
@@ -122,8 +120,8 @@ impl Viewer {
         Settings { time: None, ..self.settings.clone() }.size(width, height).transparent(false)
     }
 
-    pub(super) fn plan(&self) -> Result<Plan> {
-        Plan::new(&self.document.scene, &self.view_settings())
+    pub(super) fn resolved(&self) -> Result<ResolvedSettings> {
+        ResolvedSettings::new(&self.document.scene, &self.view_settings())
     }
 
     pub(super) fn shown_scene(&self) -> Cow<'_, Scene> {

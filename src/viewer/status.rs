@@ -41,11 +41,11 @@ pub struct Status {
 impl Viewer {
     /// The current status.
     pub fn status(&self) -> Status {
-        let (plan, report) = (self.plan().ok(), &self.progressive.report);
+        let (resolved, report) = (self.resolved().ok(), &self.progressive.report);
         Status {
             name: self.document.source.path.file_name().unwrap_or_default().display().to_string(),
-            engine: plan.as_ref().map(|plan| plan.engine).filter(|_| self.mode() == Mode::World),
-            cull: plan.is_some_and(|plan| plan.cull == Some(true)),
+            engine: resolved.as_ref().map(|resolved| resolved.engine).filter(|_| self.mode() == Mode::World),
+            cull: resolved.is_some_and(|resolved| resolved.cull == Some(true)),
             pass: self.settings.pass,
             is_paused: self.is_paused,
             is_finished: self.progressive.step == Step::Done,

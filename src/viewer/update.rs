@@ -78,7 +78,7 @@ impl Viewer {
     }
 
     fn fps(&self) -> f64 {
-        self.plan().map_or(1.0, |plan| plan.time.fps)
+        self.resolved().map_or(1.0, |resolved| resolved.when.time.fps)
     }
 
     fn apply_held_keys(&mut self, seconds: f64) {
@@ -124,12 +124,13 @@ impl Viewer {
     }
 
     fn draw(&mut self, host: Host<'_>) -> Result<()> {
-        let (plan, mut settings, is_playing) = (self.plan()?, self.view_settings(), self.is_playing());
+        let (resolved, mut settings, is_playing) =
+            (self.resolved()?, self.view_settings(), self.is_playing());
         if self.outline.is_stale {
             let selection = &self.controls.selection;
             let scene = (!selection.0.is_empty()).then(|| selection.alone(&self.document.scene));
             // Pin the camera, or a model would be framed again around its selected part.
-            let settings = navigation::with_camera(&settings, &plan.camera);
+            let settings = navigation::with_camera(&settings, &resolved.camera);
             self.outline.trace(scene, settings, self.size)?;
         }
         let is_due =
@@ -137,25 +138,25 @@ impl Viewer {
         if self.progressive.step != Step::Preview && !is_due {
             return Ok(());
         }
-        if plan.pass == Pass::Depth {
+        if resolved.pass == Pass::Depth {
             // The depth view is normalised over the whole picture, so it cannot be rendered in slices. The
             // rasterizer is quickest, and every engine finds the same depths.
             settings = settings.engine(Engine::Raster);
         }
         let can_draft = self.mode() == Mode::World
-            && plan.pass != Pass::Depth
-            && (plan.engine != Engine::Raster || plan.shadows);
+            && resolved.pass != Pass::Depth
+            && (resolved.engine != Engine::Raster || resolved.shadows);
         let mut progressive = std::mem::take(&mut self.progressive);
         let task = RenderTask {
             scene: &self.shown_scene(),
             settings,
-            size: plan.size,
-            samples: plan.samples,
+            size: resolved.size,
+            samples: resolved.samples,
             can_draft,
-            is_progressive: plan.engine == Engine::Path,
+            is_progressive: resolved.engine == Engine::Path,
         };
         let budget = if is_playing {
-            PREVIEW_BUDGET.max(Duration::from_secs_f64(0.7 / plan.time.fps.max(20.0)))
+            PREVIEW_BUDGET.max(Duration::from_secs_f64(0.7 / resolved.when.time.fps.max(20.0)))
         } else {
             PREVIEW_BUDGET
         };

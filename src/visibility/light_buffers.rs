@@ -1,37 +1,44 @@
 //! Which meshes get a light buffer in a frame, and for which lights.
 
 use super::mesh::{LightBuffer, MeshBvh};
-use super::{DeltaLight, InstanceTable, PerMesh, PlacedGeometry};
+use super::per_mesh::PerMesh;
+use super::query::DeltaLight;
+use super::table::{InstanceTable, Occlusion};
 use crate::job::Workers;
+use crate::math::DVec3;
 
 /// Filling a cell costs about as much as the shadows of one sample, so a frame gets no more than a cell for every two.
 const SAMPLES_PER_CELL: u64 = 2;
-/// These are filled in a few milliseconds, which a viewer can spare for each slice of a frame.
+/// These are filled in a few milliseconds, which a scene that moves can spare in every frame.
 const MOST_CELLS: u64 = 1 << 17;
 const CELLS_PER_TRIANGLE: usize = 4;
 const LEAST_SIDE: usize = 32;
 
 #[derive(Default)]
 pub struct LightBuffers {
-    /// In the order of the lights, and then of the instances. Those past `count` are kept for their memory.
+    /// In the order of the lights, and then of the instances. Those past `count` are kept for later frames.
     entries: Vec<Entry>,
     count: usize,
 }
 
 #[derive(Default)]
 struct Entry {
+    wanted: Subject,
+    /// What the buffer was last filled for, and whether that could be done.
+    filled: (Subject, bool),
+    buffer: LightBuffer,
+}
+
+/// All that a light buffer's cells depend on. The eye is no part of it.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Subject {
     light: DeltaLight,
     instance: usize,
+    table_version: u64,
     side: usize,
-    buffer: LightBuffer,
-    is_filled: bool,
 }
 
 impl LightBuffers {
-    pub fn clear(&mut self) {
-        self.count = 0;
-    }
-
     /// Shares out the cells that a picture of so many samples can afford among these instances and lights.
     pub fn choose(
         &mut self,
@@ -41,38 +48,67 @@ impl LightBuffers {
         samples: u64,
     ) {
         let mut cells = (samples / SAMPLES_PER_CELL).min(MOST_CELLS) as usize;
+        self.count = 0;
         for light in lights {
-            for &instance in instances {
-                let PlacedGeometry::Mesh(placed) = &table.instances[instance].geometry else { continue };
-                let triangles = placed.mesh.triangles.len();
+            for &index in instances {
+                let instance = &table.instances[index];
+                let triangles = instance.mesh().map_or(0, |placed| placed.mesh.triangles.len());
                 let side = (triangles * CELLS_PER_TRIANGLE).isqrt().max(LEAST_SIDE);
-                if triangles > LightBuffer::MOST_TRIANGLES || side * side > cells {
+                if !(1..=LightBuffer::MOST_TRIANGLES).contains(&triangles)
+                    || instance.properties.occlusion != Occlusion::Solid
+                    || side * side > cells
+                {
                     continue;
                 }
                 cells -= side * side;
                 self.entries.resize_with(self.entries.len().max(self.count + 1), Entry::default);
-                let entry = &mut self.entries[self.count];
-                (entry.light, entry.instance, entry.side) = (light, instance, side);
+                self.entries[self.count].wanted =
+                    Subject { light, instance: index, table_version: table.version, side };
                 self.count += 1;
             }
         }
     }
 
-    pub fn fill(&mut self, table: &InstanceTable, bottom_levels: &PerMesh<MeshBvh>, workers: &Workers) {
-        workers.each_run(&mut self.entries[..self.count], 1, |_, run| {
-            let Entry { light, instance, side, buffer, is_filled } = &mut run[0];
-            *is_filled = bottom_levels
-                .of(*instance)
-                .is_some_and(|mesh_bvh| buffer.fill(*light, &table.instances[*instance], mesh_bvh, *side));
+    /// Fills those that are stale, around the table's anchor.
+    pub fn fill(&mut self, table: &mut InstanceTable, bottom_levels: &PerMesh<MeshBvh>, workers: &Workers) {
+        let (entries, is_stale) =
+            (&mut self.entries[..self.count], |entry: &Entry| entry.wanted != entry.filled.0);
+        if !entries.iter().any(is_stale) {
+            return;
+        }
+        table.rebase_to_anchor();
+        let table = &*table;
+        workers.each_run(entries, 1, |_, run| {
+            for Entry { wanted, filled, buffer } in run.iter_mut().filter(|entry| is_stale(entry)) {
+                let (instance, mesh_bvh) =
+                    (&table.instances[wanted.instance], bottom_levels.of(wanted.instance));
+                let light = wanted.light.relative_to(table.anchor);
+                *filled =
+                    (*wanted, mesh_bvh.is_some_and(|bvh| buffer.fill(light, instance, bvh, wanted.side)));
+            }
         });
     }
 
+    /// Shifts them to the table's origin.
+    pub fn rebase(&mut self, table: &InstanceTable, bottom_levels: &PerMesh<MeshBvh>) {
+        let shift: DVec3 = table.anchor - table.origin;
+        for Entry { wanted, buffer, .. } in
+            self.entries[..self.count].iter_mut().filter(|entry| entry.filled.1)
+        {
+            if let Some(mesh_bvh) = bottom_levels.of(wanted.instance) {
+                let light = wanted.light.relative_to(table.origin);
+                buffer.rebase(shift, light, &table.instances[wanted.instance], mesh_bvh);
+            }
+        }
+    }
+
     #[inline(always)]
-    pub fn of(&self, light: DeltaLight, instance: usize) -> Option<&LightBuffer> {
+    pub fn of(&self, light: usize, instance: usize) -> Option<&LightBuffer> {
         let entries = &self.entries[..self.count];
-        let found = entries
-            .binary_search_by_key(&(light.index, instance), |entry| (entry.light.index, entry.instance));
+        let found = entries.binary_search_by_key(&(light, instance), |entry| {
+            (entry.wanted.light.index, entry.wanted.instance)
+        });
         let entry = &entries[found.ok()?];
-        entry.is_filled.then_some(&entry.buffer)
+        entry.filled.1.then_some(&entry.buffer)
     }
 }

@@ -1,11 +1,12 @@
 //! The box around an instance, to test before the instance itself.
 
-use super::{Instance, Query};
+use super::query::Query;
+use super::table::Instance;
 use crate::math::lanes::*;
 use crate::math::{Bounds, Vec3, Vec3s};
 
-/// More than any test errs by, as a share of the size of the numbers in it.
-const PADDING: f64 = 2e-6;
+/// More than any test errs by, as a fraction of the size of the numbers in it.
+pub const PADDING: f64 = 2e-6;
 
 #[derive(Clone, Copy)]
 pub struct PaddedBox {
@@ -19,10 +20,10 @@ impl PaddedBox {
         Self { centre: bounds.centre().as_vec3(), half: half.as_vec3() }
     }
 
-    /// The rays that may meet the instance within their reach, and where they leave its box or end.
+    /// The rays that may meet the instance within their `t_max`, and where they leave its box or end.
     #[inline(always)]
     pub fn met_by<S: Simd>(&self, query: &Query<S>) -> (Mask<S>, Floats<S>) {
-        let (origin, simd) = (query.rays.origin, query.share.simd);
+        let (origin, simd) = (query.rays.origin, query.rays.origin.simd());
         let middle = (Vec3s::splat(simd, self.centre) - origin) * query.inv_dir;
         // A far ray's rounding errors grow with its distance.
         let extent =

@@ -1,55 +1,78 @@
-//! Keeping what was built for each mesh, for as long as the mesh stays in render space.
+//! Keeping what was built for each mesh, for as long as some instance uses the mesh.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{InstanceTable, PlacedGeometry};
+use super::table::InstanceTable;
+use crate::geometry::Mesh;
 use crate::job::Workers;
-use crate::scene::{Mesh, address};
+use crate::scene::address;
 
 pub struct PerMesh<T> {
     /// By the mesh's address, which stays its own because it is held here.
-    built: HashMap<usize, (Arc<Mesh>, Arc<T>)>,
-    of_instance: Vec<Option<Arc<T>>>,
+    built: foldhash::HashMap<usize, (Arc<Mesh>, Arc<T>)>,
+    /// For each instance that is a mesh, that address and what was built.
+    of_instance: Vec<Option<(usize, Arc<T>)>>,
+    table_version: u64,
 }
 
 impl<T> Default for PerMesh<T> {
     fn default() -> Self {
-        Self { built: HashMap::new(), of_instance: Vec::new() }
+        Self { built: Default::default(), of_instance: Vec::new(), table_version: 0 }
     }
 }
 
 impl<T: Send> PerMesh<T> {
     /// Builds for the meshes that are new, and forgets those that are gone.
+    ///
+    /// Where a new mesh has taken the place of one that is gone, as a skin's does in each frame, `build` is also given
+    /// what was built for that one.
     pub fn update(
         &mut self,
         table: &InstanceTable,
         workers: &Workers,
-        build: impl Fn(&Mesh) -> T + Send + Sync,
+        build: impl Fn(&Mesh, Option<T>) -> T + Send + Sync,
     ) {
-        let meshes = table.instances.iter().map(|instance| match &instance.geometry {
-            PlacedGeometry::Mesh(placed) => Some(&placed.mesh),
-            PlacedGeometry::Primitive(_) => None,
-        });
-        let is_new = |mesh: &&Arc<Mesh>| !self.built.contains_key(&address(mesh));
-        let mut new: Vec<_> = meshes.clone().flatten().filter(is_new).map(|mesh| (mesh, None)).collect();
-        new.sort_unstable_by_key(|(mesh, _)| address(mesh));
-        new.dedup_by_key(|(mesh, _)| address(mesh));
-        workers.each_run(&mut new, 1, |_, run| run[0].1 = Some(build(run[0].0)));
-        let entries = new
-            .into_iter()
-            .filter_map(|(mesh, built)| Some((address(mesh), (mesh.clone(), Arc::new(built?)))));
-        self.built.extend(entries);
-
-        self.of_instance.clear();
-        self.of_instance.extend(meshes.map(|mesh| Some(self.built[&address(mesh?)].1.clone())));
+        if std::mem::replace(&mut self.table_version, table.version) == table.version {
+            return;
+        }
+        let meshes = || table.instances.iter().map(|instance| Some(&instance.mesh()?.mesh));
+        self.of_instance.resize_with(table.instances.len(), || None);
+        let mut new = Vec::new();
+        for (mesh, slot) in meshes().zip(&mut self.of_instance) {
+            let before = slot.as_ref().map(|(address, _)| *address);
+            if before != mesh.map(address) {
+                *slot =
+                    mesh.and_then(|mesh| Some((address(mesh), self.built.get(&address(mesh))?.1.clone())));
+                new.extend(mesh.filter(|_| slot.is_none()).map(|mesh| (mesh, before, None)));
+            }
+        }
+        new.sort_by_key(|(mesh, ..)| address(mesh));
+        new.dedup_by_key(|(mesh, ..)| address(mesh));
+        for (_, before, built) in &mut new {
+            let is_gone = |address: &usize| {
+                self.built.get(address).is_some_and(|(_, built)| Arc::strong_count(built) == 1)
+            };
+            *built =
+                before.filter(is_gone).and_then(|address| Arc::into_inner(self.built.remove(&address)?.1));
+        }
         self.built.retain(|_, (_, built)| Arc::strong_count(built) > 1);
+
+        workers.each_run(&mut new, 1, |_, run| {
+            let (mesh, _, built) = &mut run[0];
+            *built = Some(build(mesh, built.take()));
+        });
+        for (mesh, _, built) in new {
+            self.built.extend(built.map(|built| (address(mesh), (mesh.clone(), Arc::new(built)))));
+        }
+        for (mesh, slot) in meshes().zip(&mut self.of_instance).filter(|(_, slot)| slot.is_none()) {
+            *slot = mesh.map(|mesh| (address(mesh), self.built[&address(mesh)].1.clone()));
+        }
     }
 
     /// `None` if the instance is not a mesh.
     #[inline(always)]
     pub fn of(&self, instance: usize) -> Option<&T> {
-        self.of_instance[instance].as_deref()
+        self.of_instance[instance].as_ref().map(|(_, built)| &**built)
     }
 
     /// Once for each mesh, however many instances use it.

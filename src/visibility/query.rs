@@ -2,9 +2,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Hits, Instance, Rays};
+use super::hits::Hits;
+use super::table::{InstanceProperties, Occlusion};
+use crate::geometry::Rays;
 use crate::math::lanes::*;
-use crate::math::{Vec3, Vec3s};
+use crate::math::{DVec3, Vec3, Vec3s};
 
 /// So many queries at once share most of what they can, and stay in the first cache.
 pub const QUERIES: usize = 16;
@@ -14,19 +16,37 @@ pub const QUERIES: usize = 16;
 pub enum QueryKind {
     /// Their first hits. With `cull`, they pass the backs of culled instances.
     ClosestHit { cull: bool },
-    /// The share of light that gets to their ends. An instance dims a ray once, however often it is crossed.
+    /// Their first hits on alpha-tested instances.
+    ClosestAlphaTested,
+    /// The fraction of light that the solid instances let through to their ends. An instance dims a ray once, however
+    /// often it is crossed.
     Transmittance { through_glass: bool },
     /// The same through glass, for at most [`QUERIES`] queries whose rays all go to one light.
-    ToDeltaLight(DeltaLight),
+    ToDeltaLight(PlacedLight),
 }
 
-/// A light that has no size.
-#[derive(Clone, Copy, Default)]
+/// A light that has no size, as the scene has it.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct DeltaLight {
     pub index: usize,
     /// A sun's is the unit vector toward it.
+    pub position: DVec3,
+    pub is_sun: bool,
+}
+
+/// The same in render space.
+#[derive(Clone, Copy)]
+pub struct PlacedLight {
+    pub index: usize,
     pub position: Vec3,
     pub is_sun: bool,
+}
+
+impl DeltaLight {
+    pub fn relative_to(self, origin: DVec3) -> PlacedLight {
+        let position = if self.is_sun { self.position } else { self.position - origin };
+        PlacedLight { index: self.index, position: position.as_vec3(), is_sun: self.is_sun }
+    }
 }
 
 pub type Queries<S> = ArrayVec<Query<S>, QUERIES>;
@@ -37,46 +57,47 @@ pub struct Query<S: Simd> {
     /// Its distance is how far each ray is still followed, and 0 for one that is not.
     pub hits: Hits<S>,
     /// The answer to [`QueryKind::Transmittance`]; 0 in the lanes that were not active.
-    pub share: Floats<S>,
-    /// One over the direction, once the tracer has needed it.
+    pub transmittance: Vec3s<S>,
+    /// One over the direction, once traversal has needed it.
     pub(super) inv_dir: Vec3s<S>,
 }
 
-/// An instance, as the rays of one goal meet it.
+/// An instance, as one kind of query meets it.
 #[derive(Clone, Copy)]
 pub struct Target {
     pub instance: usize,
     pub cull: bool,
-    /// The share of light that passes it, if light is the goal. Any hit on it is then as good as the first.
-    pub passing: Option<f32>,
+    /// The instance's, if transmittance is what is asked. Any hit on it is then as good as the closest.
+    pub transmittance: Option<Vec3>,
 }
 
 impl QueryKind {
+    /// `None` if the rays ignore the instance.
     #[inline(always)]
-    pub(super) fn target(self, index: usize, instance: &Instance) -> Target {
-        match self {
-            Self::ClosestHit { cull } => {
-                Target { instance: index, cull: cull && instance.is_culled, passing: None }
+    pub(super) fn target(self, instance: usize, properties: &InstanceProperties) -> Option<Target> {
+        let InstanceProperties { occlusion, transmittance, is_culled, .. } = *properties;
+        let (is_met, cull, transmittance) = match self {
+            Self::ClosestHit { cull } => (occlusion != Occlusion::Hidden, cull && is_culled, None),
+            Self::ClosestAlphaTested => (occlusion == Occlusion::AlphaTested, false, None),
+            Self::Transmittance { through_glass: false } => {
+                (occlusion == Occlusion::Solid, false, Some(Vec3::ZERO))
             }
-            Self::Transmittance { through_glass } => Target {
-                instance: index,
-                cull: false,
-                passing: Some(instance.transmission * f32::from(through_glass)),
-            },
-            Self::ToDeltaLight(_) => {
-                Target { instance: index, cull: false, passing: Some(instance.transmission) }
+            Self::Transmittance { .. } | Self::ToDeltaLight(_) => {
+                (occlusion == Occlusion::Solid, false, Some(transmittance))
             }
-        }
+        };
+        is_met.then_some(Target { instance, cull, transmittance })
     }
 }
 
 impl<S: Simd> Query<S> {
     #[inline(always)]
     pub fn new(rays: Rays<S>, t_max: Floats<S>, active: Mask<S>) -> Self {
+        let one = only(active, floats(t_max.simd, 1.0));
         Self {
             rays,
             hits: Hits::none(only(active, t_max.min(f32::MAX))),
-            share: only(active, floats(t_max.simd, 1.0)),
+            transmittance: Vec3s::new(one, one, one),
             inv_dir: rays.direction,
         }
     }
@@ -95,7 +116,7 @@ impl<S: Simd> Query<S> {
         distance: Floats<S>,
         triangle: Option<Ints<S>>,
     ) {
-        let Some(passing) = target.passing else {
+        let Some(transmittance) = target.transmittance else {
             let won = self.hits.offer(lanes, distance, target.instance);
             if let Some(triangle) = triangle {
                 self.hits.triangle = won.select(triangle, self.hits.triangle);
@@ -104,18 +125,21 @@ impl<S: Simd> Query<S> {
         };
         let crossed = lanes & distance.simd_le(self.hits.distance);
         if crossed.any_true() {
-            self.share = blend(crossed, self.share * passing, self.share);
-            self.hits.distance = only(self.share.simd_gt(0.0), self.hits.distance);
+            self.transmittance =
+                Vec3s::select(crossed, self.transmittance * transmittance, self.transmittance);
+            self.hits.distance = only(self.transmittance.largest().simd_gt(0.0), self.hits.distance);
         }
     }
 
-    /// The same for one lane, whose hit is within its reach.
+    /// The same for one lane, whose hit is within its `t_max`.
     #[inline(always)]
     pub(super) fn record_one(&mut self, target: &Target, lane: usize, distance: f32, triangle: i32) {
         let (hits, instance) = (&mut self.hits, target.instance as i32);
-        if let Some(passing) = target.passing {
-            self.share[lane] *= passing;
-            hits.distance[lane] = if self.share[lane] > 0.0 { hits.distance[lane] } else { 0.0 };
+        if let Some(transmittance) = target.transmittance {
+            let left = self.transmittance.lane(lane) * transmittance;
+            let Vec3s { x, y, z } = &mut self.transmittance;
+            (x[lane], y[lane], z[lane]) = left.into();
+            hits.distance[lane] = if left.element_sum() > 0.0 { hits.distance[lane] } else { 0.0 };
         } else if distance < hits.distance[lane] || instance > hits.instance[lane] {
             (hits.distance[lane], hits.instance[lane], hits.triangle[lane]) = (distance, instance, triangle);
         }

@@ -1,121 +1,211 @@
-//! The world in f32, measured from one point: the eye, or the middle of the scene.
+//! The instances of a scene, in f32 around one origin.
 
 use std::sync::Arc;
 
-use super::Rays;
-use super::shapes::Solid;
-use crate::math::lanes::*;
-use crate::math::{Bounds, DAffine3, DVec3, Mat3, Vec3, Vec3s};
-use crate::scene::{Mesh, Object, Time, World};
+use super::view::View;
+use crate::geometry::{Facing, Geometry, Mesh, PlacedPrimitive, Primitive, RenderTransform};
+use crate::math::{Bounds, DAffine3, DVec3, Mat3, Vec3};
 
-/// The primitives in the file's order, and then the objects.
+/// The primitives come first, and then the meshes.
 #[derive(Default)]
 pub struct InstanceTable {
-    pub origin: DVec3,
     pub instances: Vec<Instance>,
-    /// How many of the instances are primitives.
-    pub primitives: usize,
+    /// The primitives as the scene describes them.
+    pub primitives: Vec<Primitive>,
+    /// Where the origin of render space is in the scene.
+    pub origin: DVec3,
+    /// A point amid the instances, which does not depend on the eye. What must outlive a move of the camera is built
+    /// with the origin here, and is shifted when it is used.
+    pub anchor: DVec3,
+    /// It grows whenever the instances are replaced.
+    pub version: u64,
+    /// It also grows when they are placed around another origin, or turned to another camera.
+    pub placement_version: u64,
+    /// The farthest that any billboard reaches past the box of its points or lines.
+    pub billboard_reach: f32,
+    /// In all meshes, counting every instance.
+    pub triangles: u64,
+    in_scene: Vec<InScene>,
+    billboards: Vec<usize>,
 }
 
 pub struct Instance {
     pub geometry: PlacedGeometry,
-    pub material: usize,
-    /// The share of light that passes it.
-    pub transmission: f32,
-    /// Whether the camera looks through its back faces.
-    pub is_culled: bool,
+    pub properties: InstanceProperties,
     /// The size of the numbers that describe it, which sets its rounding errors.
     pub magnitude: f32,
     /// `None` if it is endless.
     pub bounds: Option<Bounds>,
 }
 
+#[derive(Clone, Copy)]
+pub struct InstanceProperties {
+    pub material: usize,
+    pub id: u32,
+    pub occlusion: Occlusion,
+    /// The fraction of a punctual light that passes it.
+    pub transmittance: Vec3,
+    /// Whether the camera looks through its back faces.
+    pub is_culled: bool,
+}
+
+/// Which rays an instance stops.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Occlusion {
+    /// All, wherever they meet it.
+    Solid,
+    /// Its opacity varies, so shadow rays must look at each surface that they cross.
+    AlphaTested,
+    /// It is seen, and casts no shadow.
+    NoShadow,
+    Hidden,
+}
+
 pub enum PlacedGeometry {
-    Primitive(Solid),
+    Primitive(PlacedPrimitive),
     Mesh(PlacedMesh),
 }
 
 pub struct PlacedMesh {
     pub mesh: Arc<Mesh>,
-    /// Where the mesh's origin is.
-    pub position: Vec3,
-    pub to_object: Mat3,
-    /// From the mesh's space to render space's.
-    pub to_render: Mat3,
-    pub is_mirrored: bool,
-    /// Whether it is neither turned nor scaled, as most are.
-    is_only_moved: bool,
+    /// Of the stored vertices.
+    pub transform: RenderTransform,
+    /// If the mesh is points or lines.
+    pub facing: Option<Box<Facing>>,
+}
+
+/// What placing an instance around any origin needs, in f64.
+struct InScene {
+    position: DVec3,
+    /// How far a mesh's vertices reach from there, along each axis.
+    extent: DVec3,
+    bounds: Option<Bounds>,
 }
 
 impl InstanceTable {
-    /// `cull` overrides the materials' sidedness.
-    pub fn arrange(&mut self, world: &World, origin: DVec3, time: Time, cull: Option<bool>) {
-        let instance = |(geometry, magnitude): (PlacedGeometry, f64),
-                        material: usize,
-                        bounds: Option<Bounds>| Instance {
-            geometry,
-            material,
-            transmission: world.materials[material].transmission(),
-            is_culled: cull.unwrap_or(world.materials[material].is_one_sided),
-            magnitude: magnitude as f32,
-            bounds: bounds.map(|bounds| Bounds { min: bounds.min - origin, max: bounds.max - origin }),
-        };
-        (self.origin, self.primitives) = (origin, world.primitives.len());
+    /// Replaces the instances, and leaves them around the anchor. Transforms are from object space to the scene's.
+    pub fn replace(&mut self, instances: impl Iterator<Item = (Geometry, DAffine3, InstanceProperties)>) {
         self.instances.clear();
-        self.instances.extend(world.primitives.iter().map(|primitive| {
-            let (solid, magnitude) = Solid::new(primitive, origin);
-            instance((PlacedGeometry::Primitive(solid), magnitude), primitive.material, primitive.bounds())
-        }));
-        self.instances.extend(world.objects.iter().map(|object| {
-            let transform = object.transform(time);
-            let (placed, magnitude) = PlacedMesh::new(object, &transform, origin);
-            let bounds = object.mesh.bounds.transformed(&transform);
-            instance((PlacedGeometry::Mesh(placed), magnitude), object.material, Some(bounds))
-        }));
+        self.primitives.clear();
+        self.in_scene.clear();
+        self.billboards.clear();
+        instances.for_each(|(geometry, transform, properties)| self.push(geometry, transform, properties));
+        let bounds =
+            self.in_scene.iter().filter_map(|instance| instance.bounds).fold(Bounds::EMPTY, Bounds::union);
+        self.anchor = if bounds.is_empty() { DVec3::ZERO } else { Mesh::origin_for(bounds) };
+        self.triangles = self
+            .instances
+            .iter()
+            .filter_map(Instance::mesh)
+            .map(|placed| placed.triangle_count() as u64)
+            .sum();
+        self.version += 1;
+        self.place_around(self.anchor);
+    }
+
+    fn push(&mut self, geometry: Geometry, mut to_scene: DAffine3, properties: InstanceProperties) {
+        let (bounds, transform) = (geometry.bounds(&to_scene), RenderTransform::new(&to_scene.matrix3));
+        let (is_billboards, mut extent) = (matches!(geometry, Geometry::Billboards(_)), DVec3::ZERO);
+        let geometry = match geometry {
+            Geometry::Primitive(primitive) => {
+                assert_eq!(self.primitives.len(), self.instances.len(), "primitives come before meshes");
+                self.primitives.push(primitive);
+                PlacedGeometry::Primitive(PlacedPrimitive::new(&primitive, transform, DVec3::ZERO).0)
+            }
+            Geometry::Triangles(mesh) | Geometry::Billboards(mesh) => {
+                to_scene = mesh.vertex_transform(&to_scene);
+                extent = to_scene.matrix3.abs() * mesh.bounds.min.abs().max(mesh.bounds.max.abs());
+                PlacedGeometry::Mesh(PlacedMesh { mesh, transform, facing: is_billboards.then(Box::default) })
+            }
+        };
+        self.billboards.extend(is_billboards.then_some(self.instances.len()));
+        self.in_scene.push(InScene { position: to_scene.translation, extent, bounds });
+        self.instances.push(Instance { geometry, properties, magnitude: 0.0, bounds });
+    }
+
+    /// Moves the origin of render space. Positions are subtracted in f64, so no bit depends on where it was before.
+    pub fn rebase(&mut self, origin: DVec3) {
+        if origin != self.origin {
+            self.place_around(origin);
+        }
+    }
+
+    /// Goes back to the anchor, and to bounds that no camera has had a part in.
+    pub fn rebase_to_anchor(&mut self) {
+        if self.anchor != self.origin || self.billboard_reach != 0.0 {
+            self.place_around(self.anchor);
+        }
+    }
+
+    fn place_around(&mut self, origin: DVec3) {
+        (self.origin, self.billboard_reach) = (origin, 0.0);
+        self.placement_version += 1;
+        for (index, (instance, in_scene)) in self.instances.iter_mut().zip(&self.in_scene).enumerate() {
+            let position = in_scene.position - origin;
+            instance.bounds = in_scene.bounds_from(origin, 0.0);
+            instance.magnitude = match &mut instance.geometry {
+                PlacedGeometry::Primitive(placed) => {
+                    let magnitude;
+                    (*placed, magnitude) =
+                        PlacedPrimitive::new(&self.primitives[index], placed.transform, position);
+                    magnitude
+                }
+                PlacedGeometry::Mesh(placed) => {
+                    placed.transform.position = position.as_vec3();
+                    (position.abs() + in_scene.extent).max_element()
+                }
+            } as f32;
+        }
+    }
+
+    /// Turns points and lines toward a camera at the origin.
+    pub fn face(&mut self, view: &View) {
+        let axes = Mat3::from_cols(view.right, view.up, view.forward);
+        self.billboard_reach = 0.0;
+        for &index in &self.billboards {
+            let Instance { geometry, bounds, .. } = &mut self.instances[index];
+            if let PlacedGeometry::Mesh(PlacedMesh { mesh, transform, facing: Some(facing) }) = geometry {
+                **facing = Facing::new(mesh, transform, axes, (view.pixel[1], view.size[1]), view.is_ortho);
+                // The camera's right and up may both lean along one axis of the scene.
+                let reach = facing.reach() * std::f32::consts::SQRT_2;
+                *bounds = self.in_scene[index].bounds_from(self.origin, reach.into());
+                self.billboard_reach = self.billboard_reach.max(reach);
+                self.placement_version += 1;
+            }
+        }
+    }
+}
+
+impl InScene {
+    fn bounds_from(&self, origin: DVec3, padding: f64) -> Option<Bounds> {
+        self.bounds
+            .map(|bounds| Bounds { min: bounds.min - origin - padding, max: bounds.max - origin + padding })
+    }
+}
+
+impl Instance {
+    #[inline(always)]
+    pub fn mesh(&self) -> Option<&PlacedMesh> {
+        match &self.geometry {
+            PlacedGeometry::Mesh(placed) => Some(placed),
+            PlacedGeometry::Primitive(_) => None,
+        }
     }
 }
 
 impl PlacedMesh {
-    fn new(object: &Object, transform: &DAffine3, origin: DVec3) -> (Self, f64) {
-        let (position, bounds) = (transform.translation - origin, object.mesh.bounds);
-        let t_max = transform.matrix3.abs() * bounds.min.abs().max(bounds.max.abs());
-        let placed = Self {
-            mesh: object.mesh.clone(),
-            position: position.as_vec3(),
-            to_object: transform.matrix3.inverse().as_mat3(),
-            to_render: transform.matrix3.as_mat3(),
-            is_mirrored: transform.matrix3.determinant() < 0.0,
-            is_only_moved: transform.matrix3.as_mat3() == Mat3::IDENTITY,
-        };
-        (placed, (position.abs() + t_max).max_element())
+    /// A point or a line counts as two.
+    pub fn triangle_count(&self) -> usize {
+        if self.facing.is_some() { 2 * self.mesh.elements() } else { self.mesh.triangles.len() }
     }
 
-    /// From the mesh's space to render space's.
-    #[inline]
-    pub fn place(&self, point: Vec3) -> Vec3 {
-        self.to_render * point + self.position
-    }
-
+    /// The mesh's vertices at the corners of a triangle.
     #[inline(always)]
-    pub fn rays_to_object<S: Simd>(&self, rays: &Rays<S>) -> Rays<S> {
-        let (origin, direction) = (rays.origin - self.position, rays.direction);
-        if self.is_only_moved {
-            return Rays { origin, direction };
+    pub fn vertices_of(&self, triangle: usize) -> [u32; 3] {
+        if self.facing.is_none() {
+            return self.mesh.triangles[triangle];
         }
-        Rays {
-            origin: origin.transformed(&self.to_object),
-            direction: direction.transformed(&self.to_object),
-        }
-    }
-
-    #[inline(always)]
-    pub fn vector_to_render<S: Simd>(&self, vectors: Vec3s<S>) -> Vec3s<S> {
-        if self.is_only_moved { vectors } else { vectors.transformed(&self.to_render) }
-    }
-
-    /// Normals go by the inverse transpose, which keeps them pointing outward in a mirrored mesh too.
-    #[inline(always)]
-    pub fn normal_to_render<S: Simd>(&self, normals: Vec3s<S>) -> Vec3s<S> {
-        if self.is_only_moved { normals } else { normals.transformed(&self.to_object.transpose()) }
+        let [start, end, _] = self.mesh.element(triangle / 2);
+        Facing::TRIANGLES[triangle % 2].map(|corner| if corner < 2 { start } else { end })
     }
 }

@@ -4,11 +4,15 @@ use std::f64::consts::{PI, TAU};
 
 use fastrand::Rng;
 
-use super::{DeltaLight, PlacedGeometry, QUERIES, Query, QueryKind, Rays, SceneBvh, TraversalScratch};
+use super::{
+    DeltaLight, InstanceProperties, Occlusion, PlacedLight, QUERIES, Query, QueryKind, SceneBvh,
+    TraversalScratch,
+};
+use crate::geometry::Rays;
 use crate::job::Workers;
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3, Vec3s, dispatch};
-use crate::scene::{Placement, Time};
+use crate::scene::Transform;
 use crate::{Mesh, Scene};
 
 fn within(dice: &mut Rng, half_side: f32) -> Vec3 {
@@ -21,7 +25,7 @@ fn loose(triangles: impl Iterator<Item = [Vec3; 3]>) -> Mesh {
     Mesh::new(positions, triangles)
 }
 
-/// Closed and far from convex, less the share of triangles that `holes` says.
+/// Closed and far from convex, less the fraction of triangles that `holes` says.
 fn lumpy(dice: &mut Rng, holes: f32) -> Mesh {
     let corner = |ring: u32, step: u32| {
         let (down, round) = (f64::from(ring) / 16.0 * PI, f64::from(step % 24) / 24.0 * TAU);
@@ -56,15 +60,15 @@ fn meshes(dice: &mut Rng) -> [Mesh; 6] {
 }
 
 /// Around the mesh, just off its triangles, in its shadow, behind the light and far away.
-fn origins(dice: &mut Rng, scene_bvh: &SceneBvh, light: DeltaLight) -> Vec<Vec3> {
-    let PlacedGeometry::Mesh(placed) = &scene_bvh.table.instances[0].geometry else { unreachable!() };
+fn origins(dice: &mut Rng, scene_bvh: &SceneBvh, light: PlacedLight) -> Vec<Vec3> {
+    let placed = scene_bvh.table.instances[0].mesh().unwrap();
     let origin = |index: usize| {
         let triangle = dice.usize(..placed.mesh.triangles.len());
-        let [a, b, c] = placed.mesh.corners(triangle).map(|corner| placed.place(corner));
+        let [a, b, c] = placed.mesh.corners(triangle).map(|corner| placed.transform.point_to_render(corner));
         let point = a.lerp(b, dice.f32()).lerp(c, dice.f32());
         let away = if light.is_sun { -light.position } else { (point - light.position).normalize() };
         match index % 5 {
-            0 => placed.position + within(dice, 2.0),
+            0 => placed.transform.position + within(dice, 2.0),
             1 => point + (b - a).cross(c - a).normalize_or_zero() * dice.choice([-3e-5, 3e-5]).unwrap(),
             2 => point + away * dice.f32() * 4.0 + within(dice, 0.02),
             3 => point - away * dice.f32() * 20.0,
@@ -75,10 +79,10 @@ fn origins(dice: &mut Rng, scene_bvh: &SceneBvh, light: DeltaLight) -> Vec<Vec3>
 }
 
 #[simd]
-fn shares<S: Simd>(
+fn transmittances<S: Simd>(
     simd: S,
     scene_bvh: &SceneBvh,
-    light: DeltaLight,
+    light: PlacedLight,
     origins: &[Vec3],
     kind: QueryKind,
 ) -> Vec<f32> {
@@ -92,42 +96,54 @@ fn shares<S: Simd>(
     }
     let mut traversal = TraversalScratch::default();
     queries.chunks_mut(QUERIES).for_each(|queries| scene_bvh.trace(simd, queries, kind, &mut traversal));
-    queries.iter().flat_map(|query| *query.share).collect()
+    queries.iter().flat_map(|query| *query.transmittance.x).collect()
 }
 
 #[test]
-fn rays_to_a_lamp_are_blocked_as_the_tree_says() {
+fn rays_to_a_light_are_blocked_as_the_tree_says() {
     let (mut dice, workers, mut scene_bvh) = (Rng::with_seed(1), Workers::default(), SceneBvh::default());
-    let squashed = Placement {
+    let squashed = Transform::Euler {
         scale: DVec3::new(-1.5, 0.3, 1.0),
         angles: DVec3::new(20.0, 50.0, 70.0),
-        ..Placement::IDENTITY
+        translation: DVec3::ZERO,
     };
+    let (eye, occlusion) = (DVec3::new(-2.0, 1.0, 0.5), Occlusion::Solid);
+    let properties =
+        InstanceProperties { material: 0, id: 0, occlusion, transmittance: Vec3::ZERO, is_culled: false };
     let places = [
         (Vec3::Z, true),
         (Vec3::new(0.6, 0.0, -0.8), true),
         (Vec3::new(6.0, 3.0, 1.0), false),
         (Vec3::new(2.0, -1.0, 3.0), false),
     ];
-    let lights: Vec<_> =
-        (0..).zip(places).map(|(index, (position, is_sun))| DeltaLight { index, position, is_sun }).collect();
+    let light = |(index, (position, is_sun)): (usize, (Vec3, bool))| DeltaLight {
+        index,
+        position: position.as_dvec3() + if is_sun { DVec3::ZERO } else { eye },
+        is_sun,
+    };
+    let lights: Vec<_> = (0..).zip(places).map(light).collect();
     for (index, mesh) in meshes(&mut dice).into_iter().enumerate() {
-        let mut world = Scene::from_meshes(&[mesh]).unwrap().world;
-        for placement in [Placement::IDENTITY, squashed] {
-            world.objects[0].placement = placement;
-            scene_bvh.table.arrange(&world, DVec3::new(-2.0, 1.0, 0.5), Time::START, None);
-            scene_bvh.prepare(Level::new(), &workers);
-            scene_bvh.prepare_lamps(lights.iter().copied(), u64::MAX, &workers);
-            for &light in &lights {
-                assert!(scene_bvh.light_buffers.of(light, 0).is_some(), "mesh {index}, lamp {}", light.index);
+        let geometry = Scene::from_meshes(&[mesh]).unwrap().world.graph.geometries.at(0).clone();
+        for transform in [Transform::IDENTITY, squashed] {
+            scene_bvh.table.replace([(geometry.clone(), transform.to_affine(), properties)].into_iter());
+            scene_bvh.build(Level::new(), &workers);
+            scene_bvh.build_light_buffers(lights.iter().copied(), u64::MAX, &workers);
+            scene_bvh.table.rebase(eye);
+            scene_bvh.follow_table();
+            for light in lights.iter().map(|light| light.relative_to(eye)) {
+                assert!(
+                    scene_bvh.light_buffers.of(light.index, 0).is_some(),
+                    "mesh {index}, light {}",
+                    light.index
+                );
                 let origins = origins(&mut dice, &scene_bvh, light);
                 let [quick, slow] = [
                     QueryKind::ToDeltaLight(light),
                     QueryKind::Transmittance { through_glass: true },
                 ]
-                .map(|kind| dispatch!(Level::new(), simd => shares(simd, &scene_bvh, light, &origins, kind)));
+                .map(|kind| dispatch!(Level::new(), simd => transmittances(simd, &scene_bvh, light, &origins, kind)));
                 let wrong = (0..origins.len()).find(|&ray| quick[ray] != slow[ray]);
-                assert_eq!(wrong.map(|ray| (ray, origins[ray])), None, "mesh {index}, lamp {}", light.index);
+                assert_eq!(wrong.map(|ray| (ray, origins[ray])), None, "mesh {index}, light {}", light.index);
                 assert!(index == 3 || slow.contains(&0.0) && slow.contains(&1.0));
             }
         }

@@ -1,6 +1,6 @@
 //! Camera rays in render space, whose origin is the eye.
 
-use super::Rays;
+use crate::geometry::Rays;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::Camera;

@@ -7,6 +7,7 @@ mod agreement;
 mod batches;
 mod checksums;
 #[cfg(feature = "commands")]
+#[cfg(feature = "cli")]
 mod command_line;
 mod damage;
 mod diagram;
@@ -19,12 +20,14 @@ mod gltf_nodes;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod grouping;
+mod layers;
 mod lights;
 mod model_files;
 mod model_views;
 mod motion;
 mod obj_reader;
 mod options;
+mod passes;
 mod path;
 mod picture_files;
 mod raster;

@@ -5,10 +5,6 @@ use std::fs;
 
 use crate::support::imports::Crate;
 
-/// Folders that still have a circle. Take a folder out when its last circle is gone.
-const KNOWN_CIRCLES: &[&str] =
-    &["src/engines/raster", "src/formats", "src/scene", "src/shading", "src/visibility"];
-
 /// The first name in a path after this folder, without its extension.
 fn name_under<'a>(folder: &str, file: &'a str) -> Option<&'a str> {
     file.strip_prefix(folder)?.split(['/', '.']).next()
@@ -84,11 +80,6 @@ fn no_files_import_each_other_in_a_circle() {
     for source in ["src", "python/src"].map(Crate::read) {
         let edges = source.definitions_used();
         for files in circles(&source) {
-            let folder =
-                files.iter().map(|file| file.rsplit_once('/').unwrap().0).min_by_key(|folder| folder.len());
-            if KNOWN_CIRCLES.contains(&folder.unwrap()) {
-                continue;
-            }
             wrong += "\n\nA circle:";
             for file in &files {
                 let used: Vec<_> = edges[file].iter().copied().filter(|used| files.contains(used)).collect();

@@ -36,6 +36,13 @@ fn a_slow_scene_starts_rough_refines_to_the_full_render_and_then_rests() {
 }
 
 #[test]
+fn the_path_tracer_refines_to_the_bytes_of_one_render() {
+    let mut user = User::reading(BALLS);
+    user.types("3");
+    assert!(user.sees() == drawn(&scene(BALLS), |settings| settings.engine(rushlight::Engine::Path)));
+}
+
+#[test]
 fn waiting_input_stops_a_refinement_and_loses_no_tile() {
     let mut user = User::reading(BALLS);
     user.viewer.update(|| std::time::Duration::from_secs(1), || true);

@@ -13,7 +13,7 @@ use crate::cli::batch::{BatchPlan, Input, OutputKind, View, open_scene};
 use crate::cli::{interrupt, terminal};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formats::{Movie, PictureFormat};
-use crate::render::{Plan, Renderer};
+use crate::render::{Renderer, ResolvedSettings};
 use crate::scene::Scene;
 use crate::settings::{Engine, Pass, Settings};
 
@@ -81,8 +81,11 @@ impl Task<'_> {
         renderer: &mut Renderer,
     ) -> Result<()> {
         let Batch { arguments, plan: BatchPlan { views, inputs, outputs, .. }, counts } = self.batch;
-        let (plan, range, has_frames) =
-            (Plan::new(sequence.scene, settings)?, self.range(&sequence.frames), sequence.length() > 1);
+        let (plan, range, has_frames) = (
+            ResolvedSettings::new(sequence.scene, settings)?,
+            self.range(&sequence.frames),
+            sequence.length() > 1,
+        );
         let is_only_view = views.len() == 1 && inputs.len() == 1;
         let (is_alone, is_movie) = (is_only_view && !has_frames, outputs.kind == OutputKind::Movie);
         if is_movie && self.skips(view, 0) {
@@ -95,7 +98,7 @@ impl Task<'_> {
             (self.batch, self.input),
             sequence.scene,
             view,
-            (range.clone(), plan.time.fps),
+            (range.clone(), plan.when.time.fps),
             is_alone,
         )?;
         let draw = |frame: u64| {
@@ -142,9 +145,9 @@ impl Task<'_> {
         if frames.is_some() || settings.frame.is_some() || !outputs.wants_motion() {
             return Ok(frames.clone());
         }
-        let plan = Plan::new(scene, &settings.clone().frame(0))?;
-        let seconds = plan.moment.and_then(|moment| scene.world.clip_seconds(&moment));
-        Ok(seconds.map(|seconds| 0..=((seconds * plan.time.fps).round() as u64).saturating_sub(1)))
+        let plan = ResolvedSettings::new(scene, &settings.clone().frame(0))?;
+        let seconds = plan.when.clip.and_then(|clip| scene.world.clip_seconds(&clip));
+        Ok(seconds.map(|seconds| 0..=((seconds * plan.when.time.fps).round() as u64).saturating_sub(1)))
     }
 
     fn range(&self, frames: &Frames) -> RangeInclusive<u64> {

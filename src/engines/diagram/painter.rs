@@ -17,12 +17,12 @@ pub struct TilePainter<'a> {
 impl<'a> TilePainter<'a> {
     /// Starts from the backdrop, or else the background.
     pub fn new(tile: &Tile<'_>, diagram: &'a DiagramContext<'a>, pixels: &'a mut Vec<[f32; 4]>) -> Self {
-        let (film, (colour, alpha)) = (&diagram.context.film, diagram.context.film.empty_pixel());
+        let (resolver, (colour, alpha)) = (&diagram.context.resolver, diagram.context.resolver.empty_pixel());
         pixels.clear();
         pixels.resize(tile.columns.len() * tile.rows.len(), colour.extend(alpha).into());
         let mut painter = Self { extent: [tile.columns.clone(), tile.rows.clone()], diagram, pixels };
-        if let Some(backdrop) = film.backdrop {
-            painter.copy(backdrop, film.width);
+        if let Some(backdrop) = resolver.backdrop {
+            painter.copy(backdrop, resolver.width);
         }
         painter
     }

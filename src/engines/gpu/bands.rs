@@ -6,7 +6,7 @@ use super::device::{Gpu, Store};
 use super::pacer::Pacer;
 use super::record::records;
 use crate::error::{Error, Result};
-use crate::film::Film;
+use crate::film::Resolver;
 use crate::job::Job;
 use crate::math::Vec3;
 use crate::picture::Canvas;
@@ -35,7 +35,7 @@ impl Bands {
     pub fn each(
         &mut self,
         gpu: &Gpu,
-        (film, max_pixels): (&Film<'_>, usize),
+        (resolver, max_pixels): (&Resolver<'_>, usize),
         job: Job<'_>,
         canvas: Canvas<'_>,
         mut draw: impl FnMut(&mut Self) -> Result<()>,
@@ -45,19 +45,19 @@ impl Bands {
         job.each_band(canvas, if height > BLOCK { height / BLOCK * BLOCK } else { height }, |mut canvas| {
             let rows = canvas.rows();
             self.band = Band {
-                background: film.background,
-                samples: film.samples,
+                background: resolver.background,
+                samples: resolver.samples,
                 corner: [columns.start as u32, rows.start as u32],
                 size: [columns.len() as u32, rows.len() as u32],
                 channels: canvas.float_channels().unwrap_or(0) as u32,
-                is_transparent: film.transparent.into(),
-                has_backdrop: film.backdrop.is_some().into(),
+                is_transparent: resolver.transparent.into(),
+                has_backdrop: resolver.backdrop.is_some().into(),
                 first_row: 0,
             };
-            let behind = film
+            let behind = resolver
                 .backdrop
                 .iter()
-                .flat_map(|backdrop| backdrop.chunks(film.width).take(rows.end).skip(rows.start));
+                .flat_map(|backdrop| backdrop.chunks(resolver.width).take(rows.end).skip(rows.start));
             gpu.write(
                 &mut self.backdrop,
                 &behind.map(|row| &row[columns.clone()]).collect::<Vec<_>>().concat(),

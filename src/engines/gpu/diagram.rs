@@ -44,7 +44,7 @@ impl Diagram {
         let stores = [&self.uniforms, by_tile, shapes, edges, &self.bulbs, &self.lines];
         bands.each(
             gpu,
-            (&diagram.context.film, gpu.largest as usize / size_of::<Vec4>()),
+            (&diagram.context.resolver, gpu.largest as usize / size_of::<Vec4>()),
             job,
             canvas,
             |bands| {

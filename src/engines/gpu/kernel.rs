@@ -12,13 +12,13 @@ pub const WHITTED: &str = joined!(
     "atlas",
     "sampling",
     "world",
-    "solids",
+    "primitives",
     "walk",
     "trace",
-    "maps",
+    "textures",
     "mesh_point",
     "surface",
-    "lamps",
+    "lights",
     "whitted"
 );
 pub const GBUFFER: &str = joined!("film", "atlas", "stage", "casters", "gbuffer");

@@ -1,14 +1,17 @@
-//! Keeping a scene's meshes and trees on the device.
+//! Keeping a scene's meshes and BVHs on the device.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::billboards;
 use super::device::{Gpu, Store};
 use super::record::{NONE, records};
 use crate::error::Result;
-use crate::math::Vec3;
-use crate::scene::{Mesh, address};
-use crate::visibility::{PlacedGeometry, SceneBvh};
+use crate::geometry::Mesh;
+use crate::job::Job;
+use crate::math::{Vec3, dispatch};
+use crate::scene::address;
+use crate::visibility::{MeshBvh, PlacedMesh, SceneBvh};
 
 records! {
     struct Node { planes: [[f32; 8]; 6], children: [u32; 8] }
@@ -20,42 +23,63 @@ records! {
 pub struct Meshes {
     /// Each one's root by its address, which stays its own because it is held here.
     held: HashMap<usize, (Arc<Mesh>, u32)>,
-    /// The first nodes are kept for the tree over the bodies, which changes with the eye.
+    /// The first nodes are kept for the top level, whose boxes shift with the eye.
     room: usize,
+    /// The roots of points and lines, by their instance. Their quads face the camera, so they are sent in every frame.
+    billboards: HashMap<usize, u32>,
     pub nodes: Store,
     pub triangles: Store,
     pub vertices: Store,
 }
 
 impl Meshes {
-    /// Returns the root of the tree over the bodies, if there is one.
-    pub fn hold(&mut self, gpu: &Gpu, scene_bvh: &SceneBvh) -> Result<u32> {
+    /// Returns the root of the top level, if there is one.
+    pub fn hold(&mut self, gpu: &Gpu, scene_bvh: &SceneBvh, job: Job<'_>) -> Result<u32> {
+        let in_render_space = |(mut planes, children): ([[f32; 8]; 6], _)| {
+            for (row, planes) in planes.iter_mut().enumerate() {
+                let padding = scene_bvh.top_level_padding * if row % 2 == 0 { -1.0 } else { 1.0 };
+                planes.iter_mut().for_each(|plane| *plane += padding - scene_bvh.to_anchor[row / 2]);
+            }
+            Node { planes, children }
+        };
         let top = scene_bvh.top_level.export(0, |leaf| leaf.first).filter(|_| !scene_bvh.sorted.is_empty());
-        let top: Vec<Node> = top.map(|(planes, children)| Node { planes, children }).collect();
+        let top: Vec<Node> = top.map(in_render_space).collect();
         if top.len() >= self.room
-            || !meshes_of(scene_bvh).all(|(_, mesh)| self.held.contains_key(&address(mesh)))
+            || !meshes_of(scene_bvh).all(|(_, placed)| self.held.contains_key(&address(&placed.mesh)))
         {
-            *self = Self::sent(gpu, scene_bvh, 2 * top.len() + 1)?;
+            *self = Self::sent(gpu, scene_bvh, 2 * top.len() + 1, job)?;
         }
         gpu.write(&mut self.nodes, &top, "trees")?;
         Ok(if top.is_empty() { NONE } else { 0 })
     }
 
-    pub fn root(&self, mesh: &Arc<Mesh>) -> u32 {
-        self.held[&address(mesh)].1
+    pub fn root(&self, instance: usize, placed: &PlacedMesh) -> u32 {
+        if placed.facing.is_some() { self.billboards[&instance] } else { self.held[&address(&placed.mesh)].1 }
     }
 
-    fn sent(gpu: &Gpu, scene_bvh: &SceneBvh, room: usize) -> Result<Self> {
+    fn sent(gpu: &Gpu, scene_bvh: &SceneBvh, room: usize, job: Job<'_>) -> Result<Self> {
         let mut meshes = Self { room, ..Self::default() };
         let (mut nodes, mut triangles, mut vertices) = (vec![Node::default(); room], Vec::new(), Vec::new());
-        for (body, mesh) in meshes_of(scene_bvh) {
-            let Some(tree) =
-                scene_bvh.bottom_levels.of(body).filter(|_| !meshes.held.contains_key(&address(mesh)))
-            else {
+        for (instance, placed) in meshes_of(scene_bvh) {
+            if meshes.held.contains_key(&address(&placed.mesh)) {
                 continue;
+            }
+            gpu.check_room::<[Corner; 3]>(triangles.len() + placed.triangle_count(), "triangles")?;
+            let quads = placed.facing.as_ref().map(|facing| {
+                let mesh = dispatch!(job.level, simd => billboards::tessellated(simd, &placed.mesh, facing));
+                (MeshBvh::build(&mesh, job.level, job.workers), mesh)
+            });
+            let (tree, mesh) = match (&quads, scene_bvh.bottom_levels.of(instance)) {
+                (Some((tree, mesh)), _) => {
+                    meshes.billboards.insert(instance, nodes.len() as u32);
+                    (tree, mesh)
+                }
+                (None, Some(tree)) => {
+                    meshes.held.insert(address(&placed.mesh), (placed.mesh.clone(), nodes.len() as u32));
+                    (tree, &*placed.mesh)
+                }
+                (None, None) => continue,
             };
-            gpu.check_room::<[Corner; 3]>(triangles.len() + mesh.triangles.len(), "triangles")?;
-            meshes.held.insert(address(mesh), (mesh.clone(), nodes.len() as u32));
             let corner = |vertex: u32| Corner {
                 position: mesh.vertices[vertex as usize].position.into(),
                 vertex: vertices.len() as u32 + vertex,
@@ -80,9 +104,11 @@ impl Meshes {
     }
 }
 
-fn meshes_of(scene_bvh: &SceneBvh) -> impl Iterator<Item = (usize, &Arc<Mesh>)> {
-    scene_bvh.table.instances.iter().enumerate().filter_map(|(number, body)| match &body.geometry {
-        PlacedGeometry::Mesh(placed) => Some((number, &placed.mesh)),
-        PlacedGeometry::Primitive(_) => None,
-    })
+fn meshes_of(scene_bvh: &SceneBvh) -> impl Iterator<Item = (usize, &PlacedMesh)> {
+    scene_bvh
+        .table
+        .instances
+        .iter()
+        .enumerate()
+        .filter_map(|(index, instance)| Some((index, instance.mesh()?)))
 }

@@ -6,10 +6,11 @@
 
 mod atlas;
 mod bands;
-mod bodies;
+mod billboards;
 mod casters;
 mod device;
 mod diagram;
+mod instances;
 mod kernel;
 mod meshes;
 mod pacer;
@@ -48,7 +49,7 @@ impl GpuRenderer {
         job.progress.start((canvas.columns().len() * canvas.rows().len()) as u64);
         // wgpu panics if the device is lost while it waits.
         let outcome = catch_unwind(AssertUnwindSafe(|| match work {
-            Work::Whitted(shot, tally) => self.whitted.draw((gpu, bands), shot, job, canvas, tally),
+            Work::Whitted(frame, stats) => self.whitted.draw((gpu, bands), frame, job, canvas, stats),
             Work::Stage(context) => self.stage.draw((gpu, bands), context, job, canvas),
             Work::Diagram(diagram) => self.diagram.draw((gpu, bands), diagram, job, canvas),
         }));

@@ -75,7 +75,7 @@ impl LitStage {
         self.painting_cost = Some(costs[0]);
         self.kernels[0].compile(gpu, kernel::GBUFFER);
         self.kernels[1].compile(gpu, kernel::STAGE_LIGHTING);
-        lattice::lay_out(context.film.samples, &mut self.pattern);
+        lattice::lay_out(context.resolver.samples, &mut self.pattern);
         let record = StageUniforms {
             floor: context.floor.map_or(Vec4::ZERO, |floor| floor.extend(1.0)),
             ambient: context.stage.ambient.into(),
@@ -86,7 +86,7 @@ impl LitStage {
             ..StageUniforms::default()
         };
         let max_pixels = MAX_BAND_PIXELS.min(gpu.largest as usize / size_of::<GBufferPixel>());
-        bands.each(gpu, (&context.film, max_pixels), job, canvas, |bands| {
+        bands.each(gpu, (&context.resolver, max_pixels), job, canvas, |bands| {
             self.draw_band((gpu, bands), record, costs, job)
         })
     }

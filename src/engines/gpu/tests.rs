@@ -3,7 +3,7 @@
 use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
 use wgpu::naga::{Module, TypeInner, front};
 
-use super::{atlas, bands, bodies, casters, diagram, kernel, meshes, stage, whitted};
+use super::{atlas, bands, casters, diagram, instances, kernel, meshes, stage, whitted};
 
 fn modules() -> [Module; 4] {
     [kernel::WHITTED, kernel::GBUFFER, kernel::STAGE_LIGHTING, kernel::DIAGRAM].map(|source| {
@@ -24,7 +24,7 @@ fn records_lie_as_the_shaders_expect() {
         atlas::LAYOUTS,
         bands::LAYOUTS,
         casters::LAYOUTS,
-        bodies::LAYOUTS,
+        instances::LAYOUTS,
         diagram::LAYOUTS,
         meshes::LAYOUTS,
         stage::LAYOUTS,

@@ -4,19 +4,19 @@ use std::time::Duration;
 
 use super::atlas::Atlas;
 use super::bands::Bands;
-use super::bodies;
 use super::device::{Gpu, Store};
+use super::instances;
 use super::kernel::{self, Kernel};
 use super::meshes::Meshes;
 use super::pacer::Pacer;
 use super::record::{number_of, records};
-use crate::engines::{self, Tally};
 use crate::error::Result;
+use crate::integrator::{FrameContext, Stats};
 use crate::job::Job;
 use crate::math::sampling::Purpose;
 use crate::math::{Vec3, Vec4};
 use crate::picture::Canvas;
-use crate::shading::Shadows;
+use crate::shading::OcclusionTester;
 
 /// Enough to fill a large GPU. Their waiting rays take 100 MB.
 const MOST_PIXELS: usize = 1 << 18;
@@ -28,9 +28,9 @@ const MOST_EFFORT_IN_SOFTWARE: f64 = 1_024.0;
 const STEPS_IN_WORK: f64 = 16.0;
 
 records! {
-    struct Shot {
+    struct Frame {
         right: Vec3, aperture: f32, up: Vec3, focus: f32, forward: Vec3, is_ortho: u32, ambient: Vec3, records: u32,
-        centre: [f32; 2], pixel: [f32; 2], pixel_stream: u32, lens_stream: u32, max_depth: u32, lamps: u32,
+        centre: [f32; 2], pixel: [f32; 2], pixel_stream: u32, lens_stream: u32, max_depth: u32, lights: u32,
         shadow_rays: u32, has_wireframe: u32, sample_width: f32, listed: u32, root: u32, effort: u32,
         is_first_batch: u32, spare: u32,
     }
@@ -43,10 +43,10 @@ pub struct Whitted {
     pacer: Pacer,
     meshes: Meshes,
     atlas: Atlas,
-    shot: Store,
-    bodies: Store,
+    frame: Store,
+    instances: Store,
     maps: Store,
-    lamps: Store,
+    lights: Store,
     pixels: Store,
 }
 
@@ -54,36 +54,36 @@ impl Whitted {
     pub fn draw(
         &mut self,
         (gpu, bands): (&Gpu, &mut Bands),
-        shot: &engines::Shot<'_>,
+        frame: &FrameContext<'_>,
         job: Job<'_>,
         canvas: Canvas<'_>,
-        tally: &Tally,
+        stats: &Stats,
     ) -> Result<Duration> {
-        let mut record = self.send(gpu, shot)?;
+        let mut record = self.send(gpu, frame, job)?;
         let most_effort = if gpu.adapter.is_software { MOST_EFFORT_IN_SOFTWARE } else { MOST_EFFORT };
         let most_pixels = MOST_PIXELS.min(gpu.largest as usize / size_of::<Pixel>());
-        bands.each(gpu, (&shot.film, most_pixels), job, canvas, |bands| {
+        bands.each(gpu, (&frame.resolver, most_pixels), job, canvas, |bands| {
             let (mut unfinished, groups) =
                 (bands.pixels(), bands.band.size.map(|side| side.div_ceil(8) as usize));
             gpu.reserve::<Pixel>(&mut self.pixels, unfinished, "pixels")?;
             record.is_first_batch = 1;
             while unfinished > 0 && !job.is_cancelled() {
                 record.effort = (self.pacer.allowance / unfinished as f64).clamp(1.0, most_effort) as u32;
-                gpu.write(&mut self.shot, &[record], "settings")?;
+                gpu.write(&mut self.frame, &[record], "settings")?;
                 let Self {
-                    shot,
-                    bodies,
+                    frame,
+                    instances,
                     maps,
-                    lamps,
+                    lights,
                     meshes: Meshes { nodes, triangles, vertices, .. },
                     pixels,
                     ..
                 } = &*self;
-                let world = [shot, bodies, maps, lamps, nodes, triangles, vertices, pixels];
+                let world = [frame, instances, maps, lights, nodes, triangles, vertices, pixels];
                 let (status, time) = bands
                     .batch(gpu, |film| self.kernel.run(gpu, &[film, &world, &self.atlas.stores()], groups))?;
                 self.pacer.learn(f64::from(status.work) * STEPS_IN_WORK, time);
-                tally.add(status.rays.into(), status.has_hits != 0);
+                stats.add(status.rays.into(), status.has_hits != 0);
                 job.progress.advance((unfinished - status.unfinished as usize) as u64);
                 (unfinished, record.is_first_batch) = (status.unfinished as usize, 0);
             }
@@ -91,18 +91,18 @@ impl Whitted {
         })
     }
 
-    fn send(&mut self, gpu: &Gpu, shot: &engines::Shot<'_>) -> Result<Shot> {
-        let (view, shader, root) = (&shot.view, shot.shader, self.meshes.hold(gpu, shot.scene_bvh)?);
+    fn send(&mut self, gpu: &Gpu, frame: &FrameContext<'_>, job: Job<'_>) -> Result<Frame> {
+        let (view, shader, root) = (&frame.view, frame.shading, self.meshes.hold(gpu, frame.scene_bvh, job)?);
         self.atlas.hold(
             gpu,
-            shader.materials.iter().flat_map(|material| &*material.maps).map(|map| &map.texture),
+            shader.materials.iter().flat_map(|material| &*material.textures).map(|map| &map.texture),
         )?;
-        let (bodies, maps) = bodies::bodies(shot, &self.meshes, &self.atlas);
-        gpu.write(&mut self.bodies, &bodies, "objects")?;
+        let (instances, maps) = instances::instances(frame, &self.meshes, &self.atlas)?;
+        gpu.write(&mut self.instances, &instances, "objects")?;
         gpu.write(&mut self.maps, &maps, "materials")?;
-        gpu.write(&mut self.lamps, &bodies::lamps(shot), "lights")?;
+        gpu.write(&mut self.lights, &instances::lights(frame), "lights")?;
         self.kernel.compile(gpu, kernel::WHITTED);
-        Ok(Shot {
+        Ok(Frame {
             right: view.right,
             aperture: view.aperture,
             up: view.up,
@@ -110,19 +110,23 @@ impl Whitted {
             forward: view.forward,
             is_ortho: view.is_ortho.into(),
             ambient: shader.ambient,
-            records: number_of(shot.pass),
+            records: number_of(frame.planes[0].pass()),
             centre: view.centre,
             pixel: view.pixel,
-            pixel_stream: Purpose::Pixel.stream(shot.seed),
-            lens_stream: Purpose::Lens.stream(shot.seed),
-            max_depth: shot.max_depth,
-            lamps: shader.lamps.len() as u32,
-            shadow_rays: if shot.shadows { Shadows::SOFT_RAYS.div_ceil(shot.film.samples) } else { 0 },
-            has_wireframe: shader.style.wireframe.into(),
-            sample_width: shader.style.sample_width,
-            listed: shot.scene_bvh.listed.len() as u32,
+            pixel_stream: Purpose::Pixel.stream(frame.seed),
+            lens_stream: Purpose::Lens.stream(frame.seed),
+            max_depth: frame.max_depth,
+            lights: shader.lights.len() as u32,
+            shadow_rays: if shader.options.shadows {
+                OcclusionTester::SOFT_RAYS.div_ceil(frame.resolver.samples)
+            } else {
+                0
+            },
+            has_wireframe: shader.options.wireframe.into(),
+            sample_width: shader.options.sample_width,
+            listed: frame.scene_bvh.listed.len() as u32,
             root,
-            ..Shot::default()
+            ..Frame::default()
         })
     }
 }

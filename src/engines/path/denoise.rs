@@ -2,7 +2,8 @@
 //!
 //! Light is divided by albedo first, so textures stay sharp.
 
-use super::sums::{Sums, TILE, brightness};
+use super::sums::{TileSums, brightness};
+use crate::integrator::path::TILE;
 use crate::job::Workers;
 use crate::math::Vec3;
 
@@ -35,7 +36,7 @@ impl Guide {
     }
 }
 
-pub fn denoise(tiles: &mut [Sums], [width, height]: [usize; 2], workers: &Workers) {
+pub fn denoise(tiles: &mut [TileSums], [width, height]: [usize; 2], workers: &Workers) {
     let pixel = |at: usize| {
         (
             at / width / TILE * width.div_ceil(TILE) + at % width / TILE,
@@ -52,7 +53,7 @@ pub fn denoise(tiles: &mut [Sums], [width, height]: [usize; 2], workers: &Worker
                 normal: sum.normal * per_sample,
                 coverage: sum.coverage * per_sample,
             };
-            let (light, scale) = (sum.light * per_sample / guide.divisor(), brightness(guide.divisor()));
+            let (light, scale) = (sum.scattered * per_sample / guide.divisor(), brightness(guide.divisor()));
             (guide, Estimate { light, variance: sum.variance(samples) / (scale * scale) })
         })
         .unzip();
@@ -67,7 +68,7 @@ pub fn denoise(tiles: &mut [Sums], [width, height]: [usize; 2], workers: &Worker
     }
     for (at, (guide, estimate)) in guides.iter().zip(estimates).enumerate() {
         let (tile, place) = pixel(at);
-        tiles[tile].pixels[place].light = estimate.light * guide.divisor() * tiles[tile].samples as f32;
+        tiles[tile].pixels[place].scattered = estimate.light * guide.divisor() * tiles[tile].samples as f32;
     }
 }
 

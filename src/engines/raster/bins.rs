@@ -1,14 +1,13 @@
 //! Sorting what is in view into the tiles that it may touch.
 
-use std::ops::Range;
-
 use super::buffer::{TILE_HEIGHT, TILE_WIDTH};
 use super::clusters::{ClusterBounds, Clusters};
+use super::pixel_rect::PixelRect;
 use super::projection::{Extents, ObjectToCamera, Projection};
-use crate::engines::Shot;
+use crate::integrator::FrameContext;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::visibility::{Instance, PerMesh, PlacedGeometry, PlacedMesh};
+use crate::visibility::{Instance, Occlusion, PerMesh, PlacedGeometry, PlacedMesh};
 
 /// A primitive, or one cluster of a mesh.
 #[derive(Clone, Copy)]
@@ -18,38 +17,6 @@ pub struct BinEntry {
     /// That of its nearest point. It is infinite for primitives, which are therefore drawn first and in their own order.
     pub inv_depth: f32,
     pub area: PixelRect,
-}
-
-/// A rectangle of a tile's pixels, measured from the tile's top left.
-#[derive(Clone, Copy)]
-pub struct PixelRect {
-    low: [u16; 2],
-    end: [u16; 2],
-}
-
-impl PixelRect {
-    pub const EMPTY: Self = Self { low: [u16::MAX; 2], end: [0; 2] };
-
-    pub fn union(self, other: Self) -> Self {
-        Self {
-            low: [self.low[0].min(other.low[0]), self.low[1].min(other.low[1])],
-            end: [self.end[0].max(other.end[0]), self.end[1].max(other.end[1])],
-        }
-    }
-
-    /// The columns, widened on the left to a multiple of eight.
-    pub fn columns(self) -> Range<usize> {
-        usize::from(self.low[0]) / LANES * LANES..self.end[0].into()
-    }
-
-    /// The columns and rows of the 8×8 blocks that it touches.
-    pub fn blocks(self) -> [Range<usize>; 2] {
-        [self.columns(), self.rows()].map(|pixels| pixels.start / LANES..pixels.end.div_ceil(LANES))
-    }
-
-    pub fn rows(self) -> Range<usize> {
-        self.low[1].into()..self.end[1].into()
-    }
 }
 
 #[derive(Default)]
@@ -65,19 +32,19 @@ impl Bins {
     pub fn fill<S: Simd>(
         &mut self,
         simd: S,
-        shot: &Shot<'_>,
+        frame: &FrameContext<'_>,
         projection: &Projection,
         meshes: &PerMesh<Clusters>,
     ) {
-        let [width, height] = shot.view.size.map(|side| side as usize);
+        let [width, height] = frame.view.size.map(|side| side as usize);
         self.tiles_in_row = width.div_ceil(TILE_WIDTH);
         self.tiles.resize_with(self.tiles_in_row * height.div_ceil(TILE_HEIGHT), Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
         self.to_camera.clear();
-        for (index, instance) in shot.scene_bvh.table.instances.iter().enumerate() {
+        for (index, instance) in frame.table().instances.iter().enumerate() {
             match (&instance.geometry, meshes.of(index)) {
                 (PlacedGeometry::Mesh(placed), Some(clusters)) => {
-                    self.add_mesh(simd, shot, projection, placed, clusters)
+                    self.add_mesh(simd, frame, projection, placed, clusters)
                 }
                 _ => self.add_primitive(simd, projection, instance, [width, height]),
             }
@@ -99,6 +66,9 @@ impl Bins {
     ) {
         let to_camera = ObjectToCamera { matrix: projection.matrix, ..ObjectToCamera::default() };
         self.to_camera.push(to_camera);
+        if instance.properties.occlusion == Occlusion::Hidden {
+            return;
+        }
         let Some(bounds) = instance.bounds else { return self.add(0, f32::INFINITY, [0, 0, width, height]) };
         let (centre, half) = (Vec3s::splat(simd, bounds.centre().as_vec3()), (bounds.size() / 2.0).as_vec3());
         let half_extent =
@@ -115,26 +85,33 @@ impl Bins {
     fn add_mesh<S: Simd>(
         &mut self,
         simd: S,
-        shot: &Shot<'_>,
+        frame: &FrameContext<'_>,
         projection: &Projection,
         placed: &PlacedMesh,
         clusters: &Clusters,
     ) {
         let to_camera = ObjectToCamera {
-            matrix: projection.matrix * placed.to_render,
-            offset: projection.matrix * placed.position,
-            is_mirrored: placed.is_mirrored,
-            is_culled: shot.scene_bvh.table.instances[self.to_camera.len()].is_culled,
+            matrix: projection.matrix * placed.transform.to_render,
+            offset: projection.matrix * placed.transform.position,
+            is_mirrored: placed.transform.is_mirrored,
+            is_culled: frame.table().instances[self.to_camera.len()].properties.is_culled,
         };
         self.to_camera.push(to_camera);
-        let view_directions = ViewDirections::new(shot, placed);
+        let view_directions = ViewDirections::new(frame, placed);
         for (first, cluster_bounds) in (0..).step_by(LANES).zip(&clusters.cluster_bounds) {
             let (centre, radius) =
                 (Vec3s::load(simd, &cluster_bounds.centre), cluster_bounds.radius.simd_into(simd));
-            let half_extent = to_camera.half_extent(centre, Vec3s::load(simd, &cluster_bounds.half), radius);
-            let extents = projection.extents(to_camera.apply(centre), half_extent);
+            let mut half_extent =
+                to_camera.half_extent(centre, Vec3s::load(simd, &cluster_bounds.half), radius);
+            let centre = to_camera.apply(centre);
+            if let Some(facing) = &placed.facing {
+                let reach = facing.reach_at(centre.z.abs() + half_extent.z);
+                half_extent.x += reach / frame.view.pixel[0];
+                half_extent.y += reach / frame.view.pixel[1];
+            }
+            let extents = projection.extents(centre, half_extent);
             let mut kept = extents.is_in_view & first_lanes(simd, (clusters.count - first).min(LANES));
-            if to_camera.is_culled {
+            if to_camera.is_culled && placed.facing.is_none() {
                 kept &= !view_directions.is_back_facing(simd, cluster_bounds);
             }
             for lane in LaneSet::of(kept) {
@@ -179,10 +156,10 @@ struct ViewDirections {
 }
 
 impl ViewDirections {
-    fn new(shot: &Shot<'_>, placed: &PlacedMesh) -> Self {
-        match shot.view.is_ortho {
-            true => Self { weight: 0.0, offset: placed.to_object * shot.view.forward },
-            false => Self { weight: 1.0, offset: placed.to_object * placed.position },
+    fn new(frame: &FrameContext<'_>, placed: &PlacedMesh) -> Self {
+        match frame.view.is_ortho {
+            true => Self { weight: 0.0, offset: placed.transform.to_object * frame.view.forward },
+            false => Self { weight: 1.0, offset: placed.transform.to_object * placed.transform.position },
         }
     }
 

@@ -1,7 +1,7 @@
 //! A tile's visibility buffer: the depth, instance and triangle that are nearest at one sample of each pixel (Burns and
 //! Hunt, "The Visibility Buffer", 2013).
 
-use super::bins::PixelRect;
+use super::pixel_rect::PixelRect;
 use crate::math::lanes::*;
 use crate::visibility::NOTHING;
 
@@ -89,9 +89,11 @@ impl VisibilityBuffer {
     /// Whether every pixel of the area already shows something nearer.
     #[inline(always)]
     pub fn hides<S: Simd>(&self, simd: S, area: PixelRect, inv_depth: f32) -> bool {
+        let columns = usize::from(area.low[0])..area.end[0].into();
         for y in area.rows() {
-            for x in area.columns().step_by(LANES) {
-                if load(simd, &self.inv_depth, y * STRIDE + x).simd_le(inv_depth).any_true() {
+            for x in columns.clone().step_by(LANES) {
+                let shows = load(simd, &self.inv_depth, y * STRIDE + x).simd_le(inv_depth);
+                if (shows & first_lanes(simd, columns.end - x)).any_true() {
                     return false;
                 }
             }

@@ -1,12 +1,12 @@
 //! A mesh cut into clusters: small groups of neighbouring triangles that are culled and binned as one.
 
+use crate::geometry::Mesh;
 use crate::job::Workers;
 use crate::math::Vec3;
 use crate::math::lanes::LANES;
-use crate::scene::Mesh;
 use crate::visibility::TriangleBlock;
 
-const BLOCKS: usize = 8;
+pub const BLOCKS: usize = 8;
 const TRIANGLES: usize = BLOCKS * LANES;
 /// Fewer triangles than this are not worth another thread.
 const SHARE: usize = 16_384;
@@ -37,7 +37,7 @@ type Item = (u32, [f32; 3]);
 
 impl Clusters {
     pub fn build(mesh: &Mesh, workers: &Workers) -> Self {
-        let mut items: Vec<Item> = vec![(0, [0.0; 3]); mesh.triangles.len()];
+        let mut items: Vec<Item> = vec![(0, [0.0; 3]); mesh.elements()];
         workers.each_run(&mut items, SHARE, |first, items| {
             for (item, index) in items.iter_mut().zip(first..) {
                 let [a, b, c] = mesh.corners(index);

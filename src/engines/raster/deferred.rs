@@ -1,26 +1,24 @@
-//! Shading what the buffers show.
-
-use arrayvec::ArrayVec;
+//! Deferred shading: handing what the visibility buffer shows to the integrators.
 
 use super::buffer::VisibilityId;
 use super::projection::Projection;
-use crate::engines::{Follower, Shot};
+use crate::integrator::direct::DirectIntegrator;
+use crate::integrator::{FrameContext, first_hit};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
-use crate::settings::Pass;
-use crate::shading::{Lit, LitList, Shadows};
-use crate::visibility::{Hits, QUERIES, TraversalScratch};
+use crate::picture::Tile;
+use crate::shading::{HitGroup, HitGroups, OcclusionTester};
+use crate::visibility::{Hits, QUERIES};
 
 /// How many groups of eight pixels are shaded together.
 pub const SPAN: usize = QUERIES;
 
 /// One thread's means of shading.
 pub struct DeferredShader<'a> {
-    pub shot: &'a Shot<'a>,
+    pub frame: &'a FrameContext<'a>,
     pub projection: &'a Projection,
-    pub traversal: &'a mut TraversalScratch,
-    pub rays: u64,
+    pub integrator: &'a mut DirectIntegrator,
     pub has_hits: bool,
     /// Whether the frame suits a palette of its triangles' colours.
     pub has_palette: bool,
@@ -49,32 +47,31 @@ impl<S: Simd> Fragments<S> {
     }
 }
 
-/// Groups of eight pixels that are shaded together. Their places are in their samplers.
+/// Groups of eight pixels that are shaded together. Their coordinates are in their samplers.
 pub struct Span<S: Simd> {
-    lit: LitList<S>,
-    /// The share of each pixel that is covered. Once they are shaded, their light is times this.
-    coverage: ArrayVec<Floats<S>, SPAN>,
+    groups: HitGroups<S>,
+    length: usize,
 }
 
 impl<S: Simd> Span<S> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { lit: LitList::new(), coverage: ArrayVec::new() }
+        Self { groups: HitGroups::new(), length: 0 }
     }
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.coverage.is_full()
+        self.length == SPAN
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.coverage.clear();
+        self.length = 0;
     }
 
     #[inline(always)]
-    pub fn groups(&mut self, simd: S) -> impl Iterator<Item = (&Lit<S>, &Floats<S>)> {
-        self.lit.first(simd, self.coverage.len()).iter().zip(&self.coverage)
+    pub fn groups(&mut self, simd: S) -> &mut [HitGroup<S>] {
+        self.groups.first(simd, self.length)
     }
 }
 
@@ -82,58 +79,61 @@ impl DeferredShader<'_> {
     #[inline(always)]
     pub fn add<S: Simd>(&self, fragments: Fragments<S>, span: &mut Span<S>) {
         let (Fragments { x, y, within, id, inv_depth, sample }, simd) = (fragments, fragments.x.simd);
-        let (index, view) = (span.coverage.len(), &self.shot.view);
-        let lit = &mut span.lit.first(simd, index + 1)[index];
-        let (rays, stretch) =
-            view.stretched_rays(x.to_float::<Floats<S>>() + within[0], y.to_float::<Floats<S>>() + within[1]);
-        let hits = Hits {
-            distance: self.projection.depth(inv_depth) * stretch,
-            instance: id.instance,
-            triangle: id.triangle,
-        };
-        (lit.rays, lit.hits, lit.active) = (rays, hits, hits.found());
-        lit.sampler = Sampler { x, y, index: ints(simd, sample as i32), seed: self.shot.seed };
-        span.coverage.push(only(hits.found(), floats(simd, 1.0)));
+        let group = &mut span.groups.first(simd, span.length + 1)[span.length];
+        let (rays, stretch) = self
+            .frame
+            .view
+            .stretched_rays(x.to_float::<Floats<S>>() + within[0], y.to_float::<Floats<S>>() + within[1]);
+        let distance = self.projection.depth(inv_depth) * stretch;
+        (group.rays, group.hits) = (rays, Hits { distance, instance: id.instance, triangle: id.triangle });
+        group.sampler = Sampler { x, y, index: ints(simd, sample as i32), seed: self.frame.seed };
+        group.slots = lane_numbers(simd) + (span.length * LANES) as i32;
+        span.length += 1;
     }
 
-    /// Gives the span's groups their light, and black where nothing is seen.
-    ///
-    /// Taking every group through one step before the next lets the processor overlap their waits.
+    /// Gives the span's groups their radiance and coverage, which are 0 where nothing is seen.
     #[simd]
     pub fn shade<S: Simd>(&mut self, simd: S, span: &mut Span<S>) {
-        let (shot, groups) = (self.shot, span.lit.first(simd, span.coverage.len()));
-        if matches!(shot.pass, Pass::Depth | Pass::Mask) && !shot.shader.has_cutouts {
-            for Lit { rays, hits, surface, light, .. } in groups {
-                *light = shot.unlit_value(rays, hits, surface).unwrap_or(*light).only(hits.found());
-                self.has_hits |= hits.found().any_true();
-            }
-            return;
+        let groups = span.groups(simd);
+        // The first sample may have to stand for the whole pixel.
+        let is_first = groups.first().is_none_or(|group| group.sampler.index[0] == 0);
+        self.integrator.soft_rays = OcclusionTester::SOFT_RAYS / if is_first { 1 } else { 4 };
+        self.integrator.shade_camera_hits(simd, self.frame, groups);
+        if self.integrator.has_queued_rays() {
+            self.add_what_lies_behind(simd, groups);
         }
-        let has_hits = shot.shader.find_surfaces(simd, &shot.scene_bvh.table, groups);
-        if shot.shader.style.is_layered {
-            for (lit, coverage) in groups.iter_mut().zip(&mut span.coverage) {
-                let (shadows, sampler) = (self.shadows(&lit.sampler), lit.sampler);
-                (lit.light, *coverage) = Follower { shot, shadows, sampler, has_mirrors: false }.look(lit);
-                self.has_hits |= coverage.simd_gt(0.0).any_true();
-            }
-            return;
-        }
-        self.has_hits |= has_hits;
-        if let (Some(first), Pass::Colour) = (groups.first(), shot.pass) {
-            let shadows = shot.shadows.then_some(self.shadows(&first.sampler));
-            shot.shader.local_light(simd, groups, shadows);
-        }
-        for Lit { rays, hits, surface, light, .. } in groups {
-            // No ray follows a mirror, so it shows the background.
-            let colour = light.mixed(Vec3s::splat(simd, shot.film.background), surface.reflect);
-            *light = shot.unlit_value(rays, hits, surface).unwrap_or(colour).only(hits.found());
+        for group in groups {
+            self.has_hits |= group.coverage.simd_gt(0.0).any_true();
         }
     }
 
-    #[inline(always)]
-    fn shadows<S: Simd>(&mut self, sampler: &Sampler<S>) -> Shadows<'_> {
-        // The first sample may have to stand for the whole pixel.
-        let soft_rays = if sampler.index[0] == 0 { Shadows::SOFT_RAYS } else { Shadows::SOFT_RAYS / 4 };
-        Shadows { scene_bvh: self.shot.scene_bvh, traversal: self.traversal, rays: &mut self.rays, soft_rays }
+    /// What shows through holes and glass is ray traced.
+    #[simd]
+    fn add_what_lies_behind<S: Simd>(&mut self, simd: S, groups: &mut [HitGroup<S>]) {
+        let mut samples = [[0.0; 4]; SPAN * LANES];
+        self.integrator.follow_queued_rays(simd, self.frame, &mut HitGroups::new(), &mut samples);
+        for (group, samples) in groups.iter_mut().zip(samples.chunks(LANES)) {
+            let [red, green, blue, coverage] = load_rgba(simd, samples);
+            group.radiance += Vec3s::new(red, green, blue);
+            group.coverage += coverage;
+        }
     }
+
+    /// Writes the span, whose groups are rows of pixels, to the planes that describe first hits.
+    #[inline(always)]
+    pub fn write_first_hits<S: Simd>(&mut self, simd: S, span: &mut Span<S>, tiles: &mut [Tile<'_>]) {
+        let DirectIntegrator { traversal, rays, .. } = self.integrator;
+        self.has_hits |=
+            first_hit::write_planes(simd, self.frame, span.groups(simd), tiles, (traversal, rays));
+    }
+}
+
+/// The four channels of the first eight colours.
+#[inline(always)]
+pub fn load_rgba<S: Simd>(simd: S, colours: &[[f32; 4]]) -> [Floats<S>; 4] {
+    let values = colours[..LANES].as_flattened();
+    let first = load(simd, values, 0).deinterleave(load(simd, values, LANES));
+    let last = load(simd, values, 2 * LANES).deinterleave(load(simd, values, 3 * LANES));
+    let ((red, blue), (green, alpha)) = (first.0.deinterleave(last.0), first.1.deinterleave(last.1));
+    [red, green, blue, alpha]
 }

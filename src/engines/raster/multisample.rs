@@ -3,17 +3,17 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::bins::PixelRect;
 use super::buffer::{CELLS, STRIDE, VisibilityBuffer, VisibilityId};
-use super::deferred::{DeferredShader, Fragments, SPAN, Span};
+use super::deferred::{DeferredShader, Fragments, SPAN, Span, load_rgba};
+use super::pixel_rect::PixelRect;
 use super::projection::SUBPIXELS;
-use crate::engines::Shot;
+use crate::geometry::Mesh;
+use crate::integrator::FrameContext;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::Tile;
-use crate::scene::Mesh;
 use crate::settings::Shading;
-use crate::visibility::{NOTHING, PlacedGeometry};
+use crate::visibility::NOTHING;
 
 /// Stands for the instance of a pixel that is shaded at every sample.
 const SUPERSAMPLED: i32 = -2;
@@ -91,8 +91,9 @@ impl Sample<'_> {
 impl Multisample {
     #[simd]
     pub fn add<S: Simd>(&mut self, simd: S, sample: &Sample<'_>, deferred: &mut DeferredShader<'_>) {
-        let (columns, shot) = (sample.area.columns(), deferred.shot);
-        let may_be_smooth = shot.shader.style.shading == Shading::Smooth && !shot.shader.style.wireframe;
+        let (columns, frame) = (sample.area.columns(), deferred.frame);
+        let may_be_smooth =
+            frame.shading.options.normals == Shading::Smooth && !frame.shading.options.wireframe;
         let (mut count, mut moves) = (0, 0);
         for row in sample.area.rows() {
             let cells = row * STRIDE + columns.start..row * STRIDE + columns.end.next_multiple_of(LANES);
@@ -119,7 +120,7 @@ impl Multisample {
                 moved.select(last.triangle, id.triangle).store_slice(&mut self.triangle[at..][..LANES]);
             }
         }
-        let count = self.queue_new_surfaces(count, moves, sample.buffer, shot);
+        let count = self.queue_new_surfaces(count, moves, sample.buffer, frame);
         let mut span = Span::new();
         for first in (0..count).step_by(SPAN * LANES) {
             self.shade(simd, sample, deferred, &mut span, first..count.min(first + SPAN * LANES));
@@ -135,19 +136,20 @@ impl Multisample {
         mut count: usize,
         moves: usize,
         buffer: &VisibilityBuffer,
-        shot: &Shot<'_>,
+        frame: &FrameContext<'_>,
     ) -> usize {
         for run in
             self.moved[..moves].chunk_by(|&a, &b| self.instance[a as usize] == self.instance[b as usize])
         {
-            let mesh = match &shot.scene_bvh.table.instances[self.instance[run[0] as usize] as usize].geometry
-            {
-                PlacedGeometry::Mesh(placed) if placed.mesh.has_normals => Some(&*placed.mesh),
-                _ => None,
-            };
+            let placed = frame.table().instances[self.instance[run[0] as usize] as usize].mesh();
+            let is_billboards = placed.is_some_and(|placed| placed.facing.is_some());
+            let smooth = placed.map(|placed| &*placed.mesh).filter(|mesh| mesh.has_normals && !is_billboards);
             for &at in run {
                 let (last, triangle) = (&mut self.triangle[at as usize], buffer.one(at as usize).1);
-                let is_same = mesh.is_some_and(|mesh| share_a_normal(mesh, [*last, triangle]));
+                let is_same = match smooth {
+                    Some(mesh) => share_a_normal(mesh, [*last, triangle]),
+                    None => is_billboards && *last / 2 == triangle / 2,
+                };
                 self.queue[count] = at;
                 count += usize::from(!is_same);
                 *last = select_unpredictable(is_same, *last, triangle);
@@ -166,15 +168,15 @@ impl Multisample {
         queued: Range<usize>,
     ) {
         let (groups, remaining) =
-            (self.queue[queued].chunks(LANES), (deferred.shot.film.samples - sample.index) as f32);
+            (self.queue[queued].chunks(LANES), (deferred.frame.resolver.samples - sample.index) as f32);
         span.clear();
         for cells in groups.clone() {
-            deferred.add(sample.fragments(simd, cells, deferred.shot.scene_bvh.table.primitives), span);
+            deferred.add(sample.fragments(simd, cells, deferred.frame.table().primitives.len()), span);
         }
         deferred.shade(simd, span);
-        for (cells, (lit, coverage)) in groups.zip(span.groups(simd)) {
+        for (cells, group) in groups.zip(span.groups(simd)) {
             for (lane, &at) in cells.iter().enumerate().take(LANES) {
-                let new: [f32; 4] = lit.light.lane(lane).extend(coverage[lane]).into();
+                let new: [f32; 4] = group.radiance.lane(lane).extend(group.coverage[lane]).into();
                 let (old, sum) =
                     (std::mem::replace(&mut self.colour[at as usize], new), &mut self.sum[at as usize]);
                 *sum =
@@ -185,9 +187,12 @@ impl Multisample {
 
     /// The edges of shadows and holes and the creases of primitives divide no triangles, so they are found by their contrast.
     fn find_hidden_edges(&mut self, area: PixelRect, deferred: &DeferredShader<'_>) {
-        let shot = deferred.shot;
-        let instances =
-            if shot.shader.style.has_rough_hits { i32::MAX } else { shot.scene_bvh.table.primitives as i32 };
+        let frame = deferred.frame;
+        let instances = if frame.shading.options.has_rough_hits {
+            i32::MAX
+        } else {
+            frame.table().primitives.len() as i32
+        };
         for row in area.rows().filter(|_| instances > 0) {
             for column in area.columns() {
                 let at = row * STRIDE + column;
@@ -214,7 +219,7 @@ impl Multisample {
     }
 
     #[simd]
-    pub fn develop<S: Simd>(
+    pub fn resolve<S: Simd>(
         &self,
         simd: S,
         deferred: &DeferredShader<'_>,
@@ -223,13 +228,9 @@ impl Multisample {
     ) {
         for row in area.rows() {
             for column in area.columns().step_by(LANES) {
-                let sums = self.sum[row * STRIDE + column..][..LANES].as_flattened();
-                let first = load(simd, sums, 0).deinterleave(load(simd, sums, LANES));
-                let last = load(simd, sums, 2 * LANES).deinterleave(load(simd, sums, 3 * LANES));
-                let ((red, blue), (green, hits)) =
-                    (first.0.deinterleave(last.0), first.1.deinterleave(last.1));
+                let [red, green, blue, coverage] = load_rgba(simd, &self.sum[row * STRIDE + column..]);
                 let position = (tile.columns.start + column, tile.rows.start + row);
-                deferred.shot.film.develop(tile, position, Vec3s::new(red, green, blue), hits);
+                deferred.frame.resolver.resolve(tile, position, Vec3s::new(red, green, blue), coverage);
             }
         }
     }

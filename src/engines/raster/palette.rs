@@ -1,14 +1,14 @@
 //! From the visibility buffer to the picture when each triangle has one colour, which is then shaded about once a tile.
 
-use super::bins::PixelRect;
 use super::buffer::{Block, STRIDE, VisibilityBuffer, VisibilityId};
 use super::deferred::{DeferredShader, Fragments, Span};
-use crate::engines::Shot;
+use super::pixel_rect::PixelRect;
+use crate::film::SweepKind;
+use crate::integrator::FrameContext;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::picture::{Tile, pack};
-use crate::settings::Pass;
-use crate::shading::Lit;
+use crate::shading::HitGroup;
 use crate::visibility::{NOTHING, PlacedGeometry};
 
 const ENTRIES: usize = 4;
@@ -18,16 +18,16 @@ const TRIANGLE_BITS: u32 = 16;
 const UNKNOWN: i32 = 0x00FF_FFFF;
 
 /// Whether each triangle has one colour and a key, and there is nothing else but a plain background.
-pub fn suits(shot: &Shot<'_>) -> bool {
-    let instances = &shot.scene_bvh.table.instances;
-    shot.pass != Pass::Depth
-        && !shot.shader.style.is_layered
-        && shot.film.backdrop.is_none()
+pub fn suits(frame: &FrameContext<'_>) -> bool {
+    let instances = &frame.table().instances;
+    frame.kind() != SweepKind::FirstHit
+        && !frame.shading.options.pipeline.has_bsdf()
+        && frame.resolver.backdrop.is_none()
         && instances.len() < 1 << (31 - TRIANGLE_BITS)
         && instances.iter().all(|instance| match &instance.geometry {
             PlacedGeometry::Mesh(placed) => {
-                placed.mesh.triangles.len() <= 1 << TRIANGLE_BITS
-                    && shot.shader.is_even(instance.material, &placed.mesh)
+                (1..=1 << TRIANGLE_BITS).contains(&placed.mesh.triangles.len())
+                    && frame.shading.is_uniform(instance.properties.material, &placed.mesh)
             }
             PlacedGeometry::Primitive(_) => false,
         })
@@ -49,7 +49,7 @@ impl DeferredShader<'_> {
         area: PixelRect,
         tile: &mut Tile<'_>,
     ) {
-        let (colour, alpha) = self.shot.film.empty_pixel();
+        let (colour, alpha) = self.frame.resolver.empty_pixel();
         let background = pack(Vec3s::splat(simd, colour), floats(simd, alpha))[0];
         let mut palette = Palette { entries: [(NOTHING, background); ENTRIES], added: 0, background };
         let (mut span, [block_columns, block_rows]) = (Span::new(), area.blocks());
@@ -73,7 +73,7 @@ impl DeferredShader<'_> {
                             span.clear();
                             self.add(Fragments::in_row(place, buffer.id(simd, at), inv_depth), &mut span);
                             self.shade(simd, &mut span);
-                            for (shaded, _) in span.groups(simd) {
+                            for shaded in span.groups(simd) {
                                 pixels = palette.complete(pixels, shaded);
                             }
                         }
@@ -111,9 +111,9 @@ impl Palette {
 
     /// Fills in the unknown pixels, and keeps the last of them, whose triangle is the likeliest to go on.
     #[inline(always)]
-    fn complete<S: Simd>(&mut self, pixels: Ints<S>, shaded: &Lit<S>) -> Ints<S> {
+    fn complete<S: Simd>(&mut self, pixels: Ints<S>, shaded: &HitGroup<S>) -> Ints<S> {
         let unknown = pixels.simd_eq(UNKNOWN);
-        let pixels = unknown.select(pack(shaded.light, floats(pixels.simd, 1.0)), pixels);
+        let pixels = unknown.select(pack(shaded.radiance, floats(pixels.simd, 1.0)), pixels);
         if let Some(lane) = LaneSet::of(unknown).last() {
             self.entries[self.added % ENTRIES] = (
                 key(VisibilityId { instance: shaded.hits.instance, triangle: shaded.hits.triangle })[lane],

@@ -2,9 +2,9 @@
 //!
 //! Shading would wait for each triangle's three indices and then for its vertices, one miss after another.
 
+use crate::geometry::Mesh;
 use crate::math::lanes::Simd;
 use crate::math::prefetch;
-use crate::scene::Mesh;
 use crate::visibility::TriangleBlock;
 
 /// A mesh with no more triangles stays in the cache.

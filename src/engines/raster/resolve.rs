@@ -1,11 +1,12 @@
 //! From the visibility buffer to the picture, with one sample for each pixel.
 
-use super::bins::PixelRect;
 use super::buffer::{STRIDE, VisibilityBuffer};
 use super::deferred::{DeferredShader, Fragments, Span};
+use super::pixel_rect::PixelRect;
+use crate::film::SweepKind;
 use crate::math::lanes::*;
 use crate::picture::Tile;
-use crate::shading::Lit;
+use crate::shading::HitGroup;
 
 impl DeferredShader<'_> {
     #[inline(always)]
@@ -14,11 +15,11 @@ impl DeferredShader<'_> {
         simd: S,
         buffer: &VisibilityBuffer,
         area: PixelRect,
-        tile: &mut Tile<'_>,
+        tiles: &mut [Tile<'_>],
     ) {
-        match self.has_palette && tile.holds_bytes() {
-            true => self.resolve_by_triangle(simd, buffer, area, tile),
-            false => self.resolve_by_pixel(simd, buffer, area, tile),
+        match self.has_palette && tiles[0].holds_bytes() {
+            true => self.resolve_by_triangle(simd, buffer, area, &mut tiles[0]),
+            false => self.resolve_by_pixel(simd, buffer, area, tiles),
         }
     }
 
@@ -28,9 +29,9 @@ impl DeferredShader<'_> {
         simd: S,
         buffer: &VisibilityBuffer,
         area: PixelRect,
-        tile: &mut Tile<'_>,
+        tiles: &mut [Tile<'_>],
     ) {
-        let (left, top, end) = (tile.columns.start, tile.rows.start, area.columns().end);
+        let (left, top, end) = (tiles[0].columns.start, tiles[0].rows.start, area.columns().end);
         let mut span = Span::new();
         for row in area.rows() {
             let mut column = area.columns().start;
@@ -40,8 +41,15 @@ impl DeferredShader<'_> {
                     column += LANES;
                 }
                 if column > start {
-                    let run = left + start..(left + column).min(tile.columns.end);
-                    self.shot.film.develop_background(simd, tile, run, top + row..top + row + 1);
+                    let run = left + start..(left + column).min(tiles[0].columns.end);
+                    for tile in &mut *tiles {
+                        self.frame.resolver.resolve_background(
+                            simd,
+                            tile,
+                            run.clone(),
+                            top + row..top + row + 1,
+                        );
+                    }
                     continue;
                 }
                 let at = row * STRIDE + column;
@@ -52,18 +60,23 @@ impl DeferredShader<'_> {
                 );
                 column += LANES;
                 if span.is_full() {
-                    self.resolve_span(simd, &mut span, tile);
+                    self.resolve_span(simd, &mut span, tiles);
                 }
             }
         }
-        self.resolve_span(simd, &mut span, tile);
+        self.resolve_span(simd, &mut span, tiles);
     }
 
     #[simd]
-    fn resolve_span<S: Simd>(&mut self, simd: S, span: &mut Span<S>, tile: &mut Tile<'_>) {
-        self.shade(simd, span);
-        for (Lit { sampler, light, .. }, coverage) in span.groups(simd) {
-            self.shot.film.develop(tile, (sampler.x[0] as usize, sampler.y[0] as usize), *light, *coverage);
+    fn resolve_span<S: Simd>(&mut self, simd: S, span: &mut Span<S>, tiles: &mut [Tile<'_>]) {
+        if self.frame.kind() == SweepKind::FirstHit {
+            self.write_first_hits(simd, span, tiles);
+        } else {
+            self.shade(simd, span);
+            for HitGroup { sampler, radiance, coverage, .. } in span.groups(simd) {
+                let position = (sampler.x[0] as usize, sampler.y[0] as usize);
+                self.frame.resolver.resolve(&mut tiles[0], position, *radiance, *coverage);
+            }
         }
         span.clear();
     }

@@ -5,9 +5,9 @@
 //! A sample is covered if all three are positive, or zero on a top or a left edge. They are exact integers, so
 //! triangles that share an edge cover each sample once.
 
-use super::bins::PixelRect;
 use super::buffer::{Block, STRIDE, VisibilityBuffer, VisibilityId};
 use super::clip::clip;
+use super::pixel_rect::PixelRect;
 use super::projection::{ObjectToCamera, Projection, SUBPIXEL_BITS, SUBPIXELS, Snapped};
 use crate::math::Vec3s;
 use crate::math::lanes::*;

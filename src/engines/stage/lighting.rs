@@ -180,7 +180,7 @@ impl Lighting {
                 irradiance = only(pixels.caster_id.simd_eq(enclosing_caster), irradiance);
             }
             if !tinted.is_empty() {
-                colour = colour * pixels.transmittance(simd, light, tinted, intervals);
+                colour *= pixels.transmittance(simd, light, tinted, intervals);
             }
             self.sums.set(at, self.sums.get(simd, at) + colour * (irradiance - irradiance * occlusion[row]));
         }

@@ -54,7 +54,7 @@ impl StageRenderer {
             self.gbuffers[tile].get_mut().unwrap_or_else(PoisonError::into_inner).is_current = false;
         });
         self.prepared.prepare_lights(context, job)?;
-        lattice::lay_out(context.film.samples, &mut self.pattern);
+        lattice::lay_out(context.resolver.samples, &mut self.pattern);
         job.progress
             .start((canvas.columns().len().div_ceil(TILE) * canvas.rows().len().div_ceil(TILE)) as u64);
         job.each_tile(canvas, (TILE, TILE), &|tile| {
@@ -137,7 +137,7 @@ impl StageRenderer {
                         alpha += load(simd, &sums[3], at);
                     }
                     if sample == last {
-                        context.film.develop(
+                        context.resolver.resolve(
                             tile,
                             (tile.columns.start + column, tile.rows.start + row),
                             colour,

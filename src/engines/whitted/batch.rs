@@ -3,13 +3,14 @@
 //! Eight slots in a row should be rays that run close together. So a batch holds up to eight samples of one
 //! pixel side by side, and its pixels follow a Z-order curve.
 
-use crate::engines::Shot;
+use crate::integrator::FrameContext;
+use crate::integrator::direct::SLOTS;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
 use crate::picture::Tile;
 
 pub const TILE: usize = 32;
-pub const SLOTS: usize = TILE * TILE;
+const _: () = assert!(TILE * TILE == SLOTS);
 
 pub struct Batch {
     corner: [i32; 2],
@@ -24,10 +25,10 @@ pub struct Batch {
 
 impl Batch {
     /// A tile has as many batches as each pixel has samples.
-    pub fn all(tile: &Tile<'_>, shot: &Shot<'_>) -> impl Iterator<Item = Self> + use<> {
+    pub fn all(tile: &Tile<'_>, frame: &FrameContext<'_>) -> impl Iterator<Item = Self> + use<> {
         let corner = [tile.columns.start as i32, tile.rows.start as i32];
         let end = [tile.columns.end as i32, tile.rows.end as i32];
-        let (samples, seed) = (shot.film.samples, shot.seed);
+        let (samples, seed) = (frame.resolver.samples, frame.seed);
         (0..samples).map(move |number| {
             // Samples go in groups of 8, and what is left in groups of 4, 2 and 1.
             let sample_bits = (samples ^ number).ilog2().min(LANES.ilog2());

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::buffers::Buffers;
+use super::elements::Elements;
+use super::outcome::{Outcome, item};
 use super::schema::Accessor;
-use super::{Outcome, item};
 
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -16,24 +17,6 @@ const FLOAT: u32 = 5126;
 const MAX_ZEROS: usize = 1 << 24;
 /// How many decoded accessors are cached: more than one primitive has attributes.
 const CACHE_SIZE: usize = 16;
-
-/// An accessor's decoded components: `width` finite values for each element.
-pub struct Elements {
-    pub numbers: Vec<f64>,
-    pub width: usize,
-}
-
-impl Elements {
-    pub fn len(&self) -> usize {
-        self.numbers.len() / self.width
-    }
-
-    /// Missing components are 1, which is the default for a colour's alpha.
-    pub fn get<const N: usize>(&self, index: usize) -> [f64; N] {
-        let element = &self.numbers[index * self.width..][..self.width];
-        std::array::from_fn(|at| element.get(at).copied().unwrap_or(1.0))
-    }
-}
 
 impl Accessor {
     pub fn width(&self) -> Outcome<usize> {

@@ -9,9 +9,10 @@ use std::rc::Rc;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::accessors::Elements;
+use super::elements::Elements;
+use super::meshopt;
+use super::outcome::{Outcome, item};
 use super::schema::Root;
-use super::{Outcome, item, meshopt};
 use crate::formats::files::Files;
 use crate::limits;
 

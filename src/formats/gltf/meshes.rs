@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use draco_core::{DecoderBuffer, MeshDecoder};
 
-use super::accessors::Elements;
 use super::buffers::Buffers;
+use super::elements::Elements;
+use super::outcome::{Outcome, item};
 use super::schema::{Attributes, Primitive};
-use super::{Outcome, item};
+use crate::geometry::{Deformer, Influences, Mesh, MorphTarget, Vertex};
 use crate::math::{Bounds, DVec3};
-use crate::scene::{Deformer, Influences, Mesh, Target, Vertex};
 
-pub struct Body {
+/// What one glTF primitive draws.
+pub struct MeshPart {
     /// As it is stored.
     pub mesh: Arc<Mesh>,
     pub deformer: Option<Arc<Deformer>>,
@@ -25,13 +26,13 @@ struct Reader<'a, 'f> {
     draco: Option<draco_core::Mesh>,
 }
 
-/// `None` if it draws nothing. Unless it `is_bent`, its morph targets and skin are left unread.
+/// `None` if it draws nothing. Unless it `is_deformed`, its morph targets and skin are left unread.
 pub fn read(
     buffers: &Buffers<'_>,
     primitive: &Primitive,
-    is_bent: bool,
+    is_deformed: bool,
     joints: usize,
-) -> Outcome<Option<Body>> {
+) -> Outcome<Option<MeshPart>> {
     let draco = primitive
         .extensions
         .draco
@@ -74,7 +75,7 @@ pub fn read(
             if size == 3 { corners.as_chunks().0.into() } else { Vec::new() },
         )
     });
-    let deformer = is_bent.then(|| {
+    let deformer = is_deformed.then(|| {
         let targets = primitive
             .targets
             .iter()
@@ -88,7 +89,7 @@ pub fn read(
             latest: Default::default(),
         }))
     });
-    Ok(Some(Body { deformer: deformer.transpose()?, mesh, material: primitive.material }))
+    Ok(Some(MeshPart { deformer: deformer.transpose()?, mesh, material: primitive.material }))
 }
 
 fn decode_draco(bytes: &[u8]) -> Outcome<draco_core::Mesh> {
@@ -120,13 +121,13 @@ impl Reader<'_, '_> {
         of_count(elements, name, count).map(Some)
     }
 
-    fn target(&self, target: &Attributes, count: usize, used: &[usize]) -> Outcome<Target> {
+    fn target(&self, target: &Attributes, count: usize, used: &[usize]) -> Outcome<MorphTarget> {
         let shifts = |name| {
             let Some(&index) = target.get(name) else { return Ok(None) };
             self.buffers.spend(used.len() * 3)?;
             of_count(self.buffers.vertex_accessor(index, false)?, name, Some(count)).map(Some)
         };
-        Ok(Target {
+        Ok(MorphTarget {
             positions: picked(shifts("POSITION")?, used),
             normals: picked(shifts("NORMAL")?, used),
             tangents: picked(shifts("TANGENT")?, used),

@@ -3,7 +3,7 @@
 use bytemuck::cast_slice_mut;
 use optimesh::{indexcodec, vertexcodec, vertexfilter};
 
-use super::Outcome;
+use super::outcome::Outcome;
 use super::schema::Meshopt;
 
 /// No valid data is compressed more than this, so a higher ratio means a false count.

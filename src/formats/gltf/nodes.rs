@@ -1,54 +1,108 @@
-//! The tree of a glTF scene: where its meshes, lights and cameras are.
+//! The tree of a glTF scene, with its lights and cameras.
 
-use std::collections::hash_map::{Entry, HashMap};
 use std::f64::consts::FRAC_PI_4;
-use std::sync::Arc;
 
 use super::buffers::Buffers;
-use super::meshes::{self, Body};
-use super::rig::affine;
-use super::schema::{self, Node, Root};
-use super::{Outcome, item};
-use crate::limits;
+use super::outcome::{Outcome, item};
+use super::schema::{self, Root};
+use super::shapes::{self, FileNode, affine};
 use crate::math::{Bounds, DAffine3, DQuat, DVec3, Vec3};
-use crate::scene::rig::{self, Pose, Rig};
-use crate::scene::{Actor, Camera, Fading, Light, Model, Part, Source, clip};
+use crate::scene::{
+    Animation, AnimationTime, AttachedCamera, Camera, Clip, Falloff, Light, LightKind, Model, Node, NodeId,
+    Pose, SceneGraph, Transform, clip,
+};
 
-/// The parts' materials are still the file's numbers.
-pub fn read(buffers: &Buffers<'_>, mut rig: Rig) -> Outcome<Model> {
-    let (root, shown, rest) = (buffers.root, shown_nodes(buffers.root, &rig)?, rig.pose(None));
-    let having = |has: fn(&Node) -> bool| shown.iter().copied().filter(move |&node| has(&root.nodes[node]));
-    rig.lights = having(|node| node.extensions.light.is_some()).collect();
-    rig.cameras = having(|node| node.camera.is_some()).collect();
-    rig.cameras.sort_by_key(|&node| root.nodes[node].camera);
-    let rig = Arc::new(rig);
+/// The model without its materials, and the index in the file of each shape's.
+pub fn read(buffers: &Buffers<'_>, clips: Vec<Clip>) -> Outcome<(Model, Vec<Option<usize>>)> {
+    let (root, mut model) = (buffers.root, Model::default());
+    let nodes = tree(root, &clips, &mut model)?;
+    let shown = shown_nodes(root, |node| model.graph.nodes[nodes[node].handle].parent == Some(model.root))?;
+    let materials = shapes::read(buffers, &nodes, &shown, &mut model)?;
 
-    let mut model = Model { parts: parts(buffers, &rig, &rest, &shown)?, ..Model::default() };
-    let centres = model
-        .parts
-        .iter()
-        .map(|part| part.transform.transform_point3(part.mesh.origin + part.mesh.bounds.centre()));
-    let centre = Bounds::of(centres).centre();
-    for (light, node) in
-        rig.lights.iter().filter_map(|&node| Some((root.nodes[node].extensions.light.as_ref()?, node)))
-    {
-        model.lights.push(
-            light_of(item(&root.extensions.lights.lights, light.light, "light")?)?.placed(&rest.places[node]),
-        );
+    let graph = &mut model.graph;
+    for &node in &shown {
+        if let Some(light) = &root.nodes[node].extensions.light {
+            let light = item(&root.extensions.lights.lights, light.light, "light")?;
+            graph.lights.insert(light_of(light, nodes[node].handle)?);
+        }
     }
-    for (camera, node) in rig.cameras.iter().filter_map(|&node| Some((root.nodes[node].camera?, node))) {
-        model.cameras.push(camera_of(item(&root.cameras, camera, "camera")?, &rest.places[node], centre));
+    let mut cameras: Vec<_> =
+        shown.iter().filter_map(|&node| Some((root.nodes[node].camera?, &nodes[node]))).collect();
+    cameras.sort_by_key(|(camera, _)| *camera);
+    let centre = if cameras.is_empty() { DVec3::ZERO } else { centre_of(graph) };
+    for (camera, node) in cameras {
+        let camera = camera_of(item(&root.cameras, camera, "camera")?, &node.rest, centre);
+        graph.cameras.insert(AttachedCamera { camera, node: Some(node.handle) });
     }
-    Ok(Model { rig: (!rig.clips.is_empty()).then_some(rig), ..model })
+    if !clips.is_empty() {
+        let targets = nodes.iter().map(|node| node.handle).collect();
+        graph.animations.insert(Animation::Clips { clips: clips.into(), targets });
+    }
+    Ok((model, materials))
+}
+
+/// Adds all the file's nodes under the model's root, and returns them in the file's order.
+fn tree(root: &Root, clips: &[Clip], model: &mut Model) -> Outcome<Vec<FileNode>> {
+    let graph = &mut model.graph;
+    let add = |source: &schema::Node| {
+        let node = node_of(root, source, model.root);
+        FileNode { rest: node.transform.to_affine(), handle: graph.nodes.insert(node), is_animated: false }
+    };
+    let mut nodes: Vec<_> = root.nodes.iter().map(add).collect();
+    clips.iter().flat_map(|clip| &clip.tracks).for_each(|track| nodes[track.target].is_animated = true);
+
+    let mut is_child = vec![false; nodes.len()];
+    for (parent, source) in nodes.iter().zip(&root.nodes) {
+        for &child in &source.children {
+            graph.nodes[item(&nodes, child, "node")?.handle].parent = Some(parent.handle);
+            if std::mem::replace(&mut is_child[child], true) {
+                return Err(format!(
+                    "node {child} is a child twice, so the nodes form a cycle or are no tree"
+                ));
+            }
+        }
+    }
+    let mut waiting: Vec<usize> = (0..nodes.len()).filter(|&node| !is_child[node]).collect();
+    let mut is_reached = vec![false; nodes.len()];
+    while let Some(parent) = waiting.pop() {
+        is_reached[parent] = true;
+        let FileNode { rest, is_animated, .. } = nodes[parent];
+        for &child in &root.nodes[parent].children {
+            nodes[child].rest = rest * nodes[child].rest;
+            nodes[child].is_animated |= is_animated;
+            waiting.push(child);
+        }
+    }
+    match is_reached.iter().position(|is_reached| !is_reached) {
+        Some(node) => Err(format!("node {node} is in or under a cycle of nodes")),
+        None => Ok(nodes),
+    }
+}
+
+fn node_of(root: &Root, source: &schema::Node, parent: NodeId) -> Node {
+    let transform = match source.matrix {
+        Some(columns) => Transform::Matrix(affine(columns)),
+        None => Transform::Quaternion {
+            scale: source.scale.map_or(DVec3::ONE, DVec3::from),
+            rotation: source.rotation.map_or(DQuat::IDENTITY, |numbers| clip::rotation(&numbers)),
+            translation: source.translation.into(),
+        },
+    };
+    let of_mesh = || Some(&root.meshes.get(source.mesh?)?.weights);
+    Node {
+        name: source.name.as_ref().and_then(|name| name.as_str()).map(Box::from),
+        weights: source.weights.as_ref().or_else(of_mesh).cloned().unwrap_or_default().into(),
+        ..Node::new(Some(parent), transform)
+    }
 }
 
 /// Those of the file's scene, in the order of its tree.
-fn shown_nodes(root: &Root, rig: &Rig) -> Outcome<Vec<usize>> {
+fn shown_nodes(root: &Root, is_top: impl Fn(usize) -> bool) -> Outcome<Vec<usize>> {
     let mut waiting = match root.scenes.is_empty() {
-        true => (0..rig.nodes.len()).filter(|&node| rig.nodes[node].parent.is_none()).collect(),
+        true => (0..root.nodes.len()).filter(|&node| is_top(node)).collect(),
         false => item(&root.scenes, root.scene, "scene")?.nodes.clone(),
     };
-    let (mut shown, mut is_shown) = (Vec::new(), vec![false; rig.nodes.len()]);
+    let (mut shown, mut is_shown) = (Vec::new(), vec![false; root.nodes.len()]);
     waiting.reverse();
     while let Some(index) = waiting.pop() {
         let node = item(&root.nodes, index, "node")?;
@@ -60,119 +114,39 @@ fn shown_nodes(root: &Root, rig: &Rig) -> Outcome<Vec<usize>> {
     Ok(shown)
 }
 
-fn parts(buffers: &Buffers<'_>, rig: &Arc<Rig>, rest: &Pose, shown: &[usize]) -> Outcome<Vec<Part>> {
-    let (moves, mut shared, mut parts) = (rig.moving_nodes(), HashMap::new(), Vec::new());
-    for &index in shown {
-        let node = &buffers.root.nodes[index];
-        let Some(number) = node.mesh else { continue };
-        let mesh = item(&buffers.root.meshes, number, "mesh")?;
-        let joints = node.skin.map(|skin| joints_of(buffers, skin)).transpose()?.unwrap_or_default();
-        let is_moving = moves[index] || joints.iter().any(|&(joint, _)| moves[joint]);
-        let has_targets = mesh.primitives.iter().any(|primitive| !primitive.targets.is_empty());
-        let bends_alone = !joints.is_empty() || has_targets && (is_moving || node.weights.is_some());
-        let bodies = match shared.entry((number, bends_alone.then_some(index))) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => {
-                let is_bent = bends_alone || mesh.weights.iter().any(|&weight| weight != 0.0);
-                let read = |primitive| meshes::read(buffers, primitive, is_bent, joints.len()).transpose();
-                let bodies: Outcome<Vec<Body>> = mesh.primitives.iter().filter_map(read).collect();
-                slot.insert(bodies.map_err(|cause| format!("mesh {number}: {cause}"))?)
-            }
-        };
-        let instances = instances_of(buffers, node)?;
-        buffers.spend(instances.len() * 4)?;
-        if parts.len() + instances.len().saturating_mul(bodies.len()) > limits::PARTS {
-            return Err(format!("it is past the limit of {} uses of meshes", limits::PARTS));
-        }
-        for (instance, body) in
-            instances.into_iter().flat_map(|instance| bodies.iter().map(move |body| (instance, body)))
-        {
-            let actor = Actor {
-                rig: rig.clone(),
-                node: index,
-                instance,
-                deformer: body.deformer.clone(),
-                joints: joints.clone(),
-            };
-            let place = actor.place(rest);
-            let Some(transform) =
-                rig::invertible(place).or(is_moving.then(|| rig::invertible_or_speck(place)))
-            else {
-                continue;
-            };
-            let mesh = actor.mesh(rest).unwrap_or_else(|| body.mesh.clone());
-            parts.push(Part {
-                mesh,
-                material: body.material,
-                transform,
-                actor: is_moving.then(|| Arc::new(actor)),
-            });
-        }
-    }
-    Ok(parts)
+/// The middle of the shapes' centres.
+fn centre_of(graph: &SceneGraph) -> DVec3 {
+    let pose = Pose::new(graph, &AnimationTime::REST);
+    let centres = pose.shapes(graph).filter_map(|(_, shape)| {
+        let mesh = shape.geometry.mesh()?;
+        Some(shape.transform.transform_point3(mesh.origin + mesh.bounds.centre()))
+    });
+    Bounds::of(centres).centre()
 }
 
-fn joints_of(buffers: &Buffers<'_>, skin: usize) -> Outcome<Arc<[(usize, DAffine3)]>> {
-    let skin = item(&buffers.root.skins, skin, "skin")?;
-    let binds = skin.inverse_bind_matrices.map(|accessor| buffers.accessor(accessor, true)).transpose()?;
-    buffers.spend(skin.joints.len() * 26)?;
-    let joint = |(number, &node): (usize, &usize)| match &binds {
-        Some(binds) if number >= binds.len() => Err("a skin has fewer matrices than joints".into()),
-        _ => item(&buffers.root.nodes, node, "node")
-            .map(|_| (node, binds.as_ref().map_or(DAffine3::IDENTITY, |binds| affine(binds.get(number))))),
-    };
-    skin.joints.iter().enumerate().map(joint).collect()
-}
-
-fn instances_of(buffers: &Buffers<'_>, node: &Node) -> Outcome<Vec<DAffine3>> {
-    let read = |name: &str| {
-        let accessor =
-            node.extensions.instances.as_ref().and_then(|instances| instances.attributes.get(name));
-        accessor.map(|&accessor| buffers.accessor(accessor, true)).transpose()
-    };
-    let (translations, rotations, scales) = (read("TRANSLATION")?, read("ROTATION")?, read("SCALE")?);
-    let counts: Vec<usize> =
-        [&translations, &rotations, &scales].into_iter().flatten().map(|list| list.len()).collect();
-    let count = counts.first().copied().unwrap_or(1);
-    if counts.iter().any(|&other| other != count) {
-        return Err(format!("a node's lists of instances have different lengths: {counts:?}"));
-    }
-    let instance = |at: usize| {
-        DAffine3::from_scale_rotation_translation(
-            scales.as_ref().map_or(DVec3::ONE, |list| list.get(at).into()),
-            rotations.as_ref().map_or(DQuat::IDENTITY, |list| clip::rotation(&list.get::<4>(at))),
-            translations.as_ref().map_or(DVec3::ZERO, |list| list.get(at).into()),
-        )
-    };
-    Ok((0..count.min(limits::PARTS + 1)).map(instance).collect())
-}
-
-/// It is still to be placed.
-fn light_of(light: &schema::Light) -> Outcome<Light> {
-    let (position, direction) = (DVec3::ZERO, DVec3::NEG_Z);
-    let [core_angle, half_angle] =
+fn light_of(light: &schema::Light, node: NodeId) -> Outcome<Light> {
+    let [inner_angle, outer_angle] =
         [light.spot.inner_cone_angle, light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4)].map(f64::to_degrees);
-    let source = match light.kind.as_str() {
-        "directional" => Source::Sun { direction },
-        "point" => Source::Point { position },
-        "spot" => Source::Spot { position, direction, core_angle, half_angle },
+    let kind = match light.kind.as_str() {
+        "directional" => LightKind::Sun,
+        "point" => LightKind::Point,
+        "spot" => LightKind::Spot { inner_angle, outer_angle },
         other => return Err(format!("{other:?} is not a type of light")),
     };
     let colour = (light.color.map_or(Vec3::ONE, Vec3::from) * light.intensity.unwrap_or(1.0))
         .clamp(Vec3::ZERO, Vec3::splat(1e12));
-    let range =
-        light.range.filter(|&range| range > 0.0 && light.kind != "directional").unwrap_or(f64::INFINITY);
-    Ok(Light { source, colour, fading: Fading::Physical { range }, size: 0.0 })
+    let range = light.range.filter(|&range| range > 0.0 && kind != LightKind::Sun).unwrap_or(f64::INFINITY);
+    Ok(Light { node, kind, direction: DVec3::NEG_Z, colour, falloff: Falloff::Physical { range }, size: 0.0 })
 }
 
 /// Its target is as far ahead as the model's centre, so that it orbits and focuses sensibly.
-fn camera_of(camera: &schema::Camera, place: &DAffine3, centre: DVec3) -> Camera {
-    let (eye, forward) = (place.translation, -place.matrix3.z_axis.normalize_or(DVec3::Z));
+fn camera_of(camera: &schema::Camera, rest: &DAffine3, centre: DVec3) -> Camera {
+    let (eye, forward) = (rest.translation, -rest.matrix3.z_axis.normalize_or(DVec3::Z));
     let distance =
         Some((centre - eye).dot(forward)).filter(|&distance| distance > eye.length() * 1e-6).unwrap_or(1.0);
     let of_ortho = camera.orthographic.as_ref().map(|ortho| 2.0 * libm::atan(ortho.ymag.abs() / distance));
     let fov = camera.perspective.as_ref().map(|perspective| perspective.yfov).or(of_ortho);
     let (default, is_ortho) = (Camera::default(), camera.perspective.is_none() && of_ortho.is_some());
     let fov = fov.map_or(default.fov, f64::to_degrees);
-    Camera { eye: DVec3::ZERO, target: DVec3::Z * distance, fov, is_ortho, ..default }.placed(place)
+    Camera { eye: DVec3::ZERO, target: DVec3::NEG_Z * distance, up: DVec3::Y, fov, is_ortho, ..default }
 }

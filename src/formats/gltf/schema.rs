@@ -72,6 +72,7 @@ pub struct Scene {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Node {
+    pub name: Option<serde_json::Value>,
     pub children: Vec<usize>,
     pub matrix: Option<[f64; 16]>,
     pub translation: [f64; 3],

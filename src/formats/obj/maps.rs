@@ -10,7 +10,7 @@ use crate::formats::images;
 use crate::formats::log::Log;
 use crate::formats::text::Words;
 use crate::math::{Affine2, Mat2, Vec2, Vec3};
-use crate::scene::{Map, Role, Sampling, Share, Texture, Wrap};
+use crate::scene::{Sampling, ScalarParam, Texture, TextureBinding, TextureSlot, Wrap};
 
 /// A height map's white stands this share of its width above its black.
 const RELIEF: f32 = 0.01;
@@ -40,7 +40,7 @@ impl<'f> Maps<'f> {
         Self { files, pictures: HashMap::new() }
     }
 
-    pub fn read(&mut self, role: Role, mut line: Words<'_>, log: &Log<'_>) -> Option<Map> {
+    pub fn read(&mut self, slot: TextureSlot, mut line: Words<'_>, log: &Log<'_>) -> Option<TextureBinding> {
         let Options { offset, scale, bump, channel, sampling } = read_options(&mut line);
         let name = line.name()?;
         let skip =
@@ -56,15 +56,15 @@ impl<'f> Maps<'f> {
         let picture = self.pictures.entry((path, sampling)).or_insert_with_key(read);
         let Picture { plain, as_normals } = picture.as_ref().map_err(|cause| skip(cause)).ok()?;
         let mut texture = plain;
-        let role = match role {
-            Role::Normal { .. } => {
+        let slot = match slot {
+            TextureSlot::Normal { .. } => {
                 texture =
                     as_normals.get_or_init(|| normals_of_heights(plain).map_or(plain.clone(), Arc::new));
-                Role::Normal { scale: bump }
+                TextureSlot::Normal { scale: bump }
             }
-            Role::Share { share, .. } => Role::Share {
-                share,
-                channel: channel.unwrap_or(if share == Share::Opacity && texture.has_alpha() {
+            TextureSlot::Scalar { parameter, .. } => TextureSlot::Scalar {
+                parameter,
+                channel: channel.unwrap_or(if parameter == ScalarParam::Opacity && texture.has_alpha() {
                     3
                 } else {
                     0
@@ -77,7 +77,7 @@ impl<'f> Maps<'f> {
             Mat2::from_diagonal(scale),
             Vec2::new(offset.x, 1.0 - scale.y - offset.y),
         );
-        Some(Map { transform, ..Map::new(role, texture.clone()) })
+        Some(TextureBinding { transform, ..TextureBinding::new(slot, texture.clone()) })
     }
 }
 

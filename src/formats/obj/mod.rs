@@ -18,7 +18,7 @@ use super::text::{Text, Word, Words};
 use crate::error::{Diagnostic, Result};
 use crate::limits;
 use crate::math::DVec3;
-use crate::scene::{Model, Part};
+use crate::scene::Model;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
     let mut text = Text::read(files, path)?;
@@ -41,15 +41,13 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         attributes.colours.as_flattened_mut().iter_mut().for_each(|value| *value /= 255.0);
     }
     let mut model = Model::default();
-    let material = |group: &Group<'_>| {
-        model.materials.push(library.material(group.material?, &log)?);
-        Some(model.materials.len() - 1)
-    };
+    let material =
+        |group: &Group<'_>| Some(model.graph.materials.insert(library.material(group.material?, &log)?));
     let materials: Vec<_> = groups.iter().map(material).collect();
     let warnings = log.finish()?;
     let meshes = attributes.assemble(groups.iter().map(|group| &group.shapes));
-    let parts = meshes.into_iter().map(|(group, mesh)| Part::new(mesh, materials[group])).collect();
-    Ok((Model { parts, is_classic: !library.has_physical_keys, ..model }, warnings))
+    meshes.into_iter().for_each(|(group, mesh)| model.add_mesh(mesh, materials[group]));
+    Ok((Model { is_classic: !library.has_physical_keys, ..model }, warnings))
 }
 
 /// A backslash ends a line that goes on in the next, unless it may be part of a comment or a path.

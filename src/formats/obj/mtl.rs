@@ -10,7 +10,7 @@ use crate::formats::log::Log;
 use crate::formats::text::{Text, Word, Words};
 use crate::math::{DVec3, Vec3};
 use crate::picture::colour::to_linear;
-use crate::scene::{Alpha, Map, Material, Physical, Role, Share};
+use crate::scene::{AlphaMode, ColourParam, Material, ScalarParam, TextureBinding, TextureSlot};
 
 pub struct Library<'f> {
     files: &'f dyn Files,
@@ -86,45 +86,50 @@ impl<'f> Library<'f> {
     }
 
     fn define(&mut self, keys: &Definition<'_, '_>) -> Material {
-        let share = |share| Role::Share { share, channel: 0 };
-        let roles: [(&[&str], Role); 6] = [
-            (&["map_Kd"], Role::Diffuse),
-            (&["map_Ke"], Role::Emit),
-            (&["norm", "map_Kn", "map_bump", "bump"], Role::Normal { scale: 1.0 }),
-            (&["map_d"], share(Share::Opacity)),
-            (&["map_Pr"], share(Share::Roughness)),
-            (&["map_Pm"], share(Share::Metallic)),
+        let scalar = |parameter| TextureSlot::Scalar { parameter, channel: 0 };
+        let slots: [(&[&str], TextureSlot); 6] = [
+            (&["map_Kd"], TextureSlot::BASE),
+            (&["map_Ke"], TextureSlot::EMISSION),
+            (&["norm", "map_Kn", "map_bump", "bump"], TextureSlot::Normal { scale: 1.0 }),
+            (&["map_d"], scalar(ScalarParam::Opacity)),
+            (&["map_Pr"], scalar(ScalarParam::Roughness)),
+            (&["map_Pm"], scalar(ScalarParam::Metallic)),
         ];
-        let read = |(names, role): (&[&str], Role)| {
-            self.maps.read(role, names.iter().find_map(|name| keys.line(name))?.1, keys.log)
+        let read = |(names, slot): (&[&str], TextureSlot)| {
+            self.maps.read(slot, names.iter().find_map(|name| keys.line(name))?.1, keys.log)
         };
-        let mut maps: Vec<Map> = roles.into_iter().filter_map(read).collect();
-        let is_mapped = |role: Role| maps.iter().any(|map| map.role == role);
+        let mut maps: Vec<TextureBinding> = slots.into_iter().filter_map(read).collect();
+        let is_mapped = |slot: TextureSlot| maps.iter().any(|map| map.slot == slot);
         self.has_physical_keys |=
             ["Pr", "Pm", "Ps", "Pc", "map_Pr", "map_Pm"].iter().any(|name| keys.line(name).is_some());
 
         // Exporters leave a colour black, or out, where a map takes its place.
-        let colour = |name: &str, role: Role| {
-            let given = keys.colour(name).filter(|&colour| colour != Vec3::ZERO || !is_mapped(role));
-            given.or(is_mapped(role).then_some(Vec3::ONE))
+        let colour = |name: &str, slot: TextureSlot| {
+            let given = keys.colour(name).filter(|&colour| colour != Vec3::ZERO || !is_mapped(slot));
+            given.or(is_mapped(slot).then_some(Vec3::ONE))
         };
-        let amount = |name: &str, of: Share| if is_mapped(share(of)) { Some(1.0) } else { keys.share(name) };
+        let amount =
+            |name: &str, of: ScalarParam| if is_mapped(scalar(of)) { Some(1.0) } else { keys.fraction(name) };
         let of_shininess = keys.number("Ns").map(|power| (2.0 / (power.max(0.0) + 2.0)).sqrt().sqrt());
-        let physical = Physical {
-            metallic: amount("Pm", Share::Metallic).unwrap_or(0.0),
-            roughness: amount("Pr", Share::Roughness).or(of_shininess).unwrap_or(Physical::PLASTIC.roughness),
-            clearcoat: keys.share("Pc").unwrap_or(0.0),
-            clearcoat_roughness: keys.share("Pcr").unwrap_or(0.0),
-            sheen: Vec3::splat(keys.share("Ps").unwrap_or(0.0)),
-            sheen_roughness: 0.5,
-            ..Physical::PLASTIC
-        };
-        let plain = colour("Kd", Role::Diffuse).map_or(Material::of_model(false), Material::plastic);
-        let (emit, opacity) = (colour("Ke", Role::Emit).unwrap_or(Vec3::ZERO), keys.opacity());
+        let plain =
+            colour("Kd", TextureSlot::BASE).map_or_else(|| Material::plain(false).clone(), Material::pbr);
+        let roughness =
+            amount("Pr", ScalarParam::Roughness).or(of_shininess).unwrap_or(plain[ScalarParam::Roughness]);
+        let material = plain
+            .with(ScalarParam::Metallic, amount("Pm", ScalarParam::Metallic).unwrap_or(0.0))
+            .with(ScalarParam::Roughness, roughness)
+            .with(ScalarParam::Clearcoat, keys.fraction("Pc").unwrap_or(0.0))
+            .with(ScalarParam::ClearcoatRoughness, keys.fraction("Pcr").unwrap_or(0.0))
+            .with(ColourParam::Sheen, Vec3::splat(keys.fraction("Ps").unwrap_or(0.0)))
+            .with(ScalarParam::SheenRoughness, 0.5)
+            .with(ColourParam::Emission, colour("Ke", TextureSlot::EMISSION).unwrap_or(Vec3::ZERO));
+        let opacity = keys.opacity();
 
         // The same picture's alpha must not count twice.
-        let diffuse = maps.iter().find(|map| map.role == Role::Diffuse).map(|map| map.texture.clone());
-        let is_opacity = |map: &Map| matches!(map.role, Role::Share { share: Share::Opacity, .. });
+        let diffuse = maps.iter().find(|map| map.slot == TextureSlot::BASE).map(|map| map.texture.clone());
+        let is_opacity = |map: &TextureBinding| {
+            matches!(map.slot, TextureSlot::Scalar { parameter: ScalarParam::Opacity, .. })
+        };
         let has_holes = diffuse.as_ref().is_some_and(|texture| texture.has_alpha());
         maps.retain(|map| {
             !(is_opacity(map)
@@ -132,11 +137,11 @@ impl<'f> Library<'f> {
                 && diffuse.as_ref().is_some_and(|own| std::sync::Arc::ptr_eq(own, &map.texture)))
         });
         let alpha = if opacity < 1.0 || has_holes || maps.iter().any(is_opacity) {
-            Alpha::Blend
+            AlphaMode::Blend
         } else {
-            Alpha::Opaque
+            AlphaMode::Opaque
         };
-        Material { emit, opacity, alpha, maps: maps.into(), physical: Some(physical), ..plain }
+        Material { alpha, textures: maps.into(), ..material }.with(ScalarParam::Opacity, opacity)
     }
 }
 
@@ -162,7 +167,7 @@ impl<'a> Definition<'a, '_> {
         Some(self.numbers(name)?.x as f32)
     }
 
-    fn share(&self, name: &str) -> Option<f32> {
+    fn fraction(&self, name: &str) -> Option<f32> {
         Some(self.number(name)?.clamp(0.0, 1.0))
     }
 
@@ -171,7 +176,7 @@ impl<'a> Definition<'a, '_> {
     }
 
     fn opacity(&self) -> f32 {
-        let opacity = self.share("d").or(self.share("Tr").map(|clear| 1.0 - clear)).unwrap_or(1.0);
+        let opacity = self.fraction("d").or(self.fraction("Tr").map(|clear| 1.0 - clear)).unwrap_or(1.0);
         if opacity == 0.0 {
             self.log.warn(
                 self.lines[0].0,

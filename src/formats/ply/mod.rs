@@ -17,7 +17,7 @@ use super::log::Log;
 use super::text::Text;
 use crate::error::{Diagnostic, Result};
 use crate::math::{DVec3, Vec3};
-use crate::scene::{Map, Material, Model, Part, Role, Sampling};
+use crate::scene::{Material, Model, Sampling, TextureBinding, TextureSlot};
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
     let text = Text::read(files, path)?;
@@ -28,7 +28,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         .read(&header, Body { rest: &text.bytes[header.end..], encoding: header.encoding })
         .map_err(|cause| log.refusal(cause))?;
 
-    let mut model = Model { is_classic: true, ..Model::default() };
+    let (mut model, mut material) = (Model { is_classic: true, ..Model::default() }, None);
     if let Some(name) = header.texture.filter(|_| !reader.attributes.uvs.is_empty()) {
         let found = files.find(name.bytes, path).ok_or("cannot find it".to_string());
         let read = |path: PathBuf| {
@@ -38,17 +38,15 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         match found.and_then(read) {
             Ok(texture) => {
                 reader.attributes.colours.clear();
-                model.materials.push(Material {
-                    maps: [Map::new(Role::Diffuse, Arc::new(texture))].into(),
-                    ..Material::plastic(Vec3::ONE)
-                });
+                let textures = [TextureBinding::new(TextureSlot::BASE, Arc::new(texture))].into();
+                material =
+                    Some(model.graph.materials.insert(Material { textures, ..Material::pbr(Vec3::ONE) }));
             }
             Err(cause) => log.warn(name, format!("the texture `{}` is left out: {cause}", name.shown())),
         }
     }
     let meshes = reader.attributes.assemble([&reader.shapes].into_iter());
-    model.parts =
-        meshes.into_iter().map(|(_, mesh)| Part::new(mesh, model.materials.len().checked_sub(1))).collect();
+    meshes.into_iter().for_each(|(_, mesh)| model.add_mesh(mesh, material));
     Ok((model, log.finish()?))
 }
 

@@ -3,7 +3,7 @@
 use super::vocabulary::Kind;
 use crate::picture::colour::to_byte;
 use crate::scene::stage::Light;
-use crate::scene::{Scene, Starfield};
+use crate::scene::{Scene, SourceMap, Starfield};
 
 /// Positions, the lights of a stage, and a starfield's speed and count. Nothing else is compared.
 #[derive(Clone, Default, PartialEq)]
@@ -24,20 +24,14 @@ impl Changes {
         let mut note = |kind, block, key, old: Vec<String>, words: Vec<String>| {
             changes.extend((old != words).then_some(Change { kind, block, key, words }));
         };
-        for (number, (old, new)) in old.world.primitives.iter().zip(&new.world.primitives).enumerate() {
-            if old.position != new.position {
-                note(Kind::Primitive, Some(number), "LOC", Vec::new(), words(&new.position.to_array()));
-            }
-        }
-        for (old, new) in old.world.objects.iter().zip(&new.world.objects) {
-            if old.placement.position != new.placement.position {
-                note(
-                    Kind::Object,
-                    Some(new.block),
-                    "LOC",
-                    Vec::new(),
-                    words(&new.placement.position.to_array()),
-                );
+        let SourceMap { primitives, objects } = &old.source_map;
+        for (kind, nodes) in [(Kind::Primitive, primitives), (Kind::Object, objects)] {
+            for (block, &node) in nodes.iter().enumerate() {
+                let [from, to] =
+                    [old, new].map(|scene| scene.world.graph.nodes[node].transform.translation());
+                if from != to {
+                    note(kind, Some(block), "LOC", Vec::new(), words(&to.to_array()));
+                }
             }
         }
         if let Some((old, new)) = old.stage.as_ref().zip(new.stage.as_ref()) {
@@ -57,7 +51,6 @@ impl Changes {
             note(Kind::Starfield, None, "SPEED", speed(old), speed(new));
             note(Kind::Starfield, None, "COUNT", words(&[old.count]), words(&[new.count]));
         }
-        changes.dedup();
         Self(changes)
     }
 }

@@ -2,48 +2,42 @@
 
 use super::document::Block;
 use crate::math::{DVec3, Vec3};
-use crate::scene::{Fading, Light, Source};
+use crate::scene::{Falloff, Light, LightKind, Node, SceneGraph, Transform};
 
-/// A spot light is at full strength within this share of its angle.
+/// A spot light is at full strength within this fraction of its angle.
 const SPOT_CORE: f64 = 0.75;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Type {
     Point,
     Sun,
     Spot,
 }
 
-pub fn read(block: &Block<'_>) -> Light {
-    let position = || block.vector("LOC").unwrap_or(DVec3::new(0.0, 0.0, 5.0));
-    let direction = || block.direction("DIR").unwrap_or(DVec3::NEG_Z);
-    let source =
-        match block.choice("TYPE", &[("point", Type::Point), ("sun", Type::Sun), ("spot", Type::Spot)]) {
-            None | Some(Type::Point) => Source::Point { position: position() },
-            Some(Type::Sun) => Source::Sun { direction: direction() },
-            Some(Type::Spot) => {
-                let is_right = |angle| angle > 0.0 && angle <= 180.0;
-                let half_angle = block.number_that("ANGLE", "more than 0 and at most 180 degrees", is_right);
-                let half_angle = half_angle.unwrap_or(30.0);
-                Source::Spot {
-                    position: position(),
-                    direction: direction(),
-                    core_angle: half_angle * SPOT_CORE,
-                    half_angle,
-                }
-            }
-        };
-    match source {
-        Source::Point { .. } => {
-            block.warn_of_unused(&["DIR", "ANGLE"], "this light shines every way; try TYPE spot")
+pub fn read(block: &Block<'_>, graph: &mut SceneGraph) {
+    let types = [("point", Type::Point), ("sun", Type::Sun), ("spot", Type::Spot)];
+    let chosen = block.choice("TYPE", &types).unwrap_or(Type::Point);
+    let kind = match chosen {
+        Type::Point => {
+            block.warn_of_unused(&["DIR", "ANGLE"], "this light shines every way; try TYPE spot");
+            LightKind::Point
         }
-        Source::Sun { .. } => {
-            block.warn_of_unused(&["LOC", "HALF", "ANGLE"], "a sun has only a direction, DIR")
+        Type::Sun => {
+            block.warn_of_unused(&["LOC", "HALF", "ANGLE"], "a sun has only a direction, DIR");
+            LightKind::Sun
         }
-        Source::Spot { .. } => {}
-    }
-    let (half, size) = match source {
-        Source::Sun { .. } => {
+        Type::Spot => {
+            let is_right = |angle| angle > 0.0 && angle <= 180.0;
+            let angle =
+                block.number_that("ANGLE", "more than 0 and at most 180 degrees", is_right).unwrap_or(30.0);
+            LightKind::Spot { inner_angle: angle * SPOT_CORE, outer_angle: angle }
+        }
+    };
+    let position =
+        if chosen == Type::Sun { None } else { block.vector("LOC") }.unwrap_or(DVec3::new(0.0, 0.0, 5.0));
+    let direction = if chosen == Type::Point { None } else { block.direction("DIR") }.unwrap_or(DVec3::NEG_Z);
+    let (half, size) = match chosen {
+        Type::Sun => {
             (None, block.number_that("SIZE", "from 0 to 60 degrees", |size| (0.0..=60.0).contains(&size)))
         }
         _ => (block.non_negative("HALF"), block.non_negative("SIZE")),
@@ -56,5 +50,7 @@ pub fn read(block: &Block<'_>) -> Light {
     }
     let colour =
         block.colour("COLOUR").unwrap_or(Vec3::ONE) * block.non_negative("INTENSITY").unwrap_or(1.0) as f32;
-    Light { source, colour, fading: Fading::Classic { half }, size: size.unwrap_or(0.0) }
+    let node = graph.nodes.insert(Node::new(None, Transform::of_translation(position)));
+    let (falloff, size) = (Falloff::Classic { half }, size.unwrap_or(0.0));
+    graph.lights.insert(Light { node, kind, direction, colour, falloff, size });
 }

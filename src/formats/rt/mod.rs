@@ -29,7 +29,7 @@ use super::files::Files;
 use super::log::Log;
 use super::text::Text;
 use crate::error::Result;
-use crate::scene::{Camera, Environment, Scene, Starfield, World};
+use crate::scene::{AttachedCamera, Camera, Environment, Scene, SourceMap, Starfield, World};
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     let text = Text::read(files, path)?;
@@ -39,7 +39,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
         return Err(log.refusal("this is not a scene: it has no CAMERA, LIGHT, PRIMITIVE or other block"));
     }
 
-    let mut world = World { camera: Some(Camera::default()), ..World::default() };
+    let mut world = World::default();
     let mut settings = view::read_globals(&document.globals, &mut world);
     world.environment = document
         .globals
@@ -52,17 +52,20 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
             is_visible: environment.is_visible && document.globals.entry("BACKGROUND").is_none(),
             ..environment
         });
-    let materials = Materials::read(&document, &mut Textures::new(files), &mut world);
-    let mut models = Models::new(files);
+    let materials = Materials::read(&document, &mut Textures::new(files), &mut world.graph);
+    let (mut models, mut camera, mut source_map) =
+        (Models::new(files), Camera::default(), SourceMap::default());
+    let graph = &mut world.graph;
     for block in &document.blocks {
         match block.kind {
-            Kind::Camera => world.camera = Some(view::read_camera(block)),
-            Kind::Light => world.lights.push(light::read(block)),
-            Kind::Primitive => world.primitives.push(primitive::read(block, &materials)),
-            Kind::Object => object::read(block, &materials, &mut models, &mut world),
+            Kind::Camera => camera = view::read_camera(block),
+            Kind::Light => light::read(block, graph),
+            Kind::Primitive => source_map.primitives.push(primitive::read(block, &materials, graph)),
+            Kind::Object => source_map.objects.extend(object::read(block, &materials, &mut models, graph)),
             _ => {}
         }
     }
+    graph.cameras.insert(AttachedCamera { camera, node: None });
     let stage =
         document.last(Kind::Stage).map(|block| stage::read(block, &document, files, &world, &mut settings));
     let starfield = document.last(Kind::Starfield);
@@ -71,5 +74,11 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     if stage.is_none() && starfield.is_some() && world.is_empty() {
         settings.size.get_or_insert(Starfield::SIZE);
     }
-    Ok(Scene { stage, starfield, warnings: log.finish()?, ..Scene::new(path.display(), world, settings) })
+    Ok(Scene {
+        stage,
+        starfield,
+        source_map,
+        warnings: log.finish()?,
+        ..Scene::new(path.display(), world, settings)
+    })
 }

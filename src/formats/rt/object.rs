@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::document::Block;
 use super::material::Materials;
@@ -10,64 +9,82 @@ use crate::formats::files::Files;
 use crate::formats::model;
 use crate::limits;
 use crate::math::DVec3;
-use crate::scene::{Material, Model, Placement, World};
+use crate::scene::{Animation, AnimationTime, Model, NodeId, Pose, PosedShape, SceneGraph, Shape, Transform};
 
 /// The model files read so far, so that one used twice is stored once. A wrong one is `None`.
 pub struct Models<'f> {
     files: &'f dyn Files,
-    by_path: HashMap<PathBuf, Option<Model>>,
+    by_path: HashMap<PathBuf, Option<(Model, Pose)>>,
+    /// Shapes in all the copies so far.
+    shapes: usize,
 }
 
 impl<'f> Models<'f> {
     pub fn new(files: &'f dyn Files) -> Self {
-        Self { files, by_path: HashMap::new() }
+        Self { files, by_path: HashMap::new(), shapes: 0 }
     }
 
-    fn named_by(&mut self, block: &Block<'_>) -> Option<&Model> {
+    /// The model, and its pose at rest.
+    fn named_by(&mut self, block: &Block<'_>) -> Option<&(Model, Pose)> {
         block.require("FILE");
         let (path, name) = block.file(self.files, "FILE")?;
-        let read = |path: &PathBuf| block.log.adopt(name, model::read(self.files, path));
+        let read = |path: &PathBuf| {
+            let model = block.log.adopt(name, model::read(self.files, path))?;
+            let rest = Pose::new(&model.graph, &AnimationTime::REST);
+            Some((model, rest))
+        };
         self.by_path.entry(path).or_insert_with_key(read).as_ref()
     }
 }
 
-pub fn read(block: &Block<'_>, materials: &Materials<'_>, models: &mut Models<'_>, world: &mut World) {
+/// Grafts the block's model into the graph, without its lights and cameras, and returns the root of the copy.
+pub fn read(
+    block: &Block<'_>,
+    materials: &Materials<'_>,
+    models: &mut Models<'_>,
+    graph: &mut SceneGraph,
+) -> Option<NodeId> {
     let is_usable = |factor: f64| factor.abs() >= limits::MAGNITUDE.recip();
     let scale = block.vector_that("SCALE", "other than 0", is_usable).unwrap_or(DVec3::ONE);
-    let [angles, spin, position] =
+    let [angles, spin, translation] =
         ["ROTATE", "SPIN", "LOC"].map(|key| block.vector(key).unwrap_or(DVec3::ZERO));
-    let placement = Placement { scale, angles, spin, position };
-    let number = world.objects.last().map_or(0, |last| last.block + 1);
-    let chosen = materials.chosen_by(block);
-    let Some(model) = models.named_by(block) else { return };
-    if world.objects.len() + model.parts.len() > limits::PARTS {
-        let message = format!("this takes the scene past the limit of {} uses of meshes", limits::PARTS);
-        return block.log.error(block.place_of("FILE"), message);
+    let (transform, chosen) = (Transform::Euler { scale, angles, translation }, materials.chosen_by(block));
+    let shapes_so_far = models.shapes;
+    let (model, rest) = models.named_by(block)?;
+    let shapes = shapes_so_far + model.graph.shapes.len();
+
+    let to_scene = transform.to_affine();
+    let is_within_limit = |(_, shape): (_, PosedShape)| {
+        PosedShape { transform: to_scene * shape.transform, ..shape }.is_within_limit()
+    };
+    let refusal = if shapes > limits::PARTS {
+        Some(("FILE", format!("takes the scene past the limit of {} uses of meshes", limits::PARTS)))
+    } else if graph.nodes.len() + model.graph.nodes.len() > limits::NODES {
+        Some(("FILE", format!("takes the scene past the limit of {} nodes", limits::NODES)))
+    } else if !rest.shapes(&model.graph).all(is_within_limit) {
+        Some(("SCALE", format!("puts the model past the limit of {:e} on coordinates", limits::MAGNITUDE)))
+    } else {
+        None
+    };
+    if let Some((key, cause)) = refusal {
+        block.log.error(block.place_of(key), format!("this {cause}"));
+        return None;
     }
-    world
-        .rigs
-        .extend(model.rig.clone().filter(|rig| !world.rigs.iter().any(|known| Arc::ptr_eq(known, rig))));
-    let mut numbers = HashMap::new();
-    for part in &model.parts {
-        let has_colours = !part.mesh.colours.is_empty();
-        let material = chosen.unwrap_or_else(|| {
-            *numbers.entry((part.material, has_colours)).or_insert_with(|| {
-                let is_plain = model.is_classic && !has_colours;
-                let own = part
-                    .material
-                    .map(|number| model.materials[number].clone())
-                    .or((!is_plain).then(|| Material::of_model(has_colours)));
-                own.map_or(materials.default_for(block), |own| {
-                    world.add_material(if model.is_classic { own.to_classic() } else { own })
-                })
-            })
-        });
-        let object = part.placed(placement, material, number);
-        if !object.is_within_limit() {
-            let message =
-                format!("this puts the model past the limit of {:e} on coordinates", limits::MAGNITUDE);
-            return block.log.error(block.place_of("SCALE"), message);
-        }
-        world.objects.push(object);
+
+    let mut copies = HashMap::new();
+    let root = graph.graft(&model.graph, |graph, shape: &Shape| {
+        let has_colours = model.graph.has_vertex_colours(shape);
+        let copy = || match model.graph.material_of(shape) {
+            _ if model.is_classic && shape.material.is_none() && !has_colours => materials.default_for(block),
+            own if model.is_classic => graph.materials.insert(own.to_phong()),
+            own => graph.materials.insert(own.clone()),
+        };
+        chosen.or_else(|| Some(*copies.entry((shape.material, has_colours)).or_insert_with(copy)))
+    });
+    graph.nodes[root].transform = transform;
+    if spin != DVec3::ZERO {
+        graph.animations.insert(Animation::Spin { node: root, degrees_per_second: spin });
     }
+    models.shapes = shapes;
+    Some(root)
 }

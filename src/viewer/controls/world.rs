@@ -6,12 +6,12 @@ use crate::settings::{Engine, Pass};
 use crate::viewer::input::Key;
 use crate::viewer::interaction::Mode;
 use crate::viewer::navigation;
-use crate::viewer::selection::{Grab, Item};
+use crate::viewer::selection::Grab;
 use crate::viewer::state::Viewer;
 
 impl Viewer {
     pub(super) fn press_in_world(&mut self, key: Key) {
-        let Ok(plan) = self.plan() else { return };
+        let Ok(resolved) = self.resolved() else { return };
         match key {
             Key::LeftButton => return self.controls.drag_distance = Some(0.0),
             Key::Character('s') => return self.save(),
@@ -22,18 +22,18 @@ impl Viewer {
                 self.show_message(format!("Engine: {engine}"));
             }
             Key::Character('c') => {
-                let was_on = plan.cull == Some(true);
+                let was_on = resolved.cull == Some(true);
                 self.settings.cull = Some(!was_on);
                 self.show_message(if was_on { "Culling off" } else { "Culling on" });
             }
             Key::Character('z') => {
-                self.settings.pass = if plan.pass == Pass::Depth { Pass::Colour } else { Pass::Depth };
+                self.settings.pass = if resolved.pass == Pass::Depth { Pass::Colour } else { Pass::Depth };
                 self.progressive.reset_costs();
             }
             Key::Character('f') => {
                 let (bounds, aspect) = (
                     self.document.scene.world.rough_bounds(),
-                    f64::from(plan.size.0) / f64::from(plan.size.1),
+                    f64::from(resolved.size.0) / f64::from(resolved.size.1),
                 );
                 self.move_camera(|camera| navigation::frame(camera, bounds, aspect));
             }
@@ -42,6 +42,10 @@ impl Viewer {
                 return self.show_message("Click something first, then G moves it");
             }
             Key::Character('g') => {
+                // A model is framed where it stands, so the camera is pinned lest it follow the move.
+                if self.document.scene.world.model_up.is_some() {
+                    self.move_camera(|camera| camera);
+                }
                 self.document.begin_edit();
                 self.controls.grab = Some(Grab {
                     start: self.to_viewport_heights(self.input.pointer.into()),
@@ -72,10 +76,10 @@ impl Viewer {
 
     pub(super) fn move_in_world(&mut self, delta: DVec2) {
         let (drag, threshold) = (self.to_viewport_heights(delta), self.drag_threshold());
-        if let (Some(grab), Ok(plan)) = (&self.controls.grab, self.plan()) {
+        if let (Some(grab), Ok(resolved)) = (&self.controls.grab, self.resolved()) {
             let pointer = self.to_viewport_heights(self.input.pointer.into());
             self.document.scene.world =
-                self.controls.selection.moved(self.document.before_edit(), grab, &plan.camera, pointer);
+                self.controls.selection.moved(self.document.before_edit(), grab, &resolved.camera, pointer);
             self.invalidate();
         } else if self.is_flying() {
             self.move_camera(|camera| navigation::look(camera, drag));
@@ -91,8 +95,7 @@ impl Viewer {
 
     pub(super) fn scroll(&mut self, clicks: f64) {
         if self.mode() == Mode::World {
-            let bounds = self.document.scene.world.rough_bounds();
-            let size = if bounds.is_empty() { 10.0 } else { bounds.size().length() };
+            let size = self.document.scene.world.rough_bounds().diagonal();
             self.move_camera(|camera| navigation::zoom(camera, clicks, size));
         }
     }
@@ -117,15 +120,14 @@ impl Viewer {
 
     pub(super) fn select_under_pointer(&mut self) {
         let (scene, settings) = (&self.document.scene, self.view_settings());
-        let body = self.progressive.renderer.body_at(scene, &settings, self.input.pointer).ok().flatten();
+        let pixel = self.input.pointer.map(|at| at as usize);
+        let id = self.progressive.renderer.id_at(scene, &settings, pixel).unwrap_or(0);
         let chosen = &mut self.controls.selection.0;
         if !self.input.is_down(Key::Shift) {
             chosen.clear();
         }
-        if let Some(item) = body.map(|body| Item::of_body(&scene.world, body))
-            && !chosen.insert(item)
-        {
-            chosen.remove(&item);
+        if id != 0 && !chosen.insert(id) {
+            chosen.remove(&id);
         }
         (self.outline.is_stale, self.is_frame_stale) = (true, true);
     }
@@ -140,8 +142,11 @@ impl Viewer {
     }
 
     fn move_camera(&mut self, change: impl FnOnce(Camera) -> Camera) {
-        if let Some(camera) =
-            self.plan().ok().map(|plan| change(plan.camera)).filter(|camera| camera.check().is_ok())
+        if let Some(camera) = self
+            .resolved()
+            .ok()
+            .map(|resolved| change(resolved.camera))
+            .filter(|camera| camera.check().is_ok())
         {
             self.settings = navigation::with_camera(&self.settings, &camera);
             self.invalidate();

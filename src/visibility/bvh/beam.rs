@@ -4,10 +4,11 @@
 //! Rays that run close together are bounded by one *beam*, which is tested against a node's eight boxes for
 //! the price of a single ray. A lone ray is a beam of no width.
 
-use super::{Bvh, Node, Probe};
-use crate::math::Vec3s;
+use super::tree::{Bvh, Node};
+use super::walk::Probe;
+use crate::geometry::Rays;
 use crate::math::lanes::*;
-use crate::visibility::Rays;
+use crate::math::{Vec3, Vec3s};
 
 /// Eight rays, ready for slab tests. On each axis the distance to a plane is `plane × scale + bias`.
 pub struct Slabs<S: Simd> {
@@ -21,8 +22,20 @@ pub struct Slabs<S: Simd> {
 impl<S: Simd> Slabs<S> {
     #[inline(always)]
     pub fn new(bvh: &Bvh, rays: &Rays<S>) -> Self {
+        let padding = bvh.padding(rays.origin);
+        Self::with_padding(rays, Vec3s::new(padding, padding, padding))
+    }
+
+    /// For boxes that are grown by this much more on each side.
+    #[inline(always)]
+    pub fn padded(bvh: &Bvh, rays: &Rays<S>, more: Vec3) -> Self {
+        Self::with_padding(rays, Vec3s::splat(rays.origin.simd(), more) + bvh.padding(rays.origin))
+    }
+
+    #[inline(always)]
+    fn with_padding(rays: &Rays<S>, padding: Vec3s<S>) -> Self {
         let (scale, direction) = (rays.inv_dir(), rays.direction);
-        let (bias, padding) = (-(rays.origin * scale), scale.abs() * bvh.padding(rays.origin));
+        let (bias, padding) = (-(rays.origin * scale), scale.abs() * padding);
         Self {
             scale,
             near_bias: bias - padding,

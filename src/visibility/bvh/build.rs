@@ -1,10 +1,10 @@
 //! Building the BVH from the top down, by the surface area heuristic. The result does not depend on the number of threads.
 
 use super::split::{self, Extent, Item, PARALLEL_ITEMS};
-use super::{Bvh, Child, Leaf, MAX_DEPTH, Node};
+use super::tree::{Bvh, Child, Leaf, MAX_DEPTH, Node};
 use crate::job::Workers;
 use crate::math::lanes::*;
-use crate::math::{Level, Vec3, dispatch};
+use crate::math::{Level, dispatch};
 
 /// From here down, sets are halved by count, so that 2^28 items end within `MAX_DEPTH`.
 const HALVING_DEPTH: usize = MAX_DEPTH - 10;
@@ -17,15 +17,7 @@ impl Bvh {
         let all = dispatch!(level, simd => Extent::of(simd, items));
         let whole = Set { first: 0, count: items.len(), extent: all };
         dispatch!(level, simd => Builder { simd, leaf_size, workers }.add_node(items, whole, 0, &mut self.nodes));
-        (self.low, self.high) = (all.low(), all.high());
-        self.magnitude = self.low.abs().max(self.high.abs()).max_element();
-
-        let slots = self.nodes.iter().flat_map(|node| (0..LANES).map(move |slot| (node, slot)));
-        let leaves =
-            slots.filter(|(node, slot)| node.is_used(*slot) && node.children[*slot].as_leaf().is_some());
-        let sides = leaves.map(|(node, slot)| f64::from(node.size(slot).max_element()));
-        let (sum, count) = sides.fold((0.0, 0.0), |(sum, count), side| (sum + side, count + 1.0));
-        self.leaf_side = (sum / count) as f32;
+        self.built_cost = self.measure();
     }
 
     pub fn shrink_to_fit(&mut self) {
@@ -44,22 +36,6 @@ impl Bvh {
             }
         }
         leaves
-    }
-}
-
-impl Node {
-    /// Unused slots hold a real leaf, so that even a ray of NaNs indexes nothing wrong.
-    const EMPTY: Self = {
-        let (low, high) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
-        Self { planes: [low, high, low, high, low, high], children: [Child(Child::LEAF); LANES] }
-    };
-
-    pub(super) fn is_used(&self, slot: usize) -> bool {
-        self.planes[0][slot] <= self.planes[1][slot]
-    }
-
-    fn size(&self, slot: usize) -> Vec3 {
-        Vec3::from_array([0, 2, 4].map(|row| self.planes[row + 1][slot] - self.planes[row][slot]))
     }
 }
 
@@ -88,10 +64,7 @@ impl<S: Simd> Builder<'_, S> {
         for (slot, set) in sets[..used].iter().enumerate() {
             let own;
             (own, rest) = rest.split_at_mut(set.count);
-            for axis in 0..3 {
-                nodes[here].planes[2 * axis][slot] = set.extent.low()[axis];
-                nodes[here].planes[2 * axis + 1][slot] = set.extent.high()[axis];
-            }
+            nodes[here].set_box(slot, set.extent.low(), set.extent.high());
             if set.count <= self.leaf_size {
                 nodes[here].children[slot] = Child::leaf(set.first, set.count);
             } else if is_parallel {

@@ -3,8 +3,9 @@
 //! Depth-first traversal must load each node before it knows the next, and mispredicts a branch at nearly every one.
 //! This *sweep* visits more nodes, since no hit shortens its rays, but the visits are independent and branchless.
 
-use super::beam::{Beam, rows_of};
-use super::{Bvh, Child, Leaf, Probe, Slabs};
+use super::beam::{Beam, Slabs, rows_of};
+use super::tree::{Bvh, Child, Leaf};
+use super::walk::Probe;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 

@@ -1,6 +1,6 @@
 //! Depth-first traversal: visiting the leaves that a ray, a beam or a frustum meets.
 
-use super::{Bvh, Leaf, MAX_DEPTH, Node};
+use super::tree::{Bvh, Leaf, MAX_DEPTH, Node};
 use crate::math::lanes::*;
 
 /// Each level leaves at most seven boxes waiting. A power of two makes indexing need no check.

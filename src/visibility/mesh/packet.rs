@@ -4,9 +4,10 @@
 //! Each *member* is the rays of one query. The frustum around all members picks a leaf's triangles, the members' own
 //! frustums pick the members that each of those may matter to, and only then are eight rays tested against it.
 
+use super::closest::ClosestTriangle;
 use super::frustum::{Frustum, least};
+use super::mesh_bvh::MeshBvh;
 use super::triangles::{AxisOrder, Sheared, TriangleBlock};
-use super::{ClosestTriangle, MeshBvh};
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::visibility::bvh::{Bvh, Stack, Walk};
@@ -161,7 +162,7 @@ impl Packet {
                 };
                 let mut nearest = member.nearest(simd);
                 nearest.offer(rays.cross(corners, target.cull), block.indices[column]);
-                if target.passing.is_some() {
+                if target.transmittance.is_some() {
                     nearest.distance = only(!nearest.found(), nearest.distance);
                 }
                 (member.distance, member.triangle) = (*nearest.distance, *nearest.triangle);

@@ -1,13 +1,13 @@
 //! A stream of incoherent rays through a mesh, each against eight boxes or eight triangles at a time.
 
-use super::MeshBvh;
+use super::mesh_bvh::MeshBvh;
 use super::triangles::{ShearedRays, TriangleBlock};
+use crate::geometry::{Intersection, Rays};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::visibility::bvh::{RAYS, Slabs, Stack, Sweep, Walk};
 use crate::visibility::query::Target;
-use crate::visibility::shapes::Intersection;
-use crate::visibility::{NOTHING, Query, Rays};
+use crate::visibility::{NOTHING, Query};
 
 /// The hits of this many leaves are gathered before any is ranked.
 const PENDING: usize = 64;
@@ -195,7 +195,7 @@ impl RayStream {
         }
         for (ray, best) in self.best[..count].iter_mut().enumerate() {
             let (line, mut walk) = (self.sweep.line(simd, ray), Walk::new(&mesh_bvh.bvh, true, stack));
-            while (target.passing.is_none() || best.triangle() == NOTHING)
+            while (target.transmittance.is_none() || best.triangle() == NOTHING)
                 && let Some(leaf) = walk.next_leaf(simd, &line, best.distance())
             {
                 let block = mesh_bvh.triangles.of(leaf.first);

@@ -2,12 +2,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::ClosestTriangle;
+use super::closest::ClosestTriangle;
 use super::triangles::{EdgeTest, Sheared, main_axes, turned};
+use crate::geometry::{Mesh, Rays};
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::scene::Mesh;
-use crate::visibility::Rays;
 use crate::visibility::query::Target;
 
 /// Enough for a box.
@@ -30,7 +29,7 @@ impl TinyMesh {
                 points.len() - 1
             })
         };
-        let count = Some(mesh.triangles.len()).filter(|&count| count <= TRIANGLES)?;
+        let count = Some(mesh.triangles.len()).filter(|count| (1..=TRIANGLES).contains(count))?;
         let mut triangles: Vec<_> =
             (0..count).map(|triangle| (triangle as i32, mesh.corners(triangle).map(&mut weld))).collect();
         let area = |[a, b, c]: [usize; 3]| (points[b] - points[a]).cross(points[c] - points[a]).length();
@@ -58,7 +57,7 @@ impl TinyMesh {
             edge_test.lanes &= active;
             if edge_test.lanes.any_true() {
                 nearest.offer(rays.settle(edge_test, target.cull), index);
-                if target.passing.is_some() {
+                if target.transmittance.is_some() {
                     active &= !nearest.found();
                     if !active.any_true() {
                         break;

@@ -4,13 +4,11 @@
 //! corner get the very same point for it, and the 2D test has exact signs, so no ray slips between them.
 //! The arithmetic is the same for eight rays at one triangle as for one ray at eight.
 
+use crate::geometry::{Intersection, Mesh, Rays};
 use crate::job::Workers;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::scene::Mesh;
-use crate::visibility::Rays;
 use crate::visibility::bvh::{Item, Leaf};
-use crate::visibility::shapes::Intersection;
 
 /// Up to eight triangles, one in each column. Unused columns are NaN, which no ray crosses.
 #[derive(Clone, Copy)]
@@ -31,6 +29,21 @@ impl TriangleBlock {
                 (0..3).for_each(|axis| self.coordinates[axis][corner][column] = position[axis]);
             }
         }
+    }
+
+    /// Eight triangles from their corners. Columns of NaN stay unused.
+    #[inline(always)]
+    pub fn of_corners<S: Simd>([a, b, c]: [Vec3s<S>; 3], indices: Ints<S>) -> Self {
+        Self { coordinates: [[*a.x, *b.x, *c.x], [*a.y, *b.y, *c.y], [*a.z, *b.z, *c.z]], indices: *indices }
+    }
+
+    /// The low and the high corner of the box around its triangles.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        // `min` and `max` pass over the NaN of unused columns.
+        let extreme = |pick: fn(f32, f32) -> f32| {
+            Vec3::from(self.coordinates.map(|axis| axis.as_flattened().iter().copied().fold(f32::NAN, pick)))
+        };
+        (extreme(f32::min), extreme(f32::max))
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
@@ -61,6 +74,16 @@ impl Triangles {
             }
         });
         Self(blocks)
+    }
+
+    /// Gives each block the same triangles of another mesh.
+    pub fn refill(&mut self, mesh: &Mesh, workers: &Workers) {
+        workers.each_run(&mut self.0, 4096, |_, blocks| {
+            for block in blocks {
+                let used = block.coordinates[0][0].iter().take_while(|x| !x.is_nan()).count();
+                block.fill(mesh, block.indices.into_iter().take(used).map(|index| index as usize));
+            }
+        });
     }
 
     pub fn bytes(&self) -> usize {

@@ -12,8 +12,8 @@ struct MeshPoint {
 }
 
 fn mesh_point(in_layout: Ray, hit: Hit) -> MeshPoint {
-    let ray = ray_in_mesh(hit.body, in_layout);
-    let to_own = bodies[hit.body].to_own;
+    let ray = ray_in_mesh(hit.instance, in_layout);
+    let to_object = instances[hit.instance].to_object;
     let corners = triangles[hit.triangle];
     let a = vertices[corners[0].vertex];
     let b = vertices[corners[1].vertex];
@@ -26,22 +26,22 @@ fn mesh_point(in_layout: Ray, hit: Hit) -> MeshPoint {
 
     var point: MeshPoint;
     point.weights = vec3(1.0 - shares.x - shares.y, shares);
-    point.front = unit_or(spanned * to_own, vec3(0.0, 0.0, 1.0));
+    point.front = unit_or(spanned * to_object, vec3(0.0, 0.0, 1.0));
     point.normal = point.front;
-    if bodies[hit.body].is_smooth != 0u {
+    if instances[hit.instance].is_smooth != 0u {
         let normals = mat3x3(a.normal, b.normal, c.normal);
-        point.normal = unit_or(normals * point.weights * to_own, point.front);
+        point.normal = unit_or(normals * point.weights * to_object, point.front);
         let offset = sides * shares;
         let rises = vec3(dot(-offset, a.normal), dot(sides[0] - offset, b.normal), dot(sides[1] - offset, c.normal));
         let is_curved = any(a.normal != b.normal) || any(a.normal != c.normal);
-        point.bulge = bodies[hit.body].to_layout * (normals * (max(rises, vec3(0.0)) * point.weights)) * f32(is_curved);
+        point.bulge = instances[hit.instance].to_render * (normals * (max(rises, vec3(0.0)) * point.weights)) * f32(is_curved);
     }
     point.colour = a.colour + mat2x3(b.colour - a.colour, c.colour - a.colour) * shares;
     point.colour = select(point.colour * 12.92, pow(point.colour, vec3(1.0 / 2.4)) * 1.055 - 0.055, point.colour > vec3(0.0031308));
 
     let scaled = spanned / largest(abs(spanned));
     let across = scaled / dot(scaled, spanned);
-    point.gradients = mat2x3(cross(sides[1], across) * to_own, cross(across, sides[0]) * to_own);
+    point.gradients = mat2x3(cross(sides[1], across) * to_object, cross(across, sides[0]) * to_object);
     let of_u = vec2(b.u, c.u) - a.u;
     let of_v = vec2(b.v, c.v) - a.v;
     point.chart = Chart(vec4(point.gradients * of_u, a.u + dot(of_u, shares)), vec4(point.gradients * of_v, a.v + dot(of_v, shares)));

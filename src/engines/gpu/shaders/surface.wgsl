@@ -16,33 +16,33 @@ struct Surface {
 fn surface_at(ray: Ray, hit: Hit) -> Surface {
     var surface: Surface;
     surface.position = ray.origin + ray.direction * hit.way;
-    var material = bodies[hit.body].material;
-    let is_mesh = bodies[hit.body].form == MESH;
+    var material = instances[hit.instance].material;
+    let is_mesh = instances[hit.instance].form == MESH;
     var point: MeshPoint;
     if is_mesh {
         point = mesh_point(ray, hit);
         material.diffuse *= point.colour;
     } else {
-        point.front = outward_normal(hit.body, surface.position);
+        point.front = outward_normal(hit.instance, surface.position);
         point.normal = point.front;
         if material.maps.x < material.maps.y {
-            point.chart = chart_of_solid(hit.body, surface.position, point.front);
+            point.chart = chart_of_solid(hit.instance, surface.position, point.front);
         }
     }
     surface.face = point.front * sign_of(-dot(point.front, ray.direction));
     let side = sign_of(dot(point.normal, surface.face));
-    let width = shot.pixel.y * select(length(ray.origin) + hit.way, 1.0, shot.is_ortho != 0u);
+    let width = frame.pixel.y * select(length(ray.origin) + hit.way, 1.0, frame.is_ortho != 0u);
     let slant = surface.face / dot(surface.face, ray.direction);
     var normal = point.normal;
-    apply_maps(&material, &normal, point.chart, Spot(slant, ray.direction, width * shot.sample_width));
-    if is_mesh && shot.has_wireframe != 0u {
+    apply_maps(&material, &normal, point.chart, Spot(slant, ray.direction, width * frame.sample_width));
+    if is_mesh && frame.has_wireframe != 0u {
         ink(&material, saturate(1.0 - edge_distance(point, Spot(slant, ray.direction, width))));
     }
     surface.normal = normal * side;
-    surface.lit_normal = select(surface.normal, normal, is_mesh && material.passes > 0.0);
+    surface.lit_normal = select(surface.normal, normal, is_mesh && material.refraction > 0.0);
     surface.bulge = point.bulge * max(side, 0.0);
     surface.material = material;
-    surface.clearance = (bodies[hit.body].magnitude + largest(abs(ray.origin)) + largest(abs(surface.position))) * CLEARANCE;
+    surface.clearance = (instances[hit.instance].magnitude + largest(abs(ray.origin)) + largest(abs(surface.position))) * CLEARANCE;
     surface.position -= ray.direction * surface.clearance;
     return surface;
 }
@@ -52,8 +52,8 @@ fn ink(material: ptr<function, Material>, share: f32) {
     (*material).emit = mix((*material).emit, vec3(line), share);
     (*material).diffuse *= 1.0 - share;
     (*material).specular *= 1.0 - share;
-    (*material).mirrors *= 1.0 - share;
-    (*material).passes *= 1.0 - share;
+    (*material).reflection *= 1.0 - share;
+    (*material).refraction *= 1.0 - share;
 }
 
 fn leaving(surface: Surface, direction: vec3f) -> Ray {

@@ -6,7 +6,7 @@ const SHADOW = 2u;
 
 struct Hit {
     way: f32,
-    body: u32,
+    instance: u32,
     triangle: u32,
     // The share of a shadow ray that gets through.
     light: f32,
@@ -16,21 +16,21 @@ fn trace(ray: Ray, reach: f32, purpose: u32) -> Hit {
     rays++;
     var hit = Hit(reach, NOTHING, 0u, 1.0);
     let slabs = slabs_of(ray);
-    var height = u32(shot.root != NOTHING);
-    stack[0] = vec2(shot.root, 0xFFu);
+    var height = u32(frame.root != NOTHING);
+    stack[0] = vec2(frame.root, 0xFFu);
     for (var turn = 0u; hit.light > 0.0; turn++) {
         steps++;
         var index = turn;
-        if turn >= shot.listed {
+        if turn >= frame.listed {
             let leaf = next_leaf(&height, 0u, slabs, hit.way);
             if leaf == 0u {
                 break;
             }
-            index = shot.listed + first_of(leaf);
+            index = frame.listed + first_of(leaf);
         }
-        let culls = purpose == FROM_CAMERA && bodies[index].is_culled != 0u;
+        let culls = purpose == FROM_CAMERA && instances[index].is_culled != 0u;
         var found = Hit(0.0, index, 0u, 1.0);
-        if bodies[index].form == MESH {
+        if instances[index].form == MESH {
             found = cross_mesh(index, ray, hit.way, culls, purpose == SHADOW, height);
         } else {
             found.way = cross_solid(index, ray, culls);
@@ -39,8 +39,8 @@ fn trace(ray: Ray, reach: f32, purpose: u32) -> Hit {
             continue;
         }
         if purpose == SHADOW {
-            hit.light *= bodies[index].material.passes;
-        } else if found.way < hit.way || hit.body == NOTHING || bodies[index].number > bodies[hit.body].number {
+            hit.light *= instances[index].material.refraction;
+        } else if found.way < hit.way || hit.instance == NOTHING || instances[index].number > instances[hit.instance].number {
             hit = found;
         }
     }
@@ -48,7 +48,7 @@ fn trace(ray: Ray, reach: f32, purpose: u32) -> Hit {
 }
 
 fn ray_in_mesh(index: u32, ray: Ray) -> Ray {
-    return Ray(bodies[index].to_own * (ray.origin - bodies[index].centre), bodies[index].to_own * ray.direction);
+    return Ray(instances[index].to_object * (ray.origin - instances[index].centre), instances[index].to_object * ray.direction);
 }
 
 // The watertight test of visibility/triangles.rs.
@@ -60,7 +60,7 @@ fn cross_mesh(index: u32, in_layout: Ray, reach: f32, culls: bool, takes_any: bo
     let shear = vec3(along.xy, 1.0) / along.z;
     var hit = Hit(reach, index, NOTHING, 1.0);
     var height = bottom + 1u;
-    stack[bottom] = vec2(bodies[index].root, 0xFFu);
+    stack[bottom] = vec2(instances[index].root, 0xFFu);
     while !(takes_any && hit.triangle != NOTHING) {
         let leaf = next_leaf(&height, bottom, slabs, hit.way);
         if leaf == 0u {

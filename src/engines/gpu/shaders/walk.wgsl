@@ -3,7 +3,7 @@
 const LEAF = 0x80000000u;
 
 // Each entry is a node and a bit for each child that is still to visit. Testing those again on the way back keeps
-// the stack as short as the trees are deep: that over the bodies, and above it one in a mesh.
+// the stack as short as the trees are deep: that over the instances, and above it one in a mesh.
 var<private> stack: array<vec2u, 66>;
 
 // The origin is moved both ways by more than a triangle's test can err, which makes every box larger.

@@ -31,12 +31,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     place = id.y * band.size.x + id.x;
     var sum = vec4(0.0);
     var started = 0u;
-    if shot.is_first_batch == 0u {
+    if frame.is_first_batch == 0u {
         sum = pixels[place].sum;
         started = pixels[place].started;
         waiting = pixels[place].waiting;
     }
-    while (waiting > 0u || started < band.samples) && steps < shot.effort {
+    while (waiting > 0u || started < band.samples) && steps < frame.effort {
         var branch: Branch;
         if waiting > 0u {
             waiting--;
@@ -62,17 +62,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn from_camera(sample: Sample) -> Branch {
-    let within = select(in_square(sample, shot.pixel_stream), vec2(0.5), band.samples == 1u);
-    let plane = mat2x3(shot.right, shot.up);
-    let across = plane * ((vec2f(sample.pixel) + within - shot.centre) * shot.pixel * vec2(1.0, -1.0));
-    if shot.is_ortho != 0u {
-        return Branch(across, 1.0, shot.forward, 0u);
+    let within = select(in_square(sample, frame.pixel_stream), vec2(0.5), band.samples == 1u);
+    let plane = mat2x3(frame.right, frame.up);
+    let across = plane * ((vec2f(sample.pixel) + within - frame.centre) * frame.pixel * vec2(1.0, -1.0));
+    if frame.is_ortho != 0u {
+        return Branch(across, 1.0, frame.forward, 0u);
     }
-    if shot.aperture == 0.0 || band.samples == 1u {
-        return Branch(vec3(0.0), 1.0, normalize(across + shot.forward), 0u);
+    if frame.aperture == 0.0 || band.samples == 1u {
+        return Branch(vec3(0.0), 1.0, normalize(across + frame.forward), 0u);
     }
-    let origin = plane * (in_disk(sample, shot.lens_stream) * shot.aperture);
-    return Branch(origin, 1.0, normalize((across + shot.forward) * shot.focus - origin), 0u);
+    let origin = plane * (in_disk(sample, frame.lens_stream) * frame.aperture);
+    return Branch(origin, 1.0, normalize((across + frame.forward) * frame.focus - origin), 0u);
 }
 
 // What a ray adds to its pixel's colour and count of hits.
@@ -81,12 +81,12 @@ fn follow(branch: Branch, sample: Sample) -> vec4f {
     let ray = Ray(branch.origin, branch.direction);
     let is_first = branch.state == 0u;
     let hit = trace(ray, FAR, select(BOUNCED, FROM_CAMERA, is_first));
-    if hit.body == NOTHING {
+    if hit.instance == NOTHING {
         return vec4(band.background * select(branch.weight, 0.0, is_first), 0.0);
     }
     let surface = surface_at(ray, hit);
-    switch shot.records {
-        case DEPTH: { return vec4(vec3(hit.way * dot(ray.direction, shot.forward)), 1.0); }
+    switch frame.records {
+        case DEPTH: { return vec4(vec3(hit.way * dot(ray.direction, frame.forward)), 1.0); }
         case NORMAL: { return vec4(surface.normal, 1.0); }
         case MASK: { return vec4(1.0); }
         case ALBEDO: { return vec4(surface.material.diffuse, 1.0); }
@@ -102,9 +102,9 @@ fn follow(branch: Branch, sample: Sample) -> vec4f {
 
 // Keeps the branches worth following, and returns the weight that is left for the local light.
 fn divide(branch: Branch, surface: Surface) -> f32 {
-    let has_budget = branch.state / 2u < shot.max_depth;
-    let mirrored = branch.weight * surface.material.mirrors;
-    let passed = (branch.weight - mirrored) * surface.material.passes;
+    let has_budget = branch.state / 2u < frame.max_depth;
+    let mirrored = branch.weight * surface.material.reflection;
+    let passed = (branch.weight - mirrored) * surface.material.refraction;
     let reflects = has_budget && mirrored >= FAINTEST;
     let refracts = has_budget && passed >= FAINTEST;
     let normal = select(surface.face, surface.normal, dot(reflect(branch.direction, surface.normal), surface.face) > 0.0);

@@ -1,6 +1,6 @@
 // A 3D scene as the ray tracer's shaders see it, measured from the eye.
 
-struct Shot {
+struct Frame {
     right: vec3f,
     aperture: f32,
     up: vec3f,
@@ -14,12 +14,12 @@ struct Shot {
     pixel_stream: u32,
     lens_stream: u32,
     max_depth: u32,
-    lamps: u32,
+    lights: u32,
     // Rays for each light that has a size, or 0 without shadows.
     shadow_rays: u32,
     has_wireframe: u32,
     sample_width: f32,
-    // The bodies before this one are all tested, and the others through the tree.
+    // The instances before this one are all tested, and the others through the tree.
     listed: u32,
     root: u32,
     // A pixel starts no more rays in this batch once it has taken this many steps.
@@ -36,7 +36,7 @@ const CONE = 5u;
 const BOX = 6u;
 const MESH = 7u;
 
-struct Body {
+struct Instance {
     centre: vec3f,
     form: u32,
     // Or a normal, or half a box's sides.
@@ -48,25 +48,25 @@ struct Body {
     root: u32,
     number: u32,
     is_culled: u32,
-    to_own: mat3x3f,
-    to_layout: mat3x3f,
+    to_object: mat3x3f,
+    to_render: mat3x3f,
     material: Material,
-    wrapping: Wrapping,
+    uv_projection: UvProjection,
     magnitude: f32,
     is_smooth: u32,
 }
 
 struct Material {
     diffuse: vec3f,
-    mirrors: f32,
+    reflection: f32,
     specular: vec3f,
-    passes: f32,
+    refraction: f32,
     emit: vec3f,
     ior: f32,
     maps: vec2u,
 }
 
-struct Wrapping {
+struct UvProjection {
     axes: mat3x3f,
     centre: vec3f,
     // Of a flat picture, or along a tube.
@@ -75,7 +75,7 @@ struct Wrapping {
     at_centre: f32,
 }
 
-struct Map {
+struct TextureBinding {
     transform: mat3x2f,
     wrap: vec2u,
     role: u32,
@@ -85,7 +85,7 @@ struct Map {
     is_crisp: u32,
 }
 
-struct Lamp {
+struct PunctualLight {
     colour: vec3f,
     radius: f32,
     place: vec3f,
@@ -119,10 +119,10 @@ struct Vertex {
     v: f32,
 }
 
-@group(1) @binding(0) var<uniform> shot: Shot;
-@group(1) @binding(1) var<storage> bodies: array<Body>;
-@group(1) @binding(2) var<storage> maps: array<Map>;
-@group(1) @binding(3) var<storage> lamps: array<Lamp>;
+@group(1) @binding(0) var<uniform> frame: Frame;
+@group(1) @binding(1) var<storage> instances: array<Instance>;
+@group(1) @binding(2) var<storage> maps: array<TextureBinding>;
+@group(1) @binding(3) var<storage> lights: array<PunctualLight>;
 @group(1) @binding(4) var<storage> nodes: array<Node>;
 @group(1) @binding(5) var<storage> triangles: array<array<Corner, 3>>;
 @group(1) @binding(6) var<storage> vertices: array<Vertex>;

@@ -1,12 +1,13 @@
 //! Rasterizing a mesh into a light buffer.
 
+use super::buffer::{LEAF_BITS, LightBuffer};
 use super::projection::{DEPTHS, LEEWAY, Projection};
 use super::separating_planes::SeparatingPlanes;
-use super::{LEAF_BITS, LightBuffer};
+use super::workspace::{Triangle, Workspace};
 use crate::math::lanes::LANES;
-use crate::math::{IVec2, Vec3};
-use crate::visibility::mesh::MeshBvh;
-use crate::visibility::{DeltaLight, Instance, PlacedGeometry, PlacedMesh};
+use crate::math::{DVec3, IVec2, Vec3};
+use crate::visibility::mesh::mesh_bvh::MeshBvh;
+use crate::visibility::{Instance, PlacedLight, PlacedMesh};
 
 /// Vertices are snapped to a fixed-point grid with this many steps in a cell.
 const STEPS: i32 = 64;
@@ -17,34 +18,12 @@ const MOST_LAYERS: usize = 64;
 /// Marks an unused entry of a cell's list, whose depth is behind every ray.
 const UNUSED: i32 = i32::MAX;
 
-/// Memory for drawing.
-#[derive(Default)]
-pub struct Workspace {
-    triangles: Vec<Triangle>,
-    /// Keyed by an edge's ends in object space: the triangles on its left less those on its right, and its ends in the
-    /// grid. The count is other than zero on silhouettes and borders.
-    edges: hashbrown::HashMap<[[u32; 3]; 2], (i32, [IVec2; 2]), foldhash::fast::FixedState>,
-}
-
-/// A triangle as the light sees it, with the range of its depths.
-struct Triangle {
-    points: [IVec2; 3],
-    near: i32,
-    far: i32,
-    leaf: i32,
-}
-
 impl LightBuffer {
     /// Makes it a grid of `side` cells each way, and says whether that could be done.
-    pub fn fill(&mut self, light: DeltaLight, instance: &Instance, mesh_bvh: &MeshBvh, side: usize) -> bool {
-        let PlacedGeometry::Mesh(placed) = &instance.geometry else { return false };
+    pub fn fill(&mut self, light: PlacedLight, instance: &Instance, mesh_bvh: &MeshBvh, side: usize) -> bool {
+        let Some(placed) = instance.mesh() else { return false };
         let Some(projection) = Projection::new(light, placed, instance.magnitude, side) else { return false };
         self.projection = projection;
-        self.separating_planes = if mesh_bvh.tiny.is_some() {
-            SeparatingPlanes::new(light, placed, instance.magnitude)
-        } else {
-            SeparatingPlanes::default()
-        };
         let Self { spans, lists, workspace, .. } = self;
         workspace.take_in(&projection, placed, mesh_bvh);
         spans.clear();
@@ -70,6 +49,16 @@ impl LightBuffer {
         }
         true
     }
+
+    /// Makes it serve rays in a render space that is shifted by `shift` from the one it was filled in. The light and the
+    /// instance are in the new space.
+    pub fn rebase(&mut self, shift: DVec3, light: PlacedLight, instance: &Instance, mesh_bvh: &MeshBvh) {
+        self.projection.rebase(shift, instance.magnitude);
+        // These lie within a few rounding errors of the faces, so they cannot be shifted.
+        let tiny = instance.mesh().filter(|_| mesh_bvh.tiny.is_some());
+        self.separating_planes =
+            tiny.map(|placed| SeparatingPlanes::new(light, placed, instance.magnitude)).unwrap_or_default();
+    }
 }
 
 impl Workspace {
@@ -79,7 +68,7 @@ impl Workspace {
         self.edges.clear();
         for (leaf, block) in (0..).zip(mesh_bvh.triangles.blocks()) {
             for corners in block.triangles() {
-                let seen = corners.map(|corner| projection.see(placed.place(corner)));
+                let seen = corners.map(|corner| projection.see(placed.transform.point_to_render(corner)));
                 let (points, depths) = (
                     seen.map(|at| (at.truncate() * STEPS as f32).as_ivec2()),
                     Vec3::from(seen.map(|at| at.z)),

@@ -1,8 +1,8 @@
 //! The projection of a light buffer: from render space to the cells of a square grid, and to quantized depths.
 
 use crate::math::lanes::*;
-use crate::math::{Mat3, Vec3, Vec3s};
-use crate::visibility::{DeltaLight, PlacedMesh};
+use crate::math::{DVec3, Mat3, Vec3, Vec3s};
+use crate::visibility::{PlacedLight, PlacedMesh};
 
 /// Depths are whole numbers below this.
 pub const DEPTHS: i32 = (1 << 15) - 1;
@@ -27,12 +27,14 @@ pub struct Projection {
     pub depth_leeway: f32,
     /// Rays whose origins have larger coordinates may stray past the leeway, so they are left to the BVH.
     farthest: f32,
+    /// The eye and `farthest` in the space that the buffer was filled in.
+    as_filled: (Vec3, f32),
 }
 
 impl Projection {
     /// `None` if the light is too near the mesh or the numbers are too coarse. `magnitude` is the instance's.
-    pub fn new(light: DeltaLight, placed: &PlacedMesh, magnitude: f32, side: usize) -> Option<Self> {
-        let centre = placed.place(placed.mesh.bounds.centre().as_vec3());
+    pub fn new(light: PlacedLight, placed: &PlacedMesh, magnitude: f32, side: usize) -> Option<Self> {
+        let centre = placed.transform.point_to_render(placed.mesh.bounds.centre().as_vec3());
         let (eye, sight) =
             if light.is_sun { (centre, -light.position) } else { (light.position, centre - light.position) };
         let forward = sight.try_normalize()?;
@@ -41,14 +43,18 @@ impl Projection {
         let projection =
             Self { eye, matrix, is_parallel: light.is_sun, scale: Vec3::ONE, side, ..Self::default() };
 
-        let points =
-            placed.mesh.vertices.iter().map(|vertex| projection.see(placed.place(vertex.position.into())));
+        let points = placed
+            .mesh
+            .vertices
+            .iter()
+            .map(|vertex| projection.see(placed.transform.point_to_render(vertex.position.into())));
         let (low, high) = points.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
         let is_ahead = low.z > 0.1 * high.z && (-low).max(high).truncate().max_element() < WIDEST;
         let cell = (high - low).truncate().max_element() / (side - 3) as f32;
         let leeway = LEEWAY * cell * if light.is_sun { 1.0 } else { low.z };
         // Rays are tested in the mesh's space, and a squashed mesh magnifies their errors.
-        let squash = (placed.to_render.abs() * placed.to_object.abs() * Vec3::ONE).max_element();
+        let squash =
+            (placed.transform.to_render.abs() * placed.transform.to_object.abs() * Vec3::ONE).max_element();
         let farthest = leeway / (ROUNDING * squash) - magnitude - eye.abs().max_element();
         let scale = Vec3::new(cell.recip(), cell.recip(), DEPTHS as f32 / (high.z - low.z + 4.0 * leeway));
         let offset = (Vec3::new(1.5 * cell, 1.5 * cell, 2.0 * leeway) - low) * scale;
@@ -57,8 +63,15 @@ impl Projection {
             offset,
             depth_leeway: leeway * scale.z,
             farthest,
+            as_filled: (eye, farthest),
             ..projection
         })
+    }
+
+    /// Follows a shift of render space. The rounding errors of the new space add to those of the one it was filled in.
+    pub fn rebase(&mut self, shift: DVec3, magnitude: f32) {
+        self.eye = (self.as_filled.0.as_dvec3() + shift).as_vec3();
+        self.farthest = self.as_filled.1 - magnitude - self.eye.abs().max_element();
     }
 
     /// A point's column, row and depth.

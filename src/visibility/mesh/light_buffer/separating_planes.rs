@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 
 use crate::math::lanes::*;
 use crate::math::{DVec3, Vec3, Vec3s};
-use crate::visibility::{DeltaLight, PlacedMesh};
+use crate::visibility::{PlacedLight, PlacedMesh};
 
 /// A quarter of the least ray offset, as a fraction of the coordinates' magnitude.
 const MARGIN: f64 = 1.0 / (1 << 22) as f64;
@@ -16,21 +16,23 @@ pub struct SeparatingPlanes(ArrayVec<(Vec3, f32), 3>);
 
 impl SeparatingPlanes {
     /// From the mesh's first faces that are such planes. `magnitude` is the instance's.
-    pub fn new(light: DeltaLight, placed: &PlacedMesh, magnitude: f32) -> Self {
+    pub fn new(light: PlacedLight, placed: &PlacedMesh, magnitude: f32) -> Self {
         let (mesh, margin, mut separating_planes) =
             (&placed.mesh, f64::from(magnitude) * MARGIN, Self::default());
-        let place = |point: DVec3| placed.to_render.as_dmat3() * point + placed.position.as_dvec3();
+        let place = |point: DVec3| {
+            placed.transform.to_render.as_dmat3() * point + placed.transform.position.as_dvec3()
+        };
         for triangle in 0..mesh.triangles.len() {
             let [a, b, c] = mesh.corners(triangle).map(|corner| place(corner.as_dvec3()));
-            let to_lamp = light.position.as_dvec3() - if light.is_sun { DVec3::ZERO } else { a };
+            let to_light = light.position.as_dvec3() - if light.is_sun { DVec3::ZERO } else { a };
             let across = (b - a).cross(c - a);
-            let Some(normal) = (across * across.dot(to_lamp)).try_normalize().map(|normal| normal.as_vec3())
+            let Some(normal) = (across * across.dot(to_light)).try_normalize().map(|normal| normal.as_vec3())
             else {
                 continue;
             };
             let height = |point: DVec3| normal.as_dvec3().dot(point);
             let top = mesh.positions().map(|point| height(place(point))).fold(f64::MIN, f64::max);
-            let is_between = top - height(a) < margin && height(to_lamp) > 1e-3 * to_lamp.length();
+            let is_between = top - height(a) < margin && height(to_light) > 1e-3 * to_light.length();
             if is_between
                 && !separating_planes.0.is_full()
                 && separating_planes.0.iter().all(|wall| wall.0.dot(normal) < 0.999)

@@ -1,0 +1,167 @@
+//! The picture is drawn in rounds, each of which gives every tile more samples, so it can stop at any time with all of
+//! it drawn.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::denoise::denoise;
+use super::sums::{PixelSum, TileSums};
+use crate::film::Resolver;
+use crate::integrator::path::{PathBatch, PathContext, PathIntegrator, TILE};
+use crate::integrator::{FrameContext, Stats};
+use crate::job::{Job, PerWorker};
+use crate::math::lanes::*;
+use crate::math::{Vec3s, dispatch};
+use crate::picture::tone::Tone;
+use crate::picture::{Canvas, Tile};
+use crate::shading::lights::LightSampler;
+
+/// A batch has up to 2 to this power of samples for each pixel.
+const BATCH_BITS: u32 = 3;
+/// Fewer samples say too little of a tile's noise.
+const LEAST_TO_JUDGE: u32 = 16;
+
+#[derive(Clone, Copy, Default)]
+pub struct PathOptions {
+    pub bounces: Option<u32>,
+    /// The stopping criteria, which may end the picture before it has all its samples.
+    pub time: Option<Duration>,
+    pub noise: Option<f32>,
+    pub denoise: bool,
+}
+
+#[derive(Default)]
+pub struct PathTracer {
+    integrators: PerWorker<PathIntegrator>,
+    /// Those of the last picture, if it was drawn in slices and may be resumed.
+    sums: Vec<Mutex<TileSums>>,
+}
+
+/// What the tiles of a frame share.
+struct Rounds<'a> {
+    context: PathContext<'a>,
+    options: PathOptions,
+    deadline: Option<Instant>,
+    integrators: &'a PerWorker<PathIntegrator>,
+    job: Job<'a>,
+    stats: &'a Stats,
+}
+
+impl PathTracer {
+    /// Drops the samples so far. Unless this is called, a picture that is drawn in slices adds to the last one's.
+    pub fn restart(&mut self) {
+        self.sums = Vec::new();
+    }
+
+    /// Returns the mean number of samples that a pixel has.
+    pub fn draw(
+        &mut self,
+        (frame, lights): (&FrameContext<'_>, &LightSampler),
+        options: PathOptions,
+        job: Job<'_>,
+        canvas: Canvas<'_>,
+        stats: &Stats,
+    ) -> u32 {
+        let deadline = options.time.and_then(|time| Instant::now().checked_add(time));
+        self.integrators.provide_for(job.workers);
+        let max_bounces = options.bounces.and_then(|bounces| bounces.try_into().ok()).unwrap_or(i32::MAX);
+        let context = PathContext { frame, lights, max_bounces, has_guides: options.denoise };
+        let rounds = Rounds { context, options, deadline, integrators: &self.integrators, job, stats };
+
+        let size = [canvas.columns().len(), canvas.rows().len()];
+        let (left, top) = (canvas.columns().start, canvas.rows().start);
+        let [across, down] = size.map(|side| side.div_ceil(TILE));
+        job.progress.start((across * down) as u64 * u64::from(frame.resolver.samples));
+        // A slice has time for only some tiles, so it finishes each by itself.
+        let is_whole = job.slice.is_none() || options.denoise || deadline.is_some();
+        let mut tiles = std::mem::take(&mut self.sums);
+        if is_whole || tiles.is_empty() {
+            let corner =
+                |tile: usize| [left + tile % across * TILE, top + tile / across * TILE].map(|at| at as i32);
+            let mut sums: Vec<_> = (0..across * down).map(corner).map(TileSums::at).collect();
+            if is_whole {
+                rounds.draw(&mut sums);
+            }
+            if options.denoise && !job.progress.is_cancelled() {
+                denoise(&mut sums, size, job.workers);
+            }
+            tiles = sums.into_iter().map(Mutex::new).collect();
+        }
+        let job = Job { slice: job.slice.filter(|_| !is_whole), ..job };
+        job.each_tile(canvas, (TILE, TILE), &|tile| {
+            let sums = &tiles[(tile.rows.start - top) / TILE * across + (tile.columns.start - left) / TILE];
+            let sums = &mut *sums.lock().unwrap_or_else(PoisonError::into_inner);
+            if !is_whole {
+                rounds.sample(sums, frame.resolver.samples);
+            }
+            dispatch!(job.level, simd => resolve(simd, &frame.resolver, sums, tile));
+        });
+        let samples =
+            tiles.iter_mut().map(|sums| sums.get_mut().unwrap_or_else(PoisonError::into_inner).samples);
+        let mean = samples.map(u64::from).sum::<u64>().div_ceil((across * down) as u64) as u32;
+        // Where a noise level ends a tile depends on how its samples were batched, so such a picture is not resumed.
+        if !is_whole && options.noise.is_none() {
+            self.sums = tiles;
+        }
+        mean
+    }
+}
+
+impl Rounds<'_> {
+    fn draw(&self, tiles: &mut [TileSums]) {
+        let (most, mut samples) = (self.context.frame.resolver.samples, 0);
+        while samples < most && tiles.iter().any(|sums| self.wants_more(sums)) {
+            samples = (samples + (samples / 4).next_multiple_of(1 << BATCH_BITS).clamp(1 << BATCH_BITS, 64))
+                .min(most);
+            self.job.workers.each_run(tiles, 1, |_, run| self.sample(&mut run[0], samples));
+        }
+    }
+
+    fn is_late(&self) -> bool {
+        self.job.progress.is_stopped() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn wants_more(&self, sums: &TileSums) -> bool {
+        let tone = self.context.frame.resolver.tone;
+        let is_clean = |level: f32| {
+            sums.samples >= LEAST_TO_JUDGE
+                && sums.noise((tone != Tone::Stored).then(|| tone.exposure())) <= level
+        };
+        !self.job.is_cancelled()
+            && (sums.samples == 0 || !(self.is_late() || self.options.noise.is_some_and(is_clean)))
+    }
+
+    /// Brings a tile up to this many samples, unless it is to stop before.
+    fn sample(&self, sums: &mut TileSums, samples: u32) {
+        let integrator = &mut *self.integrators.mine(self.job.workers);
+        let end = self.context.frame.view.size.map(|side| side as i32);
+        sums.pixels.resize(TILE * TILE, PixelSum::default());
+        while sums.samples < samples && self.wants_more(sums) {
+            // A tile that comes too late gets the least that will show it.
+            let sample_bits =
+                if self.is_late() { 0 } else { (samples - sums.samples).ilog2().min(BATCH_BITS) };
+            let batch = PathBatch { corner: sums.corner, end, first_sample: sums.samples, sample_bits };
+            dispatch!(self.job.level, simd => integrator.trace_batch(simd, &self.context, &batch));
+            for (pixel, samples) in sums.pixels.iter_mut().zip(integrator.samples.chunks(1 << sample_bits)) {
+                samples.iter().for_each(|sample| pixel.add(sample));
+            }
+            sums.samples += 1 << sample_bits;
+            self.job.progress.advance(1 << sample_bits);
+        }
+        self.stats
+            .add(std::mem::take(&mut integrator.rays), sums.pixels.iter().any(|pixel| pixel.coverage > 0.0));
+    }
+}
+
+#[simd]
+fn resolve<S: Simd>(simd: S, resolver: &Resolver<'_>, sums: &TileSums, tile: &mut Tile<'_>) {
+    let resolver = Resolver { samples: sums.samples.max(1), ..*resolver };
+    for (row, y) in sums.pixels.chunks(TILE).zip(tile.rows.clone()) {
+        for (pixels, x) in row.as_chunks::<LANES>().0.iter().zip(tile.columns.clone().step_by(LANES)) {
+            let radiance = [0, 1, 2]
+                .map(|channel| pixels.map(|pixel| pixel.emitted[channel] + pixel.scattered[channel]));
+            let coverage = pixels.map(|pixel| pixel.coverage).simd_into(simd);
+            resolver.resolve(tile, (x, y), Vec3s::load(simd, &radiance), coverage);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! A rectangle of a tile's pixels.
+
+use std::ops::Range;
+
+use crate::math::lanes::LANES;
+
+/// It is measured from the tile's top left.
+#[derive(Clone, Copy)]
+pub struct PixelRect {
+    pub low: [u16; 2],
+    pub end: [u16; 2],
+}
+
+impl PixelRect {
+    pub const EMPTY: Self = Self { low: [u16::MAX; 2], end: [0; 2] };
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            low: [self.low[0].min(other.low[0]), self.low[1].min(other.low[1])],
+            end: [self.end[0].max(other.end[0]), self.end[1].max(other.end[1])],
+        }
+    }
+
+    /// The columns, widened on the left to a multiple of eight.
+    pub fn columns(self) -> Range<usize> {
+        usize::from(self.low[0]) / LANES * LANES..self.end[0].into()
+    }
+
+    /// The columns and rows of the 8×8 blocks that it touches.
+    pub fn blocks(self) -> [Range<usize>; 2] {
+        [self.columns(), self.rows()].map(|pixels| pixels.start / LANES..pixels.end.div_ceil(LANES))
+    }
+
+    pub fn rows(self) -> Range<usize> {
+        self.low[1].into()..self.end[1].into()
+    }
+}

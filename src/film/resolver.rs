@@ -1,0 +1,155 @@
+//! From sums of samples to finished pixels.
+
+use std::ops::Range;
+
+use crate::math::lanes::*;
+use crate::math::{Vec3, Vec3s};
+use crate::picture::tone::{Tone, decoded};
+use crate::picture::{Tile, pack, unpack};
+use crate::shading::lights::PrefilteredEnvironment;
+use crate::visibility::View;
+
+/// How many samples make a pixel, and what lies behind them.
+#[derive(Clone, Copy)]
+pub struct Resolver<'a> {
+    pub samples: u32,
+    /// What rays that hit nothing see. It is black in the passes that hold data.
+    pub background: Vec3,
+    /// RGBA pixels of the whole picture, row by row, that the camera sees in place of the background.
+    pub backdrop: Option<&'a [[u8; 4]]>,
+    /// The whole picture's, in pixels.
+    pub width: usize,
+    pub transparent: bool,
+    pub tone: Tone,
+    /// The environment, if the camera sees them in place of the background.
+    pub sky: Option<(&'a PrefilteredEnvironment, View)>,
+    /// The background's colour without the sRGB curve.
+    pub linear_background: Vec3,
+    /// The light that is shown as the background's colour.
+    pub background_light: Vec3,
+}
+
+impl Resolver<'_> {
+    /// The colour and alpha where there is neither a hit nor a backdrop.
+    pub fn empty_pixel(&self) -> (Vec3, f32) {
+        if self.transparent { (Vec3::ZERO, 0.0) } else { (self.background, 1.0) }
+    }
+
+    /// Puts on the canvas pixels in which nothing is hit. Their columns start at a multiple of eight.
+    #[inline(always)]
+    pub fn resolve_background<S: Simd>(
+        &self,
+        simd: S,
+        tile: &mut Tile<'_>,
+        columns: Range<usize>,
+        rows: Range<usize>,
+    ) {
+        let (colour, alpha) = self.empty_pixel();
+        match self.backdrop.is_none() && self.sky.is_none() {
+            true if self.tone == Tone::Stored || tile.holds_bytes() => {
+                return tile.fill(columns, rows, colour.extend(alpha).into());
+            }
+            true if !self.transparent => {
+                return tile.fill_light(columns, rows, self.linear_background, colour);
+            }
+            _ => {}
+        }
+        for y in rows {
+            for x in columns.clone().step_by(LANES) {
+                self.resolve(tile, (x, y), Vec3s::zero(simd), floats(simd, 0.0));
+            }
+        }
+    }
+
+    /// What rays that hit nothing bring to a mirror or to glass.
+    #[inline(always)]
+    pub fn background_radiance<S: Simd>(&self, direction: Vec3s<S>, active: Mask<S>) -> Vec3s<S> {
+        match self.sky {
+            Some((environment, _)) => {
+                environment.radiance(active.token(), direction, floats(active.token(), 0.0), active)
+            }
+            None => Vec3s::splat(active.token(), self.background_light),
+        }
+    }
+
+    /// As [`resolve`](Self::resolve), for linear light. Only what was hit is tone mapped.
+    #[simd]
+    fn resolve_radiance<S: Simd>(
+        &self,
+        simd: S,
+        tile: &mut Tile<'_>,
+        (x, y): (usize, usize),
+        sum: Vec3s<S>,
+        hits: Floats<S>,
+    ) {
+        let (coverage, exposure) = (hits / self.samples as f32, floats(simd, self.tone.exposure()));
+        let mean = sum * hits.max(f32::MIN_POSITIVE).recip();
+        let shown = if hits.simd_gt(0.0).any_true() { self.tone.display(simd, mean) } else { mean };
+        let (behind, light_behind, opacity) = match (self.sky, self.backdrop) {
+            (_, Some(backdrop)) => {
+                let (colour, opacity) = unpack(simd, &backdrop[y * self.width + x..]);
+                (colour, decoded(colour), opacity)
+            }
+            _ if self.transparent => (mean, mean, floats(simd, 0.0)),
+            (Some((_, view)), _) => {
+                let rays = view.rays(
+                    (lane_numbers(simd) + x as i32).to_float::<Floats<S>>() + 0.5,
+                    floats(simd, y as f32 + 0.5),
+                );
+                let light = self.background_radiance(rays.direction, first_lanes(simd, LANES));
+                (self.tone.display(simd, light), light * exposure, floats(simd, 1.0))
+            }
+            _ => (
+                Vec3s::splat(simd, self.background),
+                Vec3s::splat(simd, self.linear_background),
+                floats(simd, 1.0),
+            ),
+        };
+        let alpha = coverage + (-coverage + 1.0) * opacity;
+        let fraction = coverage / alpha.max(f32::MIN_POSITIVE);
+        let packed = pack(behind.mixed(shown, fraction), alpha);
+        match tile.holds_bytes() {
+            true => tile.put_bytes((x, y), packed),
+            false => tile.put_light(
+                (x, y),
+                light_behind * (-fraction + 1.0) + mean * (exposure * fraction),
+                alpha,
+                packed,
+            ),
+        }
+    }
+
+    /// Puts eight pixels on the canvas, from the sum of their samples that hit something and how many did.
+    ///
+    /// The background comes in only here, so that it is exact.
+    #[inline(always)]
+    pub fn resolve<S: Simd>(
+        &self,
+        tile: &mut Tile<'_>,
+        (x, y): (usize, usize),
+        sum: Vec3s<S>,
+        hits: Floats<S>,
+    ) {
+        let (simd, samples) = (hits.simd, self.samples as f32);
+        if self.tone != Tone::Stored {
+            return self.resolve_radiance(simd, tile, (x, y), sum, hits);
+        }
+        let coverage = hits / samples;
+        if let Some(backdrop) = self.backdrop {
+            let (behind, opacity) = unpack(simd, &backdrop[y * self.width + x..]);
+            let showing = (-coverage + 1.0) * opacity;
+            let colour = sum * floats(simd, samples.recip()) + behind * showing;
+            if self.transparent {
+                let alpha = coverage + showing;
+                tile.put(x, y, colour * alpha.max(f32::MIN_POSITIVE).recip(), alpha);
+            } else {
+                tile.put(x, y, colour, floats(simd, 1.0));
+            }
+        } else if self.transparent {
+            tile.put(x, y, sum * hits.max(f32::MIN_POSITIVE).recip(), coverage);
+        } else {
+            let behind = Vec3s::splat(simd, self.background) * (-coverage + 1.0);
+            tile.put(x, y, sum * floats(simd, samples.recip()) + behind, floats(simd, 1.0));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! From the bytes of a glTF or GLB file to a model.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::buffers::Buffers;
+use super::outcome::Outcome;
+use super::schema::Root;
+use super::{clips, materials, nodes};
+use crate::error::{Diagnostic, Result};
+use crate::formats::files::Files;
+use crate::formats::refusal;
+use crate::limits;
+use crate::scene::Model;
+
+const EXTENSIONS: &[&str] = &[
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_materials_volume",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_transform",
+];
+
+pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
+    let mut warnings = Vec::new();
+    let model =
+        read_model(files, path, &files.read(path)?, &mut warnings).map_err(|cause| refusal(path, cause))?;
+    let mut known = HashSet::new();
+    warnings.retain(|warning| known.insert(warning.clone()));
+    Ok((
+        model,
+        warnings
+            .into_iter()
+            .take(limits::DIAGNOSTICS)
+            .map(|warning| Diagnostic::in_file(path.display(), warning))
+            .collect(),
+    ))
+}
+
+fn read_model(files: &dyn Files, path: &Path, bytes: &[u8], warnings: &mut Vec<String>) -> Outcome<Model> {
+    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    let root: Root =
+        serde_json::from_slice(json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json)).map_err(|cause| {
+            // The parser calls a number that stops at its sign or its point invalid, even at the end.
+            match cause.is_eof()
+                || (cause.is_syntax() && json.last().is_some_and(|last| b"+-.".contains(last)))
+            {
+                true => format!("it is cut short: {cause}"),
+                false => format!("its JSON is not that of glTF 2.0: {cause}"),
+            }
+        })?;
+    if !root.asset.version.starts_with("2.") {
+        return Err(format!("only glTF 2 can be read, and its version is {:?}", root.asset.version));
+    }
+    let is_unknown = |name: &&String| !EXTENSIONS.contains(&name.as_str());
+    if let Some(name) = root.extensions_required.iter().find(is_unknown) {
+        return Err(format!("it requires the extension {}, which is not supported", name.escape_debug()));
+    }
+    let ignored = root.extensions_used.iter().filter(is_unknown);
+    warnings.extend(
+        ignored
+            .map(|name| format!("the extension {} is not supported, so it is ignored", name.escape_debug())),
+    );
+
+    let buffers = Buffers::new(&root, files, path, binary);
+    let (mut model, file_materials) = nodes::read(&buffers, clips::read(&buffers, warnings))?;
+    materials::read(&buffers, &file_materials, &mut model.graph, warnings)?;
+    Ok(model)
+}
+
+/// The JSON and the binary data of a GLB file.
+fn chunks(bytes: &[u8]) -> Outcome<(&[u8], Option<&[u8]>)> {
+    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let chunk = |at: usize| bytes.get(at + 8..)?.get(..word(at)?);
+    let short = || {
+        format!(
+            "it is cut short: its header promises {} bytes, and it has {}",
+            word(8).unwrap_or(20),
+            bytes.len()
+        )
+    };
+    let length = word(8).filter(|&length| length <= bytes.len()).ok_or_else(short)?;
+    if word(4) != Some(2) {
+        return Err("only version 2 of GLB can be read".into());
+    }
+    let damaged = "a chunk is longer than the file, so it is cut short or damaged";
+    let json = chunk(12).ok_or(damaged)?;
+    let next = 20 + json.len();
+    let has_binary = next < length && bytes[next..].get(4..8) == Some(b"BIN\0");
+    Ok((json, has_binary.then(|| chunk(next).ok_or(damaged)).transpose()?))
+}

@@ -1,0 +1,38 @@
+//! One type for every kind of geometry.
+
+use std::sync::Arc;
+
+use super::mesh::Mesh;
+use super::primitive::Primitive;
+use crate::math::{Bounds, DAffine3};
+
+#[derive(Clone, Debug)]
+pub enum Geometry {
+    Primitive(Primitive),
+    Triangles(Arc<Mesh>),
+    /// Points or lines, which are drawn as quads that face the camera.
+    Billboards(Arc<Mesh>),
+}
+
+impl Geometry {
+    pub fn of_mesh(mesh: Arc<Mesh>) -> Self {
+        if mesh.triangles.is_empty() { Self::Billboards(mesh) } else { Self::Triangles(mesh) }
+    }
+
+    pub fn mesh(&self) -> Option<&Arc<Mesh>> {
+        match self {
+            Self::Primitive(_) => None,
+            Self::Triangles(mesh) | Self::Billboards(mesh) => Some(mesh),
+        }
+    }
+
+    /// A box around it under this transform, or `None` if it is endless. The box is loose if the transform rotates.
+    pub fn bounds(&self, transform: &DAffine3) -> Option<Bounds> {
+        match self {
+            Self::Primitive(primitive) => Some(primitive.bounds()?.transformed(transform)),
+            Self::Triangles(mesh) | Self::Billboards(mesh) => {
+                Some(mesh.bounds.transformed(&mesh.vertex_transform(transform)))
+            }
+        }
+    }
+}

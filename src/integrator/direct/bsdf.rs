@@ -1,0 +1,218 @@
+//! One generation of hits, shaded through their BSDFs.
+//!
+//! The environment lights a surface by the split-sum approximation: each lobe's albedo times the environment, blurred
+//! for that lobe. Where a lobe is sharp enough, a ray takes the place of the blurred environment.
+
+use arrayvec::ArrayVec;
+
+use super::queue::{
+    Branches, LEAST_THROUGHPUT, REFLECTION_DEPTH, REFRACTION_DEPTH, RayKind, RayQueue, RayQueues, Source,
+};
+use crate::film::SweepKind;
+use crate::integrator::context::FrameContext;
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+use crate::math::sampling::Sampler;
+use crate::scene::{ColourParam, ScalarParam};
+use crate::shading::bsdf::Bsdf;
+use crate::shading::lights::{Receiver, add_punctual_lights};
+use crate::shading::{HitGroup, OcclusionTester};
+use crate::visibility::QUERIES;
+
+/// From about this roughness on, a surface reflects only the blurred environment.
+const ROUGHEST_MIRROR: f32 = 0.3;
+
+/// A group whose punctual light is still to come.
+struct Pending<'a, S: Simd> {
+    /// The throughput that ends at this surface.
+    weight: Vec3s<S>,
+    active: Mask<S>,
+    /// What its rays add besides the local light, with their throughputs.
+    rest: Vec3s<S>,
+    sampler: &'a Sampler<S>,
+    /// It holds the local light until the end.
+    radiance: &'a mut Vec3s<S>,
+}
+
+#[simd]
+pub fn shade<S: Simd>(
+    simd: S,
+    frame: &FrameContext<'_>,
+    source: Source<'_>,
+    groups: &mut [HitGroup<S>],
+    queues: &mut RayQueues,
+    tester: &mut OcclusionTester<'_>,
+) {
+    let (mut bsdfs, mut pending) = (ArrayVec::<_, QUERIES>::new(), ArrayVec::<_, QUERIES>::new());
+    let has_lights = !frame.shading.lights.is_empty();
+    for (index, group) in groups.iter_mut().enumerate() {
+        let branches = source.branches::<S, true>(index, group);
+        let weight = composite(simd, frame, &branches, group, &mut queues[source.kind() as usize], tester);
+        let active = weight.largest().simd_gt(0.0);
+        if !active.any_true() {
+            continue;
+        }
+        let HitGroup { rays, surface, sampler, radiance, .. } = group;
+        if frame.kind() == SweepKind::Albedo {
+            // An unlit surface has its colour as emission.
+            let base = surface.parameters[ColourParam::Base];
+            *radiance +=
+                (Vec3s::select(base.largest().simd_gt(0.0), base, surface.emission()) * weight).only(active);
+            continue;
+        }
+
+        let (bsdf, mut ambient_visibility) =
+            (Bsdf::new(simd, surface, -rays.direction), surface.parameters[ScalarParam::Occlusion]);
+        let (radius, is_from_camera) =
+            (frame.shading.options.occlusion_radius, active & branches.depth().simd_eq(0));
+        if radius > 0.0 && is_from_camera.any_true() {
+            let visibility = tester.ambient_visibility(simd, surface, radius, is_from_camera, sampler);
+            ambient_visibility = is_from_camera.select(ambient_visibility * visibility, ambient_visibility);
+        }
+        let hit = Branches { throughput: weight, active, ..branches };
+        let rest = *radiance
+            + follow_specular_lobes(simd, frame, &bsdf, &hit, ambient_visibility, queues).only(active);
+        *radiance = surface.emission() + diffuse_environment(frame, &bsdf, active) * ambient_visibility;
+        pending.push(Pending { weight, active, rest, sampler, radiance });
+        if has_lights {
+            bsdfs.push(bsdf);
+        }
+    }
+
+    if has_lights {
+        let mut receivers = ArrayVec::<_, QUERIES>::new();
+        for (bsdf, Pending { sampler, active, radiance, .. }) in bsdfs.iter().zip(&mut pending) {
+            receivers.push(Receiver {
+                surface: bsdf.surface,
+                response: bsdf,
+                sampler,
+                active: *active,
+                radiance,
+            });
+        }
+        add_punctual_lights(simd, &mut receivers, tester);
+    }
+    for Pending { weight, active, rest, radiance, .. } in &mut pending {
+        let local = if frame.shading.options.pipeline.is_linear() { **radiance } else { radiance.saturate() };
+        **radiance = (local * *weight).only(*active) + *rest;
+    }
+}
+
+/// Splits each ray's throughput between the surface that it hit and what lies behind that, and returns the surface's part.
+///
+/// The other part goes on in `queue`. Where a ray ends, the group gets its coverage and the radiance of its escape.
+#[inline(always)]
+fn composite<S: Simd>(
+    simd: S,
+    frame: &FrameContext<'_>,
+    branches: &Branches<S>,
+    HitGroup { rays, hits, surface, sampler, radiance, coverage, .. }: &mut HitGroup<S>,
+    queue: &mut RayQueue,
+    tester: &mut OcclusionTester<'_>,
+) -> Vec3s<S> {
+    let (is_from_camera, is_catcher) =
+        (branches.depth().simd_eq(0), hits.found() & surface.is_shadow_catcher());
+    let is_surface = hits.found() & !is_catcher;
+    let mut opacity = only(is_surface, surface.opacity());
+    // A shadow catcher is black, and as opaque as it is occluded. Only the camera sees it, and nothing lies behind it.
+    let catches = is_catcher & is_from_camera;
+    if catches.any_true() {
+        let visibility =
+            tester.ambient_visibility(simd, surface, frame.shading.options.ground_radius, catches, sampler);
+        opacity = catches.select(-visibility + 1.0, opacity);
+    }
+
+    let (mut weight, travelled) = (branches.throughput * opacity, branches.travelled + hits.distance);
+    let left = branches.throughput - weight;
+    let goes_on = is_surface & left.largest().simd_gt(LEAST_THROUGHPUT);
+    if goes_on.any_true() {
+        queue.push::<S, true>(
+            surface.continue_rays(rays),
+            &Branches { throughput: left, travelled, active: goes_on, ..*branches },
+        );
+    }
+    let ends = branches.active & !goes_on;
+    (*radiance, *coverage) =
+        ((left * branches.escape_radiance).only(ends), only(ends & is_from_camera, -left.x + 1.0));
+
+    // A ray that reaches the back of a volume has come through its inside.
+    let is_inside = is_surface & surface.is_volume() & !surface.is_front() & !is_from_camera;
+    if is_inside.any_true() {
+        let transmittance = surface.parameters[ColourParam::Absorption].beer_lambert(travelled);
+        weight = Vec3s::select(is_inside, weight * transmittance, weight);
+    }
+    weight.only(is_surface)
+}
+
+/// What the diffuse lobe, the sheen and the clear coat reflect of the environment and the ambient light.
+#[inline(always)]
+fn diffuse_environment<S: Simd>(frame: &FrameContext<'_>, bsdf: &Bsdf<'_, S>, active: Mask<S>) -> Vec3s<S> {
+    let (simd, environment, ambient) = (active.token(), &frame.shading.environment, frame.shading.ambient);
+    let mut albedo = bsdf.diffuse;
+    if let Some(sheen) = &bsdf.sheen {
+        albedo += sheen.albedo;
+    }
+    let mut sum = albedo * (environment.radiance(simd, bsdf.normal(), floats(simd, 1.0), active) + ambient);
+    if let Some(coat) = &bsdf.clearcoat {
+        let direction = (-bsdf.wo).reflected(coat.ggx.normal);
+        sum += coat.albedo * (environment.radiance(simd, direction, coat.ggx.alpha.sqrt(), active) + ambient);
+    }
+    sum
+}
+
+/// Queues the reflected and transmitted rays that are worth following. Returns the rest of those lobes' light, times the
+/// hit's throughput.
+#[inline(always)]
+fn follow_specular_lobes<S: Simd>(
+    simd: S,
+    frame: &FrameContext<'_>,
+    bsdf: &Bsdf<'_, S>,
+    hit: &Branches<S>,
+    ambient_visibility: Floats<S>,
+    queues: &mut RayQueues,
+) -> Vec3s<S> {
+    let (shading, surface, mut rest) = (frame.shading, bsdf.surface, Vec3s::zero(simd));
+    let has_budget = hit.active & hit.depth().simd_lt(frame.max_depth as i32);
+    if bsdf.has_specular {
+        let (direction, roughness) = (bsdf.dominant_direction(), bsdf.specular.ggx.alpha.sqrt());
+        let blurred = shading.environment.radiance(simd, direction, roughness, hit.active) + shading.ambient;
+        let (mut escape_radiance, is_phong) =
+            (blurred * ambient_visibility, hit.active & !surface.is_physical());
+        if is_phong.any_true() {
+            escape_radiance = Vec3s::select(
+                is_phong,
+                frame.resolver.background_radiance(direction, is_phong),
+                escape_radiance,
+            );
+        }
+        // As the lobe gets rougher, the ray's part fades out and the blurred environment's fades in.
+        let throughput = hit.throughput * bsdf.specular.albedo;
+        let of_ray = throughput * saturate(roughness * (-1.1 / ROUGHEST_MIRROR) + 1.15);
+        let reflects = has_budget & of_ray.largest().simd_gt(LEAST_THROUGHPUT);
+        rest = throughput * escape_radiance;
+        if shading.options.traces_reflections && reflects.any_true() {
+            let child = Branches { escape_radiance, ..hit.child(of_ray, reflects, REFLECTION_DEPTH) };
+            queues[RayKind::Reflected as usize]
+                .push::<S, true>(surface.spawn_rays(bsdf.mirror_direction()), &child);
+            rest = (throughput - of_ray.only(reflects)) * escape_radiance;
+        }
+    }
+
+    let throughput = hit.throughput * bsdf.transmission;
+    let transmits = hit.active & throughput.largest().simd_gt(0.0);
+    if transmits.any_true() {
+        let rays = surface.spawn_rays(bsdf.transmitted_direction());
+        let escape_radiance = frame.resolver.background_radiance(rays.direction, transmits);
+        let is_followed = has_budget & throughput.largest().simd_gt(LEAST_THROUGHPUT);
+        // A ray in a volume must meet its back. Beyond a thin sheet, backs are hidden as they are from the camera.
+        for (lanes, kind) in
+            [(surface.is_volume(), RayKind::Refracted), (!surface.is_volume(), RayKind::Culling)]
+        {
+            let child =
+                Branches { escape_radiance, ..hit.child(throughput, is_followed & lanes, REFRACTION_DEPTH) };
+            queues[kind as usize].push::<S, true>(rays, &child);
+        }
+        rest += (throughput * escape_radiance).only(transmits & !is_followed);
+    }
+    rest
+}

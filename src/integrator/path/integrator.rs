@@ -1,0 +1,312 @@
+//! The path tracer's main loop. It estimates
+//!
+//! ```text
+//! L(p, wo) = Le(p, wo) + ∫ f(p, wo, wi) L(p′, −wi) |cos θi| dwi
+//! ```
+//!
+//! It is a wavefront: all paths of a batch are intersected, sorted by what they hit, and then extended by one vertex,
+//! eight at a time. A *mask* says which of the eight lanes a step applies to, and takes the place of `if` and `break`.
+//! BSDF values include the cosine, and both they and all pdfs are times π, which cancels.
+
+use super::batch::{PathBatch, PathSample};
+use super::media::MediumStack;
+use super::queue::{PathFlag, PathQueue, Paths};
+use super::vertex_sampler::VertexSampler;
+use crate::integrator::context::FrameContext;
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+use crate::scene::ScalarParam;
+use crate::shading::bsdf::Bsdf;
+use crate::shading::lights::LightSampler;
+use crate::shading::{OcclusionTester, SurfaceInteraction};
+use crate::visibility::{Hits, TraversalScratch};
+
+/// So many bounces are made before Russian roulette can end a path.
+const SURE_BOUNCES: i32 = 2;
+/// It is below 1, so that even a path that loses no energy ends.
+const MOST_SURVIVAL: f32 = 0.97;
+/// Brighter contributions are dropped, so that sums and their squares stay finite.
+const MOST_RADIANCE: f32 = 1e15;
+
+/// What every batch of a frame shares.
+pub struct PathContext<'a> {
+    pub frame: &'a FrameContext<'a>,
+    pub lights: &'a LightSampler,
+    pub max_bounces: i32,
+    /// Whether samples record the denoiser's guides.
+    pub has_guides: bool,
+}
+
+/// One thread's integrator.
+#[derive(Default)]
+pub struct PathIntegrator {
+    current: PathQueue,
+    next: PathQueue,
+    /// The result in each slot of the last batch.
+    pub samples: Vec<PathSample>,
+    traversal: TraversalScratch,
+    /// How many rays it has traced. The caller takes this count.
+    pub rays: u64,
+}
+
+/// Eight paths at the ends of their latest rays.
+struct Vertex<'a, S: Simd> {
+    context: &'a PathContext<'a>,
+    paths: Paths<S>,
+    hits: Hits<S>,
+    random: VertexSampler<S>,
+}
+
+impl PathIntegrator {
+    /// Traces a path for each slot of the batch, and leaves the results in `samples`.
+    #[simd]
+    pub fn trace_batch<S: Simd>(&mut self, simd: S, context: &PathContext<'_>, batch: &PathBatch) {
+        let (frame, mut surface) = (context.frame, SurfaceInteraction::blank(simd));
+        self.queue_camera_rays(simd, frame, batch);
+        let mut wave = 0;
+        while !self.next.is_empty() {
+            let mut current = std::mem::replace(&mut self.next, std::mem::take(&mut self.current));
+            self.rays += current.len() as u64;
+            current.intersect_and_sort(simd, frame.scene_bvh, &mut self.traversal);
+            for first in (0..current.len()).step_by(LANES) {
+                let (paths, hits, active) = current.gather(simd, first);
+                let random = VertexSampler { sampler: batch.sampler(paths.slots, frame.seed), wave };
+                let mut vertex = Vertex { context, paths, hits, random };
+                let escaped = active & !hits.found();
+                if escaped.any_true() {
+                    self.add_environment(simd, &vertex, escaped);
+                }
+                if hits.found().any_true() {
+                    frame.shading.find_surface(simd, frame.table(), &paths.rays, &hits, &mut surface);
+                    self.extend(simd, &mut vertex, &mut surface);
+                }
+            }
+            current.clear();
+            (self.current, wave) = (current, wave + 1);
+        }
+    }
+
+    /// Adds the light that reaches the camera by way of this vertex, and queues the paths that go on from it.
+    #[simd]
+    fn extend<S: Simd>(&mut self, simd: S, vertex: &mut Vertex<'_, S>, surface: &mut SurfaceInteraction<S>) {
+        let context = vertex.context;
+
+        // Attenuate by the medium that the ray came through.
+        if !vertex.paths.media.is_all_air() {
+            let (_, absorption) = vertex.paths.media.innermost(&context.frame.shading.materials);
+            vertex.paths.throughput *=
+                absorption.beer_lambert(only(vertex.hits.found(), vertex.hits.distance));
+        }
+
+        // Let rays through where the alpha test finds no surface. A shadow catcher that stops a ray is black.
+        let stopped = self.test_alpha(vertex, surface);
+        for lane in LaneSet::of(stopped & vertex.paths.have(PathFlag::CameraRay)) {
+            self.samples[vertex.paths.slots[lane] as usize].coverage = 1.0;
+        }
+        let mut active = stopped & !surface.is_shadow_catcher();
+
+        // Add the surface's emission, which BSDF sampling has found.
+        self.add_emission(vertex, surface, active);
+
+        // Make the BSDF, with the index of refraction relative to the medium outside the surface.
+        let media_beyond = vertex.enter_media(surface, active);
+        let (surface, Vertex { paths, random, .. }) = (&*surface, vertex);
+        let bsdf = Bsdf::new(simd, surface, -paths.rays.direction);
+        if context.has_guides {
+            self.record_guides(paths, &bsdf, active);
+        }
+        active &= paths.bounces.simd_lt(context.max_bounces);
+
+        // Sample the lights: next-event estimation.
+        let (lights, mut tester) = (context.lights, self.tester(context.frame));
+        let mut direct = lights.estimate_area_lights(simd, &bsdf, random.for_light(), active, &mut tester);
+        if !context.frame.shading.lights.is_empty() {
+            direct += lights.estimate_punctual_lights(
+                simd,
+                &bsdf,
+                &random.for_punctual_lights(),
+                active,
+                &mut tester,
+            );
+        }
+        self.add_radiance(paths, paths.throughput * direct, active, false);
+
+        // Sample the BSDF for the next direction.
+        let sample = bsdf.sample(simd, random.for_bsdf());
+        let throughput = paths.throughput * sample.weight;
+        active &= sample.is_valid & throughput.sum().simd_gt(0.0);
+
+        // Play Russian roulette. The square root spares more dim paths than the throughput itself would, for less variance.
+        let by_throughput = saturate(throughput.largest()).sqrt().min(MOST_SURVIVAL);
+        let survival = paths.bounces.simd_lt(SURE_BOUNCES).select(floats(simd, 1.0), by_throughput);
+        active &= random.for_roulette().simd_lt(survival);
+
+        paths.clear(PathFlag::CameraRay, active);
+        paths.clear(PathFlag::SpecularChain, !sample.is_specular);
+        let next = Paths {
+            rays: surface.spawn_rays(sample.wi),
+            throughput: throughput * survival.recip(),
+            bsdf_pdf: sample.pdf,
+            travelled: floats(simd, 0.0),
+            media: MediumStack::select(sample.is_transmitted, media_beyond, paths.media),
+            bounces: paths.bounces + 1,
+            ..*paths
+        };
+        self.next.push(&next, active);
+    }
+
+    #[inline(always)]
+    fn queue_camera_rays<S: Simd>(&mut self, simd: S, frame: &FrameContext<'_>, batch: &PathBatch) {
+        self.samples.clear();
+        self.samples.resize(batch.slots(), PathSample::default());
+        for first in (0..batch.slots()).step_by(LANES) {
+            let slots = lane_numbers(simd) + first as i32;
+            let sampler = batch.sampler(slots, frame.seed);
+            self.next
+                .push(&Paths::from_camera(frame.camera_rays(&sampler), slots), batch.is_in_picture(&sampler));
+        }
+    }
+
+    /// Adds what escaped rays see. Camera rays add nothing, since the background comes in when pixels are resolved.
+    #[simd]
+    fn add_environment<S: Simd>(&mut self, simd: S, vertex: &Vertex<'_, S>, escaped: Mask<S>) {
+        let (PathContext { frame, lights, .. }, paths) = (vertex.context, &vertex.paths);
+        let (lanes, direction) = (escaped & !paths.have(PathFlag::CameraRay), paths.rays.direction);
+        let (sees_background, mut radiance) = (paths.have(PathFlag::SpecularChain), Vec3s::zero(simd));
+        if (lanes & !sees_background).any_true() && lights.has_environment() {
+            let light_pdf = lights.environment_pdf(frame.shading, &paths.rays_from_last_vertex());
+            radiance = frame.shading.environment.radiance(simd, direction, floats(simd, 0.0), lanes)
+                * lights.mis_weight(paths.bsdf_pdf, light_pdf);
+        }
+        // Light sampling never picks the ambient light, so it needs no MIS weight.
+        radiance = radiance + frame.shading.ambient;
+        if (lanes & sees_background).any_true() {
+            radiance = Vec3s::select(
+                sees_background,
+                frame.resolver.background_radiance(direction, lanes),
+                radiance,
+            );
+        }
+        self.add_radiance(paths, paths.throughput * radiance, lanes, false);
+    }
+
+    #[inline(always)]
+    fn add_emission<S: Simd>(
+        &mut self,
+        vertex: &Vertex<'_, S>,
+        surface: &SurfaceInteraction<S>,
+        active: Mask<S>,
+    ) {
+        let Vertex { context: PathContext { frame, lights, .. }, paths, hits, .. } = vertex;
+        let emits = active & surface.emission().largest().simd_gt(0.0);
+        if emits.any_true() {
+            let hits = Hits { distance: hits.distance + paths.travelled, ..*hits };
+            let light_pdf = lights.emitter_pdf(
+                (frame.table(), frame.shading),
+                &paths.rays_from_last_vertex(),
+                &hits,
+                emits,
+            );
+            let mis_weight = lights.mis_weight(paths.bsdf_pdf, light_pdf);
+            self.add_radiance(paths, paths.throughput * surface.emission() * mis_weight, emits, true);
+        }
+    }
+
+    /// Stochastic alpha: a ray is stopped with a probability equal to the opacity. Queues the others, and returns those
+    /// that are stopped. Passing through is no bounce.
+    #[inline(always)]
+    fn test_alpha<S: Simd>(&mut self, vertex: &Vertex<'_, S>, surface: &SurfaceInteraction<S>) -> Mask<S> {
+        let (Vertex { paths, hits, random, .. }, frame) = (vertex, vertex.context.frame);
+        let mut opacity = only(!surface.is_shadow_catcher(), surface.opacity());
+        // A shadow catcher is as opaque to the camera as it is occluded, and is not there for other rays.
+        let catches = hits.found() & surface.is_shadow_catcher() & paths.have(PathFlag::CameraRay);
+        if catches.any_true() {
+            let (simd, radius) = (catches.token(), frame.shading.options.ground_radius);
+            let visibility =
+                self.tester(frame).ambient_visibility(simd, surface, radius, catches, &random.sampler);
+            opacity = catches.select(-visibility + 1.0, opacity);
+        }
+        if !(hits.found() & opacity.simd_lt(1.0)).any_true() {
+            return hits.found();
+        }
+        let passes = hits.found() & random.for_alpha().simd_ge(opacity);
+        let beyond = Paths {
+            rays: surface.continue_rays(&paths.rays),
+            travelled: paths.travelled + hits.distance,
+            ..*paths
+        };
+        self.next.push(&beyond, passes);
+        hits.found() & !passes
+    }
+
+    /// The first surface that is neither glass nor a mirror tells the denoiser where edges are.
+    #[inline(always)]
+    fn record_guides<S: Simd>(&mut self, paths: &mut Paths<S>, bsdf: &Bsdf<'_, S>, active: Mask<S>) {
+        let is_sharp = bsdf.specular.ggx.alpha.simd_lt(0.01)
+            & (bsdf.specular.albedo + bsdf.transmission).largest().simd_gt(bsdf.diffuse.largest());
+        let (lanes, albedo) = (active & paths.have(PathFlag::NeedsGuides), paths.throughput * bsdf.albedo());
+        for lane in LaneSet::of(lanes) {
+            let sample = &mut self.samples[paths.slots[lane] as usize];
+            (sample.albedo, sample.normal) = (albedo.lane(lane), bsdf.normal().lane(lane));
+        }
+        paths.clear(PathFlag::NeedsGuides, lanes & !is_sharp);
+    }
+
+    /// Adds radiance that reaches the camera to the paths' samples. Emission that the camera sees is kept apart.
+    #[inline(always)]
+    fn add_radiance<S: Simd>(
+        &mut self,
+        paths: &Paths<S>,
+        radiance: Vec3s<S>,
+        lanes: Mask<S>,
+        is_emission: bool,
+    ) {
+        let from_camera = LaneSet::of(paths.have(PathFlag::CameraRay));
+        for lane in LaneSet::of(lanes & radiance.sum().simd_gt(0.0) & radiance.sum().simd_lt(MOST_RADIANCE)) {
+            let PathSample { emitted, scattered, .. } = &mut self.samples[paths.slots[lane] as usize];
+            let sum = if is_emission && from_camera.contains(lane) { emitted } else { scattered };
+            *sum += radiance.lane(lane);
+        }
+    }
+
+    #[inline(always)]
+    fn tester<'a>(
+        &'a mut self,
+        &FrameContext { scene_bvh, shading, .. }: &FrameContext<'a>,
+    ) -> OcclusionTester<'a> {
+        OcclusionTester {
+            scene_bvh,
+            shading,
+            traversal: &mut self.traversal,
+            rays: &mut self.rays,
+            soft_rays: 1,
+        }
+    }
+}
+
+impl<S: Simd> Vertex<'_, S> {
+    /// Returns the media that a path would be in beyond the surface, and divides the surface's index of refraction by that
+    /// of the medium outside it.
+    #[inline(always)]
+    fn enter_media(&self, surface: &mut SurfaceInteraction<S>, active: Mask<S>) -> MediumStack<S> {
+        let (frame, media, parameters) = (self.context.frame, self.paths.media, &surface.parameters);
+        let transmits =
+            (parameters[ScalarParam::Transmission] + parameters[ScalarParam::Refract]).simd_gt(0.0);
+        let is_boundary = active & surface.is_volume() & transmits;
+        if !is_boundary.any_true() && media.is_all_air() {
+            return media;
+        }
+        let mut medium = ints(active.token(), 0);
+        for lane in LaneSet::of(active) {
+            medium[lane] =
+                frame.table().instances[self.hits.instance[lane] as usize].properties.material as i32 + 1;
+        }
+        let outside = MediumStack::select(surface.is_front(), media, media.leaving(medium));
+        surface.parameters[ScalarParam::Ior] /= outside.innermost(&frame.shading.materials).0;
+        MediumStack::select(
+            is_boundary,
+            MediumStack::select(surface.is_front(), outside.entering(medium), outside),
+            media,
+        )
+    }
+}

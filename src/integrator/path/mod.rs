@@ -1,0 +1,11 @@
+//! The path integrator: unidirectional path tracing with next-event estimation, multiple importance sampling and Russian
+//! roulette (Kajiya, "The Rendering Equation", 1986). Its main loop is in `integrator.rs`.
+
+mod batch;
+mod integrator;
+mod media;
+mod queue;
+mod vertex_sampler;
+
+pub use batch::{PathBatch, PathSample, TILE};
+pub use integrator::{PathContext, PathIntegrator};

@@ -1,0 +1,95 @@
+//! From a scene graph at one moment to a flat table of instances and the materials that they use.
+
+use super::overrides::{Ground, Overrides};
+use crate::error::{Error, Result};
+use crate::geometry::Geometry;
+use crate::limits;
+use crate::scene::{AlphaMode, AnimationTime, Material, Pose, PosedShape, SceneGraph, ShadingModel, Shape};
+use crate::visibility::{InstanceProperties, InstanceTable, Occlusion};
+
+/// It keeps its memory, so that a scene which moves is flattened without allocating.
+#[derive(Default)]
+pub struct FlatScene {
+    pub pose: Pose,
+    /// Those in use, with the overrides applied.
+    pub materials: Vec<Material>,
+    /// For each of the graph's materials and then the two plain ones, where each variant of it is in `materials`.
+    material_indices: Vec<[Option<u32>; Overrides::VARIANTS]>,
+    /// The primitives and the meshes, each with its material, on their way to the table.
+    shapes: [Vec<(PosedShape, usize)>; 2],
+}
+
+impl FlatScene {
+    /// Fills the table. If there is a ground, it is the last of the primitives.
+    pub fn flatten(
+        &mut self,
+        graph: &SceneGraph,
+        when: &AnimationTime,
+        overrides: &Overrides,
+        table: &mut InstanceTable,
+    ) -> Result<()> {
+        self.pose.set(graph, when);
+        self.materials.clear();
+        self.material_indices.clear();
+        self.material_indices.resize(graph.materials.len() + 2, [None; _]);
+        self.shapes.iter_mut().for_each(Vec::clear);
+        for shape in graph.shapes.values() {
+            let Some(posed) = self.pose.shape(graph, shape) else { continue };
+            // Readers have checked the scene at rest.
+            if when.clip.is_some() && !posed.is_within_limit() {
+                return Err(past_limit(graph, shape));
+            }
+            let material = self.material_index(graph, shape, &posed.geometry, overrides);
+            self.shapes[usize::from(posed.geometry.mesh().is_some())].push((posed, material));
+        }
+        if let Some(ground) = &overrides.ground {
+            self.shapes[0].push((ground.shape(), self.materials.len()));
+            self.materials.push(Ground::material());
+        }
+
+        let has_alpha = self.materials.iter().any(|material| material.alpha != AlphaMode::Opaque);
+        let [primitives, meshes] = &mut self.shapes;
+        table.replace(primitives.drain(..).chain(meshes.drain(..)).map(|(shape, index)| {
+            let material = &self.materials[index];
+            let properties = InstanceProperties {
+                material: index,
+                id: shape.id,
+                occlusion: match material.model {
+                    ShadingModel::ShadowCatcher => Occlusion::NoShadow,
+                    _ if has_alpha => Occlusion::AlphaTested,
+                    _ => Occlusion::Solid,
+                },
+                transmittance: material.transmittance(),
+                is_culled: overrides.cull.unwrap_or(material.is_one_sided),
+            };
+            (shape.geometry, shape.transform, properties)
+        }));
+        Ok(())
+    }
+
+    fn material_index(
+        &mut self,
+        graph: &SceneGraph,
+        shape: &Shape,
+        geometry: &Geometry,
+        overrides: &Overrides,
+    ) -> usize {
+        let source = match shape.material {
+            Some(material) => graph.materials.position(material),
+            None => graph.materials.len() + usize::from(graph.has_vertex_colours(shape)),
+        };
+        *self.material_indices[source][Overrides::variant(geometry)].get_or_insert_with(|| {
+            self.materials.push(overrides.apply(graph.material_of(shape), geometry));
+            self.materials.len() as u32 - 1
+        }) as usize
+    }
+}
+
+fn past_limit(graph: &SceneGraph, shape: &Shape) -> Error {
+    let name = graph.ancestors(shape.node).find_map(|node| graph.nodes[node].name.as_deref());
+    let place = name.map_or(String::new(), |name| format!(", at the node {name:?}"));
+    Error::settings(format!(
+        "its clip takes it past the limit of {:e} on coordinates{place}",
+        limits::MAGNITUDE
+    ))
+}

@@ -1,0 +1,183 @@
+//! Deciding every setting of a frame, from the caller's choices and the file's.
+
+use super::lighting::Lighting;
+use super::{timing, viewpoint};
+use crate::engines::path::PathOptions;
+use crate::engines::starfield::StarfieldContext;
+use crate::error::{Error, Result};
+use crate::film::{Plane, Resolver, SweepKind};
+use crate::limits;
+use crate::math::{Level, Vec3};
+use crate::picture::tone::Tone;
+use crate::picture::{Encoding, colour};
+use crate::scene::{AnimationTime, Camera, Scene};
+use crate::settings::{Engine, Pass, Settings, Shading};
+use crate::shading::lights::PrefilteredEnvironment;
+use crate::visibility::View;
+
+/// Checked settings with nothing left open.
+#[derive(Clone)]
+pub struct ResolvedSettings {
+    pub engine: Engine,
+    pub path: PathOptions,
+    pub size: (u32, u32),
+    pub samples: u32,
+    pub pass: Pass,
+    pub camera: Camera,
+    pub background: Vec3,
+    pub transparent: bool,
+    pub shading: Shading,
+    /// In place of the materials' sidedness.
+    pub cull: Option<bool>,
+    pub lighting: Lighting,
+    pub shadows: bool,
+    pub when: AnimationTime,
+}
+
+impl ResolvedSettings {
+    pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
+        Self::for_pass(scene, settings, settings.pass)
+    }
+
+    /// For this pass, in place of the settings' own.
+    pub fn for_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<Self> {
+        let (file, size) = (&scene.settings, settings.size.unwrap_or(scene.size()));
+        limits::check_picture_size(size.0, size.1).map_err(Error::settings)?;
+        if settings.noise.is_some_and(|level| !(1e-4..=1.0).contains(&level)) {
+            return Err(Error::settings("the noise level must be from 0.0001 to 1"));
+        }
+        let (engine, samples, background, transparent, shadows) = of_pass(scene, settings, pass)?;
+        let when = timing::animation_time(scene, settings)?;
+        Ok(Self {
+            engine,
+            path: PathOptions {
+                bounces: settings.bounces,
+                time: settings.time,
+                noise: settings.noise.map(|level| level as f32),
+                denoise: settings.denoise,
+            },
+            size,
+            samples,
+            pass,
+            camera: viewpoint::camera(&scene.world, settings, size, when.clip.as_ref())?,
+            lighting: Lighting::new(&scene.world, settings)?,
+            background,
+            transparent,
+            shading: settings.shading.or(file.shading).unwrap_or_default(),
+            cull: settings.cull.or(file.cull),
+            shadows,
+            when,
+        })
+    }
+
+    /// The same frame in another pass.
+    pub fn with_pass(self, scene: &Scene, settings: &Settings, pass: Pass) -> Result<Self> {
+        let (engine, samples, background, transparent, shadows) = of_pass(scene, settings, pass)?;
+        Ok(Self { engine, samples, background, transparent, shadows, pass, ..self })
+    }
+
+    /// An empty backdrop stands for none.
+    pub fn resolver<'a>(
+        &self,
+        backdrop: &'a [[u8; 4]],
+        environment: Option<&'a PrefilteredEnvironment>,
+    ) -> Resolver<'a> {
+        let Self { samples, background, transparent, .. } = *self;
+        Resolver {
+            samples,
+            background,
+            backdrop: (!backdrop.is_empty()).then_some(backdrop),
+            width: self.size.0 as usize,
+            transparent,
+            tone: self.tone(),
+            sky: environment
+                .filter(|_| self.lighting.is_sky_seen && self.pass == Pass::Colour)
+                .map(|sky| (sky, self.view())),
+            linear_background: background.map(colour::to_linear),
+            background_light: self.tone().light_shown_as(background),
+        }
+    }
+
+    fn tone(&self) -> Tone {
+        match self.pass {
+            Pass::Colour if self.lighting.is_linear => Tone::Neutral(self.lighting.exposure),
+            Pass::Albedo if self.lighting.is_linear => Tone::Linear,
+            _ => Tone::Stored,
+        }
+    }
+
+    pub fn view(&self) -> View {
+        View::new(&self.camera, self.size)
+    }
+
+    /// The scene's stars, if it has any and the pass shows them.
+    pub fn starfield<'a>(&self, scene: &'a Scene) -> Option<StarfieldContext<'a>> {
+        Some(StarfieldContext {
+            field: scene.starfield.as_ref().filter(|_| matches!(self.pass, Pass::Colour | Pass::Albedo))?,
+            time: self.when.time,
+            size: self.size,
+            scale: f64::from(self.size.1) / f64::from(scene.size().1),
+            background: (!self.transparent).then_some(self.background),
+        })
+    }
+
+    pub fn pixels(&self) -> usize {
+        self.size.0 as usize * self.size.1 as usize
+    }
+
+    /// How many values a pixel has, and what they mean.
+    pub fn layout(&self) -> (usize, Encoding) {
+        match self.pass {
+            Pass::Colour | Pass::Albedo => (
+                if self.transparent { 4 } else { 3 },
+                if self.tone() == Tone::Stored { Encoding::Display } else { Encoding::Light },
+            ),
+            Pass::Depth => (1, Encoding::Depth),
+            Pass::Normal => (3, Encoding::Normal),
+            Pass::Mask => (1, Encoding::Display),
+        }
+    }
+}
+
+/// What depends on the pass: the engine, the samples, the background, whether that is transparent, and shadows.
+fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<(Engine, u32, Vec3, bool, bool)> {
+    let (file, is_model) = (&scene.settings, scene.world.model_up.is_some());
+    let engine =
+        settings.engine.or(file.engine).unwrap_or(if is_model { Engine::Raster } else { Engine::Whitted });
+    // Nothing bounces in the other passes, so the ray tracer draws them.
+    let engine = if engine == Engine::Path && pass != Pass::Colour { Engine::Whitted } else { engine };
+    let is_path = engine == Engine::Path && !scene.world.is_empty();
+    let samples = settings.samples.unwrap_or(if is_path {
+        path_samples(file, settings)
+    } else {
+        file.samples.unwrap_or(1)
+    });
+    if !limits::SAMPLES.contains(&samples) {
+        return Err(Error::settings(format!(
+            "samples must be from 1 to {}, not {samples}",
+            limits::SAMPLES.end()
+        )));
+    }
+    if Plane::from(pass).kind() == SweepKind::FirstHit {
+        return Ok((engine, 1, Vec3::ZERO, false, false));
+    }
+    let background = settings.background.map_or(scene.world.background, colour::from_bytes);
+    let shadows = settings.shadows.or(file.shadows).unwrap_or(!(is_model && engine == Engine::Raster));
+    Ok((engine, samples, background, settings.transparent, shadows && pass == Pass::Colour))
+}
+
+/// A file's count is meant for paths only if the file names the path tracer.
+fn path_samples(file: &Settings, settings: &Settings) -> u32 {
+    const USUAL: u32 = 64;
+    match (file.samples, file.engine) {
+        _ if settings.time.is_some() || settings.noise.is_some() => *limits::SAMPLES.end(),
+        (Some(samples), Some(Engine::Path)) => samples,
+        (samples, _) => samples.unwrap_or(USUAL).max(USUAL),
+    }
+}
+
+pub fn level(settings: &Settings) -> Result<Level> {
+    let missing =
+        || Error::settings(format!("this processor does not have the SIMD level {}", settings.simd));
+    settings.simd.detect().ok_or_else(missing)
+}

@@ -1,0 +1,55 @@
+//! Saying why a picture is probably not what was meant.
+
+use super::resolved::ResolvedSettings;
+use crate::error::Diagnostic;
+use crate::math::Vec3;
+use crate::scene::{Material, ShadingModel, Stage, World};
+use crate::settings::{Engine, Pass, Scope, Settings};
+use crate::shading::ShadingContext;
+
+pub fn of_world(
+    world: &World,
+    shading: &ShadingContext,
+    settings: &Settings,
+    resolved: &ResolvedSettings,
+    has_hits: bool,
+) -> Option<&'static str> {
+    let is_unlit =
+        world.graph.lights.is_empty() && world.ambient == Vec3::ZERO && resolved.lighting.panorama.is_none();
+    let mut materials =
+        shading.materials.iter().filter(|material| material.model != ShadingModel::ShadowCatcher);
+    if !has_hits {
+        // Many a part of a good picture is empty.
+        settings.region.is_none().then_some("nothing is in view, so the picture is all background")
+    } else if resolved.pass != Pass::Colour {
+        None
+    } else if is_unlit && !materials.clone().any(Material::is_emissive) {
+        Some("there is no LIGHT and no environment, so every surface is black")
+    } else if is_unlit && resolved.engine != Engine::Path && !materials.all(Material::is_emissive) {
+        Some("there is no LIGHT, and glowing surfaces light others only in the path engine")
+    } else if settings.given(&[Scope::Stage]).next().is_some() {
+        Some("only a 2D stage has a ray diagram, so the count of rays has no effect")
+    } else if resolved.engine != Engine::Path && settings.given(&[Scope::PathTracer]).next().is_some() {
+        Some("time, noise, denoising and bounces have no effect except in the path engine")
+    } else if !settings.aperture.is_some_and(|radius| radius > 0.0) {
+        None
+    } else if resolved.engine == Engine::Raster || resolved.camera.is_ortho {
+        Some("the aperture has no effect in the rasterizer or in an orthographic view")
+    } else {
+        (resolved.samples == 1).then_some("the aperture has no effect with one sample")
+    }
+}
+
+pub fn of_stage(stage: &Stage, settings: &Settings, is_lit: bool) -> Vec<Diagnostic> {
+    let is_dark = stage.lights.is_empty()
+        && stage.ambient == [0.0; 3]
+        && !stage.sprites.iter().any(|sprite| sprite.unlit);
+    let is_turned = settings.given(&[Scope::Orbit]).next().is_some();
+    let warnings = [
+        (is_lit && is_dark).then_some("there is no LIGHT and no AMBIENT, so the stage is black"),
+        is_turned.then_some("a 2D stage is always seen from above, so views and turntables have no effect"),
+    ];
+    let unused: Vec<_> = settings.given(&[Scope::World, Scope::PathTracer]).collect();
+    let unused = (!unused.is_empty()).then(|| format!("a 2D stage has no use for {}", unused.join(", ")));
+    warnings.into_iter().flatten().map(Diagnostic::new).chain(unused.map(Diagnostic::new)).collect()
+}

@@ -1,0 +1,179 @@
+//! Drawing a 3D scene: preparing it, and handing it to an engine.
+
+use super::accelerator::{self, Accelerator};
+use super::resolved::ResolvedSettings;
+use super::warnings;
+use crate::engines::Work;
+use crate::engines::path::PathTracer;
+use crate::engines::raster::Rasterizer;
+use crate::engines::whitted::WhittedTracer;
+use crate::error::{Diagnostic, Result};
+use crate::film::{Plane, Sweep};
+use crate::integrator::{FrameContext, Stats};
+use crate::job::Job;
+use crate::math::Bounds;
+use crate::picture::Report;
+use crate::prepared::{FrameNeeds, Ground, Overrides, PreparedScene};
+use crate::scene::{GraphVersion, World};
+use crate::settings::{Engine, Pass, Settings};
+use crate::shading::{ColourPipeline, ShadingOptions};
+use crate::visibility::View;
+
+/// Ambient occlusion reaches this fraction of the scene's size.
+const OCCLUSION_REACH: f64 = 0.2;
+
+pub struct WorldFrame<'a> {
+    pub world: &'a World,
+    pub settings: &'a Settings,
+    pub resolved: &'a ResolvedSettings,
+    pub backdrop: &'a [[u8; 4]],
+}
+
+#[derive(Default)]
+pub struct WorldRenderer {
+    pub(crate) prepared: PreparedScene,
+    raster: Rasterizer,
+    whitted: WhittedTracer,
+    path: PathTracer,
+    /// The picture that the path tracer last drew.
+    path_traced: Option<(PictureKey, u32)>,
+}
+
+/// All that decides a path's result, beside its pixel and its index.
+type PictureKey = (GraphVersion, Settings, f32);
+
+impl WorldRenderer {
+    pub fn draw(
+        &mut self,
+        request: &WorldFrame<'_>,
+        accelerator: &mut Accelerator,
+        job: Job<'_>,
+        Sweep { planes, mut canvases }: Sweep<'_>,
+    ) -> Result<Report> {
+        let WorldFrame { world, settings, resolved, backdrop } = *request;
+        let view = resolved.view();
+        let needs = request.needs(&view);
+        let beyond_gpu = beyond_gpu(resolved.engine, needs.options.pipeline, &planes);
+        beyond_gpu.map_or(Ok(()), |what| accelerator::refuse(settings.device, what))?;
+        self.prepared.update(world, &needs, job)?;
+        if resolved.engine == Engine::Path {
+            self.resume_or_restart(request, needs.options.sample_width);
+        }
+
+        let PreparedScene { scene_bvh, shading, light_sampler, .. } = &self.prepared;
+        let resolver = resolved.resolver(backdrop, Some(&shading.environment));
+        let (seed, max_depth) = (settings.seed, world.max_depth);
+        let frame = FrameContext { view, scene_bvh, shading, planes: &planes, resolver, seed, max_depth };
+        let (stats, mut samples, mut of_gpu) = (Stats::default(), resolved.samples, None);
+        if beyond_gpu.is_none() {
+            of_gpu =
+                accelerator.draw(settings.device, Work::Whitted(&frame, &stats), job, canvases[0].lent())?;
+        }
+        match resolved.engine {
+            _ if of_gpu.is_some() => {}
+            Engine::Raster => self.raster.draw(&frame, job, canvases, &stats),
+            Engine::Whitted => self.whitted.draw(&frame, job, canvases, &stats),
+            Engine::Path => {
+                samples =
+                    self.path.draw((&frame, light_sampler), resolved.path, job, canvases.remove(0), &stats)
+            }
+        }
+        let warning = warnings::of_world(world, shading, settings, resolved, stats.has_hits.into_inner());
+        Ok(Report {
+            warnings: warning.map(Diagnostic::new).into_iter().collect(),
+            samples,
+            rays: stats.rays.into_inner(),
+            triangles: if resolved.engine == Engine::Raster {
+                stats.triangles.into_inner()
+            } else {
+                scene_bvh.table.triangles
+            },
+            ..of_gpu.unwrap_or_default()
+        })
+    }
+
+    /// The path tracer keeps its samples while a picture is drawn in slices, and then again with more samples.
+    fn resume_or_restart(
+        &mut self,
+        WorldFrame { world, settings, resolved, .. }: &WorldFrame<'_>,
+        sample_width: f32,
+    ) {
+        let key =
+            (world.graph.version(), Settings { samples: None, ..Settings::clone(settings) }, sample_width);
+        if !self
+            .path_traced
+            .as_ref()
+            .is_some_and(|(last, samples)| *last == key && *samples <= resolved.samples)
+        {
+            self.path.restart();
+        }
+        self.path_traced = Some((key, resolved.samples));
+    }
+}
+
+impl<'a> WorldFrame<'a> {
+    fn needs(&self, view: &'a View) -> FrameNeeds<'a> {
+        let Self { world, settings, resolved, .. } = *self;
+        let (is_lit, is_raster) = (resolved.pass == Pass::Colour, resolved.engine == Engine::Raster);
+        let bounds = if settings.ground || settings.occlusion { self.steady_bounds() } else { Bounds::EMPTY };
+        let ground = (settings.ground && !bounds.is_empty())
+            .then(|| Ground { bounds, up: resolved.lighting.up.normalize() });
+        let has_occlusion = settings.occlusion && is_lit;
+        // Whether a first hit may start more rays, in any engine.
+        let is_layered =
+            has_occlusion || (ground.is_some() && is_lit) || world.material_usage().has_see_through;
+        let options = ShadingOptions {
+            pipeline: match resolved.lighting.is_linear {
+                true => ColourPipeline::Linear,
+                false if is_layered || resolved.engine == Engine::Path => ColourPipeline::Display,
+                false => ColourPipeline::Classic,
+            },
+            normals: resolved.shading,
+            wireframe: settings.wireframe,
+            shadows: resolved.shadows,
+            ray_cone: view.ray_cone(),
+            // The rasterizer shades most pixels once, however many samples they have.
+            sample_width: if is_raster { 1.0 } else { (resolved.samples as f32).sqrt().recip().max(0.25) },
+            has_rough_hits: is_raster && (resolved.shadows || is_layered),
+            traces_reflections: !is_raster,
+            occlusion_radius: if has_occlusion { (bounds.diagonal() * OCCLUSION_REACH) as f32 } else { 0.0 },
+            ground_radius: ground.filter(|_| is_lit).map_or(0.0, |ground| ground.occlusion_radius()),
+        };
+        let samples = u64::from(resolved.size.0) * u64::from(resolved.size.1) * u64::from(resolved.samples);
+        FrameNeeds {
+            when: &resolved.when,
+            overrides: Overrides { colour: settings.colour, cull: resolved.cull, ground },
+            eye: resolved.camera.eye,
+            view,
+            options,
+            environment: (
+                resolved.lighting.panorama.as_ref(),
+                resolved.lighting.strength,
+                resolved.lighting.up,
+            ),
+            shows_ground: is_lit,
+            traces_rays: !is_raster || options.has_rough_hits,
+            shadowed_samples: if resolved.shadows && resolved.engine != Engine::Path { samples } else { 0 },
+            samples_lights: resolved.engine == Engine::Path,
+        }
+    }
+
+    /// A box around the world that is the same in every frame of a motion.
+    fn steady_bounds(&self) -> Bounds {
+        match self.world.model_up {
+            Some(_) => Bounds::of(self.world.hull(self.resolved.when.clip.as_ref()).iter().copied()),
+            None => self.world.rough_bounds(),
+        }
+    }
+}
+
+/// What in a frame only the processor can draw, if anything.
+fn beyond_gpu(engine: Engine, pipeline: ColourPipeline, planes: &[Plane]) -> Option<&'static str> {
+    match (engine, pipeline) {
+        (Engine::Raster, _) => Some("with the raster engine"),
+        (Engine::Path, _) => Some("with the path engine"),
+        (_, ColourPipeline::Linear) => Some("physical materials, a ground, an environment or an exposure"),
+        (_, ColourPipeline::Display) => Some("a ground, ambient occlusion, or masked and blended materials"),
+        (_, ColourPipeline::Classic) => planes.contains(&Plane::Id).then_some("ids"),
+    }
+}

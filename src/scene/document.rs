@@ -1,0 +1,104 @@
+//! Everything that one file describes.
+
+use std::path::PathBuf;
+
+use super::node::NodeId;
+use super::stage::Stage;
+use super::starfield::Starfield;
+use super::world::World;
+use crate::error::Diagnostic;
+use crate::settings::Settings;
+
+/// Something to draw: a scene file, a model or a demo.
+///
+/// ```
+/// let scene = rushlight::Scene::open("demo:cube")?;
+/// assert_eq!((scene.size(), scene.info().triangles), ((800, 600), 12));
+/// # Ok::<(), rushlight::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Scene {
+    /// The file's name, for messages.
+    pub(crate) name: String,
+    pub(crate) world: World,
+    /// If there is one, the scene is 2D and its world is empty.
+    pub(crate) stage: Option<Stage>,
+    /// The backdrop, or the whole picture if the world is empty.
+    pub(crate) starfield: Option<Starfield>,
+    /// What the file itself asks for. The caller's settings override these.
+    pub(crate) settings: Settings,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) files: Vec<PathBuf>,
+    /// A hash of what it was made from, which tells the parts of one picture from another's.
+    pub(crate) digest: u64,
+    pub(crate) source_map: SourceMap,
+}
+
+/// The nodes that a scene file's blocks made, in the file's order, so that edits can be written back to it.
+#[derive(Clone, Default)]
+pub struct SourceMap {
+    pub primitives: Vec<NodeId>,
+    pub objects: Vec<NodeId>,
+}
+
+impl Scene {
+    pub(crate) const SIZE: (u32, u32) = (1600, 900);
+
+    pub(crate) fn new(name: impl ToString, world: World, settings: Settings) -> Self {
+        let (stage, starfield, warnings, files, digest, source_map) = Default::default();
+        Self {
+            name: name.to_string(),
+            world,
+            stage,
+            starfield,
+            settings,
+            warnings,
+            files,
+            digest,
+            source_map,
+        }
+    }
+
+    /// The files that it was read from, the main one first. With these, [`from_files`](Self::from_files) gives the
+    /// same scene on another machine. A demo has none.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The name and the length in seconds of each glTF animation.
+    pub fn clips(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.world.clips().map(|clip| (&*clip.name, clip.seconds()))
+    }
+
+    /// The contents of a 2D scene; `None` for any other.
+    pub fn stage(&self) -> Option<&Stage> {
+        self.stage.as_ref()
+    }
+
+    /// The same, to change between frames.
+    pub fn stage_mut(&mut self) -> Option<&mut Stage> {
+        self.stage.as_mut()
+    }
+
+    /// What was skipped or guessed while reading.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The picture size that the scene asks for, as width and height.
+    pub fn size(&self) -> (u32, u32) {
+        self.stage.as_ref().map(|stage| stage.size).or(self.settings.size).unwrap_or(Self::SIZE)
+    }
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Scene({:?})", self.name)
+    }
+}
+
+impl From<Stage> for Scene {
+    fn from(stage: Stage) -> Self {
+        Self { stage: Some(stage), ..Self::new("stage", World::default(), Settings::default()) }
+    }
+}

@@ -1,0 +1,130 @@
+//! The scene graph: a forest of nodes, with the shapes, lights and cameras that hang from them.
+
+use std::sync::Arc;
+
+use super::animation::Animation;
+use super::arena::{Arena, Handle, Version};
+use super::camera::Camera;
+use super::light::Light;
+use super::material::Material;
+use super::node::{Node, NodeId};
+use crate::geometry::{Deformer, Geometry};
+use crate::math::DAffine3;
+
+pub type GeometryId = Handle<Geometry>;
+pub type MaterialId = Handle<Material>;
+pub type GeometryVersion = [Version; 4];
+pub type GraphVersion = (GeometryVersion, [Version; 3]);
+
+/// Every handle in it names an item of it, and no node is its own ancestor.
+#[derive(Clone, Debug, Default)]
+pub struct SceneGraph {
+    pub nodes: Arena<Node>,
+    pub geometries: Arena<Geometry>,
+    pub materials: Arena<Material>,
+    pub shapes: Arena<Shape>,
+    pub lights: Arena<Light>,
+    pub cameras: Arena<AttachedCamera>,
+    pub animations: Arena<Animation>,
+}
+
+/// One use of a geometry, in the space of a node.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub node: NodeId,
+    pub geometry: GeometryId,
+    /// Without one, it is a plain plastic.
+    pub material: Option<MaterialId>,
+    pub deformation: Option<Arc<Deformation>>,
+}
+
+/// How nodes deform a shape's mesh.
+#[derive(Debug)]
+pub struct Deformation {
+    pub deformer: Arc<Deformer>,
+    /// The node that holds the weights of the morph targets.
+    pub weights: NodeId,
+    /// Each joint's node and its inverse bind matrix.
+    pub joints: Vec<(NodeId, DAffine3)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct AttachedCamera {
+    pub camera: Camera,
+    /// If it has one, it stands at that node's origin and looks along its −z.
+    pub node: Option<NodeId>,
+}
+
+impl SceneGraph {
+    /// It changes when any surface may have moved, appeared or gone.
+    pub fn geometry_version(&self) -> GeometryVersion {
+        let Self { nodes, geometries, shapes, animations, .. } = self;
+        [nodes.version(), geometries.version(), shapes.version(), animations.version()]
+    }
+
+    /// It changes with any edit.
+    pub fn version(&self) -> GraphVersion {
+        let Self { materials, lights, cameras, .. } = self;
+        (self.geometry_version(), [materials.version(), lights.version(), cameras.version()])
+    }
+
+    pub fn add_shape(&mut self, node: NodeId, geometry: Geometry, material: Option<MaterialId>) {
+        let geometry = self.geometries.insert(geometry);
+        self.shapes.insert(Shape { node, geometry, material, deformation: None });
+    }
+
+    pub fn has_vertex_colours(&self, shape: &Shape) -> bool {
+        self.geometries[shape.geometry].mesh().is_some_and(|mesh| !mesh.colours.is_empty())
+    }
+
+    pub fn material_of(&self, shape: &Shape) -> &Material {
+        match shape.material {
+            Some(material) => &self.materials[material],
+            None => Material::plain(self.has_vertex_colours(shape)),
+        }
+    }
+
+    /// The node itself, and then each above it.
+    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// Copies in another graph's nodes, shapes and animations, and returns the copy of its first node. Meshes are
+    /// shared. `material_for` chooses the material of each copied shape.
+    pub fn graft(
+        &mut self,
+        other: &Self,
+        mut material_for: impl FnMut(&mut Self, &Shape) -> Option<MaterialId>,
+    ) -> NodeId {
+        let nodes: Vec<_> = other.nodes.values().map(|node| self.nodes.insert(node.clone())).collect();
+        let copy_of = |node: NodeId| nodes[other.nodes.position(node)];
+        for (&copy, node) in nodes.iter().zip(other.nodes.values()) {
+            self.nodes[copy].parent = node.parent.map(copy_of);
+        }
+        let geometries: Vec<_> =
+            other.geometries.values().map(|geometry| self.geometries.insert(geometry.clone())).collect();
+        for shape in other.shapes.values() {
+            let deformation =
+                shape.deformation.as_deref().map(|Deformation { deformer, weights, joints }| {
+                    let joints = joints.iter().map(|&(joint, bind)| (copy_of(joint), bind)).collect();
+                    Arc::new(Deformation { deformer: deformer.clone(), weights: copy_of(*weights), joints })
+                });
+            let (node, geometry) =
+                (copy_of(shape.node), geometries[other.geometries.position(shape.geometry)]);
+            let material = material_for(self, shape);
+            self.shapes.insert(Shape { node, geometry, material, deformation });
+        }
+        for animation in other.animations.values() {
+            self.animations.insert(match animation {
+                &Animation::Spin { node, degrees_per_second } => {
+                    Animation::Spin { node: copy_of(node), degrees_per_second }
+                }
+                Animation::Clips { clips, targets } => Animation::Clips {
+                    clips: clips.clone(),
+                    targets: targets.iter().copied().map(copy_of).collect(),
+                },
+            });
+        }
+        nodes[0]
+    }
+}

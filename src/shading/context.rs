@@ -1,0 +1,43 @@
+//! A scene's materials and lights, ready for lanes.
+
+use super::lights::{PrefilteredEnvironment, PunctualLight};
+use super::options::ShadingOptions;
+use crate::geometry::{Mesh, UvProjection};
+use crate::math::Vec3;
+use crate::scene::{ColourParam, Material};
+use crate::settings::Shading;
+
+#[derive(Default)]
+pub struct ShadingContext {
+    /// Those in use, with their colours in the pipeline's space.
+    pub materials: Vec<Material>,
+    /// For each primitive.
+    pub uv_projections: Vec<UvProjection>,
+    pub lights: Vec<PunctualLight>,
+    /// Radiance that arrives equally from every direction.
+    pub ambient: Vec3,
+    pub environment: PrefilteredEnvironment,
+    /// Whether any instance is alpha tested.
+    pub has_alpha: bool,
+    pub options: ShadingOptions,
+}
+
+impl ShadingContext {
+    /// Whether each triangle of a mesh has one colour all over, in this Phong material.
+    pub fn is_uniform(&self, material: usize, mesh: &Mesh) -> bool {
+        let (material, options) = (&self.materials[material], &self.options);
+        (!mesh.has_normals || options.normals == Shading::Flat)
+            && mesh.colours.is_empty()
+            && !(options.wireframe || options.shadows || material.has_textures())
+            && material[ColourParam::Specular] == Vec3::ZERO
+            && self.lights.iter().all(PunctualLight::is_uniform)
+    }
+
+    /// Whether direct lighting takes random samples: for soft shadows or for ambient occlusion.
+    pub fn takes_samples(&self) -> bool {
+        let ShadingOptions { shadows, occlusion_radius, ground_radius, .. } = self.options;
+        occlusion_radius > 0.0
+            || ground_radius > 0.0
+            || (shadows && self.lights.iter().any(|light| light.radius > 0.0))
+    }
+}

@@ -1,0 +1,117 @@
+//! The light of every punctual light, for many hits at once so that their shadow rays are traced together.
+
+use arrayvec::ArrayVec;
+
+use super::punctual::PunctualLight;
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+use crate::math::sampling::{Purpose, Sampler};
+use crate::shading::bsdf::PunctualResponse;
+use crate::shading::interaction::SurfaceInteraction;
+use crate::shading::occlusion::OcclusionTester;
+use crate::visibility::{QUERIES, Queries, Query, QueryKind};
+
+/// A light that adds less than this is left out, and needs no shadow ray.
+const NEGLIGIBLE: f32 = 1.0 / 65_536.0;
+
+/// Eight hits to light.
+pub struct Receiver<'a, S: Simd, R> {
+    pub surface: &'a SurfaceInteraction<S>,
+    pub response: R,
+    pub sampler: &'a Sampler<S>,
+    pub active: Mask<S>,
+    pub radiance: &'a mut Vec3s<S>,
+}
+
+/// What a light would add to them if nothing stood between.
+struct Unshadowed<S: Simd> {
+    radiance: Vec3s<S>,
+    lanes: Mask<S>,
+    wi: Vec3s<S>,
+}
+
+impl<S: Simd, R: PunctualResponse<S>> Receiver<'_, S, R> {
+    #[inline(always)]
+    fn unshadowed(&self, light: &PunctualLight) -> Unshadowed<S> {
+        let to_light = light.seen_from(self.surface.position);
+        let distance_squared = to_light.length_squared();
+        let wi = to_light * distance_squared.sqrt().recip();
+        let radiance =
+            self.response.eval_punctual(wi) * light.colour * light.attenuation(wi, distance_squared);
+        let lanes = self.active & radiance.sum().simd_gt(NEGLIGIBLE);
+        Unshadowed { radiance: radiance.only(lanes), lanes, wi }
+    }
+}
+
+/// Adds to the radiance of at most [`QUERIES`] receivers.
+#[simd]
+pub fn add_punctual_lights<S: Simd, R: PunctualResponse<S>>(
+    simd: S,
+    receivers: &mut [Receiver<'_, S, R>],
+    tester: &mut OcclusionTester<'_>,
+) {
+    let shading = tester.shading;
+    for light in &shading.lights {
+        if shading.options.shadows && light.radius == 0.0 {
+            add_with_hard_shadows(simd, light, receivers, tester);
+            continue;
+        }
+        for receiver in &mut *receivers {
+            let Unshadowed { mut radiance, lanes, wi } = receiver.unshadowed(light);
+            if shading.options.shadows && lanes.any_true() {
+                let origin = receiver.surface.shadow_origin(wi);
+                radiance *= transmittance_to_disk(simd, light, (origin, lanes), receiver.sampler, tester);
+            }
+            *receiver.radiance += radiance;
+        }
+    }
+}
+
+#[inline(always)]
+fn add_with_hard_shadows<S: Simd, R: PunctualResponse<S>>(
+    simd: S,
+    light: &PunctualLight,
+    receivers: &mut [Receiver<'_, S, R>],
+    tester: &mut OcclusionTester<'_>,
+) {
+    // A branch on whether a receiver is lit would wait for that result, and would often be mispredicted.
+    let (mut unshadowed, mut lit, mut count) = (ArrayVec::<_, QUERIES>::new(), [0; QUERIES], 0);
+    for (index, receiver) in receivers.iter().enumerate() {
+        let own = receiver.unshadowed(light);
+        lit[count] = index;
+        count += usize::from(own.lanes.any_true());
+        unshadowed.push(own);
+    }
+    let mut queries = Queries::new();
+    for &index in &lit[..count] {
+        let origin = receivers[index].surface.shadow_origin(unshadowed[index].wi);
+        let (rays, t_max) = light.shadow_rays(origin, light.seen_from(origin));
+        queries.push(Query::new(rays, t_max, unshadowed[index].lanes));
+        *tester.rays += LaneSet::of(unshadowed[index].lanes).size() as u64;
+    }
+    if !queries.is_empty() {
+        tester.trace(simd, &mut queries, QueryKind::ToDeltaLight(light.placed));
+    }
+    for (query, index) in queries.iter().zip(lit) {
+        *receivers[index].radiance += unshadowed[index].radiance * query.transmittance;
+    }
+}
+
+/// The mean transmittance to a light that has a size. It is sampled as a disk that faces the point.
+#[simd]
+fn transmittance_to_disk<S: Simd>(
+    simd: S,
+    light: &PunctualLight,
+    (origin, active): (Vec3s<S>, Mask<S>),
+    sampler: &Sampler<S>,
+    tester: &mut OcclusionTester<'_>,
+) -> Vec3s<S> {
+    let (to_centre, count) = (light.seen_from(origin), tester.soft_rays);
+    let ((tangent, bitangent), mut sum) = (to_centre.unit().tangents(), Vec3s::zero(simd));
+    for part in 0..count {
+        let (x, y) = sampler.split(part, count).disk(Purpose::Light(light.placed.index));
+        let to_light = to_centre + tangent * (x * light.radius) + bitangent * (y * light.radius);
+        sum += tester.transmittance(light.shadow_rays(origin, to_light), active, true);
+    }
+    Vec3s::new(sum.x / count as f32, sum.y / count as f32, sum.z / count as f32)
+}

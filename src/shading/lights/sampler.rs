@@ -1,0 +1,212 @@
+//! Next-event estimation: sampling the light that comes straight to a path's vertex.
+//!
+//! Emissive surfaces and the environment can also be found by sampling the BSDF, so the two strategies are combined by
+//! multiple importance sampling with the power heuristic (Veach and Guibas, "Optimally Combining Sampling Techniques
+//! for Monte Carlo Rendering", 1995): `w = pdf² / (pdf² + other_pdf²)`. No ray can hit a punctual light, so those need
+//! no weight.
+
+use std::f32::consts::PI;
+
+use super::direct::{Receiver, add_punctual_lights};
+use super::emitters::{Emitters, LightSample};
+use super::environment_sampler::EnvironmentSampler;
+use super::tree::{self, LightBounds, LightTree};
+use crate::geometry::Rays;
+use crate::math::lanes::*;
+use crate::math::sampling::{Purpose, Sampler, pick};
+use crate::math::{Vec3, Vec3s};
+use crate::shading::bsdf::{Bsdf, PunctualResponse};
+use crate::shading::context::ShadingContext;
+use crate::shading::occlusion::OcclusionTester;
+use crate::visibility::{Hits, InstanceTable};
+
+/// Up to this many punctual lights are all evaluated at each vertex. Of more, one is picked.
+const FEW_PUNCTUAL_LIGHTS: usize = 8;
+
+pub struct LightSampler {
+    pub emitters: Emitters,
+    environment: EnvironmentSampler,
+    punctual_tree: LightTree,
+    /// The punctual lights in that tree's order.
+    punctual_order: Vec<usize>,
+    /// Factors on the pdfs of light sampling and of BSDF sampling within MIS weights. Any give the same mean.
+    pub strategy_weights: [f32; 2],
+}
+
+impl Default for LightSampler {
+    fn default() -> Self {
+        let (emitters, environment, punctual_tree, punctual_order) = Default::default();
+        Self { emitters, environment, punctual_tree, punctual_order, strategy_weights: [1.0; 2] }
+    }
+}
+
+impl LightSampler {
+    /// Takes up the environment and the punctual lights.
+    pub fn prepare(&mut self, shading: &ShadingContext) {
+        self.environment.prepare(shading.environment.panorama.as_ref());
+        let bounds = |&index: &usize| {
+            let light = &shading.lights[index];
+            let centre = if light.placed.is_sun { Vec3::ZERO } else { light.placed.position };
+            LightBounds { centre, power: light.colour.element_sum().max(1e-20) }
+        };
+        self.punctual_order.clear();
+        self.punctual_order.extend(0..shading.lights.len());
+        tree::arrange(&mut self.punctual_order, &|index| bounds(index).centre);
+        self.punctual_tree.fit(&self.punctual_order, &bounds);
+    }
+
+    pub fn has_environment(&self) -> bool {
+        self.environment.mean_radiance > 0.0
+    }
+
+    /// The pdf with which light sampling at the origins of these rays gives their directions, if they escape.
+    #[inline(always)]
+    pub fn environment_pdf<S: Simd>(&self, shading: &ShadingContext, rays: &Rays<S>) -> Floats<S> {
+        self.environment_probability(shading, rays.origin)
+            * self.environment.pdf(rays.origin.simd(), &shading.environment, rays.direction)
+    }
+
+    /// The same if they hit emissive surfaces.
+    #[inline(always)]
+    pub fn emitter_pdf<S: Simd>(
+        &self,
+        (table, shading): (&InstanceTable, &ShadingContext),
+        rays: &Rays<S>,
+        hits: &Hits<S>,
+        active: Mask<S>,
+    ) -> Floats<S> {
+        if self.emitters.is_empty() {
+            return floats(active.token(), 0.0);
+        }
+        (-self.environment_probability(shading, rays.origin) + 1.0)
+            * self.emitters.pdf(active.token(), table, rays, hits, active)
+    }
+
+    /// The MIS weight of light that BSDF sampling found. A negative pdf marks a delta lobe, whose weight is 1.
+    #[inline(always)]
+    pub fn mis_weight<S: Simd>(&self, bsdf_pdf: Floats<S>, light_pdf: Floats<S>) -> Floats<S> {
+        let ratio = light_pdf * self.strategy_weights[0] / (bsdf_pdf * self.strategy_weights[1]);
+        (bsdf_pdf.simd_lt(0.0) | light_pdf.simd_eq(0.0))
+            .select(floats(ratio.simd, 1.0), saturate((ratio * ratio + 1.0).recip()))
+    }
+
+    /// The reflected radiance from one sample of the emissive surfaces and the environment, with its MIS weight.
+    #[simd]
+    pub fn estimate_area_lights<S: Simd>(
+        &self,
+        simd: S,
+        bsdf: &Bsdf<'_, S>,
+        point: (Floats<S>, Floats<S>),
+        active: Mask<S>,
+        tester: &mut OcclusionTester<'_>,
+    ) -> Vec3s<S> {
+        if self.emitters.is_empty() && !self.has_environment() {
+            return Vec3s::zero(simd);
+        }
+        let origin = bsdf.surface.origin_toward(bsdf.surface.geometric_normal);
+        let light = self.sample((&tester.scene_bvh.table, tester.shading), origin, point, active);
+        let (value, bsdf_pdf) = bsdf.eval_pdf(light.wi);
+        let ratio = bsdf_pdf * self.strategy_weights[1] / (light.pdf * self.strategy_weights[0]);
+        let mis_weight_over_pdf = ((ratio * ratio + 1.0) * light.pdf).recip();
+        let mut radiance = value * light.radiance * mis_weight_over_pdf;
+        let is_lit = active & radiance.sum().simd_gt(0.0);
+        if is_lit.any_true() && tester.shading.options.shadows {
+            // The ray stops short of the emitter. Glass blocks it, since BSDF sampling finds the light that glass passes.
+            let t_max = light.distance * (1.0 - 1e-4) - origin.magnitude() * 1e-5;
+            radiance *= tester.transmittance((Rays { origin, direction: light.wi }, t_max), is_lit, false);
+        }
+        radiance.only(is_lit)
+    }
+
+    #[inline(always)]
+    fn sample<S: Simd>(
+        &self,
+        (table, shading): (&InstanceTable, &ShadingContext),
+        origin: Vec3s<S>,
+        (mut u, v): (Floats<S>, Floats<S>),
+        active: Mask<S>,
+    ) -> LightSample<S> {
+        let (simd, zero) = (u.simd, Vec3s::zero(u.simd));
+        let (is_emitter, probability) = pick(&mut u, self.environment_probability(shading, origin));
+        let mut light = match (active & is_emitter).any_true() && !self.emitters.is_empty() {
+            true => self.emitters.sample(simd, (table, shading), origin, (u, v), active & is_emitter),
+            false => LightSample { wi: zero, distance: zero.x, radiance: zero, pdf: zero.x },
+        };
+        if (active & !is_emitter).any_true() {
+            let (wi, pdf) = self.environment.sample(simd, &shading.environment, (u, v));
+            light = LightSample {
+                wi: Vec3s::select(is_emitter, light.wi, wi),
+                distance: is_emitter.select(light.distance, floats(simd, f32::INFINITY)),
+                radiance: Vec3s::select(
+                    is_emitter,
+                    light.radiance,
+                    shading.environment.radiance(simd, wi, zero.x, active),
+                ),
+                pdf: is_emitter.select(light.pdf, pdf),
+            };
+        }
+        LightSample { pdf: light.pdf * probability, ..light }
+    }
+
+    /// The probability of sampling the environment and not an emissive surface, by what each is likely to give.
+    #[inline(always)]
+    fn environment_probability<S: Simd>(&self, shading: &ShadingContext, points: Vec3s<S>) -> Floats<S> {
+        let (irradiance, emitters) =
+            (self.environment.mean_radiance * shading.environment.strength * PI, self.emitters.tree.root);
+        if irradiance == 0.0 || self.emitters.is_empty() {
+            return floats(points.simd(), f32::from(irradiance > 0.0));
+        }
+        let equivalent_power = (points - emitters.centre).length_squared() * irradiance;
+        saturate(equivalent_power / (equivalent_power + emitters.power)).max(0.1).min(0.9)
+    }
+
+    /// The reflected radiance from the punctual lights.
+    #[simd]
+    pub fn estimate_punctual_lights<S: Simd>(
+        &self,
+        simd: S,
+        bsdf: &Bsdf<'_, S>,
+        sampler: &Sampler<S>,
+        active: Mask<S>,
+        tester: &mut OcclusionTester<'_>,
+    ) -> Vec3s<S> {
+        let (surface, shading, zero) = (bsdf.surface, tester.shading, Vec3s::zero(simd));
+        if shading.lights.len() <= FEW_PUNCTUAL_LIGHTS {
+            let mut radiance = zero;
+            let receiver = Receiver { surface, response: bsdf, sampler, active, radiance: &mut radiance };
+            add_punctual_lights(simd, &mut [receiver], tester);
+            return radiance;
+        }
+        let (picked, pmf) =
+            self.punctual_tree.sample(surface.position, &mut sampler.square(Purpose::Light(1)).0);
+        let (mut to_light, mut incident, mut radius, mut t_max_per_length) = (zero, zero, zero.x, zero.x);
+        let mut waiting = LaneSet::of(active);
+        while let Some(lane) = waiting.first() {
+            let (lanes, light) =
+                (picked.simd_eq(picked[lane]), &shading.lights[self.punctual_order[picked[lane] as usize]]);
+            waiting.remove(LaneSet::of(lanes));
+            let offset = light.seen_from(surface.position);
+            let arriving =
+                Vec3s::splat(simd, light.colour) * light.attenuation(offset.unit(), offset.length_squared());
+            (incident, to_light) =
+                (Vec3s::select(lanes, arriving, incident), Vec3s::select(lanes, offset, to_light));
+            radius = lanes.select(floats(simd, light.radius), radius);
+            t_max_per_length = lanes.select(light.t_max(floats(simd, 1.0)), t_max_per_length);
+        }
+        let wi = to_light.unit();
+        let mut radiance = bsdf.eval_punctual(wi) * incident * pmf.recip();
+        let is_lit = active & radiance.sum().simd_gt(0.0);
+        if is_lit.any_true() && shading.options.shadows {
+            let (origin, (x, y)) = (surface.shadow_origin(wi), sampler.disk(Purpose::Light(0)));
+            let is_local = t_max_per_length.simd_lt(f32::INFINITY);
+            let offset = to_light + Vec3s::new(x * radius, y * radius, zero.x).around(wi);
+            let offset = offset + (surface.position - origin).only(is_local);
+            let (rays, t_max) = (
+                Rays { origin, direction: offset.unit() },
+                t_max_per_length * offset.length_squared().sqrt(),
+            );
+            radiance *= tester.transmittance((rays, t_max), is_lit, true);
+        }
+        radiance.only(is_lit)
+    }
+}

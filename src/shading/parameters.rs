@@ -1,0 +1,85 @@
+//! A material's table of parameters, with a value for each of eight hits.
+
+use std::ops::{Index, IndexMut};
+
+use super::options::ColourPipeline;
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+use crate::scene::{ColourParam, Material, ScalarParam};
+
+/// The classic pipeline reads only so many colours and so many scalars, and leaves the others unset.
+const PHONG: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct Parameters<S: Simd> {
+    colours: [Vec3s<S>; ColourParam::COUNT],
+    scalars: [Floats<S>; ScalarParam::COUNT],
+}
+
+impl<S: Simd> Parameters<S> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self { colours: [Vec3s::zero(simd); _], scalars: [floats(simd, 0.0); _] }
+    }
+
+    #[inline(always)]
+    pub fn load(&mut self, material: &Material, pipeline: ColourPipeline) {
+        self.load_range(material, [0, PHONG], [0, PHONG]);
+        if pipeline.has_bsdf() {
+            self.load_range(material, [PHONG, ColourParam::COUNT], [PHONG, ScalarParam::COUNT]);
+        }
+    }
+
+    /// Takes another's values in these lanes.
+    #[inline(always)]
+    pub fn merge(&mut self, lanes: Mask<S>, other: &Self, pipeline: ColourPipeline) {
+        self.merge_range(lanes, other, [0, PHONG], [0, PHONG]);
+        if pipeline.has_bsdf() {
+            self.merge_range(lanes, other, [PHONG, ColourParam::COUNT], [PHONG, ScalarParam::COUNT]);
+        }
+    }
+
+    #[inline(always)]
+    fn load_range(&mut self, material: &Material, colours: [usize; 2], scalars: [usize; 2]) {
+        let simd = self.scalars[0].simd;
+        for index in colours[0]..colours[1] {
+            self.colours[index] = Vec3s::splat(simd, material.colours[index]);
+        }
+        for index in scalars[0]..scalars[1] {
+            self.scalars[index] = floats(simd, material.scalars[index]);
+        }
+    }
+
+    #[inline(always)]
+    fn merge_range(&mut self, lanes: Mask<S>, other: &Self, colours: [usize; 2], scalars: [usize; 2]) {
+        for index in colours[0]..colours[1] {
+            self.colours[index] = Vec3s::select(lanes, other.colours[index], self.colours[index]);
+        }
+        for index in scalars[0]..scalars[1] {
+            self.scalars[index] = blend(lanes, other.scalars[index], self.scalars[index]);
+        }
+    }
+}
+
+macro_rules! indexed_by {
+    ($parameter:ty, $field:ident, $value:ty) => {
+        impl<S: Simd> Index<$parameter> for Parameters<S> {
+            type Output = $value;
+
+            #[inline(always)]
+            fn index(&self, parameter: $parameter) -> &$value {
+                &self.$field[parameter as usize]
+            }
+        }
+
+        impl<S: Simd> IndexMut<$parameter> for Parameters<S> {
+            #[inline(always)]
+            fn index_mut(&mut self, parameter: $parameter) -> &mut $value {
+                &mut self.$field[parameter as usize]
+            }
+        }
+    };
+}
+
+indexed_by!(ColourParam, colours, Vec3s<S>);
+indexed_by!(ScalarParam, scalars, Floats<S>);

@@ -1,0 +1,260 @@
+//! From hits to their surface interactions.
+
+use super::context::ShadingContext;
+use super::interaction::{HitGroup, SurfaceInteraction};
+use super::mesh_point::MeshPoint;
+use super::texturing::TextureMapping;
+use super::triangle_lanes::TriangleLanes;
+use crate::geometry::primitive::Intersect;
+use crate::geometry::{PixelFootprint, PlacedPrimitive, Rays};
+use crate::math::Vec3s;
+use crate::math::lanes::*;
+use crate::picture::tone::encoded;
+use crate::scene::{ColourParam, Material, ScalarParam};
+use crate::settings::Shading;
+use crate::visibility::{Hits, InstanceTable, PlacedGeometry, PlacedMesh};
+
+/// New rays start this far off a surface, as a fraction of the magnitude of the numbers that located it. It is about 16
+/// rounding errors, so it holds at any scale.
+const RAY_OFFSET: f32 = 1.0 / (1 << 20) as f32;
+/// More groups at once gain nothing.
+const OVERLAPPED: usize = 2;
+
+impl ShadingContext {
+    /// Gives each group its surface.
+    ///
+    /// From a triangle's index to its normal is one long chain of dependent loads. Taking a few groups through each step
+    /// before the next lets the processor overlap them.
+    #[simd]
+    pub fn find_surfaces<S: Simd>(&self, simd: S, table: &InstanceTable, groups: &mut [HitGroup<S>]) {
+        let mut triangles = [TriangleLanes::blank(simd); OVERLAPPED];
+        for groups in groups.chunks_mut(OVERLAPPED) {
+            let mut meshes = [None; OVERLAPPED];
+            for ((triangles, mesh), HitGroup { rays, hits, .. }) in
+                triangles.iter_mut().zip(&mut meshes).zip(&*groups)
+            {
+                let Some(lane) = LaneSet::of(hits.found()).first() else { continue };
+                let first = InstanceHits::new(rays, hits, lane);
+                *mesh = table.instances[first.instance].mesh();
+                if let Some(placed) = mesh {
+                    triangles.gather(placed, first.triangles);
+                }
+            }
+            for ((triangles, mesh), HitGroup { rays, .. }) in triangles.iter_mut().zip(meshes).zip(&*groups) {
+                if let Some(placed) = mesh {
+                    triangles.intersect(&placed.transform.rays_to_object(rays));
+                }
+            }
+            for (triangles, HitGroup { rays, hits, surface, .. }) in triangles.iter().zip(groups) {
+                self.describe(table, rays, hits, Some(triangles), surface);
+            }
+        }
+    }
+
+    /// The same for one group. The surface is too large to return.
+    #[simd]
+    pub fn find_surface<S: Simd>(
+        &self,
+        _simd: S,
+        table: &InstanceTable,
+        rays: &Rays<S>,
+        hits: &Hits<S>,
+        surface: &mut SurfaceInteraction<S>,
+    ) {
+        self.describe(table, rays, hits, None, surface);
+    }
+
+    /// Neighbouring rays mostly hit the same instance, so it works on one instance at a time and merges the lanes.
+    /// `triangles` are those of the first, if it is a mesh and they have been gathered.
+    #[inline(always)]
+    fn describe<S: Simd>(
+        &self,
+        table: &InstanceTable,
+        rays: &Rays<S>,
+        hits: &Hits<S>,
+        mut triangles: Option<&TriangleLanes<S>>,
+        surface: &mut SurfaceInteraction<S>,
+    ) {
+        if !hits.found().any_true() {
+            return;
+        }
+        let (mut waiting, mut spare, mut is_first) = (LaneSet::of(hits.found()), None, true);
+        while let Some(lane) = waiting.first() {
+            let hits = InstanceHits::new(rays, hits, lane);
+            waiting.remove(LaneSet::of(hits.lanes));
+            if !is_first && spare.is_none() {
+                spare = Some(SurfaceInteraction::blank(hits.distance.simd));
+            }
+            self.describe_instance(table, &hits, triangles.take(), spare.as_mut().unwrap_or(surface));
+            if let Some(other) = &spare {
+                surface.merge(hits.lanes, other, self.options.pipeline);
+            }
+            is_first = false;
+        }
+        surface.ray_offset =
+            (surface.ray_offset + rays.origin.magnitude() + surface.position.magnitude()) * RAY_OFFSET;
+        surface.position = surface.position - rays.direction * surface.ray_offset;
+    }
+
+    #[inline(always)]
+    fn describe_instance<S: Simd>(
+        &self,
+        table: &InstanceTable,
+        hits: &InstanceHits<'_, S>,
+        triangles: Option<&TriangleLanes<S>>,
+        surface: &mut SurfaceInteraction<S>,
+    ) {
+        let (simd, instance) = (hits.distance.simd, &table.instances[hits.instance]);
+        let material = &self.materials[instance.properties.material];
+        surface.parameters.load(material, self.options.pipeline);
+        (surface.ray_offset, surface.terminator_offset) = (floats(simd, instance.magnitude), None);
+        surface.position = hits.rays.at(hits.distance);
+        match (&instance.geometry, triangles) {
+            (PlacedGeometry::Primitive(placed), _) => {
+                let outward = placed.normal(surface.position);
+                let normal = outward.times_sign_of(-outward.dot(hits.rays.direction));
+                (surface.geometric_normal, surface.shading_normal, surface.phong_normal) =
+                    (normal, normal, normal);
+                if material.has_textures() || self.options.pipeline.has_bsdf() {
+                    self.finish_primitive(simd, (material, placed), outward, hits, surface);
+                }
+            }
+            (PlacedGeometry::Mesh(placed), Some(triangles)) => {
+                self.describe_mesh(
+                    simd,
+                    material,
+                    &MeshPoint { placed, indices: hits.triangles, triangles },
+                    hits,
+                    surface,
+                );
+            }
+            (PlacedGeometry::Mesh(placed), None) => {
+                self.gather_and_describe_mesh(simd, material, placed, hits, surface)
+            }
+        }
+    }
+
+    #[simd]
+    fn finish_primitive<S: Simd>(
+        &self,
+        _simd: S,
+        (material, placed): (&Material, &PlacedPrimitive),
+        outward: Vec3s<S>,
+        hits: &InstanceHits<'_, S>,
+        surface: &mut SurfaceInteraction<S>,
+    ) {
+        let side = outward.dot(surface.geometric_normal);
+        if material.has_textures() {
+            let mapping = TextureMapping {
+                uv: placed.uv(&self.uv_projections[hits.instance], surface.position, outward),
+                second_uv: None,
+                tangent_frame: None,
+                footprint: self.footprint(surface, hits),
+                lanes: hits.lanes,
+            };
+            surface.shading_normal = outward;
+            mapping.apply(material, self.options.pipeline, surface);
+            surface.shading_normal = surface.shading_normal.times_sign_of(side);
+            surface.phong_normal = surface.shading_normal;
+        }
+        if self.options.pipeline.has_bsdf() {
+            surface.apply_modes(material, surface.geometric_normal, side);
+        }
+    }
+
+    #[simd]
+    fn gather_and_describe_mesh<S: Simd>(
+        &self,
+        simd: S,
+        material: &Material,
+        placed: &PlacedMesh,
+        hits: &InstanceHits<'_, S>,
+        surface: &mut SurfaceInteraction<S>,
+    ) {
+        let mut triangles = TriangleLanes::blank(simd);
+        triangles.gather(placed, hits.triangles);
+        triangles.intersect(&placed.transform.rays_to_object(hits.rays));
+        let point = MeshPoint { placed, indices: hits.triangles, triangles: &triangles };
+        self.describe_mesh(simd, material, &point, hits, surface);
+    }
+
+    #[simd]
+    fn describe_mesh<S: Simd>(
+        &self,
+        simd: S,
+        material: &Material,
+        point: &MeshPoint<'_, S>,
+        hits: &InstanceHits<'_, S>,
+        surface: &mut SurfaceInteraction<S>,
+    ) {
+        let (options, rays, pipeline) = (&self.options, hits.rays, self.options.pipeline);
+        let front = point.geometric_normal();
+        let facing = -front.dot(rays.direction);
+        surface.geometric_normal = front.times_sign_of(facing);
+        if options.has_rough_hits {
+            surface.position = point.position();
+        }
+        let is_smooth = point.placed.mesh.has_normals && options.normals == Shading::Smooth;
+        let interpolated = if is_smooth { point.normal(front) } else { front };
+        let side = interpolated.dot(surface.geometric_normal);
+        if is_smooth && options.shadows {
+            surface.terminator_offset = Some(point.terminator_offset().only(side.simd_gt(0.0)));
+        }
+        surface.shading_normal = interpolated;
+        if material.has_textures() {
+            point
+                .mapping(interpolated, self.footprint(surface, hits), hits.lanes)
+                .apply(material, pipeline, surface);
+        }
+        if point.has_colours() {
+            let (colour, alpha) = point.colour(simd);
+            surface.parameters[ColourParam::Base] *=
+                if pipeline.is_linear() { colour } else { encoded(colour) };
+            if pipeline.has_bsdf() {
+                surface.parameters[ScalarParam::Opacity] *= alpha;
+            }
+        }
+        let outward = surface.shading_normal;
+        surface.shading_normal = outward.times_sign_of(side);
+        surface.phong_normal =
+            if material[ScalarParam::Refract] > 0.0 { outward } else { surface.shading_normal };
+        if pipeline.has_bsdf() {
+            surface.apply_modes(material, interpolated.times_sign_of(side), facing);
+        }
+        if options.wireframe {
+            let footprint =
+                PixelFootprint::new(front, rays.direction, options.ray_cone.width(rays, hits.distance));
+            surface.draw_wire(saturate(-point.edge_distance(&footprint) + 1.0), pipeline);
+        }
+    }
+
+    #[inline(always)]
+    fn footprint<S: Simd>(
+        &self,
+        surface: &SurfaceInteraction<S>,
+        hits: &InstanceHits<'_, S>,
+    ) -> PixelFootprint<S> {
+        let width = self.options.ray_cone.width(hits.rays, hits.distance) * self.options.sample_width;
+        PixelFootprint::new(surface.geometric_normal, hits.rays.direction, width)
+    }
+}
+
+/// Rays, of which some hit one instance.
+struct InstanceHits<'a, S: Simd> {
+    rays: &'a Rays<S>,
+    instance: usize,
+    distance: Floats<S>,
+    /// The other lanes repeat one of these lanes' triangles, so that all can be gathered.
+    triangles: Ints<S>,
+    lanes: Mask<S>,
+}
+
+impl<'a, S: Simd> InstanceHits<'a, S> {
+    /// Of the instance that this lane hits.
+    #[inline(always)]
+    fn new(rays: &'a Rays<S>, hits: &Hits<S>, lane: usize) -> Self {
+        let lanes = hits.instance.simd_eq(hits.instance[lane]);
+        let triangles = lanes.select(hits.triangle, ints(lanes.token(), hits.triangle[lane]));
+        Self { rays, instance: hits.instance[lane] as usize, distance: hits.distance, triangles, lanes }
+    }
+}

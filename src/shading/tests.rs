@@ -1,0 +1,121 @@
+//! Sampling routines against their pdfs, and the two strategies for finding light against each other.
+
+use std::f32::consts::{PI, TAU};
+
+use super::bsdf::{self, Bsdf};
+use super::lights::{EnvironmentSampler, PrefilteredEnvironment};
+use super::{ColourPipeline, SurfaceInteraction};
+use crate::math::lanes::*;
+use crate::math::sampling::Sampler;
+use crate::math::{DVec3, Level, Vec3, Vec3s, dispatch};
+use crate::scene::{ColourParam, Environment, Material, ScalarParam};
+use crate::{Engine, Renderer, Scene, Settings};
+
+const CELLS: usize = 12;
+const DRAWS: usize = 80_000;
+
+/// Holds chosen directions against π × a pdf, in cells of equal area over the whole sphere.
+#[track_caller]
+fn assert_chi_squared<S: Simd>(
+    simd: S,
+    case: &str,
+    sample: impl Fn((Floats<S>, Floats<S>)) -> Vec3s<S>,
+    pdf: impl Fn(Vec3s<S>) -> Floats<S>,
+) {
+    const FINE: usize = CELLS * 40;
+    let (mut found, mut expected) = ([0.0_f32; CELLS * CELLS], [0.0; CELLS * CELLS]);
+    for first in (0..DRAWS).step_by(LANES) {
+        let sampler =
+            Sampler { x: ints(simd, 0), y: ints(simd, 0), index: lane_numbers(simd) + first as i32, seed: 1 };
+        let directions = sample((sampler.chance(0), sampler.chance(1)));
+        for Vec3 { x, y, z } in (0..LANES).map(|lane| directions.lane(lane)) {
+            let [row, column] = [(z + 1.0) / 2.0, (y.atan2(x) / TAU).rem_euclid(1.0)]
+                .map(|fraction| ((fraction * CELLS as f32) as usize).min(CELLS - 1));
+            found[row * CELLS + column] += 1.0;
+        }
+    }
+    for at in (0..FINE * FINE).step_by(LANES) {
+        let z = ((at / FINE) as f32 + 0.5) / FINE as f32 * 2.0 - 1.0;
+        let around: [_; LANES] =
+            std::array::from_fn(|lane| (((at % FINE + lane) as f32 + 0.5) / FINE as f32 * TAU).sin_cos());
+        let out = (1.0 - z * z).sqrt();
+        let directions = Vec3s::load(
+            simd,
+            &[around.map(|(_, cosine)| cosine * out), around.map(|(sine, _)| sine * out), [z; LANES]],
+        );
+        let fraction = pdf(directions).iter().sum::<f32>() / PI * (4.0 * PI) / (FINE * FINE) as f32;
+        expected[at / FINE / 40 * CELLS + at % FINE / 40] += fraction * DRAWS as f32;
+    }
+    let cells: Vec<(f32, f32)> =
+        found.into_iter().zip(expected).filter(|&(found, expected)| found.max(expected) > 8.0).collect();
+    let (sum, freedom) = (
+        cells.iter().map(|(found, expected)| (found - expected).powi(2) / expected).sum::<f32>(),
+        cells.len() as f32,
+    );
+    assert!(sum < freedom + 4.0 * (2.0 * freedom).sqrt(), "{case}: {sum} with {freedom} degrees of freedom");
+}
+
+fn check_material<S: Simd>(simd: S, case: &str, material: &Material, wo: Vec3) {
+    let (mut surface, normal) = (SurfaceInteraction::blank(simd), Vec3s::splat(simd, Vec3::Z));
+    (surface.geometric_normal, surface.shading_normal) = (normal, normal);
+    surface.parameters.load(material, ColourPipeline::Linear);
+    surface.apply_modes(material, normal, floats(simd, 1.0));
+    let bsdf = Bsdf::new(simd, &surface, Vec3s::splat(simd, wo));
+    assert_chi_squared(simd, case, |point| bsdf.sample(simd, point).wi, |wi| bsdf.eval_pdf(wi).1);
+}
+
+#[test]
+fn bsdfs_sample_directions_by_their_pdfs() {
+    use ScalarParam::*;
+    bsdf::prepare(Level::new());
+    let plastic = || Material::pbr(Vec3::splat(0.3));
+    for (case, material) in [
+        ("diffuse", plastic().with(Specular, 0.0)),
+        ("plastic", plastic()),
+        ("metal", plastic().with(Metallic, 1.0).with(Roughness, 0.6)),
+        ("rough metal", plastic().with(Metallic, 1.0).with(Roughness, 1.0)),
+        ("coated", plastic().with(Clearcoat, 1.0).with(ClearcoatRoughness, 0.45).with(Roughness, 0.8)),
+        ("sheen", plastic().with(ColourParam::Sheen, Vec3::ONE).with(SheenRoughness, 0.5)),
+    ] {
+        for wo in [Vec3::new(0.6, 0.0, 0.8), Vec3::new(0.0, -0.96, 0.28)] {
+            dispatch!(Level::new(), simd => check_material(simd, case, &material, wo));
+        }
+    }
+}
+
+#[test]
+fn the_environment_samples_directions_by_its_pdf() {
+    let (mut sky, mut environment, studio) =
+        (EnvironmentSampler::default(), PrefilteredEnvironment::default(), Environment::studio().panorama);
+    sky.prepare(studio.as_ref());
+    environment.prepare(studio.as_ref(), 1.0, DVec3::Y, Level::new());
+    dispatch!(Level::new(), simd => {
+        assert_chi_squared(simd, "studio", |point| sky.sample(simd, &environment, point).0, |wi| sky.pdf(simd, &environment, wi));
+    });
+}
+
+#[test]
+fn choosing_by_light_by_material_and_by_both_converge_to_one_picture() {
+    let text = "ENVIRONMENT studio; CAMERA; LOC 0 -7 5; MATERIAL; NAME DEFAULT; DIFFUSE B0B0B0; METALLIC 0.3; ROUGHNESS 0.6; \
+        MATERIAL; NAME lamp; ROUGHNESS 1; EMIT FFC080 4; PRIMITIVE; TYPE plane; PRIMITIVE; LOC 0 0 0.6; RADIUS 0.6; \
+        PRIMITIVE; LOC -3 0 2; MATERIAL lamp; PRIMITIVE; TYPE box; LOC 0 3 4; SIZE 2; MATERIAL lamp; \
+        OBJECT; FILE t.obj; MATERIAL lamp; SCALE -1 1 1; LOC 2.5 0 0.5";
+    let text = text.replace(';', "\n");
+    let files =
+        [("s", text.as_bytes()), ("t.obj", b"v 0 0 0\nv 0 2 0\nv 0 0 2\nv -1 -2 1\nf 1 2 3\nf 1 3 4")];
+    let (scene, settings) = (
+        Scene::from_files("s", files).unwrap(),
+        Settings::default().engine(Engine::Path).size(4, 4).samples(65_536).threads(1),
+    );
+    let [both, by_light, by_material] = [[1.0, 1.0], [1.0, 0.0], [0.0, 1.0]].map(|weights| {
+        let mut renderer = Renderer::new();
+        renderer.world.prepared.light_sampler.strategy_weights = weights;
+        renderer.render(&scene, &settings).unwrap().to_linear()
+    });
+    for one in [by_light, by_material] {
+        assert!(
+            one != both && one.iter().zip(&both).all(|(one, both)| (one / both - 1.0).abs() < 0.025),
+            "{one:?} and {both:?}"
+        );
+    }
+}
