@@ -1,0 +1,13 @@
+//! How readers and writers fail.
+
+use std::path::Path;
+
+use crate::error::{Diagnostic, Error, ErrorKind};
+
+/// What a library's reader or writer gives.
+pub type Attempt<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// An error that is about a whole file.
+pub fn refusal(path: &Path, message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), message))
+}

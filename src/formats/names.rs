@@ -1,0 +1,17 @@
+//! What the names of files and keys say.
+
+use std::path::Path;
+
+/// The extension in lower case, or nothing.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The name that `word` is most likely a misspelling of, ignoring letter case.
+pub fn nearest<T: AsRef<str>>(word: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
+    // Nothing is near a very long word, and comparing one is slow.
+    let word = word.chars().take(64).collect::<String>().to_lowercase();
+    let likeness = |name: &T| strsim::jaro_winkler(&word, &name.as_ref().to_lowercase());
+    let scored = names.into_iter().map(|name| (likeness(&name), name));
+    scored.filter(|(likeness, _)| *likeness > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
