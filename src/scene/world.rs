@@ -36,7 +36,7 @@ struct Summaries {
     clip_hull: Memo<(GeometryVersion, Option<String>), Arc<[DVec3]>>,
 }
 
-/// What the materials of a world ask of the renderer.
+/// What the materials that shapes use ask of the renderer.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MaterialUsage {
     pub has_physical: bool,
@@ -100,12 +100,10 @@ impl World {
     pub fn material_usage(&self) -> MaterialUsage {
         self.summaries.usage.get(self.graph.version(), || {
             let used = self.graph.shapes.values().map(|shape| self.graph.material_of(shape));
-            used.chain(self.graph.materials.values()).fold(MaterialUsage::default(), |usage, material| {
-                MaterialUsage {
-                    has_physical: usage.has_physical || material.is_physical(),
-                    has_see_through: usage.has_see_through || material.is_see_through(),
-                    has_emissive: usage.has_emissive || material.is_emissive(),
-                }
+            used.fold(MaterialUsage::default(), |usage, material| MaterialUsage {
+                has_physical: usage.has_physical || material.is_physical(),
+                has_see_through: usage.has_see_through || material.is_see_through(),
+                has_emissive: usage.has_emissive || material.is_emissive(),
             })
         })
     }

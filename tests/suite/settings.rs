@@ -131,3 +131,18 @@ fn a_mirror_shows_the_background_even_when_that_is_transparent() {
     let mirror = scene("BACKGROUND 204060; LIGHT; MATERIAL; NAME DEFAULT; REFLECT 1; PRIMITIVE");
     assert_eq!(centre(&draw(&mirror, &sized(1, 1).transparent(true))), [0x20, 0x40, 0x60, 255]);
 }
+
+#[test]
+fn an_unused_material_changes_no_pixel() {
+    let used = "LIGHT; LOC 3 -6 5; MATERIAL; NAME DEFAULT; DIFFUSE C08040; REFLECT 0.3; PRIMITIVE; PRIMITIVE; TYPE plane; LOC 0 0 -1";
+    let physical = used.replace("REFLECT", "ROUGHNESS").replace("LIGHT; LOC 3 -6 5; ", "");
+    for (text, unused) in
+        [(used, "ROUGHNESS 0.5"), (used, "METALLIC 0; REFRACT 1"), (&physical, "EMIT FFFFFF")]
+    {
+        for engine in crate::support::gltf::ENGINES {
+            let [without, with] = [text.to_owned(), format!("{text}; MATERIAL; NAME spare; {unused}")]
+                .map(|text| draw(&scene(&text), &sized(48, 27).samples(2).engine(engine)));
+            crate::support::pixels::assert_identical(&without, &with, &format!("{unused} in {engine}"));
+        }
+    }
+}
