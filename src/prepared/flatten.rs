@@ -47,7 +47,6 @@ impl FlatScene {
             self.materials.push(Ground::material());
         }
 
-        let has_alpha = self.materials.iter().any(|material| material.alpha != AlphaMode::Opaque);
         let [primitives, meshes] = &mut self.shapes;
         table.replace(primitives.drain(..).chain(meshes.drain(..)).map(|(shape, index)| {
             let material = &self.materials[index];
@@ -56,7 +55,7 @@ impl FlatScene {
                 id: shape.id,
                 occlusion: match material.model {
                     ShadingModel::ShadowCatcher => Occlusion::NoShadow,
-                    _ if has_alpha => Occlusion::AlphaTested,
+                    _ if material.alpha != AlphaMode::Opaque => Occlusion::AlphaTested,
                     _ => Occlusion::Solid,
                 },
                 transmittance: material.transmittance(),

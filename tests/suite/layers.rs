@@ -4,6 +4,7 @@ use rushlight::{Engine, Pass};
 use serde_json::{Value, json};
 
 use crate::support::gltf::*;
+use crate::support::{draw, scene_with, sized};
 
 fn card(mode: &str, alpha: f64) -> Value {
     let mut material = unlit([0.0, 0.0, 0.0, alpha]);
@@ -29,7 +30,7 @@ fn a_red_square_shows_through_a_thousand_clear_cards() {
         for engine in ENGINES {
             let floats = |pass| {
                 let settings = front(engine).fov(0.1).size(3, 3).samples(2).pass(pass);
-                crate::support::draw(&scene, &settings).to_linear()
+                draw(&scene, &settings).to_linear()
             };
             assert_eq!(floats(Pass::Colour)[12..15], [1.0, 0.0, 0.0], "{mode} in {engine}");
             assert_eq!(floats(Pass::Albedo)[12..15], [1.0, 0.0, 0.0], "{mode} in {engine}");
@@ -73,4 +74,19 @@ fn assert_shadowed(gltf: &Gltf, expected: [f64; 3]) {
 #[test]
 fn light_shines_through_a_hundred_clear_cards() {
     assert_shadowed(&sunlit_through(|gltf| add_cards(gltf, card("MASK", 0.0), 100)), [1.0; 3]);
+}
+
+#[test]
+fn a_cut_out_elsewhere_leaves_the_shadow_of_glass_as_it_is() {
+    let text = "ENVIRONMENT none; CAMERA; LOC 0 0 0.5; UP 0 1 0; FOV 1; LIGHT; TYPE sun; MATERIAL; NAME glass; REFRACT 0.5; \
+        MATERIAL; NAME DEFAULT; ROUGHNESS 1; PRIMITIVE; TYPE plane; PRIMITIVE; LOC 0 0 3; MATERIAL glass";
+    let files = [
+        ("m.obj", "mtllib m.mtl\nusemtl m\nv 9 0 1\nv 9 1 1\nv 9 0 2\nf 1 2 3"),
+        ("m.mtl", "newmtl m\nd 0.5"),
+    ];
+    for engine in [Engine::Raster, Engine::Whitted] {
+        let [without, with] = [text.to_owned(), format!("{text}; OBJECT; FILE m.obj")]
+            .map(|text| draw(&scene_with(&text, &files), &sized(4, 4).engine(engine)).to_linear());
+        assert!(without[0] > 0.1 && without == with, "{without:?} and {with:?} in {engine}");
+    }
 }
