@@ -222,6 +222,7 @@ impl Material {
             return Vec3::splat(self[ScalarParam::Refract]);
         }
         let dielectric = self[ScalarParam::Transmission] * (1.0 - self[ScalarParam::Metallic]);
-        Vec3::splat(dielectric * self[ColourParam::Base].element_sum() / 3.3)
+        // The divisor stands for what the surface reflects.
+        self[ColourParam::Base] * dielectric / 1.1
     }
 }

@@ -90,3 +90,12 @@ fn a_cut_out_elsewhere_leaves_the_shadow_of_glass_as_it_is() {
         assert!(without[0] > 0.1 && without == with, "{without:?} and {with:?} in {engine}");
     }
 }
+
+#[test]
+fn red_glass_casts_a_red_shadow() {
+    let glass = json!({
+        "pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0, 1], "metallicFactor": 0, "roughnessFactor": 0},
+        "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}},
+    });
+    assert_shadowed(&sunlit_through(|gltf| add_cards(gltf, glass.clone(), 1)), [0.91, 0.455, 0.0]);
+}
