@@ -14,6 +14,7 @@ use crate::math::{DVec3, Vec3};
 use crate::picture::colour::to_linear;
 use crate::scene::{
     Animation, AnimationTime, ColourParam, GeometryVersion, Panorama, ScalarParam, Time, Version, World,
+    address,
 };
 use crate::shading::lights::{LightSampler, PunctualLight};
 use crate::shading::{ShadingContext, ShadingOptions, bsdf};
@@ -81,7 +82,7 @@ impl PreparedScene {
         }
         if needs.samples_lights && is_stale(&mut made_from.emitters, (scene_bvh.table.version, is_linear)) {
             scene_bvh.table.rebase_to_anchor();
-            light_sampler.emitters.collect(&scene_bvh.table, &shading.materials);
+            light_sampler.emitters.collect(&scene_bvh.table, shading);
         }
 
         scene_bvh.table.rebase(needs.eye);
@@ -145,6 +146,7 @@ impl PreparedScene {
                     material[ScalarParam::Refract] = 0.0;
                 }
             }
+            make_mip_maps(shading, job);
         }
 
         let up = world.camera().map(|camera| camera.up).or(world.model_up).unwrap_or(DVec3::Z);
@@ -169,4 +171,16 @@ impl PreparedScene {
             }
         }
     }
+}
+
+/// Makes the missing ones side by side. Left to the first tile that needs them, they would keep the other threads waiting.
+fn make_mip_maps(shading: &ShadingContext, job: Job<'_>) {
+    let bindings = shading.materials.iter().flat_map(|material| &*material.textures);
+    let mut missing: Vec<_> = bindings
+        .map(|binding| (&binding.texture, shading.options.pipeline.texel_space(binding.slot)))
+        .filter(|(texture, space)| !texture.has_reduced_levels(*space))
+        .collect();
+    missing.sort_by_key(|(texture, space)| (address(texture), *space as usize));
+    missing.dedup_by_key(|(texture, space)| (address(texture), *space));
+    job.workers.each_run(&mut missing, 1, |_, run| _ = run[0].0.reduced_levels(run[0].1));
 }

@@ -40,7 +40,7 @@ pub use node::{Node, NodeId, Transform, invertible};
 pub use pose::{Pose, PosedShape};
 pub use stage::Stage;
 pub use starfield::Starfield;
-pub use texture::{Mip, Sampling, Texture, Wrap};
+pub use texture::{Mip, Sampling, TexelSpace, Texture, Wrap};
 pub use time::Time;
 pub use world::{MaterialUsage, World};
 

@@ -1,9 +1,23 @@
 //! Pictures that lie on surfaces, with their mip-maps.
 
-/// A picture, and its copies at half the size, a quarter and so on down to one texel.
+use std::sync::{LazyLock, OnceLock};
+
+use crate::picture::colour::{from_linear, to_linear};
+
 pub struct Texture {
-    pub levels: Vec<Mip>,
+    pub full: Mip,
     pub sampling: Sampling,
+    /// For each [`TexelSpace`], its copies at half the size, a quarter and so on down to one texel.
+    reduced: [OnceLock<Vec<Mip>>; 2],
+}
+
+/// The space in which a texture's texels are averaged.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TexelSpace {
+    /// As they are stored: data, or colours in a picture of display values.
+    Stored,
+    /// Red, green and blue are sRGB, and are decoded first. The mip-maps are stored as sRGB again.
+    Linear,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,11 +51,40 @@ impl Texture {
         let first = Mip::from_rows(width, rgba.len() / width, sampling, |y, row| {
             row.copy_from_slice(&rgba[y * width..][..width])
         });
-        Self { levels: std::iter::successors(Some(first), |mip| mip.halved(sampling)).collect(), sampling }
+        Self { full: first, sampling, reduced: Default::default() }
+    }
+
+    /// How many levels it has, the full size included.
+    pub fn level_count(&self) -> usize {
+        self.full.width.max(self.full.height).next_power_of_two().ilog2() as usize + 1
+    }
+
+    /// Level 0 is the full size. The others are all made when the first of them is needed.
+    #[inline]
+    pub fn level(&self, index: usize, space: TexelSpace) -> &Mip {
+        match index.checked_sub(1) {
+            None => &self.full,
+            Some(reduced) => &self.reduced_levels(space)[reduced],
+        }
+    }
+
+    #[inline]
+    pub fn reduced_levels(&self, space: TexelSpace) -> &[Mip] {
+        self.reduced[space as usize].get_or_init(|| {
+            let halved = |mip: &Mip| match space {
+                TexelSpace::Stored => mip.halved(self.sampling, mean),
+                TexelSpace::Linear => mip.halved(self.sampling, SRGB.mean()),
+            };
+            std::iter::successors(halved(&self.full), halved).collect()
+        })
+    }
+
+    pub fn has_reduced_levels(&self, space: TexelSpace) -> bool {
+        self.reduced[space as usize].get().is_some()
     }
 
     pub fn has_alpha(&self) -> bool {
-        self.levels[0].texels.iter().any(|texel| texel[3] < u8::MAX)
+        self.full.texels.iter().any(|texel| texel[3] < u8::MAX)
     }
 }
 
@@ -66,7 +109,7 @@ impl Mip {
         Self { width, height, texels }
     }
 
-    fn halved(&self, sampling: Sampling) -> Option<Self> {
+    fn halved(&self, sampling: Sampling, mean: impl Fn([[u8; 4]; 4]) -> [u8; 4]) -> Option<Self> {
         let (width, height) = (self.width.div_ceil(2), self.height.div_ceil(2));
         let line = |y: usize| &self.texels[(y + 1) * (self.width + 2) + 1..][..self.width + 1];
         // On an odd side, one texel counts twice. Putting it in the middle keeps the picture centred.
@@ -92,8 +135,54 @@ fn mean(texels: [[u8; 4]; 4]) -> [u8; 4] {
     (of_two_channels(0) | of_two_channels(8) << 8).to_le_bytes()
 }
 
+/// Tables between sRGB bytes and linear light in 14 bits, whose steps are a fifth of the darkest byte's.
+struct SrgbTables {
+    decoded: [u16; 256],
+    encoded: [u8; Self::STEPS],
+}
+
+static SRGB: LazyLock<SrgbTables> = LazyLock::new(|| {
+    let white = (SrgbTables::STEPS - 1) as f32;
+    SrgbTables {
+        decoded: std::array::from_fn(|byte| (to_linear(byte as f32 / 255.0) * white).round() as u16),
+        encoded: std::array::from_fn(|step| (from_linear(step as f32 / white) * 255.0).round() as u8),
+    }
+});
+
+impl SrgbTables {
+    const STEPS: usize = 1 << 14;
+
+    /// The mean of four sRGB texels in linear light. Alpha is linear already.
+    fn mean(&self) -> impl Fn([[u8; 4]; 4]) -> [u8; 4] {
+        |texels| {
+            let channel = |channel: usize| {
+                let sum: usize =
+                    texels.iter().map(|texel| usize::from(self.decoded[usize::from(texel[channel])])).sum();
+                self.encoded[(sum + 2) / 4 % Self::STEPS]
+            };
+            [channel(0), channel(1), channel(2), mean(texels)[3]]
+        }
+    }
+}
+
 impl std::fmt::Debug for Texture {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Texture({}x{})", self.levels[0].width, self.levels[0].height)
+        write!(f, "Texture({}x{})", self.full.width, self.full.height)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flat_colour_keeps_its_bytes_in_every_level() {
+        for byte in 0..=255 {
+            let texture = Texture::new(5, &[[byte; 4]; 15], Sampling::default());
+            for space in [TexelSpace::Stored, TexelSpace::Linear] {
+                let last = texture.level(texture.level_count() - 1, space);
+                assert_eq!((last.width, last.height, last.texels[4]), (1, 1, [byte; 4]));
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! What a frame asks of shading.
 
+use crate::scene::{TexelSpace, TextureSlot};
 use crate::settings::Shading;
 use crate::visibility::RayCone;
 
@@ -24,6 +25,16 @@ impl ColourPipeline {
     #[inline(always)]
     pub fn has_bsdf(self) -> bool {
         self != Self::Classic
+    }
+
+    /// Where the texture in this slot is filtered.
+    #[inline(always)]
+    pub fn texel_space(self, slot: TextureSlot) -> TexelSpace {
+        if self.is_linear() && matches!(slot, TextureSlot::Colour(_)) {
+            TexelSpace::Linear
+        } else {
+            TexelSpace::Stored
+        }
     }
 }
 

@@ -1,64 +1,93 @@
 //! Trilinear texture filtering (Williams, "Pyramidal Parametrics", 1983).
 
+use arrayvec::ArrayVec;
+
 use crate::geometry::{PixelFootprint, UvCoordinates};
 use crate::math::Vec3s;
 use crate::math::functions::log2;
 use crate::math::lanes::*;
 use crate::picture::channels;
-use crate::scene::{Mip, Sampling, Texture, Wrap};
+use crate::scene::{Mip, Sampling, TexelSpace, Texture, Wrap};
 
-/// Where eight pixels lie on a texture, whose width and height count as 1.
-#[derive(Clone, Copy)]
+/// A texture of the largest size has so many levels.
+const MOST_LEVELS: usize = 16;
+
+type Rgba<S> = (Vec3s<S>, Floats<S>);
+
+/// Which texels eight pixels read, and with what weights. It serves every texture of one size and sampling.
 pub struct TextureLookup<S: Simd> {
-    uv: [Floats<S>; 2],
-    /// The squares of the pixels' extents, across and down.
-    extents: [Floats<S>; 2],
-    active: Mask<S>,
+    /// Each level's index, its weight and its taps. Neighbours mostly need the same two, so each is read in all lanes.
+    levels: ArrayVec<(usize, Floats<S>, Taps<S>), MOST_LEVELS>,
+}
+
+/// The four texels around eight points of one level.
+struct Taps<S: Simd> {
+    /// Of the top left one.
+    offsets: [i32; LANES],
+    right: Floats<S>,
+    down: Floats<S>,
 }
 
 impl<S: Simd> TextureLookup<S> {
     #[inline(always)]
-    pub fn new(
-        UvCoordinates { u, v }: &UvCoordinates<S>,
-        footprint: &PixelFootprint<S>,
-        active: Mask<S>,
-    ) -> Self {
-        let extents = [footprint.extent_squared(u.gradient), footprint.extent_squared(v.gradient)];
-        Self { uv: [u.value, v.value], extents, active }
+    pub fn new() -> Self {
+        Self { levels: ArrayVec::new() }
     }
 
-    /// The trilinear colour from 0 to 1, and the alpha if it is asked for.
+    /// Whether one lookup serves both.
+    #[inline(always)]
+    pub fn is_shared_by(a: &Texture, b: &Texture) -> bool {
+        (a.full.width, a.full.height, a.sampling) == (b.full.width, b.full.height, b.sampling)
+    }
+
     #[simd]
-    pub fn read<const HAS_ALPHA: bool>(&self, simd: S, texture: &Texture) -> Rgba<S> {
-        let (full, last) = (&texture.levels[0], (texture.levels.len() - 1) as f32);
-        let [wide, tall] = [full.width, full.height].map(|side| (side * side) as f32);
-        let (across, down) = (self.extents[0] * wide, self.extents[1] * tall);
+    pub fn aim(
+        &mut self,
+        simd: S,
+        texture: &Texture,
+        uv: &UvCoordinates<S>,
+        footprint: &PixelFootprint<S>,
+        active: Mask<S>,
+    ) {
+        let (&Mip { width, height, .. }, last) = (&texture.full, (texture.level_count() - 1) as f32);
+        let across = footprint.extent_squared(uv.u.gradient) * (width * width) as f32;
+        let down = footprint.extent_squared(uv.v.gradient) * (height * height) as f32;
         let texels_squared = across.simd_gt(down).select(across, down);
         let level = only(texels_squared.simd_gt(1.0), log2(texels_squared) * 0.5).min(last);
         let Sampling { wrap, is_crisp } = texture.sampling;
-        let (mut u, mut v) = (wrapped(self.uv[0], wrap[0]), wrapped(self.uv[1], wrap[1]));
+        let (mut u, mut v) = (wrapped(uv.u.value, wrap[0]), wrapped(uv.v.value, wrap[1]));
         if is_crisp {
             (u, v) = (
-                level.simd_eq(0.0).select(centred(u, full.width), u),
-                level.simd_eq(0.0).select(centred(v, full.height), v),
+                level.simd_eq(0.0).select(centred(u, width), u),
+                level.simd_eq(0.0).select(centred(v, height), v),
             );
         }
 
-        // Neighbours mostly need the same two levels, so each level is read in all lanes.
-        let finest = self.active.select(level, floats(simd, last)).reduce_min() as usize;
-        let coarsest = only(self.active, level).ceil().reduce_max() as usize;
-        let (mut sum, mut alpha) = (Vec3s::zero(simd), floats(simd, 0.0));
+        let finest = active.select(level, floats(simd, last)).reduce_min() as usize;
+        let coarsest = only(active, level).ceil().reduce_max() as usize;
+        self.levels.clear();
         for index in finest..coarsest + 1 {
             let weight = (-(level - index as f32).abs() + 1.0).max(0.0);
-            if (self.active & weight.simd_gt(0.0)).any_true() {
-                let texel = bilinear(&texture.levels[index], u, v);
-                sum += texel.0 * weight;
-                if HAS_ALPHA {
-                    alpha += texel.1 * weight;
-                }
+            if (active & weight.simd_gt(0.0)).any_true() {
+                let size = [width, height].map(|side| ((side - 1) >> index) + 1);
+                self.levels.push((index, weight, Taps::new(size, u, v)));
             }
         }
-        (sum * floats(simd, 1.0 / 255.0), alpha / 255.0)
+    }
+
+    /// The colour from 0 to 1, and the alpha if it is asked for. With `DECODES` the texels are sRGB and the colour is linear.
+    #[simd]
+    pub fn read<const HAS_ALPHA: bool, const DECODES: bool>(&self, simd: S, texture: &Texture) -> Rgba<S> {
+        let space = if DECODES { TexelSpace::Linear } else { TexelSpace::Stored };
+        let (mut sum, mut alpha) = (Vec3s::zero(simd), floats(simd, 0.0));
+        for (index, weight, taps) in &self.levels {
+            let texel = taps.read::<DECODES>(texture.level(*index, space));
+            sum += texel.0 * *weight;
+            if HAS_ALPHA {
+                alpha += texel.1 * *weight;
+            }
+        }
+        (if DECODES { sum } else { sum * floats(simd, 1.0 / 255.0) }, alpha / 255.0)
     }
 }
 
@@ -79,26 +108,59 @@ fn centred<S: Simd>(at: Floats<S>, texels: usize) -> Floats<S> {
 /// The colour and alpha from 0 to 255, for coordinates from 0 to 1.
 #[inline(always)]
 pub fn bilinear<S: Simd>(mip: &Mip, u: Floats<S>, v: Floats<S>) -> Rgba<S> {
-    let (simd, stride) = (u.simd, mip.width + 2);
-    let (x, y) = (u * mip.width as f32 + 0.5, v * mip.height as f32 + 0.5);
-    let (column, row): (Ints<S>, Ints<S>) = (x.to_int(), y.to_int());
-    let (right, down) = (x - column.to_float::<Floats<S>>(), y - row.to_float::<Floats<S>>());
-    let (offsets, mut upper, mut lower) = (*(row * stride as i32 + column), [0_u64; LANES], [0_u64; LANES]);
-    for lane in 0..LANES {
-        let texels = &mip.texels[offsets[lane] as u32 as usize..][..stride + 2];
-        upper[lane] = bytemuck::cast([texels[0], texels[1]]);
-        lower[lane] = bytemuck::cast([texels[stride], texels[stride + 1]]);
-    }
-    between(between_pairs(simd, upper, right), between_pairs(simd, lower, right), down)
+    Taps::new([mip.width, mip.height], u, v).read::<false>(mip)
 }
 
-type Rgba<S> = (Vec3s<S>, Floats<S>);
+impl<S: Simd> Taps<S> {
+    #[inline(always)]
+    fn new([width, height]: [usize; 2], u: Floats<S>, v: Floats<S>) -> Self {
+        let (x, y) = (u * width as f32 + 0.5, v * height as f32 + 0.5);
+        let (column, row): (Ints<S>, Ints<S>) = (x.to_int(), y.to_int());
+        let (right, down) = (x - column.to_float::<Floats<S>>(), y - row.to_float::<Floats<S>>());
+        Self { offsets: *(row * (width + 2) as i32 + column), right, down }
+    }
+
+    /// Alpha is from 0 to 255, and so is the colour unless it is decoded.
+    #[inline(always)]
+    fn read<const DECODES: bool>(&self, mip: &Mip) -> Rgba<S> {
+        let (stride, mut upper, mut lower) = (mip.width + 2, [0_u64; LANES], [0_u64; LANES]);
+        for lane in 0..LANES {
+            let texels = &mip.texels[self.offsets[lane] as u32 as usize..][..stride + 2];
+            upper[lane] = bytemuck::cast([texels[0], texels[1]]);
+            lower[lane] = bytemuck::cast([texels[stride], texels[stride + 1]]);
+        }
+        between(self.along_row::<DECODES>(upper), self.along_row::<DECODES>(lower), self.down)
+    }
+
+    #[inline(always)]
+    fn along_row<const DECODES: bool>(&self, pairs: [u64; LANES]) -> Rgba<S> {
+        let (simd, [first, second]): (S, [[i32; LANES]; 2]) = (self.right.simd, bytemuck::cast(pairs));
+        let (left, right) = Ints::load_array(simd, first).deinterleave(Ints::load_array(simd, second));
+        between(unpacked::<S, DECODES>(left), unpacked::<S, DECODES>(right), self.right)
+    }
+}
 
 #[inline(always)]
-fn between_pairs<S: Simd>(simd: S, pairs: [u64; LANES], t: Floats<S>) -> Rgba<S> {
-    let [first, second]: [[i32; LANES]; 2] = bytemuck::cast(pairs);
-    let (left, right) = Ints::load_array(simd, first).deinterleave(Ints::load_array(simd, second));
-    between(channels(left), channels(right), t)
+fn unpacked<S: Simd, const DECODES: bool>(texels: Ints<S>) -> Rgba<S> {
+    let (Vec3s { x, y, z }, alpha) = channels(texels);
+    (if DECODES { Vec3s::new(decoded(x), decoded(y), decoded(z)) } else { Vec3s::new(x, y, z) }, alpha)
+}
+
+/// From an sRGB byte to linear light. The curve is a minimax polynomial that is within 0.06 of a byte, and gives 1 at 255.
+#[inline(always)]
+fn decoded<S: Simd>(byte: Floats<S>) -> Floats<S> {
+    const fn term(coefficient: f64, power: u32) -> f32 {
+        (coefficient / 255_u64.pow(power) as f64) as f32
+    }
+    const TERMS: [f32; 5] = [
+        term(0.001_079_45, 0),
+        term(0.027_619_78, 1),
+        term(0.565_406_49, 2),
+        term(0.515_752_77, 3),
+        term(-0.109_858_49, 4),
+    ];
+    let curve = (((byte * TERMS[4] + TERMS[3]) * byte + TERMS[2]) * byte + TERMS[1]) * byte + TERMS[0];
+    byte.simd_gt(10.0).select(curve, byte * (1.0 / 255.0 / 12.92))
 }
 
 #[inline(always)]

@@ -6,8 +6,7 @@ use super::texture_filter::TextureLookup;
 use crate::geometry::{PixelFootprint, UvCoordinates};
 use crate::math::lanes::*;
 use crate::math::{Affine2, Vec3s};
-use crate::picture::tone::decoded;
-use crate::scene::{AlphaMode, Material, ScalarParam, TextureSlot};
+use crate::scene::{AlphaMode, Material, ScalarParam, TexelSpace, TextureBinding, TextureSlot};
 
 /// Where eight hits lie on a surface's textures.
 pub struct TextureMapping<S: Simd> {
@@ -24,25 +23,33 @@ impl<S: Simd> TextureMapping<S> {
     #[inline(always)]
     pub fn apply(&self, material: &Material, pipeline: ColourPipeline, surface: &mut SurfaceInteraction<S>) {
         let (simd, parameters) = (self.lanes.token(), &mut surface.parameters);
+        let (mut lookup, mut uv, mut last) = (TextureLookup::new(), self.uv, None::<&TextureBinding>);
         for binding in &*material.textures {
-            let mut uv = *self.second_uv.as_ref().filter(|_| binding.uses_second_uvs).unwrap_or(&self.uv);
-            if binding.transform != Affine2::IDENTITY {
-                uv = uv.transformed(&binding.transform);
+            // A material's textures mostly have one size and one set of coordinates.
+            let is_aimed = last.replace(binding).is_some_and(|last| {
+                (last.transform, last.uses_second_uvs) == (binding.transform, binding.uses_second_uvs)
+                    && TextureLookup::<S>::is_shared_by(&last.texture, &binding.texture)
+            });
+            if !is_aimed {
+                uv = *self.second_uv.as_ref().filter(|_| binding.uses_second_uvs).unwrap_or(&self.uv);
+                if binding.transform != Affine2::IDENTITY {
+                    uv = uv.transformed(&binding.transform);
+                }
+                lookup.aim(simd, &binding.texture, &uv, &self.footprint, self.lanes);
             }
-            let lookup = TextureLookup::new(&uv, &self.footprint, self.lanes);
             let has_opacity = binding.slot == TextureSlot::BASE && material.alpha != AlphaMode::Opaque;
-            let (rgb, alpha) =
-                match has_opacity || matches!(binding.slot, TextureSlot::Scalar { channel: 3, .. }) {
-                    true => lookup.read::<true>(simd, &binding.texture),
-                    false => lookup.read::<false>(simd, &binding.texture),
-                };
+            let needs_alpha = has_opacity || matches!(binding.slot, TextureSlot::Scalar { channel: 3, .. });
+            let (rgb, alpha) = match (needs_alpha, pipeline.texel_space(binding.slot)) {
+                (false, TexelSpace::Stored) => lookup.read::<false, false>(simd, &binding.texture),
+                (true, TexelSpace::Stored) => lookup.read::<true, false>(simd, &binding.texture),
+                (false, TexelSpace::Linear) => lookup.read::<false, true>(simd, &binding.texture),
+                (true, TexelSpace::Linear) => lookup.read::<true, true>(simd, &binding.texture),
+            };
             if has_opacity {
                 parameters[ScalarParam::Opacity] *= alpha;
             }
             match binding.slot {
-                TextureSlot::Colour(parameter) => {
-                    parameters[parameter] *= if pipeline.is_linear() { decoded(rgb) } else { rgb }
-                }
+                TextureSlot::Colour(parameter) => parameters[parameter] *= rgb,
                 TextureSlot::Scalar { parameter, channel } => {
                     parameters[parameter] *= [rgb.x, rgb.y, rgb.z, alpha][channel]
                 }

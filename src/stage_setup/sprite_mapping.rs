@@ -61,7 +61,7 @@ impl SpriteMapping {
         if self.is_nearest || texels < 1.001 {
             0.0
         } else {
-            libm::log2(texels).min((image.texture().levels.len() - 1) as f64)
+            libm::log2(texels).min((image.texture().level_count() - 1) as f64)
         }
     }
 }

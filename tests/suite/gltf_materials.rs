@@ -72,6 +72,37 @@ fn the_nearest_filter_keeps_a_step_and_the_linear_one_makes_a_ramp() {
 }
 
 #[test]
+fn colours_are_filtered_in_linear_light() {
+    let mut gltf = Gltf::square(unlit([1.0; 4]));
+    *base_texture(&mut gltf) = json!({"index": gltf.texture(2, &[BLACK, WHITE], json!({}))});
+    assert_light(&gltf.scene(), [-0.2, 0.0], [0.3; 3]);
+}
+
+#[test]
+fn a_fine_black_and_white_checker_is_half_as_bright_as_white() {
+    let checker: Vec<_> =
+        (0..512 * 512).map(|at| if (at + at / 512) % 2 == 0 { BLACK } else { WHITE }).collect();
+    let mut gltf = Gltf::square(unlit([1.0; 4]));
+    *base_texture(&mut gltf) = json!({"index": gltf.texture(512, &checker, json!({}))});
+    assert_albedo(&gltf.scene(), &[(0.3, 0.2, [188, 188, 188, 255])]);
+}
+
+#[test]
+fn every_srgb_byte_of_a_texture_comes_back_as_it_is() {
+    let ramp: Vec<_> = (0..=255).map(|byte| [byte, byte, byte, 255]).collect();
+    let mut gltf = Gltf::square(unlit([1.0; 4]));
+    *base_texture(&mut gltf) = json!({"index": gltf.texture(16, &ramp, json!({"magFilter": NEAREST}))});
+    let view = front(rushlight::Engine::Whitted)
+        .pass(Pass::Albedo)
+        .fov(2.0 * 0.01_f64.atan().to_degrees())
+        .size(32, 32);
+    let picture = crate::support::draw(&gltf.scene(), &view);
+    for (at, texel) in (0..).zip(ramp) {
+        assert_eq!(crate::support::pixels::pixel(&picture, at % 16 * 2, at / 16 * 2), texel);
+    }
+}
+
+#[test]
 fn a_texture_transform_scales_then_turns_then_offsets() {
     let quarter = std::f64::consts::FRAC_PI_2;
     for (transform, expected) in [

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::device::{Gpu, Store};
 use super::record::records;
 use crate::error::Result;
-use crate::scene::{Texture, address};
+use crate::scene::{TexelSpace, Texture, address};
 
 records! {
     struct Level { size: [u32; 2], first: u32, spare: u32 }
@@ -37,8 +37,8 @@ impl Atlas {
         let (mut held, mut mips) = (HashMap::new(), Vec::new());
         for texture in textures {
             held.entry(address(texture)).or_insert_with(|| {
-                mips.extend(&texture.levels);
-                (texture.clone(), (mips.len() - texture.levels.len()) as u32)
+                mips.extend((0..texture.level_count()).map(|index| texture.level(index, TexelSpace::Stored)));
+                (texture.clone(), (mips.len() - texture.level_count()) as u32)
             });
         }
         let count = mips.iter().map(|mip| mip.texels.len()).sum();

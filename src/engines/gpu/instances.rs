@@ -124,7 +124,7 @@ fn material(own: &scene::Material, atlas: &Atlas, maps: &mut Vec<TextureBinding>
             role,
             scale,
             first_level,
-            last_level: first_level + map.texture.levels.len() as u32 - 1,
+            last_level: first_level + map.texture.level_count() as u32 - 1,
             is_crisp: sampling.is_crisp.into(),
             spare: 0,
         }

@@ -5,6 +5,7 @@ use super::samples::{SampleGrid, TILE, columns_from};
 use crate::math::lanes::*;
 use crate::math::{Mat3, Vec2, Vec3, Vec3s};
 use crate::scene::Mip;
+use crate::scene::TexelSpace;
 use crate::scene::stage::{Image, Sprite};
 use crate::shading::bilinear;
 use crate::stage_setup::SpriteMapping;
@@ -60,9 +61,11 @@ struct ImageSampler<'a> {
 
 impl<'a> ImageSampler<'a> {
     fn new(sprite: &Sprite, image: &'a Image, mapping: &SpriteMapping) -> Self {
-        let (levels, level) = (&image.texture().levels, mapping.mip_level(image));
+        let (level, mip) = (mapping.mip_level(image), |index: f64| {
+            image.texture().level(index as usize, TexelSpace::Stored)
+        });
         let blend = level.fract() as f32;
-        let levels = [(&levels[level as usize], 1.0 - blend), (&levels[level.ceil() as usize], blend)];
+        let levels = [(mip(level), 1.0 - blend), (mip(level.ceil()), blend)];
         Self { levels, is_nearest: sprite.nearest, repeats: sprite.repeat }
     }
 

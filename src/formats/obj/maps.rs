@@ -114,7 +114,7 @@ fn read_options(line: &mut Words<'_>) -> Options {
 
 /// Files name height maps and normal maps with the same key. A grey picture is taken for heights.
 fn normals_of_heights(texture: &Texture) -> Option<Texture> {
-    let (full, stride) = (&texture.levels[0], texture.levels[0].width + 2);
+    let (full, stride) = (&texture.full, texture.full.width + 2);
     let normal = |number: usize| {
         let at = (number / full.width + 1) * stride + number % full.width + 1;
         let rise = |to: usize, from: usize| {

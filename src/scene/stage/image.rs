@@ -43,12 +43,12 @@ impl Image {
 
     /// In pixels.
     pub fn width(&self) -> u32 {
-        self.texture().levels[0].width as u32
+        self.texture().full.width as u32
     }
 
     /// In pixels.
     pub fn height(&self) -> u32 {
-        self.texture().levels[0].height as u32
+        self.texture().full.height as u32
     }
 
     pub(crate) fn texture(&self) -> &Arc<Texture> {
@@ -57,7 +57,7 @@ impl Image {
 
     /// Closed loops in the unit square, around where alpha is a half or more. See [`outline::trace`].
     pub(super) fn outline(&self) -> &[Vec<DVec2>] {
-        self.0.outline.get_or_init(|| outline::trace(&self.texture().levels[0]))
+        self.0.outline.get_or_init(|| outline::trace(&self.texture().full))
     }
 }
 

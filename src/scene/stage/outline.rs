@@ -111,7 +111,7 @@ mod tests {
         let centre = |index: u32| DVec2::new(f64::from(index % 128), f64::from(index / 128)) + 0.5;
         let texels: Vec<_> =
             (0..128 * 128).map(|index| [127 + u8::from(is_solid(centre(index))); 4]).collect();
-        let loops = trace(&Texture::new(128, &texels, Default::default()).levels[0]);
+        let loops = trace(&Texture::new(128, &texels, Default::default()).full);
         loops.iter().map(|points| points.iter().map(|point| point * 128.0).collect()).collect()
     }
 

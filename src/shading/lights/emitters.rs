@@ -14,6 +14,7 @@ use crate::math::{Vec3, Vec3s};
 use crate::scene::{AlphaMode, ColourParam, Material, TextureSlot};
 use crate::shading::context::ShadingContext;
 use crate::shading::interaction::SurfaceInteraction;
+use crate::shading::options::ColourPipeline;
 use crate::visibility::{Hits, InstanceTable, NOTHING, PlacedGeometry};
 
 #[derive(Default)]
@@ -64,12 +65,13 @@ struct EmitterLanes<S: Simd> {
 
 impl Emitters {
     /// Lists the emitters and puts them in order. [`fit`](Self::fit) must follow.
-    pub fn collect(&mut self, table: &InstanceTable, materials: &[Material]) {
+    pub fn collect(&mut self, table: &InstanceTable, shading: &ShadingContext) {
         let mut count = 0;
         self.list.clear();
         self.starts.clear();
         for (index, instance) in table.instances.iter().enumerate() {
-            let mean_radiance = mean_radiance(&materials[instance.properties.material]);
+            let mean_radiance =
+                mean_radiance(&shading.materials[instance.properties.material], shading.options.pipeline);
             // Endless shapes, points and lines are found only by BSDF sampling.
             let parts = instance.mesh().map_or(1, |placed| placed.mesh.triangles.len());
             let parts = if instance.bounds.is_some() && mean_radiance > 0.0 { parts } else { 0 };
@@ -252,11 +254,13 @@ impl<S: Simd> EmitterLanes<S> {
 }
 
 /// An estimate, which only steers sampling.
-fn mean_radiance(material: &Material) -> f32 {
+fn mean_radiance(material: &Material, pipeline: ColourPipeline) -> f32 {
     let textures = material.textures.iter().filter(|binding| binding.slot == TextureSlot::EMISSION);
     // The smallest level is one texel in a border of one.
     let factor = textures
-        .filter_map(|binding| binding.texture.levels.last())
+        .map(|binding| {
+            binding.texture.level(binding.texture.level_count() - 1, pipeline.texel_space(binding.slot))
+        })
         .map(|mip| (f32::from(mip.texels[4][..3].iter().copied().fold(0, u8::max)) / 255.0).max(0.02))
         .product::<f32>();
     material[ColourParam::Emission].element_sum() / 3.0 * factor
