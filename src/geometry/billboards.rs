@@ -85,10 +85,15 @@ impl Facing {
         self.half_width_at(depth) * self.corner_factor()
     }
 
+    /// The same bound at depth 1.
+    pub fn reach_in_picture_plane(&self) -> f32 {
+        self.half_width * self.corner_factor()
+    }
+
     /// The same bound at the greatest depth, in render space.
     pub fn reach(&self) -> f32 {
         let depth = if self.is_ortho { 1.0 } else { self.depths[0].abs().max(self.depths[1].abs()) };
-        self.half_width * depth * self.corner_factor()
+        self.reach_in_picture_plane() * depth
     }
 
     /// How far quads reach past the boxes of their points or lines, along each axis of object space.

@@ -33,6 +33,12 @@ impl ShadingContext {
             && self.lights.iter().all(PunctualLight::is_uniform)
     }
 
+    /// Whether shadows are on, and anything asks for them.
+    #[inline(always)]
+    pub(super) fn casts_shadow_rays(&self) -> bool {
+        self.options.shadows && (!self.lights.is_empty() || self.options.occlusion_radius > 0.0)
+    }
+
     /// Whether direct lighting takes random samples: for soft shadows or for ambient occlusion.
     pub fn takes_samples(&self) -> bool {
         let ShadingOptions { shadows, occlusion_radius, ground_radius, .. } = self.options;

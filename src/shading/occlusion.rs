@@ -6,7 +6,7 @@ use crate::geometry::Rays;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler, by_cosine};
-use crate::visibility::{Query, QueryKind, SceneBvh, TraversalScratch};
+use crate::visibility::{QUERIES, Queries, Query, QueryKind, SceneBvh, TraversalScratch};
 
 /// Ambient occlusion takes this many rays for each that a light with a size takes.
 const OCCLUSION_RAYS_PER_SOFT_RAY: u32 = 4;
@@ -90,15 +90,20 @@ impl OcclusionTester<'_> {
         sampler: &Sampler<S>,
     ) -> Floats<S> {
         let (count, mut sum) = (self.soft_rays * OCCLUSION_RAYS_PER_SOFT_RAY, floats(simd, 0.0));
-        for part in 0..count {
-            let point = sampler.split(part, count).square(Purpose::Occlusion);
-            let direction = by_cosine(point).around(surface.geometric_normal);
-            let rays = Rays { origin: surface.shadow_origin(direction), direction };
-            let kind = QueryKind::ClosestHit { cull: false };
-            let hits =
-                self.scene_bvh.closest_hits((&rays, floats(simd, radius)), active, kind, self.traversal);
-            let fraction = hits.distance / radius;
-            sum += fraction * fraction;
+        let mut queries = Queries::new();
+        for first in (0..count).step_by(QUERIES) {
+            queries.clear();
+            for part in (first..count).take(QUERIES) {
+                let point = sampler.split(part, count).square(Purpose::Occlusion);
+                let direction = by_cosine(point).around(surface.geometric_normal);
+                let rays = Rays { origin: surface.shadow_origin(direction), direction };
+                queries.push(Query::new(rays, floats(simd, radius), active));
+            }
+            self.scene_bvh.trace(simd, &mut queries, QueryKind::ClosestHit { cull: false }, self.traversal);
+            for query in &queries {
+                let fraction = query.hits.distance / radius;
+                sum += fraction * fraction;
+            }
         }
         *self.rays += u64::from(count) * LaneSet::of(active).size() as u64;
         sum / count as f32

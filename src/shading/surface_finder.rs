@@ -197,7 +197,7 @@ impl ShadingContext {
         let is_smooth = point.placed.mesh.has_normals && options.normals == Shading::Smooth;
         let interpolated = if is_smooth { point.normal(front) } else { front };
         let side = interpolated.dot(surface.geometric_normal);
-        if is_smooth && options.shadows {
+        if is_smooth && self.casts_shadow_rays() {
             surface.terminator_offset = Some(point.terminator_offset().only(side.simd_gt(0.0)));
         }
         surface.shading_normal = interpolated;

@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 
 use crate::geometry::{PixelFootprint, UvCoordinates};
-use crate::math::Vec3s;
 use crate::math::functions::log2;
 use crate::math::lanes::*;
+use crate::math::{Vec3s, prefetch};
 use crate::picture::channels;
 use crate::scene::{Mip, Sampling, TexelSpace, Texture, Wrap};
 
@@ -50,8 +50,8 @@ impl<S: Simd> TextureLookup<S> {
         active: Mask<S>,
     ) {
         let (&Mip { width, height, .. }, last) = (&texture.full, (texture.level_count() - 1) as f32);
-        let across = footprint.extent_squared(uv.u.gradient) * (width * width) as f32;
-        let down = footprint.extent_squared(uv.v.gradient) * (height * height) as f32;
+        let across = footprint.extent_squared(uv.u.gradient) * (width * width) as u32 as f32;
+        let down = footprint.extent_squared(uv.v.gradient) * (height * height) as u32 as f32;
         let texels_squared = across.simd_gt(down).select(across, down);
         let level = only(texels_squared.simd_gt(1.0), log2(texels_squared) * 0.5).min(last);
         let Sampling { wrap, is_crisp } = texture.sampling;
@@ -63,31 +63,58 @@ impl<S: Simd> TextureLookup<S> {
             );
         }
 
-        let finest = active.select(level, floats(simd, last)).reduce_min() as usize;
-        let coarsest = only(active, level).ceil().reduce_max() as usize;
+        let finest = active.select(level, floats(simd, last)).reduce_min() as i32;
+        let coarsest = only(active, level).ceil().reduce_max() as i32;
         self.levels.clear();
         for index in finest..coarsest + 1 {
             let weight = (-(level - index as f32).abs() + 1.0).max(0.0);
             if (active & weight.simd_gt(0.0)).any_true() {
                 let size = [width, height].map(|side| ((side - 1) >> index) + 1);
-                self.levels.push((index, weight, Taps::new(size, u, v)));
+                self.levels.push((index as usize, weight, Taps::new(size, u, v)));
             }
         }
     }
 
-    /// The colour from 0 to 1, and the alpha if it is asked for. With `DECODES` the texels are sRGB and the colour is linear.
+    /// Starts to load the texels of the first and the last lane, which share their cache lines with most of the others.
+    #[inline(always)]
+    pub fn prefetch(&self, simd: S, texture: &Texture, space: TexelSpace) {
+        for (index, _, Taps { offsets, .. }) in &self.levels {
+            let mip = texture.level(*index, space);
+            for offset in [offsets[0], offsets[LANES - 1]] {
+                prefetch(simd, &mip.texels, offset as usize);
+                prefetch(simd, &mip.texels, offset as usize + mip.width + 2);
+            }
+        }
+    }
+
+    /// The first `CHANNELS` of red, green, blue and alpha, from 0 to 1. With `DECODES` the texels are sRGB and the colour is
+    /// linear.
     #[simd]
-    pub fn read<const HAS_ALPHA: bool, const DECODES: bool>(&self, simd: S, texture: &Texture) -> Rgba<S> {
+    pub fn read<const CHANNELS: usize, const DECODES: bool>(&self, simd: S, texture: &Texture) -> Rgba<S> {
         let space = if DECODES { TexelSpace::Linear } else { TexelSpace::Stored };
         let (mut sum, mut alpha) = (Vec3s::zero(simd), floats(simd, 0.0));
         for (index, weight, taps) in &self.levels {
-            let texel = taps.read::<DECODES>(texture.level(*index, space));
-            sum += texel.0 * *weight;
-            if HAS_ALPHA {
+            let texels = taps.fetch(texture.level(*index, space));
+            // Most of an emissive texture is black, and needs no decoding.
+            if DECODES
+                && CHANNELS < 4
+                && ((texels[0] | texels[1] | texels[2] | texels[3]) << 8_u32).simd_eq(0).all_true()
+            {
+                continue;
+            }
+            let texel = taps.mix::<DECODES>(texels);
+            sum.x += texel.0.x * *weight;
+            if CHANNELS > 1 {
+                (sum.y, sum.z) = (sum.y + texel.0.y * *weight, sum.z + texel.0.z * *weight);
+            }
+            if CHANNELS > 3 {
                 alpha += texel.1 * *weight;
             }
         }
-        (if DECODES { sum } else { sum * floats(simd, 1.0 / 255.0) }, alpha / 255.0)
+        (
+            if DECODES { sum } else { sum * floats(simd, 1.0 / 255.0) },
+            if CHANNELS > 3 { alpha / 255.0 } else { alpha },
+        )
     }
 }
 
@@ -108,35 +135,39 @@ fn centred<S: Simd>(at: Floats<S>, texels: usize) -> Floats<S> {
 /// The colour and alpha from 0 to 255, for coordinates from 0 to 1.
 #[inline(always)]
 pub fn bilinear<S: Simd>(mip: &Mip, u: Floats<S>, v: Floats<S>) -> Rgba<S> {
-    Taps::new([mip.width, mip.height], u, v).read::<false>(mip)
+    let taps = Taps::new([mip.width, mip.height], u, v);
+    taps.mix::<false>(taps.fetch(mip))
 }
 
 impl<S: Simd> Taps<S> {
     #[inline(always)]
     fn new([width, height]: [usize; 2], u: Floats<S>, v: Floats<S>) -> Self {
-        let (x, y) = (u * width as f32 + 0.5, v * height as f32 + 0.5);
+        let (x, y) = (u * width as i32 as f32 + 0.5, v * height as i32 as f32 + 0.5);
         let (column, row): (Ints<S>, Ints<S>) = (x.to_int(), y.to_int());
         let (right, down) = (x - column.to_float::<Floats<S>>(), y - row.to_float::<Floats<S>>());
         Self { offsets: *(row * (width + 2) as i32 + column), right, down }
     }
 
-    /// Alpha is from 0 to 255, and so is the colour unless it is decoded.
+    /// The packed texels: the upper left and right, and the lower left and right.
     #[inline(always)]
-    fn read<const DECODES: bool>(&self, mip: &Mip) -> Rgba<S> {
+    fn fetch(&self, mip: &Mip) -> [Ints<S>; 4] {
         let (stride, mut upper, mut lower) = (mip.width + 2, [0_u64; LANES], [0_u64; LANES]);
         for lane in 0..LANES {
             let texels = &mip.texels[self.offsets[lane] as u32 as usize..][..stride + 2];
             upper[lane] = bytemuck::cast([texels[0], texels[1]]);
             lower[lane] = bytemuck::cast([texels[stride], texels[stride + 1]]);
         }
-        between(self.along_row::<DECODES>(upper), self.along_row::<DECODES>(lower), self.down)
+        let (simd, [a, b, c, d]): (S, [[i32; LANES]; 4]) = (self.right.simd, bytemuck::cast([upper, lower]));
+        let (upper_left, upper_right) = Ints::load_array(simd, a).deinterleave(Ints::load_array(simd, b));
+        let (lower_left, lower_right) = Ints::load_array(simd, c).deinterleave(Ints::load_array(simd, d));
+        [upper_left, upper_right, lower_left, lower_right]
     }
 
+    /// Alpha is from 0 to 255, and so is the colour unless it is decoded.
     #[inline(always)]
-    fn along_row<const DECODES: bool>(&self, pairs: [u64; LANES]) -> Rgba<S> {
-        let (simd, [first, second]): (S, [[i32; LANES]; 2]) = (self.right.simd, bytemuck::cast(pairs));
-        let (left, right) = Ints::load_array(simd, first).deinterleave(Ints::load_array(simd, second));
-        between(unpacked::<S, DECODES>(left), unpacked::<S, DECODES>(right), self.right)
+    fn mix<const DECODES: bool>(&self, [a, b, c, d]: [Ints<S>; 4]) -> Rgba<S> {
+        let upper = between(unpacked::<S, DECODES>(a), unpacked::<S, DECODES>(b), self.right);
+        between(upper, between(unpacked::<S, DECODES>(c), unpacked::<S, DECODES>(d), self.right), self.down)
     }
 }
 

@@ -22,55 +22,75 @@ impl<S: Simd> TextureMapping<S> {
     /// The surface's shading normal must still be that of its front.
     #[inline(always)]
     pub fn apply(&self, material: &Material, pipeline: ColourPipeline, surface: &mut SurfaceInteraction<S>) {
+        let (simd, mut lookup) = (self.lanes.token(), TextureLookup::new());
+        // A material's textures mostly have one size and one set of coordinates, and then share a lookup.
+        let are_alike = |a: &TextureBinding, b: &TextureBinding| {
+            (a.transform, a.uses_second_uvs) == (b.transform, b.uses_second_uvs)
+                && TextureLookup::<S>::is_shared_by(&a.texture, &b.texture)
+        };
+        for bindings in material.textures.chunk_by(are_alike) {
+            let mut uv = *self.second_uv.as_ref().filter(|_| bindings[0].uses_second_uvs).unwrap_or(&self.uv);
+            if bindings[0].transform != Affine2::IDENTITY {
+                uv = uv.transformed(&bindings[0].transform);
+            }
+            lookup.aim(simd, &bindings[0].texture, &uv, &self.footprint, self.lanes);
+            // Their cache misses then overlap.
+            for binding in &bindings[1..] {
+                lookup.prefetch(simd, &binding.texture, pipeline.texel_space(binding.slot));
+            }
+            for binding in bindings {
+                self.apply_one((binding, material), pipeline, (&lookup, &uv), surface);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn apply_one(
+        &self,
+        (binding, material): (&TextureBinding, &Material),
+        pipeline: ColourPipeline,
+        (lookup, uv): (&TextureLookup<S>, &UvCoordinates<S>),
+        surface: &mut SurfaceInteraction<S>,
+    ) {
         let (simd, parameters) = (self.lanes.token(), &mut surface.parameters);
-        let (mut lookup, mut uv, mut last) = (TextureLookup::new(), self.uv, None::<&TextureBinding>);
-        for binding in &*material.textures {
-            // A material's textures mostly have one size and one set of coordinates.
-            let is_aimed = last.replace(binding).is_some_and(|last| {
-                (last.transform, last.uses_second_uvs) == (binding.transform, binding.uses_second_uvs)
-                    && TextureLookup::<S>::is_shared_by(&last.texture, &binding.texture)
-            });
-            if !is_aimed {
-                uv = *self.second_uv.as_ref().filter(|_| binding.uses_second_uvs).unwrap_or(&self.uv);
-                if binding.transform != Affine2::IDENTITY {
-                    uv = uv.transformed(&binding.transform);
-                }
-                lookup.aim(simd, &binding.texture, &uv, &self.footprint, self.lanes);
+        let has_opacity = binding.slot == TextureSlot::BASE && material.alpha != AlphaMode::Opaque;
+        let channels = match binding.slot {
+            TextureSlot::Scalar { channel, .. } => channel + 1,
+            TextureSlot::Occlusion { .. } => 1,
+            _ => 3 + usize::from(has_opacity),
+        };
+        let (rgb, alpha) = match (channels, pipeline.texel_space(binding.slot)) {
+            (1, TexelSpace::Stored) => lookup.read::<1, false>(simd, &binding.texture),
+            (4, TexelSpace::Stored) => lookup.read::<4, false>(simd, &binding.texture),
+            (_, TexelSpace::Stored) => lookup.read::<3, false>(simd, &binding.texture),
+            (4, TexelSpace::Linear) => lookup.read::<4, true>(simd, &binding.texture),
+            (_, TexelSpace::Linear) => lookup.read::<3, true>(simd, &binding.texture),
+        };
+        if has_opacity {
+            parameters[ScalarParam::Opacity] *= alpha;
+        }
+        match binding.slot {
+            TextureSlot::Colour(parameter) => parameters[parameter] *= rgb,
+            TextureSlot::Scalar { parameter, channel } => {
+                parameters[parameter] *= [rgb.x, rgb.y, rgb.z, alpha][channel]
             }
-            let has_opacity = binding.slot == TextureSlot::BASE && material.alpha != AlphaMode::Opaque;
-            let needs_alpha = has_opacity || matches!(binding.slot, TextureSlot::Scalar { channel: 3, .. });
-            let (rgb, alpha) = match (needs_alpha, pipeline.texel_space(binding.slot)) {
-                (false, TexelSpace::Stored) => lookup.read::<false, false>(simd, &binding.texture),
-                (true, TexelSpace::Stored) => lookup.read::<true, false>(simd, &binding.texture),
-                (false, TexelSpace::Linear) => lookup.read::<false, true>(simd, &binding.texture),
-                (true, TexelSpace::Linear) => lookup.read::<true, true>(simd, &binding.texture),
-            };
-            if has_opacity {
-                parameters[ScalarParam::Opacity] *= alpha;
+            TextureSlot::MetallicRoughness => {
+                parameters[ScalarParam::Metallic] *= rgb.z;
+                parameters[ScalarParam::Roughness] *= rgb.y;
             }
-            match binding.slot {
-                TextureSlot::Colour(parameter) => parameters[parameter] *= rgb,
-                TextureSlot::Scalar { parameter, channel } => {
-                    parameters[parameter] *= [rgb.x, rgb.y, rgb.z, alpha][channel]
-                }
-                TextureSlot::MetallicRoughness => {
-                    parameters[ScalarParam::Metallic] *= rgb.z;
-                    parameters[ScalarParam::Roughness] *= rgb.y;
-                }
-                TextureSlot::Occlusion { strength } => {
-                    parameters[ScalarParam::Occlusion] *= (rgb.x - 1.0) * strength + 1.0
-                }
-                TextureSlot::Normal { scale } => {
-                    let normal = surface.shading_normal;
-                    let [tangent, bitangent] = match self.tangent_frame {
-                        Some(frame) => frame,
-                        None => uv.tangent_frame(normal),
-                    };
-                    let tilt = rgb + rgb - floats(simd, 1.0);
-                    surface.shading_normal =
-                        (tangent * (tilt.x * scale) + bitangent * (tilt.y * scale) + normal * tilt.z)
-                            .unit_or(normal);
-                }
+            TextureSlot::Occlusion { strength } => {
+                parameters[ScalarParam::Occlusion] *= (rgb.x - 1.0) * strength + 1.0
+            }
+            TextureSlot::Normal { scale } => {
+                let normal = surface.shading_normal;
+                let [tangent, bitangent] = match self.tangent_frame {
+                    Some(frame) => frame,
+                    None => uv.tangent_frame(normal),
+                };
+                let tilt = rgb + rgb - floats(simd, 1.0);
+                surface.shading_normal =
+                    (tangent * (tilt.x * scale) + bitangent * (tilt.y * scale) + normal * tilt.z)
+                        .unit_or(normal);
             }
         }
     }

@@ -5,6 +5,7 @@
 //! as a [`Query`], and queries come in slices.
 
 mod bvh;
+mod culling;
 mod hits;
 mod light_buffers;
 mod mesh;

@@ -18,8 +18,8 @@ const BEAM_WIDTH: f32 = 3.0;
 /// One thread's memory for tracing.
 #[derive(Default)]
 pub struct TraversalScratch {
-    instances: Stack,
-    triangles: Box<MeshScratch>,
+    pub(super) instances: Stack,
+    pub(super) triangles: Box<MeshScratch>,
 }
 
 impl SceneBvh {

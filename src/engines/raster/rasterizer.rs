@@ -187,7 +187,7 @@ impl TileContext<'_> {
                 let fetched = if is_first && is_shaded { blocks } else { &[] };
                 prefetch_triangles(simd, &placed.mesh, fetched);
                 match &placed.facing {
-                    Some(facing) => rasterizer.draw_billboards(simd, facing, blocks),
+                    Some(facing) => rasterizer.draw_billboards(simd, facing, &self.frame.view, blocks),
                     None => rasterizer.draw(simd, blocks),
                 }
                 prefetch_vertices(simd, &placed.mesh, fetched);

@@ -147,7 +147,7 @@ impl TriangleRasterizer<'_> {
     }
 
     #[inline(always)]
-    fn snap<S: Simd>(&self, points: Vec3s<S>) -> (SnappedVertices<S>, Mask<S>) {
+    pub fn snap<S: Simd>(&self, points: Vec3s<S>) -> (SnappedVertices<S>, Mask<S>) {
         let (Snapped { x, y, inv_depth }, is_safe) = self.projection.snap(points);
         (Snapped { x: x - self.origin[0], y: y - self.origin[1], inv_depth }, is_safe)
     }

@@ -55,6 +55,11 @@ impl Batch {
         PLACES[self.first_pixel..].iter().map(|&place| usize::from(place))
     }
 
+    /// Which quarter of the tile a slot's pixel is in, counted in rows.
+    pub fn quarter_of(&self, slot: usize) -> usize {
+        ((slot >> self.sample_bits) + self.first_pixel) / (SLOTS / 4)
+    }
+
     #[inline(always)]
     pub fn sampler<S: Simd>(&self, slots: Ints<S>) -> Sampler<S> {
         let pixel = (slots >> self.sample_bits) + self.first_pixel as i32;

@@ -11,7 +11,7 @@ use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
 use crate::math::{Vec3s, dispatch};
 use crate::picture::{Canvas, Tile};
-use crate::shading::{HitGroup, HitGroups, OcclusionTester};
+use crate::shading::{HitGroups, OcclusionTester};
 use crate::visibility::{QUERIES, Queries, Query, QueryKind};
 
 #[derive(Default)]
@@ -69,11 +69,22 @@ impl Scratch {
             channel.clear();
             channel.resize(TILE * TILE, 0.0);
         }
+        let mut may_show = [true; 4];
+        for (quarter, may_show) in may_show.iter_mut().enumerate() {
+            let corner =
+                [tile.columns.start + quarter % 2 * TILE / 2, tile.rows.start + quarter / 2 * TILE / 2];
+            *may_show = frame.scene_bvh.may_show(
+                simd,
+                &frame.view,
+                (corner, TILE / 2),
+                &mut self.integrator.traversal,
+            );
+        }
         for batch in Batch::all(tile, frame) {
             if job.is_cancelled() {
                 return false;
             }
-            if self.trace_batch(simd, frame, &batch, &mut groups) {
+            if self.trace_batch(simd, frame, (&batch, may_show), &mut groups) {
                 for (samples, pixel) in
                     self.samples.chunks_exact(batch.samples_per_pixel()).zip(batch.pixels())
                 {
@@ -106,11 +117,11 @@ impl Scratch {
         &mut self,
         simd: S,
         frame: &FrameContext<'_>,
-        batch: &Batch,
+        (batch, may_show): (&Batch, [bool; 4]),
         groups: &mut HitGroups<S>,
     ) -> bool {
         let mut has_hits = false;
-        for first in (0..SLOTS).step_by(QUERIES * LANES) {
+        for first in (0..SLOTS).step_by(QUERIES * LANES).filter(|&first| may_show[batch.quarter_of(first)]) {
             let (groups, mut queries) = (groups.first(simd, QUERIES), Queries::new());
             for first in (first..).step_by(LANES).take(QUERIES) {
                 let slots = lane_numbers(simd) + first as i32;
@@ -132,10 +143,12 @@ impl Scratch {
             for (index, query) in
                 queries.iter().enumerate().filter(|(_, query)| query.hits.found().any_true())
             {
-                let HitGroup { slots, sampler, .. } = groups[index];
-                let group = &mut groups[count];
-                (group.rays, group.hits, group.slots, group.sampler) =
-                    (query.rays, query.hits, slots, sampler);
+                if count < index {
+                    (groups[count].slots, groups[count].sampler) =
+                        (groups[index].slots, groups[index].sampler);
+                }
+                groups[count].rays = query.rays;
+                groups[count].hits = query.hits;
                 count += 1;
             }
             if count > 0 {

@@ -22,18 +22,18 @@ use crate::visibility::QUERIES;
 /// From about this roughness on, a surface reflects only the blurred environment.
 const ROUGHEST_MIRROR: f32 = 0.3;
 
-/// A group whose punctual light is still to come.
-struct Pending<'a, S: Simd> {
-    /// The throughput that ends at this surface.
-    weight: Vec3s<S>,
-    active: Mask<S>,
-    /// What its rays add besides the local light, with their throughputs.
-    rest: Vec3s<S>,
+/// A group that has hits to light.
+struct Lit<'a, S: Simd> {
+    /// Its throughput is the part that ends at this surface.
+    hit: Branches<S>,
     sampler: &'a Sampler<S>,
-    /// It holds the local light until the end.
+    /// What leaves the surface, but for its sharp lobes.
+    local: Vec3s<S>,
     radiance: &'a mut Vec3s<S>,
 }
 
+/// Each step is a long chain of square roots, divisions and loads. Taking all groups through one step before the next
+/// lets the processor overlap those chains.
 #[simd]
 pub fn shade<S: Simd>(
     simd: S,
@@ -43,8 +43,7 @@ pub fn shade<S: Simd>(
     queues: &mut RayQueues,
     tester: &mut OcclusionTester<'_>,
 ) {
-    let (mut bsdfs, mut pending) = (ArrayVec::<_, QUERIES>::new(), ArrayVec::<_, QUERIES>::new());
-    let has_lights = !frame.shading.lights.is_empty();
+    let (mut bsdfs, mut lit) = (ArrayVec::<_, QUERIES>::new(), ArrayVec::<_, QUERIES>::new());
     for (index, group) in groups.iter_mut().enumerate() {
         let branches = source.branches::<S, true>(index, group);
         let weight = composite(simd, frame, &branches, group, &mut queues[source.kind() as usize], tester);
@@ -60,41 +59,44 @@ pub fn shade<S: Simd>(
                 (Vec3s::select(base.largest().simd_gt(0.0), base, surface.emission()) * weight).only(active);
             continue;
         }
+        bsdfs.push(Bsdf::new(simd, surface, -rays.direction));
+        lit.push(Lit {
+            hit: Branches { throughput: weight, active, ..branches },
+            sampler,
+            local: weight,
+            radiance,
+        });
+    }
 
-        let (bsdf, mut ambient_visibility) =
-            (Bsdf::new(simd, surface, -rays.direction), surface.parameters[ScalarParam::Occlusion]);
-        let (radius, is_from_camera) =
-            (frame.shading.options.occlusion_radius, active & branches.depth().simd_eq(0));
+    for (bsdf, Lit { hit, sampler, local, radiance }) in bsdfs.iter().zip(&mut lit) {
+        let (surface, radius) = (bsdf.surface, frame.shading.options.occlusion_radius);
+        let (mut ambient_visibility, is_from_camera) =
+            (surface.parameters[ScalarParam::Occlusion], hit.active & hit.depth().simd_eq(0));
         if radius > 0.0 && is_from_camera.any_true() {
             let visibility = tester.ambient_visibility(simd, surface, radius, is_from_camera, sampler);
             ambient_visibility = is_from_camera.select(ambient_visibility * visibility, ambient_visibility);
         }
-        let hit = Branches { throughput: weight, active, ..branches };
-        let rest = *radiance
-            + follow_specular_lobes(simd, frame, &bsdf, &hit, ambient_visibility, queues).only(active);
-        *radiance = surface.emission() + diffuse_environment(frame, &bsdf, active) * ambient_visibility;
-        pending.push(Pending { weight, active, rest, sampler, radiance });
-        if has_lights {
-            bsdfs.push(bsdf);
-        }
+        *local = surface.emission() + diffuse_environment(frame, bsdf, hit.active) * ambient_visibility;
+        **radiance +=
+            follow_specular_lobes(simd, frame, bsdf, hit, ambient_visibility, queues).only(hit.active);
     }
 
-    if has_lights {
+    if !frame.shading.lights.is_empty() {
         let mut receivers = ArrayVec::<_, QUERIES>::new();
-        for (bsdf, Pending { sampler, active, radiance, .. }) in bsdfs.iter().zip(&mut pending) {
+        for (bsdf, Lit { hit, sampler, local, .. }) in bsdfs.iter().zip(&mut lit) {
             receivers.push(Receiver {
                 surface: bsdf.surface,
                 response: bsdf,
                 sampler,
-                active: *active,
-                radiance,
+                active: hit.active,
+                radiance: local,
             });
         }
         add_punctual_lights(simd, &mut receivers, tester);
     }
-    for Pending { weight, active, rest, radiance, .. } in &mut pending {
-        let local = if frame.shading.options.pipeline.is_linear() { **radiance } else { radiance.saturate() };
-        **radiance = (local * *weight).only(*active) + *rest;
+    for Lit { hit, local, radiance, .. } in &mut lit {
+        let local = if frame.shading.options.pipeline.is_linear() { *local } else { local.saturate() };
+        **radiance += (local * hit.throughput).only(hit.active);
     }
 }
 
@@ -152,7 +154,7 @@ fn diffuse_environment<S: Simd>(frame: &FrameContext<'_>, bsdf: &Bsdf<'_, S>, ac
     if let Some(sheen) = &bsdf.sheen {
         albedo += sheen.albedo;
     }
-    let mut sum = albedo * (environment.radiance(simd, bsdf.normal(), floats(simd, 1.0), active) + ambient);
+    let mut sum = albedo * (environment.diffuse_radiance(simd, bsdf.normal()) + ambient);
     if let Some(coat) = &bsdf.clearcoat {
         let direction = (-bsdf.wo).reflected(coat.ggx.normal);
         sum += coat.albedo * (environment.radiance(simd, direction, coat.ggx.alpha.sqrt(), active) + ambient);

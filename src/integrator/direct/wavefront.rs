@@ -77,7 +77,8 @@ impl DirectIntegrator {
                     let query_kind = QueryKind::ClosestHit { cull: kind == RayKind::Culling };
                     frame.scene_bvh.trace(simd, &mut queries, query_kind, &mut self.traversal);
                     for (group, query) in groups.iter_mut().zip(&queries) {
-                        (group.rays, group.hits) = (query.rays, query.hits);
+                        group.rays = query.rays;
+                        group.hits = query.hits;
                     }
                     self.restore_samplers(frame, groups);
                     self.shade(simd, frame, Source::Queue { queue, kind, first }, groups);

@@ -52,66 +52,85 @@ pub fn add_punctual_lights<S: Simd, R: PunctualResponse<S>>(
 ) {
     let shading = tester.shading;
     for light in &shading.lights {
-        if shading.options.shadows && light.radius == 0.0 {
-            add_with_hard_shadows(simd, light, receivers, tester);
+        if !shading.options.shadows {
+            for receiver in &mut *receivers {
+                *receiver.radiance += receiver.unshadowed(light).radiance;
+            }
             continue;
         }
-        for receiver in &mut *receivers {
-            let Unshadowed { mut radiance, lanes, wi } = receiver.unshadowed(light);
-            if shading.options.shadows && lanes.any_true() {
-                let origin = receiver.surface.shadow_origin(wi);
-                radiance *= transmittance_to_disk(simd, light, (origin, lanes), receiver.sampler, tester);
-            }
-            *receiver.radiance += radiance;
+        // A branch on whether a receiver is lit would wait for that result, and would often be mispredicted.
+        let (mut lit, mut unshadowed, mut count) = ([0; QUERIES], ArrayVec::<_, QUERIES>::new(), 0);
+        for (index, receiver) in receivers.iter().enumerate() {
+            let own = receiver.unshadowed(light);
+            lit[count] = index;
+            count += usize::from(own.lanes.any_true());
+            unshadowed.push(own);
+        }
+        match light.radius > 0.0 {
+            _ if count == 0 => {}
+            true => add_with_soft_shadows(simd, light, (receivers, &unshadowed), &lit[..count], tester),
+            false => add_with_hard_shadows(simd, light, (receivers, &unshadowed), &lit[..count], tester),
         }
     }
 }
 
+/// `lit` are the indices of the receivers that the light would reach.
 #[inline(always)]
-fn add_with_hard_shadows<S: Simd, R: PunctualResponse<S>>(
+fn add_with_hard_shadows<S: Simd, R>(
     simd: S,
     light: &PunctualLight,
-    receivers: &mut [Receiver<'_, S, R>],
+    (receivers, unshadowed): (&mut [Receiver<'_, S, R>], &[Unshadowed<S>]),
+    lit: &[usize],
     tester: &mut OcclusionTester<'_>,
 ) {
-    // A branch on whether a receiver is lit would wait for that result, and would often be mispredicted.
-    let (mut unshadowed, mut lit, mut count) = (ArrayVec::<_, QUERIES>::new(), [0; QUERIES], 0);
-    for (index, receiver) in receivers.iter().enumerate() {
-        let own = receiver.unshadowed(light);
-        lit[count] = index;
-        count += usize::from(own.lanes.any_true());
-        unshadowed.push(own);
-    }
     let mut queries = Queries::new();
-    for &index in &lit[..count] {
+    for &index in lit {
         let origin = receivers[index].surface.shadow_origin(unshadowed[index].wi);
         let (rays, t_max) = light.shadow_rays(origin, light.seen_from(origin));
         queries.push(Query::new(rays, t_max, unshadowed[index].lanes));
         *tester.rays += LaneSet::of(unshadowed[index].lanes).size() as u64;
     }
-    if !queries.is_empty() {
-        tester.trace(simd, &mut queries, QueryKind::ToDeltaLight(light.placed));
-    }
-    for (query, index) in queries.iter().zip(lit) {
+    tester.trace(simd, &mut queries, QueryKind::ToDeltaLight(light.placed));
+    for (query, &index) in queries.iter().zip(lit) {
         *receivers[index].radiance += unshadowed[index].radiance * query.transmittance;
     }
 }
 
-/// The mean transmittance to a light that has a size. It is sampled as a disk that faces the point.
+/// The same for a light that has a size. It is sampled as a disk that faces the point.
 #[simd]
-fn transmittance_to_disk<S: Simd>(
+fn add_with_soft_shadows<S: Simd, R>(
     simd: S,
     light: &PunctualLight,
-    (origin, active): (Vec3s<S>, Mask<S>),
-    sampler: &Sampler<S>,
+    (receivers, unshadowed): (&mut [Receiver<'_, S, R>], &[Unshadowed<S>]),
+    lit: &[usize],
     tester: &mut OcclusionTester<'_>,
-) -> Vec3s<S> {
-    let (to_centre, count) = (light.seen_from(origin), tester.soft_rays);
-    let ((tangent, bitangent), mut sum) = (to_centre.unit().tangents(), Vec3s::zero(simd));
-    for part in 0..count {
-        let (x, y) = sampler.split(part, count).disk(Purpose::Light(light.placed.index));
-        let to_light = to_centre + tangent * (x * light.radius) + bitangent * (y * light.radius);
-        sum += tester.transmittance(light.shadow_rays(origin, to_light), active, true);
+) {
+    const _: () = assert!(OcclusionTester::SOFT_RAYS as usize <= QUERIES);
+    let (count, mut queries) = (tester.soft_rays, Queries::new());
+    for lit in lit.chunks(QUERIES / count as usize) {
+        queries.clear();
+        for &index in lit {
+            let (Receiver { surface, sampler, .. }, Unshadowed { wi, lanes, .. }) =
+                (&receivers[index], &unshadowed[index]);
+            let origin = surface.shadow_origin(*wi);
+            let to_centre = light.seen_from(origin);
+            let (tangent, bitangent) = to_centre.unit().tangents();
+            for part in 0..count {
+                let (x, y) = sampler.split(part, count).disk(Purpose::Light(light.placed.index));
+                let to_light = to_centre + tangent * (x * light.radius) + bitangent * (y * light.radius);
+                let (rays, t_max) = light.shadow_rays(origin, to_light);
+                queries.push(Query::new(rays, t_max, *lanes));
+            }
+            *tester.rays += u64::from(count) * LaneSet::of(*lanes).size() as u64;
+        }
+        tester.trace(simd, &mut queries, QueryKind::Transmittance { through_glass: true });
+        for (queries, &index) in queries.chunks(count as usize).zip(lit) {
+            let mut sum = Vec3s::zero(simd);
+            for query in queries {
+                sum += query.transmittance;
+            }
+            let mean = Vec3s::new(sum.x / count as f32, sum.y / count as f32, sum.z / count as f32);
+            *receivers[index].radiance += unshadowed[index].radiance * mean;
+        }
     }
-    Vec3s::new(sum.x / count as f32, sum.y / count as f32, sum.z / count as f32)
 }

@@ -61,13 +61,24 @@ impl PrefilteredEnvironment {
             return sum;
         }
         let (u, v) = self.uv_of(direction);
-        for (index, blur) in self.levels.iter().enumerate() {
+        // Neighbours mostly need the same two levels, so each is read in all lanes.
+        let sharpest = active.select(level, floats(simd, HEIGHTS.len() as f32)).reduce_min() as i32;
+        let roughest = only(active, level).ceil().reduce_max() as i32;
+        for (index, blur) in (0..roughest + 1).zip(&self.levels).skip(sharpest as usize) {
             let weight = saturate(-(level - index as f32).abs() + 1.0);
             if (active & weight.simd_gt(0.0)).any_true() {
                 sum += blur.at(u, v) * (weight * self.strength);
             }
         }
         sum
+    }
+
+    /// The same at roughness 1, which is the irradiance over π on a surface with these normals.
+    #[simd]
+    pub fn diffuse_radiance<S: Simd>(&self, simd: S, normal: Vec3s<S>) -> Vec3s<S> {
+        let Some(roughest) = self.levels.last() else { return Vec3s::zero(simd) };
+        let (u, v) = self.uv_of(normal);
+        roughest.at(u, v) * floats(simd, self.strength)
     }
 
     /// Across and down the panorama, from 0 to 1.
@@ -93,7 +104,7 @@ impl BlurLevel {
     #[inline(always)]
     fn at<S: Simd>(&self, u: Floats<S>, v: Floats<S>) -> Vec3s<S> {
         let (x, y, stride) =
-            (u * self.width as f32 + 0.5, v * self.height as f32 + 0.5, self.width as i32 + 2);
+            (u * self.width as i32 as f32 + 0.5, v * self.height as i32 as f32 + 0.5, self.width as i32 + 2);
         let offsets = y.to_int::<Ints<S>>() * stride + x.to_int::<Ints<S>>();
         let (simd, down, mut pairs) = (u.simd, *(y - y.floor()), [[0.0; LANES]; LANES]);
         // A texel and its right neighbour fill a vector. Mixing rows first leaves one set of them to transpose.

@@ -21,11 +21,6 @@ const WIDTH: f32 = 3.0;
 #[repr(C)]
 pub struct Packet {
     members: [Member; LANES],
-    /// The members' frustums, one in each column, and the depths at which their rays end.
-    tilts: [[f32; LANES]; 4],
-    offsets: [[f32; LANES]; 4],
-    starts: [f32; LANES],
-    ends: [f32; LANES],
     /// The index of each member's query.
     queries: [usize; LANES],
     count: usize,
@@ -40,6 +35,7 @@ pub struct Packet {
 struct Member {
     origin: [[f32; LANES]; 3],
     shear: [[f32; LANES]; 3],
+    padding: [f32; LANES],
     /// The depth of each origin, padded, and how fast it grows along the ray.
     depth: [f32; LANES],
     climb: [f32; LANES],
@@ -74,28 +70,18 @@ impl Packet {
     /// Takes the rays of a query whose `t_max` is not 0.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, bvh: &Bvh, query: usize, rays: &Sheared<S>, t_max: Floats<S>) {
-        let (Sheared { origin, shear }, column, sign) = (*rays, self.count % LANES, self.sign());
-        let (lanes, padding, depth) = (t_max.simd_gt(0.0), bvh.padding(origin), origin.z * sign);
-        let start = least(depth - padding, lanes);
-        for (side, (place, slope)) in
-            [(origin.x, shear.x * sign), (origin.y, shear.y * sign)].into_iter().enumerate()
-        {
-            let at_start = place - slope * (depth - start);
-            let (below, above) = (-least(slope, lanes), least(-slope, lanes));
-            (self.tilts[side][column], self.tilts[side + 2][column]) = (below, above);
-            self.offsets[side][column] = below * start + least(at_start - padding, lanes);
-            self.offsets[side + 2][column] = above * start - least(-at_start - padding, lanes);
-        }
-        let member = Member {
+        let (Sheared { origin, shear }, column) = (*rays, self.count % LANES);
+        let padding = bvh.padding(origin);
+        self.members[column] = Member {
             origin: origin.to_arrays(),
             shear: shear.to_arrays(),
-            depth: *(depth + padding),
+            padding: *padding,
+            depth: *(origin.z * self.sign() + padding),
             climb: *shear.z.abs().recip(),
             distance: *t_max,
             triangle: [NOTHING; LANES],
         };
-        (self.starts[column], self.ends[column]) = (start, member.end(t_max.simd));
-        (self.members[column], self.queries[column]) = (member, query);
+        self.queries[column] = query;
         self.count += 1;
     }
 
@@ -113,17 +99,9 @@ impl Packet {
         if count == 0 {
             return;
         }
-        let ([a, b, c, d], [e, f, g, h]) = (self.tilts, self.offsets);
-        let each = Frustum {
-            axis_order: AxisOrder::of(self.heading),
-            sign: self.sign(),
-            start: self.starts.simd_into(simd),
-            tilts: [a.simd_into(simd), b.simd_into(simd), c.simd_into(simd), d.simd_into(simd)],
-            offsets: [e.simd_into(simd), f.simd_into(simd), g.simd_into(simd), h.simd_into(simd)],
-        };
+        let (each, ends) = self.frustums(simd, count);
         let all = each.around(first_lanes(simd, count));
-        let mut ends =
-            first_lanes(simd, count).select(self.ends.simd_into(simd), floats(simd, f32::NEG_INFINITY));
+        let mut ends = first_lanes(simd, count).select(ends, floats(simd, f32::NEG_INFINITY));
         let (mut walk, mut end) = (Walk::new(&mesh_bvh.bvh, true, stack), ends.reduce_max());
         while let Some(leaf) = walk.next_leaf(simd, &all, end - all.start[0]) {
             let block = mesh_bvh.triangles.of(leaf.first);
@@ -137,6 +115,50 @@ impl Packet {
         for (member, &query) in self.members.iter().zip(&self.queries).take(count) {
             member.nearest(simd).record(target, &mut queries[query]);
         }
+    }
+
+    /// The members' frustums, one in each lane, and the depths at which their rays end.
+    ///
+    /// Members are independent, so finding them all here lets the processor overlap their horizontal minima.
+    #[inline(always)]
+    fn frustums<S: Simd>(&self, simd: S, count: usize) -> (Frustum<S>, Floats<S>) {
+        let (sign, infinity) = (self.sign(), floats(simd, f32::INFINITY));
+        // For each member, eight values whose minimum is wanted: of the slopes and of the places, from below and above.
+        let (mut bounded, mut starts, mut ends) = ([[[0.0; LANES]; LANES]; 8], [0.0; LANES], [0.0; LANES]);
+        for (column, member) in self.members.iter().enumerate().take(count) {
+            let (origin, shear) = (Vec3s::load(simd, &member.origin), Vec3s::load(simd, &member.shear));
+            let (lanes, padding) =
+                (load(simd, &member.distance, 0).simd_gt(0.0), load(simd, &member.padding, 0));
+            let depth = origin.z * sign;
+            (starts[column], ends[column]) = (least(depth - padding, lanes), member.end(simd));
+            for (side, (place, slope)) in
+                [(origin.x, shear.x * sign), (origin.y, shear.y * sign)].into_iter().enumerate()
+            {
+                let at_start = place - slope * (depth - starts[column]);
+                for (row, values) in
+                    [slope, -slope, at_start - padding, -at_start - padding].into_iter().enumerate()
+                {
+                    bounded[2 * row + side][column] = *lanes.select(values, infinity);
+                }
+            }
+        }
+        let mut minima = [infinity; 8];
+        for (minimum, rows) in minima.iter_mut().zip(&bounded) {
+            let [a, b, c, d, e, f, g, h] = transpose(simd, rows.each_ref());
+            *minimum = a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)));
+        }
+        let (start, tilts) =
+            (Floats::simd_from(simd, starts), [-minima[0], -minima[1], minima[2], minima[3]]);
+        let offsets = [
+            tilts[0] * start + minima[4],
+            tilts[1] * start + minima[5],
+            tilts[2] * start - minima[6],
+            tilts[3] * start - minima[7],
+        ];
+        (
+            Frustum { axis_order: AxisOrder::of(self.heading), sign, start, tilts, offsets },
+            ends.simd_into(simd),
+        )
     }
 
     /// Tests some triangles of a block, and returns the members that were tested.

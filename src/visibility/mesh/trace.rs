@@ -18,7 +18,7 @@ use crate::visibility::table::PlacedMesh;
 const SMALLEST_GROUP: usize = 4;
 
 pub struct MeshScratch {
-    stack: Stack,
+    pub stack: Stack,
     packet: Packet,
     stream: RayStream,
     candidates: Candidates,
