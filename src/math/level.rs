@@ -1,7 +1,7 @@
 //! Choosing an instruction set at run time.
 //!
 //! Lane code is compiled once for each level, which is most of a build. So x86-64 has SSE2 and AVX2, and
-//! SSE4.2 only in release builds. It has no AVX-512, which gains little with eight lanes.
+//! SSE4.2 and AVX-512 only in release builds.
 
 pub(crate) use fearless_simd::Level;
 #[cfg(not(target_arch = "x86_64"))]
@@ -12,10 +12,12 @@ pub(crate) use fearless_simd::dispatch;
 macro_rules! dispatch {
     ($level:expr, $simd:pat => $body:expr) => {{
         let level: $crate::math::Level = $level;
-        match (level.as_avx2(), level.as_sse4_2()) {
-            (Some(avx2), _) => $crate::math::dispatch!(@with avx2, $simd => $body),
-            #[cfg(sse4_2_level)]
-            (_, Some(sse4_2)) => $crate::math::dispatch!(@with sse4_2, $simd => $body),
+        match (level.as_avx512(), level.as_avx2(), level.as_sse4_2()) {
+            #[cfg(all_levels)]
+            (Some(avx512), ..) => $crate::math::dispatch!(@with avx512, $simd => $body),
+            (_, Some(avx2), _) => $crate::math::dispatch!(@with avx2, $simd => $body),
+            #[cfg(all_levels)]
+            (.., Some(sse4_2)) => $crate::math::dispatch!(@with sse4_2, $simd => $body),
             _ => {
                 let sse2 = level.as_sse2().expect("every x86-64 processor has SSE2");
                 $crate::math::dispatch!(@with sse2, $simd => $body)
@@ -54,15 +56,18 @@ pub enum SimdLevel {
     Sse42,
     /// x86-64-v3.
     Avx2,
-    /// AVX-512, as on Ice Lake, Zen 4 and later. It runs the code of `Avx2`, whose registers hold all eight lanes.
+    /// AVX-512, as on Ice Lake, Zen 4 and later. Except in a release build, it runs the code of `Avx2`.
     Avx512,
 }
 
 impl SimdLevel {
     /// The distinct levels that this processor has, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        let compiled = [Some(Self::Baseline), cfg!(sse4_2_level).then_some(Self::Sse42), Some(Self::Avx2)];
-        compiled.into_iter().flatten().filter(|level| level.detect().is_some())
+        let compiled: &[Self] = match cfg!(all_levels) {
+            true => &[Self::Baseline, Self::Sse42, Self::Avx2, Self::Avx512],
+            false => &[Self::Baseline, Self::Avx2],
+        };
+        compiled.iter().copied().filter(|level| level.detect().is_some())
     }
 
     /// The level whose code runs for this one.
@@ -70,7 +75,7 @@ impl SimdLevel {
     pub(crate) fn concrete(self) -> Self {
         match self {
             Self::Best => Self::available().last().unwrap_or(Self::Baseline),
-            Self::Sse42 if cfg!(sse4_2_level) => self,
+            _ if cfg!(all_levels) => self,
             Self::Baseline | Self::Sse42 => Self::Baseline,
             Self::Avx2 | Self::Avx512 => Self::Avx2,
         }
