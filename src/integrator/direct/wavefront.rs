@@ -16,7 +16,7 @@ pub struct DirectIntegrator {
     /// For each slot, its pixel's column and row and its sample's index, if shading takes random samples.
     samplers: [Vec<i32>; 3],
     pub traversal: TraversalScratch,
-    /// How many rays it has traced. The caller takes this count.
+    /// How many rays it has traced. The caller reads and resets this count.
     pub rays: u64,
     /// Rays to each light that has a size, from each hit.
     pub soft_rays: u32,

@@ -5,11 +5,12 @@
 //! ```
 //!
 //! It is a wavefront: all paths of a batch are intersected, sorted by what they hit, and then extended by one vertex,
-//! eight at a time. A *mask* says which of the eight lanes a step applies to, and takes the place of `if` and `break`.
-//! BSDF values include the cosine, and both they and all pdfs are times π, which cancels.
+//! eight at a time. A *mask* says which of the eight lanes a step applies to, and takes the place of `if` and `break`;
+//! `only(mask, x)` is 0 outside it. BSDF values include the cosine. They and all pdfs are scaled by π, which cancels in
+//! f / pdf and in MIS weights. A delta lobe has a negative pdf, and so an MIS weight of 1.
 
 use super::batch::{PathBatch, PathSample};
-use super::media::MediumStack;
+use super::media::{MediumStack, medium_of};
 use super::queue::{PathFlag, PathQueue, Paths};
 use super::vertex_sampler::VertexSampler;
 use crate::integrator::context::FrameContext;
@@ -22,11 +23,11 @@ use crate::shading::{OcclusionTester, SurfaceInteraction};
 use crate::visibility::{Hits, TraversalScratch};
 
 /// So many bounces are made before Russian roulette can end a path.
-const SURE_BOUNCES: i32 = 2;
+const MIN_BOUNCES: i32 = 2;
 /// It is below 1, so that even a path that loses no energy ends.
-const MOST_SURVIVAL: f32 = 0.97;
+const MAX_SURVIVAL_PROBABILITY: f32 = 0.97;
 /// Brighter contributions are dropped, so that sums and their squares stay finite.
-const MOST_RADIANCE: f32 = 1e15;
+const MAX_RADIANCE: f32 = 1e15;
 
 /// What every batch of a frame shares.
 pub struct PathContext<'a> {
@@ -42,10 +43,10 @@ pub struct PathContext<'a> {
 pub struct PathIntegrator {
     current: PathQueue,
     next: PathQueue,
-    /// The result in each slot of the last batch.
+    /// The result of each path of the last batch. A path's index here is its *slot*.
     pub samples: Vec<PathSample>,
     traversal: TraversalScratch,
-    /// How many rays it has traced. The caller takes this count.
+    /// How many rays it has traced. The caller reads and resets this count.
     pub rays: u64,
 }
 
@@ -57,12 +58,20 @@ struct Vertex<'a, S: Simd> {
     random: VertexSampler<S>,
 }
 
+/// The two terms of the equation.
+#[derive(Clone, Copy, PartialEq)]
+enum Term {
+    Emitted,
+    Scattered,
+}
+
 impl PathIntegrator {
     /// Traces a path for each slot of the batch, and leaves the results in `samples`.
     #[simd]
     pub fn trace_batch<S: Simd>(&mut self, simd: S, context: &PathContext<'_>, batch: &PathBatch) {
         let (frame, mut surface) = (context.frame, SurfaceInteraction::blank(simd));
         self.queue_camera_rays(simd, frame, batch);
+        // The index of the ray along its path. Unlike the bounces, it counts rays that pass an alpha test.
         let mut wave = 0;
         while !self.next.is_empty() {
             let mut current = std::mem::replace(&mut self.next, std::mem::take(&mut self.current));
@@ -99,7 +108,7 @@ impl PathIntegrator {
         }
 
         // Let rays through where the alpha test finds no surface. A shadow catcher that stops a ray is black.
-        let stopped = self.test_alpha(vertex, surface);
+        let stopped = self.pass_through_or_stop(vertex, surface);
         for lane in LaneSet::of(stopped & vertex.paths.have(PathFlag::CameraRay)) {
             self.samples[vertex.paths.slots[lane] as usize].coverage = 1.0;
         }
@@ -109,7 +118,8 @@ impl PathIntegrator {
         self.add_emission(vertex, surface, active);
 
         // Make the BSDF, with the index of refraction relative to the medium outside the surface.
-        let media_beyond = vertex.enter_media(surface, active);
+        let (media_beyond, outer_ior) = vertex.media_at(surface, active);
+        surface.parameters[ScalarParam::Ior] /= outer_ior;
         let (surface, Vertex { paths, random, .. }) = (&*surface, vertex);
         let bsdf = Bsdf::new(simd, surface, -paths.rays.direction);
         if context.has_guides {
@@ -119,7 +129,9 @@ impl PathIntegrator {
 
         // Sample the lights: next-event estimation.
         let (lights, mut tester) = (context.lights, self.tester(context.frame));
-        let mut direct = lights.estimate_area_lights(simd, &bsdf, random.for_light(), active, &mut tester);
+        let mut direct =
+            lights.estimate_emitters_and_environment(simd, &bsdf, random.for_light(), active, &mut tester);
+        // No sampled ray can hit a punctual light, so its shadow rays go straight through glass, which would else be opaque.
         if !context.frame.shading.lights.is_empty() {
             direct += lights.estimate_punctual_lights(
                 simd,
@@ -129,16 +141,16 @@ impl PathIntegrator {
                 &mut tester,
             );
         }
-        self.add_radiance(paths, paths.throughput * direct, active, false);
+        self.add_radiance(paths, paths.throughput * direct, active, Term::Scattered);
 
         // Sample the BSDF for the next direction.
         let sample = bsdf.sample(simd, random.for_bsdf());
         let throughput = paths.throughput * sample.weight;
         active &= sample.is_valid & throughput.sum().simd_gt(0.0);
 
-        // Play Russian roulette. The square root spares more dim paths than the throughput itself would, for less variance.
-        let by_throughput = saturate(throughput.largest()).sqrt().min(MOST_SURVIVAL);
-        let survival = paths.bounces.simd_lt(SURE_BOUNCES).select(floats(simd, 1.0), by_throughput);
+        // Play Russian roulette. The square root keeps more paths of low throughput alive, for less variance.
+        let by_throughput = saturate(throughput.largest()).sqrt().min(MAX_SURVIVAL_PROBABILITY);
+        let survival = paths.bounces.simd_lt(MIN_BOUNCES).select(floats(simd, 1.0), by_throughput);
         active &= random.for_roulette().simd_lt(survival);
 
         paths.clear(PathFlag::CameraRay, active);
@@ -147,7 +159,7 @@ impl PathIntegrator {
             rays: surface.spawn_rays(sample.wi),
             throughput: throughput * survival.recip(),
             bsdf_pdf: sample.pdf,
-            travelled: floats(simd, 0.0),
+            distance_since_vertex: floats(simd, 0.0),
             media: MediumStack::select(sample.is_transmitted, media_beyond, paths.media),
             bounces: paths.bounces + 1,
             ..*paths
@@ -172,6 +184,7 @@ impl PathIntegrator {
     fn add_environment<S: Simd>(&mut self, simd: S, vertex: &Vertex<'_, S>, escaped: Mask<S>) {
         let (PathContext { frame, lights, .. }, paths) = (vertex.context, &vertex.paths);
         let (lanes, direction) = (escaped & !paths.have(PathFlag::CameraRay), paths.rays.direction);
+        // Through glass and in Phong mirrors the camera sees its background, in place of the environment and without MIS.
         let (sees_background, mut radiance) = (paths.have(PathFlag::SpecularChain), Vec3s::zero(simd));
         if (lanes & !sees_background).any_true() && lights.has_environment() {
             let light_pdf = lights.environment_pdf(frame.shading, &paths.rays_from_last_vertex());
@@ -187,7 +200,7 @@ impl PathIntegrator {
                 radiance,
             );
         }
-        self.add_radiance(paths, paths.throughput * radiance, lanes, false);
+        self.add_radiance(paths, paths.throughput * radiance, lanes, Term::Scattered);
     }
 
     #[inline(always)]
@@ -200,7 +213,7 @@ impl PathIntegrator {
         let Vertex { context: PathContext { frame, lights, .. }, paths, hits, .. } = vertex;
         let emits = active & surface.emission().largest().simd_gt(0.0);
         if emits.any_true() {
-            let hits = Hits { distance: hits.distance + paths.travelled, ..*hits };
+            let hits = Hits { distance: hits.distance + paths.distance_since_vertex, ..*hits };
             let light_pdf = lights.emitter_pdf(
                 (frame.table(), frame.shading),
                 &paths.rays_from_last_vertex(),
@@ -208,14 +221,23 @@ impl PathIntegrator {
                 emits,
             );
             let mis_weight = lights.mis_weight(paths.bsdf_pdf, light_pdf);
-            self.add_radiance(paths, paths.throughput * surface.emission() * mis_weight, emits, true);
+            self.add_radiance(
+                paths,
+                paths.throughput * surface.emission() * mis_weight,
+                emits,
+                Term::Emitted,
+            );
         }
     }
 
     /// Stochastic alpha: a ray is stopped with a probability equal to the opacity. Queues the others, and returns those
     /// that are stopped. Passing through is no bounce.
     #[inline(always)]
-    fn test_alpha<S: Simd>(&mut self, vertex: &Vertex<'_, S>, surface: &SurfaceInteraction<S>) -> Mask<S> {
+    fn pass_through_or_stop<S: Simd>(
+        &mut self,
+        vertex: &Vertex<'_, S>,
+        surface: &SurfaceInteraction<S>,
+    ) -> Mask<S> {
         let (Vertex { paths, hits, random, .. }, frame) = (vertex, vertex.context.frame);
         let mut opacity = only(!surface.is_shadow_catcher(), surface.opacity());
         // A shadow catcher is as opaque to the camera as it is occluded, and is not there for other rays.
@@ -232,7 +254,7 @@ impl PathIntegrator {
         let passes = hits.found() & random.for_alpha().simd_ge(opacity);
         let beyond = Paths {
             rays: surface.continue_rays(&paths.rays),
-            travelled: paths.travelled + hits.distance,
+            distance_since_vertex: paths.distance_since_vertex + hits.distance,
             ..*paths
         };
         self.next.push(&beyond, passes);
@@ -252,19 +274,14 @@ impl PathIntegrator {
         paths.clear(PathFlag::NeedsGuides, lanes & !is_sharp);
     }
 
-    /// Adds radiance that reaches the camera to the paths' samples. Emission that the camera sees is kept apart.
+    /// Adds radiance that reaches the camera to the paths' samples. Emission that the camera sees has no noise, so it is
+    /// kept from the denoiser.
     #[inline(always)]
-    fn add_radiance<S: Simd>(
-        &mut self,
-        paths: &Paths<S>,
-        radiance: Vec3s<S>,
-        lanes: Mask<S>,
-        is_emission: bool,
-    ) {
+    fn add_radiance<S: Simd>(&mut self, paths: &Paths<S>, radiance: Vec3s<S>, lanes: Mask<S>, term: Term) {
         let from_camera = LaneSet::of(paths.have(PathFlag::CameraRay));
-        for lane in LaneSet::of(lanes & radiance.sum().simd_gt(0.0) & radiance.sum().simd_lt(MOST_RADIANCE)) {
+        for lane in LaneSet::of(lanes & radiance.sum().simd_gt(0.0) & radiance.sum().simd_lt(MAX_RADIANCE)) {
             let PathSample { emitted, scattered, .. } = &mut self.samples[paths.slots[lane] as usize];
-            let sum = if is_emission && from_camera.contains(lane) { emitted } else { scattered };
+            let sum = if term == Term::Emitted && from_camera.contains(lane) { emitted } else { scattered };
             *sum += radiance.lane(lane);
         }
     }
@@ -285,28 +302,24 @@ impl PathIntegrator {
 }
 
 impl<S: Simd> Vertex<'_, S> {
-    /// Returns the media that a path would be in beyond the surface, and divides the surface's index of refraction by that
-    /// of the medium outside it.
+    /// The media that a path would be in beyond the surface, and the index of refraction of the medium outside it.
     #[inline(always)]
-    fn enter_media(&self, surface: &mut SurfaceInteraction<S>, active: Mask<S>) -> MediumStack<S> {
+    fn media_at(&self, surface: &SurfaceInteraction<S>, active: Mask<S>) -> (MediumStack<S>, Floats<S>) {
         let (frame, media, parameters) = (self.context.frame, self.paths.media, &surface.parameters);
         let transmits =
             (parameters[ScalarParam::Transmission] + parameters[ScalarParam::Refract]).simd_gt(0.0);
         let is_boundary = active & surface.is_volume() & transmits;
         if !is_boundary.any_true() && media.is_all_air() {
-            return media;
+            return (media, floats(active.token(), 1.0));
         }
         let mut medium = ints(active.token(), 0);
         for lane in LaneSet::of(active) {
-            medium[lane] =
-                frame.table().instances[self.hits.instance[lane] as usize].properties.material as i32 + 1;
+            let instance = &frame.table().instances[self.hits.instance[lane] as usize];
+            medium[lane] = medium_of(instance.properties.material);
         }
         let outside = MediumStack::select(surface.is_front(), media, media.leaving(medium));
-        surface.parameters[ScalarParam::Ior] /= outside.innermost(&frame.shading.materials).0;
-        MediumStack::select(
-            is_boundary,
-            MediumStack::select(surface.is_front(), outside.entering(medium), outside),
-            media,
-        )
+        let beyond = MediumStack::select(surface.is_front(), outside.entering(medium), outside);
+        let (outer_ior, _) = outside.innermost(&frame.shading.materials);
+        (MediumStack::select(is_boundary, beyond, media), outer_ior)
     }
 }

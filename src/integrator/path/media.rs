@@ -1,11 +1,16 @@
-//! The stack of dielectrics that a path is inside, which may be nested (after Schmidt and Budge, "Simple Nested
-//! Dielectrics in Ray Traced Images", 2002).
+//! The stack of dielectrics that a path is inside. They may be nested, and where they overlap the one that was
+//! entered last counts.
 
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::{ColourParam, Material, ScalarParam};
 
-/// Up to three media, the innermost first. A medium is its material's index plus one, and air is 0.
+/// The medium inside a volume of the material with this index. Air is 0.
+pub fn medium_of(material: usize) -> i32 {
+    material as i32 + 1
+}
+
+/// Up to three media, the innermost first.
 #[derive(Clone, Copy)]
 pub struct MediumStack<S: Simd>(pub [Ints<S>; 3]);
 

@@ -22,7 +22,7 @@ pub enum PathFlag {
 
 const FLAG_BITS: u32 = 3;
 
-/// The state of gather paths.
+/// The state of eight paths.
 #[derive(Clone, Copy)]
 pub struct Paths<S: Simd> {
     pub rays: Rays<S>,
@@ -30,7 +30,7 @@ pub struct Paths<S: Simd> {
     /// With which the BSDF gave the ray's direction. A negative pdf marks a delta lobe, or the camera.
     pub bsdf_pdf: Floats<S>,
     /// From the last vertex to the ray's origin. It is 0 unless the ray has passed an alpha test on the way.
-    pub travelled: Floats<S>,
+    pub distance_since_vertex: Floats<S>,
     pub media: MediumStack<S>,
     pub bounces: Ints<S>,
     /// Where in the batch their results go.
@@ -58,7 +58,7 @@ impl<S: Simd> Paths<S> {
             rays,
             throughput: Vec3s::splat(simd, Vec3::ONE),
             bsdf_pdf: floats(simd, -1.0),
-            travelled: floats(simd, 0.0),
+            distance_since_vertex: floats(simd, 0.0),
             media: MediumStack::air(simd),
             bounces: ints(simd, 0),
             slots,
@@ -79,7 +79,7 @@ impl<S: Simd> Paths<S> {
     /// The rays as they left the last vertex, which is where light sampling would have started them.
     #[inline(always)]
     pub fn rays_from_last_vertex(&self) -> Rays<S> {
-        Rays { origin: self.rays.at(-self.travelled), direction: self.rays.direction }
+        Rays { origin: self.rays.at(-self.distance_since_vertex), direction: self.rays.direction }
     }
 }
 
@@ -120,7 +120,7 @@ impl PathQueue {
                 throughput.x,
                 throughput.y,
                 throughput.z,
-                paths.travelled,
+                paths.distance_since_vertex,
                 first.bitcast(),
                 second.bitcast(),
                 third.bitcast(),
@@ -241,12 +241,13 @@ impl PathQueue {
         let (indices, active) =
             (load_ints(simd, &self.order, first), first_lanes(simd, (self.len() - first).min(LANES)));
         let [x, y, z, along_x, along_y, along_z, bsdf_pdf, tag] = gather(&self.records[0], indices);
-        let [red, green, blue, travelled, inner, middle, outer, bounces] = gather(&self.records[1], indices);
+        let [red, green, blue, distance_since_vertex, inner, middle, outer, bounces] =
+            gather(&self.records[1], indices);
         let (hits, tag) = (self.hits(indices), tag.bitcast::<Ints<S>>());
         let paths = Paths {
             rays: Rays { origin: Vec3s::new(x, y, z), direction: Vec3s::new(along_x, along_y, along_z) },
             bsdf_pdf,
-            travelled,
+            distance_since_vertex,
             throughput: Vec3s::new(red, green, blue),
             media: MediumStack([inner.bitcast(), middle.bitcast(), outer.bitcast()]),
             slots: tag >> FLAG_BITS,

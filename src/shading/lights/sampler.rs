@@ -92,7 +92,7 @@ impl LightSampler {
 
     /// The reflected radiance from one sample of the emissive surfaces and the environment, with its MIS weight.
     #[simd]
-    pub fn estimate_area_lights<S: Simd>(
+    pub fn estimate_emitters_and_environment<S: Simd>(
         &self,
         simd: S,
         bsdf: &Bsdf<'_, S>,
