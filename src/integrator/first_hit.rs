@@ -63,7 +63,7 @@ fn pass_through_holes<S: Simd>(
     traversal: &mut TraversalScratch,
     count: &mut u64,
 ) {
-    let (mut rays, mut normal) = (*rays, surface.shading_normal);
+    let (start, mut rays, mut normal) = (rays.origin, *rays, surface.shading_normal);
     let mut holes = hits.found() & !surface.opacity().simd_ge(LEAST_OPACITY);
     while holes.any_true() {
         rays = surface.continue_rays(&rays);
@@ -71,7 +71,8 @@ fn pass_through_holes<S: Simd>(
         let (t_max, kind) = (floats(simd, f32::INFINITY), QueryKind::ClosestHit { cull: true });
         let next = frame.scene_bvh.closest_hits((&rays, t_max), holes, kind, traversal);
         frame.shading.find_surface(simd, frame.table(), &rays, &next, surface);
-        hits.distance += only(next.found(), next.distance);
+        let distance = (rays.origin - start).dot(rays.direction) + next.distance;
+        hits.distance = next.found().select(distance, hits.distance);
         hits.instance = holes.select(next.instance, hits.instance);
         normal = Vec3s::select(holes, surface.shading_normal, normal);
         holes = next.instance.simd_gt(NOTHING) & !surface.opacity().simd_ge(LEAST_OPACITY);

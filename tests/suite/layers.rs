@@ -34,7 +34,7 @@ fn a_red_square_shows_through_a_thousand_clear_cards() {
             };
             assert_eq!(floats(Pass::Colour)[12..15], [1.0, 0.0, 0.0], "{mode} in {engine}");
             assert_eq!(floats(Pass::Albedo)[12..15], [1.0, 0.0, 0.0], "{mode} in {engine}");
-            assert!((floats(Pass::Depth)[4] - 100.0).abs() < 0.25, "{mode} in {engine}");
+            assert!((floats(Pass::Depth)[4] - 100.0).abs() < 1e-3, "{mode} in {engine}");
         }
     }
 }
