@@ -11,6 +11,7 @@
 //!
 //! - [`Scene`] is what to draw, [`Settings`] is how, and [`Picture`] is the result.
 //! - [`Renderer`] keeps its preparations between frames and can draw into your buffer.
+//! - [`Scene::add`] builds a scene, and [`Renderer::capture`] takes many [`Camera`]s and passes of it at once.
 //! - [`RayCaster`] answers batches of ray queries.
 //!
 //! A scene and its settings give the same bytes for any number of threads and any SIMD level. The library never
@@ -27,6 +28,8 @@ mod error;
 
 mod limits;
 
+mod packing;
+
 mod math;
 
 mod picture;
@@ -40,6 +43,8 @@ mod geometry;
 mod scene;
 
 mod formats;
+
+mod editing;
 
 mod visibility;
 
@@ -64,14 +69,17 @@ mod cli;
 
 #[cfg(feature = "commands")]
 pub use cli::run_command_line;
+pub use editing::{
+    FixedFunctionLight, Light, LightKind, Mapping, Material, MaterialModel, Node, Object, Shape, Texture,
+};
 pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use formats::{Demo, Mesh, Movie, PictureFormat};
 pub use job::{Adapter, Progress};
-pub use math::SimdLevel;
-pub use picture::{Difference, Picture, Report};
-pub use render::{Hit, Ray, RayCaster, Renderer, adapters, render};
+pub use math::{Matrix, SimdLevel};
+pub use picture::{Camera, Difference, Lens, Picture, Report};
+pub use render::{Capture, Hit, Label, Ray, RayCaster, Renderer, Shot, SurfaceHit, adapters, render};
 pub use scene::{Environment, Info, Scene};
-pub use settings::{Device, Engine, OptionValue, Pass, Settings, Shading};
+pub use settings::{Axes, Device, Engine, OptionValue, Pass, Settings, Shading};
 
 /// 2D scenes: sprites, occluders and lights, and what can be seen from where.
 pub mod stage {
@@ -84,5 +92,6 @@ pub mod stage {
 pub mod bindings {
     #[cfg(feature = "commands")]
     pub use crate::cli::{BatchPlan, BatchRequest, Flags, Input, write_output};
-    pub use crate::formats::model_extensions;
+    pub use crate::editing::{pack_material, unpack_material};
+    pub use crate::formats::{model_extensions, pack_scene, unpack_scene};
 }

@@ -55,6 +55,15 @@ pub fn past_unpacking(stored: usize) -> String {
     )
 }
 
+/// Checks that these are four bytes for each pixel of a picture within the limits, and groups them.
+pub fn checked_rgba(width: u32, height: u32, rgba: &[u8]) -> Result<&[[u8; 4]], String> {
+    check_picture_size(width, height)?;
+    match width as usize * height as usize * 4 {
+        needed if needed == rgba.len() => Ok(rgba.as_chunks().0),
+        needed => Err(format!("the size {width}x{height} needs {needed} bytes, not {}", rgba.len())),
+    }
+}
+
 /// Checks a picture's size against the limits.
 pub fn check_picture_size(width: u32, height: u32) -> Result<(), String> {
     if width == 0 || height == 0 {

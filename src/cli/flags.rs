@@ -9,25 +9,31 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::error::{Error, Result};
 use crate::math::SimdLevel;
-use crate::picture::Environment;
-use crate::settings::{CONFLICTS, Choice, Device, Engine, OptionValue, Pass, Settings, Shading};
+use crate::picture::{Environment, Lens};
+use crate::settings::{Axes, CONFLICTS, Choice, Device, Engine, OptionValue, Pass, Settings, Shading};
 
 /// The flags that `render` and `view` share, under their headings.
 #[rustfmt::skip]
-fn sections() -> [(&'static str, Vec<Arg>); 6] {
+fn sections() -> [(&'static str, Vec<Arg>); 7] {
     [
         ("Picture", vec![
             choice::<Engine>("engine", "ENGINE", "How to draw a 3D scene [default: whitted for scene files, raster for model files]"),
             value("size", "WxH", "The picture's size in pixels, such as 1920x1080"),
             value("samples", "N", "Samples for each pixel; one lies at the pixel's centre"),
             value("seed", "N", "Chooses another pattern of samples [default: 0]"),
-            choice::<Pass>("pass", "PASS", "What each pixel records [default: colour]"),
+            choice::<Pass>("pass", "PASS,...", "What each pixel records; `render` takes several [default: colour]").value_delimiter(','),
             value("background", "RRGGBB|transparent", "The colour where nothing is hit"),
             choice::<Shading>("shading", "SHADING", "Light meshes by their faces' normals or their vertices'"),
             on_or_off("cull", "CULL", "Let the camera look through back faces"),
             on_or_off("shadows", "SHADOWS", "Cast shadows"),
+            on_or_off("reflections", "REFLECTIONS", "Let mirrors show other things [default: off only in the rasterizer]"),
             switch("wireframe", "Draw the edges of triangles"),
             value("rays", "N", "Draw a 2D stage as a diagram of this many rays from each light; 0 draws it lit"),
+        ]),
+        ("Data", vec![
+            choice::<Axes>("axes", "AXES", "The axes of normals and positions [default: scene]"),
+            value("alpha_cutoff", "OPACITY", "Data passes look through what is less opaque [default: 0.5]").long("alpha-cutoff"),
+            value("depth_unit", "LENGTH", "Write depth PNGs in 16 bits, in steps of this length, such as 0.001").long("depth-unit"),
         ]),
         ("Light", vec![
             flag("environment", "FILE", "The light around the scene: a panorama in HDR, EXR or another format, `studio` or `none`")
@@ -62,6 +68,10 @@ fn sections() -> [(&'static str, Vec<Arg>); 6] {
             value("intrinsics", "FX,FY,CX,CY", "A calibrated camera, as in OpenCV"),
             vector("pose", "NUMBERS", "OpenCV's matrix [R | t] from the scene to the camera: 12 numbers, row by row"),
             switch("ortho", "Use an orthographic projection"),
+            choice::<Lens>("lens", "LENS", "The kind of projection [default: pinhole]"),
+            vector("distortion", "K1,K2,...", "OpenCV's coefficients of distortion for that lens"),
+            value("near", "DEPTH", "Leave out what is nearer than this"),
+            value("far", "DEPTH", "Leave out what is farther than this"),
         ]),
         ("Machine", vec![
             choice::<Device>("device", "DEVICE", "What does the drawing [default: cpu for render, auto for view]"),
@@ -120,6 +130,8 @@ pub struct Flags {
     pub options: Vec<(String, OptionValue)>,
     /// A file, `studio` or `none`.
     pub environment: Option<PathBuf>,
+    /// All that `--pass` names. The first is among the options too.
+    passes: Vec<Pass>,
 }
 
 impl Flags {
@@ -129,14 +141,27 @@ impl Flags {
             Command::new("rushlight").no_binary_name(true).disable_help_flag(true).args_override_self(true);
         let matches =
             Self::augment_args(command).arg(region()).try_get_matches_from(flags.into_iter().map(Into::into));
-        matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
+        let flags = matches.and_then(|matches| Self::from_arg_matches(&matches)).map_err(|error| {
             let text = error.to_string();
             let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
             Error::settings(cause.split_whitespace().collect::<Vec<_>>().join(" "))
-        })
+        })?;
+        flags.check_one_pass().map(|()| flags)
+    }
+
+    fn check_one_pass(&self) -> Result<()> {
+        match self.passes.len() {
+            0 | 1 => Ok(()),
+            _ => Err(Error::settings("only `rushlight render` takes several passes")),
+        }
     }
 
     pub(super) fn settings(&self, default_device: Device) -> Result<Settings> {
+        self.check_one_pass()?;
+        self.settings_and_passes(default_device).map(|(settings, _)| settings)
+    }
+
+    pub(super) fn settings_and_passes(&self, default_device: Device) -> Result<(Settings, Vec<Pass>)> {
         let device = ("device", OptionValue::Text(default_device.name().into()));
         let given = self.options.iter().map(|(name, value)| (name.as_str(), value.clone()));
         let open = |name: &PathBuf| {
@@ -144,7 +169,10 @@ impl Flags {
                 .map_or_else(|| Environment::open(name), Ok)
         };
         let environment = self.environment.as_ref().map(open).transpose()?;
-        Ok(Settings { environment, ..Settings::from_options([device].into_iter().chain(given))? })
+        Ok((
+            Settings { environment, ..Settings::from_options([device].into_iter().chain(given))? },
+            self.passes.clone(),
+        ))
     }
 }
 
@@ -175,7 +203,9 @@ impl FromArgMatches for Flags {
                 .then(|| (name.to_owned(), value.clone()))
         };
         let options = matches.ids().filter_map(|id| option(id.as_str())).collect();
-        Ok(Self { options, environment: matches.get_one("environment").cloned() })
+        let names = matches.get_many::<OptionValue>("pass").into_iter().flatten();
+        let passes = names.filter_map(|name| Pass::named(name.text()?)).collect();
+        Ok(Self { options, passes, environment: matches.get_one("environment").cloned() })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

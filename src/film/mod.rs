@@ -3,5 +3,5 @@
 mod planes;
 mod resolver;
 
-pub use planes::{Film, Plane, Sweep, SweepKind};
+pub use planes::{Film, Sharing, Sweep, SweepKind};
 pub use resolver::Resolver;

@@ -1,28 +1,13 @@
-//! The planes of a film, and the sweeps over the picture that fill them.
+//! The planes of a film, one for each pass, and the sweeps over the picture that fill them.
 
 use arrayvec::ArrayVec;
 
 use crate::picture::Canvas;
-use crate::settings::Pass;
+use crate::settings::{Choice, Pass};
 
-/// One value for each pixel.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Plane {
-    /// Three floats, and alpha if the background is transparent.
-    Colour,
-    /// The same.
-    Albedo,
-    /// One float.
-    Depth,
-    /// Three floats.
-    Normal,
-    /// One float, 0 or 1.
-    Mask,
-    /// A `u32`, in the room of one float.
-    Id,
-}
+const PLANES: usize = Pass::NAMES.len();
 
-/// How a plane's values are found. Planes of one kind are filled together.
+/// How a plane's values are found.
 #[derive(Clone, Copy, PartialEq)]
 pub enum SweepKind {
     /// The mean of many samples of the light.
@@ -33,69 +18,63 @@ pub enum SweepKind {
     FirstHit,
 }
 
-impl Plane {
-    const COUNT: usize = 6;
-
-    pub fn kind(self) -> SweepKind {
-        match self {
-            Self::Colour => SweepKind::Radiance,
-            Self::Albedo => SweepKind::Albedo,
-            Self::Depth | Self::Normal | Self::Mask | Self::Id => SweepKind::FirstHit,
-        }
-    }
-
-    /// The pass whose settings it is drawn with.
-    pub fn pass(self) -> Pass {
-        match self {
-            Self::Colour => Pass::Colour,
-            Self::Albedo => Pass::Albedo,
-            Self::Depth => Pass::Depth,
-            Self::Normal => Pass::Normal,
-            Self::Mask | Self::Id => Pass::Mask,
+impl SweepKind {
+    #[inline(always)]
+    pub fn of(pass: Pass) -> Self {
+        match pass {
+            Pass::Colour | Pass::Linear => Self::Radiance,
+            Pass::Albedo => Self::Albedo,
+            Pass::Depth | Pass::Normal | Pass::Mask | Pass::Id | Pass::Position | Pass::Uv | Pass::Flow => {
+                Self::FirstHit
+            }
         }
     }
 }
 
-impl From<Pass> for Plane {
-    fn from(pass: Pass) -> Self {
-        match pass {
-            Pass::Colour => Self::Colour,
-            Pass::Albedo => Self::Albedo,
-            Pass::Depth => Self::Depth,
-            Pass::Normal => Self::Normal,
-            Pass::Mask => Self::Mask,
-        }
-    }
+/// Which planes an engine can fill in one sweep.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sharing {
+    Nothing,
+    FirstHits,
+    ColourAndFirstHits,
 }
 
 /// The planes that were asked for, each at most once, with the memory that each goes to.
 #[derive(Default)]
-pub struct Film<'a>(ArrayVec<(Plane, Canvas<'a>), { Plane::COUNT }>);
+pub struct Film<'a>(ArrayVec<(Pass, Canvas<'a>), PLANES>);
 
-/// Planes of one kind, with a canvas for each. The canvases cover the same pixels.
+/// Planes, with a canvas for each. The canvases cover the same pixels, and any after the first are for first hits.
 pub struct Sweep<'a> {
-    pub planes: ArrayVec<Plane, { Plane::COUNT }>,
-    pub canvases: ArrayVec<Canvas<'a>, { Plane::COUNT }>,
+    pub planes: ArrayVec<Pass, PLANES>,
+    pub canvases: ArrayVec<Canvas<'a>, PLANES>,
 }
 
 impl<'a> Film<'a> {
-    /// Takes out the first plane, and with `together` all others of its kind.
-    pub fn next_sweep(&mut self, together: bool) -> Option<Sweep<'a>> {
-        let kind = self.0.first()?.0.kind();
+    /// Takes out a plane, colour before the others, and all that can be filled with it.
+    pub fn next_sweep(&mut self, sharing: Sharing) -> Option<Sweep<'a>> {
+        let mut next = self.position(SweepKind::Radiance).or((!self.0.is_empty()).then_some(0));
+        let takes_first_hits = match SweepKind::of(self.0[next?].0) {
+            SweepKind::Radiance => sharing == Sharing::ColourAndFirstHits,
+            SweepKind::Albedo => false,
+            SweepKind::FirstHit => sharing != Sharing::Nothing,
+        };
         let mut sweep = Sweep { planes: ArrayVec::new(), canvases: ArrayVec::new() };
-        while let Some(index) = self.0.iter().position(|(plane, _)| plane.kind() == kind)
-            && (together || sweep.planes.is_empty())
-        {
+        while let Some(index) = next {
             let (plane, canvas) = self.0.remove(index);
             sweep.planes.push(plane);
             sweep.canvases.push(canvas);
+            next = self.position(SweepKind::FirstHit).filter(|_| takes_first_hits);
         }
         Some(sweep)
     }
+
+    fn position(&self, kind: SweepKind) -> Option<usize> {
+        self.0.iter().position(|&(plane, _)| SweepKind::of(plane) == kind)
+    }
 }
 
-impl<'a> FromIterator<(Plane, Canvas<'a>)> for Film<'a> {
-    fn from_iter<I: IntoIterator<Item = (Plane, Canvas<'a>)>>(planes: I) -> Self {
+impl<'a> FromIterator<(Pass, Canvas<'a>)> for Film<'a> {
+    fn from_iter<I: IntoIterator<Item = (Pass, Canvas<'a>)>>(planes: I) -> Self {
         Self(planes.into_iter().collect())
     }
 }

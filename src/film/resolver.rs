@@ -64,7 +64,7 @@ impl Resolver<'_> {
     /// What rays that hit nothing bring to a mirror or to glass.
     #[inline(always)]
     pub fn background_radiance<S: Simd>(&self, direction: Vec3s<S>, active: Mask<S>) -> Vec3s<S> {
-        match self.sky {
+        match &self.sky {
             Some((environment, _)) => {
                 environment.radiance(active.token(), direction, floats(active.token(), 0.0), active)
             }
@@ -85,18 +85,18 @@ impl Resolver<'_> {
         let (coverage, exposure) = (hits / self.samples as f32, floats(simd, self.tone.exposure()));
         let mean = sum * hits.max(f32::MIN_POSITIVE).recip();
         let shown = if hits.simd_gt(0.0).any_true() { self.tone.display(simd, mean) } else { mean };
-        let (behind, light_behind, opacity) = match (self.sky, self.backdrop) {
+        let (behind, light_behind, opacity) = match (&self.sky, self.backdrop) {
             (_, Some(backdrop)) => {
                 let (colour, opacity) = unpack(simd, &backdrop[y * self.width + x..]);
                 (colour, decoded(colour), opacity)
             }
             _ if self.transparent => (mean, mean, floats(simd, 0.0)),
             (Some((_, view)), _) => {
-                let rays = view.rays(
+                let (rays, lanes) = view.warped_rays(
                     (lane_numbers(simd) + x as i32).to_float::<Floats<S>>() + 0.5,
                     floats(simd, y as f32 + 0.5),
                 );
-                let light = self.background_radiance(rays.direction, first_lanes(simd, LANES));
+                let light = self.background_radiance(rays.direction, first_lanes(simd, LANES)).only(lanes);
                 (self.tone.display(simd, light), light * exposure, floats(simd, 1.0))
             }
             _ => (

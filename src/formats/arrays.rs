@@ -1,6 +1,6 @@
 //! Meshes that a program gives as arrays.
 
-use super::corners::{Attributes, Corner, Shapes};
+use super::corners::{ABSENT, Attributes, Corner, Shapes};
 use super::model;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -8,18 +8,22 @@ use crate::math::{DVec3, digest};
 use crate::picture::colour;
 use crate::scene::{Model, Scene};
 
-/// Triangles or points, for [`Scene::from_meshes`].
+/// Triangles, lines or points, for [`Scene::from_meshes`] and [`Scene::add`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
     /// Of each vertex.
     pub positions: Vec<[f64; 3]>,
-    /// Vertices, counted from 0. With none, the mesh is a point cloud.
+    /// Vertices, counted from 0. With neither these nor lines, the mesh is a point cloud.
     pub triangles: Vec<[u32; 3]>,
+    /// The ends of lines, for a mesh without triangles.
+    pub lines: Vec<[u32; 2]>,
     /// One for each vertex. With none, faces that meet at under 40° are smoothed.
     pub normals: Vec<[f64; 3]>,
     /// One for each vertex, in sRGB; or none.
     pub colours: Vec<[u8; 3]>,
+    /// One for each vertex, from a texture's top left; or none.
+    pub uvs: Vec<[f32; 2]>,
 }
 
 impl Mesh {
@@ -28,8 +32,10 @@ impl Mesh {
         Self {
             positions: positions.into(),
             triangles: triangles.into(),
+            lines: Vec::new(),
             normals: Vec::new(),
             colours: Vec::new(),
+            uvs: Vec::new(),
         }
     }
 
@@ -46,12 +52,22 @@ impl Mesh {
         {
             return Err(format!("vertex {vertex} is not three numbers within ±{:e}", limits::MAGNITUDE));
         }
-        if let Some(index) = self.triangles.as_flattened().iter().find(|&&index| index as usize >= count) {
+        if !self.triangles.is_empty() && !self.lines.is_empty() {
+            return Err("it has both triangles and lines; make a mesh of each".into());
+        } else if !self.uvs.as_flattened().iter().all(|at| at.is_finite()) {
+            return Err("a texture coordinate is not a number".into());
+        }
+        if let Some(index) = self.indices().find(|&&index| index as usize >= count) {
             return Err(format!("the index {index} is out of range: there are {count} vertices"));
         }
-        let lists = [("normals", self.normals.len()), ("colours", self.colours.len())];
+        let lists =
+            [("normals", self.normals.len()), ("colours", self.colours.len()), ("uvs", self.uvs.len())];
         let odd = lists.into_iter().find(|&(_, length)| length != 0 && length != count);
         odd.map_or(Ok(()), |(name, length)| Err(format!("it has {length} {name} for {count} vertices")))
+    }
+
+    fn indices(&self) -> impl Iterator<Item = &u32> {
+        self.triangles.as_flattened().iter().chain(self.lines.as_flattened())
     }
 
     fn add_to(&self, model: &mut Model) {
@@ -63,33 +79,39 @@ impl Mesh {
                 .map(|&normal| DVec3::from(normal).normalize_or_zero().as_vec3().into())
                 .collect(),
             colours: self.colours.iter().map(|&rgb| colour::from_bytes(rgb).into()).collect(),
-            uvs: Vec::new(),
+            uvs: self.uvs.clone(),
+            keeps_sources: self.indices().next().is_some(),
         };
-        let corner = |vertex| match self.normals.is_empty() {
-            true => Corner::at(vertex),
-            false => Corner { normal: vertex, ..Corner::at(vertex) },
+        let corner = |vertex| {
+            let normal = if self.normals.is_empty() { ABSENT } else { vertex };
+            Corner { normal, uv: vertex, ..Corner::at(vertex) }
         };
         let shapes = Shapes {
             triangles: self.triangles.iter().map(|triangle| triangle.map(corner)).collect(),
             points: (0..self.positions.len() as u32)
-                .take_while(|_| self.triangles.is_empty())
+                .take_while(|_| !attributes.keeps_sources)
                 .map(corner)
                 .collect(),
-            lines: Vec::new(),
+            lines: self.lines.iter().map(|line| line.map(corner)).collect(),
         };
-        attributes
-            .assemble([&shapes].into_iter())
-            .into_iter()
-            .for_each(|(_, mesh)| model.add_mesh(mesh, None));
+        let mut is_unused = vec![attributes.keeps_sources; self.positions.len()];
+        self.indices().for_each(|&index| is_unused[index as usize] = false);
+        for (_, mut mesh) in attributes.assemble([&shapes].into_iter()) {
+            let all = (0..).zip(attributes.positions.iter().copied());
+            mesh.given.unused = all.filter(|(index, _)| is_unused[*index as usize]).collect();
+            model.add_mesh(mesh, None);
+        }
     }
 
-    fn digests(&self) -> [u64; 4] {
+    fn digests(&self) -> [u64; 6] {
         use bytemuck::cast_slice;
         [
             cast_slice(&self.positions),
             cast_slice(&self.triangles),
             cast_slice(&self.normals),
             cast_slice(&self.colours),
+            cast_slice(&self.lines),
+            cast_slice(&self.uvs),
         ]
         .map(digest)
     }

@@ -27,6 +27,8 @@ pub struct Attributes {
     pub normals: Vec<[f32; 3]>,
     /// sRGB, from 0 to 1.
     pub colours: Vec<[f32; 3]>,
+    /// Whether meshes remember which position each of their vertices came from.
+    pub keeps_sources: bool,
 }
 
 /// The triangles, lines and points that have one material.
@@ -106,6 +108,9 @@ impl Attributes {
                         .map(colour)
                         .map(|[red, green, blue]| [red, green, blue, 1.0])
                         .collect();
+                }
+                if self.keeps_sources {
+                    mesh.given.sources = corners.iter().map(|corner| corner.position).collect();
                 }
                 let wants_normals =
                     |triangle: usize| shapes.triangles[triangle].iter().all(|corner| corner.normal == ABSENT);

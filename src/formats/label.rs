@@ -26,7 +26,8 @@ struct Label {
 
 impl Label {
     fn of(picture: &Picture, encoding: Encoding) -> Attempt<String> {
-        Ok(serde_json::to_string(&Self { encoding, channels: picture.channels(), part: picture.region })?)
+        let channels = if encoding == Encoding::Bytes { picture.byte_channels() } else { picture.channels() };
+        Ok(serde_json::to_string(&Self { encoding, channels, part: picture.region })?)
     }
 
     fn read(text: &str, size: [u32; 2]) -> Attempt<Self> {
@@ -35,7 +36,7 @@ impl Label {
         let (corner, whole) = label.part.map_or(([0; 2], size), |region| (region.corner, region.whole));
         limits::check_picture_size(whole[0], whole[1])?;
         let fits = (0..2).all(|axis| corner[axis].saturating_add(size[axis]) <= whole[axis]);
-        if fits && matches!(label.channels, 1 | 3 | 4) {
+        if fits && label.encoding.allows(label.channels) {
             Ok(label)
         } else {
             Err("its label does not fit its pixels".into())
@@ -60,7 +61,12 @@ pub fn read_png(bytes: &[u8], pixels: impl FnOnce() -> Result<Vec<u8>, String>) 
         return Ok(None);
     };
     let size: [u32; 2] = reader.info().size().into();
-    let label = Label { encoding: Encoding::Bytes, ..Label::read(&chunk.text, size)? };
+    let label = Label::read(&chunk.text, size)?;
+    let label = Label {
+        encoding: Encoding::Bytes,
+        channels: if label.channels == 2 { 3 } else { label.channels },
+        ..label
+    };
     let values = Picture::of_bytes(size.into(), &pixels()?, label.channels).values;
     Ok(Some(label.picture(size, values)))
 }

@@ -7,7 +7,6 @@ use super::{extension, gltf, obj, ply, refusal, stl};
 use crate::error::{Diagnostic, Result};
 use crate::limits;
 use crate::scene::{AnimationTime, Model, Pose, Scene, SourceMap};
-use crate::settings::Settings;
 
 type Reader = fn(&dyn Files, &Path) -> Result<(Model, Vec<Diagnostic>)>;
 
@@ -43,7 +42,7 @@ pub fn is_model(path: &Path) -> bool {
 pub fn scene(name: impl ToString, model: Model) -> Scene {
     // The viewer saves it as a scene file with one OBJECT.
     let source_map = SourceMap { objects: vec![model.root], ..SourceMap::default() };
-    Scene { source_map, ..Scene::new(name, model.into(), Settings::default().size(1024, 1024).samples(4)) }
+    Scene { source_map, ..Scene::of_model(name, model.graph, model.up) }
 }
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {

@@ -1,40 +1,50 @@
-//! NumPy's array file, version 1.0, for little-endian 32-bit floats in C order.
+//! NumPy's array file, version 1.0, for little-endian 32-bit floats or ids in C order.
 
 use crate::limits;
 use crate::picture::{Encoding, Picture};
 
 const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-const LAYOUT: &str = "{'descr': '<f4', 'fortran_order': False, 'shape': (";
+const FLOATS: &str = "{'descr': '<f4', 'fortran_order': False, 'shape': (";
+const IDS: &str = "{'descr': '<u4', 'fortran_order': False, 'shape': (";
 
 pub fn encode(picture: &Picture) -> Vec<u8> {
     let channels = if picture.channels() > 1 { format!(", {}", picture.channels()) } else { String::new() };
-    let header = format!("{LAYOUT}{}, {}{channels}), }}", picture.height(), picture.width());
+    let (layout, values) = if picture.to_ids().is_some() {
+        (IDS, picture.values.clone())
+    } else {
+        (FLOATS, picture.to_linear())
+    };
+    let header = format!("{layout}{}, {}{channels}), }}", picture.height(), picture.width());
     // The format wants the data to start at a multiple of 64 bytes, after a line feed.
     let length = (MAGIC.len() + 2 + header.len() + 1).next_multiple_of(64) - MAGIC.len() - 2;
     let mut bytes =
         [MAGIC, &(length as u16).to_le_bytes(), format!("{header:0$}\n", length - 1).as_bytes()].concat();
-    bytes.extend(picture.to_linear().into_iter().flat_map(f32::to_le_bytes));
+    bytes.extend(values.into_iter().flat_map(f32::to_le_bytes));
     bytes
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Picture, String> {
-    let (width, height, channels, data) =
-        split(bytes).ok_or("expected float32 values, as height × width, or height × width × 1, 3 or 4")?;
+    let ([width, height, channels], encoding, data) =
+        split(bytes).ok_or("expected float32 values, as height × width, or height × width × 1 to 4")?;
     limits::check_picture_size(width, height)?;
     if data.len() as u64 != u64::from(width) * u64::from(height) * u64::from(channels) * 4 {
         return Err("its length does not match the shape in its header".into());
     }
     let values = data.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-    Ok(Picture::new((width, height), channels as usize, Encoding::Linear, values))
+    Ok(Picture::new((width, height), channels as usize, encoding, values))
 }
 
-fn split(bytes: &[u8]) -> Option<(u32, u32, u32, &[u8])> {
+fn split(bytes: &[u8]) -> Option<([u32; 3], Encoding, &[u8])> {
     let (length, rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
     let (header, data) = rest.split_at_checked(u16::from_le_bytes(*length).into())?;
-    let (shape, _) = str::from_utf8(header).ok()?.strip_prefix(LAYOUT)?.split_once(')')?;
+    let header = str::from_utf8(header).ok()?;
+    let (shape, _) = header.strip_prefix(FLOATS).or(header.strip_prefix(IDS))?.split_once(')')?;
     match shape.split(',').map(|side| side.trim().parse().ok()).collect::<Option<Vec<u32>>>()?[..] {
-        [height, width] => Some((width, height, 1, data)),
-        [height, width, channels @ (1 | 3 | 4)] => Some((width, height, channels, data)),
+        [height, width] if header.starts_with(IDS) => Some(([width, height, 1], Encoding::Id, data)),
+        _ if header.starts_with(IDS) => None,
+        [height, width] => Some(([width, height, 1], Encoding::Linear, data)),
+        [height, width, 2] => Some(([width, height, 2], Encoding::Flow, data)),
+        [height, width, channels @ (1 | 3 | 4)] => Some(([width, height, channels], Encoding::Linear, data)),
         _ => None,
     }
 }

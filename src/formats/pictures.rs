@@ -20,7 +20,8 @@ const JPEG_QUALITY: u8 = 93;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PictureFormat {
-    /// Bytes, with alpha if the picture has it.
+    /// Bytes, with alpha if the picture has it. Ids take 16 bits, and so do depths that have a
+    /// [unit](crate::Settings::depth_unit).
     Png,
     /// Lossy bytes, without alpha.
     Jpeg,
@@ -30,7 +31,8 @@ pub enum PictureFormat {
     Bmp,
     /// OpenEXR: linear 32-bit floats. A single channel is repeated as R, G and B; alpha is premultiplied.
     Exr,
-    /// NumPy's array: linear 32-bit floats, as height × width, and × channels if there are several.
+    /// NumPy's array: linear 32-bit floats, as height × width, and × channels if there are several. Ids are
+    /// 32-bit integers.
     Npy,
 }
 
@@ -110,7 +112,13 @@ impl Picture {
             PictureFormat::Npy => return Ok(npy::encode(self)),
             PictureFormat::Exr if self.region.is_some() => return self.encode_exactly(),
             PictureFormat::Exr => self.write_exr(&mut file),
-            PictureFormat::Png => self.write_png(&mut file),
+            PictureFormat::Png => match self.to_words().transpose()? {
+                Some(_) if self.region.is_some() => {
+                    return Err(Error::settings("a region of ids or of 16-bit depths can be only an EXR"));
+                }
+                Some(words) => self.write_deep_png(&words, &mut file),
+                None => self.write_png(&mut file),
+            },
             PictureFormat::Jpeg => {
                 self.write_bytes(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY), 3)
             }
@@ -131,7 +139,7 @@ impl Picture {
 
     pub(super) fn png_encoder<W: Write>(&self, file: W) -> png::Encoder<'static, W> {
         let mut encoder = png::Encoder::new(file, self.width(), self.height());
-        encoder.set_color(match self.channels() {
+        encoder.set_color(match self.byte_channels() {
             1 => png::ColorType::Grayscale,
             3 => png::ColorType::Rgb,
             _ => png::ColorType::Rgba,
@@ -150,16 +158,29 @@ impl Picture {
         Ok(writer.finish()?)
     }
 
+    fn write_deep_png(&self, words: &[u16], file: &mut Vec<u8>) -> Attempt {
+        let mut encoder = self.png_encoder(file);
+        encoder.set_color(png::ColorType::Grayscale);
+        encoder.set_depth(png::BitDepth::Sixteen);
+        if let Some(unit) = self.depth_unit {
+            encoder.add_text_chunk("depth_unit".into(), unit.to_string())?;
+        }
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&words.iter().flat_map(|word| word.to_be_bytes()).collect::<Vec<_>>())?;
+        Ok(writer.finish()?)
+    }
+
     fn write_bytes(&self, encoder: impl ImageEncoder, channels: usize) -> Attempt {
         let layout = if channels == 3 { ColorType::Rgb8 } else { ColorType::Rgba8 };
         Ok(encoder.write_image(&self.bytes(channels), self.width(), self.height(), layout.into())?)
     }
 
     /// Linear RGB, or RGBA with premultiplied alpha.
-    fn premultiplied(&self) -> Vec<f32> {
+    pub(super) fn premultiplied(&self) -> Vec<f32> {
         let linear = self.to_linear();
         match self.channels() {
             1 => linear.into_iter().flat_map(|value| [value; 3]).collect(),
+            2 => linear.as_chunks().0.iter().flat_map(|&[x, y]| [x, y, 0.0]).collect(),
             3 => linear,
             _ => linear.as_chunks().0.iter().flat_map(|&[r, g, b, a]| [r * a, g * a, b * a, a]).collect(),
         }
@@ -180,7 +201,7 @@ impl Picture {
     }
 }
 
-fn unwritable(cause: impl std::fmt::Display) -> Error {
+pub(super) fn unwritable(cause: impl std::fmt::Display) -> Error {
     Error::settings(format!("cannot encode the picture: {cause}"))
 }
 

@@ -62,6 +62,7 @@ impl Mesh {
         if self.vertices[vertex].normal != [0.0; 3] {
             self.vertices.push(self.vertices[vertex]);
             self.colours.extend(self.colours.get(vertex).copied());
+            self.given.sources.extend(self.given.sources.get(vertex).copied());
             vertex = self.vertices.len() - 1;
         }
         self.vertices[vertex].normal = normal.into();

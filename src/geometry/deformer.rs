@@ -4,21 +4,24 @@ use std::sync::{Arc, Mutex};
 
 use super::mesh::{Mesh, Vertex};
 use crate::math::{Bounds, DAffine3, DMat3, DVec3, Vec3};
+use crate::packing;
 
 /// Four joints and their weights, for every vertex.
 pub type Influences = Vec<[(u32, f32); 4]>;
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct Deformer {
+    #[serde(with = "packing::shared")]
     pub base: Arc<Mesh>,
     pub targets: Vec<MorphTarget>,
     pub influences: Vec<Influences>,
     /// The last mesh that was made, so that its BVH is kept for as long as the pose stays.
+    #[serde(skip)]
     pub latest: Mutex<Option<(DeformerPose, Arc<Mesh>)>>,
 }
 
 /// What is added to each vertex at a weight of 1. A list may be empty.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct MorphTarget {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
@@ -28,7 +31,7 @@ pub struct MorphTarget {
     pub colours: Vec<[f32; 3]>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Clone)]
 pub struct DeformerPose {
     /// Of the targets.
     pub weights: Vec<f64>,

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use super::mesh::Mesh;
 use super::primitive::Primitive;
 use crate::math::{Bounds, DAffine3};
+use crate::packing;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Geometry {
     Primitive(Primitive),
-    Triangles(Arc<Mesh>),
+    Triangles(#[serde(with = "packing::shared")] Arc<Mesh>),
     /// Points or lines, which are drawn as quads that face the camera.
-    Billboards(Arc<Mesh>),
+    Billboards(#[serde(with = "packing::shared")] Arc<Mesh>),
 }
 
 impl Geometry {

@@ -2,6 +2,7 @@
 
 use crate::limits;
 use crate::math::{Bounds, DAffine3, DVec3, Vec3};
+use crate::packing;
 
 /// Eight floats, so that one transpose gathers a corner of eight triangles into lanes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -18,21 +19,38 @@ pub struct Vertex {
 /// Triangles of one material, whose front faces wind anticlockwise.
 ///
 /// A mesh without any is drawn as billboards: its lines, or else a point at each vertex.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Mesh {
     pub origin: DVec3,
+    #[serde(with = "packing::plain")]
     pub vertices: Vec<Vertex>,
+    #[serde(with = "packing::plain")]
     pub triangles: Vec<[u32; 3]>,
+    #[serde(with = "packing::plain")]
     pub lines: Vec<[u32; 2]>,
     /// These three are empty, or have an item for each vertex. Colours are linear, with alpha.
+    #[serde(with = "packing::plain")]
     pub colours: Vec<[f32; 4]>,
+    #[serde(with = "packing::plain")]
     pub second_uvs: Vec<[f32; 2]>,
     /// As in glTF: toward the normal map's right, and then 1, or −1 where the map is mirrored.
+    #[serde(with = "packing::plain")]
     pub tangents: Vec<[f32; 4]>,
     /// Around the vertices, measured from the origin.
     pub bounds: Bounds,
     /// Whether any vertex has one from the file, or a made one that is not just its face's.
     pub has_normals: bool,
+    pub given: GivenVertices,
+}
+
+/// How the vertices that a program gave relate to a mesh's, which are welded, split at creases and in the order of use.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct GivenVertices {
+    /// For each of the mesh's, the one that it came from. It is empty if they are the same.
+    #[serde(with = "packing::plain")]
+    pub sources: Vec<u32>,
+    /// The index and the position of each that nothing uses.
+    pub unused: Vec<(u32, DVec3)>,
 }
 
 impl Mesh {
@@ -40,8 +58,8 @@ impl Mesh {
     pub fn new(origin: DVec3, vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
         let bounds = Bounds::of(vertices.iter().map(|vertex| Vec3::from(vertex.position).as_dvec3()));
         let has_normals = vertices.iter().any(|vertex| vertex.normal != [0.0; 3]);
-        let (lines, colours, second_uvs, tangents) = Default::default();
-        Self { origin, vertices, triangles, lines, colours, second_uvs, tangents, bounds, has_normals }
+        let (lines, colours, second_uvs, tangents, given) = Default::default();
+        Self { origin, vertices, triangles, lines, colours, second_uvs, tangents, bounds, has_normals, given }
     }
 
     /// The origin that keeps the most precision for points within `bounds`.

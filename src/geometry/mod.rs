@@ -7,6 +7,8 @@ mod kind;
 mod mesh;
 pub mod primitive;
 mod rays;
+mod reshaping;
+mod texture_projection;
 mod transform;
 mod uv;
 mod uv_projection;
@@ -17,6 +19,7 @@ pub use kind::Geometry;
 pub use mesh::{Mesh, Vertex};
 pub use primitive::{PlacedPrimitive, Primitive};
 pub use rays::{Intersection, Rays};
+pub use texture_projection::{CubeFaces, TextureProjection};
 pub use transform::RenderTransform;
 pub use uv::{PixelFootprint, SurfaceCoordinate, UvCoordinates};
 #[cfg(feature = "gpu")]

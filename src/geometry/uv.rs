@@ -1,5 +1,6 @@
 //! Texture coordinates with their differentials, which give filter widths and tangent frames.
 
+use super::transform::RenderTransform;
 use crate::math::lanes::*;
 use crate::math::{Affine2, Vec2, Vec3s};
 
@@ -41,6 +42,14 @@ pub struct UvCoordinates<S: Simd> {
 }
 
 impl<S: Simd> UvCoordinates<S> {
+    /// For gradients that are still in object space.
+    #[inline(always)]
+    pub fn in_render_space(mut self, transform: &RenderTransform) -> Self {
+        self.u.gradient = transform.normal_to_render(self.u.gradient);
+        self.v.gradient = transform.normal_to_render(self.v.gradient);
+        self
+    }
+
     #[inline(always)]
     pub fn transformed(&self, transform: &Affine2) -> Self {
         let Affine2 { matrix2, translation } = transform;

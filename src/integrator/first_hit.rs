@@ -1,52 +1,65 @@
 //! Writing the planes that describe the first hit through each pixel's centre.
 
 use super::context::FrameContext;
-use crate::film::Plane;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::picture::Tile;
-use crate::shading::HitGroup;
-use crate::visibility::{NOTHING, QueryKind, TraversalScratch};
+use crate::prepared::Flow;
+use crate::settings::{Axes, Pass};
+use crate::shading::{Detail, HitGroup, OcclusionTester};
+use crate::visibility::TraversalScratch;
 
-/// A surface that is less opaque than this is looked through.
-const LEAST_OPACITY: f32 = 0.5;
-
-/// Writes every plane from camera rays and their hits. Each group is eight pixels of a row, from its sampler's first.
+/// Writes every such plane from camera rays and their hits. Each group is eight pixels of a row, from its sampler's first.
 ///
-/// There is a tile for each of the frame's planes. Returns whether any pixel has a hit.
+/// There is a tile for each. Returns whether any pixel has a hit.
 #[simd]
 pub fn write_planes<S: Simd>(
     simd: S,
     frame: &FrameContext<'_>,
-    groups: &mut [HitGroup<S>],
+    (groups, have_surfaces): (&mut [HitGroup<S>], bool),
     tiles: &mut [Tile<'_>],
     (traversal, rays): (&mut TraversalScratch, &mut u64),
 ) -> bool {
-    if frame.needs_surfaces() {
-        frame.shading.find_surfaces(simd, frame.table(), groups);
+    let FrameContext { view, scene_bvh, shading, data, .. } = frame;
+    if frame.needs_surfaces() && !have_surfaces {
+        shading.find_surfaces(simd, frame.table(), Detail::Outline, groups);
     }
-    let (mut has_hits, white) = (false, Vec3s::splat(simd, Vec3::ONE));
+    let mut tester = OcclusionTester { scene_bvh, shading, traversal, rays, soft_rays: 0 };
+    let (mut has_hits, white, is_of_camera) =
+        (false, Vec3s::splat(simd, Vec3::ONE), data.axes == Axes::Camera);
     for group in groups {
-        if frame.shading.has_alpha {
-            pass_through_holes(simd, frame, group, traversal, rays);
+        if frame.has_holes() {
+            let t_max = view.reach(&group.rays);
+            tester.pass_through_holes(simd, group, (t_max, true), data.alpha_cutoff);
         }
-        let HitGroup { rays, hits, surface, sampler, .. } = group;
+        let HitGroup { rays, hits, surface, sampler, .. } = &*group;
         has_hits |= hits.found().any_true();
-        for (plane, tile) in frame.planes.iter().zip(&mut *tiles) {
+        for (plane, tile) in frame.first_hit_planes().iter().zip(&mut *tiles) {
             let value = match plane {
-                Plane::Depth => white * (hits.distance * rays.direction.dot(frame.view.forward)),
+                Pass::Depth => white * view.depth(rays, hits.distance),
                 // Adding zero turns −0 into 0.
-                Plane::Normal => surface.shading_normal + Vec3::ZERO,
-                Plane::Mask => white,
-                Plane::Id => {
-                    let mut ids = ints(simd, 0);
-                    for lane in LaneSet::of(hits.found()) {
-                        ids[lane] =
-                            frame.table().instances[hits.instance[lane] as usize].properties.id.cast_signed();
+                Pass::Normal if is_of_camera => view.in_camera_axes(surface.shading_normal) + Vec3::ZERO,
+                Pass::Normal => surface.shading_normal + Vec3::ZERO,
+                Pass::Position if is_of_camera => view.in_camera_axes(rays.at(hits.distance)),
+                Pass::Position => rays.at(hits.distance) + frame.table().origin.as_vec3(),
+                Pass::Mask => white,
+                Pass::Id => {
+                    let mut ids = [0; LANES];
+                    for (id, instance) in ids.iter_mut().zip(*hits.instance) {
+                        *id = frame.table().instances.get(instance as usize).map_or(0, |it| it.properties.id);
                     }
-                    Vec3s { x: ids.bitcast(), ..white }
+                    Vec3s { x: ids.map(f32::from_bits).simd_into(simd), ..white }
                 }
-                Plane::Colour | Plane::Albedo => unreachable!("these planes have sweeps of their own"),
+                Pass::Uv => {
+                    let [x, y] = shading.locate(simd, frame.table(), rays, hits).uv;
+                    Vec3s { x, y, ..white }
+                }
+                Pass::Flow => {
+                    flow(simd, frame, data.flow.expect("the renderer prepares it for this plane"), group)
+                }
+                Pass::Colour | Pass::Linear | Pass::Albedo => {
+                    unreachable!("these planes are means of samples")
+                }
             };
             tile.put(sampler.x[0] as usize, sampler.y[0] as usize, value.only(hits.found()), white.x);
         }
@@ -54,28 +67,14 @@ pub fn write_planes<S: Simd>(
     has_hits
 }
 
-/// Replaces hits on holes by the first that are not, with their whole distances and their shading normals.
 #[simd]
-fn pass_through_holes<S: Simd>(
-    simd: S,
-    frame: &FrameContext<'_>,
-    HitGroup { rays, hits, surface, .. }: &mut HitGroup<S>,
-    traversal: &mut TraversalScratch,
-    count: &mut u64,
-) {
-    let (start, mut rays, mut normal) = (rays.origin, *rays, surface.shading_normal);
-    let mut holes = hits.found() & !surface.opacity().simd_ge(LEAST_OPACITY);
-    while holes.any_true() {
-        rays = surface.continue_rays(&rays);
-        *count += LaneSet::of(holes).size() as u64;
-        let (t_max, kind) = (floats(simd, f32::INFINITY), QueryKind::ClosestHit { cull: true });
-        let next = frame.scene_bvh.closest_hits((&rays, t_max), holes, kind, traversal);
-        frame.shading.find_surface(simd, frame.table(), &rays, &next, surface);
-        let distance = (rays.origin - start).dot(rays.direction) + next.distance;
-        hits.distance = next.found().select(distance, hits.distance);
-        hits.instance = holes.select(next.instance, hits.instance);
-        normal = Vec3s::select(holes, surface.shading_normal, normal);
-        holes = next.instance.simd_gt(NOTHING) & !surface.opacity().simd_ge(LEAST_OPACITY);
+fn flow<S: Simd>(simd: S, frame: &FrameContext<'_>, flow: &Flow<'_>, group: &HitGroup<S>) -> Vec3s<S> {
+    let (HitGroup { rays, hits, .. }, table, mut moves) = (group, frame.table(), [[0.0; LANES]; 3]);
+    let points = rays.at(hits.distance);
+    for lane in LaneSet::of(hits.found()) {
+        let shape = table.instances[hits.instance[lane] as usize].properties.shape;
+        let point = points.lane(lane).as_dvec3() + table.origin;
+        [moves[0][lane], moves[1][lane]] = flow.at(shape as usize, hits.triangle[lane] as usize, point);
     }
-    surface.shading_normal = normal;
+    Vec3s::load(simd, &moves)
 }

@@ -5,4 +5,4 @@ pub mod direct;
 pub mod first_hit;
 pub mod path;
 
-pub use context::{FrameContext, Stats};
+pub use context::{DataOptions, FrameContext, Stats};

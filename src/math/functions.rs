@@ -47,6 +47,13 @@ pub fn log2<S: Simd>(value: Floats<S>) -> Floats<S> {
     exponent.to_float::<Floats<S>>() + t * ((square * 0.2 + 1.0 / 3.0) * square + 1.0) * (2.0 * LOG2_E)
 }
 
+/// A number from 0 to 1, to a power that is not negative. A result under 1e-9 is 0, which keeps subnormal numbers away.
+#[inline(always)]
+pub fn power<S: Simd>(base: Floats<S>, exponent: Floats<S>) -> Floats<S> {
+    let logarithm = log2(base) * exponent;
+    only(base.simd_gt(f32::MIN_POSITIVE) & logarithm.simd_gt(-30.0), exp2(logarithm.max(-31.0)))
+}
+
 /// 2 to a power, with a relative error under 3e-7. Powers under −126, and NaN, count as −126.
 #[inline(always)]
 pub fn exp2<S: Simd>(power: Floats<S>) -> Floats<S> {

@@ -5,6 +5,7 @@ pub mod functions;
 pub mod lanes;
 pub mod lattice;
 mod level;
+mod matrix;
 mod prefetch;
 pub mod sampling;
 mod vector;
@@ -18,6 +19,7 @@ pub use glam::{
 };
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};
+pub use matrix::{Matrix, affine_of, matrix_of};
 pub use prefetch::prefetch;
 pub use vector::Vec3s;
 

@@ -1,7 +1,7 @@
 //! A finished picture, and its values as bytes and as floats.
 
-use super::{Canvas, Report, colour};
-use crate::error::{Error, Result};
+use super::{Camera, Canvas, Report, colour, false_colour};
+use crate::error::{Diagnostic, Error, Result};
 
 /// What a picture's values mean, which decides how they become bytes and linear floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -19,12 +19,29 @@ pub enum Encoding {
     Depth,
     /// Unit vectors, zero where empty.
     Normal,
+    /// Points, zero where empty.
+    Position,
+    /// A `u32` in the room of a float.
+    Id,
+    /// Pairs of texture coordinates.
+    Uv,
+    /// Pairs of distances in pixels.
+    Flow,
 }
 
 impl Encoding {
     /// How many values a pixel takes.
     pub fn cells(self, channels: usize) -> usize {
         channels + usize::from(self == Self::Light)
+    }
+
+    pub fn allows(self, channels: usize) -> bool {
+        match self {
+            Self::Id => channels == 1,
+            Self::Uv | Self::Flow => channels == 2,
+            Self::Position => channels == 3,
+            _ => matches!(channels, 1 | 3 | 4),
+        }
     }
 }
 
@@ -38,7 +55,7 @@ pub struct RegionInfo {
     pub render: u64,
 }
 
-/// A finished picture: rows from the top, with 1, 3 or 4 channels. Alpha is not premultiplied.
+/// A finished picture: rows from the top, with 1 to 4 channels. Alpha is not premultiplied.
 ///
 /// ```
 /// use rushlight::{Pass, Scene, Settings};
@@ -57,6 +74,9 @@ pub struct Picture {
     pub(crate) encoding: Encoding,
     pub(crate) values: Vec<f32>,
     pub(crate) report: Report,
+    pub(crate) camera: Option<Camera>,
+    /// The step of a 16-bit PNG file, if it holds depths and is to be saved as one.
+    pub(crate) depth_unit: Option<f64>,
     /// If it is a part.
     pub(crate) region: Option<RegionInfo>,
     /// What it was read from, for messages.
@@ -78,6 +98,8 @@ impl Picture {
             encoding,
             values,
             report: Report::default(),
+            camera: None,
+            depth_unit: None,
             region: None,
             file: None,
         }
@@ -89,6 +111,48 @@ impl Picture {
                 Error::settings(format!("there is not enough memory for the size {width}x{height}"))
             })?;
         Ok(Self::new((width, height), channels, encoding, values))
+    }
+
+    /// A picture whose every pixel is about to be drawn, in the memory of one that is no longer needed if that fits.
+    pub(crate) fn recycled(
+        spare: Option<Self>,
+        size: (u32, u32),
+        channels: usize,
+        encoding: Encoding,
+    ) -> Result<Self> {
+        let length = size.0 as usize * size.1 as usize * encoding.cells(channels);
+        match spare.filter(|spare| spare.values.len() == length) {
+            Some(spare) => Ok(Self::new(size, channels, encoding, spare.values)),
+            None => Self::blank(size, channels, encoding),
+        }
+    }
+
+    /// It warns if some depths do not fit.
+    pub(crate) fn set_depth_unit(&mut self, unit: Option<f64>) {
+        self.depth_unit = unit.filter(|_| self.encoding == Encoding::Depth);
+        if let Some(unit) = self.depth_unit
+            && self.values.iter().any(|&depth| depth_in_steps(depth, unit).is_none())
+        {
+            let deepest = unit * f64::from(u16::MAX);
+            let message = format!(
+                "a 16-bit PNG holds depths up to {deepest:.4} in this unit, and has 0 for greater ones"
+            );
+            self.report.warnings.push(Diagnostic::new(message));
+        }
+    }
+
+    /// The values of a 16-bit PNG file, if it is saved as one: its depths in steps, or its ids if they fit.
+    pub(crate) fn to_words(&self) -> Option<Result<Vec<u16>>> {
+        if let Some(unit) = self.depth_unit {
+            return Some(Ok(self
+                .values
+                .iter()
+                .map(|&depth| depth_in_steps(depth, unit).unwrap_or(0))
+                .collect()));
+        }
+        let too_large =
+            |id| Error::settings(format!("a PNG file cannot hold the id {id}; write an EXR or an NPY file"));
+        Some(self.to_ids()?.iter().map(|&id| u16::try_from(id).map_err(|_| too_large(id))).collect())
     }
 
     pub(crate) fn canvas(&mut self) -> Canvas<'_> {
@@ -113,7 +177,8 @@ impl Picture {
         self.height
     }
 
-    /// 1 for depth and masks, 3 for colours and normals, 4 for colours with alpha.
+    /// 1 for depths, masks and ids, 2 for texture coordinates and flow, 3 for colours, normals and positions, and 4 for
+    /// colours with alpha.
     pub fn channels(&self) -> usize {
         self.channels
     }
@@ -123,17 +188,32 @@ impl Picture {
         &self.report
     }
 
+    /// The camera that drew it. A 2D stage, a starfield and a picture from a file have none.
+    pub fn camera(&self) -> Option<&Camera> {
+        self.camera.as_ref()
+    }
+
+    /// Each pixel's id, if it is a picture of [`Pass::Id`](crate::Pass::Id).
+    pub fn to_ids(&self) -> Option<&[u32]> {
+        (self.encoding == Encoding::Id).then(|| bytemuck::cast_slice(&self.values))
+    }
+
     /// Four bytes a pixel, as a PNG file of the picture holds them.
     ///
     /// Depth becomes grey by its reciprocal, from 40 at the farthest pixel to 255 at the nearest.
     /// A normal's components are mapped from -1..1 to 0..255. Both are black where nothing was hit.
+    /// Ids, positions, texture coordinates and flow get false colours.
     pub fn to_rgba8(&self) -> Vec<u8> {
         self.bytes(4)
     }
 
-    /// The same with only [`channels`](Self::channels) bytes a pixel.
+    /// The same with only [`channels`](Self::channels) bytes a pixel, or with three for false colours.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.bytes(self.channels)
+        self.bytes(self.byte_channels())
+    }
+
+    pub(crate) fn byte_channels(&self) -> usize {
+        if matches!(self.encoding, Encoding::Id | Encoding::Uv | Encoding::Flow) { 3 } else { self.channels }
     }
 
     /// The first 1, 3 or 4 of each pixel's RGBA bytes.
@@ -156,6 +236,15 @@ impl Picture {
                 let depths = colour::DepthRange::of(&self.values);
                 self.coloured::<N>(|[depth, ..]| [depths.grey(depth); 3])
             }
+            (Encoding::Id, _) => self.coloured::<N>(|[id, ..]| false_colour::of_id(id.to_bits())),
+            (Encoding::Position, _) => {
+                self.coloured::<N>(false_colour::of_positions(self.values.as_chunks().0))
+            }
+            (Encoding::Uv, _) => self.coloured::<N>(|[u, v, _]| false_colour::of_uv([u, v])),
+            (Encoding::Flow, _) => {
+                let colour = false_colour::of_flow(self.values.as_chunks().0);
+                self.coloured::<N>(|[right, down, _]| colour([right, down]))
+            }
             (Encoding::Linear, _) => self.coloured::<N>(|rgb| rgb.map(|value| to_byte(from_linear(value)))),
             (Encoding::Normal, _) => self.coloured::<N>(|normal| {
                 if normal == [0.0; 3] { [0; 3] } else { normal.map(|axis| (axis * 127.5 + 128.0) as u8) }
@@ -170,6 +259,7 @@ impl Picture {
         let with_alpha = |[red, green, blue]: [u8; 3], alpha: u8| [red, green, blue, alpha];
         match self.channels {
             1 => self.converted::<1, N>(|[grey]| with_alpha(colour([grey; 3]), u8::MAX)),
+            2 => self.converted::<2, N>(|[x, y]| with_alpha(colour([x, y, 0.0]), u8::MAX)),
             3 => self.converted::<3, N>(|rgb| with_alpha(colour(rgb), u8::MAX)),
             _ => self.converted::<4, N>(|[rgb @ .., alpha]| with_alpha(colour(rgb), colour::to_byte(alpha))),
         }
@@ -186,9 +276,11 @@ impl Picture {
     /// [`channels`](Self::channels) floats a pixel, as an NPY file of the picture holds them.
     ///
     /// Colours are in linear light, and are not tone mapped.
-    /// Depths and normals are as measured.
+    /// Data is as measured. Ids are exact up to 2²⁴.
     pub fn to_linear(&self) -> Vec<f32> {
-        if self.encoding == Encoding::Light {
+        if let Some(ids) = self.to_ids() {
+            return ids.iter().map(|&id| id as f32).collect();
+        } else if self.encoding == Encoding::Light {
             return self
                 .values
                 .chunks_exact(self.channels + 1)
@@ -204,6 +296,10 @@ impl Picture {
         }
         values
     }
+}
+
+fn depth_in_steps(depth: f32, unit: f64) -> Option<u16> {
+    u16::try_from((f64::from(depth) / unit).round() as i64).ok()
 }
 
 impl std::fmt::Debug for Picture {

@@ -111,6 +111,7 @@ impl Tile<'_> {
         // Copies of a fixed length are a few shuffles and stores.
         match (channels, &mut line[at * channels..]) {
             (1, cells) if cells.len() >= LANES => return interleave::<1>(&planes, cells),
+            (2, cells) if cells.len() >= 2 * LANES => return interleave::<2>(&planes, cells),
             (3, cells) if cells.len() >= 3 * LANES => return interleave::<3>(&planes, cells),
             (4, cells) if cells.len() >= 4 * LANES => return interleave_four(colour, alpha, cells),
             _ => {}
@@ -172,6 +173,12 @@ impl Tile<'_> {
         self.fill(columns, rows, light.extend(packed).into());
     }
 
+    /// Gives a rectangle of data its zeros.
+    #[inline(always)]
+    pub fn clear(&mut self, columns: Range<usize>, rows: Range<usize>) {
+        self.fill(columns, rows, [0.0, 0.0, 0.0, 1.0]);
+    }
+
     /// Gives a rectangle one colour and alpha.
     #[inline(always)]
     pub fn fill(&mut self, columns: Range<usize>, rows: Range<usize>, rgba: [f32; 4]) {
@@ -183,6 +190,7 @@ impl Tile<'_> {
             match self.float_channels {
                 None => fill_cells(cells, bytes),
                 Some(1) => cells.fill(floats[0]),
+                Some(2) => cells.as_chunks_mut().0.fill([floats[0], floats[1]]),
                 Some(3) => cells.as_chunks_mut().0.fill([floats[0], floats[1], floats[2]]),
                 Some(_) => cells.as_chunks_mut().0.fill(floats),
             }

@@ -23,10 +23,12 @@ pub struct Environment {
 }
 
 /// An equirectangular map of linear radiance. With y up, its centre lies toward −z, and +x is to the right of that.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Panorama {
     pub width: usize,
     pub height: usize,
     /// In rows from the top.
+    #[serde(with = "crate::packing::plain")]
     pub texels: Vec<Vec3>,
 }
 

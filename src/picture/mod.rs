@@ -1,16 +1,21 @@
-//! Pixel buffers, colour and comparison.
+//! Pixel buffers, their cameras, colour and comparison.
 
 mod buffer;
+pub mod camera;
 mod canvas;
 pub mod colour;
 mod compare;
 mod environment;
+mod false_colour;
+mod optics;
 mod region;
 mod report;
 pub mod tone;
 
 pub use buffer::{Encoding, Picture, RegionInfo};
+pub use camera::Camera;
 pub use canvas::{Canvas, Tile, channels, pack, unpack};
 pub use compare::Difference;
 pub use environment::{Environment, Panorama};
+pub use optics::{Lens, Optics};
 pub use report::Report;

@@ -44,6 +44,7 @@ impl Picture {
         }
         let mut whole = Self::blank((width, height), first.channels, first.encoding)?;
         parts.iter().for_each(|part| whole.paste(part));
+        (whole.camera, whole.depth_unit) = (first.camera, first.depth_unit);
         Ok(whole)
     }
 

@@ -4,26 +4,28 @@ use super::overrides::{Ground, Overrides};
 use crate::error::{Error, Result};
 use crate::geometry::Geometry;
 use crate::limits;
-use crate::scene::{AlphaMode, AnimationTime, Material, Pose, PosedShape, SceneGraph, ShadingModel, Shape};
+use crate::scene::{
+    AlphaMode, AnimationTime, Material, Pose, PosedShape, SceneGraph, ShadingModel, Shape, World,
+};
 use crate::visibility::{InstanceProperties, InstanceTable, Occlusion};
 
 /// It keeps its memory, so that a scene which moves is flattened without allocating.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct FlatScene {
     pub pose: Pose,
     /// Those in use, with the overrides applied.
     pub materials: Vec<Material>,
     /// For each of the graph's materials and then the two plain ones, where each variant of it is in `materials`.
     material_indices: Vec<[Option<u32>; Overrides::VARIANTS]>,
-    /// The primitives and the meshes, each with its material, on their way to the table.
-    shapes: [Vec<(PosedShape, usize)>; 2],
+    /// The primitives and the meshes, each with its material and its place in the graph, on their way to the table.
+    shapes: [Vec<(PosedShape, usize, u32)>; 2],
 }
 
 impl FlatScene {
     /// Fills the table. If there is a ground, it is the last of the primitives.
     pub fn flatten(
         &mut self,
-        graph: &SceneGraph,
+        World { graph, edition, .. }: &World,
         when: &AnimationTime,
         overrides: &Overrides,
         table: &mut InstanceTable,
@@ -33,28 +35,39 @@ impl FlatScene {
         self.material_indices.clear();
         self.material_indices.resize(graph.materials.len() + 2, [None; _]);
         self.shapes.iter_mut().for_each(Vec::clear);
-        for shape in graph.shapes.values() {
+        for (position, shape) in (0..).zip(graph.shapes.values()) {
             let Some(posed) = self.pose.shape(graph, shape) else { continue };
             // Readers have checked the scene at rest.
-            if when.clip.is_some() && !posed.is_within_limit() {
-                return Err(past_limit(graph, shape));
+            if (when.clip.is_some() || edition.is_some()) && !posed.is_within_limit() {
+                return Err(past_limit(
+                    graph,
+                    shape,
+                    if edition.is_some() { "poses take" } else { "clip takes" },
+                ));
+            } else if overrides.is_solid && matches!(posed.geometry, Geometry::Billboards(_)) {
+                continue;
             }
             let material = self.material_index(graph, shape, &posed.geometry, overrides);
-            self.shapes[usize::from(posed.geometry.mesh().is_some())].push((posed, material));
+            self.shapes[usize::from(posed.geometry.mesh().is_some())].push((posed, material, position));
         }
         if let Some(ground) = &overrides.ground {
-            self.shapes[0].push((ground.shape(), self.materials.len()));
+            self.shapes[0].push((ground.shape(), self.materials.len(), u32::MAX));
             self.materials.push(Ground::material());
         }
 
         let [primitives, meshes] = &mut self.shapes;
-        table.replace(primitives.drain(..).chain(meshes.drain(..)).map(|(shape, index)| {
+        table.replace(primitives.drain(..).chain(meshes.drain(..)).map(|(shape, index, position)| {
             let material = &self.materials[index];
             let properties = InstanceProperties {
                 material: index,
+                shape: position,
                 id: shape.id,
+                is_hidden: false,
                 occlusion: match material.model {
-                    ShadingModel::ShadowCatcher => Occlusion::NoShadow,
+                    _ if overrides.is_solid => Occlusion::Solid,
+                    _ if !material.casts_shadows => Occlusion::NoShadow,
+                    // Shadow maps know nothing of opacity.
+                    ShadingModel::FixedFunction => Occlusion::Solid,
                     _ if material.alpha != AlphaMode::Opaque => Occlusion::AlphaTested,
                     _ => Occlusion::Solid,
                 },
@@ -84,11 +97,8 @@ impl FlatScene {
     }
 }
 
-fn past_limit(graph: &SceneGraph, shape: &Shape) -> Error {
+fn past_limit(graph: &SceneGraph, shape: &Shape, cause: &str) -> Error {
     let name = graph.ancestors(shape.node).find_map(|node| graph.nodes[node].name.as_deref());
     let place = name.map_or(String::new(), |name| format!(", at the node {name:?}"));
-    Error::settings(format!(
-        "its clip takes it past the limit of {:e} on coordinates{place}",
-        limits::MAGNITUDE
-    ))
+    Error::settings(format!("its {cause} it past the limit of {:e} on coordinates{place}", limits::MAGNITUDE))
 }

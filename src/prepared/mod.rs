@@ -1,10 +1,12 @@
 //! The prepared scene: all that engines need of a scene, kept between frames and redone only where it has changed.
 
 mod flatten;
+mod flow;
 mod overrides;
 mod scene;
 #[cfg(test)]
 mod tests;
 
+pub use flow::{Flow, Motion};
 pub use overrides::{Ground, Overrides};
 pub use scene::{FrameNeeds, PreparedScene};

@@ -13,6 +13,8 @@ pub struct Overrides {
     /// In place of the materials' sidedness.
     pub cull: Option<bool>,
     pub ground: Option<Ground>,
+    /// For ray queries: every surface stops every ray, and points and lines, which have no size, are left out.
+    pub is_solid: bool,
 }
 
 /// A disk under the scene that catches its ambient occlusion.
@@ -37,6 +39,9 @@ impl Overrides {
             material.is_one_sided = false;
             if !mesh.has_normals && material.is_physical() {
                 material.model = ShadingModel::Unlit;
+            } else if !mesh.has_normals && material.model == ShadingModel::FixedFunction {
+                material[ColourParam::Emission] = std::mem::take(&mut material[ColourParam::Base]);
+                material[ColourParam::Specular] = Vec3::ZERO;
             } else if !mesh.has_normals {
                 material[ColourParam::Base] /= 2.0;
                 material[ColourParam::Emission] = material[ColourParam::Base];
@@ -81,6 +86,7 @@ impl Ground {
             model: ShadingModel::ShadowCatcher,
             alpha: AlphaMode::Blend,
             is_one_sided: true,
+            casts_shadows: false,
             ..Material::pbr(Vec3::ZERO)
         }
     }

@@ -1,8 +1,8 @@
 //! Bringing the prepared scene up to date for a frame.
 //!
 //! Each part remembers what it was made from, and is made again only if that differs. No part depends on what was drawn
-//! before, so a scene gives the same bytes however it was reached. A move of the camera builds nothing: it shifts the
-//! instances to the new origin.
+//! before, so a scene gives the same bytes however it was reached. A move of the camera shifts the instances to the
+//! new origin, and builds no more than the light buffer of a mesh that has come near.
 
 use std::sync::Arc;
 
@@ -13,14 +13,14 @@ use crate::job::Job;
 use crate::math::{DVec3, Vec3};
 use crate::picture::colour::to_linear;
 use crate::scene::{
-    Animation, AnimationTime, ColourParam, GeometryVersion, Panorama, ScalarParam, Time, Version, World,
-    address,
+    AlphaMode, Animation, AnimationTime, ColourParam, GeometryVersion, LightKind, Panorama, ScalarParam,
+    ShadingModel, Time, Version, World, address,
 };
 use crate::shading::lights::{LightSampler, PunctualLight};
 use crate::shading::{ShadingContext, ShadingOptions, bsdf};
-use crate::visibility::{Occlusion, SceneBvh, View};
+use crate::visibility::{Instance, Occlusion, SceneBvh, View};
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct PreparedScene {
     pub scene_bvh: SceneBvh,
     pub shading: ShadingContext,
@@ -30,12 +30,13 @@ pub struct PreparedScene {
 }
 
 /// A bare number is the version of the instance table.
-#[derive(Default)]
+#[derive(Default, Clone)]
 struct MadeFrom {
     table: Option<(GeometryVersion, Version, AnimationTime, Overrides)>,
+    hidden: Option<(u64, bool, Option<u32>)>,
     materials: Option<(u64, bool, bool)>,
     uv_projections: Option<(u64, DVec3)>,
-    lights: Option<(u64, Version, bool)>,
+    lights: Option<(u64, Version, bool, bool)>,
     emitters: Option<(u64, bool)>,
     emitter_positions: Option<(u64, bool)>,
 }
@@ -44,12 +45,14 @@ struct MadeFrom {
 pub struct FrameNeeds<'a> {
     pub when: &'a AnimationTime,
     pub overrides: Overrides,
-    pub eye: DVec3,
-    pub view: &'a View,
+    /// The eye and its view. Ray queries have none, and leave the instances around the anchor.
+    pub camera: Option<(DVec3, &'a View)>,
     pub options: ShadingOptions,
     /// The environment's panorama, its strength and its up.
     pub environment: (Option<&'a Arc<Panorama>>, f32, DVec3),
     pub shows_ground: bool,
+    /// Hides the instances that have another id.
+    pub only_id: Option<u32>,
     pub traces_rays: bool,
     /// How many samples of the picture will send rays to every punctual light.
     pub shadowed_samples: u64,
@@ -73,10 +76,16 @@ impl PreparedScene {
         let is_linear = needs.options.pipeline.is_linear();
         if needs.traces_rays {
             scene_bvh.build(job.level, job.workers);
-            let hard_lights = shading.lights.iter().filter(|light| light.radius == 0.0);
+            let hard_lights =
+                shading.lights.iter().filter(|light| light.radius == 0.0 && light.casts_shadows);
             scene_bvh.build_light_buffers(
                 hard_lights.map(|light| light.in_scene),
                 needs.shadowed_samples,
+                &|bounds| {
+                    needs.camera.map_or(1.0, |(eye, view)| {
+                        view.share_of_ball(bounds.diagonal() / 2.0, bounds.centre().distance(eye))
+                    })
+                },
                 job.workers,
             );
         }
@@ -85,9 +94,11 @@ impl PreparedScene {
             light_sampler.emitters.collect(&scene_bvh.table, shading);
         }
 
-        scene_bvh.table.rebase(needs.eye);
-        scene_bvh.table.face(needs.view);
-        shading.lights.iter_mut().for_each(|light| light.placed = light.in_scene.relative_to(needs.eye));
+        if let Some((eye, view)) = needs.camera {
+            scene_bvh.table.rebase(eye);
+            scene_bvh.table.face(view);
+            shading.lights.iter_mut().for_each(|light| light.placed = light.in_scene.relative_to(eye));
+        }
         if needs.traces_rays {
             scene_bvh.follow_table();
         }
@@ -100,7 +111,7 @@ impl PreparedScene {
         Ok(())
     }
 
-    fn update_table(&mut self, World { graph, .. }: &World, needs: &FrameNeeds<'_>) -> Result<()> {
+    fn update_table(&mut self, world @ World { graph, .. }: &World, needs: &FrameNeeds<'_>) -> Result<()> {
         let spins = graph.animations.values().any(|animation| matches!(animation, Animation::Spin { .. }));
         let when = AnimationTime {
             time: if spins { needs.when.time } else { Time::START },
@@ -110,16 +121,22 @@ impl PreparedScene {
         let table = &mut self.scene_bvh.table;
         if self.made_from.table.as_ref() != Some(&key) {
             self.made_from.table = None;
-            self.flat.flatten(graph, &key.2, &needs.overrides, table)?;
+            self.flat.flatten(world, &key.2, &needs.overrides, table)?;
             self.made_from.table = Some(key);
-            self.shading.has_alpha = table
+            self.shading.has_alpha = (self.flat.materials.iter()).any(|material| {
+                material.alpha != AlphaMode::Opaque && material.model != ShadingModel::ShadowCatcher
+            });
+            self.shading.has_alpha_tested = table
                 .instances
                 .iter()
                 .any(|instance| instance.properties.occlusion == Occlusion::AlphaTested);
         }
-        if needs.overrides.ground.is_some() {
-            table.instances[table.primitives.len() - 1].properties.occlusion =
-                if needs.shows_ground { Occlusion::NoShadow } else { Occlusion::Hidden };
+        if is_stale(&mut self.made_from.hidden, (table.version, needs.shows_ground, needs.only_id)) {
+            for Instance { properties, .. } in &mut table.instances {
+                let is_ground = properties.shape == u32::MAX;
+                properties.is_hidden =
+                    (is_ground && !needs.shows_ground) || needs.only_id.is_some_and(|id| id != properties.id);
+            }
         }
         Ok(())
     }
@@ -131,7 +148,7 @@ impl PreparedScene {
         (shading.options, shading.ambient) = (needs.options, decoded(world.ambient));
         let (panorama, strength, up) = needs.environment;
         shading.environment.prepare(panorama, strength, up, job.level);
-        if pipeline.has_bsdf() {
+        if pipeline.has_bsdf() && needs.camera.is_some() {
             bsdf::prepare(job.level);
         }
 
@@ -146,11 +163,12 @@ impl PreparedScene {
                     material[ScalarParam::Refract] = 0.0;
                 }
             }
-            make_mip_maps(shading, job);
+            if needs.camera.is_some() {
+                make_mip_maps(shading, job);
+            }
         }
 
-        let up = world.camera().map(|camera| camera.up).or(world.model_up).unwrap_or(DVec3::Z);
-        let up = DVec3::AXES[up.abs().max_position()];
+        let up = world.up_axis();
         if is_stale(&mut made_from.uv_projections, (table.version, up)) {
             shading.uv_projections.clear();
             shading
@@ -158,9 +176,16 @@ impl PreparedScene {
                 .extend(table.primitives.iter().map(|primitive| primitive.uv_projection(up)));
         }
 
-        if is_stale(&mut made_from.lights, (table.version, graph.lights.version(), pipeline.is_linear())) {
+        let key = (table.version, graph.lights.version(), pipeline.is_linear(), needs.samples_lights);
+        if is_stale(&mut made_from.lights, key) {
             shading.lights.clear();
-            for light in graph.lights.values() {
+            // Where emitters are sampled, an area light's rectangle needs nothing to stand in for it.
+            let lights = graph
+                .lights
+                .values()
+                .filter(|light| !(needs.samples_lights && matches!(light.kind, LightKind::Area { .. })));
+            let unshadowed = lights.clone().filter(|light| !light.casts_shadows);
+            for light in unshadowed.chain(lights.filter(|light| light.casts_shadows)) {
                 let Some(transform) = flat.pose.transform_of(graph, light.node) else { continue };
                 shading.lights.extend(PunctualLight::new(
                     shading.lights.len(),

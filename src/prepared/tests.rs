@@ -148,6 +148,7 @@ impl Editor {
             8 => {
                 let (direction, falloff) = (self.vector(1.0).normalize(), Falloff::Classic { half: None });
                 let light = Light {
+                    casts_shadows: true,
                     node,
                     kind: LightKind::Sun,
                     direction,
@@ -185,7 +186,7 @@ impl Editor {
             let node = world.graph.nodes.handle_at(old.nodes.position(light.node));
             world.graph.lights.insert(Light { node, ..*light });
         }
-        Scene::new("rebuilt", world, Settings::default())
+        Scene::of_world("rebuilt", world, Settings::default())
     }
 }
 
@@ -217,7 +218,7 @@ fn a_move_of_the_camera_keeps_the_instances_and_their_bvhs() {
         renderer
             .render(&editor.scene, &Settings::default().size(8, 8).engine(engine).eye([x, -9.0, 2.0]))
             .unwrap();
-        renderer.world.prepared.scene_bvh.table.version
+        renderer.painter.world.prepared.scene_bvh.table.version
     };
     for engine in Engine::ALL {
         assert_eq!([version_after(engine, 1.0), version_after(engine, 2.0)], [1, 1], "{engine}");

@@ -25,7 +25,7 @@ pub fn adapters() -> Vec<Adapter> {
 #[derive(Default)]
 pub struct Accelerator {
     #[cfg(feature = "gpu")]
-    pub(crate) painter: Option<Box<GpuRenderer>>,
+    pub(crate) gpu: Option<Box<GpuRenderer>>,
     /// Whether [`Device::Auto`] has found no hardware, or has lost it.
     has_given_up: bool,
 }
@@ -66,13 +66,11 @@ impl Accelerator {
     ) -> Result<Report> {
         let suits = |painter: &mut Box<GpuRenderer>| allows_software || !painter.gpu.adapter.is_software;
         self.has_given_up = true;
-        let mut painter = self
-            .painter
-            .take_if(suits)
-            .map_or_else(|| GpuRenderer::open(allows_software).map(Box::new), Ok)?;
+        let mut painter =
+            self.gpu.take_if(suits).map_or_else(|| GpuRenderer::open(allows_software).map(Box::new), Ok)?;
         let report = painter.draw(work, job, canvas);
         self.has_given_up = painter.gpu.has_failed();
-        self.painter = Some(painter).filter(|_| !self.has_given_up);
+        self.gpu = Some(painter).filter(|_| !self.has_given_up);
         report
     }
 
@@ -92,7 +90,7 @@ mod tests {
         assert!(painter.is_some() || std::env::var_os("RUSHLIGHT_REQUIRE_GPU").is_none());
         painter.as_mut()?.gpu.adapter.is_software = false;
         let mut renderer = Renderer::new();
-        renderer.accelerator.painter = painter.map(Box::new);
+        renderer.painter.accelerator.gpu = painter.map(Box::new);
         Some(renderer)
     }
 
@@ -102,7 +100,7 @@ mod tests {
         let (scene, settings) = (Scene::open("demo:rays").unwrap(), Settings::default().size(64, 36));
         let auto = settings.clone().device(Device::Auto);
         assert!(renderer.render(&scene, &auto).unwrap().report().adapter.is_some());
-        renderer.accelerator.painter.as_ref().unwrap().gpu.device.destroy();
+        renderer.painter.accelerator.gpu.as_ref().unwrap().gpu.device.destroy();
         for _ in 0..2 {
             let picture = renderer.render(&scene, &auto).unwrap();
             assert_eq!(picture.report().adapter, None);
@@ -113,7 +111,7 @@ mod tests {
     #[test]
     fn a_scene_past_the_buffers_is_an_error_for_gpu_and_not_for_auto() {
         let Some(mut renderer) = renderer_on_gpu() else { return };
-        renderer.accelerator.painter.as_mut().unwrap().gpu.largest = 1 << 16;
+        renderer.painter.accelerator.gpu.as_mut().unwrap().gpu.largest = 1 << 16;
         let (scene, settings) = (Scene::open("demo:gallery").unwrap(), Settings::default().size(16, 9));
         let error = renderer.render(&scene, &settings.clone().device(Device::Gpu)).unwrap_err();
         assert!(error.to_string().contains("MiB, and a buffer of"), "{error}");

@@ -48,7 +48,9 @@ impl Lighting {
                 && (has_physical || environment.panorama.is_some() || settings.exposure != 0.0),
             is_sky_seen: environment.is_visible && settings.background.is_none() && !world.is_empty(),
             panorama: environment.panorama,
-            strength: if chosen.is_none() && world.model_up.is_none() && has_own_light {
+            strength: if chosen.is_none()
+                && ((world.model_up.is_none() && has_own_light) || world.has_added_lights)
+            {
                 DIMMED_STUDIO
             } else {
                 1.0

@@ -1,7 +1,12 @@
 //! Resolves a frame's settings, picks the engine, and keeps what was prepared between frames.
 
 mod accelerator;
+mod backdrop;
+mod capture;
+mod hits;
+mod labels;
 mod lighting;
+mod painter;
 mod ray_caster;
 mod region;
 mod renderer;
@@ -13,6 +18,9 @@ mod warnings;
 mod world_renderer;
 
 pub use accelerator::adapters;
-pub use ray_caster::{Hit, Ray, RayCaster};
+pub use capture::{Capture, Shot};
+pub use hits::{Hit, Ray, SurfaceHit};
+pub use labels::Label;
+pub use ray_caster::RayCaster;
 pub use renderer::{Renderer, render};
 pub(crate) use resolved::ResolvedSettings;

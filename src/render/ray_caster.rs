@@ -1,71 +1,25 @@
 //! Batches of ray queries for the library's users.
 
-use super::resolved;
+use super::hits::{Hit, Ray, SurfaceHit};
+use super::{resolved, timing};
 use crate::error::{Error, Result};
-use crate::geometry::{Geometry, Rays};
-use crate::job::Workers;
+use crate::geometry::Rays;
+use crate::job::{Job, Progress, Workers};
 use crate::math::lanes::*;
-use crate::math::{DVec3, Level, Vec3, Vec3s, dispatch};
-use crate::scene::{AnimationTime, Pose, PosedShape, Scene};
+use crate::math::{DVec3, Level, Vec3s, dispatch};
+use crate::prepared::{FrameNeeds, Overrides, PreparedScene};
+use crate::scene::Scene;
 use crate::settings::Settings;
-use crate::visibility::{
-    InstanceProperties, Occlusion, QUERIES, Queries, Query, QueryKind, SceneBvh, TraversalScratch,
+use crate::shading::{
+    ColourPipeline, Detail, HitGroups, OcclusionTester, ShadingOptions, SurfaceInteraction,
 };
+use crate::visibility::{Hits, QUERIES, Queries, Query, QueryKind, TraversalScratch};
 
 /// How many rays a thread takes at a time.
 const RAYS_PER_TASK: usize = 16_384;
 
-/// A ray in the scene's own axes and units.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ray {
-    origin: [f64; 3],
-    direction: [f32; 3],
-    t_max: f32,
-}
-
-impl Ray {
-    /// An endless ray. The direction may have any length; with none, or with a NaN, the ray hits nothing.
-    pub fn new(origin: [f64; 3], direction: [f64; 3]) -> Self {
-        match DVec3::from(direction).try_normalize().filter(|_| DVec3::from(origin).is_finite()) {
-            Some(direction) => Self { origin, direction: direction.as_vec3().into(), t_max: f32::INFINITY },
-            None => Self { origin: [0.0; 3], direction: [0.0, 0.0, 1.0], t_max: 0.0 },
-        }
-    }
-
-    /// The same ray, ending after this distance.
-    #[must_use]
-    pub fn within(self, distance: f64) -> Self {
-        Self { t_max: if distance > 0.0 { self.t_max.min(distance as f32) } else { 0.0 }, ..self }
-    }
-}
-
-/// Where a ray first meets the scene.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    distance: f32,
-    instance: u32,
-    /// `u32::MAX` on a primitive.
-    triangle: u32,
-}
-
-impl Hit {
-    /// How far along the ray, in the scene's units.
-    pub fn distance(&self) -> f64 {
-        self.distance.into()
-    }
-
-    /// What was hit, counted from 0: the primitives in the file's order, and then the meshes.
-    pub fn body(&self) -> usize {
-        self.instance as usize
-    }
-
-    /// The triangle within that mesh, counted from 0 in the file's order; `None` on a primitive.
-    pub fn triangle(&self) -> Option<usize> {
-        (self.triangle != u32::MAX).then_some(self.triangle as usize)
-    }
-}
-
-/// A scene made ready for ray queries. Every surface counts, from either side, glass too.
+/// A scene made ready for ray queries. Every surface counts, from either side, glass too, unless the settings have an
+/// [alpha cutoff](Settings::alpha_cutoff).
 ///
 /// Neighbours in a batch that run close together are traced together, so keep them side by side.
 /// Arithmetic is f32 about the scene's middle: start a ray from a surface about 1e-5 of the scene's size off it.
@@ -81,41 +35,65 @@ impl Hit {
 /// # Ok::<(), rushlight::Error>(())
 /// ```
 pub struct RayCaster {
-    scene_bvh: SceneBvh,
+    prepared: PreparedScene,
+    /// The body of each instance.
+    bodies: Vec<u32>,
+    /// Rays pass surfaces that are less opaque than this. It is 0 if there are none.
+    alpha_cutoff: f32,
     workers: Workers,
     level: Level,
 }
 
 impl RayCaster {
-    /// Builds the search trees of the scene at frame 0. Of the settings, only the threads and the SIMD level matter.
+    /// Builds the search trees of the scene. Of the settings, only those of motion, the alpha cutoff, the threads and the
+    /// SIMD level matter.
     pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
-        let mut caster = Self {
-            scene_bvh: SceneBvh::default(),
-            workers: Workers::default(),
-            level: resolved::level(settings)?,
+        let (prepared, bodies, workers) = Default::default();
+        let mut caster =
+            Self { prepared, bodies, alpha_cutoff: 0.0, workers, level: resolved::level(settings)? };
+        caster.update(scene, settings).map(|()| caster)
+    }
+
+    /// Follows the scene's edits, or goes to another frame. Only what has changed is built again.
+    pub fn update(&mut self, scene: &Scene, settings: &Settings) -> Result<()> {
+        resolved::check_data_options(settings)?;
+        self.workers.resize(settings.threads)?;
+        self.level = resolved::level(settings)?;
+        let needs = FrameNeeds {
+            when: &timing::animation_time(scene, settings)?,
+            overrides: Overrides { is_solid: true, ..Overrides::default() },
+            camera: None,
+            options: ShadingOptions { pipeline: ColourPipeline::Display, ..ShadingOptions::default() },
+            environment: (None, 0.0, DVec3::Y),
+            shows_ground: false,
+            only_id: None,
+            traces_rays: true,
+            shadowed_samples: 0,
+            samples_lights: false,
         };
-        caster.workers.resize(settings.threads)?;
+        let job =
+            Job { workers: &self.workers, level: self.level, progress: &Progress::default(), slice: None };
+        self.prepared.update(&scene.world, &needs, job)?;
+        self.alpha_cutoff =
+            settings.alpha_cutoff.filter(|_| self.prepared.shading.has_alpha).unwrap_or(0.0) as f32;
+
         let graph = &scene.world.graph;
-        let pose = Pose::new(graph, &AnimationTime::REST);
-        // Points and lines have no size, so no ray meets them.
-        let has_size = |shape: &PosedShape| !matches!(shape.geometry, Geometry::Billboards(_));
-        let mut shapes: Vec<_> = pose.shapes(graph).map(|(_, shape)| shape).filter(has_size).collect();
-        shapes.sort_by_key(|shape| shape.geometry.mesh().is_some());
-        let (occlusion, transmittance) = (Occlusion::Solid, Vec3::ZERO);
-        let properties =
-            InstanceProperties { material: 0, id: 0, occlusion, transmittance, is_culled: false };
-        caster
-            .scene_bvh
-            .table
-            .replace(shapes.into_iter().map(|shape| (shape.geometry, shape.transform, properties)));
-        caster.scene_bvh.build(caster.level, &caster.workers);
-        caster.scene_bvh.follow_table();
-        Ok(caster)
+        let are_meshes = graph.shapes.values().map(|shape| graph.geometries[shape.geometry].mesh().is_some());
+        let mut next = [0, are_meshes.clone().filter(|is_mesh| !is_mesh).count() as u32];
+        let take_next = |is_mesh: bool| {
+            next[usize::from(is_mesh)] += 1;
+            next[usize::from(is_mesh)] - 1
+        };
+        let (of_shapes, instances) =
+            (Vec::from_iter(are_meshes.map(take_next)), &self.prepared.scene_bvh.table.instances);
+        self.bodies =
+            instances.iter().map(|instance| of_shapes[instance.properties.shape as usize]).collect();
+        Ok(())
     }
 
     /// The bytes that the search trees take, with their own copies of the triangles.
     pub fn memory(&self) -> usize {
-        self.scene_bvh.bytes()
+        self.prepared.scene_bvh.bytes()
     }
 
     /// Finds each ray's first hit. The two slices must be equally long.
@@ -127,8 +105,23 @@ impl RayCaster {
         )
     }
 
+    /// The same with the normal, the barycentric coordinates and the texture coordinates of each hit.
+    pub fn first_surfaces(&self, rays: &[Ray], hits: &mut [Option<SurfaceHit>]) -> Result<()> {
+        self.share_out(
+            rays,
+            hits,
+            |rays, hits| dispatch!(self.level, simd => self.find_surfaces(simd, rays, hits)),
+        )
+    }
+
     /// Finds whether each ray hits anything, which is quicker. The two slices must be equally long.
     pub fn any_hits(&self, rays: &[Ray], blocked: &mut [bool]) -> Result<()> {
+        if self.alpha_cutoff > 0.0 {
+            let mut hits = vec![None; blocked.len()];
+            self.first_hits(rays, &mut hits)?;
+            blocked.iter_mut().zip(hits).for_each(|(blocked, hit)| *blocked = hit.is_some());
+            return Ok(());
+        }
         self.share_out(
             rays,
             blocked,
@@ -159,16 +152,86 @@ impl RayCaster {
     fn find_hits<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [Option<Hit>]) {
         let (mut queries, mut traversal) = (Queries::new(), TraversalScratch::default());
         for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
-            self.trace(simd, rays, QueryKind::ClosestHit { cull: false }, &mut queries, &mut traversal);
+            self.trace_to_closest(simd, rays, &mut queries, &mut traversal);
             answers.fill(None);
             for (Query { hits, .. }, answers) in queries.iter().zip(answers.chunks_mut(LANES)) {
                 for lane in LaneSet::of(hits.found()) {
-                    let instance = hits.instance[lane] as u32;
-                    let is_mesh = instance as usize >= self.scene_bvh.table.primitives.len();
-                    let triangle = if is_mesh { hits.triangle[lane] as u32 } else { u32::MAX };
-                    answers[lane] = Some(Hit { distance: hits.distance[lane], instance, triangle });
+                    answers[lane] = Some(self.hit(hits, lane));
                 }
             }
+        }
+    }
+
+    #[simd]
+    fn find_surfaces<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [Option<SurfaceHit>]) {
+        let (mut queries, mut traversal) = (Queries::new(), TraversalScratch::default());
+        let (PreparedScene { scene_bvh, shading, .. }, mut surface) =
+            (&self.prepared, SurfaceInteraction::blank(simd));
+        for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
+            self.trace_to_closest(simd, rays, &mut queries, &mut traversal);
+            answers.fill(None);
+            for (Query { rays, hits, .. }, answers) in queries.iter().zip(answers.chunks_mut(LANES)) {
+                shading.find_surface(simd, &scene_bvh.table, Detail::Outline, (rays, hits), &mut surface);
+                let location = shading.locate(simd, &scene_bvh.table, rays, hits);
+                for lane in LaneSet::of(hits.found()) {
+                    let (hit, [second, third]) =
+                        (self.hit(hits, lane), location.barycentrics.map(|weights| weights[lane]));
+                    answers[lane] = Some(SurfaceHit {
+                        hit,
+                        normal: surface.shading_normal.lane(lane).into(),
+                        face_normal: surface.geometric_normal.lane(lane).into(),
+                        barycentrics: hit
+                            .triangle()
+                            .map_or([0.0; 3], |_| [1.0 - second - third, second, third]),
+                        uv: location.uv.map(|coordinates| coordinates[lane]),
+                    });
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn hit<S: Simd>(&self, hits: &Hits<S>, lane: usize) -> Hit {
+        let (table, instance) = (&self.prepared.scene_bvh.table, hits.instance[lane] as usize);
+        Hit {
+            distance: hits.distance[lane],
+            body: self.bodies[instance],
+            id: table.instances[instance].properties.id,
+            triangle: if instance >= table.primitives.len() { hits.triangle[lane] as u32 } else { u32::MAX },
+        }
+    }
+
+    #[inline(always)]
+    fn trace_to_closest<S: Simd>(
+        &self,
+        simd: S,
+        rays: &[Ray],
+        queries: &mut Queries<S>,
+        traversal: &mut TraversalScratch,
+    ) {
+        self.trace(simd, rays, QueryKind::ClosestHit { cull: false }, queries, traversal);
+        if self.alpha_cutoff > 0.0 {
+            self.pass_through_holes(simd, rays, queries, traversal);
+        }
+    }
+
+    #[simd]
+    fn pass_through_holes<S: Simd>(
+        &self,
+        simd: S,
+        rays: &[Ray],
+        queries: &mut Queries<S>,
+        traversal: &mut TraversalScratch,
+    ) {
+        let (PreparedScene { scene_bvh, shading, .. }, mut groups) = (&self.prepared, HitGroups::new());
+        let mut tester = OcclusionTester { scene_bvh, shading, traversal, rays: &mut 0, soft_rays: 0 };
+        for (query, rays) in queries.iter_mut().zip(rays.chunks(LANES)) {
+            let group = groups.first(simd, 1);
+            (group[0].rays, group[0].hits) = (query.rays, query.hits);
+            shading.find_surfaces(simd, &scene_bvh.table, Detail::Outline, group);
+            let t_max = self.query(simd, rays).hits.distance;
+            tester.pass_through_holes(simd, &mut group[0], (t_max, false), self.alpha_cutoff);
+            query.hits = group[0].hits;
         }
     }
 
@@ -202,7 +265,7 @@ impl RayCaster {
         for rays in rays.chunks(LANES) {
             queries.push(self.query(simd, rays));
         }
-        self.scene_bvh.trace(simd, queries, kind, traversal);
+        self.prepared.scene_bvh.trace(simd, queries, kind, traversal);
     }
 
     /// Up to eight rays in lanes.
@@ -210,7 +273,8 @@ impl RayCaster {
     fn query<S: Simd>(&self, simd: S, rays: &[Ray]) -> Query<S> {
         let mut records = [[0.0; LANES]; LANES];
         for (record, ray) in records.iter_mut().zip(rays) {
-            let [x, y, z] = (DVec3::from(ray.origin) - self.scene_bvh.table.origin).as_vec3().to_array();
+            let [x, y, z] =
+                (DVec3::from(ray.origin) - self.prepared.scene_bvh.table.origin).as_vec3().to_array();
             let [along_x, along_y, along_z] = ray.direction;
             *record = [x, y, z, 0.0, along_x, along_y, along_z, ray.t_max];
         }

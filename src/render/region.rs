@@ -63,5 +63,8 @@ fn fingerprint(scene: &Scene, settings: &Settings, resolved: &ResolvedSettings) 
         .frame(resolved.when.time.frame)
         .pass(resolved.pass);
     // A program may have made or changed the stage.
-    digest(format!("{:?}", (scene.digest, &scene.stage, settings.digest(), &resolved.when.clip)).as_bytes())
+    digest(
+        format!("{:?}", (scene.current_digest(), &scene.stage, settings.digest(), &resolved.when.clip))
+            .as_bytes(),
+    )
 }

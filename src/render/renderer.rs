@@ -1,13 +1,14 @@
 //! Drawing frame after frame.
 
-use super::accelerator::{self, Accelerator};
-use super::region;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::capture::{Capture, Shot};
+use super::painter::{Painter, Subject};
 use super::resolved::{self, ResolvedSettings};
-use super::stage_renderer::{self, StageRenderers};
-use super::world_renderer::{WorldFrame, WorldRenderer};
-use crate::engines::starfield::StarfieldRenderer;
+use super::world_renderer::WorldFrame;
 use crate::error::{Error, Result};
-use crate::film::{Film, Plane, Sweep};
+use crate::film::Film;
 use crate::job::{Job, Progress, Slice, Workers};
 use crate::picture::{Canvas, Encoding, Picture, Report};
 use crate::scene::Scene;
@@ -31,12 +32,19 @@ use crate::settings::{Device, Engine, Pass, Settings};
 pub struct Renderer {
     workers: Workers,
     progress: Progress,
-    pub(super) accelerator: Accelerator,
-    pub(crate) world: WorldRenderer,
-    stage: StageRenderers,
-    stars: StarfieldRenderer,
-    /// The pixels behind the scene, or none if its background is one colour.
-    backdrop: Vec<[u8; 4]>,
+    pub(crate) painter: Painter,
+    /// The memory of the last shot that a capture lent out.
+    shot: Shot,
+    /// One for each thread, when each takes cameras of its own.
+    crew: Vec<Assistant>,
+}
+
+#[derive(Default)]
+struct Assistant {
+    painter: Painter,
+    shot: Shot,
+    /// The first of its cameras that failed.
+    failure: Option<(usize, Error)>,
 }
 
 /// Draws one picture of a scene. For several, a [`Renderer`] saves preparing the scene each time.
@@ -52,7 +60,7 @@ impl Renderer {
 
     /// A handle with which another thread can watch or cancel this renderer's work.
     pub fn progress(&self) -> Progress {
-        self.progress.clone()
+        self.progress.issue()
     }
 
     /// Draws a new picture.
@@ -61,7 +69,7 @@ impl Renderer {
     }
 
     /// Draws a picture for each of these passes, in place of the settings' own. Each has the bytes that
-    /// [`render`](Self::render) gives for it, but depth, normals and the mask share their rays.
+    /// [`render`](Self::render) gives for it, but the passes that hold data share their work.
     ///
     /// ```
     /// use rushlight::{Pass, Renderer, Scene, Settings};
@@ -77,44 +85,91 @@ impl Renderer {
         settings: &Settings,
         passes: &[Pass],
     ) -> Result<Vec<Picture>> {
-        if let Some((_, pass)) =
-            passes.iter().enumerate().find(|(index, pass)| passes[..*index].contains(pass))
-        {
-            return Err(Error::settings(format!("the pass {pass:?} is asked for twice")));
-        }
-        let resolved =
-            ResolvedSettings::for_pass(scene, settings, passes.first().copied().unwrap_or_default())?;
-        // For each pass: what is drawn, and the region to cut from it.
-        let blank = |&pass: &Pass| {
-            let resolved = resolved.clone().with_pass(scene, settings, pass)?;
-            let (channels, encoding) = resolved.layout();
-            match settings.region {
-                Some(region) => region::blanks(scene, settings, &resolved, region)
-                    .map(|[part, tiles]| (tiles, Some(part))),
-                None => Ok((Picture::blank(resolved.size, channels, encoding)?, None)),
-            }
-        };
-        let mut pictures = passes.iter().map(blank).collect::<Result<Vec<_>>>()?;
-        let film = passes
-            .iter()
-            .zip(&mut pictures)
-            .map(|(&pass, (drawn, _))| (pass.into(), drawn.canvas()))
-            .collect();
-        let mut reports = vec![Report::default(); passes.len()];
-        self.expose(scene, settings, resolved, film, None, |planes, report| {
-            let own =
-                passes.iter().zip(&mut reports).filter(|(pass, _)| planes.contains(&Plane::from(**pass)));
-            own.for_each(|(_, own)| own.clone_from(&report));
+        Ok(self.shoot(scene, Capture::new(&[], passes), settings)?.pictures)
+    }
+
+    /// The shot of a capture that has no cameras, from the camera of the settings.
+    pub(crate) fn shoot(&mut self, scene: &Scene, capture: Capture<'_>, settings: &Settings) -> Result<Shot> {
+        let (motion, mut shot) = (capture.motion(scene, settings)?, Shot::default());
+        self.run(settings, None, |painter, job| {
+            capture.shoot((painter, job), (scene, settings, motion.as_ref()), 0, &mut shot)
         })?;
-        let finish = |((mut drawn, part), report): ((Picture, Option<Picture>), Report)| {
-            if let Some(mut part) = part {
-                part.paste(&drawn);
-                drawn = part;
+        Ok(shot)
+    }
+
+    /// Takes a shot with each camera. The scene is prepared once, and the cameras are spread over the threads.
+    ///
+    /// ```
+    /// use rushlight::{Camera, Capture, Object, Pass, Renderer, Scene, Settings, Shape};
+    ///
+    /// let mut scene = Scene::new();
+    /// scene.add(Object::from(Shape::Sphere { radius: 1.0 }).id(7))?;
+    /// let camera = |x| Camera::look_at([x, 0.0, 4.0], [0.0; 3], [0.0, 1.0, 0.0], (32, 32), 45.0);
+    /// let (cameras, passes) = ([camera(-1.0)?, camera(1.0)?], [Pass::Colour, Pass::Id]);
+    /// let shots = Renderer::new().capture(&scene, Capture::new(&cameras, &passes).labels(true), &Settings::default())?;
+    /// assert_eq!(shots[1].pictures[1].to_ids().unwrap()[16 * 32 + 16], 7);
+    /// assert_eq!(shots[0].labels[0].visible_fraction, 1.0);
+    /// # Ok::<(), rushlight::Error>(())
+    /// ```
+    pub fn capture(&mut self, scene: &Scene, capture: Capture<'_>, settings: &Settings) -> Result<Vec<Shot>> {
+        let shots: Vec<Mutex<Shot>> = capture.cameras.iter().map(|_| Mutex::default()).collect();
+        self.capture_with(scene, capture, settings, &|index, shot| {
+            shots[index].lock().unwrap_or_else(PoisonError::into_inner).clone_from(shot)
+        })?;
+        Ok(shots.into_iter().map(|shot| shot.into_inner().unwrap_or_else(PoisonError::into_inner)).collect())
+    }
+
+    /// The same, lending each shot and its camera's index to `receive` on the thread that took it. The shots' memory is
+    /// used again for later ones.
+    pub fn capture_with(
+        &mut self,
+        scene: &Scene,
+        capture: Capture<'_>,
+        settings: &Settings,
+        receive: &(dyn Fn(usize, &Shot) + Sync),
+    ) -> Result<()> {
+        if scene.stage.is_some() {
+            return Err(Error::settings("a 2D stage is always seen from above, so it takes no cameras"));
+        }
+        let (motion, count) = (capture.motion(scene, settings)?, capture.cameras.len());
+        let (mut crew, mut shot) = (std::mem::take(&mut self.crew), std::mem::take(&mut self.shot));
+        let outcome = self.run(settings, None, |painter, job| {
+            let (threads, muted) = (job.workers.count(), job.progress.muted());
+            let take = |painter: &mut Painter, workers: &Workers, index: usize, shot: &mut Shot| {
+                let own = Job { workers, progress: if count > 1 { &muted } else { job.progress }, ..job };
+                capture.shoot((painter, own), (scene, settings, motion.as_ref()), index, shot)?;
+                receive(index, shot);
+                job.progress.advance(1);
+                Ok(())
+            };
+            job.progress.start(count as u64);
+            // With few cameras, the threads share the tiles of each instead.
+            if threads == 1 || count * 2 <= threads || settings.device != Device::Cpu {
+                return (0..count).try_for_each(|index| take(painter, job.workers, index, &mut shot));
             }
-            drawn.report = report;
-            drawn
-        };
-        Ok(pictures.into_iter().zip(reports).map(finish).collect())
+
+            let settings = &capture.settings_of(0, settings);
+            let resolved = &ResolvedSettings::for_pass(scene, settings, capture.first_pass())?;
+            painter.world.prepare(
+                &WorldFrame { world: &scene.world, settings, resolved, backdrop: &[], flow: None },
+                job,
+            )?;
+            let (next, leader) = (AtomicUsize::new(0), &painter.world);
+            crew.resize_with(threads, Assistant::default);
+            job.workers.each_run(&mut crew[..threads.min(count)], 1, |_, run| {
+                let Assistant { painter, shot, failure } = &mut run[0];
+                painter.world.borrow_from(leader);
+                let mut indices =
+                    std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count);
+                *failure = indices
+                    .find_map(|index| Some((index, take(painter, &Workers::default(), index, shot).err()?)));
+                painter.world.give_back();
+            });
+            let failures = crew.iter_mut().filter_map(|assistant| assistant.failure.take());
+            failures.min_by_key(|(index, _)| *index).map_or(Ok(()), |(_, error)| Err(error))
+        });
+        (self.crew, self.shot) = (crew, shot);
+        outcome
     }
 
     /// Draws into the caller's buffer the bytes that [`Picture::to_rgba8`] would give.
@@ -142,9 +197,12 @@ impl Renderer {
             )));
         }
         if matches!(resolved.layout().1, Encoding::Display | Encoding::Light) && settings.region.is_none() {
-            let film = Film::from_iter([(settings.pass.into(), Canvas::of_bytes(rgba, width as usize))]);
+            let film = Film::from_iter([(settings.pass, Canvas::of_bytes(rgba, width as usize))]);
             let mut last = Report::default();
-            self.expose(scene, settings, resolved, film, slice, |_, report| last = report)?;
+            let subject = Subject { scene, settings, next: None };
+            self.run(settings, slice, |painter, job| {
+                painter.expose(subject, resolved, film, job, |_, report| last = report)
+            })?;
             return Ok(last);
         }
         let picture = self.render(scene, settings)?;
@@ -155,84 +213,25 @@ impl Renderer {
     /// The id of what a 3D scene shows in this pixel of the picture, or 0.
     pub(crate) fn id_at(&mut self, scene: &Scene, settings: &Settings, [x, y]: [usize; 2]) -> Result<u32> {
         let (settings, mut id) = (settings.clone().engine(Engine::Whitted).device(Device::Cpu), [0.0]);
-        let resolved = ResolvedSettings::for_pass(scene, &settings, Plane::Id.pass())?;
-        let film = Film::from_iter([(Plane::Id, Canvas::of_floats(&mut id, 1, 1).starting_at(x, y))]);
-        self.expose(scene, &settings, resolved, film, None, |_, _| {})?;
+        let resolved = ResolvedSettings::for_pass(scene, &settings, Pass::Id)?;
+        let film = Film::from_iter([(Pass::Id, Canvas::of_floats(&mut id, 1, 1).starting_at(x, y))]);
+        let subject = Subject { scene, settings: &settings, next: None };
+        self.run(&settings, None, |painter, job| painter.expose(subject, resolved, film, job, |_, _| {}))?;
         Ok(id[0].to_bits())
     }
 
-    /// Fills every plane of a film, and reports on each sweep.
-    fn expose(
+    /// Does the work of one render, which [`Progress`] watches as a whole.
+    fn run(
         &mut self,
-        scene: &Scene,
         settings: &Settings,
-        mut resolved: ResolvedSettings,
-        mut film: Film<'_>,
         slice: Option<&Slice<'_>>,
-        mut on_sweep: impl FnMut(&[Plane], Report),
+        work: impl FnOnce(&mut Painter, Job<'_>) -> Result<()>,
     ) -> Result<()> {
-        // The 2D engines and the GPU draw one plane at a time.
-        while let Some(sweep) = film.next_sweep(scene.stage.is_none() && settings.device == Device::Cpu) {
-            let planes = sweep.planes.clone();
-            resolved = resolved.with_pass(scene, settings, planes[0].pass())?;
-            on_sweep(&planes, self.draw(scene, settings, &resolved, sweep, slice)?);
-        }
-        Ok(())
-    }
-
-    fn draw(
-        &mut self,
-        scene: &Scene,
-        settings: &Settings,
-        resolved: &ResolvedSettings,
-        mut sweep: Sweep<'_>,
-        slice: Option<&Slice<'_>>,
-    ) -> Result<Report> {
-        self.workers.resize(settings.threads)?;
-        self.progress.start(0);
-        let job = Job {
-            workers: &self.workers,
-            level: resolved::level(settings)?,
-            progress: &self.progress,
-            slice,
-        };
-        match resolved.starfield(scene) {
-            Some(stars) if scene.world.is_empty() && scene.stage.is_none() => {
-                accelerator::refuse(settings.device, "a starfield by itself")?;
-                self.stars.draw(&stars, job, sweep.canvases.remove(0))?;
-                self.progress.outcome()?;
-                return Ok(Report { samples: 1, threads: self.workers.count(), ..Report::default() });
-            }
-            Some(stars) => self.stars.draw_backdrop(
-                &stars,
-                Job { slice: None, ..job },
-                sweep.canvases[0].rows(),
-                &mut self.backdrop,
-            )?,
-            None => self.backdrop.clear(),
-        }
-        let report =
-            match &scene.stage {
-                Some(stage) => stage_renderer::context(
-                    stage,
-                    settings,
-                    resolved,
-                    resolved.resolver(&self.backdrop, None),
-                )
-                .and_then(|context| {
-                    self.stage.draw(context, settings, &mut self.accelerator, job, sweep.canvases.remove(0))
-                }),
-                None => {
-                    let frame =
-                        WorldFrame { world: &scene.world, settings, resolved, backdrop: &self.backdrop };
-                    self.world.draw(&frame, &mut self.accelerator, job, sweep)
-                }
-            };
-        let is_partial = self.progress.take_stop() && resolved.engine == Engine::Path;
-        self.progress.outcome()?;
-        let mut report = Report { is_partial, threads: self.workers.count(), ..report? };
-        report.warnings.iter_mut().for_each(|warning| warning.file = Some(scene.name.clone()));
-        Ok(report)
+        let Self { workers, progress, painter, .. } = self;
+        progress.during(|| {
+            workers.resize(settings.threads)?;
+            work(painter, Job { workers, level: resolved::level(settings)?, progress, slice })
+        })
     }
 }
 

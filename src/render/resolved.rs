@@ -1,16 +1,18 @@
 //! Deciding every setting of a frame, from the caller's choices and the file's.
 
+use std::sync::Arc;
+
 use super::lighting::Lighting;
 use super::{timing, viewpoint};
 use crate::engines::path::PathOptions;
 use crate::engines::starfield::StarfieldContext;
 use crate::error::{Error, Result};
-use crate::film::{Plane, Resolver, SweepKind};
+use crate::film::{Resolver, SweepKind};
 use crate::limits;
 use crate::math::{Level, Vec3};
 use crate::picture::tone::Tone;
-use crate::picture::{Encoding, colour};
-use crate::scene::{AnimationTime, Camera, Scene};
+use crate::picture::{Camera, Encoding, colour};
+use crate::scene::{AnimationTime, Scene, SceneCamera, Texture};
 use crate::settings::{Engine, Pass, Settings, Shading};
 use crate::shading::lights::PrefilteredEnvironment;
 use crate::visibility::View;
@@ -23,7 +25,7 @@ pub struct ResolvedSettings {
     pub size: (u32, u32),
     pub samples: u32,
     pub pass: Pass,
-    pub camera: Camera,
+    pub camera: SceneCamera,
     pub background: Vec3,
     pub transparent: bool,
     pub shading: Shading,
@@ -32,6 +34,8 @@ pub struct ResolvedSettings {
     pub lighting: Lighting,
     pub shadows: bool,
     pub when: AnimationTime,
+    /// Hides all that has another id.
+    pub only_id: Option<u32>,
 }
 
 impl ResolvedSettings {
@@ -41,11 +45,16 @@ impl ResolvedSettings {
 
     /// For this pass, in place of the settings' own.
     pub fn for_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<Self> {
-        let (file, size) = (&scene.settings, settings.size.unwrap_or(scene.size()));
+        let (file, size) = (
+            &scene.settings,
+            settings.seen_by.map(|camera| camera.size).or(settings.size).unwrap_or(scene.size()),
+        );
         limits::check_picture_size(size.0, size.1).map_err(Error::settings)?;
         if settings.noise.is_some_and(|level| !(1e-4..=1.0).contains(&level)) {
             return Err(Error::settings("the noise level must be from 0.0001 to 1"));
         }
+        check_data_options(settings)?;
+        let pass = drawn_for(pass);
         let (engine, samples, background, transparent, shadows) = of_pass(scene, settings, pass)?;
         let when = timing::animation_time(scene, settings)?;
         Ok(Self {
@@ -67,11 +76,13 @@ impl ResolvedSettings {
             cull: settings.cull.or(file.cull),
             shadows,
             when,
+            only_id: None,
         })
     }
 
     /// The same frame in another pass.
     pub fn with_pass(self, scene: &Scene, settings: &Settings, pass: Pass) -> Result<Self> {
+        let pass = drawn_for(pass);
         let (engine, samples, background, transparent, shadows) = of_pass(scene, settings, pass)?;
         Ok(Self { engine, samples, background, transparent, shadows, pass, ..self })
     }
@@ -106,6 +117,24 @@ impl ResolvedSettings {
         }
     }
 
+    /// Whether the rasterizer finds the first hits. It needs straight lines to stay straight, so with a lens that bends
+    /// them rays take its place.
+    pub fn rasterizes(&self) -> bool {
+        self.engine == Engine::Raster && !self.camera.optics.is_warped()
+    }
+
+    /// `None` if the scene is flat.
+    pub fn calibrated(&self, scene: &Scene) -> Option<Camera> {
+        let is_flat = scene.stage.is_some() || (scene.world.is_empty() && scene.starfield.is_some());
+        (!is_flat).then(|| self.camera.calibrated(self.size))
+    }
+
+    /// The scene's skybox, if it has one and the picture shows it.
+    pub fn skybox<'a>(&self, scene: &'a Scene, settings: &Settings) -> Option<&'a Arc<Texture>> {
+        let is_seen = self.pass == Pass::Colour && !self.transparent && settings.background.is_none();
+        scene.world.skybox.as_ref().filter(|_| is_seen)
+    }
+
     pub fn view(&self) -> View {
         View::new(&self.camera, self.size)
     }
@@ -128,14 +157,33 @@ impl ResolvedSettings {
     /// How many values a pixel has, and what they mean.
     pub fn layout(&self) -> (usize, Encoding) {
         match self.pass {
-            Pass::Colour | Pass::Albedo => (
+            Pass::Colour | Pass::Linear | Pass::Albedo => (
                 if self.transparent { 4 } else { 3 },
                 if self.tone() == Tone::Stored { Encoding::Display } else { Encoding::Light },
             ),
             Pass::Depth => (1, Encoding::Depth),
             Pass::Normal => (3, Encoding::Normal),
             Pass::Mask => (1, Encoding::Display),
+            Pass::Position => (3, Encoding::Position),
+            Pass::Id => (1, Encoding::Id),
+            Pass::Uv => (2, Encoding::Uv),
+            Pass::Flow => (2, Encoding::Flow),
         }
+    }
+}
+
+/// A picture of the colour holds the linear light too.
+fn drawn_for(pass: Pass) -> Pass {
+    if pass == Pass::Linear { Pass::Colour } else { pass }
+}
+
+pub fn check_data_options(settings: &Settings) -> Result<()> {
+    if settings.alpha_cutoff.is_some_and(|opacity| !(0.0..=1.0).contains(&opacity)) {
+        Err(Error::settings("the alpha cutoff must be from 0 to 1"))
+    } else if settings.depth_unit.is_some_and(|unit| !(unit > 0.0 && unit.is_finite())) {
+        Err(Error::settings("the unit of depth must be a length of more than 0"))
+    } else {
+        Ok(())
     }
 }
 
@@ -158,7 +206,7 @@ fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<(Engine, u3
             limits::SAMPLES.end()
         )));
     }
-    if Plane::from(pass).kind() == SweepKind::FirstHit {
+    if SweepKind::of(pass) == SweepKind::FirstHit {
         return Ok((engine, 1, Vec3::ZERO, false, false));
     }
     let background = settings.background.map_or(scene.world.background, colour::from_bytes);

@@ -29,10 +29,11 @@ pub fn context<'a>(
     resolver: Resolver<'a>,
 ) -> Result<StageContext<'a>> {
     stage.check()?;
-    if resolved.pass == Pass::Depth {
-        return Err(Error::settings(
-            "a 2D stage has no depth; its passes are colour, albedo, normal and mask",
-        ));
+    if !matches!(resolved.pass, Pass::Colour | Pass::Albedo | Pass::Normal | Pass::Mask) {
+        return Err(Error::settings(format!(
+            "a 2D stage has no {}; its passes are colour, albedo, normal and mask",
+            resolved.pass
+        )));
     }
     let has_floor = !resolved.transparent && resolver.backdrop.is_none() && settings.background.is_none();
     let floor = has_floor.then_some(Vec3::from(stage.floor));

@@ -2,8 +2,9 @@
 
 use crate::error::{Error, Result};
 use crate::math::{Bounds, DVec3};
-use crate::scene::{Camera, ClipTime, Orbit, World, hull};
-use crate::settings::Settings;
+use crate::picture::{Camera, Lens, Optics, camera};
+use crate::scene::{ClipTime, Orbit, SceneCamera, World, hull};
+use crate::settings::{Scope, Settings};
 
 /// The ground's shadow reaches past the model.
 const ZOOM_FOR_GROUND: f64 = 0.85;
@@ -13,7 +14,16 @@ pub fn camera(
     settings: &Settings,
     (width, height): (u32, u32),
     clip: Option<&ClipTime>,
-) -> Result<Camera> {
+) -> Result<SceneCamera> {
+    if let Some(camera) = &settings.seen_by {
+        return match rival_of_camera(settings, camera) {
+            Some(name) => Err(Error::settings(format!(
+                "{name} cannot be used with a Camera, which decides that itself"
+            ))),
+            None => Ok(camera.into()),
+        };
+    }
+    settings.pose.map(camera::rigid).transpose().map_err(Error::settings)?;
     let missing = |number| {
         let known = match world.graph.cameras.len() {
             0 => "none".into(),
@@ -26,20 +36,23 @@ pub fn camera(
         .map(|number| world.camera_at(number, clip).ok_or_else(|| missing(number)))
         .transpose()?;
     // Finding these surveys a whole clip, so it waits until they are needed.
-    let points = || world.hull(clip);
+    let points = || match world.hull(clip) {
+        hull if hull.is_empty() => Bounds::around(DVec3::ZERO, DVec3::ONE).corners().collect(),
+        hull => hull,
+    };
     let model_up = world.model_up.filter(|_| chosen.is_none());
     let own = chosen.or(world.camera()).unwrap_or_else(|| {
         let target =
             settings.target.map_or_else(|| Bounds::of(points().iter().copied()).centre(), DVec3::from);
-        Camera { target, up: model_up.unwrap_or(DVec3::Y), ..Camera::default() }
+        SceneCamera { target, up: model_up.unwrap_or(DVec3::Y), ..SceneCamera::default() }
     });
-    let mut camera = Camera {
+    let mut camera = SceneCamera {
         eye: settings.eye.map_or(own.eye, DVec3::from),
         target: settings.target.map_or(own.target, DVec3::from),
         up: settings.up.map_or(own.up, DVec3::from),
         fov: settings.fov.unwrap_or(own.fov),
         aperture: settings.aperture.unwrap_or(own.aperture),
-        is_ortho: settings.ortho.unwrap_or(own.is_ortho),
+        optics: optics(own.optics, settings).map_err(Error::settings)?,
         intrinsics: settings.intrinsics,
     };
     let orbit = |own: Orbit| Orbit {
@@ -55,16 +68,7 @@ pub fn camera(
             "the azimuth and the elevation must be numbers, and the zoom one more than 0",
         ));
     }
-    if let Some([fx, fy, cx, cy]) = settings.intrinsics {
-        let is_near = |at: f64, side: u32| at.abs().max((at - f64::from(side)).abs()) <= 32_768.0;
-        if !([fx, fy].iter().all(|focal| (1e-3..1e9).contains(focal))
-            && is_near(cx, width)
-            && is_near(cy, height))
-        {
-            return Err(Error::settings(
-                "fx and fy must be more than 0, and cx and cy within 32768 pixels of the picture's sides",
-            ));
-        }
+    if let Some([fx, fy, cx, cy]) = intrinsics(&camera, (width, height)).map_err(Error::settings)? {
         camera.fov = 2.0 * libm::atan(f64::from(height) / 2.0 / fy).to_degrees();
         camera.intrinsics = Some([fx * zoom, fy * zoom, cx, cy]);
     }
@@ -74,7 +78,7 @@ pub fn camera(
         let swept = settings.turntable.map(|_| hull::revolved(&still, pivot, axis));
         // The distance only has to show in the target's digits.
         let apart = DVec3::splat(1.0 + camera.target.length());
-        camera = Camera { eye: camera.target + apart, ..camera }.orbited(orbit(Orbit::THREE_QUARTERS));
+        camera = SceneCamera { eye: camera.target + apart, ..camera }.orbited(orbit(Orbit::THREE_QUARTERS));
         camera = camera.fitted(
             swept.as_deref().unwrap_or(&still).iter().copied(),
             f64::from(width) / f64::from(height),
@@ -90,4 +94,35 @@ pub fn camera(
     }
     camera.check().map_err(Error::settings)?;
     Ok(camera.zoomed(zoom * if settings.ground && model_up.is_some() { ZOOM_FOR_GROUND } else { 1.0 }))
+}
+
+fn optics(own: Optics, settings: &Settings) -> Result<Optics, String> {
+    let of_switch = settings.ortho.map(|is_ortho| if is_ortho { Lens::Orthographic } else { Lens::Pinhole });
+    own.with_lens(settings.lens.or(of_switch).unwrap_or(own.lens), &settings.distortion)?
+        .with_range(settings.near.unwrap_or(own.near), settings.far.unwrap_or(own.far))
+}
+
+/// Those that were given, or that a wide lens has.
+fn intrinsics(camera: &SceneCamera, size: (u32, u32)) -> Result<Option<[f64; 4]>, String> {
+    match (camera.optics.lens, camera.intrinsics) {
+        (Lens::Panorama, _) => Ok(Some(camera::panoramic(size))),
+        (_, Some(given)) => camera::check_intrinsics(given, size).map(|()| Some(given)),
+        (Lens::Fisheye, None) if (0.01..=360.0).contains(&camera.fov) => {
+            Ok(Some(camera::centred(size, [f64::from(size.1) / camera.fov.to_radians(); 2])))
+        }
+        (Lens::Fisheye, None) => {
+            Err(format!("a fisheye's field of view must be up to 360 degrees, not {}", camera.fov))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The name of a setting that says otherwise than the camera. The up may be given, for the environment and the ground.
+fn rival_of_camera(settings: &Settings, camera: &Camera) -> Option<&'static str> {
+    let others = [
+        ("size", settings.size.is_some_and(|size| size != camera.size)),
+        ("camera", settings.camera.is_some()),
+    ];
+    let other = others.into_iter().find_map(|(name, is_given)| is_given.then_some(name));
+    other.or(settings.given(&[Scope::Camera, Scope::Orbit]).next())
 }

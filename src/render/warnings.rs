@@ -21,6 +21,8 @@ pub fn of_world(
     if !has_hits {
         // Many a part of a good picture is empty.
         settings.region.is_none().then_some("nothing is in view, so the picture is all background")
+    } else if resolved.pass == Pass::Id && world.graph.nodes.values().all(|node| node.id == 0) {
+        Some("no node has an id, so every pixel is 0")
     } else if resolved.pass != Pass::Colour {
         None
     } else if is_unlit && !materials.clone().any(Material::is_emissive) {
@@ -33,8 +35,10 @@ pub fn of_world(
         Some("time, noise, denoising and bounces have no effect except in the path engine")
     } else if !settings.aperture.is_some_and(|radius| radius > 0.0) {
         None
-    } else if resolved.engine == Engine::Raster || resolved.camera.is_ortho {
+    } else if resolved.engine == Engine::Raster || resolved.camera.is_ortho() {
         Some("the aperture has no effect in the rasterizer or in an orthographic view")
+    } else if resolved.camera.optics.is_warped() {
+        Some("the aperture has no effect with a wide or distorted lens")
     } else {
         (resolved.samples == 1).then_some("the aperture has no effect with one sample")
     }
@@ -49,7 +53,7 @@ pub fn of_stage(stage: &Stage, settings: &Settings, is_lit: bool) -> Vec<Diagnos
         (is_lit && is_dark).then_some("there is no LIGHT and no AMBIENT, so the stage is black"),
         is_turned.then_some("a 2D stage is always seen from above, so views and turntables have no effect"),
     ];
-    let unused: Vec<_> = settings.given(&[Scope::World, Scope::PathTracer]).collect();
+    let unused: Vec<_> = settings.given(&[Scope::World, Scope::Camera, Scope::PathTracer]).collect();
     let unused = (!unused.is_empty()).then(|| format!("a 2D stage has no use for {}", unused.join(", ")));
     warnings.into_iter().flatten().map(Diagnostic::new).chain(unused.map(Diagnostic::new)).collect()
 }

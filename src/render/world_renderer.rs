@@ -8,14 +8,14 @@ use crate::engines::path::PathTracer;
 use crate::engines::raster::Rasterizer;
 use crate::engines::whitted::WhittedTracer;
 use crate::error::{Diagnostic, Result};
-use crate::film::{Plane, Sweep};
-use crate::integrator::{FrameContext, Stats};
+use crate::film::{Sweep, SweepKind};
+use crate::integrator::{DataOptions, FrameContext, Stats};
 use crate::job::Job;
 use crate::math::Bounds;
 use crate::picture::Report;
-use crate::prepared::{FrameNeeds, Ground, Overrides, PreparedScene};
-use crate::scene::{GraphVersion, World};
-use crate::settings::{Engine, Pass, Settings};
+use crate::prepared::{Flow, FrameNeeds, Ground, Overrides, PreparedScene};
+use crate::scene::{GraphVersion, Version, World};
+use crate::settings::{Axes, Engine, Pass, Settings};
 use crate::shading::{ColourPipeline, ShadingOptions};
 use crate::visibility::View;
 
@@ -27,6 +27,7 @@ pub struct WorldFrame<'a> {
     pub settings: &'a Settings,
     pub resolved: &'a ResolvedSettings,
     pub backdrop: &'a [[u8; 4]],
+    pub flow: Option<&'a Flow<'a>>,
 }
 
 #[derive(Default)]
@@ -40,7 +41,7 @@ pub struct WorldRenderer {
 }
 
 /// All that decides a path's result, beside its pixel and its index.
-type PictureKey = (GraphVersion, Settings, f32);
+type PictureKey = (GraphVersion, Option<Version>, Settings, f32);
 
 impl WorldRenderer {
     pub fn draw(
@@ -50,10 +51,10 @@ impl WorldRenderer {
         job: Job<'_>,
         Sweep { planes, mut canvases }: Sweep<'_>,
     ) -> Result<Report> {
-        let WorldFrame { world, settings, resolved, backdrop } = *request;
+        let WorldFrame { world, settings, resolved, backdrop, flow } = *request;
         let view = resolved.view();
         let needs = request.needs(&view);
-        let beyond_gpu = beyond_gpu(resolved.engine, needs.options.pipeline, &planes);
+        let beyond_gpu = beyond_gpu(request, &view, needs.options.pipeline);
         beyond_gpu.map_or(Ok(()), |what| accelerator::refuse(settings.device, what))?;
         self.prepared.update(world, &needs, job)?;
         if resolved.engine == Engine::Path {
@@ -63,7 +64,9 @@ impl WorldRenderer {
         let PreparedScene { scene_bvh, shading, light_sampler, .. } = &self.prepared;
         let resolver = resolved.resolver(backdrop, Some(&shading.environment));
         let (seed, max_depth) = (settings.seed, world.max_depth);
-        let frame = FrameContext { view, scene_bvh, shading, planes: &planes, resolver, seed, max_depth };
+        let data = DataOptions { alpha_cutoff: request.alpha_cutoff(), axes: settings.axes, flow };
+        let frame =
+            FrameContext { view, scene_bvh, shading, planes: &planes, data, resolver, seed, max_depth };
         let (stats, mut samples, mut of_gpu) = (Stats::default(), resolved.samples, None);
         if beyond_gpu.is_none() {
             of_gpu =
@@ -71,8 +74,8 @@ impl WorldRenderer {
         }
         match resolved.engine {
             _ if of_gpu.is_some() => {}
-            Engine::Raster => self.raster.draw(&frame, job, canvases, &stats),
-            Engine::Whitted => self.whitted.draw(&frame, job, canvases, &stats),
+            Engine::Raster if resolved.rasterizes() => self.raster.draw(&frame, job, canvases, &stats),
+            Engine::Raster | Engine::Whitted => self.whitted.draw(&frame, job, canvases, &stats),
             Engine::Path => {
                 samples =
                     self.path.draw((&frame, light_sampler), resolved.path, job, canvases.remove(0), &stats)
@@ -83,7 +86,7 @@ impl WorldRenderer {
             warnings: warning.map(Diagnostic::new).into_iter().collect(),
             samples,
             rays: stats.rays.into_inner(),
-            triangles: if resolved.engine == Engine::Raster {
+            triangles: if resolved.rasterizes() {
                 stats.triangles.into_inner()
             } else {
                 scene_bvh.table.triangles
@@ -92,14 +95,39 @@ impl WorldRenderer {
         })
     }
 
+    /// Builds all that the frame needs, whatever its camera.
+    pub fn prepare(&mut self, request: &WorldFrame<'_>, job: Job<'_>) -> Result<()> {
+        self.prepared.update(request.world, &request.needs(&request.resolved.view()), job)?;
+        if request.resolved.rasterizes() {
+            self.raster.prepare(&self.prepared.scene_bvh.table, job.workers);
+        }
+        Ok(())
+    }
+
+    /// Takes a copy of what another has prepared, to move to its own eye. Meshes' BVHs and clusters are shared.
+    pub fn borrow_from(&mut self, other: &Self) {
+        self.prepared = other.prepared.clone();
+        self.raster.share_meshes(Some(&other.raster));
+    }
+
+    /// Drops that copy, so that the other is free to refit what they shared.
+    pub fn give_back(&mut self) {
+        self.prepared = PreparedScene::default();
+        self.raster.share_meshes(None);
+    }
+
     /// The path tracer keeps its samples while a picture is drawn in slices, and then again with more samples.
     fn resume_or_restart(
         &mut self,
         WorldFrame { world, settings, resolved, .. }: &WorldFrame<'_>,
         sample_width: f32,
     ) {
-        let key =
-            (world.graph.version(), Settings { samples: None, ..Settings::clone(settings) }, sample_width);
+        let key = (
+            world.graph.version(),
+            world.edition,
+            Settings { samples: None, ..Settings::clone(settings) },
+            sample_width,
+        );
         if !self
             .path_traced
             .as_ref()
@@ -114,18 +142,25 @@ impl WorldRenderer {
 impl<'a> WorldFrame<'a> {
     fn needs(&self, view: &'a View) -> FrameNeeds<'a> {
         let Self { world, settings, resolved, .. } = *self;
-        let (is_lit, is_raster) = (resolved.pass == Pass::Colour, resolved.engine == Engine::Raster);
+        let (is_lit, is_raster) = (resolved.pass == Pass::Colour, resolved.rasterizes());
         let bounds = if settings.ground || settings.occlusion { self.steady_bounds() } else { Bounds::EMPTY };
         let ground = (settings.ground && !bounds.is_empty())
             .then(|| Ground { bounds, up: resolved.lighting.up.normalize() });
         let has_occlusion = settings.occlusion && is_lit;
         // Whether a first hit may start more rays, in any engine.
-        let is_layered =
-            has_occlusion || (ground.is_some() && is_lit) || world.material_usage().has_see_through;
+        let usage = world.material_usage();
+        let sees_through = usage.has_see_through
+            && (SweepKind::of(resolved.pass) != SweepKind::FirstHit || self.alpha_cutoff() > 0.0);
+        let is_layered = has_occlusion || (ground.is_some() && is_lit) || sees_through;
+        let traces_reflections = settings.reflections.unwrap_or(resolved.engine != Engine::Raster)
+            || resolved.engine == Engine::Path;
+        let is_fixed_function = usage.has_fixed_function && !usage.has_others && !has_occlusion;
         let options = ShadingOptions {
             pipeline: match resolved.lighting.is_linear {
                 true => ColourPipeline::Linear,
-                false if is_layered || resolved.engine == Engine::Path => ColourPipeline::Display,
+                false if resolved.engine == Engine::Path => ColourPipeline::Display,
+                false if is_fixed_function => ColourPipeline::FixedFunction,
+                false if is_layered => ColourPipeline::Display,
                 false => ColourPipeline::Classic,
             },
             normals: resolved.shading,
@@ -134,17 +169,16 @@ impl<'a> WorldFrame<'a> {
             ray_cone: view.ray_cone(),
             // The rasterizer shades most pixels once, however many samples they have.
             sample_width: if is_raster { 1.0 } else { (resolved.samples as f32).sqrt().recip().max(0.25) },
-            has_rough_hits: is_raster && (resolved.shadows || is_layered),
-            traces_reflections: !is_raster,
+            has_rough_hits: is_raster && (resolved.shadows || is_layered || (traces_reflections && is_lit)),
+            traces_reflections,
             occlusion_radius: if has_occlusion { (bounds.diagonal() * OCCLUSION_REACH) as f32 } else { 0.0 },
             ground_radius: ground.filter(|_| is_lit).map_or(0.0, |ground| ground.occlusion_radius()),
         };
         let samples = u64::from(resolved.size.0) * u64::from(resolved.size.1) * u64::from(resolved.samples);
         FrameNeeds {
             when: &resolved.when,
-            overrides: Overrides { colour: settings.colour, cull: resolved.cull, ground },
-            eye: resolved.camera.eye,
-            view,
+            overrides: Overrides { colour: settings.colour, cull: resolved.cull, ground, is_solid: false },
+            camera: Some((resolved.camera.eye, view)),
             options,
             environment: (
                 resolved.lighting.panorama.as_ref(),
@@ -152,10 +186,15 @@ impl<'a> WorldFrame<'a> {
                 resolved.lighting.up,
             ),
             shows_ground: is_lit,
+            only_id: resolved.only_id,
             traces_rays: !is_raster || options.has_rough_hits,
             shadowed_samples: if resolved.shadows && resolved.engine != Engine::Path { samples } else { 0 },
             samples_lights: resolved.engine == Engine::Path,
         }
+    }
+
+    fn alpha_cutoff(&self) -> f32 {
+        self.settings.alpha_cutoff.unwrap_or(0.5) as f32
     }
 
     /// A box around the world that is the same in every frame of a motion.
@@ -168,12 +207,19 @@ impl<'a> WorldFrame<'a> {
 }
 
 /// What in a frame only the processor can draw, if anything.
-fn beyond_gpu(engine: Engine, pipeline: ColourPipeline, planes: &[Plane]) -> Option<&'static str> {
-    match (engine, pipeline) {
+fn beyond_gpu(frame: &WorldFrame<'_>, view: &View, pipeline: ColourPipeline) -> Option<&'static str> {
+    let WorldFrame { settings, resolved, .. } = frame;
+    match (resolved.engine, pipeline) {
         (Engine::Raster, _) => Some("with the raster engine"),
         (Engine::Path, _) => Some("with the path engine"),
         (_, ColourPipeline::Linear) => Some("physical materials, a ground, an environment or an exposure"),
         (_, ColourPipeline::Display) => Some("a ground, ambient occlusion, or masked and blended materials"),
-        (_, ColourPipeline::Classic) => planes.contains(&Plane::Id).then_some("ids"),
+        (_, ColourPipeline::FixedFunction) => Some("fixed-function materials"),
+        _ if matches!(resolved.pass, Pass::Id | Pass::Position | Pass::Uv | Pass::Flow) => Some("this pass"),
+        _ if view.warp.is_some() || view.near > 0.0 || view.far.is_finite() => {
+            Some("with a wide or distorted lens, or with near and far planes")
+        }
+        _ if settings.axes != Axes::Scene => Some("in the camera's axes"),
+        _ => (settings.reflections == Some(false)).then_some("without reflections"),
     }
 }

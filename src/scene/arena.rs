@@ -6,10 +6,18 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// Names one state of some contents. Versions come from one counter for the whole process, so two scenes have the same
 /// version only if one is an unchanged clone of the other. The default is that of an arena that was never filled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Version(u64);
+
+impl Version {
+    pub fn next() -> Self {
+        Self(next_stamp().get())
+    }
+}
 
 fn next_stamp() -> NonZeroU64 {
     static STAMPS: AtomicU64 = AtomicU64::new(0);
@@ -63,9 +71,12 @@ impl<T> Arena<T> {
         &self.items[position].1
     }
 
-    #[cfg(test)]
     pub fn handle_at(&self, position: usize) -> Handle<T> {
         Handle { key: self.items[position].0, hint: position as u32, kind: PhantomData }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Handle<T>, &T)> + Clone {
+        (0..self.len()).map(|position| (self.handle_at(position), self.at(position)))
     }
 
     pub fn values(&self) -> impl ExactSizeIterator<Item = &T> + Clone {
@@ -81,9 +92,18 @@ impl<T: Clone> Arena<T> {
     }
 
     /// Removes the other items. Nothing may still refer to them.
-    #[cfg(test)]
     pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
-        self.edit().retain(|(_, item)| keep(item));
+        if !self.values().all(&mut keep) {
+            self.edit().retain(|(_, item)| keep(item));
+        }
+    }
+
+    /// The same by a flag for each position.
+    pub fn retain_marked(&mut self, marks: &[bool]) {
+        if marks.contains(&false) {
+            let mut marks = marks.iter();
+            self.edit().retain(|_| marks.next() == Some(&true));
+        }
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
@@ -91,7 +111,7 @@ impl<T: Clone> Arena<T> {
     }
 
     fn edit(&mut self) -> &mut Vec<(NonZeroU64, T)> {
-        self.version = Version(next_stamp().get());
+        self.version = Version::next();
         Arc::make_mut(&mut self.items)
     }
 }
@@ -116,6 +136,37 @@ impl<T: Clone> IndexMut<Handle<T>> for Arena<T> {
         let position = self.position(handle);
         &mut self.edit()[position].1
     }
+}
+
+// A handle is packed as its hint, so only an arena from which nothing was removed can be. Once unpacked, its keys are
+// not yet its own, and it must be copied into another.
+impl<T> Serialize for Handle<T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.hint.serialize(out)
+    }
+}
+
+impl<'a, T> Deserialize<'a> for Handle<T> {
+    fn deserialize<D: Deserializer<'a>>(input: D) -> Result<Self, D::Error> {
+        u32::deserialize(input).map(|hint| Self { key: unpacked_key(hint.into()), hint, kind: PhantomData })
+    }
+}
+
+impl<T: Serialize> Serialize for Arena<T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.values())
+    }
+}
+
+impl<'a, T: Deserialize<'a>> Deserialize<'a> for Arena<T> {
+    fn deserialize<D: Deserializer<'a>>(input: D) -> Result<Self, D::Error> {
+        let items = (0..).map(unpacked_key).zip(Vec::deserialize(input)?).collect();
+        Ok(Self { items: Arc::new(items), version: Version::next() })
+    }
+}
+
+fn unpacked_key(position: u64) -> NonZeroU64 {
+    NonZeroU64::MIN.saturating_add(position)
 }
 
 // Derived implementations would ask the same of `T`.

@@ -2,9 +2,11 @@
 
 use crate::limits;
 use crate::math::{DAffine3, DMat3, DVec3};
+use crate::picture::{Camera, Optics, camera};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Camera {
+/// A camera as files and flags describe it, for pictures of any size.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct SceneCamera {
     pub eye: DVec3,
     pub target: DVec3,
     pub up: DVec3,
@@ -12,13 +14,13 @@ pub struct Camera {
     pub fov: f64,
     /// The lens's radius. It is focused on the target.
     pub aperture: f64,
-    pub is_ortho: bool,
+    pub optics: Optics,
     /// OpenCV's fx, fy, cx and cy, in place of the field of view.
     pub intrinsics: Option<[f64; 4]>,
 }
 
 /// RT's camera, whose picture plane at distance 1 is 18/35 high.
-impl Default for Camera {
+impl Default for SceneCamera {
     fn default() -> Self {
         let fov = 2.0 * libm::atan(9.0 / 35.0).to_degrees();
         Self {
@@ -27,13 +29,39 @@ impl Default for Camera {
             up: DVec3::Z,
             fov,
             aperture: 0.0,
-            is_ortho: false,
+            optics: Optics::default(),
             intrinsics: None,
         }
     }
 }
 
-impl Camera {
+impl From<&Camera> for SceneCamera {
+    fn from(camera: &Camera) -> Self {
+        let (Camera { eye, optics, intrinsics, .. }, axes) = (*camera, camera.rotation.transpose());
+        let (target, up) = (eye + axes.z_axis, -axes.y_axis);
+        Self { eye, target, up, optics, intrinsics: Some(intrinsics), ..Self::default() }
+    }
+}
+
+impl SceneCamera {
+    pub fn is_ortho(&self) -> bool {
+        self.optics.is_ortho()
+    }
+
+    /// The camera that takes its pictures of this size. Meaningful once `check` has passed.
+    pub fn calibrated(&self, size: (u32, u32)) -> Camera {
+        let focal = f64::from(size.1) / 2.0 / self.half_height();
+        let [fx, fy, cx, cy] = self.intrinsics.unwrap_or(camera::centred(size, [focal; 2]));
+        let (plane, axes) = (if self.is_ortho() { self.eye.distance(self.target) } else { 1.0 }, self.axes());
+        Camera {
+            size,
+            intrinsics: [fx / plane, fy / plane, cx, cy],
+            eye: self.eye,
+            rotation: DMat3 { y_axis: -axes.y_axis, ..axes }.transpose(),
+            optics: self.optics,
+        }
+    }
+
     /// Half the height of the picture plane at distance 1.
     pub fn half_height(&self) -> f64 {
         libm::tan(self.fov.to_radians() / 2.0)
@@ -59,13 +87,8 @@ impl Camera {
 
     /// Says why this camera cannot take a picture, if it cannot.
     pub fn check(&self) -> Result<(), String> {
-        let in_range = |point: DVec3| point.abs().cmple(DVec3::splat(limits::MAGNITUDE)).all();
-        if ![self.eye, self.target, self.up].into_iter().all(in_range) {
-            return Err(format!("the camera's coordinates must be numbers within ±{:e}", limits::MAGNITUDE));
-        }
-        if !(self.fov > 0.0 && self.fov < 180.0) {
-            return Err(format!("the field of view must be between 0 and 180 degrees, not {}", self.fov));
-        }
+        camera::rotation_toward(self.eye, self.target, self.up)?;
+        camera::check_fov(self.fov)?;
         if !(0.0..=limits::MAGNITUDE).contains(&self.aperture) {
             return Err(format!(
                 "the aperture must be from 0 to {:e}, not {}",
@@ -73,15 +96,6 @@ impl Camera {
                 self.aperture
             ));
         }
-        let Some(forward) = (self.target - self.eye).try_normalize() else {
-            return Err("the camera is at the very point that it looks at, so it has no direction".into());
-        };
-        match self.up.try_normalize() {
-            None => Err("the camera's up direction has no length".into()),
-            Some(up) if forward.cross(up).length() < 1e-9 => {
-                Err("the camera's up direction is parallel to its line of view, so no way is up".into())
-            }
-            Some(_) => Ok(()),
-        }
+        Ok(())
     }
 }

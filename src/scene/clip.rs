@@ -3,14 +3,14 @@
 use crate::math::{DQuat, DVec4};
 
 /// One of a model's animations. It loops.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct Clip {
     pub name: String,
     pub tracks: Vec<Track>,
 }
 
 /// The keyframes of one property of one node.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct Track {
     /// Which of the animation's nodes it moves.
     pub target: usize,
@@ -22,7 +22,7 @@ pub struct Track {
     pub numbers: Vec<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Property {
     Translation,
     Rotation,
@@ -30,14 +30,36 @@ pub enum Property {
     Weights,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Interpolation {
     Step,
     Linear,
     Cubic,
 }
 
+/// Which clip plays, and for how long it has played.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClipTime {
+    /// Its name or number. Without one, each model plays its first.
+    pub name: Option<String>,
+    pub seconds: f64,
+}
+
+impl ClipTime {
+    pub fn choose<'a>(&self, clips: &'a [Clip]) -> Option<&'a Clip> {
+        Clip::called(self.name.as_deref(), clips)
+    }
+}
+
 impl Clip {
+    /// The one that has this name, in any letter case, or else this number. Without a name it is the first.
+    pub fn called<'a>(name: Option<&str>, clips: &'a [Self]) -> Option<&'a Self> {
+        let Some(name) = name.map(str::trim) else { return clips.first() };
+        (clips.iter().find(|clip| clip.name == name))
+            .or_else(|| clips.iter().find(|clip| clip.name.to_lowercase() == name.to_lowercase()))
+            .or_else(|| clips.get(name.parse::<usize>().ok()?))
+    }
+
     pub fn seconds(&self) -> f64 {
         self.tracks.iter().filter_map(|track| track.times.last()).copied().fold(0.0, f64::max)
     }

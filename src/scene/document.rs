@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
+use super::arena::Version;
+use super::graph::SceneGraph;
+use super::memo::Memo;
 use super::node::NodeId;
 use super::stage::Stage;
 use super::starfield::Starfield;
 use super::world::World;
 use crate::error::Diagnostic;
+use crate::math::DVec3;
 use crate::settings::Settings;
 
-/// Something to draw: a scene file, a model or a demo.
+/// Something to draw: a scene file, a model, a demo, or what a program has [put together](Self::add).
 ///
 /// ```
 /// let scene = rushlight::Scene::open("demo:cube")?;
@@ -31,6 +35,10 @@ pub struct Scene {
     pub(crate) files: Vec<PathBuf>,
     /// A hash of what it was made from, which tells the parts of one picture from another's.
     pub(crate) digest: u64,
+    /// The same for each edition of its world.
+    pub(crate) edited_digest: Memo<Version, u64>,
+    /// Clones share it, and so know each other's nodes.
+    pub(crate) lineage: Version,
     pub(crate) source_map: SourceMap,
 }
 
@@ -44,7 +52,12 @@ pub struct SourceMap {
 impl Scene {
     pub(crate) const SIZE: (u32, u32) = (1600, 900);
 
-    pub(crate) fn new(name: impl ToString, world: World, settings: Settings) -> Self {
+    /// One that is drawn as a model by itself is.
+    pub(crate) fn of_model(name: impl ToString, graph: SceneGraph, up: DVec3) -> Self {
+        Self::of_world(name, World::of_model(graph, up), Settings::default().size(1024, 1024).samples(4))
+    }
+
+    pub(crate) fn of_world(name: impl ToString, world: World, settings: Settings) -> Self {
         let (stage, starfield, warnings, files, digest, source_map) = Default::default();
         Self {
             name: name.to_string(),
@@ -55,6 +68,8 @@ impl Scene {
             warnings,
             files,
             digest,
+            edited_digest: Memo::default(),
+            lineage: Version::next(),
             source_map,
         }
     }
@@ -99,6 +114,6 @@ impl std::fmt::Debug for Scene {
 
 impl From<Stage> for Scene {
     fn from(stage: Stage) -> Self {
-        Self { stage: Some(stage), ..Self::new("stage", World::default(), Settings::default()) }
+        Self { stage: Some(stage), ..Self::of_world("stage", World::default(), Settings::default()) }
     }
 }

@@ -1,6 +1,6 @@
 //! Placing a camera so that it shows a whole model.
 
-use super::camera::Camera;
+use super::camera::SceneCamera;
 use crate::math::{Bounds, DMat3, DVec2, DVec3};
 
 /// The picture is this much larger than what it shows.
@@ -25,7 +25,7 @@ impl Orbit {
         [up.cross(front), up, front]
     }
 
-    pub fn of(camera: &Camera) -> Self {
+    pub fn of(camera: &SceneCamera) -> Self {
         let [right, up, front] = Self::axes(camera.up).map(|axis| axis.dot(camera.eye - camera.target));
         Self {
             azimuth: libm::atan2(right, front).to_degrees(),
@@ -34,7 +34,7 @@ impl Orbit {
     }
 }
 
-impl Camera {
+impl SceneCamera {
     /// Moves the eye around the target, at the same distance.
     pub fn orbited(self, orbit: Orbit) -> Self {
         let [right, up, front] = Orbit::axes(self.up);
@@ -53,7 +53,7 @@ impl Camera {
         let (bounds, slope) =
             (Bounds::of(seen.clone()), DVec2::new(aspect, 1.0) * self.half_height() / MARGIN);
         // How far each side of the view must lie from the target, in the target's plane.
-        let spread = if self.is_ortho { DVec2::ZERO } else { slope };
+        let spread = if self.is_ortho() { DVec2::ZERO } else { slope };
         let side = |sign: f64| {
             seen.clone().fold(DVec2::NEG_INFINITY, |most, at| most.max(at.truncate() * sign - spread * at.z))
         };
@@ -65,7 +65,7 @@ impl Camera {
         let target = self.target + axes * shift.extend(0.0);
         let fitted = Self { eye: target - axes.z_axis * distance, target, ..self };
         // An orthographic camera that had to stand farther back would show too much.
-        if self.is_ortho && needed > 0.0 { fitted.zoomed(distance / needed) } else { fitted }
+        if self.is_ortho() && needed > 0.0 { fitted.zoomed(distance / needed) } else { fitted }
     }
 
     /// Carries the whole camera this fraction of the way around a line through `centre` along the unit vector `axis`.

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::animation::Animation;
 use super::arena::{Arena, Handle, Version};
-use super::camera::Camera;
+use super::camera::SceneCamera;
 use super::light::Light;
 use super::material::Material;
+use super::memo::Memo;
 use super::node::{Node, NodeId};
-use crate::geometry::{Deformer, Geometry};
+use crate::geometry::{Deformer, DeformerPose, Geometry, Mesh};
 use crate::math::DAffine3;
 
 pub type GeometryId = Handle<Geometry>;
@@ -17,7 +18,7 @@ pub type GeometryVersion = [Version; 4];
 pub type GraphVersion = (GeometryVersion, [Version; 3]);
 
 /// Every handle in it names an item of it, and no node is its own ancestor.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct SceneGraph {
     pub nodes: Arena<Node>,
     pub geometries: Arena<Geometry>,
@@ -29,7 +30,7 @@ pub struct SceneGraph {
 }
 
 /// One use of a geometry, in the space of a node.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Shape {
     pub node: NodeId,
     pub geometry: GeometryId,
@@ -39,18 +40,22 @@ pub struct Shape {
 }
 
 /// How nodes deform a shape's mesh.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct Deformation {
+    #[serde(with = "crate::packing::shared")]
     pub deformer: Arc<Deformer>,
     /// The node that holds the weights of the morph targets.
     pub weights: NodeId,
     /// Each joint's node and its inverse bind matrix.
     pub joints: Vec<(NodeId, DAffine3)>,
+    /// Uses of one model share a deformer, whose own memory serves only those in one pose.
+    #[serde(skip)]
+    pub latest: Memo<DeformerPose, Arc<Mesh>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct AttachedCamera {
-    pub camera: Camera,
+    pub camera: SceneCamera,
     /// If it has one, it stands at that node's origin and looks along its −z.
     pub node: Option<NodeId>,
 }
@@ -89,13 +94,18 @@ impl SceneGraph {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    /// Copies in another graph's nodes, shapes and animations, and returns the copy of its first node. Meshes are
+    /// Whether the node is the root or lies under it.
+    pub fn is_under(&self, node: NodeId, root: NodeId) -> bool {
+        self.ancestors(node).any(|above| above == root)
+    }
+
+    /// Copies in another graph's nodes, shapes and animations, and returns the copies of its nodes. Meshes are
     /// shared. `material_for` chooses the material of each copied shape.
     pub fn graft(
         &mut self,
         other: &Self,
         mut material_for: impl FnMut(&mut Self, &Shape) -> Option<MaterialId>,
-    ) -> NodeId {
+    ) -> Vec<NodeId> {
         let nodes: Vec<_> = other.nodes.values().map(|node| self.nodes.insert(node.clone())).collect();
         let copy_of = |node: NodeId| nodes[other.nodes.position(node)];
         for (&copy, node) in nodes.iter().zip(other.nodes.values()) {
@@ -105,9 +115,14 @@ impl SceneGraph {
             other.geometries.values().map(|geometry| self.geometries.insert(geometry.clone())).collect();
         for shape in other.shapes.values() {
             let deformation =
-                shape.deformation.as_deref().map(|Deformation { deformer, weights, joints }| {
+                shape.deformation.as_deref().map(|Deformation { deformer, weights, joints, .. }| {
                     let joints = joints.iter().map(|&(joint, bind)| (copy_of(joint), bind)).collect();
-                    Arc::new(Deformation { deformer: deformer.clone(), weights: copy_of(*weights), joints })
+                    Arc::new(Deformation {
+                        deformer: deformer.clone(),
+                        weights: copy_of(*weights),
+                        joints,
+                        latest: Memo::default(),
+                    })
                 });
             let (node, geometry) =
                 (copy_of(shape.node), geometries[other.geometries.position(shape.geometry)]);
@@ -125,6 +140,29 @@ impl SceneGraph {
                 },
             });
         }
-        nodes[0]
+        nodes
+    }
+
+    /// The same with its own materials, and with its lights.
+    pub fn merge(&mut self, other: &Self) -> Vec<NodeId> {
+        let materials: Vec<_> =
+            other.materials.values().map(|own| self.materials.insert(own.clone())).collect();
+        let nodes = self.graft(other, |_, shape| Some(materials[other.materials.position(shape.material?)]));
+        for light in other.lights.values() {
+            self.lights.insert(Light { node: nodes[other.nodes.position(light.node)], ..*light });
+        }
+        nodes
+    }
+
+    /// The same graph in the same order, with new handles.
+    pub fn renewed(&self) -> Self {
+        let mut graph = Self::default();
+        let nodes = graph.merge(self);
+        for &AttachedCamera { camera, node } in self.cameras.values() {
+            graph
+                .cameras
+                .insert(AttachedCamera { camera, node: node.map(|node| nodes[self.nodes.position(node)]) });
+        }
+        graph
     }
 }

@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::animation::{AnimationTime, ClipTime};
-use super::clip::Clip;
+use super::animation::AnimationTime;
+use super::clip::{Clip, ClipTime};
 use super::graph::SceneGraph;
 use super::pose::{Pose, PosedShape};
 use crate::math::{Bounds, DVec3};

@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::{Arc, LazyLock};
 
 use super::texture::Texture;
+use crate::geometry::TextureProjection;
 use crate::math::{Affine2, Vec3};
 use crate::picture::colour;
 
@@ -14,7 +15,7 @@ macro_rules! parameters {
         $($(#[$row_doc:meta])* $row:ident = $default:expr,)*
     }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         pub enum $name {
             $($(#[$row_doc])* $row,)*
         }
@@ -22,6 +23,12 @@ macro_rules! parameters {
         impl $name {
             pub const COUNT: usize = [$(Self::$row),*].len();
             const DEFAULTS: [$type; Self::COUNT] = [$($default),*];
+
+            /// Rows that were added since the values were packed get their defaults.
+            fn unpack<'a, D: serde::Deserializer<'a>>(input: D) -> Result<[$type; Self::COUNT], D::Error> {
+                let packed: Vec<$type> = serde::Deserialize::deserialize(input)?;
+                Ok(std::array::from_fn(|row| packed.get(row).copied().unwrap_or(Self::DEFAULTS[row])))
+            }
         }
 
         impl Index<$name> for Material {
@@ -49,6 +56,8 @@ parameters! {
         /// The colour of Phong highlights, or glTF's specular colour.
         Specular = Vec3::ONE,
         Emission = Vec3::ZERO,
+        /// What multiplies the lit colour in the fixed-function pipeline, which puts the base texture here.
+        Modulation = Vec3::ONE,
         Sheen = Vec3::ZERO,
         /// After a distance `d` inside, exp(−absorption × `d`) of the light is left.
         Absorption = Vec3::ZERO,
@@ -56,13 +65,15 @@ parameters! {
 }
 
 parameters! {
-    /// All but the index of refraction are from 0 to 1. The first three are all that RT has.
+    /// All but the index of refraction and the shininess are from 0 to 1. The first three are all that RT has.
     ScalarParam in scalars: f32 {
         /// The weight of a Phong material's mirror.
         Reflect = 0.0,
         /// The weight of its glass, out of what the mirror leaves.
         Refract = 0.0,
         Ior = 1.5,
+        /// The exponent of a fixed-function highlight.
+        Shininess = 50.0,
         Opacity = 1.0,
         Metallic = 0.0,
         Roughness = 0.5,
@@ -77,10 +88,12 @@ parameters! {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Material {
     pub model: ShadingModel,
+    #[serde(deserialize_with = "ColourParam::unpack")]
     pub colours: [Vec3; ColourParam::COUNT],
+    #[serde(deserialize_with = "ScalarParam::unpack")]
     pub scalars: [f32; ScalarParam::COUNT],
     pub textures: Arc<[TextureBinding]>,
     pub alpha: AlphaMode,
@@ -88,12 +101,17 @@ pub struct Material {
     pub is_one_sided: bool,
     /// Whether it bounds a volume that refracts and absorbs, instead of being a thin sheet.
     pub is_volume: bool,
+    pub casts_shadows: bool,
+    /// In place of the shape's own texture coordinates.
+    pub projection: Option<TextureProjection>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum ShadingModel {
     /// RT's, which the manual calls classic: Lambert and Blinn-Phong terms, a perfect mirror and clear glass.
     Phong,
+    /// OpenGL 2's. Among materials of other models, it is shaded as a Phong one.
+    FixedFunction,
     /// glTF's metallic-roughness model.
     Pbr,
     /// It shows its base colour, whatever the light.
@@ -103,7 +121,7 @@ pub enum ShadingModel {
 }
 
 /// What opacity means.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum AlphaMode {
     Opaque,
     /// The surface is there only where its opacity is at least this.
@@ -112,9 +130,10 @@ pub enum AlphaMode {
 }
 
 /// A texture's use in a material.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct TextureBinding {
     pub slot: TextureSlot,
+    #[serde(with = "crate::packing::shared")]
     pub texture: Arc<Texture>,
     /// From a vertex's coordinates to the texture's.
     pub transform: Affine2,
@@ -122,7 +141,7 @@ pub struct TextureBinding {
 }
 
 /// What a texture multiplies.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum TextureSlot {
     /// The texture is sRGB. That of the base colour also multiplies the opacity by its alpha.
     Colour(ColourParam),
@@ -158,6 +177,8 @@ impl Material {
             alpha: AlphaMode::Opaque,
             is_one_sided: false,
             is_volume: false,
+            casts_shadows: true,
+            projection: None,
         };
         material.with(ColourParam::Base, base)
     }
@@ -200,7 +221,7 @@ impl Material {
     }
 
     pub fn is_physical(&self) -> bool {
-        self.model != ShadingModel::Phong
+        !matches!(self.model, ShadingModel::Phong | ShadingModel::FixedFunction)
     }
 
     pub fn is_emissive(&self) -> bool {

@@ -21,17 +21,17 @@ mod texture;
 mod time;
 mod world;
 
-pub use animation::{Animation, AnimationTime, ClipTime};
-pub use arena::{Version, address};
-pub use camera::Camera;
-pub use clip::Clip;
+pub use animation::{Animation, AnimationTime};
+pub use arena::{Handle, Version, address};
+pub use camera::SceneCamera;
+pub use clip::{Clip, ClipTime};
 pub use document::{Scene, SourceMap};
 pub use framing::Orbit;
 pub use graph::{
     AttachedCamera, Deformation, GeometryId, GeometryVersion, GraphVersion, MaterialId, SceneGraph, Shape,
 };
 pub use info::Info;
-pub use light::{Falloff, Light, LightKind};
+pub use light::{Falloff, FixedFunctionTerms, Light, LightKind};
 pub use material::{
     AlphaMode, ColourParam, Material, ScalarParam, ShadingModel, TextureBinding, TextureSlot,
 };

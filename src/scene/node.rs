@@ -5,7 +5,7 @@ use crate::math::{self, DAffine3, DMat3, DQuat, DVec3};
 
 pub type NodeId = Handle<Node>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Node {
     pub name: Option<Box<str>>,
     pub parent: Option<NodeId>,
@@ -19,10 +19,16 @@ pub struct Node {
     pub is_model_root: bool,
     /// The weights of morph targets.
     pub weights: Box<[f64]>,
+    /// The moment in seconds and the clip of the animations at or under it, in place of the frame's.
+    pub time: Option<f64>,
+    #[serde(default)]
+    pub clip: Option<Box<str>>,
+    /// A removed node stays, hidden, for as long as a skin or a clip refers to it.
+    pub is_removed: bool,
 }
 
 /// Scale comes first, then rotation, then translation.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Transform {
     Matrix(DAffine3),
     Quaternion {
@@ -48,6 +54,9 @@ impl Node {
             is_visible: true,
             is_model_root: false,
             weights: Box::default(),
+            time: None,
+            clip: None,
+            is_removed: false,
         }
     }
 }

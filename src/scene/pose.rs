@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use super::animation::{Animation, AnimationTime};
-use super::clip::{self, Property, Track};
+use super::clip::{self, Clip, Property, Track};
 use super::graph::{Deformation, SceneGraph, Shape};
 use super::node::{Node, NodeId, Transform, invertible};
 use crate::geometry::{DeformerPose, Geometry, Mesh};
+use crate::limits;
 use crate::math::{DAffine3, DMat3, DQuat, DVec3};
 
 /// It keeps its memory from one moment to the next. Its methods take the graph that it was last set from.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Pose {
     /// These are in the order of the graph's nodes.
     local: Vec<Transform>,
@@ -32,6 +33,7 @@ struct PosedNode {
 }
 
 /// A shape as it is at one moment.
+#[derive(Clone)]
 pub struct PosedShape {
     pub geometry: Geometry,
     /// From object space to the scene's. It is invertible.
@@ -65,19 +67,26 @@ impl Pose {
     }
 
     fn animate(&mut self, graph: &SceneGraph, animation: &Animation, when: &AnimationTime) {
+        let above = || animation.nodes().iter().take(1).flat_map(|&node| graph.ancestors(node));
+        let own_time = above().find_map(|node| graph.nodes[node].time);
         match animation {
             Animation::Spin { node, degrees_per_second } => {
+                let turned = |rate: f64| match own_time {
+                    Some(seconds) => rate * seconds % 360.0,
+                    None => when.time.wrapped(rate, 360.0),
+                };
                 if let Transform::Euler { angles, .. } = &mut self.local[graph.nodes.position(*node)] {
-                    *angles = *angles % 360.0 + degrees_per_second.map(|rate| when.time.wrapped(rate, 360.0));
+                    *angles = *angles % 360.0 + degrees_per_second.map(turned);
                 }
             }
             Animation::Clips { clips, targets } => {
-                let Some((clip, time)) =
-                    when.clip.as_ref().and_then(|time| Some((time.choose(clips)?, time)))
-                else {
+                let playing = when.clip.as_ref();
+                let own_clip = above().find_map(|node| graph.nodes[node].clip.as_deref());
+                let clip = Clip::called(own_clip.or_else(|| playing?.name.as_deref()), clips);
+                let Some((clip, played)) = clip.zip(own_time.or(playing.map(|time| time.seconds))) else {
                     return;
                 };
-                let seconds = clip.looped(time.seconds);
+                let seconds = clip.looped(played);
                 for track in &clip.tracks {
                     self.apply(track, graph.nodes.position(targets[track.target]), seconds);
                 }
@@ -135,8 +144,13 @@ impl Pose {
 
     /// From a node's space to the scene's, or `None` if it is hidden.
     pub fn transform_of(&self, graph: &SceneGraph, node: NodeId) -> Option<DAffine3> {
+        self.node(graph, node).is_visible.then(|| self.placement_of(graph, node))
+    }
+
+    /// The same, hidden or not.
+    pub fn placement_of(&self, graph: &SceneGraph, node: NodeId) -> DAffine3 {
         let node = self.node(graph, node);
-        node.is_visible.then(|| self.models[node.model as usize] * node.to_model)
+        self.models[node.model as usize] * node.to_model
     }
 
     /// `None` if it is hidden.
@@ -169,12 +183,16 @@ impl Pose {
         let node = graph.nodes.position(deformation.weights);
         let weights = self.weights.get(&node).map_or(&*graph.nodes.at(node).weights, Vec::as_slice).to_vec();
         let joints = deformation.joints.iter().map(|&(joint, bind)| self.node(graph, joint).to_model * bind);
-        deformation.deformer.deformed(DeformerPose { weights, joints: joints.collect() })
+        let pose = DeformerPose { weights, joints: joints.collect() };
+        deformation.latest.get(pose.clone(), || deformation.deformer.deformed(pose))
     }
 }
 
 impl PosedShape {
     pub fn is_within_limit(&self) -> bool {
-        self.geometry.mesh().is_none_or(|mesh| mesh.is_within_limit(&self.transform))
+        match self.geometry.mesh() {
+            Some(mesh) => mesh.is_within_limit(&self.transform),
+            None => self.transform.abs_diff_eq(DAffine3::ZERO, limits::MAGNITUDE),
+        }
     }
 }

@@ -4,7 +4,7 @@ use crate::math::Vec3;
 use crate::picture::colour;
 
 /// The parameters of a starfield. Depth runs from 1 (far) to 0, and the background is the scene's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Starfield {
     pub count: u32,
     /// How much a star's depth decreases per second.

@@ -4,10 +4,12 @@ use std::sync::{LazyLock, OnceLock};
 
 use crate::picture::colour::{from_linear, to_linear};
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Texture {
     pub full: Mip,
     pub sampling: Sampling,
     /// For each [`TexelSpace`], its copies at half the size, a quarter and so on down to one texel.
+    #[serde(skip)]
     reduced: [OnceLock<Vec<Mip>>; 2],
 }
 
@@ -20,7 +22,9 @@ pub enum TexelSpace {
     Linear,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Sampling {
     /// Across and down.
     pub wrap: [Wrap; 2],
@@ -29,7 +33,9 @@ pub struct Sampling {
 }
 
 /// What lies beyond a picture's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub enum Wrap {
     #[default]
     Repeat,
@@ -38,10 +44,12 @@ pub enum Wrap {
 }
 
 /// One size of a texture. A border of one texel holds what lies beyond each edge, so filters need no wrapping.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Mip {
     pub width: usize,
     pub height: usize,
     /// RGBA, in rows of `width + 2` from the top.
+    #[serde(with = "crate::packing::plain")]
     pub texels: Vec<[u8; 4]>,
 }
 
@@ -81,6 +89,12 @@ impl Texture {
 
     pub fn has_reduced_levels(&self, space: TexelSpace) -> bool {
         self.reduced[space as usize].get().is_some()
+    }
+
+    /// The rows of the full size, without the border.
+    pub fn rgba(&self) -> Vec<[u8; 4]> {
+        let Mip { width, height, texels } = &self.full;
+        texels.chunks(width + 2).skip(1).take(*height).flat_map(|row| &row[1..=*width]).copied().collect()
     }
 
     pub fn has_alpha(&self) -> bool {

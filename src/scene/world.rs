@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::animation::{Animation, AnimationTime, ClipTime};
-use super::camera::Camera;
-use super::clip::Clip;
-use super::graph::{GeometryVersion, GraphVersion, SceneGraph};
+use super::animation::{Animation, AnimationTime};
+use super::arena::Version;
+use super::camera::SceneCamera;
+use super::clip::{Clip, ClipTime};
+use super::graph::{GeometryVersion, SceneGraph};
 use super::hull;
+use super::material::ShadingModel;
 use super::memo::Memo;
-use super::model::Model;
 use super::pose::Pose;
+use super::texture::Texture;
 use crate::math::{Bounds, DVec3, Vec3};
 use crate::picture::{Environment, colour};
 
@@ -20,17 +22,23 @@ pub struct World {
     pub model_up: Option<DVec3>,
     /// Unless one is named, the studio lights physical materials and nothing lights classic ones.
     pub environment: Option<Environment>,
+    /// A cube map that the camera sees in place of the background.
+    pub skybox: Option<Arc<Texture>>,
     pub background: Vec3,
     pub ambient: Vec3,
     /// RT's depth budget: a reflection spends 2 of it and a refraction 1.
     pub max_depth: u32,
+    /// Whether a program has given it a light.
+    pub has_added_lights: bool,
+    /// It changes with each edit that a program makes. There is none if it is as it was read.
+    pub edition: Option<Version>,
     summaries: Summaries,
 }
 
 /// Each is computed once for a version of the graph, so that a frame which changes nothing makes no pass over it.
 #[derive(Clone, Debug, Default)]
 struct Summaries {
-    usage: Memo<GraphVersion, MaterialUsage>,
+    usage: Memo<[Version; 2], MaterialUsage>,
     rough_bounds: Memo<GeometryVersion, Bounds>,
     hull: Memo<GeometryVersion, Arc<[DVec3]>>,
     clip_hull: Memo<(GeometryVersion, Option<String>), Arc<[DVec3]>>,
@@ -42,6 +50,9 @@ pub struct MaterialUsage {
     pub has_physical: bool,
     pub has_see_through: bool,
     pub has_emissive: bool,
+    pub has_fixed_function: bool,
+    /// Whether any is of another model than that.
+    pub has_others: bool,
 }
 
 impl Default for World {
@@ -50,34 +61,42 @@ impl Default for World {
             graph: SceneGraph::default(),
             model_up: None,
             environment: None,
+            skybox: None,
             background: Vec3::splat(0.5),
             ambient: Vec3::ZERO,
             max_depth: 1,
+            has_added_lights: false,
+            edition: None,
             summaries: Summaries::default(),
         }
     }
 }
 
-impl From<Model> for World {
-    fn from(Model { graph, up, .. }: Model) -> Self {
+impl World {
+    /// One that is framed and lit as a model by itself is.
+    pub fn of_model(graph: SceneGraph, up: DVec3) -> Self {
         let background = colour::from_bytes([0x29, 0x2B, 0x33]);
         Self { graph, model_up: Some(up), background, max_depth: 8, ..Self::default() }
     }
-}
 
-impl World {
+    /// The coordinate axis that is nearest to its up, without its sign.
+    pub fn up_axis(&self) -> DVec3 {
+        let up = self.camera().map(|camera| camera.up).or(self.model_up).unwrap_or(DVec3::Z);
+        DVec3::AXES[up.abs().max_position()]
+    }
+
     /// Whether it has no shape.
     pub fn is_empty(&self) -> bool {
         self.graph.shapes.is_empty()
     }
 
     /// The camera that it is seen from, unless it is a model by itself.
-    pub fn camera(&self) -> Option<Camera> {
+    pub fn camera(&self) -> Option<SceneCamera> {
         self.model_up.is_none().then(|| self.camera_at(0, None).unwrap_or_default())
     }
 
     /// One of the file's cameras, which a clip may move.
-    pub fn camera_at(&self, index: usize, clip: Option<&ClipTime>) -> Option<Camera> {
+    pub fn camera_at(&self, index: usize, clip: Option<&ClipTime>) -> Option<SceneCamera> {
         let attached = self.graph.cameras.values().nth(index)?;
         let Some(node) = attached.node else { return Some(attached.camera) };
         let pose = Pose::new(&self.graph, &AnimationTime { clip: clip.cloned(), ..AnimationTime::REST });
@@ -98,12 +117,14 @@ impl World {
     }
 
     pub fn material_usage(&self) -> MaterialUsage {
-        self.summaries.usage.get(self.graph.version(), || {
+        self.summaries.usage.get([self.graph.shapes.version(), self.graph.materials.version()], || {
             let used = self.graph.shapes.values().map(|shape| self.graph.material_of(shape));
             used.fold(MaterialUsage::default(), |usage, material| MaterialUsage {
                 has_physical: usage.has_physical || material.is_physical(),
                 has_see_through: usage.has_see_through || material.is_see_through(),
                 has_emissive: usage.has_emissive || material.is_emissive(),
+                has_fixed_function: usage.has_fixed_function || material.model == ShadingModel::FixedFunction,
+                has_others: usage.has_others || material.model != ShadingModel::FixedFunction,
             })
         })
     }

@@ -1,6 +1,8 @@
 //! The options whose value is one of a few names.
 
+use crate::error::{Error, Result};
 use crate::math::SimdLevel;
+use crate::picture::Lens;
 
 /// An enumeration whose variants have names on the command line and in Python.
 pub trait Choice: Copy + PartialEq + 'static {
@@ -11,10 +13,23 @@ pub trait Choice: Copy + PartialEq + 'static {
     fn name(self) -> &'static str {
         Self::NAMES.iter().find(|(_, choice)| *choice == self).expect("every variant has a name").0
     }
+
+    /// In any letter case.
+    fn named(name: &str) -> Option<Self> {
+        let mut known = Self::NAMES.iter().chain(Self::ALIASES);
+        known.find(|(known, _)| known.eq_ignore_ascii_case(name.trim())).map(|&(_, choice)| choice)
+    }
+
+    fn expected() -> String {
+        format!(
+            "expected one of {}",
+            Self::NAMES.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ")
+        )
+    }
 }
 
 /// How a 3D scene is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Engine {
     /// The rasterizer: the quickest, with no reflection or refraction. Model files use it by default.
@@ -65,10 +80,47 @@ pub enum Pass {
     Mask,
     /// The surface's own colour, unlit.
     Albedo,
+    /// The lit picture, for those who want [its light](crate::Picture::to_linear) before tone mapping.
+    Linear,
+    /// The point at the pixel's centre, in the scene's axes; zero where empty.
+    Position,
+    /// The id of the nearest node that has one, at or above the surface at the pixel's centre; 0 where empty.
+    Id,
+    /// The texture coordinates at the pixel's centre, from a texture's top left; zero where empty.
+    Uv,
+    /// How many pixels the point at the pixel's centre moves, right and down, until the next frame; zero where empty.
+    Flow,
+}
+
+/// Its name on the command line.
+impl std::fmt::Display for Pass {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl std::str::FromStr for Pass {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Self::named(name)
+            .ok_or_else(|| Error::settings(format!("there is no pass {name:?}: {}", Self::expected())))
+    }
+}
+
+/// The axes in which normals and positions are given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Axes {
+    /// The scene's.
+    #[default]
+    Scene,
+    /// The camera's, as in OpenCV: x right, y down and z ahead, from the eye.
+    Camera,
 }
 
 /// Which normals light a mesh.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Shading {
     /// Those of its vertices, interpolated.
@@ -95,8 +147,26 @@ impl Choice for Pass {
         ("normal", Self::Normal),
         ("mask", Self::Mask),
         ("albedo", Self::Albedo),
+        ("linear", Self::Linear),
+        ("position", Self::Position),
+        ("id", Self::Id),
+        ("uv", Self::Uv),
+        ("flow", Self::Flow),
     ];
     const ALIASES: &'static [(&'static str, Self)] = &[("color", Self::Colour)];
+}
+
+impl Choice for Axes {
+    const NAMES: &'static [(&'static str, Self)] = &[("scene", Self::Scene), ("camera", Self::Camera)];
+}
+
+impl Choice for Lens {
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("pinhole", Self::Pinhole),
+        ("fisheye", Self::Fisheye),
+        ("panorama", Self::Panorama),
+        ("orthographic", Self::Orthographic),
+    ];
 }
 
 impl Choice for Shading {

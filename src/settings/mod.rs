@@ -5,8 +5,8 @@ mod option_type;
 mod table;
 mod value;
 
-pub use choices::{Device, Engine, Pass, Shading};
+pub use choices::{Axes, Choice, Device, Engine, Pass, Shading};
+#[cfg(feature = "commands")]
+pub use table::CONFLICTS;
 pub use table::{Scope, Settings};
 pub use value::OptionValue;
-#[cfg(feature = "commands")]
-pub use {choices::Choice, table::CONFLICTS};

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::choices::Choice;
 use super::value::OptionValue;
 use crate::limits;
-use crate::math::digest;
-use crate::picture::{Environment, colour};
+use crate::math::{Matrix, digest};
+use crate::picture::{Camera, Environment, Optics, colour};
 
 /// The error says what was expected.
 pub type Parsed<T> = Result<T, String>;
@@ -31,9 +31,10 @@ impl<T: OptionType> OptionType for Option<T> {
 
 impl OptionType for bool {
     fn read(value: &OptionValue) -> Parsed<Self> {
-        match value {
-            OptionValue::Bool(is_on) => Ok(*is_on),
-            _ => named(&[("on", true), ("off", false)], value),
+        match (value, value.text().map(str::to_ascii_lowercase).as_deref()) {
+            (OptionValue::Bool(true), _) | (_, Some("on")) => Ok(true),
+            (OptionValue::Bool(false), _) | (_, Some("off")) => Ok(false),
+            _ => Err("expected one of on, off".into()),
         }
     }
 
@@ -97,7 +98,7 @@ impl OptionType for String {
 
 impl<T: Choice> OptionType for T {
     fn read(value: &OptionValue) -> Parsed<Self> {
-        named(T::NAMES, value).or_else(|cause| named(T::ALIASES, value).map_err(|_| cause))
+        value.text().and_then(T::named).ok_or_else(T::expected)
     }
 
     fn encode(&self, bytes: &mut Vec<u8>) {
@@ -109,7 +110,8 @@ impl<T: Choice> OptionType for T {
 impl OptionType for (u32, u32) {
     fn read(value: &OptionValue) -> Parsed<Self> {
         let sides = value.array(&['x', 'X', '×'], OptionValue::integer::<u128>);
-        match sides.ok_or("expected a width and a height, such as 1920x1080")?.map(u32::try_from) {
+        let example = if value.text().is_some() { ", such as 1920x1080" } else { ", as two whole numbers" };
+        match sides.ok_or_else(|| format!("expected a width and a height{example}"))?.map(u32::try_from) {
             [Ok(width), Ok(height)] => limits::check_picture_size(width, height).map(|()| (width, height)),
             _ => Err("the size is far too large".into()),
         }
@@ -141,7 +143,7 @@ impl OptionType for [u8; 3] {
 impl OptionType for [u32; 4] {
     fn read(value: &OptionValue) -> Parsed<Self> {
         let region = value.array(&[','], OptionValue::integer);
-        Ok(region.ok_or("expected 4 whole numbers with commas between")?)
+        region.ok_or_else(|| format!("expected 4 whole numbers{}", value.separator_hint()))
     }
 
     fn encode(&self, bytes: &mut Vec<u8>) {
@@ -153,11 +155,51 @@ impl<const N: usize> OptionType for [f64; N] {
     fn read(value: &OptionValue) -> Parsed<Self> {
         value
             .array(&[','], OptionValue::float)
-            .ok_or_else(|| format!("expected {N} numbers with commas between"))
+            .ok_or_else(|| format!("expected {N} numbers{}", value.separator_hint()))
     }
 
     fn encode(&self, bytes: &mut Vec<u8>) {
         self.iter().for_each(|item| item.encode(bytes));
+    }
+}
+
+impl OptionType for Vec<f64> {
+    fn read(value: &OptionValue) -> Parsed<Self> {
+        value
+            .items(&[','], OptionValue::float)
+            .ok_or_else(|| format!("expected numbers{}", value.separator_hint()))
+    }
+
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        self.len().encode(bytes);
+        self.iter().for_each(|item| item.encode(bytes));
+    }
+}
+
+/// Its rows. The fourth may be left out.
+impl OptionType for Matrix {
+    fn read(value: &OptionValue) -> Parsed<Self> {
+        let whole = |numbers: [f64; 12]| [&numbers[..], &[0.0, 0.0, 0.0, 1.0]].concat();
+        let numbers =
+            <[f64; 16]>::read(value).map(Vec::from).or_else(|_| OptionType::read(value).map(whole))?;
+        Ok(std::array::from_fn(|row| numbers.as_chunks().0[row]))
+    }
+
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        self.iter().for_each(|row| row.encode(bytes));
+    }
+}
+
+impl OptionType for Camera {
+    fn read(value: &OptionValue) -> Parsed<Self> {
+        if let OptionValue::Camera(camera) = value { Ok(**camera) } else { Err("expected a Camera".into()) }
+    }
+
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        let Optics { lens, distortion, near, far } = self.optics;
+        self.size.encode(bytes);
+        lens.encode(bytes);
+        [&self.intrinsics[..], self.pose().as_flattened(), &distortion, &[near, far]].concat().encode(bytes);
     }
 }
 
@@ -193,20 +235,4 @@ pub fn direction(value: &OptionValue) -> Parsed<Option<[f64; 3]>> {
 
 pub fn frame_count(value: &OptionValue) -> Parsed<Option<u32>> {
     Ok(Some(value.integer().filter(|&frames| frames > 0).ok_or("expected 1 frame or more")?))
-}
-
-/// The rows of [R | t]. A fourth row is ignored, since poses are often kept as 4×4 matrices.
-pub fn pose(value: &OptionValue) -> Parsed<[[f64; 4]; 3]> {
-    let numbers =
-        <[f64; 16]>::read(value).map(Vec::from).or_else(|_| <[f64; 12]>::read(value).map(Vec::from))?;
-    Ok(std::array::from_fn(|row| numbers.as_chunks().0[row]))
-}
-
-/// The choice whose name the value is, in any letter case.
-fn named<T: Copy>(choices: &[(&str, T)], value: &OptionValue) -> Parsed<T> {
-    let found =
-        choices.iter().find(|(name, _)| value.text().is_some_and(|text| text.eq_ignore_ascii_case(name)));
-    found.map(|&(_, choice)| choice).ok_or_else(|| {
-        format!("expected one of {}", choices.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", "))
-    })
 }

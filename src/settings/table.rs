@@ -3,12 +3,12 @@
 
 use std::time::Duration;
 
-use super::choices::{Device, Engine, Pass, Shading};
+use super::choices::{Axes, Device, Engine, Pass, Shading};
 use super::option_type::{self, OptionType, Parsed};
 use super::value::OptionValue;
 use crate::error::{Error, Result};
-use crate::math::{DMat3, DVec3, SimdLevel, digest};
-use crate::picture::Environment;
+use crate::math::{DMat3, DVec3, Matrix, SimdLevel, digest};
+use crate::picture::{Camera, Environment, Lens};
 
 /// Where an option applies.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +16,8 @@ pub enum Scope {
     Any,
     /// 3D scenes, in every engine.
     World,
+    /// 3D scenes, unless a [`Camera`] is given.
+    Camera,
     /// 3D scenes, whose camera can go around its target.
     Orbit,
     PathTracer,
@@ -104,7 +106,19 @@ options! {
         transparent(transparent: bool): bool, Any, ChangesPixels;
         /// Whether things cast shadows.
         shadows(shadows: bool): Option<bool>, Any, ChangesPixels;
+        /// Whether mirrors show other things. By default only the rasterizer leaves them out.
+        reflections(reflections: bool): Option<bool>, World, ChangesPixels;
         region: Option<[u32; 4]>, Any, SamePixels;
+
+        // The passes that hold data.
+
+        /// The axes of normals and positions.
+        axes(axes: Axes): Axes, World, ChangesPixels;
+        /// Data passes and ray queries look through surfaces that are less opaque than this. By default it is 0.5 for
+        /// the passes, and 0 for a [`RayCaster`](crate::RayCaster), which then meets every surface.
+        alpha_cutoff(opacity: f64): Option<f64>, World, ChangesPixels;
+        /// Makes a PNG file of depths hold 16 bits, in steps of this length: 0.001 gives millimetres of a scene in metres.
+        depth_unit(length: f64): Option<f64>, World, SamePixels;
 
         // What draws it.
 
@@ -122,21 +136,33 @@ options! {
         // The camera.
 
         /// Where the camera is, in the file's own axes.
-        eye(eye: [f64; 3]): Option<[f64; 3]>, World, ChangesPixels;
+        eye(eye: [f64; 3]): Option<[f64; 3]>, Camera, ChangesPixels;
         /// The point that the camera looks at and focuses on.
-        target(target: [f64; 3]): Option<[f64; 3]>, World, ChangesPixels;
+        target(target: [f64; 3]): Option<[f64; 3]>, Camera, ChangesPixels;
         /// The direction that is up in the picture.
         up(up: [f64; 3]): Option<[f64; 3]>, World, ChangesPixels, read option_type::direction;
         /// The vertical field of view, in degrees.
-        fov(degrees: f64): Option<f64>, World, ChangesPixels;
+        fov(degrees: f64): Option<f64>, Camera, ChangesPixels;
         /// Makes things this many times as large, by narrowing the view.
-        zoom(factor: f64): Option<f64>, World, ChangesPixels;
+        zoom(factor: f64): Option<f64>, Camera, ChangesPixels;
         /// The lens's radius, for depth of field. It needs more than one sample.
-        aperture(radius: f64): Option<f64>, World, ChangesPixels;
+        aperture(radius: f64): Option<f64>, Camera, ChangesPixels;
         /// OpenCV's fx, fy, cx and cy, in place of the field of view. Whole numbers are the centres of pixels.
-        intrinsics(intrinsics: [f64; 4]): Option<[f64; 4]>, World, ChangesPixels;
+        intrinsics(intrinsics: [f64; 4]): Option<[f64; 4]>, Camera, ChangesPixels;
         /// Whether the projection is orthographic, so that distance does not change a thing's size.
-        ortho(ortho: bool): Option<bool>, World, ChangesPixels, off Some(false);
+        ortho(ortho: bool): Option<bool>, Camera, ChangesPixels, off Some(false);
+        /// The kind of projection. A fisheye's field of view may be up to 360 degrees.
+        lens(lens: Lens): Option<Lens>, Camera, ChangesPixels;
+        /// OpenCV's coefficients for that [`Lens`].
+        distortion(coefficients: &[f64]): Vec<f64>, Camera, ChangesPixels;
+        /// Leaves out what is nearer than this.
+        near(depth: f64): Option<f64>, Camera, ChangesPixels;
+        /// Leaves out what is farther than this.
+        far(depth: f64): Option<f64>, Camera, ChangesPixels;
+        // It is kept only to be checked: the eye, the target and the up stand for it.
+        pose: Option<Matrix>, Any, SamePixels;
+        /// Takes the picture with this camera, in place of the size and of every other setting of the camera.
+        seen_by(camera: Camera): Option<Camera>, World, ChangesPixels;
         /// Uses one of a model file's own cameras, counted from 0.
         camera(number: usize): Option<usize>, Any, ChangesPixels;
         /// Where the camera stands around its target, in degrees to the right of the front: +z, or −y where z is up.
@@ -187,8 +213,8 @@ options! {
 }
 
 /// Pairs of options that decide the same thing, and so cannot both be given by name.
-pub const CONFLICTS: [[&str; 2]; 4] =
-    [["intrinsics", "fov"], ["pose", "eye"], ["pose", "target"], ["pose", "up"]];
+pub const CONFLICTS: [[&str; 2]; 5] =
+    [["intrinsics", "fov"], ["lens", "ortho"], ["pose", "eye"], ["pose", "target"], ["pose", "up"]];
 
 impl Settings {
     /// The picture's size in pixels.
@@ -207,7 +233,14 @@ impl Settings {
     }
 
     /// Sets the eye, target and up from OpenCV's [R | t], which takes the scene to a camera with x right, y down and z ahead.
+    /// R must be a rotation.
     pub fn pose(self, rows: [[f64; 4]; 3]) -> Self {
+        self.posed([rows[0], rows[1], rows[2], [0.0, 0.0, 0.0, 1.0]])
+    }
+
+    fn posed(mut self, pose @ [x, y, z, _]: Matrix) -> Self {
+        let rows = [x, y, z];
+        self.pose = Some(pose);
         let to_scene = DMat3::from_cols_array_2d(&rows.map(|[x, y, z, _]| [x, y, z]));
         let shift = DVec3::from_array(rows.map(|row| row[3]));
         let eye =
@@ -238,7 +271,7 @@ impl Settings {
 
     pub(crate) fn set(&mut self, name: &str, value: &OptionValue) -> Parsed<()> {
         match (name, value.text()) {
-            ("pose", _) => *self = self.clone().pose(option_type::pose(value)?),
+            ("pose", _) => *self = self.clone().posed(Matrix::read(value)?),
             ("background", Some(text)) if text.eq_ignore_ascii_case("transparent") => self.transparent = true,
             _ => {
                 let row = ROWS.iter().find(|row| row.name == name).ok_or("there is no such option")?;

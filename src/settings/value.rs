@@ -1,6 +1,6 @@
 //! The value of an option that is set by name.
 
-use crate::picture::Environment;
+use crate::picture::{Camera, Environment};
 
 /// A value for [`Settings::from_options`](crate::Settings::from_options).
 #[derive(Clone, Debug, PartialEq)]
@@ -18,10 +18,12 @@ pub enum OptionValue {
     List(Vec<Self>),
     /// For the environment.
     Environment(Environment),
+    /// For `seen_by`.
+    Camera(Box<Camera>),
 }
 
 impl OptionValue {
-    pub(super) fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
@@ -46,10 +48,18 @@ impl OptionValue {
         separators: &[char],
         item: fn(&Self) -> Option<T>,
     ) -> Option<[T; N]> {
-        let items: Option<Vec<T>> = match self {
+        self.items(separators, item)?.try_into().ok()
+    }
+
+    pub(super) fn items<T>(&self, separators: &[char], item: fn(&Self) -> Option<T>) -> Option<Vec<T>> {
+        match self {
             Self::List(items) => items.iter().map(item).collect(),
             _ => self.text()?.split(separators).map(|part| item(&Self::Text(part.into()))).collect(),
-        };
-        items?.try_into().ok()
+        }
+    }
+
+    /// Ends a message about a list, for those who typed it as text.
+    pub(super) fn separator_hint(&self) -> &'static str {
+        if self.text().is_some() { " with commas between" } else { "" }
     }
 }

@@ -7,18 +7,20 @@ use crate::math::Vec3;
 use crate::scene::{ColourParam, Material};
 use crate::settings::Shading;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ShadingContext {
     /// Those in use, with their colours in the pipeline's space.
     pub materials: Vec<Material>,
     /// For each primitive.
     pub uv_projections: Vec<UvProjection>,
+    /// Those that cast no shadows come first.
     pub lights: Vec<PunctualLight>,
     /// Radiance that arrives equally from every direction.
     pub ambient: Vec3,
     pub environment: PrefilteredEnvironment,
-    /// Whether any instance is alpha tested.
+    /// Whether any material is masked or blended, and whether shadow rays must heed that.
     pub has_alpha: bool,
+    pub has_alpha_tested: bool,
     pub options: ShadingOptions,
 }
 
@@ -31,6 +33,12 @@ impl ShadingContext {
             && !(options.wireframe || options.shadows || material.has_textures())
             && material[ColourParam::Specular] == Vec3::ZERO
             && self.lights.iter().all(PunctualLight::is_uniform)
+    }
+
+    /// How many of the lights cast no shadows in this frame.
+    #[inline(always)]
+    pub fn unshadowed_lights(&self) -> usize {
+        self.lights.partition_point(|light| !(self.options.shadows && light.casts_shadows))
     }
 
     /// Whether shadows are on, and anything asks for them.

@@ -110,7 +110,7 @@ impl<S: Simd> SurfaceInteraction<S> {
         self.phong_normal = Vec3s::select(lanes, other.phong_normal, self.phong_normal);
         self.ray_offset = blend(lanes, other.ray_offset, self.ray_offset);
         self.parameters.merge(lanes, &other.parameters, pipeline);
-        if pipeline.has_bsdf() {
+        if pipeline.has_modes() {
             self.clearcoat_normal = Vec3s::select(lanes, other.clearcoat_normal, self.clearcoat_normal);
             self.flags = lanes.select(other.flags, self.flags);
         }

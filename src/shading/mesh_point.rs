@@ -2,7 +2,7 @@
 
 use super::texturing::TextureMapping;
 use super::triangle_lanes::TriangleLanes;
-use crate::geometry::{PixelFootprint, SurfaceCoordinate, UvCoordinates};
+use crate::geometry::{PixelFootprint, SurfaceCoordinate, TextureProjection, UvCoordinates};
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::visibility::PlacedMesh;
@@ -55,13 +55,7 @@ impl<S: Simd> MeshPoint<'_, S> {
         lanes: Mask<S>,
     ) -> TextureMapping<S> {
         let (mesh, gradients, [a, b, c]) = (&self.placed.mesh, self.gradients(), &self.triangles.corners);
-        let mut mapping = TextureMapping {
-            uv: self.uv([a.uv, b.uv, c.uv], &gradients),
-            second_uv: None,
-            tangent_frame: None,
-            footprint,
-            lanes,
-        };
+        let mut mapping = TextureMapping::new(self.uv([a.uv, b.uv, c.uv], &gradients), footprint, lanes);
         if !mesh.second_uvs.is_empty() {
             mapping.second_uv = Some(self.uv(self.at_corners(&mesh.second_uvs), &gradients));
         }
@@ -75,6 +69,12 @@ impl<S: Simd> MeshPoint<'_, S> {
             ]);
         }
         mapping
+    }
+
+    #[inline(always)]
+    pub fn projected(&self, projection: &TextureProjection) -> UvCoordinates<S> {
+        let point = self.triangles.point() + self.placed.mesh.origin.as_vec3();
+        projection.at(point.simd(), point).in_render_space(&self.placed.transform)
     }
 
     #[inline(always)]

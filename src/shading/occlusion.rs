@@ -1,7 +1,8 @@
 //! What stands between a point and its light: shadow rays and ambient occlusion.
 
 use super::context::ShadingContext;
-use super::interaction::SurfaceInteraction;
+use super::interaction::{HitGroup, SurfaceInteraction};
+use super::options::Detail;
 use crate::geometry::Rays;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
@@ -45,7 +46,7 @@ impl OcclusionTester<'_> {
     #[inline(always)]
     pub fn trace<S: Simd>(&mut self, simd: S, queries: &mut [Query<S>], kind: QueryKind) {
         self.scene_bvh.trace(simd, queries, kind, self.traversal);
-        if self.shading.has_alpha {
+        if self.shading.has_alpha_tested {
             let through_glass = !matches!(kind, QueryKind::Transmittance { through_glass: false });
             for query in queries {
                 self.dim_by_alpha_tested(simd, query, through_glass);
@@ -65,7 +66,7 @@ impl OcclusionTester<'_> {
                 QueryKind::ClosestAlphaTested,
                 self.traversal,
             );
-            self.shading.find_surface(simd, table, &rays, &hits, &mut surface);
+            self.shading.find_surface(simd, table, Detail::Outline, (&rays, &hits), &mut surface);
             let mut stopped = [[1.0; LANES]; 3];
             for lane in LaneSet::of(hits.found()).filter(|_| through_glass) {
                 let passed = table.instances[hits.instance[lane] as usize].properties.transmittance;
@@ -77,6 +78,34 @@ impl OcclusionTester<'_> {
             (query.transmittance, active) = (left.only(has_light), hits.found() & has_light);
             (rays, t_max) = (surface.continue_rays(&rays), t_max - hits.distance);
         }
+    }
+
+    /// Replaces hits on surfaces that are less opaque than `cutoff` by the first that are not, within `t_max`. The group
+    /// gets their whole distances and their shading normals.
+    #[simd]
+    pub fn pass_through_holes<S: Simd>(
+        &mut self,
+        simd: S,
+        HitGroup { rays, hits, surface, .. }: &mut HitGroup<S>,
+        (t_max, cull): (Floats<S>, bool),
+        cutoff: f32,
+    ) {
+        let (start, mut rays, mut normal) = (rays.origin, *rays, surface.shading_normal);
+        let mut holes = hits.found() & !surface.opacity().simd_ge(cutoff);
+        while holes.any_true() {
+            rays = surface.continue_rays(&rays);
+            *self.rays += LaneSet::of(holes).size() as u64;
+            let (travelled, kind) =
+                ((rays.origin - start).dot(rays.direction), QueryKind::ClosestHit { cull });
+            let next = self.scene_bvh.closest_hits((&rays, t_max - travelled), holes, kind, self.traversal);
+            self.shading.find_surface(simd, &self.scene_bvh.table, Detail::Outline, (&rays, &next), surface);
+            hits.distance = next.found().select(travelled + next.distance, hits.distance);
+            hits.instance = holes.select(next.instance, hits.instance);
+            hits.triangle = holes.select(next.triangle, hits.triangle);
+            normal = Vec3s::select(holes, surface.shading_normal, normal);
+            holes = next.found() & !surface.opacity().simd_ge(cutoff);
+        }
+        surface.shading_normal = normal;
     }
 
     /// The fraction of the environment's light that nothing within `radius` keeps off. Nearer things count for more.

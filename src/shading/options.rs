@@ -1,6 +1,6 @@
 //! What a frame asks of shading.
 
-use crate::scene::{TexelSpace, TextureSlot};
+use crate::scene::{AlphaMode, Material, TexelSpace, TextureBinding, TextureSlot};
 use crate::settings::Shading;
 use crate::visibility::RayCone;
 
@@ -10,6 +10,8 @@ pub enum ColourPipeline {
     /// Display values, with opaque Phong materials only: RT's exact arithmetic.
     #[default]
     Classic,
+    /// Display values, with fixed-function materials only: OpenGL 2's arithmetic.
+    FixedFunction,
     /// Display values, shaded through the BSDF.
     Display,
     /// Linear radiance, shaded through the BSDF and then tone mapped.
@@ -24,6 +26,12 @@ impl ColourPipeline {
 
     #[inline(always)]
     pub fn has_bsdf(self) -> bool {
+        matches!(self, Self::Display | Self::Linear)
+    }
+
+    /// Whether materials may be masked, blended and one-sided.
+    #[inline(always)]
+    pub fn has_modes(self) -> bool {
         self != Self::Classic
     }
 
@@ -35,6 +43,28 @@ impl ColourPipeline {
         } else {
             TexelSpace::Stored
         }
+    }
+}
+
+/// How much of a surface is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Whole,
+    /// Its normals and its opacity, for which most textures need not be read.
+    Outline,
+}
+
+impl Detail {
+    #[inline(always)]
+    pub fn needs(self, binding: &TextureBinding, material: &Material) -> bool {
+        self == Self::Whole
+            || matches!(binding.slot, TextureSlot::Normal { .. })
+            || (binding.slot == TextureSlot::BASE && material.alpha != AlphaMode::Opaque)
+    }
+
+    #[inline(always)]
+    pub fn needs_textures(self, material: &Material) -> bool {
+        material.textures.iter().any(|binding| self.needs(binding, material))
     }
 }
 
@@ -55,4 +85,11 @@ pub struct ShadingOptions {
     pub occlusion_radius: f32,
     /// The same on a shadow catcher.
     pub ground_radius: f32,
+}
+
+impl ShadingOptions {
+    /// Whether the light on one smooth, opaque surface may change abruptly.
+    pub fn may_shade_unevenly(&self) -> bool {
+        self.shadows || self.traces_reflections || self.occlusion_radius > 0.0 || self.ground_radius > 0.0
+    }
 }

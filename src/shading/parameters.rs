@@ -9,6 +9,11 @@ use crate::scene::{ColourParam, Material, ScalarParam};
 
 /// The classic pipeline reads only so many colours and so many scalars, and leaves the others unset.
 const PHONG: usize = 3;
+/// The next colour and the next scalar are read by the fixed-function pipeline alone.
+const BSDF: usize = PHONG + 1;
+const _: () = assert!(ColourParam::Modulation as usize == PHONG && ScalarParam::Shininess as usize == PHONG);
+/// Of the other scalars, that pipeline reads the opacity.
+const FIXED_FUNCTION: [usize; 2] = [PHONG, ScalarParam::Opacity as usize + 1];
 
 #[derive(Clone, Copy)]
 pub struct Parameters<S: Simd> {
@@ -26,7 +31,9 @@ impl<S: Simd> Parameters<S> {
     pub fn load(&mut self, material: &Material, pipeline: ColourPipeline) {
         self.load_range(material, [0, PHONG], [0, PHONG]);
         if pipeline.has_bsdf() {
-            self.load_range(material, [PHONG, ColourParam::COUNT], [PHONG, ScalarParam::COUNT]);
+            self.load_range(material, [BSDF, ColourParam::COUNT], [BSDF, ScalarParam::COUNT]);
+        } else if pipeline == ColourPipeline::FixedFunction {
+            self.load_range(material, [PHONG, BSDF], FIXED_FUNCTION);
         }
     }
 
@@ -35,7 +42,9 @@ impl<S: Simd> Parameters<S> {
     pub fn merge(&mut self, lanes: Mask<S>, other: &Self, pipeline: ColourPipeline) {
         self.merge_range(lanes, other, [0, PHONG], [0, PHONG]);
         if pipeline.has_bsdf() {
-            self.merge_range(lanes, other, [PHONG, ColourParam::COUNT], [PHONG, ScalarParam::COUNT]);
+            self.merge_range(lanes, other, [BSDF, ColourParam::COUNT], [BSDF, ScalarParam::COUNT]);
+        } else if pipeline == ColourPipeline::FixedFunction {
+            self.merge_range(lanes, other, [PHONG, BSDF], FIXED_FUNCTION);
         }
     }
 

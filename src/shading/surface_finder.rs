@@ -3,6 +3,7 @@
 use super::context::ShadingContext;
 use super::interaction::{HitGroup, SurfaceInteraction};
 use super::mesh_point::MeshPoint;
+use super::options::Detail;
 use super::texturing::TextureMapping;
 use super::triangle_lanes::TriangleLanes;
 use crate::geometry::primitive::Intersect;
@@ -26,7 +27,13 @@ impl ShadingContext {
     /// From a triangle's index to its normal is one long chain of dependent loads. Taking a few groups through each step
     /// before the next lets the processor overlap them.
     #[simd]
-    pub fn find_surfaces<S: Simd>(&self, simd: S, table: &InstanceTable, groups: &mut [HitGroup<S>]) {
+    pub fn find_surfaces<S: Simd>(
+        &self,
+        simd: S,
+        table: &InstanceTable,
+        detail: Detail,
+        groups: &mut [HitGroup<S>],
+    ) {
         let mut triangles = [TriangleLanes::blank(simd); OVERLAPPED];
         for groups in groups.chunks_mut(OVERLAPPED) {
             let mut meshes = [None; OVERLAPPED];
@@ -46,7 +53,7 @@ impl ShadingContext {
                 }
             }
             for (triangles, HitGroup { rays, hits, surface, .. }) in triangles.iter().zip(groups) {
-                self.describe(table, rays, hits, Some(triangles), surface);
+                self.describe(table, detail, (rays, hits), Some(triangles), surface);
             }
         }
     }
@@ -57,11 +64,11 @@ impl ShadingContext {
         &self,
         _simd: S,
         table: &InstanceTable,
-        rays: &Rays<S>,
-        hits: &Hits<S>,
+        detail: Detail,
+        (rays, hits): (&Rays<S>, &Hits<S>),
         surface: &mut SurfaceInteraction<S>,
     ) {
-        self.describe(table, rays, hits, None, surface);
+        self.describe(table, detail, (rays, hits), None, surface);
     }
 
     /// Neighbouring rays mostly hit the same instance, so it works on one instance at a time and merges the lanes.
@@ -70,8 +77,8 @@ impl ShadingContext {
     fn describe<S: Simd>(
         &self,
         table: &InstanceTable,
-        rays: &Rays<S>,
-        hits: &Hits<S>,
+        detail: Detail,
+        (rays, hits): (&Rays<S>, &Hits<S>),
         mut triangles: Option<&TriangleLanes<S>>,
         surface: &mut SurfaceInteraction<S>,
     ) {
@@ -80,7 +87,7 @@ impl ShadingContext {
         }
         let (mut waiting, mut spare, mut is_first) = (LaneSet::of(hits.found()), None, true);
         while let Some(lane) = waiting.first() {
-            let hits = InstanceHits::new(rays, hits, lane);
+            let hits = InstanceHits { detail, ..InstanceHits::new(rays, hits, lane) };
             waiting.remove(LaneSet::of(hits.lanes));
             if !is_first && spare.is_none() {
                 spare = Some(SurfaceInteraction::blank(hits.distance.simd));
@@ -115,7 +122,7 @@ impl ShadingContext {
                 let normal = outward.times_sign_of(-outward.dot(hits.rays.direction));
                 (surface.geometric_normal, surface.shading_normal, surface.phong_normal) =
                     (normal, normal, normal);
-                if material.has_textures() || self.options.pipeline.has_bsdf() {
+                if hits.detail.needs_textures(material) || self.options.pipeline.has_modes() {
                     self.finish_primitive(simd, (material, placed), outward, hits, surface);
                 }
             }
@@ -137,27 +144,31 @@ impl ShadingContext {
     #[simd]
     fn finish_primitive<S: Simd>(
         &self,
-        _simd: S,
+        simd: S,
         (material, placed): (&Material, &PlacedPrimitive),
         outward: Vec3s<S>,
         hits: &InstanceHits<'_, S>,
         surface: &mut SurfaceInteraction<S>,
     ) {
         let side = outward.dot(surface.geometric_normal);
-        if material.has_textures() {
-            let mapping = TextureMapping {
-                uv: placed.uv(&self.uv_projections[hits.instance], surface.position, outward),
-                second_uv: None,
-                tangent_frame: None,
-                footprint: self.footprint(surface, hits),
-                lanes: hits.lanes,
+        if hits.detail.needs_textures(material) {
+            let (transform, footprint) = (&placed.transform, self.footprint(surface, hits));
+            let uv = match &material.projection {
+                Some(projection) => projection
+                    .at(simd, transform.points_to_object(surface.position))
+                    .in_render_space(transform),
+                None => placed.uv(&self.uv_projections[hits.instance], surface.position, outward),
             };
             surface.shading_normal = outward;
-            mapping.apply(material, self.options.pipeline, surface);
+            TextureMapping::new(uv, footprint, hits.lanes).apply(
+                material,
+                (self.options.pipeline, hits.detail),
+                surface,
+            );
             surface.shading_normal = surface.shading_normal.times_sign_of(side);
             surface.phong_normal = surface.shading_normal;
         }
-        if self.options.pipeline.has_bsdf() {
+        if self.options.pipeline.has_modes() {
             surface.apply_modes(material, surface.geometric_normal, side);
         }
     }
@@ -201,16 +212,19 @@ impl ShadingContext {
             surface.terminator_offset = Some(point.terminator_offset().only(side.simd_gt(0.0)));
         }
         surface.shading_normal = interpolated;
-        if material.has_textures() {
-            point
-                .mapping(interpolated, self.footprint(surface, hits), hits.lanes)
-                .apply(material, pipeline, surface);
+        if hits.detail.needs_textures(material) {
+            let footprint = self.footprint(surface, hits);
+            let mapping = match &material.projection {
+                Some(projection) => TextureMapping::new(point.projected(projection), footprint, hits.lanes),
+                None => point.mapping(interpolated, footprint, hits.lanes),
+            };
+            mapping.apply(material, (pipeline, hits.detail), surface);
         }
         if point.has_colours() {
             let (colour, alpha) = point.colour(simd);
             surface.parameters[ColourParam::Base] *=
                 if pipeline.is_linear() { colour } else { encoded(colour) };
-            if pipeline.has_bsdf() {
+            if pipeline.has_modes() {
                 surface.parameters[ScalarParam::Opacity] *= alpha;
             }
         }
@@ -218,7 +232,7 @@ impl ShadingContext {
         surface.shading_normal = outward.times_sign_of(side);
         surface.phong_normal =
             if material[ScalarParam::Refract] > 0.0 { outward } else { surface.shading_normal };
-        if pipeline.has_bsdf() {
+        if pipeline.has_modes() {
             surface.apply_modes(material, interpolated.times_sign_of(side), facing);
         }
         if options.wireframe {
@@ -240,21 +254,29 @@ impl ShadingContext {
 }
 
 /// Rays, of which some hit one instance.
-struct InstanceHits<'a, S: Simd> {
+pub(super) struct InstanceHits<'a, S: Simd> {
     rays: &'a Rays<S>,
-    instance: usize,
-    distance: Floats<S>,
+    detail: Detail,
+    pub instance: usize,
+    pub distance: Floats<S>,
     /// The other lanes repeat one of these lanes' triangles, so that all can be gathered.
-    triangles: Ints<S>,
-    lanes: Mask<S>,
+    pub triangles: Ints<S>,
+    pub lanes: Mask<S>,
 }
 
 impl<'a, S: Simd> InstanceHits<'a, S> {
     /// Of the instance that this lane hits.
     #[inline(always)]
-    fn new(rays: &'a Rays<S>, hits: &Hits<S>, lane: usize) -> Self {
+    pub fn new(rays: &'a Rays<S>, hits: &Hits<S>, lane: usize) -> Self {
         let lanes = hits.instance.simd_eq(hits.instance[lane]);
         let triangles = lanes.select(hits.triangle, ints(lanes.token(), hits.triangle[lane]));
-        Self { rays, instance: hits.instance[lane] as usize, distance: hits.distance, triangles, lanes }
+        Self {
+            rays,
+            detail: Detail::Whole,
+            instance: hits.instance[lane] as usize,
+            distance: hits.distance,
+            triangles,
+            lanes,
+        }
     }
 }

@@ -109,7 +109,7 @@ fn choosing_by_light_by_material_and_by_both_converge_to_one_picture() {
     );
     let [both, by_light, by_material] = [[1.0, 1.0], [1.0, 0.0], [0.0, 1.0]].map(|weights| {
         let mut renderer = Renderer::new();
-        renderer.world.prepared.light_sampler.strategy_weights = weights;
+        renderer.painter.world.prepared.light_sampler.strategy_weights = weights;
         renderer.render(&scene, &settings).unwrap().to_linear()
     });
     for one in [by_light, by_material] {

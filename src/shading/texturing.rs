@@ -1,12 +1,12 @@
 //! Applying a material's textures to its parameters.
 
 use super::interaction::SurfaceInteraction;
-use super::options::ColourPipeline;
+use super::options::{ColourPipeline, Detail};
 use super::texture_filter::TextureLookup;
 use crate::geometry::{PixelFootprint, UvCoordinates};
 use crate::math::lanes::*;
 use crate::math::{Affine2, Vec3s};
-use crate::scene::{AlphaMode, Material, ScalarParam, TexelSpace, TextureBinding, TextureSlot};
+use crate::scene::{AlphaMode, ColourParam, Material, ScalarParam, TexelSpace, TextureBinding, TextureSlot};
 
 /// Where eight hits lie on a surface's textures.
 pub struct TextureMapping<S: Simd> {
@@ -19,9 +19,19 @@ pub struct TextureMapping<S: Simd> {
 }
 
 impl<S: Simd> TextureMapping<S> {
+    #[inline(always)]
+    pub fn new(uv: UvCoordinates<S>, footprint: PixelFootprint<S>, lanes: Mask<S>) -> Self {
+        Self { uv, second_uv: None, tangent_frame: None, footprint, lanes }
+    }
+
     /// The surface's shading normal must still be that of its front.
     #[inline(always)]
-    pub fn apply(&self, material: &Material, pipeline: ColourPipeline, surface: &mut SurfaceInteraction<S>) {
+    pub fn apply(
+        &self,
+        material: &Material,
+        (pipeline, detail): (ColourPipeline, Detail),
+        surface: &mut SurfaceInteraction<S>,
+    ) {
         let (simd, mut lookup) = (self.lanes.token(), TextureLookup::new());
         // A material's textures mostly have one size and one set of coordinates, and then share a lookup.
         let are_alike = |a: &TextureBinding, b: &TextureBinding| {
@@ -29,16 +39,19 @@ impl<S: Simd> TextureMapping<S> {
                 && TextureLookup::<S>::is_shared_by(&a.texture, &b.texture)
         };
         for bindings in material.textures.chunk_by(are_alike) {
+            if !bindings.iter().any(|binding| detail.needs(binding, material)) {
+                continue;
+            }
             let mut uv = *self.second_uv.as_ref().filter(|_| bindings[0].uses_second_uvs).unwrap_or(&self.uv);
             if bindings[0].transform != Affine2::IDENTITY {
                 uv = uv.transformed(&bindings[0].transform);
             }
             lookup.aim(simd, &bindings[0].texture, &uv, &self.footprint, self.lanes);
             // Their cache misses then overlap.
-            for binding in &bindings[1..] {
+            for binding in bindings[1..].iter().filter(|binding| detail.needs(binding, material)) {
                 lookup.prefetch(simd, &binding.texture, pipeline.texel_space(binding.slot));
             }
-            for binding in bindings {
+            for binding in bindings.iter().filter(|binding| detail.needs(binding, material)) {
                 self.apply_one((binding, material), pipeline, (&lookup, &uv), surface);
             }
         }
@@ -70,6 +83,9 @@ impl<S: Simd> TextureMapping<S> {
             parameters[ScalarParam::Opacity] *= alpha;
         }
         match binding.slot {
+            TextureSlot::BASE if pipeline == ColourPipeline::FixedFunction => {
+                parameters[ColourParam::Modulation] *= rgb
+            }
             TextureSlot::Colour(parameter) => parameters[parameter] *= rgb,
             TextureSlot::Scalar { parameter, channel } => {
                 parameters[parameter] *= [rgb.x, rgb.y, rgb.z, alpha][channel]

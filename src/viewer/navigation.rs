@@ -1,29 +1,29 @@
 //! Orbit, pan, zoom and fly controls of a 3D camera. Drags are measured in viewport heights, with y down.
 
 use crate::math::{Bounds, DMat3, DVec2, DVec3};
-use crate::scene::Camera;
+use crate::scene::SceneCamera;
 use crate::settings::Settings;
 
 /// The least angle between the view direction and the up axis, in radians.
 const MIN_POLAR_ANGLE: f64 = 0.01;
 
 /// The settings pinned to this camera, so that automatic framing and turntables no longer move it.
-pub fn with_camera(settings: &Settings, camera: &Camera) -> Settings {
+pub fn with_camera(settings: &Settings, camera: &SceneCamera) -> Settings {
     let settings = Settings { azimuth: None, elevation: None, turntable: None, ..settings.clone() };
     settings.eye(camera.eye.into()).target(camera.target.into()).up(camera.up.into())
 }
 
 /// Turns the eye about the target, by 4 radians per viewport height.
-pub fn orbit(camera: Camera, drag: DVec2) -> Camera {
-    Camera { eye: camera.target - rotated_view(&camera, drag * 4.0), ..camera }
+pub fn orbit(camera: SceneCamera, drag: DVec2) -> SceneCamera {
+    SceneCamera { eye: camera.target - rotated_view(&camera, drag * 4.0), ..camera }
 }
 
-pub fn look(camera: Camera, drag: DVec2) -> Camera {
-    Camera { target: camera.eye + rotated_view(&camera, drag * 1.5), ..camera }
+pub fn look(camera: SceneCamera, drag: DVec2) -> SceneCamera {
+    SceneCamera { target: camera.eye + rotated_view(&camera, drag * 1.5), ..camera }
 }
 
 /// The vector from the eye to the target, after a yaw to the right and a pitch downward, in radians.
-fn rotated_view(camera: &Camera, angles: DVec2) -> DVec3 {
+fn rotated_view(camera: &SceneCamera, angles: DVec2) -> DVec3 {
     let (view, up) = (camera.target - camera.eye, camera.up.normalize());
     let polar = view.angle_between(up);
     let pitch = (polar + angles.y).clamp(MIN_POLAR_ANGLE, std::f64::consts::PI - MIN_POLAR_ANGLE) - polar;
@@ -31,35 +31,35 @@ fn rotated_view(camera: &Camera, angles: DVec2) -> DVec3 {
 }
 
 /// The world-space vector of a drag, in the plane through `point` that faces the camera.
-pub fn across_view(camera: &Camera, point: DVec3, drag: DVec2) -> DVec3 {
+pub fn across_view(camera: &SceneCamera, point: DVec3, drag: DVec2) -> DVec3 {
     let axes = camera.axes();
-    let depth = ((if camera.is_ortho { camera.target } else { point }) - camera.eye).dot(axes.z_axis).abs();
+    let depth = ((if camera.is_ortho() { camera.target } else { point }) - camera.eye).dot(axes.z_axis).abs();
     (axes.x_axis * drag.x - axes.y_axis * drag.y) * (2.0 * camera.half_height() * depth)
 }
 
-pub fn pan(camera: Camera, drag: DVec2) -> Camera {
+pub fn pan(camera: SceneCamera, drag: DVec2) -> SceneCamera {
     translated(camera, -across_view(&camera, camera.target, drag))
 }
 
 /// `movement` is rightward, upward and forward, in units of the distance to the target.
-pub fn fly(camera: Camera, movement: DVec3) -> Camera {
+pub fn fly(camera: SceneCamera, movement: DVec3) -> SceneCamera {
     let axes = DMat3 { y_axis: camera.up.normalize(), ..camera.axes() };
     translated(camera, axes * movement * camera.eye.distance(camera.target))
 }
 
-fn translated(camera: Camera, offset: DVec3) -> Camera {
-    Camera { eye: camera.eye + offset, target: camera.target + offset, ..camera }
+fn translated(camera: SceneCamera, offset: DVec3) -> SceneCamera {
+    SceneCamera { eye: camera.eye + offset, target: camera.target + offset, ..camera }
 }
 
 /// Dollies by 12% a click. The distance stays from 0.0001 to 1,000 times the scene's `size`.
-pub fn zoom(camera: Camera, clicks: f64, size: f64) -> Camera {
+pub fn zoom(camera: SceneCamera, clicks: f64, size: f64) -> SceneCamera {
     let (back, distance) = (camera.eye - camera.target).normalize_and_length();
     let (min, max) = ((size * 1e-4).min(distance), (size * 1e3).max(distance));
-    Camera { eye: camera.target + back * (distance * libm::pow(0.88, clicks)).clamp(min, max), ..camera }
+    SceneCamera { eye: camera.target + back * (distance * libm::pow(0.88, clicks)).clamp(min, max), ..camera }
 }
 
 /// Fits `bounds` in view, and keeps the view direction.
-pub fn frame(camera: Camera, bounds: Bounds, aspect: f64) -> Camera {
+pub fn frame(camera: SceneCamera, bounds: Bounds, aspect: f64) -> SceneCamera {
     if bounds.is_empty() {
         camera
     } else {

@@ -11,7 +11,7 @@ use super::state::Viewer;
 use crate::error::Result;
 use crate::formats::{self, Memory, Text};
 use crate::picture::colour::to_byte;
-use crate::scene::Camera;
+use crate::scene::SceneCamera;
 use crate::settings::Device;
 
 impl Viewer {
@@ -72,7 +72,8 @@ impl Viewer {
 
     /// The text of a scene file that shows the model from the current camera.
     fn scene_around_model(&self) -> Result<String> {
-        let (Camera { eye, target, up, fov, .. }, scene) = (self.resolved()?.camera, &self.document.scene);
+        let (SceneCamera { eye, target, up, fov, .. }, scene) =
+            (self.resolved()?.camera, &self.document.scene);
         let [eye, target, up] =
             [eye, target, up].map(|vector| format!("{} {} {}", vector.x, vector.y, vector.z));
         let background =

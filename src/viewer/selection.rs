@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::navigation;
 use crate::math::{Bounds, DVec2, DVec3};
-use crate::scene::{AnimationTime, Camera, Node, Pose, Scene, SceneGraph, World};
+use crate::scene::{AnimationTime, Node, Pose, Scene, SceneCamera, SceneGraph, World};
 
 /// Gives an id to each root node that has shapes: each PRIMITIVE, each OBJECT, or a whole model. Those can be selected.
 pub fn assign_ids(graph: &mut SceneGraph) {
@@ -47,7 +47,7 @@ impl Selection {
     }
 
     /// The world as it was before the grab, with the selection moved to follow the pointer.
-    pub fn moved(&self, before: &Scene, grab: &Grab, camera: &Camera, pointer: DVec2) -> World {
+    pub fn moved(&self, before: &Scene, grab: &Grab, camera: &SceneCamera, pointer: DVec2) -> World {
         let (graph, pose) = (&before.world.graph, Pose::new(&before.world.graph, &AnimationTime::REST));
         let centres = pose.shapes(graph).filter(|(_, shape)| self.0.contains(&shape.id)).map(|(_, shape)| {
             let in_object =

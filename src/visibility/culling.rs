@@ -25,6 +25,7 @@ impl SceneBvh {
     ) -> bool {
         // Primitives are listed first, and are not worth bounding.
         if view.aperture > 0.0
+            || view.warp.is_some()
             || self.listed.first().is_some_and(|&first| first < self.table.primitives.len())
         {
             return true;

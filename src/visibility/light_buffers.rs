@@ -5,7 +5,7 @@ use super::per_mesh::PerMesh;
 use super::query::DeltaLight;
 use super::table::{InstanceTable, Occlusion};
 use crate::job::Workers;
-use crate::math::DVec3;
+use crate::math::{Bounds, DVec3};
 
 /// Filling a cell costs about as much as the shadows of one sample, so a frame gets no more than a cell for every two.
 const SAMPLES_PER_CELL: u64 = 2;
@@ -14,14 +14,14 @@ const MOST_CELLS: u64 = 1 << 17;
 const CELLS_PER_TRIANGLE: usize = 4;
 const LEAST_SIDE: usize = 32;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct LightBuffers {
     /// In the order of the lights, and then of the instances. Those past `count` are kept for later frames.
     entries: Vec<Entry>,
     count: usize,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 struct Entry {
     wanted: Subject,
     /// What the buffer was last filled for, and whether that could be done.
@@ -39,13 +39,15 @@ struct Subject {
 }
 
 impl LightBuffers {
-    /// Shares out the cells that a picture of so many samples can afford among these instances and lights.
+    /// Shares out the cells that a picture of so many samples can afford among these instances and lights. A mesh that
+    /// covers a small `share` of the picture meets too few rays to pay for a new buffer.
     pub fn choose(
         &mut self,
         table: &InstanceTable,
         instances: &[usize],
         lights: impl Iterator<Item = DeltaLight>,
         samples: u64,
+        share: &dyn Fn(Bounds) -> f64,
     ) {
         let mut cells = (samples / SAMPLES_PER_CELL).min(MOST_CELLS) as usize;
         self.count = 0;
@@ -60,10 +62,19 @@ impl LightBuffers {
                 {
                     continue;
                 }
+                let wanted = Subject { light, instance: index, table_version: table.version, side };
+                let own_samples = samples as f64
+                    * instance.bounds.map_or(0.0, |bounds| {
+                        share(Bounds { min: bounds.min + table.origin, max: bounds.max + table.origin })
+                    });
+                match self.entries[self.count..].iter().position(|entry| entry.filled.0 == wanted) {
+                    Some(later) => self.entries.swap(self.count, self.count + later),
+                    None if (side * side) as u64 * SAMPLES_PER_CELL > own_samples as u64 => continue,
+                    None => {}
+                }
                 cells -= side * side;
                 self.entries.resize_with(self.entries.len().max(self.count + 1), Entry::default);
-                self.entries[self.count].wanted =
-                    Subject { light, instance: index, table_version: table.version, side };
+                self.entries[self.count].wanted = wanted;
                 self.count += 1;
             }
         }

@@ -19,6 +19,7 @@ mod table;
 mod tests;
 mod traversal;
 mod view;
+mod warp;
 
 pub use hits::{Hits, NOTHING};
 #[cfg(feature = "gpu")]

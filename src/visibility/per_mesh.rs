@@ -21,6 +21,13 @@ impl<T> Default for PerMesh<T> {
     }
 }
 
+/// It shares what was built.
+impl<T> Clone for PerMesh<T> {
+    fn clone(&self) -> Self {
+        Self { built: self.built.clone(), of_instance: self.of_instance.clone(), ..*self }
+    }
+}
+
 impl<T: Send> PerMesh<T> {
     /// Builds for the meshes that are new, and forgets those that are gone.
     ///

@@ -75,9 +75,9 @@ impl QueryKind {
     /// `None` if the rays ignore the instance.
     #[inline(always)]
     pub(super) fn target(self, instance: usize, properties: &InstanceProperties) -> Option<Target> {
-        let InstanceProperties { occlusion, transmittance, is_culled, .. } = *properties;
+        let InstanceProperties { occlusion, transmittance, is_culled, is_hidden, .. } = *properties;
         let (is_met, cull, transmittance) = match self {
-            Self::ClosestHit { cull } => (occlusion != Occlusion::Hidden, cull && is_culled, None),
+            Self::ClosestHit { cull } => (!is_hidden, cull && is_culled, None),
             Self::ClosestAlphaTested => (occlusion == Occlusion::AlphaTested, false, None),
             Self::Transmittance { through_glass: false } => {
                 (occlusion == Occlusion::Solid, false, Some(Vec3::ZERO))

@@ -17,7 +17,7 @@ const FEW_INSTANCES: usize = 24;
 /// An instance whose box has this fraction of the area of the scene's is met by so many rays that a BVH cannot help.
 const LARGE: f64 = 0.1;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct SceneBvh {
     pub table: InstanceTable,
     pub bottom_levels: PerMesh<MeshBvh>,
@@ -60,9 +60,10 @@ impl SceneBvh {
         &mut self,
         lights: impl Iterator<Item = DeltaLight>,
         samples: u64,
+        share: &dyn Fn(Bounds) -> f64,
         workers: &Workers,
     ) {
-        self.light_buffers.choose(&self.table, &self.listed, lights, samples);
+        self.light_buffers.choose(&self.table, &self.listed, lights, samples, share);
         self.light_buffers.fill(&mut self.table, &self.bottom_levels, workers);
     }
 

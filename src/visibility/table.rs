@@ -7,7 +7,7 @@ use crate::geometry::{Facing, Geometry, Mesh, PlacedPrimitive, Primitive, Render
 use crate::math::{Bounds, DAffine3, DVec3, Mat3, Vec3};
 
 /// The primitives come first, and then the meshes.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct InstanceTable {
     pub instances: Vec<Instance>,
     /// The primitives as the scene describes them.
@@ -29,6 +29,7 @@ pub struct InstanceTable {
     billboards: Vec<usize>,
 }
 
+#[derive(Clone)]
 pub struct Instance {
     pub geometry: PlacedGeometry,
     pub properties: InstanceProperties,
@@ -41,7 +42,11 @@ pub struct Instance {
 #[derive(Clone, Copy)]
 pub struct InstanceProperties {
     pub material: usize,
+    /// Its place among the scene graph's shapes, or `u32::MAX` if it is not one.
+    pub shape: u32,
     pub id: u32,
+    /// Whether this sweep leaves it out.
+    pub is_hidden: bool,
     pub occlusion: Occlusion,
     /// The fraction of a punctual light that passes it.
     pub transmittance: Vec3,
@@ -58,14 +63,15 @@ pub enum Occlusion {
     AlphaTested,
     /// It is seen, and casts no shadow.
     NoShadow,
-    Hidden,
 }
 
+#[derive(Clone)]
 pub enum PlacedGeometry {
     Primitive(PlacedPrimitive),
     Mesh(PlacedMesh),
 }
 
+#[derive(Clone)]
 pub struct PlacedMesh {
     pub mesh: Arc<Mesh>,
     /// Of the stored vertices.
@@ -75,6 +81,7 @@ pub struct PlacedMesh {
 }
 
 /// What placing an instance around any origin needs, in f64.
+#[derive(Clone)]
 struct InScene {
     position: DVec3,
     /// How far a mesh's vertices reach from there, along each axis.

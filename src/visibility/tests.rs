@@ -108,8 +108,15 @@ fn rays_to_a_light_are_blocked_as_the_tree_says() {
         translation: DVec3::ZERO,
     };
     let (eye, occlusion) = (DVec3::new(-2.0, 1.0, 0.5), Occlusion::Solid);
-    let properties =
-        InstanceProperties { material: 0, id: 0, occlusion, transmittance: Vec3::ZERO, is_culled: false };
+    let properties = InstanceProperties {
+        shape: 0,
+        is_hidden: false,
+        material: 0,
+        id: 0,
+        occlusion,
+        transmittance: Vec3::ZERO,
+        is_culled: false,
+    };
     let places = [
         (Vec3::Z, true),
         (Vec3::new(0.6, 0.0, -0.8), true),
@@ -127,7 +134,7 @@ fn rays_to_a_light_are_blocked_as_the_tree_says() {
         for transform in [Transform::IDENTITY, squashed] {
             scene_bvh.table.replace([(geometry.clone(), transform.to_affine(), properties)].into_iter());
             scene_bvh.build(Level::new(), &workers);
-            scene_bvh.build_light_buffers(lights.iter().copied(), u64::MAX, &workers);
+            scene_bvh.build_light_buffers(lights.iter().copied(), u64::MAX, &|_| 1.0, &workers);
             scene_bvh.table.rebase(eye);
             scene_bvh.follow_table();
             for light in lights.iter().map(|light| light.relative_to(eye)) {

@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use rushlight::{Demo, Pass, Renderer, Scene, Settings, Shading};
+use rushlight::{Demo, Lens, Pass, Renderer, Scene, Settings, Shading};
 use twox_hash::XxHash3_64;
 
 use crate::support::gltf::ENGINES;
 use crate::support::meshes::Mesh;
-use crate::support::{models, sized};
+use crate::support::{models, sized, workshop};
 
 const HEADING: &str =
     "# picture, checksum of its bytes, checksum of its floats; see tests/suite/checksums.rs\n";
@@ -61,6 +61,27 @@ impl Checksums {
         self.add_engines("demo-chess-wireframe", &open("chess"), &drawing);
     }
 
+    fn add_built_scene(&mut self) {
+        let (scene, camera) = (workshop::scene(), workshop::camera(1.0));
+        let settings = Settings::default().samples(4).shadows(true).seen_by(camera);
+        self.add_engines_and_passes("workshop", &scene, &settings);
+        for pass in [Pass::Position, Pass::Id, Pass::Uv] {
+            self.add_engines(
+                &format!("workshop.{pass:?}").to_lowercase(),
+                &scene,
+                &settings.clone().pass(pass),
+            );
+        }
+        for (name, camera) in [
+            ("barrel", camera.with_lens(Lens::Pinhole, &[-0.3, 0.1, 0.002, 0.001])),
+            ("fisheye", camera.with_lens(Lens::Fisheye, &[0.1, 0.0, 0.0, 0.0])),
+            ("panorama", camera.with_lens(Lens::Panorama, &[])),
+            ("clipped", camera.with_range(5.5, 7.5)),
+        ] {
+            self.add_engines(&format!("workshop-{name}"), &scene, &settings.clone().seen_by(camera.unwrap()));
+        }
+    }
+
     fn add_models(&mut self) {
         let settings = sized(128, 96).samples(4);
         for model in models::all() {
@@ -82,6 +103,7 @@ fn every_picture_has_its_committed_checksums() {
     let mut found = Checksums { dump, ..Checksums::default() };
     found.add_demos();
     found.add_models();
+    found.add_built_scene();
 
     let file = Path::new("tests/files/checksums.txt");
     if env::var_os("RUSHLIGHT_BLESS").is_some() {

@@ -5,12 +5,16 @@ mod support;
 mod agreement;
 #[cfg(feature = "commands")]
 mod batches;
+mod capture;
 mod checksums;
 #[cfg(feature = "commands")]
 #[cfg(feature = "cli")]
 mod command_line;
 mod damage;
+#[cfg(feature = "commands")]
+mod data_sets;
 mod diagram;
+mod editing;
 mod gltf_errors;
 mod gltf_files;
 mod gltf_lighting;

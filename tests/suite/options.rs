@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use rushlight::OptionValue::{Bool, Float, Integer, List, Text};
 use rushlight::{
-    Device, Engine, Environment, ErrorKind, OptionValue, Pass, Picture, Scene, Settings, Shading, SimdLevel,
+    Axes, Device, Engine, Environment, ErrorKind, Lens, OptionValue, Pass, Picture, Scene, Settings, Shading,
+    SimdLevel,
 };
 
 use crate::support::{assert_mentions, draw, scene, sized};
@@ -43,6 +44,14 @@ fn every_option() -> Vec<(&'static str, &'static str, Settings)> {
         ("camera", "0", new().camera(0)),
         ("azimuth", "-20", new().azimuth(-20.0)),
         ("elevation", "-5", new().elevation(-5.0)),
+        ("lens", "fisheye", new().lens(Lens::Fisheye)),
+        ("distortion", "-0.1,0,0,0", new().distortion(&[-0.1, 0.0, 0.0, 0.0])),
+        ("near", "0.5", new().near(0.5)),
+        ("far", "50", new().far(50.0)),
+        ("reflections", "off", new().reflections(false)),
+        ("axes", "camera", new().axes(Axes::Camera)),
+        ("alpha_cutoff", "0.25", new().alpha_cutoff(0.25)),
+        ("depth_unit", "0.001", new().depth_unit(0.001)),
         ("shading", "flat", new().shading(Shading::Flat)),
         ("cull", "on", new().cull(true)),
         ("wireframe", "", new().wireframe(true)),
@@ -72,7 +81,7 @@ fn names_and_flags_mean_what_the_builder_means() {
         assert_eq!(Settings::from_options([(name, value_of(value))]).unwrap(), expected, "{name}");
         #[cfg(feature = "commands")]
         {
-            let flag = format!("--{name}");
+            let flag = format!("--{}", name.replace('_', "-"));
             let flags = [flag.as_str(), value].into_iter().filter(|word| !word.is_empty());
             assert_eq!(Settings::from_flags(flags).unwrap(), expected, "{flag}");
         }
@@ -121,9 +130,15 @@ fn parts_merge_only_if_they_differ_in_no_option_that_changes_pixels() {
     {
         let merged = Picture::merge([&left, &draw(&ball, &settings.region(4, 0, 4, 4))]);
         match merged {
-            Ok(_) => assert!(["region", "threads", "simd"].contains(&name), "{name} is not in the hash"),
+            Ok(_) => assert!(
+                ["region", "threads", "simd", "depth_unit"].contains(&name),
+                "{name} is not in the hash"
+            ),
             Err(error) => {
-                assert!(!["region", "threads", "simd"].contains(&name), "{name} is in the hash");
+                assert!(
+                    !["region", "threads", "simd", "depth_unit"].contains(&name),
+                    "{name} is in the hash"
+                );
                 assert_mentions(error, &["different renders"]);
             }
         }

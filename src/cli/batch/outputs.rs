@@ -9,7 +9,7 @@ use super::inputs::{Input, open_scene};
 use super::views::View;
 use crate::error::{Error, Result};
 use crate::formats::{self, Movie, PictureFormat};
-use crate::settings::Settings;
+use crate::settings::{Choice, Pass, Settings};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OutputKind {
@@ -74,6 +74,29 @@ impl Outputs {
         }
     }
 
+    /// An error if they cannot hold so many passes, or if nothing can lie beside them and something must.
+    pub fn check_passes(&self, passes: &[Pass], has_side_files: bool) -> Result<()> {
+        if passes.len() > 1
+            && !self.has_file_for_each_pass()
+            && self.kind != OutputKind::Pictures(PictureFormat::Exr)
+        {
+            Err(Error::settings(format!(
+                "every pass would be written to {}; put {{pass}} in the name, or end it in .exr",
+                self.pattern.as_bstr()
+            )))
+        } else if has_side_files && !matches!(self.kind, OutputKind::Pictures(_)) {
+            Err(Error::settings(
+                "--labels and --sphere need a file for each picture, and neither a movie nor a stream",
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn has_file_for_each_pass(&self) -> bool {
+        self.pattern.contains_str("{pass}")
+    }
+
     /// A word in braces that is nearly a field is more likely a typo than part of a name.
     fn check_fields(&self) -> Result<()> {
         const FIELDS: [&str; 4] = ["name", "ext", "view", "frame"];
@@ -106,12 +129,29 @@ impl Outputs {
         matches!(self.kind, OutputKind::Movie | OutputKind::Raw) || self.is_numbered()
     }
 
-    pub fn path(&self, input: &Input, view: &View, frame: u64) -> PathBuf {
+    pub fn path(&self, input: &Input, view: &View, frame: u64, pass: Pass) -> PathBuf {
+        self.filled_in(input, view, frame, pass.name())
+    }
+
+    pub fn labels_path(&self, input: &Input, view: &View, frame: u64) -> PathBuf {
+        self.filled_in(input, view, frame, "labels").with_extension("json")
+    }
+
+    /// NeRF's file, in the deepest folder that has all of an input's pictures under it.
+    pub fn transforms_path(&self, input: &Input, views: &[View], frame: u64) -> PathBuf {
+        let [first, last] = [(0, "first"), (views.len() - 1, "last")]
+            .map(|(view, pass)| self.filled_in(input, &views[view], frame, pass));
+        let folder = first.ancestors().skip(1).find(|folder| last.starts_with(folder));
+        folder.unwrap_or(Path::new("")).join("transforms.json")
+    }
+
+    fn filled_in(&self, input: &Input, view: &View, frame: u64, pass: &str) -> PathBuf {
         // The name goes in last, so that braces in it stay as they are.
         let pattern = self
             .pattern
             .replace("{ext}", formats::extension(&input.path))
             .replace("{frame}", format!("{frame:04}"))
+            .replace("{pass}", pass)
             .replace("{view}", &view.name);
         pattern.replace("{name}", Vec::from_path_lossy(&input.name)).into_path_buf_lossy()
     }
@@ -123,11 +163,12 @@ impl Outputs {
         &self,
         inputs: &[Input],
         views: &[View],
-        frame: u64,
+        (frame, passes): (u64, &[Pass]),
         root: Option<&Path>,
     ) -> Result<()> {
-        let paths =
-            inputs.iter().flat_map(|input| views.iter().map(move |view| self.path(input, view, frame)));
+        let shots = inputs.iter().flat_map(|input| views.iter().map(move |view| (input, view)));
+        let paths = shots
+            .flat_map(|(input, view)| passes.iter().map(move |&pass| self.path(input, view, frame, pass)));
         let old: HashSet<PathBuf> = paths.filter_map(|path| path.canonicalize().ok()).collect();
         let folders: HashSet<&Path> = old.iter().flat_map(|path| path.ancestors()).collect();
         let is_near = |input: &&Input| {
@@ -152,10 +193,10 @@ impl Outputs {
     }
 
     /// An error if two inputs or views would write the same file.
-    pub fn check_distinct(&self, inputs: &[Input], views: &[View], frame: u64) -> Result<()> {
+    pub fn check_distinct(&self, inputs: &[Input], views: &[View], frame: u64, pass: Pass) -> Result<()> {
         let mut writers = HashMap::new();
         for (input, view) in inputs.iter().flat_map(|input| views.iter().map(move |view| (input, view))) {
-            let path = self.path(input, view, frame);
+            let path = self.path(input, view, frame, pass);
             let mut key = std::path::absolute(&path).unwrap_or_default().into_os_string();
             if cfg!(any(windows, target_os = "macos")) {
                 key.make_ascii_lowercase();

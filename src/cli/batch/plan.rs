@@ -1,6 +1,7 @@
 //! Checking a whole batch before anything is drawn.
 
-use std::ops::RangeInclusive;
+use std::collections::HashSet;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::inputs::Input;
@@ -8,7 +9,7 @@ use super::outputs::{OutputKind, Outputs};
 use super::views::View;
 use crate::error::{Error, Result};
 use crate::scene::Scene;
-use crate::settings::Settings;
+use crate::settings::{Pass, Settings};
 
 /// What a caller asks for, in the terms of `rushlight render`.
 #[derive(Debug, Default)]
@@ -21,6 +22,12 @@ pub struct BatchRequest {
     pub raw: bool,
     /// The sides to draw each input from. With none, it is drawn from the settings' camera.
     pub views: Vec<View>,
+    /// The passes to draw, in place of that of the settings.
+    pub passes: Vec<Pass>,
+    /// Whether each picture has a file of labels beside it.
+    pub has_labels: bool,
+    /// Whether each input has a folder with NeRF's `transforms.json` in it.
+    pub is_data_set: bool,
     /// The first and last frames to draw.
     pub frames: Option<RangeInclusive<u64>>,
     /// Whether a default name has the frame's number even if there is only one frame.
@@ -37,6 +44,8 @@ pub struct BatchPlan {
     pub(crate) inputs: Vec<Input>,
     /// At least one.
     pub(crate) views: Vec<View>,
+    /// At least one.
+    pub(crate) passes: Vec<Pass>,
     /// The frames that were asked for, or all those of a turntable.
     pub frames: Option<RangeInclusive<u64>>,
     pub(crate) outputs: Outputs,
@@ -46,24 +55,46 @@ impl BatchPlan {
     /// Checks a request.
     pub fn new(request: BatchRequest, settings: Settings) -> Result<Self> {
         let BatchRequest { inputs, views, root, .. } = request;
+        let passes = if request.passes.is_empty() { vec![settings.pass] } else { request.passes };
         let whole_turn = settings.turntable.filter(|_| settings.frame.is_none());
         let frames = request.frames.or(whole_turn.map(|frames| 0..=u64::from(frames.saturating_sub(1))));
         let has_several_frames = frames.as_ref().is_some_and(|frames| frames.start() != frames.end());
         let is_numbered = has_several_frames || frames.is_some() && request.numbers_lone_frame;
         let default_name = format!(
-            "{{name}}{}{}.png",
-            if views.is_empty() { "" } else { "-{view}" },
-            if is_numbered { "-{frame}" } else { "" }
+            "{}{}{}.png",
+            match (request.is_data_set, inputs.len() == 1 && request.output.is_some()) {
+                (true, true) => "{view}",
+                (true, false) => "{name}/{view}",
+                _ if views.is_empty() => "{name}",
+                _ => "{name}-{view}",
+            },
+            if is_numbered { "-{frame}" } else { "" },
+            if passes.len() > 1 { "-{pass}" } else { "" },
         );
         let outputs = Outputs::new(request.output.as_deref(), &default_name, request.raw)?;
         outputs.check_capacity(&settings, has_several_frames)?;
+        outputs.check_passes(&passes, request.has_labels || request.is_data_set)?;
         let views = if views.is_empty() { vec![View::default()] } else { views };
         let first = frames.as_ref().map_or(settings.frame.unwrap_or(0), |frames| *frames.start());
-        outputs.check_distinct(&inputs, &views, first)?;
-        if inputs.len() > 1 && !request.skip_existing {
-            outputs.check_unused(&inputs, &views, first, root.as_deref())?;
+        outputs.check_distinct(&inputs, &views, first, passes[0])?;
+        let folders = || {
+            inputs.iter().map(|input| outputs.transforms_path(input, &views, first)).collect::<HashSet<_>>()
+        };
+        if request.is_data_set && folders().len() < inputs.len() {
+            return Err(Error::settings(
+                "each input needs a folder for its transforms.json; put {name}/ in the output",
+            ));
         }
-        Ok(Self { settings, inputs, views, frames, outputs })
+        if inputs.len() > 1 && !request.skip_existing {
+            outputs.check_unused(&inputs, &views, (first, &passes), root.as_deref())?;
+        }
+        Ok(Self { settings, inputs, views, passes, frames, outputs })
+    }
+
+    /// The passes that each file of one shot holds, as places among all the passes.
+    pub(crate) fn files(&self) -> impl Iterator<Item = Range<usize>> + Clone {
+        let each = if self.outputs.has_file_for_each_pass() { 1 } else { self.passes.len() };
+        (0..self.passes.len()).step_by(each).map(move |first| first..first + each)
     }
 
     /// Whether each picture gets a file of its own, and goes to neither a movie nor standard output.
@@ -73,7 +104,7 @@ impl BatchPlan {
 
     /// The file for a frame of an input, in the first view. Without a frame, it is that of the settings.
     pub fn path(&self, input: &Input, frame: Option<u64>) -> PathBuf {
-        self.outputs.path(input, &self.views[0], frame.or(self.settings.frame).unwrap_or(0))
+        self.outputs.path(input, &self.views[0], frame.or(self.settings.frame).unwrap_or(0), self.passes[0])
     }
 
     /// An error if writing this file would replace one that the scene was read from.

@@ -8,13 +8,31 @@ use crate::cli::flags::{self, Flags};
 use crate::error::Result;
 use crate::settings::Device;
 
+const SPHERE_DECIDES: [&str; 15] = [
+    "views",
+    "eye",
+    "target",
+    "pose",
+    "azimuth",
+    "elevation",
+    "camera",
+    "intrinsics",
+    "ortho",
+    "lens",
+    "distortion",
+    "turntable",
+    "frames",
+    "region",
+    "raw",
+];
+
 #[derive(clap::Args)]
 #[command(arg = flags::region())]
 pub struct Arguments {
     /// Scene files, models, folders of them, or demo:NAME
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// A .png, .jpg, .ppm, .bmp, .exr, .npy, .gif or .apng file, a folder, or - for standard output; {name}, {ext}, {view} and {frame} are filled in [default: {name}.png]
+    /// A .png, .jpg, .ppm, .bmp, .exr, .npy, .gif or .apng file, a folder, or - for standard output; {name}, {ext}, {view}, {frame} and {pass} are filled in [default: {name}.png]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// Leave out what has been written before
@@ -43,17 +61,26 @@ pub struct Arguments {
     /// Draw each of these: front, back, left, right, top, bottom or AZIMUTH:ELEVATION
     #[arg(long, value_name = "VIEW,...", value_delimiter = ',', value_parser = View::parse, allow_hyphen_values = true, conflicts_with_all = ["azimuth", "elevation"], help_heading = "Camera")]
     views: Vec<View>,
+    /// Fit the model in a unit box, draw this many views from all around it, and write NeRF's transforms.json
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000), conflicts_with_all = SPHERE_DECIDES, help_heading = "Data")]
+    pub sphere: Option<u32>,
+    /// Write each id's box, pixel count and visible fraction to a JSON file beside the picture
+    #[arg(long, conflicts_with = "region", help_heading = "Data")]
+    pub labels: bool,
 }
 
 impl Arguments {
     pub fn plan(&self) -> Result<BatchPlan> {
-        let settings = self.flags.settings(Device::Cpu)?;
+        let (settings, passes) = self.flags.settings_and_passes(Device::Cpu)?;
         let inputs: Result<Vec<_>> = self.inputs.iter().map(|path| Input::find(path)).collect();
         let request = BatchRequest {
             inputs: inputs?.concat(),
             output: self.output.clone(),
             raw: self.raw,
-            views: self.views.clone(),
+            views: self.sphere.map_or_else(|| self.views.clone(), View::around),
+            passes,
+            has_labels: self.labels,
+            is_data_set: self.sphere.is_some(),
             frames: self.frames.clone(),
             numbers_lone_frame: false,
             skip_existing: self.skip_existing,

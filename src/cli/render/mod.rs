@@ -1,5 +1,6 @@
 //! `rushlight render`.
 
+mod annotations;
 mod arguments;
 mod batch;
 mod command;

@@ -1,6 +1,6 @@
-//! Writing the frames of one view.
+//! Writing the frames of one view, in the passes that share a file.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,6 +10,7 @@ use crate::cli::{interrupt, terminal};
 use crate::error::Result;
 use crate::formats::{self, AtomicFile, Movie, PictureFormat};
 use crate::picture::Picture;
+use crate::render::Shot;
 use crate::scene::Scene;
 
 pub struct Sink<'a> {
@@ -17,6 +18,8 @@ pub struct Sink<'a> {
     input: &'a Input,
     scene: &'a Scene,
     view: &'a View,
+    /// Its places among the plan's.
+    passes: Range<usize>,
     fps: f64,
     /// Whether the call draws just one picture. Its folder is then not made, since a missing one is more likely a typo.
     is_alone: bool,
@@ -30,12 +33,12 @@ impl<'a> Sink<'a> {
     pub fn open(
         (batch, input): (&'a Batch<'a>, &'a Input),
         scene: &'a Scene,
-        view: &'a View,
+        (view, passes): (&'a View, Range<usize>),
         (frames, fps): (RangeInclusive<u64>, f64),
         is_alone: bool,
     ) -> Result<Self> {
         let mut sink =
-            Self { batch, input, scene, view, fps, is_alone, movie: None, pictures: 0, latest: None };
+            Self { batch, input, scene, view, passes, fps, is_alone, movie: None, pictures: 0, latest: None };
         match batch.plan.outputs.kind {
             OutputKind::Pictures(_) => drop(AtomicFile::new(&sink.prepared_path(*frames.start())?)?),
             OutputKind::Movie => {
@@ -49,7 +52,10 @@ impl<'a> Sink<'a> {
         Ok(sink)
     }
 
-    pub fn write(&mut self, frame: u64, picture: &Picture) -> Result<()> {
+    pub fn write(&mut self, frame: u64, shot: &Shot) -> Result<()> {
+        let (passes, pictures) =
+            (&self.batch.plan.passes[self.passes.clone()], &shot.pictures[self.passes.clone()]);
+        let picture = &pictures[0];
         self.pictures += 1;
         match (self.batch.plan.outputs.kind, &mut self.movie) {
             (_, Some(movie)) => movie.add(picture),
@@ -61,7 +67,11 @@ impl<'a> Sink<'a> {
                         .with_added_extension(path.extension().unwrap_or_default());
                 }
                 let mut output = AtomicFile::new(self.latest.insert(path))?;
-                output.write(&picture.encode(format)?)?;
+                output.write(&if passes.len() > 1 {
+                    Picture::encode_passes(passes, pictures)
+                } else {
+                    picture.encode(format)
+                }?)?;
                 self.counted(|| output.finish())
             }
             (OutputKind::Raw, _) => {
@@ -92,7 +102,12 @@ impl<'a> Sink<'a> {
     }
 
     fn prepared_path(&self, frame: u64) -> Result<PathBuf> {
-        let path = self.batch.plan.outputs.path(self.input, self.view, frame);
+        let path = self.batch.plan.outputs.path(
+            self.input,
+            self.view,
+            frame,
+            self.batch.plan.passes[self.passes.start],
+        );
         BatchPlan::check_not_input(&path, self.scene)?;
         let was_named_as_folder =
             self.batch.arguments.output.as_ref().is_some_and(|output| output.extension().is_none());

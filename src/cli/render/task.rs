@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::time::Instant;
 
+use super::annotations;
 use super::batch::Batch;
 use super::sink::Sink;
 use super::stats::Stats;
@@ -13,7 +14,7 @@ use crate::cli::batch::{BatchPlan, Input, OutputKind, View, open_scene};
 use crate::cli::{interrupt, terminal};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formats::{Movie, PictureFormat};
-use crate::render::{Renderer, ResolvedSettings};
+use crate::render::{Capture, Renderer, ResolvedSettings};
 use crate::scene::Scene;
 use crate::settings::{Engine, Pass, Settings};
 
@@ -50,13 +51,20 @@ impl Task<'_> {
         let files = || {
             views.iter().flat_map(|view| self.files(&self.batch.plan.frames).map(move |frame| (view, frame)))
         };
-        if !is_open_ended && files().all(|(view, frame)| self.is_done(view, frame)) {
-            counts.files_skipped.fetch_add(files().count() as u64, Relaxed);
+        let has_transforms =
+            || outputs.transforms_path(self.input, views, *self.range(&None).start()).is_file();
+        if !is_open_ended
+            && arguments.sphere.is_none_or(|_| has_transforms())
+            && files().all(|(view, frame)| self.is_done(view, frame))
+        {
+            counts
+                .files_skipped
+                .fetch_add((files().count() * self.batch.plan.files().count()) as u64, Relaxed);
             return Ok(false);
         }
 
         let mut stats = Stats::start();
-        let scene = open_scene(&self.input.path, arguments.root.as_deref())?;
+        let scene = self.scene()?;
         stats.read = stats.started.elapsed();
         let settings = self.settings(&scene);
         let frames = self.frames(&scene, &settings)?;
@@ -65,12 +73,33 @@ impl Task<'_> {
         self.report_warnings(self.seam_warning().as_slice(), &mut sequence.shown_warnings)?;
         counts.pictures_due.store(sequence.length().saturating_mul(views.len() as u64), Relaxed);
         for view in views {
-            self.draw_view(view, &view.applied_to(&settings), &mut sequence, renderer)?;
+            self.draw_view(
+                view,
+                &view.applied_to(&settings, settings.size.unwrap_or(scene.size())),
+                &mut sequence,
+                renderer,
+            )?;
+        }
+        if arguments.sphere.is_some() {
+            annotations::write_transforms(self.batch, self.input, &scene, &settings)?;
         }
         if arguments.stats {
             sequence.stats.show(&scene, &settings);
         }
         Ok(sequence.stats.is_partial())
+    }
+
+    fn scene(&self) -> Result<Scene> {
+        let Batch { arguments, plan: BatchPlan { settings, passes, .. }, .. } = self.batch;
+        let mut scene = open_scene(&self.input.path, arguments.root.as_deref())?;
+        if arguments.labels || passes.contains(&Pass::Id) {
+            scene.number_objects();
+        }
+        if arguments.sphere.is_some() {
+            scene.world.model_up = scene.world.model_up.map(|own| settings.up.map_or(own, Into::into));
+            scene.fit_unit_box()?;
+        }
+        Ok(scene)
     }
 
     fn draw_view(
@@ -80,40 +109,52 @@ impl Task<'_> {
         sequence: &mut Sequence<'_>,
         renderer: &mut Renderer,
     ) -> Result<()> {
-        let Batch { arguments, plan: BatchPlan { views, inputs, outputs, .. }, counts } = self.batch;
+        let Batch { arguments, plan: BatchPlan { views, inputs, passes, outputs, .. }, counts } = self.batch;
         let (plan, range, has_frames) = (
             ResolvedSettings::new(sequence.scene, settings)?,
             self.range(&sequence.frames),
             sequence.length() > 1,
         );
-        let is_only_view = views.len() == 1 && inputs.len() == 1;
-        let (is_alone, is_movie) = (is_only_view && !has_frames, outputs.kind == OutputKind::Movie);
+        let is_only_view = views.len() == 1 && inputs.len() == 1 && self.batch.plan.files().count() == 1;
+        let (is_alone, is_movie) =
+            (is_only_view && !has_frames && arguments.sphere.is_none(), outputs.kind == OutputKind::Movie);
         if is_movie && self.skips(view, 0) {
             return Ok(());
         } else if is_alone && plan.engine == Engine::Path {
             let progress = renderer.progress();
             interrupt::divert_once(move || progress.stop());
         }
-        let mut sink = Sink::open(
-            (self.batch, self.input),
-            sequence.scene,
-            view,
-            (range.clone(), plan.when.time.fps),
-            is_alone,
-        )?;
+        let (scene, fps) = (sequence.scene, plan.when.time.fps);
+        let open = |passes| {
+            Sink::open((self.batch, self.input), scene, (view, passes), (range.clone(), fps), is_alone)
+        };
+        let mut sinks = self.batch.plan.files().map(open).collect::<Result<Vec<_>>>()?;
         let draw = |frame: u64| {
             let (number, started) =
                 (sequence.frames.as_ref().map(|_| frame).or(settings.frame), Instant::now());
-            let picture = renderer.render(sequence.scene, &Settings { frame: number, ..settings.clone() })?;
-            sequence.stats.add(&picture, started.elapsed());
+            let capture = Capture::new(&[], passes).labels(arguments.labels);
+            let shot = renderer.shoot(scene, capture, &Settings { frame: number, ..settings.clone() })?;
+            sequence.stats.add(&shot.pictures[0], started.elapsed());
             counts.pictures_drawn.fetch_add(1, Relaxed);
-            self.report_warnings(&picture.report().warnings, &mut sequence.shown_warnings)
-                .map(|()| (frame, picture))
+            for picture in &shot.pictures {
+                self.report_warnings(&picture.report().warnings, &mut sequence.shown_warnings)?;
+            }
+            Ok((frame, shot))
         };
         let pictures = range.filter(|&frame| is_movie || !self.skips(view, frame)).map(draw);
-        pipelined(pictures, has_frames, |(frame, picture)| sink.write(frame, &picture))?;
-        if let Some(path) = sink.finish()?.filter(|_| is_only_view && !arguments.quiet) {
-            sequence.stats.announce(&path);
+        pipelined(pictures, has_frames, |(frame, shot)| {
+            sinks.iter_mut().try_for_each(|sink| sink.write(frame, &shot))?;
+            match arguments.labels {
+                true => {
+                    annotations::write_labels(&outputs.labels_path(self.input, view, frame), scene, &shot)
+                }
+                false => Ok(()),
+            }
+        })?;
+        for sink in sinks {
+            if let Some(path) = sink.finish()?.filter(|_| is_only_view && !arguments.quiet) {
+                sequence.stats.announce(&path);
+            }
         }
         Ok(())
     }
@@ -128,13 +169,13 @@ impl Task<'_> {
     }
 
     fn seam_warning(&self) -> Option<Diagnostic> {
-        let BatchPlan { settings, outputs, .. } = &self.batch.plan;
+        let BatchPlan { settings, passes, outputs, .. } = &self.batch.plan;
         (settings.region.is_some()
-            && settings.pass == Pass::Depth
+            && passes.iter().any(|pass| matches!(pass, Pass::Depth | Pass::Position | Pass::Flow))
             && outputs.kind != OutputKind::Pictures(PictureFormat::Exr))
         .then(|| {
             Diagnostic::new(
-                "a region's depths get greys of their own, which would show seams; write the parts as EXR",
+                "a region's data gets false colours of its own, which would show seams; write the parts as EXR",
             )
         })
     }
@@ -142,7 +183,11 @@ impl Task<'_> {
     /// The frames that a flag names, or the whole clip if the output asks for motion.
     fn frames(&self, scene: &Scene, settings: &Settings) -> Result<Frames> {
         let BatchPlan { frames, outputs, .. } = &self.batch.plan;
-        if frames.is_some() || settings.frame.is_some() || !outputs.wants_motion() {
+        if frames.is_some()
+            || settings.frame.is_some()
+            || self.batch.arguments.sphere.is_some()
+            || !outputs.wants_motion()
+        {
             return Ok(frames.clone());
         }
         let plan = ResolvedSettings::new(scene, &settings.clone().frame(0))?;
@@ -161,16 +206,20 @@ impl Task<'_> {
     }
 
     fn is_done(&self, view: &View, frame: u64) -> bool {
-        let Batch { arguments, plan: BatchPlan { outputs, .. }, .. } = self.batch;
+        let Batch { arguments, plan: BatchPlan { outputs, passes, .. }, .. } = self.batch;
         arguments.skip_existing
             && !outputs.is_standard_output()
-            && outputs.path(self.input, view, frame).is_file()
+            && passes.iter().all(|&pass| outputs.path(self.input, view, frame, pass).is_file())
+            && (!arguments.labels || outputs.labels_path(self.input, view, frame).is_file())
     }
 
     /// As `is_done`, and counts the file as skipped if it is.
     fn skips(&self, view: &View, frame: u64) -> bool {
         let is_done = self.is_done(view, frame);
-        self.batch.counts.files_skipped.fetch_add(is_done.into(), Relaxed);
+        self.batch
+            .counts
+            .files_skipped
+            .fetch_add(u64::from(is_done) * self.batch.plan.files().count() as u64, Relaxed);
         self.batch.counts.pictures_drawn.fetch_add(is_done.into(), Relaxed);
         is_done
     }

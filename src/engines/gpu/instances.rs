@@ -11,6 +11,7 @@ use crate::math::sampling::Purpose;
 use crate::math::{Mat3, Vec3, Vec4};
 use crate::scene::{self, ColourParam, ScalarParam, TextureSlot, Wrap};
 use crate::settings::Shading;
+use crate::shading::lights::Fade;
 use crate::visibility::PlacedGeometry;
 
 records! {
@@ -35,15 +36,29 @@ pub fn instances(
     atlas: &Atlas,
 ) -> Result<(Vec<Instance>, Vec<TextureBinding>)> {
     let (FrameContext { scene_bvh, shading, .. }, mut maps) = (frame, Vec::new());
+    if !shading.lights.iter().all(|light| light.is_plain()) {
+        return Err(Error::device(
+            "the GPU cannot draw area lights, fixed-function lights or lights without shadows",
+        ));
+    } else if shading
+        .materials
+        .iter()
+        .any(|material| material.projection.is_some() || !material.casts_shadows)
+    {
+        return Err(Error::device("the GPU cannot draw projected textures, or surfaces without shadows"));
+    }
     let materials: Vec<Material> =
         shading.materials.iter().map(|own| material(own, atlas, &mut maps)).collect();
     let record = |index: usize| {
         let instance = &scene_bvh.table.instances[index];
         let shape = match &instance.geometry {
             PlacedGeometry::Primitive(placed) => {
-                let surface = placed.untransformed();
-                let surface = surface
-                    .ok_or_else(|| Error::device("the GPU cannot draw a rotated or scaled primitive"))?;
+                let surface = placed
+                    .untransformed()
+                    .filter(|it| !matches!(it, PlacedSurface::Cone(it) if !it.is_double));
+                let surface = surface.ok_or_else(|| {
+                    Error::device("the GPU cannot draw a single cone, or a rotated or scaled primitive")
+                })?;
                 let uv_projection = uv_projection(&shading.uv_projections[index], placed.transform.position);
                 Instance { uv_projection, ..shape_of(surface) }
             }
@@ -154,7 +169,7 @@ pub fn lights(frame: &FrameContext<'_>) -> Vec<PunctualLight> {
             fading: punctual.falloff.unwrap_or_default(),
             per_range: punctual.per_range_squared,
             sharpness: cone.sharpness,
-            is_squared: cone.is_squared.into(),
+            is_squared: (cone.fade == Fade::Square).into(),
             stream: Purpose::Light(number).stream(frame.seed),
             spare: [0; 2],
         }

@@ -38,10 +38,13 @@ pub fn columns(matrix: Mat3) -> [Vec4; 3] {
 /// The pass's constant in `film.wgsl`.
 pub fn number_of(pass: Pass) -> u32 {
     match pass {
-        Pass::Colour => 0,
+        Pass::Colour | Pass::Linear => 0,
         Pass::Depth => 1,
         Pass::Normal => 2,
         Pass::Mask => 3,
         Pass::Albedo => 4,
+        Pass::Position | Pass::Id | Pass::Uv | Pass::Flow => {
+            unreachable!("the renderer keeps {pass} from the GPU")
+        }
     }
 }

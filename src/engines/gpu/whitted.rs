@@ -110,7 +110,7 @@ impl Whitted {
             forward: view.forward,
             is_ortho: view.is_ortho.into(),
             ambient: shader.ambient,
-            records: number_of(frame.planes[0].pass()),
+            records: number_of(frame.planes[0]),
             centre: view.centre,
             pixel: view.pixel,
             pixel_stream: Purpose::Pixel.stream(frame.seed),

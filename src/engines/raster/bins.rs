@@ -7,7 +7,7 @@ use super::projection::{Extents, ObjectToCamera, Projection};
 use crate::integrator::FrameContext;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::visibility::{Instance, Occlusion, PerMesh, PlacedGeometry, PlacedMesh};
+use crate::visibility::{Instance, PerMesh, PlacedGeometry, PlacedMesh};
 
 /// A primitive, or one cluster of a mesh.
 #[derive(Clone, Copy)]
@@ -43,10 +43,11 @@ impl Bins {
         self.to_camera.clear();
         for (index, instance) in frame.table().instances.iter().enumerate() {
             match (&instance.geometry, meshes.of(index)) {
+                _ if instance.properties.is_hidden => self.to_camera.push(ObjectToCamera::default()),
                 (PlacedGeometry::Mesh(placed), Some(clusters)) => {
                     self.add_mesh(simd, frame, projection, placed, clusters)
                 }
-                _ => self.add_primitive(simd, projection, instance, [width, height]),
+                _ => self.add_primitive(simd, frame, projection, instance, [width, height]),
             }
         }
     }
@@ -60,21 +61,19 @@ impl Bins {
     fn add_primitive<S: Simd>(
         &mut self,
         simd: S,
+        frame: &FrameContext<'_>,
         projection: &Projection,
         instance: &Instance,
         [width, height]: [usize; 2],
     ) {
         let to_camera = ObjectToCamera { matrix: projection.matrix, ..ObjectToCamera::default() };
         self.to_camera.push(to_camera);
-        if instance.properties.occlusion == Occlusion::Hidden {
-            return;
-        }
         let Some(bounds) = instance.bounds else { return self.add(0, f32::INFINITY, [0, 0, width, height]) };
         let (centre, half) = (Vec3s::splat(simd, bounds.centre().as_vec3()), (bounds.size() / 2.0).as_vec3());
         let half_extent =
             to_camera.half_extent(centre, Vec3s::splat(simd, half), floats(simd, half.length()));
-        // Primitives are met by rays, which know no near plane.
-        let projection = Projection { near: projection.near.min(1e-20), ..*projection };
+        // Primitives are met by rays, which need no near plane to be exact.
+        let projection = Projection { near: projection.near.min(frame.view.near.max(1e-20)), ..*projection };
         let extents = projection.extents(to_camera.apply(centre), half_extent);
         if LaneSet::of(extents.is_in_view).size() > 0 {
             self.add(0, f32::INFINITY, extents.edges_of(0));

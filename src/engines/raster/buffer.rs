@@ -86,6 +86,21 @@ impl VisibilityBuffer {
         id.triangle.store_slice(&mut self.triangle[at..at + LANES]);
     }
 
+    /// Empties the pixels that show something farther than this.
+    #[inline(always)]
+    pub fn clip<S: Simd>(&mut self, simd: S, area: PixelRect, inv_far: f32) {
+        for y in area.rows() {
+            for at in area.columns().step_by(LANES).map(|x| y * STRIDE + x) {
+                let inv_depth = load(simd, &self.inv_depth, at);
+                store(
+                    inv_depth.simd_ge(inv_far).select(inv_depth, floats(simd, UNCOVERED)),
+                    &mut self.inv_depth,
+                    at,
+                );
+            }
+        }
+    }
+
     /// Whether every pixel of the area already shows something nearer.
     #[inline(always)]
     pub fn hides<S: Simd>(&self, simd: S, area: PixelRect, inv_depth: f32) -> bool {

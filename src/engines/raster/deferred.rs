@@ -121,16 +121,27 @@ impl DeferredShader<'_> {
 
     /// Writes the span, whose groups are rows of pixels, to the planes that describe first hits.
     #[inline(always)]
-    pub fn write_first_hits<S: Simd>(&mut self, simd: S, span: &mut Span<S>, tiles: &mut [Tile<'_>]) {
+    pub fn write_first_hits<S: Simd>(
+        &mut self,
+        simd: S,
+        span: &mut Span<S>,
+        tiles: &mut [Tile<'_>],
+        is_shaded: bool,
+    ) {
         let DirectIntegrator { traversal, rays, .. } = self.integrator;
-        self.has_hits |=
-            first_hit::write_planes(simd, self.frame, span.groups(simd), tiles, (traversal, rays));
+        self.has_hits |= first_hit::write_planes(
+            simd,
+            self.frame,
+            (span.groups(simd), is_shaded),
+            tiles,
+            (traversal, rays),
+        );
     }
 }
 
 /// The four channels of the first eight colours.
 #[inline(always)]
-pub fn load_rgba<S: Simd>(simd: S, colours: &[[f32; 4]]) -> [Floats<S>; 4] {
+fn load_rgba<S: Simd>(simd: S, colours: &[[f32; 4]]) -> [Floats<S>; 4] {
     let values = colours[..LANES].as_flattened();
     let first = load(simd, values, 0).deinterleave(load(simd, values, LANES));
     let last = load(simd, values, 2 * LANES).deinterleave(load(simd, values, 3 * LANES));

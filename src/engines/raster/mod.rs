@@ -4,7 +4,7 @@
 //! inside a tile, on any thread. A tile transforms and sets up its own clusters, nearest first, and keeps only
 //! what is nearest at each pixel. Then it shades each pixel once, through the direct integrator.
 //!
-//! A cluster on a tile's border is set up twice. In return no triangle is stored, and no thread waits for another.
+//! A cluster on a tile's border is set up twice. In return no triangle outlives its tile, and no thread waits for another.
 
 mod billboards;
 mod bins;
@@ -20,6 +20,7 @@ mod prefetch;
 mod projection;
 mod rasterizer;
 mod resolve;
+mod snapped;
 mod triangles;
 
 pub use rasterizer::{Rasterizer, TILE};

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::buffer::{CELLS, STRIDE, VisibilityBuffer, VisibilityId};
-use super::deferred::{DeferredShader, Fragments, SPAN, Span, load_rgba};
+use super::deferred::{DeferredShader, Fragments, SPAN, Span};
 use super::pixel_rect::PixelRect;
 use super::projection::SUBPIXELS;
 use crate::geometry::Mesh;
@@ -20,14 +20,14 @@ const SUPERSAMPLED: i32 = -2;
 /// A step between neighbours' colours that is taken for an edge.
 const CONTRAST: f32 = 0.05;
 
-/// A tile's pixels between one sample and the next. A colour's fourth value is its coverage.
+/// A tile's pixels between one sample and the next. Colours have a plane for red, green, blue and coverage.
 pub struct Multisample {
     /// What each pixel showed when it was last shaded, and the colour that it got.
     instance: Vec<i32>,
     triangle: Vec<i32>,
-    colour: Vec<[f32; 4]>,
+    colour: [Vec<f32>; 4],
     /// The sum over all samples, supposing that the remaining ones equal the latest.
-    sum: Vec<[f32; 4]>,
+    sum: [Vec<f32>; 4],
     /// The pixels to shade.
     queue: Vec<i32>,
     /// The pixels that now show another triangle of the same mesh.
@@ -36,7 +36,8 @@ pub struct Multisample {
 
 impl Default for Multisample {
     fn default() -> Self {
-        let (indices, colours) = (vec![0; CELLS + LANES], vec![[0.0; 4]; CELLS + STRIDE]);
+        let (indices, colours): (_, [_; 4]) =
+            (vec![0; CELLS + STRIDE], std::array::from_fn(|_| vec![0.0; CELLS + STRIDE]));
         Self {
             instance: indices.clone(),
             triangle: indices.clone(),
@@ -62,27 +63,39 @@ impl Sample<'_> {
     /// What the sample shows in up to eight cells of the visibility buffer.
     #[inline(always)]
     fn fragments<S: Simd>(&self, simd: S, cells: &[i32], primitives: usize) -> Fragments<S> {
-        let (mut x, mut y, mut inv_depth) = ([0; LANES], [0; LANES], [0.0; LANES]);
-        let (mut instance, mut triangle) = ([NOTHING; LANES], [0; LANES]);
-        for (lane, &at) in cells.iter().enumerate().take(LANES) {
-            (x[lane], y[lane]) = (at % STRIDE as i32, at / STRIDE as i32);
-            (instance[lane], triangle[lane], inv_depth[lane]) = self.buffer.one(at as usize);
-        }
-        let id = VisibilityId { instance: instance.simd_into(simd), triangle: triangle.simd_into(simd) };
+        let (x, y, id, inv_depth) = match start_of_run(cells) {
+            Some(at) => (
+                lane_numbers(simd) + (at % STRIDE) as i32,
+                ints(simd, (at / STRIDE) as i32),
+                self.buffer.id(simd, at),
+                load(simd, &self.buffer.inv_depth, at),
+            ),
+            None => {
+                let (mut x, mut y, mut inv_depth) = ([0; LANES], [0; LANES], [0.0; LANES]);
+                let (mut instance, mut triangle) = ([NOTHING; LANES], [0; LANES]);
+                for (lane, &at) in cells.iter().enumerate().take(LANES) {
+                    (x[lane], y[lane]) = (at % STRIDE as i32, at / STRIDE as i32);
+                    (instance[lane], triangle[lane], inv_depth[lane]) = self.buffer.one(at as usize);
+                }
+                let id =
+                    VisibilityId { instance: instance.simd_into(simd), triangle: triangle.simd_into(simd) };
+                (x.simd_into(simd), y.simd_into(simd), id, inv_depth.simd_into(simd))
+            }
+        };
         // The first sample may be a pixel's only shading, so a mesh is shaded at the pixel's centre. A primitive may
         // not cover the centre, so it is shaded at the sample.
         let is_central = id.instance.simd_ge(if self.index == 0 { primitives as i32 } else { i32::MAX });
         let ([right, down], half) =
             (self.position.map(|step| step as f32 / SUBPIXELS as f32), floats(simd, 0.5));
         Fragments {
-            x: Ints::simd_from(simd, x) + self.corner[0],
-            y: Ints::simd_from(simd, y) + self.corner[1],
+            x: x + self.corner[0],
+            y: y + self.corner[1],
             within: [
                 is_central.select(half, floats(simd, right)),
                 is_central.select(half, floats(simd, down)),
             ],
             id,
-            inv_depth: inv_depth.simd_into(simd),
+            inv_depth,
             sample: self.index,
         }
     }
@@ -100,8 +113,7 @@ impl Multisample {
             if sample.index == 0 {
                 self.instance[cells.clone()].fill(NOTHING);
                 self.triangle[cells.clone()].fill(0);
-                self.colour[cells.clone()].fill([0.0; 4]);
-                self.sum[cells.clone()].fill([0.0; 4]);
+                self.colour.iter_mut().chain(&mut self.sum).for_each(|plane| plane[cells.clone()].fill(0.0));
             }
             for at in cells.step_by(LANES) {
                 let last = VisibilityId {
@@ -110,6 +122,9 @@ impl Multisample {
                 };
                 let (id, cells) = (sample.buffer.id(simd, at), lane_numbers(simd) + at as i32);
                 let changed = !id.same_as(last);
+                if !changed.any_true() {
+                    continue;
+                }
                 let moved = changed & id.instance.simd_eq(last.instance) & Mask::splat(simd, may_be_smooth);
                 append(cells, changed & !moved, &mut self.queue, &mut count);
                 append(cells, moved, &mut self.moved, &mut moves);
@@ -126,7 +141,7 @@ impl Multisample {
             self.shade(simd, sample, deferred, &mut span, first..count.min(first + SPAN * LANES));
         }
         if sample.index == 0 {
-            self.find_hidden_edges(sample.area, deferred);
+            self.find_hidden_edges(simd, sample, frame);
         }
     }
 
@@ -175,43 +190,56 @@ impl Multisample {
         }
         deferred.shade(simd, span);
         for (cells, group) in groups.zip(span.groups(simd)) {
-            for (lane, &at) in cells.iter().enumerate().take(LANES) {
-                let new: [f32; 4] = group.radiance.lane(lane).extend(group.coverage[lane]).into();
-                let (old, sum) =
-                    (std::mem::replace(&mut self.colour[at as usize], new), &mut self.sum[at as usize]);
-                *sum =
-                    std::array::from_fn(|channel| sum[channel] + (new[channel] - old[channel]) * remaining);
+            let (Vec3s { x, y, z }, run) = (group.radiance, start_of_run(cells));
+            for ((colour, sum), new) in
+                self.colour.iter_mut().zip(&mut self.sum).zip([x, y, z, group.coverage])
+            {
+                if let Some(at) = run {
+                    store(load(simd, sum, at) + (new - load(simd, colour, at)) * remaining, sum, at);
+                    store(new, colour, at);
+                    continue;
+                }
+                for (&at, new) in cells.iter().zip(*new) {
+                    sum[at as usize] += (new - std::mem::replace(&mut colour[at as usize], new)) * remaining;
+                }
             }
         }
     }
 
     /// The edges of shadows and holes and the creases of primitives divide no triangles, so they are found by their contrast.
-    fn find_hidden_edges(&mut self, area: PixelRect, deferred: &DeferredShader<'_>) {
-        let frame = deferred.frame;
-        let instances = if frame.shading.options.has_rough_hits {
-            i32::MAX
-        } else {
-            frame.table().primitives.len() as i32
+    #[simd]
+    fn find_hidden_edges<S: Simd>(
+        &mut self,
+        simd: S,
+        &Sample { buffer, area, .. }: &Sample<'_>,
+        frame: &FrameContext<'_>,
+    ) {
+        let (options, table) = (&frame.shading.options, frame.table());
+        // Any two instances below this index may have such an edge between or on them.
+        let limit = if options.may_shade_unevenly() { i32::MAX } else { table.primitives.len() as i32 };
+        let is_see_through = |instance: i32| {
+            frame.shading.materials[table.instances[instance as usize].properties.material].is_see_through()
         };
-        for row in area.rows().filter(|_| instances > 0) {
-            for column in area.columns() {
-                let at = row * STRIDE + column;
-                let neighbours =
-                    [(at + 1, column + 1 < area.columns().end), (at + STRIDE, row + 1 < area.rows().end)];
-                for (next, is_in_area) in neighbours {
-                    let (a, b) = (self.colour[at], self.colour[next]);
-                    let step = (a[0] - b[0])
-                        .abs()
-                        .max((a[1] - b[1]).abs())
-                        .max((a[2] - b[2]).abs())
-                        .max((a[3] - b[3]).abs());
-                    if step > CONTRAST
-                        && is_in_area
-                        && self.instance[at] != NOTHING
-                        && self.instance[next] != NOTHING
-                        && self.instance[at].max(self.instance[next]) < instances
-                    {
-                        (self.instance[at], self.instance[next]) = (SUPERSAMPLED, SUPERSAMPLED);
+        let (columns, rows) = (area.columns(), area.rows());
+        for row in rows.clone().filter(|_| limit > 0 || options.has_rough_hits) {
+            for column in columns.clone().step_by(LANES) {
+                let (at, left) = (row * STRIDE + column, columns.end - column);
+                let (own, colour) = (buffer.id(simd, at).instance, load_planes(simd, &self.colour, at));
+                for (next, count) in
+                    [(at + 1, left - 1), (at + STRIDE, if row + 1 < rows.end { left } else { 0 })]
+                {
+                    let (other, mut has_contrast) = (buffer.id(simd, next).instance, first_lanes(simd, 0));
+                    for (a, b) in colour.into_iter().zip(load_planes(simd, &self.colour, next)) {
+                        has_contrast |= (a - b).abs().simd_gt(CONTRAST);
+                    }
+                    has_contrast &= first_lanes(simd, count.min(LANES)) & own.min(other).simd_gt(NOTHING);
+                    let is_edge = LaneSet::of(has_contrast & own.max(other).simd_lt(limit));
+                    for lane in if options.has_rough_hits { LaneSet::of(has_contrast) } else { is_edge } {
+                        if is_edge.contains(lane) || is_see_through(own[lane]) || is_see_through(other[lane])
+                        {
+                            (self.instance[at + lane], self.instance[next + lane]) =
+                                (SUPERSAMPLED, SUPERSAMPLED);
+                        }
                     }
                 }
             }
@@ -228,12 +256,24 @@ impl Multisample {
     ) {
         for row in area.rows() {
             for column in area.columns().step_by(LANES) {
-                let [red, green, blue, coverage] = load_rgba(simd, &self.sum[row * STRIDE + column..]);
+                let [red, green, blue, coverage] = load_planes(simd, &self.sum, row * STRIDE + column);
                 let position = (tile.columns.start + column, tile.rows.start + row);
                 deferred.frame.resolver.resolve(tile, position, Vec3s::new(red, green, blue), coverage);
             }
         }
     }
+}
+
+#[inline(always)]
+fn load_planes<S: Simd>(simd: S, [red, green, blue, coverage]: &[Vec<f32>; 4], at: usize) -> [Floats<S>; 4] {
+    [load(simd, red, at), load(simd, green, at), load(simd, blue, at), load(simd, coverage, at)]
+}
+
+/// The first of these cells, if they are eight in a row.
+#[inline(always)]
+fn start_of_run(cells: &[i32]) -> Option<usize> {
+    let &[first, .., last] = cells.first_chunk::<LANES>()?;
+    (last == first + 7 && cells.is_sorted()).then_some(first as usize)
 }
 
 #[inline(always)]

@@ -21,7 +21,10 @@ const UNKNOWN: i32 = 0x00FF_FFFF;
 pub fn suits(frame: &FrameContext<'_>) -> bool {
     let instances = &frame.table().instances;
     frame.kind() != SweepKind::FirstHit
-        && !frame.shading.options.pipeline.has_bsdf()
+        && frame.planes.len() == 1
+        && frame.view.far.is_infinite()
+        && !frame.shading.options.traces_reflections
+        && !frame.shading.options.pipeline.has_modes()
         && frame.resolver.backdrop.is_none()
         && instances.len() < 1 << (31 - TRIANGLE_BITS)
         && instances.iter().all(|instance| match &instance.geometry {

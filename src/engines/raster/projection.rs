@@ -20,8 +20,9 @@ pub struct Projection {
     pub size: [f32; 2],
     pub centre: [f32; 2],
     pub half_extent: [f32; 2],
-    /// The least z that is drawn.
+    /// The least and the greatest z that are drawn.
     pub near: f32,
+    pub far: f32,
     pub is_ortho: bool,
 }
 
@@ -53,7 +54,8 @@ impl Projection {
             size: view.size,
             centre: view.centre,
             half_extent: [0, 1].map(|axis| view.centre[axis].max(view.size[axis] - view.centre[axis])),
-            near: if view.is_ortho { 0.0 } else { near },
+            near: if view.is_ortho { view.near } else { near.max(view.near) },
+            far: view.far,
             is_ortho: view.is_ortho,
         }
     }
@@ -75,10 +77,15 @@ impl Projection {
         (Snapped { x, y, inv_depth }, is_safe)
     }
 
-    /// The inverse depth of the points this far along rays, whose directions have this part along the view axis.
+    /// The inverse depth of the points this far along rays that start at the depth `start`, and whose directions have this
+    /// part along the view axis.
     #[inline(always)]
-    pub fn inv_depth<S: Simd>(&self, distance: Floats<S>, forward: Floats<S>) -> Floats<S> {
-        if self.is_ortho { -distance } else { (distance * forward).recip() }
+    pub fn inv_depth<S: Simd>(&self, distance: Floats<S>, forward: Floats<S>, start: f32) -> Floats<S> {
+        if self.is_ortho { -(distance + start) } else { (distance * forward + start).recip() }
+    }
+
+    pub fn inv_far(&self) -> f32 {
+        if self.is_ortho { -self.far } else { self.far.recip() }
     }
 
     /// The z of points with this inverse depth.
@@ -98,7 +105,8 @@ impl Projection {
         };
         let [left, right] = span(low.x, high.x, most, least, [self.centre[0], self.size[0]]);
         let [top, bottom] = span(low.y, high.y, most, least, [self.centre[1], self.size[1]]);
-        let is_in_view = high.z.simd_ge(self.near) & left.simd_lt(right) & top.simd_lt(bottom);
+        let is_in_view =
+            high.z.simd_ge(self.near) & low.z.simd_le(self.far) & left.simd_lt(right) & top.simd_lt(bottom);
         Extents { is_in_view, edges: [left, top, right, bottom], inv_depth }
     }
 }

@@ -13,16 +13,18 @@ use super::palette;
 use super::pixel_rect::PixelRect;
 use super::prefetch::{prefetch_triangles, prefetch_vertices};
 use super::projection::{Projection, SUBPIXELS};
+use super::snapped::{Cluster, SnappedTriangles};
 use super::triangles::TriangleRasterizer;
+use crate::film::SweepKind;
 use crate::geometry::PlacedPrimitive;
 use crate::geometry::primitive::Intersect;
 use crate::integrator::direct::DirectIntegrator;
 use crate::integrator::{FrameContext, Stats};
-use crate::job::{Job, PerWorker};
+use crate::job::{Job, PerWorker, Workers};
 use crate::math::lanes::*;
 use crate::math::{dispatch, lattice};
 use crate::picture::{Canvas, Tile};
-use crate::visibility::{PerMesh, PlacedGeometry};
+use crate::visibility::{InstanceTable, PerMesh, PlacedGeometry};
 
 pub const TILE: [usize; 2] = [TILE_WIDTH, TILE_HEIGHT];
 
@@ -39,6 +41,7 @@ struct Scratch {
     entries: Vec<BinEntry>,
     buffer: Option<Box<VisibilityBuffer>>,
     multisample: Option<Multisample>,
+    snapped: SnappedTriangles,
     integrator: DirectIntegrator,
 }
 
@@ -52,7 +55,29 @@ struct TileContext<'a> {
     stats: &'a Stats,
 }
 
+/// What one tile has to draw.
+struct TileWork<'a> {
+    /// Nearest first.
+    entries: &'a [BinEntry],
+    /// The pixels that they may cover.
+    area: PixelRect,
+    /// The tile's first pixel, and its size.
+    corner: [i32; 2],
+    size: [i32; 2],
+}
+
 impl Rasterizer {
+    /// Cuts the meshes that are new into clusters. Those are never refitted: their order breaks ties in depth, so it must
+    /// not depend on earlier frames.
+    pub fn prepare(&mut self, table: &InstanceTable, workers: &Workers) {
+        self.meshes.update(table, workers, |mesh, _| Clusters::build(mesh, workers));
+    }
+
+    /// Takes another's clusters, or none.
+    pub fn share_meshes(&mut self, other: Option<&Self>) {
+        self.meshes = other.map(|other| other.meshes.clone()).unwrap_or_default();
+    }
+
     /// There is a canvas for each of the frame's planes.
     pub fn draw<const N: usize>(
         &mut self,
@@ -62,8 +87,7 @@ impl Rasterizer {
         stats: &Stats,
     ) {
         self.scratch.provide_for(job.workers);
-        // Clusters are never refitted: their order breaks ties in depth, so it must not depend on earlier frames.
-        self.meshes.update(frame.table(), job.workers, |mesh, _| Clusters::build(mesh, job.workers));
+        self.prepare(frame.table(), job.workers);
         lattice::lay_out(frame.resolver.samples, &mut self.pattern);
         let projection = Projection::new(&frame.view, frame.table());
         dispatch!(job.level, simd => self.bins.fill(simd, frame, &projection, &self.meshes));
@@ -89,16 +113,11 @@ impl TileContext<'_> {
         entries.clear();
         entries.extend_from_slice(self.raster.bins.at(columns.start, rows.start));
         if entries.is_empty() {
-            for tile in tiles {
-                frame.resolver.resolve_background(simd, tile, columns.clone(), rows.clone());
-            }
-            return;
+            return frame.clear(simd, tiles, columns, rows);
         }
         entries.sort_unstable_by_key(|entry| (!ordered_bits(entry.inv_depth), entry.instance, entry.cluster));
         let area = entries.iter().fold(PixelRect::EMPTY, |area, entry| area.union(entry.area));
-        for tile in &mut *tiles {
-            self.resolve_around(simd, area, tile);
-        }
+        self.resolve_around(simd, area, tiles);
 
         let buffer = scratch.buffer.get_or_insert_with(VisibilityBuffer::boxed);
         let mut deferred = DeferredShader {
@@ -108,28 +127,46 @@ impl TileContext<'_> {
             has_hits: false,
             has_palette: self.has_palette,
         };
+        let (snapped, entries) = (&mut scratch.snapped, &entries[..]);
+        let work = TileWork {
+            entries,
+            area,
+            corner: [columns.start as i32, rows.start as i32],
+            size: [columns.len() as i32, rows.len() as i32],
+        };
         if let [position] = self.raster.pattern[..] {
-            self.find_nearest(simd, entries, area, &tiles[0], position, buffer);
+            self.find_nearest(simd, &work, position, buffer, None);
             deferred.resolve(simd, buffer, area, tiles);
         } else {
             let multisample = scratch.multisample.get_or_insert_default();
-            let corner = [columns.start as i32, rows.start as i32];
+            snapped.start_tile(entries.len());
             for (index, &position) in (0..).zip(&self.raster.pattern) {
                 if self.job.is_cancelled() {
                     return;
                 }
-                self.find_nearest(simd, entries, area, &tiles[0], position, buffer);
-                multisample.add(simd, &Sample { index, position, buffer, area, corner }, &mut deferred);
+                self.find_nearest(simd, &work, position, buffer, Some(snapped));
+                multisample.add(
+                    simd,
+                    &Sample { index, position, buffer, area, corner: work.corner },
+                    &mut deferred,
+                );
             }
             multisample.resolve(simd, &deferred, area, &mut tiles[0]);
+            if tiles.len() > 1 {
+                let of_data = FrameContext { planes: frame.first_hit_planes(), ..*frame };
+                let mut deferred =
+                    DeferredShader { frame: &of_data, integrator: deferred.integrator, ..deferred };
+                self.find_nearest(simd, &work, [SUBPIXELS / 2; 2], buffer, Some(snapped));
+                deferred.resolve(simd, buffer, area, &mut tiles[1..]);
+            }
         }
         self.stats.add(std::mem::take(&mut deferred.integrator.rays), deferred.has_hits);
     }
 
     /// Puts the background on the parts of the tile that are outside the area.
     #[inline(always)]
-    fn resolve_around<S: Simd>(&self, simd: S, area: PixelRect, tile: &mut Tile<'_>) {
-        let (columns, rows) = (tile.columns.clone(), tile.rows.clone());
+    fn resolve_around<S: Simd>(&self, simd: S, area: PixelRect, tiles: &mut [Tile<'_>]) {
+        let (columns, rows) = (tiles[0].columns.clone(), tiles[0].rows.clone());
         let (left, top, bottom) = (
             columns.start + area.columns().start,
             rows.start + area.rows().start,
@@ -142,7 +179,7 @@ impl TileContext<'_> {
             (right..columns.end, top..bottom),
             (columns, bottom..rows.end),
         ] {
-            self.frame.resolver.resolve_background(simd, tile, columns, rows);
+            self.frame.clear(simd, tiles, columns, rows);
         }
     }
 
@@ -151,20 +188,16 @@ impl TileContext<'_> {
     fn find_nearest<S: Simd>(
         &self,
         simd: S,
-        entries: &[BinEntry],
-        area: PixelRect,
-        tile: &Tile<'_>,
+        &TileWork { entries, area, corner, size }: &TileWork<'_>,
         position: [i32; 2],
         buffer: &mut VisibilityBuffer,
+        mut snapped: Option<&mut SnappedTriangles>,
     ) {
-        let origin = [
-            tile.columns.start as i32 * SUBPIXELS + position[0],
-            tile.rows.start as i32 * SUBPIXELS + position[1],
-        ];
+        let origin = [corner[0] * SUBPIXELS + position[0], corner[1] * SUBPIXELS + position[1]];
         buffer.clear(simd, area);
         let (is_first, mut drawn) = (position == self.raster.pattern[0], 0);
-        let is_shaded = self.frame.needs_surfaces();
-        for entry in entries {
+        let is_shaded = self.frame.kind() != SweepKind::FirstHit || self.frame.needs_surfaces();
+        for (number, entry) in entries.iter().enumerate() {
             let instance = entry.instance as usize;
             let geometry = &self.frame.table().instances[instance].geometry;
             if let PlacedGeometry::Primitive(primitive) = geometry {
@@ -178,7 +211,7 @@ impl TileContext<'_> {
                     projection: &self.projection,
                     to_camera: &self.raster.bins.to_camera[instance],
                     origin,
-                    size: [tile.columns.len() as i32, tile.rows.len() as i32],
+                    size,
                     instance: entry.instance as i32,
                     unmarked: Some(entry.area),
                     drawn: 0,
@@ -186,13 +219,21 @@ impl TileContext<'_> {
                 let blocks = clusters.blocks_of(entry.cluster as usize);
                 let fetched = if is_first && is_shaded { blocks } else { &[] };
                 prefetch_triangles(simd, &placed.mesh, fetched);
-                match &placed.facing {
-                    Some(facing) => rasterizer.draw_billboards(simd, facing, &self.frame.view, blocks),
-                    None => rasterizer.draw(simd, blocks),
+                match (&placed.facing, &mut snapped) {
+                    (Some(facing), _) => rasterizer.draw_billboards(simd, facing, &self.frame.view, blocks),
+                    (None, None) => rasterizer.draw(simd, blocks),
+                    (None, Some(snapped)) => {
+                        let cluster =
+                            Cluster { entry: number, blocks, position, pattern: &self.raster.pattern };
+                        snapped.draw(simd, &mut rasterizer, &cluster);
+                    }
                 }
                 prefetch_vertices(simd, &placed.mesh, fetched);
                 drawn += rasterizer.drawn;
             }
+        }
+        if self.projection.far.is_finite() {
+            buffer.clip(simd, area, self.projection.inv_far());
         }
         if is_first {
             self.stats.triangles.fetch_add(drawn.into(), Relaxed);
@@ -216,10 +257,13 @@ impl TileContext<'_> {
         for row in entry.area.rows() {
             for column in entry.area.columns().step_by(LANES) {
                 let x = (lane_numbers(simd) + column as i32).to_float::<Floats<S>>() + left;
-                let rays = view.rays(x, floats(simd, row as f32 + top));
+                let rays = view.clipped(view.rays(x, floats(simd, row as f32 + top)));
                 if let Some(intersection) = primitive.intersect(&rays, first_lanes(simd, LANES), cull) {
-                    let inv_depth =
-                        self.projection.inv_depth(intersection.distance, rays.direction.dot(view.forward));
+                    let inv_depth = self.projection.inv_depth(
+                        intersection.distance,
+                        rays.direction.dot(view.forward),
+                        view.near,
+                    );
                     buffer.depth_test(
                         row * STRIDE + column,
                         intersection.lanes & intersection.distance.simd_le(f32::MAX),

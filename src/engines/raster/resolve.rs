@@ -3,7 +3,6 @@
 use super::buffer::{STRIDE, VisibilityBuffer};
 use super::deferred::{DeferredShader, Fragments, Span};
 use super::pixel_rect::PixelRect;
-use crate::film::SweepKind;
 use crate::math::lanes::*;
 use crate::picture::Tile;
 use crate::shading::HitGroup;
@@ -42,14 +41,7 @@ impl DeferredShader<'_> {
                 }
                 if column > start {
                     let run = left + start..(left + column).min(tiles[0].columns.end);
-                    for tile in &mut *tiles {
-                        self.frame.resolver.resolve_background(
-                            simd,
-                            tile,
-                            run.clone(),
-                            top + row..top + row + 1,
-                        );
-                    }
+                    self.frame.clear(simd, tiles, run, top + row..top + row + 1);
                     continue;
                 }
                 let at = row * STRIDE + column;
@@ -69,14 +61,16 @@ impl DeferredShader<'_> {
 
     #[simd]
     fn resolve_span<S: Simd>(&mut self, simd: S, span: &mut Span<S>, tiles: &mut [Tile<'_>]) {
-        if self.frame.kind() == SweepKind::FirstHit {
-            self.write_first_hits(simd, span, tiles);
-        } else {
+        let (sampled, data) = tiles.split_at_mut(tiles.len() - self.frame.first_hit_planes().len());
+        if let Some(tile) = sampled.first_mut() {
             self.shade(simd, span);
             for HitGroup { sampler, radiance, coverage, .. } in span.groups(simd) {
                 let position = (sampler.x[0] as usize, sampler.y[0] as usize);
-                self.frame.resolver.resolve(&mut tiles[0], position, *radiance, *coverage);
+                self.frame.resolver.resolve(tile, position, *radiance, *coverage);
             }
+        }
+        if !data.is_empty() {
+            self.write_first_hits(simd, span, data, !sampled.is_empty());
         }
         span.clear();
     }

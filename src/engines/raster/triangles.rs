@@ -35,7 +35,7 @@ pub struct TriangleRasterizer<'a> {
     pub drawn: u32,
 }
 
-type SnappedVertices<S> = Snapped<Ints<S>, Floats<S>>;
+pub type SnappedVertices<S> = Snapped<Ints<S>, Floats<S>>;
 
 /// Eight edge functions: their values at a triangle's first sample, and their steps from pixel to pixel.
 #[derive(Clone, Copy)]
@@ -59,54 +59,90 @@ struct Setup<S: Simd> {
 }
 
 /// The covered samples of tiny triangles, on their way to the depth test.
-struct CoveredSamples {
+pub struct CoveredSamples {
     at: [i32; COVERED_SAMPLES],
     inv_depth: [f32; COVERED_SAMPLES],
     triangle: [i32; COVERED_SAMPLES],
 }
 
+impl Default for CoveredSamples {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { at: [0; _], inv_depth: [0.0; _], triangle: [0; _] }
+    }
+}
+
 impl TriangleRasterizer<'_> {
     #[simd]
     pub fn draw<S: Simd>(&mut self, simd: S, blocks: &[TriangleBlock]) {
-        let mut covered_samples = CoveredSamples {
-            at: [0; COVERED_SAMPLES],
-            inv_depth: [0.0; COVERED_SAMPLES],
-            triangle: [0; COVERED_SAMPLES],
-        };
+        let mut covered_samples = CoveredSamples::default();
         for block in blocks {
-            self.draw_block(simd, block, &mut covered_samples);
+            let (corners, is_safe) = self.snap_block(simd, block);
+            if !is_safe.all_true() {
+                self.draw_clipped(simd, block, LaneSet::of(!is_safe));
+            }
+            self.draw_snapped(corners, block.indices.simd_into(simd), is_safe, &mut covered_samples);
+        }
+    }
+
+    /// The corners of eight triangles, and which of them need no clipping.
+    #[inline(always)]
+    pub fn snap_block<S: Simd>(&self, simd: S, block: &TriangleBlock) -> ([SnappedVertices<S>; 3], Mask<S>) {
+        let (a, is_a_safe) = self.snap(self.to_camera.apply(block.corners(simd, 0)));
+        let (b, is_b_safe) = self.snap(self.to_camera.apply(block.corners(simd, 1)));
+        let (c, is_c_safe) = self.snap(self.to_camera.apply(block.corners(simd, 2)));
+        ([a, b, c], is_a_safe & is_b_safe & is_c_safe)
+    }
+
+    /// Whether the triangles' boxes hold this place of one of the tile's pixels.
+    #[inline(always)]
+    pub fn spans_a_sample<S: Simd>(&self, [a, b, c]: &[SnappedVertices<S>; 3], place: [i32; 2]) -> Mask<S> {
+        let (_, columns, _) = samples_between(a.x, b.x, c.x, place[0], self.size[0]);
+        let (_, rows, _) = samples_between(a.y, b.y, c.y, place[1], self.size[1]);
+        columns.min(rows).simd_gt(0)
+    }
+
+    /// False for the small triangles that face away or have no area.
+    #[inline(always)]
+    pub fn may_show<S: Simd>(&self, [a, b, c]: &[SnappedVertices<S>; 3]) -> Mask<S> {
+        let ((.., width), (.., height)) =
+            (samples_between(a.x, b.x, c.x, 0, 0), samples_between(a.y, b.y, c.y, 0, 0));
+        self.is_drawn(Edge::new(a, b, c.x, c.y).value) | width.max(height).simd_ge(SMALL)
+    }
+
+    #[inline(always)]
+    fn is_drawn<S: Simd>(&self, area: Ints<S>) -> Mask<S> {
+        match (self.to_camera.is_culled, self.to_camera.is_mirrored) {
+            (false, _) => !area.simd_eq(0),
+            (true, false) => area.simd_lt(0),
+            (true, true) => area.simd_gt(0),
         }
     }
 
     #[inline(always)]
-    fn draw_block<S: Simd>(&mut self, simd: S, block: &TriangleBlock, covered_samples: &mut CoveredSamples) {
-        let (a, is_a_safe) = self.snap(self.to_camera.apply(block.corners(simd, 0)));
-        let (b, is_b_safe) = self.snap(self.to_camera.apply(block.corners(simd, 1)));
-        let (c, is_c_safe) = self.snap(self.to_camera.apply(block.corners(simd, 2)));
-        let is_safe = is_a_safe & is_b_safe & is_c_safe;
-        if !is_safe.all_true() {
-            self.draw_clipped(simd, block, LaneSet::of(!is_safe));
-        }
-        let (left, columns, width) = samples_between(a.x, b.x, c.x, self.size[0]);
-        let (top, rows, height) = samples_between(a.y, b.y, c.y, self.size[1]);
-        let is_live = is_safe & columns.simd_gt(0) & rows.simd_gt(0);
+    pub fn draw_snapped<S: Simd>(
+        &mut self,
+        [a, b, c]: [SnappedVertices<S>; 3],
+        triangles: Ints<S>,
+        active: Mask<S>,
+        covered_samples: &mut CoveredSamples,
+    ) {
+        let simd = triangles.simd;
+        let (left, columns, width) = samples_between(a.x, b.x, c.x, 0, self.size[0]);
+        let (top, rows, height) = samples_between(a.y, b.y, c.y, 0, self.size[1]);
+        let is_live = active & columns.simd_gt(0) & rows.simd_gt(0);
         if !is_live.any_true() {
             return;
         }
         let is_small = width.max(height).simd_lt(SMALL);
         for lane in LaneSet::of(is_live & !is_small) {
-            self.fill_large(simd, [a.lane(lane), b.lane(lane), c.lane(lane)], block.indices[lane]);
+            self.fill_large(simd, [a.lane(lane), b.lane(lane), c.lane(lane)], triangles[lane]);
         }
 
         let (x, y) = (left << SUBPIXEL_BITS, top << SUBPIXEL_BITS);
         let edges = [Edge::new(&b, &c, x, y), Edge::new(&c, &a, x, y), Edge::new(&a, &b, x, y)];
         let area = edges[0].value + edges[1].value + edges[2].value;
-        let is_drawn = match (self.to_camera.is_culled, self.to_camera.is_mirrored) {
-            (false, _) => !area.simd_eq(0),
-            (true, false) => area.simd_lt(0),
-            (true, true) => area.simd_gt(0),
-        };
-        let is_live = is_live & is_small & is_drawn;
+        let is_live = is_live & is_small & self.is_drawn(area);
         if !is_live.any_true() {
             return;
         }
@@ -127,7 +163,7 @@ impl TriangleRasterizer<'_> {
             at: top * STRIDE as i32 + left,
             columns,
             rows,
-            triangles: block.indices.simd_into(simd),
+            triangles,
         };
         let is_tiny = is_live & columns.max(rows).simd_le(TINY);
         // With fewer than three tiny triangles, it is quicker to put one triangle's pixels in the lanes.
@@ -153,7 +189,7 @@ impl TriangleRasterizer<'_> {
     }
 
     #[simd]
-    fn draw_clipped<S: Simd>(&mut self, simd: S, block: &TriangleBlock, lanes: LaneSet) {
+    pub fn draw_clipped<S: Simd>(&mut self, simd: S, block: &TriangleBlock, lanes: LaneSet) {
         let a = self.to_camera.apply(block.corners(simd, 0));
         let b = self.to_camera.apply(block.corners(simd, 1));
         let c = self.to_camera.apply(block.corners(simd, 2));
@@ -242,9 +278,16 @@ impl TriangleRasterizer<'_> {
 }
 
 /// On one axis: the first sample of the tile that triangles span, how many they span, and their size on the grid.
+/// `place` is that of the first pixel's sample.
 #[inline(always)]
-fn samples_between<S: Simd>(a: Ints<S>, b: Ints<S>, c: Ints<S>, size: i32) -> (Ints<S>, Ints<S>, Ints<S>) {
-    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+fn samples_between<S: Simd>(
+    a: Ints<S>,
+    b: Ints<S>,
+    c: Ints<S>,
+    place: i32,
+    size: i32,
+) -> (Ints<S>, Ints<S>, Ints<S>) {
+    let (low, high) = (a.min(b).min(c) - place, a.max(b).max(c) - place);
     let first = ((low + (SUBPIXELS - 1)) >> SUBPIXEL_BITS).max(0);
     (first, (high >> SUBPIXEL_BITS).min(size - 1) - first + 1, high - low)
 }

@@ -71,7 +71,7 @@ impl GBuffer {
             Pass::Colour => albedo * light,
             Pass::Albedo => albedo,
             Pass::Normal => return (self.normal(simd, at).unit(), one),
-            Pass::Mask | Pass::Depth => {
+            _ => {
                 return (Vec3s::splat(simd, Vec3::ONE).only(self.caster_id(simd, at).simd_gt(NOTHING)), one);
             }
         };

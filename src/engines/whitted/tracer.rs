@@ -188,7 +188,7 @@ impl Scratch {
                 for (group, query) in groups.iter_mut().zip(&queries) {
                     (group.rays, group.hits) = (query.rays, query.hits);
                 }
-                has_hits |= first_hit::write_planes(simd, frame, groups, tiles, (traversal, rays));
+                has_hits |= first_hit::write_planes(simd, frame, (groups, false), tiles, (traversal, rays));
             }
         }
         job.progress.advance(1);
@@ -202,7 +202,8 @@ impl Scratch {
         sampler: &Sampler<S>,
         active: Mask<S>,
     ) -> Query<S> {
-        self.integrator.rays += LaneSet::of(active).size() as u64;
-        Query::new(frame.camera_rays(sampler), floats(active.token(), f32::INFINITY), active)
+        let (rays, lanes) = frame.camera_rays(sampler);
+        self.integrator.rays += LaneSet::of(active & lanes).size() as u64;
+        Query::new(rays, frame.view.reach(&rays), active & lanes)
     }
 }

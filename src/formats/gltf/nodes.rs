@@ -7,9 +7,10 @@ use super::outcome::{Outcome, item};
 use super::schema::{self, Root};
 use super::shapes::{self, FileNode, affine};
 use crate::math::{Bounds, DAffine3, DQuat, DVec3, Vec3};
+use crate::picture::{Lens, Optics};
 use crate::scene::{
-    Animation, AnimationTime, AttachedCamera, Camera, Clip, Falloff, Light, LightKind, Model, Node, NodeId,
-    Pose, SceneGraph, Transform, clip,
+    Animation, AnimationTime, AttachedCamera, Clip, Falloff, Light, LightKind, Model, Node, NodeId, Pose,
+    SceneCamera, SceneGraph, Transform, clip,
 };
 
 /// The model without its materials, and the index in the file of each shape's.
@@ -136,17 +137,32 @@ fn light_of(light: &schema::Light, node: NodeId) -> Outcome<Light> {
     let colour = (light.color.map_or(Vec3::ONE, Vec3::from) * light.intensity.unwrap_or(1.0))
         .clamp(Vec3::ZERO, Vec3::splat(1e12));
     let range = light.range.filter(|&range| range > 0.0 && kind != LightKind::Sun).unwrap_or(f64::INFINITY);
-    Ok(Light { node, kind, direction: DVec3::NEG_Z, colour, falloff: Falloff::Physical { range }, size: 0.0 })
+    Ok(Light {
+        node,
+        kind,
+        direction: DVec3::NEG_Z,
+        colour,
+        falloff: Falloff::Physical { range },
+        size: 0.0,
+        casts_shadows: true,
+    })
 }
 
 /// Its target is as far ahead as the model's centre, so that it orbits and focuses sensibly.
-fn camera_of(camera: &schema::Camera, rest: &DAffine3, centre: DVec3) -> Camera {
+fn camera_of(camera: &schema::Camera, rest: &DAffine3, centre: DVec3) -> SceneCamera {
     let (eye, forward) = (rest.translation, -rest.matrix3.z_axis.normalize_or(DVec3::Z));
     let distance =
         Some((centre - eye).dot(forward)).filter(|&distance| distance > eye.length() * 1e-6).unwrap_or(1.0);
     let of_ortho = camera.orthographic.as_ref().map(|ortho| 2.0 * libm::atan(ortho.ymag.abs() / distance));
     let fov = camera.perspective.as_ref().map(|perspective| perspective.yfov).or(of_ortho);
-    let (default, is_ortho) = (Camera::default(), camera.perspective.is_none() && of_ortho.is_some());
+    let (lens, range) = match (&camera.perspective, &camera.orthographic) {
+        (None, Some(ortho)) => (Lens::Orthographic, Some(&ortho.range)),
+        (perspective, _) => (Lens::Pinhole, perspective.as_ref().map(|perspective| &perspective.range)),
+    };
+    let (default, unclipped) = (SceneCamera::default(), Optics { lens, ..Optics::default() });
+    let clipped = range
+        .map(|range| unclipped.with_range(range.znear.unwrap_or(0.0), range.zfar.unwrap_or(f64::INFINITY)));
+    let optics = clipped.and_then(Result::ok).unwrap_or(unclipped);
     let fov = fov.map_or(default.fov, f64::to_degrees);
-    Camera { eye: DVec3::ZERO, target: DVec3::NEG_Z * distance, up: DVec3::Y, fov, is_ortho, ..default }
+    SceneCamera { eye: DVec3::ZERO, target: DVec3::NEG_Z * distance, up: DVec3::Y, fov, optics, ..default }
 }

@@ -183,11 +183,21 @@ pub struct Camera {
 #[derive(Deserialize)]
 pub struct Perspective {
     pub yfov: f64,
+    #[serde(flatten)]
+    pub range: DepthRange,
 }
 
 #[derive(Deserialize)]
 pub struct Orthographic {
     pub ymag: f64,
+    #[serde(flatten)]
+    pub range: DepthRange,
+}
+
+#[derive(Deserialize)]
+pub struct DepthRange {
+    pub znear: Option<f64>,
+    pub zfar: Option<f64>,
 }
 
 #[derive(Deserialize, Default)]

@@ -68,7 +68,7 @@ pub fn read(
         let deformation_of = |(part, _): &(MeshPart, _)| {
             let deformer = part.deformer.clone().filter(|_| is_animated && deforms_alone)?;
             let joints = joints.iter().map(|&(joint, bind)| (nodes[joint].handle, bind)).collect();
-            Some(Arc::new(Deformation { deformer, weights: node.handle, joints }))
+            Some(Arc::new(Deformation { deformer, weights: node.handle, joints, latest: Default::default() }))
         };
         let deformations: Vec<_> = parts.iter().map(deformation_of).collect();
         // A skinned mesh is placed by its joints alone, and its own node's transform is ignored.

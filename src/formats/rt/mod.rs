@@ -29,7 +29,7 @@ use super::files::Files;
 use super::log::Log;
 use super::text::Text;
 use crate::error::Result;
-use crate::scene::{AttachedCamera, Camera, Environment, Scene, SourceMap, Starfield, World};
+use crate::scene::{AttachedCamera, Environment, Scene, SceneCamera, SourceMap, Starfield, World};
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     let text = Text::read(files, path)?;
@@ -54,7 +54,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
         });
     let materials = Materials::read(&document, &mut Textures::new(files), &mut world.graph);
     let (mut models, mut camera, mut source_map) =
-        (Models::new(files), Camera::default(), SourceMap::default());
+        (Models::new(files), SceneCamera::default(), SourceMap::default());
     let graph = &mut world.graph;
     for block in &document.blocks {
         match block.kind {
@@ -79,6 +79,6 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
         starfield,
         source_map,
         warnings: log.finish()?,
-        ..Scene::new(path.display(), world, settings)
+        ..Scene::of_world(path.display(), world, settings)
     })
 }

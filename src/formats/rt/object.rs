@@ -80,7 +80,7 @@ pub fn read(
             own => graph.materials.insert(own.clone()),
         };
         chosen.or_else(|| Some(*copies.entry((shape.material, has_colours)).or_insert_with(copy)))
-    });
+    })[0];
     graph.nodes[root].transform = transform;
     if spin != DVec3::ZERO {
         graph.animations.insert(Animation::Spin { node: root, degrees_per_second: spin });

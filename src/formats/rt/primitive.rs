@@ -45,7 +45,7 @@ fn hemisphere(block: &Block<'_>) -> Primitive {
 fn cone(block: &Block<'_>) -> Primitive {
     let angle = block.number_that("ANGLE", "between 0 and 90 degrees", |angle| angle > 0.0 && angle < 90.0);
     let slope = libm::tan(angle.unwrap_or(30.0).to_radians());
-    Cone { axis: axis(block, "DIR"), slope, limit: limit(block) }.into()
+    Cone { axis: axis(block, "DIR"), slope, limit: limit(block), is_double: true }.into()
 }
 
 fn cuboid(block: &Block<'_>) -> Primitive {

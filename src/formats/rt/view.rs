@@ -2,7 +2,8 @@
 
 use super::document::Block;
 use crate::limits;
-use crate::scene::{Camera, World};
+use crate::picture::{Lens, Optics};
+use crate::scene::{SceneCamera, World};
 use crate::settings::{Engine, Settings, Shading};
 
 pub fn read_globals(block: &Block<'_>, world: &mut World) -> Settings {
@@ -35,18 +36,21 @@ fn read_size(block: &Block<'_>) -> Option<(u32, u32)> {
     Some((width, height))
 }
 
-pub fn read_camera(block: &Block<'_>) -> Camera {
-    let default = Camera::default();
+pub fn read_camera(block: &Block<'_>) -> SceneCamera {
+    let default = SceneCamera::default();
     let [eye, target, up] =
         ["LOC", "DIR", "UP"].map(|name| block.vector(name).ok_or(block.entry(name).is_some()));
-    let camera = Camera {
+    let camera = SceneCamera {
         eye: eye.unwrap_or(default.eye),
         target: target.unwrap_or(default.target),
         up: up.unwrap_or(default.up),
         fov: (block.number_that("FOV", "between 0 and 180 degrees", |fov| fov > 0.0 && fov < 180.0))
             .unwrap_or(default.fov),
         aperture: block.non_negative("APERTURE").unwrap_or(default.aperture),
-        is_ortho: block.switch("ORTHO").unwrap_or(default.is_ortho),
+        optics: match block.switch("ORTHO") {
+            Some(true) => Optics { lens: Lens::Orthographic, ..default.optics },
+            _ => default.optics,
+        },
         intrinsics: None,
     };
     let has_unreadable_key = [eye, target, up].contains(&Err(true));

@@ -16,7 +16,7 @@ use crate::math::{Bounds, DVec3, Vec3s};
 macro_rules! primitives {
     ($($name:ident),*) => {
         /// Any [`Analytic`] shape.
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         pub enum Primitive {
             $($name($name)),*
         }

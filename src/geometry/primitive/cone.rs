@@ -1,4 +1,4 @@
-//! The open double cone, with its apex at the origin.
+//! The open cone.
 
 use std::f64::consts::PI;
 
@@ -9,13 +9,15 @@ use crate::geometry::uv_projection::{UvLayout, UvProjection};
 use crate::math::lanes::*;
 use crate::math::{Bounds, DVec3, Vec3, Vec3s};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Cone {
     pub axis: DVec3,
     /// How much the radius grows for each unit along the axis.
     pub slope: f64,
     /// How far it reaches each way along the axis. It may be infinite.
     pub limit: f64,
+    /// A double cone has its apex at the origin. A single one has it at the end of the axis.
+    pub is_double: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -24,25 +26,37 @@ pub struct PlacedCone {
     pub axis: Vec3,
     pub slope_squared: f32,
     pub limit: f32,
+    pub is_double: bool,
 }
 
 impl Analytic for Cone {
     type Placed = PlacedCone;
 
     fn bounds(&self) -> Bounds {
-        Bounds::around(DVec3::ZERO, (self.axis.abs() + circle_extent(self.axis) * self.slope) * self.limit)
+        let (tip, rim) = (self.axis * self.limit, circle_extent(self.axis) * self.slope);
+        match self.is_double {
+            true => Bounds::around(DVec3::ZERO, (self.axis.abs() + rim) * self.limit),
+            false => Bounds::around(-tip, rim * 2.0 * self.limit).union(Bounds::of([tip])),
+        }
     }
 
     fn area(&self) -> f64 {
-        2.0 * PI * self.slope * self.limit * self.limit * (1.0 + self.slope * self.slope).sqrt()
+        let halves = if self.is_double { 2.0 } else { 4.0 };
+        halves * PI * self.slope * self.limit * self.limit * (1.0 + self.slope * self.slope).sqrt()
     }
 
     fn placed_at(&self, position: DVec3) -> (PlacedCone, f64) {
+        let (position, limit) = if self.is_double {
+            (position, self.limit)
+        } else {
+            (position + self.axis * self.limit, 2.0 * self.limit)
+        };
         let placed = PlacedCone {
             apex: position.as_vec3(),
             axis: self.axis.as_vec3(),
             slope_squared: (self.slope * self.slope) as f32,
-            limit: self.limit as f32,
+            limit: limit as f32,
+            is_double: self.is_double,
         };
         (placed, position.abs().max_element())
     }
@@ -74,8 +88,12 @@ impl Intersect for PlacedCone {
         }
         let q = -(b + discriminant.sqrt().copysign(b));
         let (outer, inner, enters_at_outer) = (q / a, c / q, q.simd_lt(0.0));
-        let entry = rays.within(self.limit, lanes, enters_at_outer.select(outer, inner));
-        let exit = rays.within(self.limit, lanes, enters_at_outer.select(inner, outer));
+        let mut entry = rays.within(self.limit, lanes, enters_at_outer.select(outer, inner));
+        let mut exit = rays.within(self.limit, lanes, enters_at_outer.select(inner, outer));
+        if !self.is_double {
+            entry = entry.only((start + climb * entry.distance).simd_le(0.0));
+            exit = exit.only((start + climb * exit.distance).simd_le(0.0));
+        }
         let entry = Intersection { distance: entry.distance + shift, ..entry };
         Some(first_ahead(entry, Intersection { distance: exit.distance + shift, ..exit }, cull))
     }

@@ -7,7 +7,7 @@ use crate::geometry::uv_projection::{UvLayout, UvProjection};
 use crate::math::lanes::*;
 use crate::math::{Bounds, DMat3, DVec3, Mat3, Vec3, Vec3s};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Cuboid {
     pub size: DVec3,
     pub rotation: DMat3,

@@ -10,7 +10,7 @@ use crate::geometry::uv_projection::{UvLayout, UvProjection};
 use crate::math::lanes::*;
 use crate::math::{Bounds, DVec3, Vec3, Vec3s};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Hemisphere {
     pub radius: f64,
     pub axis: DVec3,

@@ -9,6 +9,7 @@ use crate::geometry::uv_projection::UvProjection;
 use crate::math::lanes::*;
 use crate::math::{DVec3, Vec3, Vec3s};
 
+#[derive(Clone)]
 pub struct PlacedPrimitive {
     /// In render space if the transform is a translation, and otherwise in object space.
     surface: PlacedSurface,
@@ -54,10 +55,7 @@ impl PlacedPrimitive {
             offset = transform.points_to_object(points);
             outward = outward.transformed(&transform.to_render.transpose()).unit();
         }
-        let mut uv = projection.at(offset, outward);
-        uv.u.gradient = transform.normal_to_render(uv.u.gradient);
-        uv.v.gradient = transform.normal_to_render(uv.v.gradient);
-        uv
+        projection.at(offset, outward).in_render_space(transform)
     }
 
     #[simd]

@@ -9,7 +9,7 @@ use crate::geometry::uv_projection::{UvLayout, UvProjection};
 use crate::math::lanes::*;
 use crate::math::{Bounds, DVec3, Vec3, Vec3s};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Sphere {
     pub radius: f64,
 }

@@ -5,8 +5,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::composite::composite;
 use super::queue::{
-    Branches, LEAST_THROUGHPUT, REFLECTION_DEPTH, REFRACTION_DEPTH, RayKind, RayQueue, RayQueues, Source,
+    Branches, LEAST_THROUGHPUT, REFLECTION_DEPTH, REFRACTION_DEPTH, RayKind, RayQueues, Source,
 };
 use crate::film::SweepKind;
 use crate::integrator::context::FrameContext;
@@ -92,58 +93,12 @@ pub fn shade<S: Simd>(
                 radiance: local,
             });
         }
-        add_punctual_lights(simd, &mut receivers, tester);
+        add_punctual_lights(simd, &frame.shading.lights, &mut receivers, tester);
     }
     for Lit { hit, local, radiance, .. } in &mut lit {
         let local = if frame.shading.options.pipeline.is_linear() { *local } else { local.saturate() };
         **radiance += (local * hit.throughput).only(hit.active);
     }
-}
-
-/// Splits each ray's throughput between the surface that it hit and what lies behind that, and returns the surface's part.
-///
-/// The other part goes on in `queue`. Where a ray ends, the group gets its coverage and the radiance of its escape.
-#[inline(always)]
-fn composite<S: Simd>(
-    simd: S,
-    frame: &FrameContext<'_>,
-    branches: &Branches<S>,
-    HitGroup { rays, hits, surface, sampler, radiance, coverage, .. }: &mut HitGroup<S>,
-    queue: &mut RayQueue,
-    tester: &mut OcclusionTester<'_>,
-) -> Vec3s<S> {
-    let (is_from_camera, is_catcher) =
-        (branches.depth().simd_eq(0), hits.found() & surface.is_shadow_catcher());
-    let is_surface = hits.found() & !is_catcher;
-    let mut opacity = only(is_surface, surface.opacity());
-    // A shadow catcher is black, and as opaque as it is occluded. Only the camera sees it, and nothing lies behind it.
-    let catches = is_catcher & is_from_camera;
-    if catches.any_true() {
-        let visibility =
-            tester.ambient_visibility(simd, surface, frame.shading.options.ground_radius, catches, sampler);
-        opacity = catches.select(-visibility + 1.0, opacity);
-    }
-
-    let (mut weight, travelled) = (branches.throughput * opacity, branches.travelled + hits.distance);
-    let left = branches.throughput - weight;
-    let goes_on = is_surface & left.largest().simd_gt(LEAST_THROUGHPUT);
-    if goes_on.any_true() {
-        queue.push::<S, true>(
-            surface.continue_rays(rays),
-            &Branches { throughput: left, travelled, active: goes_on, ..*branches },
-        );
-    }
-    let ends = branches.active & !goes_on;
-    (*radiance, *coverage) =
-        ((left * branches.escape_radiance).only(ends), only(ends & is_from_camera, -left.x + 1.0));
-
-    // A ray that reaches the back of a volume has come through its inside.
-    let is_inside = is_surface & surface.is_volume() & !surface.is_front() & !is_from_camera;
-    if is_inside.any_true() {
-        let transmittance = surface.parameters[ColourParam::Absorption].beer_lambert(travelled);
-        weight = Vec3s::select(is_inside, weight * transmittance, weight);
-    }
-    weight.only(is_surface)
 }
 
 /// What the diffuse lobe, the sheen and the clear coat reflect of the environment and the ambient light.

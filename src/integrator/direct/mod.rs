@@ -6,6 +6,8 @@
 //! nothing but its own rays. Surfaces that are partly there are met front to back, so they need no sorting.
 
 mod bsdf;
+mod composite;
+mod fixed_function;
 mod phong;
 mod queue;
 mod wavefront;

@@ -61,7 +61,7 @@ pub fn shade<S: Simd>(
             radiance,
         });
     }
-    add_punctual_lights(simd, &mut receivers, tester);
+    add_punctual_lights(simd, &frame.shading.lights, &mut receivers, tester);
     drop(receivers);
 
     if traces_reflections {

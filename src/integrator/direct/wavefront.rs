@@ -1,11 +1,11 @@
 //! The loop over generations of rays.
 
 use super::queue::{RayKind, RayQueues, SLOTS, Source};
-use super::{bsdf, phong};
+use super::{bsdf, fixed_function, phong};
 use crate::integrator::context::FrameContext;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
-use crate::shading::{HitGroup, HitGroups, OcclusionTester};
+use crate::shading::{ColourPipeline, Detail, HitGroup, HitGroups, OcclusionTester};
 use crate::visibility::{QUERIES, Queries, Query, QueryKind, TraversalScratch};
 
 /// One thread's integrator.
@@ -68,11 +68,11 @@ impl DirectIntegrator {
                     for (group, at) in groups.iter_mut().zip(places) {
                         let branches = queue.branches::<S, false>(simd, at);
                         group.slots = branches.slots() & branches.active.to_vector();
-                        queries.push(Query::new(
-                            queue.rays(simd, at),
-                            floats(simd, f32::INFINITY),
-                            branches.active,
-                        ));
+                        let (rays, mut t_max) = (queue.rays(simd, at), floats(simd, f32::INFINITY));
+                        if kind == RayKind::Culling {
+                            t_max = branches.depth().simd_eq(0).select(frame.view.reach(&rays), t_max);
+                        }
+                        queries.push(Query::new(rays, t_max, branches.active));
                     }
                     let query_kind = QueryKind::ClosestHit { cull: kind == RayKind::Culling };
                     frame.scene_bvh.trace(simd, &mut queries, query_kind, &mut self.traversal);
@@ -127,10 +127,11 @@ impl DirectIntegrator {
         let FrameContext { scene_bvh, shading, .. } = *frame;
         let Self { traversal, rays, soft_rays, next, .. } = self;
         let tester = &mut OcclusionTester { scene_bvh, shading, traversal, rays, soft_rays: *soft_rays };
-        shading.find_surfaces(simd, frame.table(), groups);
-        match shading.options.pipeline.has_bsdf() {
-            true => bsdf::shade(simd, frame, source, groups, next, tester),
-            false => phong::shade(simd, frame, source, groups, next, tester),
+        shading.find_surfaces(simd, frame.table(), Detail::Whole, groups);
+        match shading.options.pipeline {
+            ColourPipeline::Classic => phong::shade(simd, frame, source, groups, next, tester),
+            ColourPipeline::FixedFunction => fixed_function::shade(simd, frame, source, groups, next, tester),
+            _ => bsdf::shade(simd, frame, source, groups, next, tester),
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::math::lanes::*;
 use crate::scene::ScalarParam;
 use crate::shading::bsdf::Bsdf;
 use crate::shading::lights::LightSampler;
-use crate::shading::{OcclusionTester, SurfaceInteraction};
+use crate::shading::{Detail, OcclusionTester, SurfaceInteraction};
 use crate::visibility::{Hits, TraversalScratch};
 
 /// So many bounces are made before Russian roulette can end a path.
@@ -76,7 +76,7 @@ impl PathIntegrator {
         while !self.next.is_empty() {
             let mut current = std::mem::replace(&mut self.next, std::mem::take(&mut self.current));
             self.rays += current.len() as u64;
-            current.intersect_and_sort(simd, frame.scene_bvh, &mut self.traversal);
+            current.intersect_and_sort(simd, frame, &mut self.traversal);
             for first in (0..current.len()).step_by(LANES) {
                 let (paths, hits, active) = current.gather(simd, first);
                 let random = VertexSampler { sampler: batch.sampler(paths.slots, frame.seed), wave };
@@ -86,7 +86,13 @@ impl PathIntegrator {
                     self.add_environment(simd, &vertex, escaped);
                 }
                 if hits.found().any_true() {
-                    frame.shading.find_surface(simd, frame.table(), &paths.rays, &hits, &mut surface);
+                    frame.shading.find_surface(
+                        simd,
+                        frame.table(),
+                        Detail::Whole,
+                        (&paths.rays, &hits),
+                        &mut surface,
+                    );
                     self.extend(simd, &mut vertex, &mut surface);
                 }
             }
@@ -174,8 +180,8 @@ impl PathIntegrator {
         for first in (0..batch.slots()).step_by(LANES) {
             let slots = lane_numbers(simd) + first as i32;
             let sampler = batch.sampler(slots, frame.seed);
-            self.next
-                .push(&Paths::from_camera(frame.camera_rays(&sampler), slots), batch.is_in_picture(&sampler));
+            let (rays, lanes) = frame.camera_rays(&sampler);
+            self.next.push(&Paths::from_camera(rays, slots), lanes & batch.is_in_picture(&sampler));
         }
     }
 

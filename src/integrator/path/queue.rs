@@ -2,9 +2,10 @@
 
 use super::media::MediumStack;
 use crate::geometry::Rays;
+use crate::integrator::context::FrameContext;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::visibility::{Hits, NOTHING, QUERIES, Queries, Query, QueryKind, SceneBvh, TraversalScratch};
+use crate::visibility::{Hits, NOTHING, QUERIES, Queries, Query, QueryKind, TraversalScratch};
 
 /// Paths are sorted by their instance's index modulo this.
 const BINS: usize = 64;
@@ -147,7 +148,7 @@ impl PathQueue {
     pub fn intersect_and_sort<S: Simd>(
         &mut self,
         simd: S,
-        scene_bvh: &SceneBvh,
+        frame: &FrameContext<'_>,
         traversal: &mut TraversalScratch,
     ) {
         let room = self.count.next_multiple_of(LANES).max(self.distances.len());
@@ -157,7 +158,7 @@ impl PathQueue {
         for first in (0..self.count).step_by(QUERIES * LANES) {
             // Only camera rays pass culled back faces, so the two kinds are traced apart.
             for cull in [false, true] {
-                if !self.intersect_some(simd, scene_bvh, first, cull, traversal) {
+                if !self.intersect_some(simd, frame, first, cull, traversal) {
                     break;
                 }
             }
@@ -170,7 +171,7 @@ impl PathQueue {
     fn intersect_some<S: Simd>(
         &mut self,
         simd: S,
-        scene_bvh: &SceneBvh,
+        frame: &FrameContext<'_>,
         first: usize,
         cull: bool,
         traversal: &mut TraversalScratch,
@@ -184,13 +185,13 @@ impl PathQueue {
                 .simd_eq(PathFlag::CameraRay as i32 * i32::from(cull));
             queries.push(Query::new(
                 rays,
-                floats(simd, f32::INFINITY),
+                if cull { frame.view.reach(&rays) } else { floats(simd, f32::INFINITY) },
                 is_own & first_lanes(simd, self.count - at),
             ));
             (has_own, has_others) = (has_own | is_own.any_true(), has_others | !is_own.all_true());
         }
         if has_own {
-            scene_bvh.trace(simd, &mut queries, QueryKind::ClosestHit { cull }, traversal);
+            frame.scene_bvh.trace(simd, &mut queries, QueryKind::ClosestHit { cull }, traversal);
             for (Query { hits, .. }, at) in queries.iter().zip((first..).step_by(LANES)) {
                 let is_own = hits.distance.simd_gt(0.0);
                 store(is_own.select(hits.distance, load(simd, &self.distances, at)), &mut self.distances, at);

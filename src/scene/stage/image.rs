@@ -22,18 +22,11 @@ struct Shared {
 impl Image {
     /// From four bytes a pixel, in rows from the top. Alpha is not premultiplied.
     pub fn from_rgba(width: u32, height: u32, rgba: &[u8]) -> Result<Self> {
-        limits::check_picture_size(width, height).map_err(Error::settings)?;
-        let needed = width as usize * height as usize * 4;
-        if rgba.len() != needed {
-            return Err(Error::settings(format!(
-                "the size {width}x{height} needs {needed} bytes, not {}",
-                rgba.len()
-            )));
-        }
+        let pixels = limits::checked_rgba(width, height, rgba).map_err(Error::settings)?;
         let premultiplied = |&[red, green, blue, alpha]: &[u8; 4]| {
             [red, green, blue, 255].map(|value| ((u16::from(value) * u16::from(alpha) + 127) / 255) as u8)
         };
-        let texels: Vec<[u8; 4]> = rgba.as_chunks().0.iter().map(premultiplied).collect();
+        let texels: Vec<[u8; 4]> = pixels.iter().map(premultiplied).collect();
         Ok(Self(Arc::new(Shared {
             texture: Arc::new(Texture::new(width as usize, &texels, Sampling::default())),
             outline: OnceLock::new(),

@@ -6,13 +6,30 @@ use super::punctual::PunctualLight;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler};
-use crate::shading::bsdf::PunctualResponse;
+use crate::shading::bsdf::{Bsdf, Phong, PunctualResponse};
 use crate::shading::interaction::SurfaceInteraction;
 use crate::shading::occlusion::OcclusionTester;
 use crate::visibility::{QUERIES, Queries, Query, QueryKind};
 
 /// A light that adds less than this is left out, and needs no shadow ray.
 const NEGLIGIBLE: f32 = 1.0 / 65_536.0;
+
+/// What a surface sends toward the viewer of a light in the unit direction `wi`, of which this fraction arrives.
+pub trait LightResponse<S: Simd> {
+    fn reflected(&self, light: &PunctualLight, wi: Vec3s<S>, attenuation: Floats<S>) -> Vec3s<S>;
+}
+
+macro_rules! respond_in_proportion {
+    ($($response:ty),*) => {$(
+        impl<S: Simd> LightResponse<S> for $response {
+            #[inline(always)]
+            fn reflected(&self, light: &PunctualLight, wi: Vec3s<S>, attenuation: Floats<S>) -> Vec3s<S> {
+                self.eval_punctual(wi) * light.colour * attenuation
+            }
+        }
+    )*};
+}
+respond_in_proportion!(Phong<'_, S>, &Bsdf<'_, S>);
 
 /// Eight hits to light.
 pub struct Receiver<'a, S: Simd, R> {
@@ -30,14 +47,13 @@ struct Unshadowed<S: Simd> {
     wi: Vec3s<S>,
 }
 
-impl<S: Simd, R: PunctualResponse<S>> Receiver<'_, S, R> {
+impl<S: Simd, R: LightResponse<S>> Receiver<'_, S, R> {
     #[inline(always)]
     fn unshadowed(&self, light: &PunctualLight) -> Unshadowed<S> {
         let to_light = light.seen_from(self.surface.position);
         let distance_squared = to_light.length_squared();
         let wi = to_light * distance_squared.sqrt().recip();
-        let radiance =
-            self.response.eval_punctual(wi) * light.colour * light.attenuation(wi, distance_squared);
+        let radiance = self.response.reflected(light, wi, light.attenuation(wi, distance_squared));
         let lanes = self.active & radiance.sum().simd_gt(NEGLIGIBLE);
         Unshadowed { radiance: radiance.only(lanes), lanes, wi }
     }
@@ -45,17 +61,15 @@ impl<S: Simd, R: PunctualResponse<S>> Receiver<'_, S, R> {
 
 /// Adds to the radiance of at most [`QUERIES`] receivers.
 #[simd]
-pub fn add_punctual_lights<S: Simd, R: PunctualResponse<S>>(
+pub fn add_punctual_lights<S: Simd, R: LightResponse<S>>(
     simd: S,
+    lights: &[PunctualLight],
     receivers: &mut [Receiver<'_, S, R>],
     tester: &mut OcclusionTester<'_>,
 ) {
-    let shading = tester.shading;
-    for light in &shading.lights {
-        if !shading.options.shadows {
-            for receiver in &mut *receivers {
-                *receiver.radiance += receiver.unshadowed(light).radiance;
-            }
+    for light in lights {
+        if !(tester.shading.options.shadows && light.casts_shadows) {
+            add_unshadowed(light, receivers);
             continue;
         }
         // A branch on whether a receiver is lit would wait for that result, and would often be mispredicted.
@@ -71,6 +85,16 @@ pub fn add_punctual_lights<S: Simd, R: PunctualResponse<S>>(
             true => add_with_soft_shadows(simd, light, (receivers, &unshadowed), &lit[..count], tester),
             false => add_with_hard_shadows(simd, light, (receivers, &unshadowed), &lit[..count], tester),
         }
+    }
+}
+
+#[inline(always)]
+pub fn add_unshadowed<S: Simd, R: LightResponse<S>>(
+    light: &PunctualLight,
+    receivers: &mut [Receiver<'_, S, R>],
+) {
+    for receiver in receivers {
+        *receiver.radiance += receiver.unshadowed(light).radiance;
     }
 }
 

@@ -15,9 +15,10 @@ use crate::scene::{AlphaMode, ColourParam, Material, TextureSlot};
 use crate::shading::context::ShadingContext;
 use crate::shading::interaction::SurfaceInteraction;
 use crate::shading::options::ColourPipeline;
+use crate::shading::options::Detail;
 use crate::visibility::{Hits, InstanceTable, NOTHING, PlacedGeometry};
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Emitters {
     pub tree: LightTree,
     /// In the order of the tree's leaves.
@@ -159,7 +160,13 @@ impl Emitters {
             let instance = varies.select(emitters.instance, ints(simd, NOTHING));
             let hits = Hits { distance, instance, triangle: emitters.triangle };
             let mut surface = SurfaceInteraction::blank(simd);
-            shading.find_surface(simd, table, &Rays { origin: points, direction: wi }, &hits, &mut surface);
+            shading.find_surface(
+                simd,
+                table,
+                Detail::Whole,
+                (&Rays { origin: points, direction: wi }, &hits),
+                &mut surface,
+            );
             radiance = Vec3s::select(varies, surface.emission() * surface.opacity(), radiance);
         }
         LightSample {

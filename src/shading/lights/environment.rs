@@ -12,10 +12,10 @@ use crate::scene::{Orbit, Panorama};
 /// The heights of the levels for roughness 0.2, 0.4 and so on. The last is also the light on a diffuse surface.
 const HEIGHTS: [usize; 5] = [64, 24, 16, 16, 16];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PrefilteredEnvironment {
     pub panorama: Option<Arc<Panorama>>,
-    levels: Vec<BlurLevel>,
+    levels: Arc<[BlurLevel]>,
     /// From the scene's axes to the panorama's.
     pub to_panorama: Mat3,
     pub strength: f32,
@@ -35,7 +35,7 @@ impl PrefilteredEnvironment {
         if panorama.map(Arc::as_ptr) == self.panorama.as_ref().map(Arc::as_ptr) {
             return;
         }
-        (self.panorama, self.levels) = (panorama.cloned(), Vec::new());
+        (self.panorama, self.levels) = (panorama.cloned(), Arc::default());
         let Some(panorama) = panorama else { return };
         let slightly = resized(panorama, HEIGHTS[0]);
         let blurs = HEIGHTS.into_iter().zip(1..).skip(1).map(|(height, index)| {
@@ -64,7 +64,7 @@ impl PrefilteredEnvironment {
         // Neighbours mostly need the same two levels, so each is read in all lanes.
         let sharpest = active.select(level, floats(simd, HEIGHTS.len() as f32)).reduce_min() as i32;
         let roughest = only(active, level).ceil().reduce_max() as i32;
-        for (index, blur) in (0..roughest + 1).zip(&self.levels).skip(sharpest as usize) {
+        for (index, blur) in (0..roughest + 1).zip(&*self.levels).skip(sharpest as usize) {
             let weight = saturate(-(level - index as f32).abs() + 1.0);
             if (active & weight.simd_gt(0.0)).any_true() {
                 sum += blur.at(u, v) * (weight * self.strength);

@@ -15,7 +15,7 @@ use crate::scene::Panorama;
 /// Dim parts still count with this fraction of their radiance.
 const LEAST_FRACTION: f64 = 0.1;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct EnvironmentSampler {
     panorama: Option<Arc<Panorama>>,
     /// The conditional CDF of each row, and the marginal CDF of the rows.

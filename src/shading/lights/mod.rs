@@ -8,9 +8,11 @@ mod punctual;
 mod sampler;
 mod tree;
 
-pub use direct::{Receiver, add_punctual_lights};
+pub use direct::{LightResponse, Receiver, add_punctual_lights, add_unshadowed};
 pub use environment::PrefilteredEnvironment;
 #[cfg(test)]
 pub use environment_sampler::EnvironmentSampler;
+#[cfg(feature = "gpu")]
+pub use punctual::Fade;
 pub use punctual::PunctualLight;
 pub use sampler::LightSampler;

@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use crate::geometry::Rays;
+use crate::math::functions::power;
 use crate::math::lanes::*;
 use crate::math::{DAffine3, DVec3, Vec3, Vec3s};
 use crate::picture::colour::to_linear;
@@ -12,19 +13,26 @@ use crate::visibility::{DeltaLight, PlacedLight};
 /// RT multiplies every light by this.
 const GAIN: f32 = 3.415;
 
+#[derive(Clone)]
 pub struct PunctualLight {
     /// What a white Lambertian surface that faces it reflects, before falloff.
     pub colour: Vec3,
+    /// Its colours for the other terms of the fixed-function pipeline.
+    pub ambient: Vec3,
+    pub specular: Vec3,
     pub in_scene: DeltaLight,
     /// In render space. A sun stands for a point at distance 1 from every other.
     pub placed: PlacedLight,
     /// At a squared distance `d`, the fraction `a / (b + d)` is left.
     pub falloff: Option<[f32; 2]>,
+    /// At a distance `d`, it is also divided by `a + b d + c d²`.
+    pub divisor: Option<[f32; 3]>,
     /// One over the square of the distance at which it ends, or 0.
     pub per_range_squared: f32,
     pub cone: Option<SpotCone>,
     /// Of the disk that casts its soft shadows.
     pub radius: f32,
+    pub casts_shadows: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,8 +41,19 @@ pub struct SpotCone {
     pub edge_cosine: f32,
     /// One over the difference of cosines across which the light fades.
     pub sharpness: f32,
-    /// glTF fades by a square, and RT by a smooth step.
-    pub is_squared: bool,
+    pub fade: Fade,
+}
+
+/// From how far inside a cone a direction is, between 0 and 1, to the fraction of the light that goes there.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Fade {
+    /// RT's.
+    #[default]
+    SmoothStep,
+    /// glTF's.
+    Square,
+    /// The cosine to this power, anywhere inside: OpenGL's, and with 1 a flat emitter's.
+    Cosine(f32),
 }
 
 impl PunctualLight {
@@ -49,31 +68,62 @@ impl PunctualLight {
                     toward_light: -direction.as_vec3(),
                     edge_cosine: outer as f32,
                     sharpness: (inner - outer).max(1e-7).recip() as f32,
-                    is_squared: matches!(light.falloff, Falloff::Physical { .. }),
+                    fade: match light.falloff {
+                        Falloff::Classic { .. } => Fade::SmoothStep,
+                        Falloff::Physical { .. } => Fade::Square,
+                        Falloff::FixedFunction(terms) => Fade::Cosine(terms.exponent),
+                    },
                 })
             }
+            LightKind::Area { .. } => Some(SpotCone {
+                toward_light: -direction.as_vec3(),
+                edge_cosine: 0.0,
+                sharpness: 1.0,
+                fade: Fade::Cosine(1.0),
+            }),
             _ => None,
         };
         let peak = light.colour.max_element();
-        let (colour, falloff, range) = match light.falloff {
+        let (colour, mut falloff, range) = match light.falloff {
             Falloff::Classic { half } => {
                 let colour =
                     if is_linear { (light.colour / peak).map(to_linear) * peak } else { light.colour };
                 (colour * GAIN, half.map(|half| [half as f32; 2]), f64::INFINITY)
             }
             Falloff::Physical { range } => (light.colour / PI, (!is_sun).then_some([1.0, 1e-30]), range),
+            Falloff::FixedFunction(_) if is_linear => (light.colour.map(to_linear), None, f64::INFINITY),
+            Falloff::FixedFunction(_) => (light.colour, None, f64::INFINITY),
         };
+        let terms = if let Falloff::FixedFunction(terms) = light.falloff { Some(terms) } else { None };
+        let mut radius = if is_sun { libm::tan(light.size.to_radians()) } else { light.size };
+        if let LightKind::Area { sides: [a, b] } = light.kind {
+            // It is taken for a disk of its area, whose light on its axis falls as 1 / (radius² + distance²).
+            let area = (transform.matrix3 * a).cross(transform.matrix3 * b).length();
+            radius = (area / std::f64::consts::PI).sqrt();
+            falloff = Some([area / a.cross(b).length(), radius * radius].map(|term| term as f32));
+        }
         let in_scene =
             DeltaLight { index, position: if is_sun { -direction } else { transform.translation }, is_sun };
-        (falloff != Some([0.0; 2]) && peak > 0.0).then_some(Self {
+        (falloff != Some([0.0; 2]) && (peak > 0.0 || terms.is_some())).then_some(Self {
             colour,
+            ambient: terms.map_or(Vec3::ZERO, |terms| terms.ambient),
+            specular: terms.map_or(colour, |terms| terms.specular),
             in_scene,
             placed: in_scene.relative_to(DVec3::ZERO),
             falloff,
+            divisor: terms.filter(|_| !is_sun).map(|terms| terms.attenuation),
             per_range_squared: (range * range).recip() as f32,
             cone,
-            radius: if is_sun { libm::tan(light.size.to_radians()) } else { light.size } as f32,
+            radius: radius as f32,
+            casts_shadows: light.casts_shadows,
         })
+    }
+
+    /// Whether it is one of RT's or glTF's kinds.
+    pub fn is_plain(&self) -> bool {
+        self.casts_shadows
+            && self.divisor.is_none()
+            && self.cone.is_none_or(|cone| !matches!(cone.fade, Fade::Cosine(_)))
     }
 
     /// Whether it is the same at every point.
@@ -109,14 +159,23 @@ impl PunctualLight {
         if let Some([a, b]) = self.falloff {
             attenuation = floats(wi.simd(), a) / (distance_squared + b);
         }
+        if let Some([a, b, c]) = self.divisor {
+            attenuation /= distance_squared * c + distance_squared.sqrt() * b + a;
+        }
         if self.per_range_squared > 0.0 {
             let ratio_squared = distance_squared * self.per_range_squared;
             attenuation *= saturate(-ratio_squared * ratio_squared + 1.0);
         }
         if let Some(cone) = &self.cone {
-            let inside = saturate((wi.dot(cone.toward_light) - cone.edge_cosine) * cone.sharpness);
-            attenuation *=
-                if cone.is_squared { inside * inside } else { inside * inside * (inside * -2.0 + 3.0) };
+            let cosine = wi.dot(cone.toward_light);
+            let inside = saturate((cosine - cone.edge_cosine) * cone.sharpness);
+            attenuation *= match cone.fade {
+                Fade::SmoothStep => inside * inside * (inside * -2.0 + 3.0),
+                Fade::Square => inside * inside,
+                Fade::Cosine(exponent) => {
+                    only(inside.simd_gt(0.0), power(cosine, floats(wi.simd(), exponent)))
+                }
+            };
         }
         attenuation
     }

@@ -23,6 +23,7 @@ use crate::visibility::{Hits, InstanceTable};
 /// Up to this many punctual lights are all evaluated at each vertex. Of more, one is picked.
 const FEW_PUNCTUAL_LIGHTS: usize = 8;
 
+#[derive(Clone)]
 pub struct LightSampler {
     pub emitters: Emitters,
     environment: EnvironmentSampler,
@@ -174,7 +175,7 @@ impl LightSampler {
         if shading.lights.len() <= FEW_PUNCTUAL_LIGHTS {
             let mut radiance = zero;
             let receiver = Receiver { surface, response: bsdf, sampler, active, radiance: &mut radiance };
-            add_punctual_lights(simd, &mut [receiver], tester);
+            add_punctual_lights(simd, &shading.lights, &mut [receiver], tester);
             return radiance;
         }
         let (picked, pmf) =
@@ -191,7 +192,8 @@ impl LightSampler {
             (incident, to_light) =
                 (Vec3s::select(lanes, arriving, incident), Vec3s::select(lanes, offset, to_light));
             radius = lanes.select(floats(simd, light.radius), radius);
-            t_max_per_length = lanes.select(light.t_max(floats(simd, 1.0)), t_max_per_length);
+            let reach = if light.casts_shadows { light.t_max(floats(simd, 1.0)) } else { zero.x };
+            t_max_per_length = lanes.select(reach, t_max_per_length);
         }
         let wi = to_light.unit();
         let mut radiance = bsdf.eval_punctual(wi) * incident * pmf.recip();

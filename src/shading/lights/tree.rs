@@ -14,7 +14,7 @@ pub struct LightBounds {
     pub power: f32,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct LightTree {
     /// The centre and power of each node's two children. Node `n` has the children `2n` and `2n + 1`.
     nodes: Vec<[f32; LANES]>,

@@ -1,7 +1,7 @@
 //! The controls of a 3D scene.
 
 use crate::math::{DVec2, DVec3};
-use crate::scene::Camera;
+use crate::scene::SceneCamera;
 use crate::settings::{Engine, Pass};
 use crate::viewer::input::Key;
 use crate::viewer::interaction::Mode;
@@ -141,7 +141,7 @@ impl Viewer {
         pixels / f64::from(self.size.1)
     }
 
-    fn move_camera(&mut self, change: impl FnOnce(Camera) -> Camera) {
+    fn move_camera(&mut self, change: impl FnOnce(SceneCamera) -> SceneCamera) {
         if let Some(camera) = self
             .resolved()
             .ok()

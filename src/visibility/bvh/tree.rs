@@ -11,7 +11,7 @@ pub(super) const MAX_DEPTH: usize = 32;
 /// Boxes are padded by this fraction of the coordinates' magnitude, which is 32 rounding errors.
 const PADDING: f32 = 1.0 / (1 << 19) as f32;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Bvh {
     /// The root comes first.
     pub(super) nodes: Vec<Node>,

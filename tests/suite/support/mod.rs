@@ -11,6 +11,7 @@ pub mod pixels;
 pub mod random;
 pub mod sketch;
 pub mod user;
+pub mod workshop;
 
 use glam::DVec3;
 use rushlight::{Picture, Result, Scene, Settings};

@@ -17,7 +17,7 @@ pub fn centre(picture: &Picture) -> [u8; 4] {
 }
 
 /// Each pixel's column and row, in the order of [`pixels`].
-pub fn places(width: u32, height: u32) -> impl Iterator<Item = (u32, u32)> {
+pub fn places(width: u32, height: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
     (0..height).flat_map(move |y| (0..width).map(move |x| (x, y)))
 }
 

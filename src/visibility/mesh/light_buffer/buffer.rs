@@ -14,7 +14,7 @@ use crate::visibility::{PlacedMesh, QUERIES, Query};
 pub(super) const LEAF_BITS: u32 = 15;
 const RAYS: usize = QUERIES * LANES;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct LightBuffer {
     pub(super) projection: Projection,
     pub(super) separating_planes: SeparatingPlanes,

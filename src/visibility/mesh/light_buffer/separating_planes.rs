@@ -11,7 +11,7 @@ use crate::visibility::{PlacedLight, PlacedMesh};
 const MARGIN: f64 = 1.0 / (1 << 22) as f64;
 
 /// Each is a unit normal toward the light, and the most that its product with a point of the mesh can be.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct SeparatingPlanes(ArrayVec<(Vec3, f32), 3>);
 
 impl SeparatingPlanes {

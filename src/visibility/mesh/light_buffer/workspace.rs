@@ -17,3 +17,10 @@ pub struct Triangle {
     pub far: i32,
     pub leaf: i32,
 }
+
+/// Its contents mean nothing once a buffer is filled.
+impl Clone for Workspace {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
