@@ -19,7 +19,7 @@ pub fn find_inputs(py: Python<'_>, path: PathBuf) -> PyResult<Vec<(OsString, OsS
 
 #[pyfunction]
 pub fn check_not_input(path: PathBuf, scene: &Scene) -> PyResult<()> {
-    bindings::BatchPlan::check_not_input(&path, &scene.0).map_err(raised)
+    bindings::BatchPlan::check_not_input(&path, &scene.now()).map_err(raised)
 }
 
 #[pyfunction]

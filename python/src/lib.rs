@@ -2,6 +2,12 @@
 
 mod batch;
 mod calls;
+mod camera;
+mod contents;
+mod fields;
+mod material;
+mod node;
+mod outputs;
 mod picture;
 mod rays;
 mod render;
@@ -21,6 +27,9 @@ mod _native {
     #[pymodule_export]
     use super::{
         batch::{BatchPlan, check_not_input, find_inputs, write_output},
+        camera::Camera,
+        material::{Material, Texture},
+        node::Node,
         picture::{Movie, Picture},
         rays::RayCaster,
         render::Renderer,

@@ -9,9 +9,21 @@ use pyo3::prelude::*;
 use rushlight::PictureFormat;
 
 use crate::calls::{interruptibly, raised, texts};
+use crate::camera::Camera;
 
 #[pyclass(frozen, module = "rushlight._native")]
 pub struct Picture(pub Arc<rushlight::Picture>);
+
+#[derive(IntoPyObject)]
+struct Report {
+    warnings: Vec<String>,
+    samples: u32,
+    is_partial: bool,
+    adapter: Option<String>,
+    threads: usize,
+    rays: u64,
+    triangles: u64,
+}
 
 #[pymethods]
 impl Picture {
@@ -39,6 +51,20 @@ impl Picture {
 
     fn warnings(&self) -> Vec<String> {
         texts(&self.0.report().warnings)
+    }
+
+    fn report(&self) -> Report {
+        let rushlight::Report { samples, is_partial, adapter, threads, rays, triangles, .. } =
+            self.0.report().clone();
+        Report { warnings: self.warnings(), samples, is_partial, adapter, threads, rays, triangles }
+    }
+
+    fn camera(&self) -> Option<Camera> {
+        self.0.camera().copied().map(Camera)
+    }
+
+    fn ids<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<u32>>> {
+        Some(PyArray1::from_slice(py, self.0.to_ids()?))
     }
 
     fn bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u8>> {

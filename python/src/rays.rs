@@ -1,13 +1,14 @@
 //! Batches of rays.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
-use rushlight::{Hit, Ray, Settings};
+use rushlight::{Ray, SurfaceHit};
 
 use crate::calls::{Threaded, interruptibly, rows};
 use crate::scene::Scene;
+use crate::settings::Settings;
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 /// Each row is an origin, a direction and a reach.
@@ -15,26 +16,45 @@ type Rays<'py> = PyReadonlyArrayDyn<'py, f64>;
 
 #[pyclass(module = "rushlight._native")]
 pub struct RayCaster {
-    scene: Arc<rushlight::Scene>,
-    threads: usize,
     /// Built at the first use in each process.
     built: Threaded<Option<Arc<rushlight::RayCaster>>>,
+    /// What that is for. An edit moves a scene that is watched like this.
+    built_for: (Weak<rushlight::Scene>, rushlight::Settings),
+}
+
+/// Each has a row for every ray.
+#[derive(IntoPyObject)]
+struct Hits<'py> {
+    distance: Column<'py, f64>,
+    body: Column<'py, i64>,
+    triangle: Column<'py, i64>,
+    id: Column<'py, u32>,
+    normal: Column<'py, f32>,
+    face_normal: Column<'py, f32>,
+    barycentrics: Column<'py, f32>,
+    uv: Column<'py, f32>,
 }
 
 impl RayCaster {
     fn cast<T: Clone + Default + Send + 'static>(
         this: &Bound<'_, Self>,
+        (scene, settings): (&Scene, &Settings),
         rays: &Rays<'_>,
         query: fn(&rushlight::RayCaster, &[Ray], &mut [T]) -> rushlight::Result<()>,
     ) -> PyResult<Vec<T>> {
         let (rays, mut own) = (rows::<f64, 7>(rays)?, this.try_borrow_mut()?);
-        let (scene, settings, built) =
-            (own.scene.clone(), Settings::default().threads(own.threads), own.built.take().flatten());
-        own.built = Threaded::new(built.clone());
+        let (scene, settings, built) = (scene.now(), settings.0.clone(), own.built.take().flatten());
+        let wanted = (Arc::downgrade(&scene), settings.clone());
+        let is_current = own.built_for.0.ptr_eq(&wanted.0) && own.built_for.1 == settings;
+        own.built = Threaded::new(built.clone().filter(|_| is_current));
         drop(own);
         let (answers, caster) = interruptibly(this.py(), move || {
-            let caster =
-                built.map_or_else(|| rushlight::RayCaster::new(&scene, &settings).map(Arc::new), Ok)?;
+            let caster = match built.map(|built| if is_current { Err(built) } else { Arc::try_unwrap(built) })
+            {
+                Some(Err(shared)) if is_current => shared,
+                Some(Ok(mut caster)) => caster.update(&scene, &settings).map(|()| Arc::new(caster))?,
+                _ => Arc::new(rushlight::RayCaster::new(&scene, &settings)?),
+            };
             let rays: Vec<Ray> = rays
                 .into_iter()
                 .map(|[x, y, z, u, v, w, reach]| Ray::new([x, y, z], [u, v, w]).within(reach))
@@ -42,36 +62,56 @@ impl RayCaster {
             let mut answers = vec![T::default(); rays.len()];
             query(&caster, &rays, &mut answers).map(|()| (answers, caster))
         })?;
-        this.try_borrow_mut()?.built = Threaded::new(Some(caster));
+        *this.try_borrow_mut()? = Self { built: Threaded::new(Some(caster)), built_for: wanted };
         Ok(answers)
     }
+}
+
+/// A row for each ray.
+fn column<'py, T: numpy::Element + Copy, const N: usize>(
+    (py, hits): (Python<'py>, &[Option<SurfaceHit>]),
+    missed: T,
+    of: impl Fn(&SurfaceHit) -> [T; N],
+) -> Column<'py, T> {
+    Vec::from_iter(hits.iter().map(|hit| hit.as_ref().map_or([missed; N], &of)))
+        .into_flattened()
+        .into_pyarray(py)
 }
 
 #[pymethods]
 impl RayCaster {
     #[new]
-    fn new(scene: &Scene, threads: usize) -> Self {
-        Self { scene: scene.0.clone(), threads, built: Threaded::new(None) }
+    fn new() -> Self {
+        Self { built: Threaded::new(None), built_for: Default::default() }
     }
 
-    /// Distances, bodies and triangles.
     fn first_hits<'py>(
         this: &Bound<'py, Self>,
+        scene: &Scene,
+        settings: &Settings,
         rays: Rays<'py>,
-    ) -> PyResult<(Column<'py, f64>, Column<'py, i64>, Column<'py, i64>)> {
-        let (hits, py) = (Self::cast(this, &rays, rushlight::RayCaster::first_hits)?, this.py());
-        let numbers = |of: fn(&Hit) -> Option<usize>| {
-            PyArray1::from_iter(
-                py,
-                hits.iter().map(|hit| hit.as_ref().and_then(of).map_or(-1, |number| number as i64)),
-            )
-        };
-        let distances =
-            PyArray1::from_iter(py, hits.iter().map(|hit| hit.map_or(f64::INFINITY, |hit| hit.distance())));
-        Ok((distances, numbers(|hit| Some(hit.body())), numbers(Hit::triangle)))
+    ) -> PyResult<Hits<'py>> {
+        let all =
+            (this.py(), &*Self::cast(this, (scene, settings), &rays, rushlight::RayCaster::first_surfaces)?);
+        Ok(Hits {
+            distance: column(all, f64::INFINITY, |it| [it.hit.distance()]),
+            body: column(all, -1, |it| [it.hit.body() as i64]),
+            triangle: column(all, -1, |it| [it.hit.triangle().map_or(-1, |triangle| triangle as i64)]),
+            id: column(all, 0, |it| [it.hit.id()]),
+            normal: column(all, 0.0, |it| it.normal),
+            face_normal: column(all, 0.0, |it| it.face_normal),
+            barycentrics: column(all, 0.0, |it| it.barycentrics),
+            uv: column(all, 0.0, |it| it.uv),
+        })
     }
 
-    fn any_hits<'py>(this: &Bound<'py, Self>, rays: Rays<'py>) -> PyResult<Column<'py, bool>> {
-        Ok(Self::cast(this, &rays, rushlight::RayCaster::any_hits)?.into_pyarray(this.py()))
+    fn any_hits<'py>(
+        this: &Bound<'py, Self>,
+        scene: &Scene,
+        settings: &Settings,
+        rays: Rays<'py>,
+    ) -> PyResult<Column<'py, bool>> {
+        Ok(Self::cast(this, (scene, settings), &rays, rushlight::RayCaster::any_hits)?
+            .into_pyarray(this.py()))
     }
 }

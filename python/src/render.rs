@@ -1,31 +1,158 @@
 //! Drawing.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
+use rushlight::{Capture, Pass, Progress, Shot};
 
-use crate::calls::{Threaded, interruptibly, raised};
+use crate::calls::{Threaded, raised, texts, wait_for, watched};
+use crate::camera::Camera;
+use crate::outputs::{Output, Slot};
 use crate::picture::Picture;
 use crate::scene::Scene;
 use crate::settings::Settings;
 
+/// A capture that is like one which took less than this runs on the caller's own thread, whose caches are warm. Ctrl-C
+/// then waits for it.
+const BRIEF: Duration = Duration::from_millis(50);
+
+/// The renderer is moved out for each call, so a second thread that calls meanwhile gets a new one.
 #[pyclass(module = "rushlight._native")]
-pub struct Renderer(Threaded<Box<rushlight::Renderer>>);
+pub struct Renderer {
+    renderer: Threaded<Box<rushlight::Renderer>>,
+    /// Of the latest call.
+    progress: Progress,
+    /// The settings and the count of pixels of the last capture, if it was brief.
+    brief: Option<(rushlight::Settings, u64)>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Request {
+    cameras: Vec<Camera>,
+    passes: Vec<String>,
+    labels: bool,
+    next_scene: Option<Py<Scene>>,
+    next_cameras: Option<Vec<Camera>>,
+}
+
+/// The id, the count of pixels, the box and the visible fraction.
+type Label = (u32, u64, Option<(u32, u32, u32, u32)>, f64);
+/// One camera's labels and warnings.
+type Notes = (Vec<Label>, Vec<String>);
+
+fn watcher(callback: Option<Py<PyAny>>, progress: Progress) -> impl Fn(Python<'_>) -> PyResult<()> + Send {
+    move |py| callback.iter().try_for_each(|callback| callback.call1(py, (progress.fraction(),)).map(drop))
+}
+
+fn notes_of(shot: &Shot) -> Notes {
+    let labels =
+        shot.labels.iter().map(|it| (it.id, it.pixels, it.bounds.map(Into::into), it.visible_fraction));
+    (labels.collect(), shot.pictures.iter().flat_map(|picture| texts(&picture.report().warnings)).collect())
+}
+
+impl Renderer {
+    fn take(&mut self) -> (Box<rushlight::Renderer>, Progress) {
+        let renderer = self.renderer.take().unwrap_or_default();
+        self.progress = renderer.progress();
+        (renderer, self.progress.clone())
+    }
+}
 
 #[pymethods]
 impl Renderer {
     #[new]
     fn new() -> Self {
-        Self(Threaded::new(Box::default()))
+        Self { renderer: Threaded::new(Box::default()), progress: Progress::default(), brief: None }
     }
 
-    /// The renderer is moved out for the call, so a second thread that calls this meanwhile gets a new one.
-    fn render(this: &Bound<'_, Self>, scene: &Scene, settings: &Settings) -> PyResult<Picture> {
-        let mut renderer = this.try_borrow_mut()?.0.take().unwrap_or_default();
-        let (scene, settings, progress) = (scene.0.clone(), settings.0.clone(), renderer.progress());
+    fn fraction(&self) -> f64 {
+        self.progress.fraction()
+    }
+
+    fn cancel(&self) {
+        self.progress.cancel();
+    }
+
+    fn stop(&self) {
+        self.progress.stop();
+    }
+
+    #[pyo3(signature = (scene, settings, callback = None))]
+    fn render(
+        this: &Bound<'_, Self>,
+        scene: &Scene,
+        settings: &Settings,
+        callback: Option<Py<PyAny>>,
+    ) -> PyResult<Picture> {
+        let (mut renderer, progress) = this.try_borrow_mut()?.take();
+        let (scene, settings) = (scene.now(), settings.0.clone());
         let work = move || Ok((renderer.render(&scene, &settings), renderer));
-        let (picture, renderer) = interruptibly(this.py(), work).inspect_err(|_| progress.cancel())?;
-        this.try_borrow_mut()?.0 = Threaded::new(renderer);
+        let (picture, renderer) = watched(this.py(), watcher(callback, progress.clone()), work)
+            .inspect_err(|_| progress.cancel())?;
+        this.try_borrow_mut()?.renderer = Threaded::new(renderer);
         picture.map(|picture| Picture(Arc::new(picture))).map_err(raised)
+    }
+
+    /// There is an output for each pass, of the right type and shape.
+    fn capture(
+        this: &Bound<'_, Self>,
+        scene: &Scene,
+        request: Request,
+        settings: &Settings,
+        mut outputs: Vec<Output<'_>>,
+        callback: Option<Py<PyAny>>,
+    ) -> PyResult<Vec<Notes>> {
+        let unwrapped = |cameras: Vec<Camera>| Vec::from_iter(cameras.into_iter().map(|camera| camera.0));
+        let (cameras, next_cameras) = (unwrapped(request.cameras), request.next_cameras.map(unwrapped));
+        let passes: Vec<Pass> =
+            request.passes.iter().map(|name| name.parse()).collect::<Result<_, _>>().map_err(raised)?;
+        let (scene, next_scene) = (scene.now(), request.next_scene.map(|next| next.get().now()));
+        let mut capture = Capture::new(&cameras, &passes).labels(request.labels);
+        capture = next_scene.as_deref().into_iter().fold(capture, Capture::next_scene);
+        capture = next_cameras.as_deref().into_iter().fold(capture, Capture::next_cameras);
+
+        let mut targets: Vec<(Vec<Slot<'_>>, Notes)> = cameras.iter().map(|_| Default::default()).collect();
+        for output in &mut outputs {
+            targets
+                .iter_mut()
+                .zip(output.slots(cameras.len())?)
+                .for_each(|((slots, _), slot)| slots.push(slot));
+        }
+        let targets: Vec<_> = targets.into_iter().map(Mutex::new).collect();
+        let receive = |index: usize, shot: &Shot| {
+            let (slots, notes) = &mut *targets[index].lock().unwrap_or_else(PoisonError::into_inner);
+            slots.iter_mut().zip(&shot.pictures).for_each(|(slot, picture)| slot.fill(picture));
+            *notes = notes_of(shot);
+        };
+
+        let pixels =
+            cameras.iter().map(|camera| u64::from(camera.size().0) * u64::from(camera.size().1)).sum();
+        let (load, started, mut own) =
+            (Some((settings.0.clone(), pixels)), Instant::now(), this.try_borrow_mut()?);
+        let ((mut renderer, progress), is_brief) = (own.take(), own.brief == load);
+        drop(own);
+        let mut work = || renderer.capture_with(&scene, capture, &settings.0, &receive);
+        let outcome = match is_brief {
+            true => this.py().detach(work).map_err(raised),
+            false => std::thread::scope(|scope| {
+                let (sender, receiver) = mpsc::channel();
+                let thread =
+                    std::thread::Builder::new().spawn_scoped(scope, move || sender.send(work()).is_ok())?;
+                let outcome = wait_for(this.py(), receiver, watcher(callback, progress.clone()));
+                progress.cancel();
+                this.py().detach(|| drop(thread.join()));
+                outcome
+            }),
+        };
+        let mut own = this.try_borrow_mut()?;
+        (own.renderer, own.brief) =
+            (Threaded::new(renderer), load.filter(|_| outcome.is_ok() && started.elapsed() < BRIEF));
+        outcome?;
+        Ok(targets
+            .into_iter()
+            .map(|target| target.into_inner().unwrap_or_else(PoisonError::into_inner).1)
+            .collect())
     }
 }

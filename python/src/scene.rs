@@ -2,17 +2,29 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use rushlight::bindings;
 
-use crate::calls::{interruptibly, rows, texts};
+use crate::calls::{interruptibly, raised, rows, texts};
+use crate::fields;
+use crate::material::Texture;
+use crate::settings::Environment;
 use crate::stage::Stage;
 
+/// The lock is taken only with the GIL, and never for long. A render takes the scene as it is, so that another thread may
+/// edit it meanwhile.
 #[pyclass(frozen, module = "rushlight._native")]
-pub struct Scene(pub Arc<rushlight::Scene>);
+pub struct Scene(Mutex<Arc<rushlight::Scene>>);
+
+impl From<rushlight::Scene> for Scene {
+    fn from(scene: rushlight::Scene) -> Self {
+        Self(Mutex::new(Arc::new(scene)))
+    }
+}
 
 #[derive(IntoPyObject)]
 struct Info {
@@ -28,11 +40,24 @@ struct Info {
 }
 
 impl Scene {
+    fn locked(&self) -> MutexGuard<'_, Arc<rushlight::Scene>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn now(&self) -> Arc<rushlight::Scene> {
+        self.locked().clone()
+    }
+
+    pub fn edit<T>(&self, edit: impl FnOnce(&mut rushlight::Scene) -> rushlight::Result<T>) -> PyResult<T> {
+        let outcome = edit(Arc::make_mut(&mut self.locked()));
+        outcome.map_err(raised)
+    }
+
     fn made(
         py: Python<'_>,
         make: impl FnOnce() -> rushlight::Result<rushlight::Scene> + Send + 'static,
     ) -> PyResult<Self> {
-        interruptibly(py, make).map(|scene| Self(Arc::new(scene)))
+        interruptibly(py, make).map(Self::from)
     }
 }
 
@@ -53,41 +78,95 @@ impl Scene {
         })
     }
 
+    /// Pickles of the first release give neither texture coordinates nor lines.
     #[staticmethod]
+    #[pyo3(signature = (vertices, faces, normals, colours, uvs = None, lines = None))]
     fn from_mesh(
         py: Python<'_>,
         vertices: PyReadonlyArrayDyn<'_, f64>,
         faces: PyReadonlyArrayDyn<'_, u32>,
         normals: PyReadonlyArrayDyn<'_, f64>,
         colours: PyReadonlyArrayDyn<'_, u8>,
+        uvs: Option<PyReadonlyArrayDyn<'_, f32>>,
+        lines: Option<PyReadonlyArrayDyn<'_, u32>>,
     ) -> PyResult<Self> {
         let mut mesh = rushlight::Mesh::new(rows(&vertices)?, rows(&faces)?);
         (mesh.normals, mesh.colours) = (rows(&normals)?, rows(&colours)?);
+        mesh.uvs = uvs.as_ref().map(rows).transpose()?.unwrap_or_default();
+        mesh.lines = lines.as_ref().map(rows).transpose()?.unwrap_or_default();
         Self::made(py, || rushlight::Scene::from_meshes(&[mesh]))
     }
 
     #[staticmethod]
     fn from_stage(stage: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self(Arc::new(Stage::of(stage)?.converted().into())))
+        Ok(rushlight::Scene::from(fields::read::<Stage>(stage, "the stage")?.converted()).into())
+    }
+
+    #[staticmethod]
+    fn empty(up: [f64; 3]) -> PyResult<Self> {
+        rushlight::Scene::with_up(up).map(Self::from).map_err(raised)
+    }
+
+    #[staticmethod]
+    fn unpack(py: Python<'_>, content: &[u8]) -> PyResult<Self> {
+        py.detach(|| bindings::unpack_scene(content)).map(Self::from).map_err(raised)
+    }
+
+    /// `None` if it is still as it was read.
+    fn pack(&self, py: Python<'_>) -> Option<Vec<u8>> {
+        let scene = self.now();
+        scene.is_edited().then(|| py.detach(|| bindings::pack_scene(&scene)))
+    }
+
+    fn copy(&self) -> Self {
+        Self(Mutex::new(self.now()))
+    }
+
+    fn set_environment(&self, environment: Option<&Environment>) -> PyResult<()> {
+        self.edit(|scene| scene.set_environment(environment.map(|environment| environment.0.clone())))
+    }
+
+    fn set_background(&self, rgb: [u8; 3]) -> PyResult<()> {
+        self.edit(|scene| scene.set_background(rgb))
+    }
+
+    fn set_skybox(&self, texture: Option<&Texture>) -> PyResult<()> {
+        self.edit(|scene| scene.set_skybox(texture.map(|texture| &texture.0)))
+    }
+
+    fn set_ambient(&self, colour: [f32; 3]) -> PyResult<()> {
+        self.edit(|scene| scene.set_ambient(colour))
+    }
+
+    fn fit_unit_box(&self) -> PyResult<()> {
+        self.edit(rushlight::Scene::fit_unit_box)
+    }
+
+    fn number_objects(&self) -> PyResult<()> {
+        self.edit(|scene| {
+            scene.number_objects();
+            Ok(())
+        })
     }
 
     fn warnings(&self) -> Vec<String> {
-        texts(self.0.warnings())
+        texts(self.now().warnings())
     }
 
     fn size(&self) -> (u32, u32) {
-        self.0.size()
+        self.now().size()
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.0.files().into()
+        self.now().files().into()
     }
 
-    fn clips(&self) -> Vec<(&str, f64)> {
-        self.0.clips().collect()
+    fn clips(&self) -> Vec<(String, f64)> {
+        self.now().clips().map(|(name, seconds)| (name.into(), seconds)).collect()
     }
 
     fn info(&self, py: Python<'_>) -> Info {
+        let scene = self.now();
         let rushlight::Info {
             triangles,
             points,
@@ -99,7 +178,7 @@ impl Scene {
             area,
             bounds,
             ..
-        } = py.detach(|| self.0.info());
+        } = py.detach(|| scene.info());
         Info { triangles, points, primitives, meshes, lights, sprites, occluders, area, bounds }
     }
 }

@@ -8,15 +8,26 @@ use rushlight::OptionValue;
 use rushlight::bindings::Flags;
 
 use crate::calls::{SettingsError, interruptibly, raised};
+use crate::camera::Camera;
 
 #[pyclass(frozen, module = "rushlight._native")]
-pub struct Environment(rushlight::Environment);
+pub struct Environment(pub rushlight::Environment);
 
 #[pymethods]
 impl Environment {
     #[new]
     fn new(py: Python<'_>, name: String, content: Vec<u8>) -> PyResult<Self> {
         interruptibly(py, move || rushlight::Environment::from_file(&name, &content)).map(Self)
+    }
+
+    #[staticmethod]
+    fn studio() -> Self {
+        Self(rushlight::Environment::studio())
+    }
+
+    #[staticmethod]
+    fn none() -> Self {
+        Self(rushlight::Environment::none())
     }
 }
 
@@ -40,6 +51,8 @@ impl Settings {
 fn option_value(value: &Bound<'_, PyAny>) -> PyResult<OptionValue> {
     Ok(if let Ok(environment) = value.cast::<Environment>() {
         OptionValue::Environment(environment.get().0.clone())
+    } else if let Ok(camera) = value.cast::<Camera>() {
+        OptionValue::Camera(camera.get().0.into())
     } else if let Ok(is_on) = value.extract() {
         OptionValue::Bool(is_on)
     } else if let Ok(integer) = value.extract() {

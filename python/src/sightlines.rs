@@ -24,7 +24,8 @@ struct Hit {
 impl Sightlines {
     #[new]
     fn new(py: Python<'_>, scene: &Scene) -> PyResult<Self> {
-        let stage = scene.0.stage().ok_or_else(|| SettingsError::new_err("the scene is not a 2D stage"))?;
+        let scene = scene.now();
+        let stage = scene.stage().ok_or_else(|| SettingsError::new_err("the scene is not a 2D stage"))?;
         py.detach(|| stage::Sightlines::new(stage)).map(Self).map_err(raised)
     }
 

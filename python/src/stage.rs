@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use rushlight::stage;
 
-use crate::calls::{SettingsError, raised};
+use crate::calls::raised;
+use crate::fields::with;
 
 pub type Point = [f64; 2];
 type Colour = [f32; 3];
@@ -91,32 +92,7 @@ struct Light {
     angle: f64,
 }
 
-/// Copies fields of the same name, since the library's types cannot be written out from outside it.
-macro_rules! with {
-    ($start:expr, $from:ident: $($field:ident),+) => {{
-        let mut made = $start;
-        $(made.$field = $from.$field;)+
-        made
-    }};
-}
-
 impl Stage {
-    /// An error names the innermost field, which the chain of causes would hide.
-    pub fn of(dataclass: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let py = dataclass.py();
-        dataclass.extract().map_err(|error: PyErr| {
-            let causes = std::iter::successors(Some(error), |error| error.cause(py));
-            let texts: Vec<_> = causes.map(|cause| cause.value(py).to_string()).collect();
-            let field = texts.iter().rev().find_map(|text| text.strip_prefix("failed to extract field "));
-            let reason = texts.last().and_then(|text| text.lines().next());
-            SettingsError::new_err(format!(
-                "{} is wrong: {}",
-                field.unwrap_or("the stage"),
-                reason.unwrap_or_default()
-            ))
-        })
-    }
-
     pub fn converted(self) -> stage::Stage {
         let mut made = with!(stage::Stage::new(self.size[0], self.size[1]), self: floor, ambient, rays);
         for own in self.sprites {

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = ["python", "farm", "building-scenes", "data-sets", "mujoco"]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/farm.md"])
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in PAGES)])
 def test_the_examples_run_and_write_the_files_that_they_name(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert blocks

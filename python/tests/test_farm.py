@@ -108,6 +108,17 @@ def test_the_regions_of_one_picture_give_its_very_bytes(name):
     assert contents("farm") == {name: rushlight.render("demo:cornell", **options).encode(name[-3:])}
 
 
+def test_a_changed_scene_goes_to_the_workers_as_it_is(textured):
+    scene = rushlight.Scene.open(textured)
+    scene.add(rushlight.Sphere(0.5), material=rushlight.Material("C03020"))
+    shutil.rmtree("models")
+    options = {
+        "camera": rushlight.Camera.look_at((1, 1, 4), (0, 0, 0), size=(60, 40), distortion=(-0.2, 0, 0, 0))
+    }
+    assert farm.render(scene, "farm/scene.png", split=(32, 32), **options).written == 1
+    assert contents("farm") == {"scene.png": rushlight.render(scene, **options).encode()}
+
+
 @pytest.mark.parametrize(
     ("inputs", "output", "options", "words"),
     [

@@ -8,39 +8,76 @@
 from importlib.metadata import version
 
 from . import stage
+from ._camera import Camera
 from ._errors import (
+    CancelledError,
     ContentError,
     DeviceError,
+    Diagnostic,
     Error,
     FileError,
     MissingFileError,
     RushlightWarning,
     SettingsError,
 )
+from ._frames import Frames, Label
+from ._lights import AreaLight, FixedFunction, Light, PointLight, SpotLight, SunLight
+from ._material import Material, Texture
+from ._mesh import Mesh
 from ._native import demos
-from ._options import Environment, Options
-from ._picture import Picture, merge, save_movie
+from ._node import Node
+from ._options import Environment, Options, Pass
+from ._picture import Picture, Report, merge, save_movie
 from ._rays import Hits, RayCaster
-from ._render import Renderer, render
+from ._render import Renderer, capture, render
 from ._scene import Info, Scene
+from ._shapes import Box, Capsule, Cone, Cylinder, Disk, Hemisphere, Plane, Rectangle, Shape, Sphere
 
 __version__ = version("rushlight")
 __all__ = [
+    "AreaLight",
+    "Box",
+    "Camera",
+    "CancelledError",
+    "Capsule",
+    "Cone",
     "ContentError",
+    "Cylinder",
     "DeviceError",
+    "Diagnostic",
+    "Disk",
     "Environment",
     "Error",
     "FileError",
+    "FixedFunction",
+    "Frames",
+    "Hemisphere",
     "Hits",
     "Info",
+    "Label",
+    "Light",
+    "Material",
+    "Mesh",
     "MissingFileError",
+    "Node",
     "Options",
+    "Pass",
     "Picture",
+    "Plane",
+    "PointLight",
     "RayCaster",
+    "Rectangle",
     "Renderer",
+    "Report",
     "RushlightWarning",
     "Scene",
     "SettingsError",
+    "Shape",
+    "Sphere",
+    "SpotLight",
+    "SunLight",
+    "Texture",
+    "capture",
     "demos",
     "merge",
     "render",

@@ -3,10 +3,26 @@
 import inspect
 import warnings
 from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Diagnostic(NamedTuple):
+    """One problem, with the file and the line that it is about, if any."""
+
+    message: str
+    file: str | None
+    line: int | None
 
 
 class Error(Exception):
     """The base of all that Rushlight raises."""
+
+    # Each cause that the library found, and the warnings that came before them.
+    diagnostics: tuple[Diagnostic, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
+
+    def _explain(self, *lists: list[tuple[str, str | None, int | None]]) -> None:
+        self.diagnostics, self.warnings = (tuple(map(Diagnostic._make, each)) for each in lists)
 
 
 class FileError(Error, OSError):
@@ -27,6 +43,10 @@ class SettingsError(Error, ValueError):
 
 class DeviceError(Error, RuntimeError):
     """There is no GPU, it has failed, or it cannot draw this scene."""
+
+
+class CancelledError(Error):
+    """The render was ended through `Renderer.cancel`."""
 
 
 class RushlightWarning(UserWarning):

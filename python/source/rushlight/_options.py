@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict
@@ -10,10 +11,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import colour_bytes
-from ._errors import SettingsError
+from ._arrays import Colour, colour_bytes, matrix
+from ._camera import Camera, Lens, four_intrinsics
+from ._errors import MissingFileError
 
 StrPath = str | os.PathLike[str]
+Pass = Literal[
+    "colour", "color", "linear", "albedo", "depth", "normal", "position", "id", "mask", "uv", "flow"
+]
+
+
+def check_exists(path: StrPath) -> None:
+    if not os.path.lexists(path):
+        raise MissingFileError(f"{os.fspath(path)}: there is no such file")
 
 
 class Environment:
@@ -26,6 +36,7 @@ class Environment:
     @classmethod
     def open(cls, path: StrPath) -> Self:
         """Reads a file, once for any number of pictures."""
+        check_exists(path)
         return cls(os.fspath(path), Path(path).read_bytes())
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -35,46 +46,55 @@ class Environment:
 class Options(TypedDict, total=False):
     """Named like flags of `rushlight render`. One that is left out, or None, comes from the scene's file."""
 
-    engine: Literal["raster", "whitted", "path"]
-    size: tuple[int, int]
-    samples: int
-    seed: int
-    pass_: Literal["colour", "depth", "normal", "mask", "albedo"]
-    background: str | ArrayLike
-    shading: Literal["flat", "smooth"]
-    cull: bool
-    shadows: bool
-    wireframe: bool
-    rays: int
-    region: tuple[int, int, int, int]
-    environment: StrPath | Environment
-    exposure: float
-    occlusion: bool
-    ground: bool
-    colour: str | ArrayLike
-    time: float
-    noise: float
-    denoise: bool
-    bounces: int
-    frame: int
-    fps: float
-    turntable: int
-    clip: str | int
-    eye: ArrayLike
-    target: ArrayLike
-    up: str | ArrayLike
-    fov: float
-    aperture: float
-    azimuth: float
-    elevation: float
-    zoom: float
-    camera: int
-    intrinsics: ArrayLike
-    pose: ArrayLike
-    ortho: bool
-    device: Literal["cpu", "gpu", "auto"]
-    threads: int
-    simd: str
+    engine: Literal["raster", "whitted", "path"] | None
+    size: Sequence[int] | str | None
+    samples: int | None
+    seed: int | None
+    pass_: Pass | None
+    background: Colour | None
+    shading: Literal["flat", "smooth"] | None
+    cull: bool | None
+    shadows: bool | None
+    reflections: bool | None
+    wireframe: bool | None
+    rays: int | None
+    region: Sequence[int] | str | None
+    axes: Literal["scene", "camera"] | None
+    alpha_cutoff: float | None
+    depth_unit: float | None
+    environment: StrPath | Environment | None
+    exposure: float | None
+    occlusion: bool | None
+    ground: bool | None
+    colour: Colour | None
+    color: Colour | None
+    time: float | None
+    noise: float | None
+    denoise: bool | None
+    bounces: int | None
+    frame: int | None
+    fps: float | None
+    turntable: int | None
+    clip: str | int | None
+    eye: ArrayLike | None
+    target: ArrayLike | None
+    up: str | ArrayLike | None
+    fov: float | None
+    aperture: float | None
+    azimuth: float | None
+    elevation: float | None
+    zoom: float | None
+    camera: int | Camera | None
+    intrinsics: ArrayLike | None
+    pose: ArrayLike | None
+    ortho: bool | None
+    lens: Lens | None
+    distortion: ArrayLike | None
+    near: float | None
+    far: float | None
+    device: Literal["cpu", "gpu", "auto"] | None
+    threads: int | None
+    simd: str | None
 
 
 # Options as plain values that can go to another machine: see `plain_values`.
@@ -82,13 +102,23 @@ Values = dict[str, Any]
 
 
 def plain_values(options: Options) -> Values:
-    """Turns each option that is given into a bool, a number, a string, a flat list or an Environment."""
-    return {name: _plain(name, value) for name, value in options.items() if value is not None}
+    """Turns each option that is given into a scalar, a flat list, a Camera or an Environment."""
+    values = {name: _plain(name, value) for name, value in options.items() if value is not None}
+    if "color" in values and "colour" in values:
+        raise TypeError("color and colour are the same option, so give only one")
+    renamed = {
+        "color": "colour",
+        "camera": "seen_by" if isinstance(values.get("camera"), Camera) else "camera",
+    }
+    return {renamed.get(name, name): value for name, value in values.items()}
 
 
 def native_settings(values: Values) -> _native.Settings:
     return _native.Settings(
-        {name: value._native if isinstance(value, Environment) else value for name, value in values.items()}
+        {
+            name: value._native if isinstance(value, Environment | Camera) else value
+            for name, value in values.items()
+        }
     )
 
 
@@ -97,27 +127,30 @@ def _plain(name: str, value: Any) -> Any:
     if name not in known:
         hint = "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, known, n=1))
         raise TypeError(f"there is no option {name!r}{hint}")
-    if known[name] is bool:
+    if known[name] == bool | None:
         if value not in (True, False):
             raise TypeError(f"{name} must be True or False, not {value!r}")
         return bool(value)
     if name == "environment":
-        return value if value in ("studio", "none") else _environment(value)
+        return value if value in ("studio", "none") else as_environment(value)
+    if isinstance(value, str | int | float | Camera) and name not in ("background", "colour", "color"):
+        return value
     if isinstance(value, str):
         return value
-    array = colour_bytes(value, name) if name in ("background", "colour") else np.asarray(value)
-    if name == "intrinsics" and array.shape == (3, 3):
-        if array[0, 1] or array[2, 0] or array[2, 1]:
-            raise SettingsError("intrinsics must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]")
-        array = array[[0, 1, 0, 1], [0, 1, 2, 2]]
+    array = colour_bytes(value, name) if name in ("background", "colour", "color") else np.asarray(value)
+    if name == "intrinsics":
+        return four_intrinsics(array)
+    if name == "pose" and array.ndim > 1:
+        array = np.array(matrix(array, "the camera's pose"))
     # Other kinds of number, such as Decimal, are read from their text.
     items = [item if isinstance(item, int | float) else str(item) for item in array.ravel().tolist()]
     return items[0] if len(items) == 1 else items
 
 
-def _environment(given: StrPath | Environment) -> Environment:
+def as_environment(given: StrPath | Environment) -> Environment:
     if isinstance(given, Environment):
         return given
+    check_exists(given)
     return _opened(os.path.abspath(given), os.stat(given).st_mtime_ns)
 
 

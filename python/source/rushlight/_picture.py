@@ -1,6 +1,7 @@
 """Finished pictures."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,7 +9,24 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
+from ._camera import Camera
 from ._options import StrPath
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a render says about itself."""
+
+    warnings: list[str]
+    # For each pixel, on average.
+    samples: int
+    # Whether `Renderer.stop` ended it early.
+    is_partial: bool
+    # The GPU that drew it, or None if the processor did.
+    adapter: str | None
+    threads: int
+    rays: int
+    triangles: int
 
 
 class Picture:
@@ -19,14 +37,28 @@ class Picture:
         self._is_data = is_data
 
     @cached_property
+    def report(self) -> Report:
+        """The warnings and counts of the render that made it."""
+        return Report(**self._native.report())
+
+    @cached_property
+    def camera(self) -> Camera | None:
+        """The one that drew it. A 2D stage and a starfield have none."""
+        native = self._native.camera()
+        return None if native is None else Camera._of(native)
+
+    @cached_property
     def array(self) -> NDArray[Any]:
-        """`linear` for depths and normals, and `pixels` for the other passes."""
+        """`pixels` for colour, albedo and mask, uint32 for ids, and `linear` for the other passes."""
+        if (ids := self._native.ids()) is not None:
+            return ids.reshape(self.shape)
         return self.linear if self._is_data else self.pixels
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
-        """A new array of the bytes that a PNG file would hold."""
-        return self._native.bytes().reshape(self.shape)
+        """A new array of the bytes that a PNG file would hold. Data gets false colours."""
+        pixels = self._native.bytes().reshape(*self.shape[:2], -1)
+        return pixels if pixels.shape[2] > 1 else pixels[..., 0]
 
     @property
     def linear(self) -> NDArray[np.float32]:
@@ -62,7 +94,11 @@ class Picture:
         return f"<rushlight.Picture {self.shape[1]}x{self.shape[0]}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._unpickled, (self._native.encode_exactly(), self._is_data)
+        return (
+            self._unpickled,
+            (self._native.encode_exactly(), self._is_data),
+            {"report": self.report, "camera": self.camera},
+        )
 
     @classmethod
     def _unpickled(cls, content: bytes, is_data: bool) -> Self:

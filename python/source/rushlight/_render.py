@@ -1,30 +1,127 @@
 """Drawing."""
 
 import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
+from numpy.typing import ArrayLike, NDArray
+
 from . import _native
-from ._errors import warn
-from ._options import Options, native_settings, plain_values
+from ._camera import Camera
+from ._errors import SettingsError, warn
+from ._frames import Frames, Label
+from ._node import Node
+from ._options import Options, Pass, native_settings, plain_values
 from ._picture import Picture
-from ._scene import as_scene
+from ._scene import SceneLike, as_scene
+
+# It is given how much is done, from 0 to 1, some twenty times a second and at the end. An exception from it
+# ends the render.
+OnProgress = Callable[[float], object]
+# A pose for each of some nodes: as a mapping, or as the two arguments of `Scene.set_poses`.
+Poses = Mapping[Node, ArrayLike] | tuple[Iterable[Node], ArrayLike]
 
 
 class Renderer:
-    """Draws pictures, keeping its threads and what it prepared for the last scene."""
+    """Draws pictures, keeping its threads and what it prepared for the last scene.
 
-    def __init__(self) -> None:
-        self._native = _native.Renderer()
+    Unless it `warns`, a picture's warnings are only in its report.
+    """
 
-    def render(self, scene: object, **options: Unpack[Options]) -> Picture:
+    def __init__(self, warns: bool = True) -> None:
+        self._native, self._warns = _native.Renderer(), warns
+
+    def render(
+        self, scene: SceneLike, *, progress: OnProgress | None = None, **options: Unpack[Options]
+    ) -> Picture:
         """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object."""
         settings = native_settings(plain_values(options))
-        picture = self._native.render(as_scene(scene)._native, settings)
-        warn(picture.warnings())
-        return Picture(picture, is_data=str(options.get("pass_")).lower() in ("depth", "normal"))
+        picture = self._native.render(as_scene(scene)._native, settings, progress)
+        self._finish(picture.warnings(), progress)
+        is_data = str(options.get("pass_")).lower() in ("depth", "normal", "linear", "position", "uv", "flow")
+        return Picture(picture, is_data)
+
+    def capture(
+        self,
+        scene: SceneLike,
+        cameras: Camera | Iterable[Camera],
+        passes: Pass | Sequence[Pass] = "colour",
+        *,
+        labels: bool = False,
+        out: Mapping[str, NDArray[Any]] | None = None,
+        next_poses: Poses | None = None,
+        next_scene: SceneLike | None = None,
+        next_cameras: Camera | Iterable[Camera] | None = None,
+        progress: OnProgress | None = None,
+        **options: Unpack[Options],
+    ) -> Frames:
+        """Takes every pass with every camera. The cameras are spread over the threads.
+
+        `out` has arrays to fill again, such as an earlier capture's. Flow leads to `next_poses`, to
+        `next_scene`, which is an edited copy of the scene, and to `next_cameras`; and to the next frame if a
+        frame is given.
+        """
+        scene, names, values = (
+            as_scene(scene),
+            [passes] if isinstance(passes, str) else passes,
+            plain_values(options),
+        )
+        for name, argument in [("pass_", "passes"), ("camera", "cameras"), ("region", "whole pictures")]:
+            if options.get(name) is not None:
+                raise SettingsError(f"a capture takes {argument}, and no {name}")
+        after = None if next_scene is None else as_scene(next_scene)
+        if next_poses is not None:
+            after = (after or scene).copy()
+            after.set_poses(
+                *((next_poses, list(next_poses.values())) if isinstance(next_poses, Mapping) else next_poses)
+            )
+        has_alpha = str(values.get("background")).lower() == "transparent"
+        frames = Frames._blank(_listed(cameras), names, has_alpha, out or {})
+        request = {
+            "cameras": [camera._native for camera in frames.cameras],
+            "passes": list(names),
+            "labels": labels,
+            "next_scene": after and after._native,
+            "next_cameras": None
+            if next_cameras is None
+            else [camera._native for camera in _listed(next_cameras)],
+        }
+        notes = self._native.capture(
+            scene._native, request, native_settings(values), list(frames.values()), progress
+        )
+        if labels:
+            frames.labels = [{label[0]: Label(*label) for label in own} for own, _ in notes]
+        self._finish({warning: None for _, own in notes for warning in own}, progress)
+        return frames
+
+    @property
+    def progress(self) -> float:
+        """How much of the current or last render is done, from 0 to 1."""
+        return self._native.fraction()
+
+    def cancel(self) -> None:
+        """From another thread: ends the render in progress, if there is one, with a CancelledError."""
+        self._native.cancel()
+
+    def stop(self) -> None:
+        """Makes the path tracer finish the render in progress with the samples that it has."""
+        self._native.stop()
+
+    def _finish(self, warnings: Iterable[str], progress: OnProgress | None) -> None:
+        warn(warnings if self._warns else ())
+        if progress:
+            progress(1.0)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), ()
+        return type(self), (self._warns,)
+
+
+def _listed(cameras: Camera | Iterable[Camera]) -> list[Camera]:
+    listed = [cameras] if isinstance(cameras, Camera) else list(cameras)
+    for camera in listed:
+        if not isinstance(camera, Camera):
+            raise TypeError(f"expected a Camera, not {type(camera).__name__}")
+    return listed
 
 
 class _PerThread(threading.local):
@@ -35,9 +132,37 @@ class _PerThread(threading.local):
 OWN = _PerThread()
 
 
-def render(scene: object, **options: Unpack[Options]) -> Picture:
+def render(scene: SceneLike, *, progress: OnProgress | None = None, **options: Unpack[Options]) -> Picture:
     """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object, with this thread's own Renderer.
 
     For many pictures of one file or mesh, make a Scene of it first.
     """
-    return OWN.renderer.render(scene, **options)
+    return OWN.renderer.render(scene, progress=progress, **options)
+
+
+def capture(
+    scene: SceneLike,
+    cameras: Camera | Iterable[Camera],
+    passes: Pass | Sequence[Pass] = "colour",
+    *,
+    labels: bool = False,
+    out: Mapping[str, NDArray[Any]] | None = None,
+    next_poses: Poses | None = None,
+    next_scene: SceneLike | None = None,
+    next_cameras: Camera | Iterable[Camera] | None = None,
+    progress: OnProgress | None = None,
+    **options: Unpack[Options],
+) -> Frames:
+    """`Renderer.capture`, with this thread's own Renderer."""
+    return OWN.renderer.capture(
+        scene,
+        cameras,
+        passes,
+        labels=labels,
+        out=out,
+        next_poses=next_poses,
+        next_scene=next_scene,
+        next_cameras=next_cameras,
+        progress=progress,
+        **options,
+    )

@@ -1,18 +1,25 @@
 """What there is to draw."""
 
+import difflib
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import colour_bytes, vectors
-from ._errors import MissingFileError, SettingsError, warn
+from . import _native
+from ._arrays import Colour, colour_floats, direction, floats, matrix
+from ._errors import SettingsError, warn
+from ._lights import Light
+from ._material import Material, TextureLike, as_texture
+from ._mesh import Mesh
 from ._native import Scene as NativeScene
-from ._options import StrPath
+from ._node import Node, checked_id, checked_material, native_node
+from ._options import Environment, StrPath, as_environment, check_exists
+from ._shapes import Shape
 
 # The name of a constructor of `_native.Scene`, and its arguments.
 Recipe = tuple[str, tuple[Any, ...]]
@@ -33,24 +40,34 @@ class Info:
     bounds: tuple[list[float], list[float]] | None
 
 
-class Scene:
-    """A scene, a model or a demo. It never changes.
+class _Stage(Protocol):
+    occluders: Any
 
-    It can be pickled. One that was opened takes its files along, as they are on the disk at that time.
+
+class _Trimesh(Protocol):
+    def export(self, *arguments: Any, **keywords: Any) -> Any: ...
+
+
+class Scene:
+    """A scene, a model or a demo. A new one is empty, and is framed and lit as a model is.
+
+    It can be pickled. One that has been changed takes all that it holds along. One that is still as it was
+    opened takes its files, as they are on the disk at that time.
     """
 
     _native: NativeScene
     _recipe: Callable[[], Recipe]
 
-    def __init__(self) -> None:
-        raise TypeError("use Scene.open, from_text, from_files, from_mesh or from_trimesh")
+    def __init__(self, *, up: str | ArrayLike = "y") -> None:
+        axis = direction(up, "up")
+        self._native, self._recipe = NativeScene.empty(axis), lambda: ("empty", (axis,))
 
     @classmethod
     def open(cls, path: StrPath, *, root: StrPath | None = None) -> Self:
         """Reads a file or `demo:NAME`. With a root, it can use only the files under that folder."""
         name = os.fspath(path)
-        if not (name.startswith("demo:") or os.path.lexists(name)):
-            raise MissingFileError(f"{name}: there is no such file")
+        if not name.startswith("demo:"):
+            check_exists(name)
         scene = cls._made("open", (name, root))._with_warnings()
         if places := {str(file): file.absolute() for file in scene._native.files()}:
             scene._recipe = lambda: (
@@ -77,30 +94,19 @@ class Scene:
         *,
         normals: ArrayLike | None = None,
         colours: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        uvs: ArrayLike | None = None,
+        material: Material | None = None,
     ) -> Self:
-        """Triangles, or points if there are no faces, with y up.
-
-        Normals and colours have a row for each vertex. Colours are sRGB bytes, or floats from 0 to 1.
-        """
-        none = np.empty((0, 3), dtype=np.uint8)
-        corners = np.asarray(none if faces is None else faces)
-        if corners.dtype.kind not in "iu" or corners.shape[1:] != (3,):
-            raise SettingsError(
-                f"faces must be integers of the shape (n, 3), not {corners.dtype} {corners.shape}"
-            )
-        indices = corners.astype(np.uint32)
-        if np.any(indices != corners):
-            raise SettingsError("an index of a face is out of range")
-        rgb = colour_bytes(none if colours is None else colours, "colours")
-        if rgb.shape[1:] not in ((3,), (4,)):
-            raise SettingsError(f"colours must have the shape (n, 3), not {rgb.shape}")
-        arrays = (
-            vectors(vertices, 3, "vertices"),
-            indices,
-            vectors(none if normals is None else normals, 3, "normals"),
-            rgb[:, :3],
+        """A Mesh by itself, with y up."""
+        mesh, scene = (
+            Mesh(vertices, faces, normals=normals, colours=colours, colors=colors, uvs=uvs),
+            cls.__new__(cls),
         )
-        return cls._made("from_mesh", tuple(array.copy(order="C") for array in arrays))
+        scene._native, scene._recipe = mesh._native.copy(), lambda: ("from_mesh", mesh._arrays)
+        if material is not None:
+            scene.nodes[0].material = material
+        return scene
 
     @classmethod
     def from_trimesh(cls, geometry: Any) -> Self:
@@ -130,6 +136,103 @@ class Scene:
         """Those that it was read from, the main one first."""
         return self._native.files()
 
+    def add(
+        self,
+        content: "SceneLike | Mesh | Shape | Light | None" = None,
+        *,
+        pose: ArrayLike | None = None,
+        id: int | None = None,
+        name: str | None = None,
+        parent: Node | None = None,
+        material: Material | None = None,
+    ) -> Node:
+        """Adds a node with this under it, or an empty one to hang others from.
+
+        `pose` is any affine 4x4 matrix, from the node to its parent. Another scene comes as it is now, in its
+        own axes, and shares its meshes and textures. A material takes the place of all its own.
+        """
+        if isinstance(content, type | Node):
+            raise TypeError(f"expected a scene, a path, a mesh, a shape or a light, not {content!r}")
+        other: NativeScene | None
+        if isinstance(content, Mesh):
+            other, material = content._native, material or content.material
+        else:
+            other = (
+                None if content is None or isinstance(content, Shape | Light) else as_scene(content)._native
+            )
+        addition = {
+            "scene": other,
+            "shape": content if isinstance(content, Shape) else None,
+            "light": content if isinstance(content, Light) else None,
+            "pose": None if pose is None else matrix(pose, "the pose"),
+            "id": checked_id(id),
+            "name": name,
+            "parent": None if parent is None else native_node(parent),
+            "material": None if material is None else checked_material(material),
+        }
+        return Node(self, _native.Node.add(self._native, addition))
+
+    def remove(self, node: Node) -> None:
+        """Takes it, and all under it, out of the scene."""
+        native_node(node).remove(self._native)
+
+    def set_poses(self, nodes: Iterable[Node], poses: ArrayLike) -> None:
+        """Gives N nodes their poses from an array of N x 4 x 4: all of them, or after an error none."""
+        natives, array = [native_node(node) for node in nodes], floats(poses, "poses")
+        if array.shape != (len(natives), 4, 4) and (natives or array.size):
+            raise SettingsError(f"poses must have the shape ({len(natives)}, 4, 4), not {array.shape}")
+        _native.Node.set_poses(self._native, natives, array)
+
+    @property
+    def nodes(self) -> list[Node]:
+        """All of them, in the order in which they were added."""
+        return [Node(self, native) for native in _native.Node.find(self._native, None)]
+
+    def find_all(self, name: str) -> list[Node]:
+        """The nodes that have this name. Those of a glTF file have the names that it gives them."""
+        return [Node(self, native) for native in _native.Node.find(self._native, name)]
+
+    def find(self, name: str) -> Node:
+        """The first node that has this name."""
+        for node in self.find_all(name):
+            return node
+        near = difflib.get_close_matches(name, [node.name for node in self.nodes if node.name], n=1)
+        raise SettingsError(f"no node is called {name!r}" + "".join(f"; did you mean {it!r}?" for it in near))
+
+    def copy(self) -> Self:
+        """A scene that changes apart from this one. Its `set_poses` and `remove` take this one's nodes."""
+        scene = type(self).__new__(type(self))
+        scene._native, scene._recipe = self._native.copy(), self._recipe
+        return scene
+
+    def set_environment(self, environment: StrPath | Environment | None) -> None:
+        """The light around it: a panorama, "studio" or "none". None leaves it to the materials."""
+        named = {"studio": _native.Environment.studio, "none": _native.Environment.none}
+        if isinstance(environment, str) and environment in named:
+            self._native.set_environment(named[environment]())
+        else:
+            self._native.set_environment(None if environment is None else as_environment(environment)._native)
+
+    def set_background(self, colour: Colour) -> None:
+        """The colour where nothing is hit. It hides the environment from the camera."""
+        self._native.set_background([round(value * 255) for value in colour_floats(colour, "the background")])
+
+    def set_skybox(self, texture: TextureLike | None) -> None:
+        """A cube map that the camera sees where nothing is hit. It gives no light."""
+        self._native.set_skybox(None if texture is None else as_texture(texture)._native)
+
+    def set_ambient(self, colour: Colour) -> None:
+        """Light that reaches every surface alike."""
+        self._native.set_ambient(colour_floats(colour, "the ambient light"))
+
+    def number_objects(self) -> None:
+        """Gives the ids 1, 2 and so on to the topmost nodes that have shapes."""
+        self._native.number_objects()
+
+    def fit_unit_box(self) -> None:
+        """Moves, turns and scales everything, so that z is up and it just fits the box from -0.5 to 0.5."""
+        self._native.fit_unit_box()
+
     def info(self) -> Info:
         """Counts and measures it."""
         return Info(**self._native.info())
@@ -138,7 +241,9 @@ class Scene:
     def _made(cls, constructor: str, arguments: tuple[Any, ...]) -> Self:
         scene = cls.__new__(cls)
         scene._native = getattr(NativeScene, constructor)(*arguments)
-        scene._recipe = lambda: (constructor, arguments)
+        # An unpacked scene is packed anew, and need not keep its bytes.
+        recipe = (constructor, () if constructor == "unpack" else arguments)
+        scene._recipe = lambda: recipe
         return scene
 
     def _with_warnings(self) -> Self:
@@ -146,13 +251,21 @@ class Scene:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._made, self._recipe()
+        packed = self._native.pack()
+        return self._made, self._recipe() if packed is None else ("unpack", (packed,))
+
+    def __copy__(self) -> Self:
+        return self.copy()
 
     def __repr__(self) -> str:
         return f"<rushlight.Scene {self.files[0]}>" if self.files else "<rushlight.Scene>"
 
 
-def as_scene(source: object) -> Scene:
+# A Scene, a path, `demo:NAME`, a Stage or a trimesh object.
+SceneLike: TypeAlias = Scene | StrPath | _Stage | _Trimesh
+
+
+def as_scene(source: SceneLike) -> Scene:
     if isinstance(source, Scene):
         return source
     if isinstance(source, str | os.PathLike):

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _errors, _native, _options, _scene
+from . import _arrays, _native, _options, _scene
 
 __all__ = ["Circle", "Hit", "Image", "Light", "Line", "Occluder", "Polygon", "Sightlines", "Sprite", "Stage"]
 
@@ -24,13 +24,8 @@ class Image:
     """A picture for sprites, from an array of height x width x 3 or 4: bytes, or floats from 0 to 1."""
 
     def __init__(self, pixels: ArrayLike) -> None:
-        given = _arrays.colour_bytes(pixels, "pixels")
-        if given.shape[2:] not in ((3,), (4,)):
-            raise _errors.SettingsError(
-                f"pixels must have the shape (height, width, 3 or 4), not {given.shape}"
-            )
-        self._rgba = np.pad(given, [(0, 0), (0, 0), (0, 4 - given.shape[2])], constant_values=255)
-        self._native = _native.Image(given.shape[1], given.shape[0], self._rgba.tobytes())
+        self._rgba = _arrays.rgba_bytes(pixels)
+        self._native = _native.Image(self._rgba.shape[1], self._rgba.shape[0], self._rgba.tobytes())
 
     @classmethod
     def open(cls, path: _options.StrPath) -> Self:
@@ -127,7 +122,7 @@ class Hit:
 class Sightlines:
     """Answers questions of sight and light about a Stage or a 2D Scene, as it was when this was made."""
 
-    def __init__(self, stage: object) -> None:
+    def __init__(self, stage: "Stage | _scene.Scene | _options.StrPath") -> None:
         self._native = _native.Sightlines(_scene.as_scene(stage)._native)
 
     def can_see(self, viewers: ArrayLike, targets: ArrayLike) -> NDArray[np.bool_]:

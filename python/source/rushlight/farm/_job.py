@@ -1,6 +1,7 @@
 """What a job is to draw, as tasks. The planner of `rushlight render` finds its inputs and names its files."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 from pathlib import Path
@@ -53,12 +54,13 @@ class Job:
         options: Values,
         *,
         frames: Sequence[int] | None,
-        size: tuple[int, int] | None,
+        size: Sequence[int] | str | None,
         split: tuple[int, int] | None,
         skip_existing: bool,
     ) -> None:
         self.inputs = [found for source in inputs for found in _find(source)]
-        self.options, self._output, self._size, self._split = options, output, size, split
+        self.options, self._output, self._split = options, output, split
+        self._size = [int(side) for side in re.findall(r"\d+", size)] if isinstance(size, str) else size
         self._skip_existing = skip_existing
         self._plan = _native.BatchPlan(
             [of.for_planner() for of in self.inputs],
@@ -97,7 +99,7 @@ class Job:
         """
         if not self._split:
             return []
-        (width, height), (across, down) = self._size or scene.size, self._split
+        (width, height), (across, down) = self._size or self.options.get("seen_by", scene).size, self._split
         folder = picture.path.with_name(picture.path.name + ".parts")
         corners = product(range(0, height, down), range(0, width, across))
         areas = [[x, y, min(across, width - x), min(down, height - y)] for y, x in corners]

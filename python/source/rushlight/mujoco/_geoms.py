@@ -1,0 +1,146 @@
+"""Keeping a node for each part of each geom."""
+
+from collections.abc import Callable
+
+import mujoco
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import Node, Scene, SettingsError
+from . import _deformables
+from ._materials import OPAQUE, Materials
+from ._parts import Catalogue, Geom, Part
+from ._records import Records, byte_columns, records
+
+# A geom's nodes are made again when one of these changes. So they are when its size does, if it is textured
+# or round and flat.
+_LOOK = ["type", "dataid", "category", "texid", "texuniform", "texcoord", "texrepeat", "castshadow"]
+_LOOK += ["rgba", "emission", "specular", "shininess", "reflectance"]
+_SPECK, _FARTHEST = 1e-9, 1e9
+_PLANE, _BOX, _DISC = int(Geom.mjGEOM_PLANE), int(Geom.mjGEOM_BOX), int(Geom.mjGEOM_DISC)
+
+
+class Geoms:
+    """A geom's id is its place in MuJoCo's scene, plus 1. Only geoms whose look changes cost any Python."""
+
+    def __init__(
+        self, model: mujoco.MjModel, source: mujoco.MjvScene, scene: Scene, warn: Callable[[str], None]
+    ) -> None:
+        self._model, self._source, self._scene, self._warn = model, source, scene, warn
+        self.materials, self._catalogue = Materials(model), Catalogue(model)
+        self._all = records(source.geoms, "mjvGeom")
+        self._bytes = self._all.view(np.uint8).reshape(-1, self._all.itemsize)
+        self._columns = byte_columns(self._all.dtype, ["size", *_LOOK])
+        self._looks = np.empty((0, len(self._columns) + 2), np.uint8)
+        self._parts: list[list[tuple[Node, Part]]] = []
+        self._deformed: dict[int, Node] = {}
+        self._list_parts()
+
+    @property
+    def shown(self) -> Records:
+        return self._all[: self._source.ngeom]
+
+    def follow(self, eye: NDArray[np.float64]) -> None:
+        geoms = self.shown
+        looks = self._looks_of(geoms, eye)
+        if looks.tobytes() != self._looks.tobytes():
+            self._remake(geoms, looks)
+        if self._model.nskin or self._model.nflex:
+            self._deform(geoms)
+
+        # A size of 0 would flatten a shape, which a pose may not.
+        sizes = np.maximum(geoms["size"][self._owners], 1e-7)
+        lengths = (self._weights @ sizes[:, :, None])[:, :, 0] + self._constants
+        turns = geoms["mat"][self._owners].reshape(-1, 3, 3)
+        self._poses[:, :3, :3] = turns * lengths[:, None, :3]
+        self._poses[:, :3, 3] = geoms["pos"][self._owners] + turns[:, :, 2] * lengths[:, 3:]
+        try:
+            self._scene.set_poses(self._nodes, self._poses)
+        except SettingsError:
+            self._shrink_the_unplaced()
+            self._scene.set_poses(self._nodes, self._poses)
+
+    def _shrink_the_unplaced(self) -> None:
+        """A simulation that has diverged, or not yet begun, must not end the program that watches it."""
+        self._warn("geoms that have no place: is mj_forward missing, or has the simulation diverged?")
+        self._poses[~(np.abs(self._poses) < _FARTHEST).all(axis=(1, 2))] = 0
+        self._poses[np.abs(np.linalg.det(self._poses)) < _SPECK**3] = np.diag([_SPECK, _SPECK, _SPECK, 1])
+
+    def _looks_of(self, geoms: Records, eye: NDArray[np.float64]) -> NDArray[np.uint8]:
+        """For each geom: its size and look as bytes, whether it mirrors, and whether its back is seen."""
+        kinds, looks = geoms["type"], np.zeros((len(geoms), self._looks.shape[1]), np.uint8)
+        looks[:, :-2] = self._bytes[: len(geoms), self._columns]
+        is_plane = kinds == _PLANE
+        looks[(geoms["texid"] < 0) & ~is_plane & (kinds != _DISC), :12] = 0
+        is_behind = is_plane & (((eye - geoms["pos"]) * geoms["mat"][:, 2::3]).sum(axis=1) < 0)
+        may_mirror = (
+            (geoms["reflectance"] > 0) & (is_plane | (kinds == _BOX)) & (geoms["rgba"][:, 3] >= OPAQUE)
+        )
+        # MuJoCo has one mirror at most.
+        looks[(may_mirror & ~is_behind).nonzero()[0][:1], -2] = 1
+        looks[:, -1] = is_behind
+        return looks
+
+    def _remake(self, geoms: Records, looks: NDArray[np.uint8]) -> None:
+        kept = min(len(looks), len(self._looks))
+        changed = [
+            *(looks[:kept] != self._looks[:kept]).any(axis=1).nonzero()[0],
+            *range(kept, max(len(looks), len(self._parts))),
+        ]
+        self._parts += [[] for _ in range(len(self._parts), len(looks))]
+        for index in changed:
+            for node, _ in self._parts[index]:
+                node.remove()
+            if index in self._deformed:
+                self._deformed.pop(index).remove()
+            self._parts[index] = (
+                self._make(geoms, index, *looks[index, -2:].astype(bool)) if index < len(looks) else []
+            )
+        del self._parts[len(looks) :]
+        self._looks = looks
+        self._list_parts()
+
+    def _make(self, geoms: Records, index: int, is_mirror: bool, is_behind: bool) -> list[tuple[Node, Part]]:
+        geom = geoms[index]
+        parts = self._catalogue.parts(geom, self.materials.is_flat_texture(geom), is_mirror)
+        if parts is None:
+            self._warn(f"geoms of the type {Geom(geom['type']).name}")
+        return [
+            (
+                self._scene.add(
+                    part.content, id=index + 1, material=self.materials.of(geom, part, is_mirror, is_behind)
+                ),
+                part,
+            )
+            for part in parts or []
+        ]
+
+    def _list_parts(self) -> None:
+        self._nodes = [node for parts in self._parts for node, _ in parts]
+        self._owners = np.repeat(np.arange(len(self._parts)), [len(parts) for parts in self._parts])
+        lengths = np.reshape(
+            [[*part.scale, part.lift] for parts in self._parts for _, part in parts], (-1, 4, 4)
+        )
+        self._weights, self._constants = lengths[:, :, :3].copy(), lengths[:, :, 3].copy()
+        self._poses = np.tile(np.eye(4), (len(self._nodes), 1, 1))
+
+    def _deform(self, geoms: Records) -> None:
+        """Skins and flexes have their vertices in the scene's own axes."""
+        for index in (
+            np.isin(geoms["type"], [int(Geom.mjGEOM_SKIN), int(Geom.mjGEOM_FLEX)]).nonzero()[0].tolist()
+        ):
+            geom = geoms[index]
+            is_skin = geom["type"] == int(Geom.mjGEOM_SKIN)
+            if is_skin and index in self._deformed:
+                self._deformed[index].set_vertices(*_deformables.skin_vertices(self._source, geom["objid"]))
+                continue
+            if index in self._deformed:
+                self._deformed.pop(index).remove()
+            if (
+                mesh := _deformables.skin(self._model, self._source, geom["objid"])
+                if is_skin
+                else _deformables.flex(self._source, geom)
+            ):
+                self._deformed[index] = self._scene.add(
+                    mesh, id=index + 1, material=self.materials.of(geom, None, False, False)
+                )
