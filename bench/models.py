@@ -66,14 +66,14 @@ def bumpy_sphere(triangle_count: int) -> Iterator[Points]:
             yield np.stack([upper, next_lower, next_upper], axis=1)
 
 
-def write_textured_glb(path: Path, points: Points, faces: Faces) -> None:
-    """Writes a mesh with a mottled JPEG of 2048 by 2048 pixels projected onto it from the front."""
+def write_textured_glb(path: Path, points: Points, faces: Faces, side: int = 2048) -> None:
+    """Writes a mesh with a square, mottled JPEG projected onto it from the front."""
     normals = np.zeros_like(points)
     np.add.at(normals, faces, face_normals(points[faces])[:, None])
     uvs = ((points - points.min(axis=0)) / np.ptp(points, axis=0))[:, :2]
     jpeg = io.BytesIO()
     mottle = np.random.default_rng(0).integers(64, 256, (128, 128, 3), np.uint8)
-    Image.fromarray(mottle).resize((2048, 2048)).save(jpeg, "JPEG", quality=90)
+    Image.fromarray(mottle).resize((side, side)).save(jpeg, "JPEG", quality=90)
 
     positions = points.astype("<f4")
     arrays = [positions, unit(normals).astype("<f4"), uvs.astype("<f4"), faces.astype("<u4")]
