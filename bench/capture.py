@@ -55,7 +55,7 @@ def crowd(name: str, models: list[rl.Scene], table: Table) -> None:
     eyes = [(11 * np.cos(turn), 7, 11 * np.sin(turn)) for turn in np.arange(16) * np.pi / 8]
 
     def capture(
-        cameras: list[rl.Camera], passes: list[rl.Pass], options: rl.Options, moves: bool = False
+        cameras: list[rl.Camera], passes: list[rl.Pass], options: rl.RenderOptions, moves: bool = False
     ) -> Work:
         own, renderer = scene.copy(), rl.Renderer()
         out = renderer.capture(own, cameras, passes, **options)
@@ -70,7 +70,7 @@ def crowd(name: str, models: list[rl.Scene], table: Table) -> None:
     for size, shadows in [((128, 128), False), ((128, 128), True), ((320, 240), True)]:
         cameras = [rl.Camera.look_at(eye, (0, 0, 0), size=size) for eye in eyes]
         case = f"{name}, {size[0]}x{size[1]}" + ", shadows" * shadows
-        plain = rl.Options(samples=4, shadows=shadows, occlusion=False, ground=False, threads=1)
+        plain = rl.RenderOptions(samples=4, shadows=shadows, occlusion=False, ground=False, threads=1)
 
         still = capture(cameras[:1], ["colour"], plain)
         table.show(

@@ -75,12 +75,13 @@ def agreement(renderers: list[Any], states: list[mujoco.MjData]) -> Agreement:
     return Agreement(same.mean(), near[same].mean(), np.abs(colour.astype(int) - their_colour).mean())
 
 
-def seconds_a_frame(renderer: Any, draw: Callable[[Any], object], states: list[mujoco.MjData]) -> float:
-    started = time.perf_counter()
+def frame_times(renderer: Any, draw: Callable[[Any], object], states: list[mujoco.MjData]) -> list[float]:
+    marks = [time.perf_counter()]
     for data in states:
         renderer.update_scene(data)
         draw(renderer)
-    return (time.perf_counter() - started) / len(states)
+        marks.append(time.perf_counter())
+    return list(np.diff(marks))
 
 
 def race(
@@ -91,9 +92,10 @@ def race(
     note: str = "",
 ) -> Row:
     rounds = [
-        [seconds_a_frame(*side, states) for side in zip(renderers, draws, strict=True)] for _ in range(ROUNDS)
+        [frame_times(*side, states) for side in zip(renderers, draws, strict=True)] for _ in range(ROUNDS)
     ]
-    ours, theirs = map(min, zip(*rounds, strict=True))
+    # Each side counts with the best time of each frame, since a whole round is seldom undisturbed.
+    ours, theirs = np.min(rounds, axis=0).mean(axis=1).tolist()
     return Row(name, f"MuJoCo {mujoco.__version__}, OSMesa", ours, theirs, note)
 
 

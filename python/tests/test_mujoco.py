@@ -110,9 +110,10 @@ def test_what_is_not_drawn_warns_once():
 def test_a_simulation_that_has_not_begun_or_has_diverged_is_only_a_warning():
     model, data = loaded("geoms")
     data.geom_xpos[2] = np.nan
+    unbegun = mujoco.MjData(model)
     for state, camera, count in [
-        (mujoco.MjData(model), -1, 1),
-        (mujoco.MjData(model), "above", 1),
+        (unbegun, -1, 1),
+        (unbegun, "above", 1),
         (data, -1, 9),
     ]:
         renderer = rushlight.mujoco.Renderer(model, *SIZE)

@@ -96,3 +96,10 @@ def test_the_farm_numbers_a_lone_frame_of_a_scene_in_memory() -> None:
 def test_the_farm_refuses_a_misspelt_field() -> None:
     with pytest.raises(rushlight.SettingsError, match="did you mean"):
         farm.render("demo:cube", "{nmae}.png")
+
+
+def test_the_options_for_data_are_flags_of_render() -> None:
+    text = subprocess.run([*COMMAND, "render", "--help"], capture_output=True, text=True, check=True).stdout
+    for name in rushlight.RenderOptions.__annotations__.keys() - {"color"}:
+        assert f"--{name.rstrip('_').replace('_', '-')}" in text
+    np.testing.assert_array_equal(pixels("demo:cube", color="C03020"), pixels("demo:cube", colour="C03020"))

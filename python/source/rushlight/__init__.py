@@ -26,7 +26,7 @@ from ._material import Material, Texture
 from ._mesh import Mesh
 from ._native import demos
 from ._node import Node
-from ._options import Environment, Options, Pass
+from ._options import Environment, Options, Pass, RenderOptions
 from ._picture import Picture, Report, merge, save_movie
 from ._rays import Hits, RayCaster
 from ._render import Renderer, capture, render
@@ -67,6 +67,7 @@ __all__ = [
     "PointLight",
     "RayCaster",
     "Rectangle",
+    "RenderOptions",
     "Renderer",
     "Report",
     "RushlightWarning",

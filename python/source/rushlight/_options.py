@@ -44,7 +44,7 @@ class Environment:
 
 
 class Options(TypedDict, total=False):
-    """Named like flags of `rushlight render`. One that is left out, or None, comes from the scene's file."""
+    """Named like the flags that `render` and `view` share. One that is left out, or None, is the file's."""
 
     engine: Literal["raster", "whitted", "path"] | None
     size: Sequence[int] | str | None
@@ -60,14 +60,11 @@ class Options(TypedDict, total=False):
     rays: int | None
     region: Sequence[int] | str | None
     axes: Literal["scene", "camera"] | None
-    alpha_cutoff: float | None
-    depth_unit: float | None
     environment: StrPath | Environment | None
     exposure: float | None
     occlusion: bool | None
     ground: bool | None
     colour: Colour | None
-    color: Colour | None
     time: float | None
     noise: float | None
     denoise: bool | None
@@ -97,11 +94,19 @@ class Options(TypedDict, total=False):
     simd: str | None
 
 
+class RenderOptions(Options, total=False):
+    """All the keywords of a render: those, the ones for data alone, and another spelling."""
+
+    alpha_cutoff: float | None
+    depth_unit: float | None
+    color: Colour | None
+
+
 # Options as plain values that can go to another machine: see `plain_values`.
 Values = dict[str, Any]
 
 
-def plain_values(options: Options) -> Values:
+def plain_values(options: Options | RenderOptions) -> Values:
     """Turns each option that is given into a scalar, a flat list, a Camera or an Environment."""
     values = {name: _plain(name, value) for name, value in options.items() if value is not None}
     if "color" in values and "colour" in values:
@@ -123,7 +128,7 @@ def native_settings(values: Values) -> _native.Settings:
 
 
 def _plain(name: str, value: Any) -> Any:
-    known = Options.__annotations__
+    known = RenderOptions.__annotations__
     if name not in known:
         hint = "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, known, n=1))
         raise TypeError(f"there is no option {name!r}{hint}")

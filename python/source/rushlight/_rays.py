@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import Floats, side_by_side, vectors
-from ._options import Options, native_settings, plain_values
+from ._options import RenderOptions, native_settings, plain_values
 from ._scene import SceneLike, as_scene
 
 
@@ -85,7 +85,7 @@ class RayCaster:
         return {name: getattr(self, name) for name in ("threads", "frame", "fps", "clip", "alpha_cutoff")}
 
     def _settings(self) -> _native.Settings:
-        return native_settings(plain_values(cast(Options, self._options())))
+        return native_settings(plain_values(cast(RenderOptions, self._options())))
 
 
 def _rays(origins: ArrayLike, directions: ArrayLike, within: ArrayLike) -> Floats:

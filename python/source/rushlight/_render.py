@@ -11,7 +11,7 @@ from ._camera import Camera
 from ._errors import SettingsError, warn
 from ._frames import Frames, Label
 from ._node import Node
-from ._options import Options, Pass, native_settings, plain_values
+from ._options import Pass, RenderOptions, native_settings, plain_values
 from ._picture import Picture
 from ._scene import SceneLike, as_scene
 
@@ -32,7 +32,7 @@ class Renderer:
         self._native, self._warns = _native.Renderer(), warns
 
     def render(
-        self, scene: SceneLike, *, progress: OnProgress | None = None, **options: Unpack[Options]
+        self, scene: SceneLike, *, progress: OnProgress | None = None, **options: Unpack[RenderOptions]
     ) -> Picture:
         """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object."""
         settings = native_settings(plain_values(options))
@@ -53,7 +53,7 @@ class Renderer:
         next_scene: SceneLike | None = None,
         next_cameras: Camera | Iterable[Camera] | None = None,
         progress: OnProgress | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[RenderOptions],
     ) -> Frames:
         """Takes every pass with every camera. The cameras are spread over the threads.
 
@@ -132,7 +132,9 @@ class _PerThread(threading.local):
 OWN = _PerThread()
 
 
-def render(scene: SceneLike, *, progress: OnProgress | None = None, **options: Unpack[Options]) -> Picture:
+def render(
+    scene: SceneLike, *, progress: OnProgress | None = None, **options: Unpack[RenderOptions]
+) -> Picture:
     """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object, with this thread's own Renderer.
 
     For many pictures of one file or mesh, make a Scene of it first.
@@ -151,7 +153,7 @@ def capture(
     next_scene: SceneLike | None = None,
     next_cameras: Camera | Iterable[Camera] | None = None,
     progress: OnProgress | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[RenderOptions],
 ) -> Frames:
     """`Renderer.capture`, with this thread's own Renderer."""
     return OWN.renderer.capture(

@@ -13,7 +13,9 @@ use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::settings::Device;
 use crate::viewer::{Event, Viewer};
 
+// These two serve the files of data that `render` writes.
 #[derive(clap::Args)]
+#[command(mut_arg("alpha_cutoff", |flag| flag.hide(true)), mut_arg("depth_unit", |flag| flag.hide(true)))]
 pub struct Arguments {
     /// A scene file, a model, or demo:NAME [default: the demos]
     input: Option<PathBuf>,

@@ -10,8 +10,8 @@ use super::triangles::{SnappedVertices, TriangleRasterizer};
 use crate::math::lanes::*;
 use crate::visibility::TriangleBlock;
 
-/// More triangles than this would push a tile's buffers out of the cache, so later clusters are snapped for each sample.
-const MOST_KEPT: usize = 8192;
+/// This bounds a thread's memory. Later clusters are snapped again for each sample.
+const MOST_KEPT: usize = 1 << 16;
 
 #[derive(Default)]
 pub struct SnappedTriangles {

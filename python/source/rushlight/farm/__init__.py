@@ -8,7 +8,7 @@ from typing import Unpack
 from distributed import Client
 
 from .._errors import warn
-from .._options import Options, StrPath, plain_values
+from .._options import RenderOptions, StrPath, plain_values
 from .._scene import Scene
 from ._dispatch import Summary, run_job
 from ._job import Job
@@ -25,7 +25,7 @@ def render(
     split: tuple[int, int] | None = None,
     skip_existing: bool = False,
     progress: bool = True,
-    **options: Unpack[Options],
+    **options: Unpack[RenderOptions],
 ) -> Summary:
     """Draws files, folders or a Scene into pictures named by `output`, with {name} and {frame} filled in.
 

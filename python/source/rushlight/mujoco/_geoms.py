@@ -34,6 +34,10 @@ class Geoms:
         self._looks = np.empty((0, len(self._columns) + 2), np.uint8)
         self._parts: list[list[tuple[Node, Part]]] = []
         self._deformed: dict[int, Node] = {}
+        self._can_deform = bool(model.nskin or model.nflex)
+        self._planes: list[int] = []
+        self._are_behind: list[bool] = []
+        self._look_bytes: bytes | None = None
         self._list_parts()
 
     @property
@@ -42,18 +46,17 @@ class Geoms:
 
     def follow(self, eye: NDArray[np.float64]) -> None:
         geoms = self.shown
-        looks = self._looks_of(geoms, eye)
-        if looks.tobytes() != self._looks.tobytes():
-            self._remake(geoms, looks)
-        if self._model.nskin or self._model.nflex:
+        # Most frames change only poses, and a comparison of bytes finds that out soonest.
+        look_bytes = self._bytes[: len(geoms)].take(self._columns, axis=1).tobytes()
+        if look_bytes != self._look_bytes or self._sides(geoms, eye) != self._are_behind:
+            self._follow_looks(geoms, eye)
+            self._look_bytes = look_bytes
+        if self._can_deform:
             self._deform(geoms)
 
-        # A size of 0 would flatten a shape, which a pose may not.
-        sizes = np.maximum(geoms["size"][self._owners], 1e-7)
-        lengths = (self._weights @ sizes[:, :, None])[:, :, 0] + self._constants
-        turns = geoms["mat"][self._owners].reshape(-1, 3, 3)
-        self._poses[:, :3, :3] = turns * lengths[:, None, :3]
-        self._poses[:, :3, 3] = geoms["pos"][self._owners] + turns[:, :, 2] * lengths[:, 3:]
+        turns = geoms["mat"].take(self._owners, axis=0).reshape(-1, 3, 3)
+        self._poses[:, :3, :3] = turns * self._scales
+        self._poses[:, :3, 3] = geoms["pos"].take(self._owners, axis=0) + turns[:, :, 2] * self._lifts
         try:
             self._scene.set_poses(self._nodes, self._poses)
         except SettingsError:
@@ -66,13 +69,29 @@ class Geoms:
         self._poses[~(np.abs(self._poses) < _FARTHEST).all(axis=(1, 2))] = 0
         self._poses[np.abs(np.linalg.det(self._poses)) < _SPECK**3] = np.diag([_SPECK, _SPECK, _SPECK, 1])
 
-    def _looks_of(self, geoms: Records, eye: NDArray[np.float64]) -> NDArray[np.uint8]:
+    def _follow_looks(self, geoms: Records, eye: NDArray[np.float64]) -> None:
+        self._planes = np.flatnonzero(geoms["type"] == _PLANE).tolist()
+        self._are_behind = self._sides(geoms, eye)
+        looks = self._looks_of(geoms)
+        if looks.tobytes() != self._looks.tobytes():
+            self._remake(geoms, looks)
+        # A size of 0 would flatten a shape, which a pose may not.
+        sizes = np.maximum(geoms["size"][self._owners], 1e-7)
+        lengths = (self._weights @ sizes[:, :, None])[:, :, 0] + self._constants
+        self._scales, self._lifts = lengths[:, None, :3], lengths[:, 3:]
+
+    def _sides(self, geoms: Records, eye: NDArray[np.float64]) -> list[bool]:
+        """Whether the eye is behind each plane."""
+        return [(eye - geoms[at]["pos"]).dot(geoms[at]["mat"][2::3]) < 0 for at in self._planes]
+
+    def _looks_of(self, geoms: Records) -> NDArray[np.uint8]:
         """For each geom: its size and look as bytes, whether it mirrors, and whether its back is seen."""
         kinds, looks = geoms["type"], np.zeros((len(geoms), self._looks.shape[1]), np.uint8)
         looks[:, :-2] = self._bytes[: len(geoms), self._columns]
         is_plane = kinds == _PLANE
         looks[(geoms["texid"] < 0) & ~is_plane & (kinds != _DISC), :12] = 0
-        is_behind = is_plane & (((eye - geoms["pos"]) * geoms["mat"][:, 2::3]).sum(axis=1) < 0)
+        is_behind = np.zeros(len(geoms), bool)
+        is_behind[self._planes] = self._are_behind
         may_mirror = (
             (geoms["reflectance"] > 0) & (is_plane | (kinds == _BOX)) & (geoms["rgba"][:, 3] >= OPAQUE)
         )

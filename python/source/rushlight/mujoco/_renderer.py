@@ -157,7 +157,7 @@ class Renderer:
         self._geoms.follow(eye)
         self._lights.follow()
         self._sky.show(bool(flags[_SKYBOX]))
-        options = rushlight.Options(
+        options = rushlight.RenderOptions(
             samples=max(self._model.vis.quality.offsamples, 1),
             shadows=bool(flags[_SHADOW] and self._model.vis.quality.shadowsize),
             reflections=bool(flags[_REFLECTION]),
@@ -200,7 +200,7 @@ class Renderer:
             "stereo": scene.stereo,
             "a frame around the picture": scene.framewidth,
             "the scene's own transform": scene.enabletransform,
-            "labels": self._geoms.shown["label"][:, 0].any(),
+            "labels": np.count_nonzero(self._geoms.shown["label"][:, 0]),
         }
         for what, is_asked in [*others.items(), *((what, flags[flag]) for flag, what in _NOT_DRAWN.items())]:
             if is_asked:
@@ -213,11 +213,11 @@ class Renderer:
 
 
 def _converted(own: mujoco.MjvGLCamera, width: int, height: int) -> rushlight.Camera:
-    if not (own.frustum_near > 0 and own.forward.any() and np.isfinite(own.pos + own.forward + own.up).all()):
-        # The scene has not been updated yet, or the camera has no place in it. This one sees nothing.
-        return rushlight.Camera((width, height), [1, 1, 0, 0], near=1e-12, far=2e-12)
     (fx, fy, fz), (ux, uy, uz) = own.forward.tolist(), own.up.tolist()
     right = np.array([fy * uz - fz * uy, fz * ux - fx * uz, fx * uy - fy * ux])
+    if not (own.frustum_near > 0 and right.any() and np.isfinite(right + own.pos).all()):
+        # The scene has not been updated yet, or the camera has no place in it. This one sees nothing.
+        return rushlight.Camera((width, height), [1, 1, 0, 0], near=1e-12, far=2e-12)
     (rx, ry, rz) = right = right / np.linalg.norm(right)
     turn = np.array([right, [fy * rz - fz * ry, fz * rx - fx * rz, fx * ry - fy * rx], [fx, fy, fz]])
     turn[1:] /= np.linalg.norm(turn[2])
