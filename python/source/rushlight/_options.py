@@ -138,11 +138,10 @@ def _plain(name: str, value: Any) -> Any:
         return bool(value)
     if name == "environment":
         return value if value in ("studio", "none") else as_environment(value)
-    if isinstance(value, str | int | float | Camera) and name not in ("background", "colour", "color"):
+    is_colour = name in ("background", "colour", "color")
+    if isinstance(value, str if is_colour else str | int | float | Camera):
         return value
-    if isinstance(value, str):
-        return value
-    array = colour_bytes(value, name) if name in ("background", "colour", "color") else np.asarray(value)
+    array = colour_bytes(value, name) if is_colour else np.asarray(value)
     if name == "intrinsics":
         return four_intrinsics(array)
     if name == "pose" and array.ndim > 1:

@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import Node, Scene, SettingsError
+from .. import Mesh, Node, Scene, SettingsError
 from . import _deformables
 from ._materials import OPAQUE, Materials
 from ._parts import Catalogue, Geom, Part
@@ -18,6 +18,7 @@ _LOOK = ["type", "dataid", "category", "texid", "texuniform", "texcoord", "texre
 _LOOK += ["rgba", "emission", "specular", "shininess", "reflectance"]
 _SPECK, _FARTHEST = 1e-9, 1e9
 _PLANE, _BOX, _DISC = int(Geom.mjGEOM_PLANE), int(Geom.mjGEOM_BOX), int(Geom.mjGEOM_DISC)
+_SKIN, _FLEX = int(Geom.mjGEOM_SKIN), int(Geom.mjGEOM_FLEX)
 
 
 class Geoms:
@@ -110,8 +111,7 @@ class Geoms:
         for index in changed:
             for node, _ in self._parts[index]:
                 node.remove()
-            if index in self._deformed:
-                self._deformed.pop(index).remove()
+            self._drop_deformed(index)
             self._parts[index] = (
                 self._make(geoms, index, *looks[index, -2:].astype(bool)) if index < len(looks) else []
             )
@@ -145,21 +145,21 @@ class Geoms:
 
     def _deform(self, geoms: Records) -> None:
         """Skins and flexes have their vertices in the scene's own axes."""
-        for index in (
-            np.isin(geoms["type"], [int(Geom.mjGEOM_SKIN), int(Geom.mjGEOM_FLEX)]).nonzero()[0].tolist()
-        ):
-            geom = geoms[index]
-            is_skin = geom["type"] == int(Geom.mjGEOM_SKIN)
-            if is_skin and index in self._deformed:
-                self._deformed[index].set_vertices(*_deformables.skin_vertices(self._source, geom["objid"]))
+        for index in np.flatnonzero(np.isin(geoms["type"], [_SKIN, _FLEX])).tolist():
+            geom, source = geoms[index], self._source
+            mesh: Mesh | None
+            if geom["type"] == _FLEX:
+                self._drop_deformed(index)
+                mesh = _deformables.flex(source, geom)
+            elif index in self._deformed:
+                self._deformed[index].set_vertices(*_deformables.skin_vertices(source, geom["objid"]))
                 continue
-            if index in self._deformed:
-                self._deformed.pop(index).remove()
-            if (
-                mesh := _deformables.skin(self._model, self._source, geom["objid"])
-                if is_skin
-                else _deformables.flex(self._source, geom)
-            ):
-                self._deformed[index] = self._scene.add(
-                    mesh, id=index + 1, material=self.materials.of(geom, None, False, False)
-                )
+            else:
+                mesh = _deformables.skin(self._model, source, geom["objid"])
+            if mesh:
+                material = self.materials.of(geom, None, False, False)
+                self._deformed[index] = self._scene.add(mesh, id=index + 1, material=material)
+
+    def _drop_deformed(self, index: int) -> None:
+        if index in self._deformed:
+            self._deformed.pop(index).remove()
