@@ -108,6 +108,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn explained_by(mut self, hint: Option<Diagnostic>) -> Self {
+        self.diagnostics.extend(hint);
+        self
+    }
+
     /// What sort of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -18,11 +18,6 @@ pub fn find_inputs(py: Python<'_>, path: PathBuf) -> PyResult<Vec<(OsString, OsS
 }
 
 #[pyfunction]
-pub fn check_not_input(path: PathBuf, scene: &Scene) -> PyResult<()> {
-    bindings::BatchPlan::check_not_input(&path, &scene.now()).map_err(raised)
-}
-
-#[pyfunction]
 pub fn write_output(py: Python<'_>, path: PathBuf, content: &[u8]) -> PyResult<()> {
     py.detach(|| bindings::write_output(&path, content)).map_err(raised)
 }
@@ -40,6 +35,7 @@ impl BatchPlan {
         output: PathBuf,
         frames: Option<(u64, u64)>,
         skip_existing: bool,
+        panorama: Option<PathBuf>,
         settings: &Settings,
     ) -> PyResult<Self> {
         let request = BatchRequest {
@@ -48,6 +44,7 @@ impl BatchPlan {
             frames: frames.map(|(first, last)| first..=last),
             numbers_lone_frame: true,
             skip_existing,
+            panorama,
             ..BatchRequest::default()
         };
         py.detach(|| bindings::BatchPlan::new(request, settings.0.clone())).map(Self).map_err(raised)
@@ -55,6 +52,10 @@ impl BatchPlan {
 
     fn frames(&self) -> Option<(u64, u64)> {
         self.0.frames.clone().map(|frames| frames.into_inner())
+    }
+
+    fn check_not_input(&self, path: PathBuf, scene: &Scene) -> PyResult<()> {
+        self.0.check_not_input(&path, &scene.now()).map_err(raised)
     }
 
     fn writes_pictures(&self) -> bool {

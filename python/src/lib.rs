@@ -26,7 +26,7 @@ mod _native {
 
     #[pymodule_export]
     use super::{
-        batch::{BatchPlan, check_not_input, find_inputs, write_output},
+        batch::{BatchPlan, find_inputs, write_output},
         camera::Camera,
         material::{Material, Texture},
         node::Node,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::batch::check_spared;
 use super::status::{FAILURE, SUCCESS};
 use super::{interrupt, terminal};
 use crate::error::Result;
@@ -22,6 +23,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
+    if let Some(path) = &arguments.output {
+        check_spared(path, [&arguments.a, &arguments.b], "one of the pictures")?;
+    }
     let (a, b) = (Picture::open(&arguments.a)?, Picture::open(&arguments.b)?);
     if (a.width(), a.height()) != (b.width(), b.height()) {
         terminal::output(format!(

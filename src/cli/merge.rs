@@ -25,7 +25,8 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let whole = Picture::merge(&arguments.parts.iter().map(Picture::open).collect::<Result<Vec<_>>>()?)?;
     match format {
         Some(_) => interrupt::shielded(|| whole.save(&arguments.output))?,
-        None => terminal::output(whole.encode(PictureFormat::Png)?)?,
+        None => terminal::check_takes_bytes()
+            .and_then(|()| terminal::output(whole.encode(PictureFormat::Png)?))?,
     }
     Ok(SUCCESS)
 }

@@ -1,7 +1,7 @@
 //! Standard output for results; standard error for messages and the progress bar.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::RwLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -15,6 +15,16 @@ pub fn output(bytes: impl AsRef<[u8]>) -> Result<()> {
     stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()).map_err(|cause| {
         Error::new(ErrorKind::Io, Diagnostic::new(format!("cannot write to standard output: {cause}")))
     })
+}
+
+/// A picture's bytes would garble a terminal, which may even take some of them for commands.
+pub fn check_takes_bytes() -> Result<()> {
+    match io::stdout().is_terminal() {
+        true => Err(Error::settings(
+            "standard output is a terminal; send it to a file or a pipe, or name a file with -o",
+        )),
+        false => Ok(()),
+    }
 }
 
 /// The bar that is on the screen, which messages have to go above.

@@ -13,19 +13,29 @@ pub struct AtomicFile {
     path: PathBuf,
     /// Renaming over a link would replace the link, not the file that it names.
     target: PathBuf,
+    /// Whether it must be on the disk before it takes an old file's place.
+    is_synced: bool,
 }
 
 impl AtomicFile {
     pub fn new(path: &Path) -> Result<Self> {
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_path_buf());
+        let target = end_of_links(path).ok_or_else(|| failure(path, "its links go round in a circle"))?;
         let file = if !folder_of(&target).is_dir() {
             Err(io::Error::other(format!("there is no folder {}", folder_of(&target).display())))
         } else if target.exists() && !target.is_file() {
             Err(io::Error::other("something other than a regular file has that name"))
+        } else if target.metadata().is_ok_and(|old| old.permissions().readonly()) {
+            // Renaming needs only the folder's permission, so nothing else would stop it.
+            Err(io::Error::other("it is read-only"))
         } else {
             tempfile::tempfile_in(folder_of(&target))
         };
-        Ok(Self { file: file.map_err(|cause| failure(path, cause))?, path: path.into(), target })
+        Ok(Self {
+            file: file.map_err(|cause| failure(path, cause))?,
+            path: path.into(),
+            target,
+            is_synced: false,
+        })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -41,6 +51,9 @@ impl AtomicFile {
             let beside = tempfile::Builder::new()
                 .prefix(".rushlight-")
                 .make_in(folder_of(&self.target), |path| self.link(path).or_else(|_| self.copy(path)))?;
+            if self.is_synced {
+                File::options().write(true).open(beside.path())?.sync_all()?;
+            }
             if let Ok(old) = self.target.metadata() {
                 std::fs::set_permissions(beside.path(), old.permissions())?;
             }
@@ -75,6 +88,13 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     output.finish()
 }
 
+/// The same for a file that cannot be made again: not even a power cut leaves an empty one in place of the old.
+pub fn write_durably(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut output = AtomicFile { is_synced: true, ..AtomicFile::new(path)? };
+    output.write(bytes)?;
+    output.finish()
+}
+
 pub fn make_folder(path: &Path) -> Result<()> {
     std::fs::create_dir_all(path).map_err(|cause| {
         Error::new(
@@ -82,6 +102,12 @@ pub fn make_folder(path: &Path) -> Result<()> {
             Diagnostic::in_file(path.display(), format!("cannot make the folder: {cause}")),
         )
     })
+}
+
+/// The file that a path names, which need not exist yet. Like Linux, it follows no more than 40 links.
+fn end_of_links(path: &Path) -> Option<PathBuf> {
+    let next = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_path_buf()), next).take(41).find(|path| !path.is_symlink())
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -1,6 +1,6 @@
 //! Where readers get their bytes: the file system, or a map in memory.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -69,23 +69,58 @@ impl Files for Disk {
     }
 }
 
-/// The disk, of which only one file and one folder may be read.
+/// The disk, of which only one file and one folder may be read. What lies elsewhere counts as missing, so that no
+/// message tells whether it exists.
 pub struct Confined<'a> {
-    pub main: &'a Path,
+    main: &'a Path,
     /// With no links in it.
-    pub root: PathBuf,
+    root: PathBuf,
+    has_missed: Cell<bool>,
+}
+
+impl<'a> Confined<'a> {
+    pub fn new(main: &'a Path, root: &Path) -> io::Result<Self> {
+        Ok(Self { main, root: root.canonicalize()?, has_missed: Cell::new(false) })
+    }
+
+    /// What may explain a message about a file that was not found.
+    pub fn hint(&self) -> Option<Diagnostic> {
+        let message = format!("files outside the root {} count as missing", self.root.display());
+        self.has_missed.get().then(|| Diagnostic::in_file(self.main.display(), message))
+    }
+
+    fn is_inside(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| real.starts_with(&self.root))
+    }
+
+    /// A way that leaves the root and comes back would tell that the folders on it exist.
+    fn is_on_known_way(&self, step: &Path) -> bool {
+        self.main.starts_with(step)
+            || step
+                .canonicalize()
+                .is_ok_and(|real| real.starts_with(&self.root) || self.root.starts_with(real))
+    }
 }
 
 impl Files for Confined<'_> {
     fn locate(&self, path: &Path) -> Option<PathBuf> {
-        Disk.locate(path)
+        let is_allowed = |found: &PathBuf| {
+            self.is_inside(found) && found.ancestors().all(|step| self.is_on_known_way(step))
+        };
+        let found = Disk.locate(path).filter(is_allowed);
+        self.has_missed.set(self.has_missed.get() || found.is_none());
+        found
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let real = path.canonicalize()?;
-        match path == self.main || real.starts_with(&self.root) {
-            true => Disk.bytes(&real),
-            false => Err(io::Error::other(format!("it is outside the root {}", self.root.display()))),
+        // The caller vouches for a main file elsewhere, but one that is reached through the root may be a stranger's link.
+        let is_vouched_for =
+            path == self.main && !std::path::absolute(path)?.ancestors().any(|step| self.is_inside(step));
+        match is_vouched_for || self.is_inside(path) {
+            true => Disk.bytes(path),
+            false => {
+                Err(io::Error::other(format!("it is missing, or outside the root {}", self.root.display())))
+            }
         }
     }
 }

@@ -30,7 +30,7 @@ mod text;
 pub use arrays::Mesh;
 #[cfg(feature = "commands")]
 pub use atomic_file::AtomicFile;
-pub use atomic_file::{make_folder, write_whole};
+pub use atomic_file::{make_folder, write_durably, write_whole};
 pub use demos::Demo;
 pub use files::{Disk, Files, Memory};
 pub use images::read_texture;

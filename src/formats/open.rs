@@ -28,8 +28,13 @@ impl Scene {
                 Diagnostic::in_file(root.display(), format!("it cannot be the root: {cause}")),
             )
         };
-        let files = Confined { main, root: root.canonicalize().map_err(no_root)? };
-        Demo::at(main).map_or_else(|| read(&files, main), |demo| demo?.scene())
+        let files = Confined::new(main, root).map_err(no_root)?;
+        let opened = Demo::at(main).map_or_else(|| read(&files, main), |demo| demo?.scene());
+        let mut scene = opened.map_err(|error| error.explained_by(files.hint()))?;
+        if !scene.warnings.is_empty() {
+            scene.warnings.extend(files.hint());
+        }
+        Ok(scene)
     }
 
     /// Reads a scene from its text. It can refer to no other file.

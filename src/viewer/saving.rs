@@ -32,7 +32,7 @@ impl Viewer {
         };
         let is_scene_file = self.document.text.is_some() && source.in_memory.is_none();
         if is_scene_file && !source.has_main_file_changed() && self.document.load_error.is_none() {
-            formats::write_whole(&source.path, &self.edited_file(None)?)?;
+            formats::write_durably(&source.path, &self.edited_file(None)?)?;
             self.document.source.mark_saved();
             return Ok(self.document.source.path.display().to_string());
         }

@@ -24,6 +24,8 @@ mod gltf_nodes;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod grouping;
+#[cfg(feature = "commands")]
+mod kept_files;
 mod layers;
 mod lights;
 mod model_files;

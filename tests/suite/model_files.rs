@@ -194,4 +194,23 @@ fn a_root_confines_references_through_paths_and_links() {
     for name in ["../secret.obj", "secret.obj", "link.obj", secret.to_str().unwrap()] {
         assert_mentions(within(name).unwrap_err(), &["outside the root"]);
     }
+    std::fs::create_dir(folder.path().join("private")).unwrap();
+    std::os::unix::fs::symlink("../gone.obj", root.join("dead.obj")).unwrap();
+    for [there, absent] in [["../secret.obj", "../absent.obj"], ["link.obj", "dead.obj"]] {
+        let message = |name| within(name).unwrap_err().to_string().replace(name, "NAME");
+        assert_eq!(message(there), message(absent));
+    }
+    // A way through another folder would tell that it exists.
+    std::fs::create_dir(root.join("deep")).unwrap();
+    std::fs::rename(root.join("own.obj"), root.join("deep/own.obj")).unwrap();
+    assert!(within("../root/deep/own.obj").is_ok() && within("../private/../root/deep/own.obj").is_err());
+
+    std::os::unix::fs::symlink("..", root.join("up")).unwrap();
+    for main in ["link.obj", "dead.obj", "up/secret.obj"] {
+        assert_mentions(
+            Scene::open_within(root.join(main), &root).unwrap_err(),
+            &["missing, or outside the root"],
+        );
+    }
+    Scene::open_within(&secret, &root).unwrap();
 }

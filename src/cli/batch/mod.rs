@@ -6,6 +6,6 @@ mod plan;
 mod views;
 
 pub use inputs::{Input, open_scene};
-pub use outputs::{OutputKind, write_output};
+pub use outputs::{OutputKind, check_spared, write_output};
 pub use plan::{BatchPlan, BatchRequest};
 pub use views::View;

@@ -226,3 +226,16 @@ pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
     formats::make_folder(path.parent().unwrap_or(Path::new("")))?;
     formats::write_whole(path, bytes)
 }
+
+/// An error if writing the output would replace one of these files, which are `what`.
+pub fn check_spared<'a>(
+    output: &Path,
+    files: impl IntoIterator<Item = &'a PathBuf>,
+    what: &str,
+) -> Result<()> {
+    let Ok(real) = output.canonicalize() else { return Ok(()) };
+    match files.into_iter().any(|file| file.canonicalize().is_ok_and(|file| file == real)) {
+        true => Err(Error::settings(format!("{} is {what}; name another output", output.display()))),
+        false => Ok(()),
+    }
+}

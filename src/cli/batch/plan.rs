@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::inputs::Input;
-use super::outputs::{OutputKind, Outputs};
+use super::outputs::{OutputKind, Outputs, check_spared};
 use super::views::View;
 use crate::error::{Error, Result};
 use crate::scene::Scene;
@@ -36,6 +36,8 @@ pub struct BatchRequest {
     pub skip_existing: bool,
     /// The folder that the inputs may use files from.
     pub root: Option<PathBuf>,
+    /// The file that the environment of the settings was read from.
+    pub panorama: Option<PathBuf>,
 }
 
 /// A batch in which no two pictures have the same file, and none replaces a file that another input uses.
@@ -49,6 +51,7 @@ pub struct BatchPlan {
     /// The frames that were asked for, or all those of a turntable.
     pub frames: Option<RangeInclusive<u64>>,
     pub(crate) outputs: Outputs,
+    panorama: Option<PathBuf>,
 }
 
 impl BatchPlan {
@@ -88,7 +91,7 @@ impl BatchPlan {
         if inputs.len() > 1 && !request.skip_existing {
             outputs.check_unused(&inputs, &views, (first, &passes), root.as_deref())?;
         }
-        Ok(Self { settings, inputs, views, passes, frames, outputs })
+        Ok(Self { settings, inputs, views, passes, frames, outputs, panorama: request.panorama })
     }
 
     /// The passes that each file of one shot holds, as places among all the passes.
@@ -107,12 +110,11 @@ impl BatchPlan {
         self.outputs.path(input, &self.views[0], frame.or(self.settings.frame).unwrap_or(0), self.passes[0])
     }
 
-    /// An error if writing this file would replace one that the scene was read from.
-    pub fn check_not_input(path: &Path, scene: &Scene) -> Result<()> {
-        let real = path.canonicalize().ok();
-        let is_output = |file: &PathBuf| real.is_some() && file.canonicalize().ok() == real;
-        let Some(index) = scene.files().iter().position(is_output) else { return Ok(()) };
-        let what = if index == 0 { "the input" } else { "a file that the input uses" };
-        Err(Error::settings(format!("{} is {what}; name another output", path.display())))
+    /// An error if writing this file would replace one that the scene or the environment was read from.
+    pub fn check_not_input(&self, path: &Path, scene: &Scene) -> Result<()> {
+        let (main, others) = scene.files().split_at(scene.files().len().min(1));
+        check_spared(path, main, "the input")?;
+        check_spared(path, others, "a file that the input uses")?;
+        check_spared(path, &self.panorama, "the environment")
     }
 }

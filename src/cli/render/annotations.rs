@@ -12,13 +12,13 @@ use crate::render::{ResolvedSettings, Shot};
 use crate::scene::Scene;
 use crate::settings::{Choice, Pass, Settings};
 
-fn write(path: &Path, scene: &Scene, value: &Value) -> Result<()> {
-    BatchPlan::check_not_input(path, scene)?;
+fn write(plan: &BatchPlan, path: &Path, scene: &Scene, value: &Value) -> Result<()> {
+    plan.check_not_input(path, scene)?;
     write_output(path, format!("{value:#}\n").as_bytes())
 }
 
 /// A shot's camera, in OpenCV's terms, and its labels.
-pub fn write_labels(path: &Path, scene: &Scene, shot: &Shot) -> Result<()> {
+pub fn write_labels(plan: &BatchPlan, path: &Path, scene: &Scene, shot: &Shot) -> Result<()> {
     let camera = shot.pictures[0].camera().map(|camera| {
         json!({
             "size": camera.size(),
@@ -28,7 +28,7 @@ pub fn write_labels(path: &Path, scene: &Scene, shot: &Shot) -> Result<()> {
             "distortion": camera.distortion(),
         })
     });
-    write(path, scene, &json!({ "camera": camera, "labels": shot.labels }))
+    write(plan, path, scene, &json!({ "camera": camera, "labels": shot.labels }))
 }
 
 /// The cameras of all views, as Nerfstudio and instant-ngp read them.
@@ -69,5 +69,5 @@ pub fn write_transforms(batch: &Batch<'_>, input: &Input, scene: &Scene, setting
     if let Some(unit) = settings.depth_unit {
         all["integer_depth_scale"] = unit.into();
     }
-    write(&path, scene, &all)
+    write(&batch.plan, &path, scene, &all)
 }

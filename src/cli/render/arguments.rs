@@ -85,6 +85,7 @@ impl Arguments {
             numbers_lone_frame: false,
             skip_existing: self.skip_existing,
             root: self.root.clone(),
+            panorama: self.flags.environment.clone(),
         };
         BatchPlan::new(request, settings)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::batch::Batch;
-use crate::cli::batch::{BatchPlan, Input, OutputKind, View};
+use crate::cli::batch::{Input, OutputKind, View};
 use crate::cli::{interrupt, terminal};
 use crate::error::Result;
 use crate::formats::{self, AtomicFile, Movie, PictureFormat};
@@ -47,7 +47,7 @@ impl<'a> Sink<'a> {
                     Some(Movie::create(&path, (frames.end() - frames.start()).saturating_add(1), fps)?);
                 sink.latest = Some(path);
             }
-            OutputKind::Stream | OutputKind::Raw => {}
+            OutputKind::Stream | OutputKind::Raw => terminal::check_takes_bytes()?,
         }
         Ok(sink)
     }
@@ -108,7 +108,7 @@ impl<'a> Sink<'a> {
             frame,
             self.batch.plan.passes[self.passes.start],
         );
-        BatchPlan::check_not_input(&path, self.scene)?;
+        self.batch.plan.check_not_input(&path, self.scene)?;
         let was_named_as_folder =
             self.batch.arguments.output.as_ref().is_some_and(|output| output.extension().is_none());
         if !self.is_alone || was_named_as_folder {

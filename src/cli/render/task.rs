@@ -145,9 +145,12 @@ impl Task<'_> {
         pipelined(pictures, has_frames, |(frame, shot)| {
             sinks.iter_mut().try_for_each(|sink| sink.write(frame, &shot))?;
             match arguments.labels {
-                true => {
-                    annotations::write_labels(&outputs.labels_path(self.input, view, frame), scene, &shot)
-                }
+                true => annotations::write_labels(
+                    &self.batch.plan,
+                    &outputs.labels_path(self.input, view, frame),
+                    scene,
+                    &shot,
+                ),
                 false => Ok(()),
             }
         })?;

@@ -125,7 +125,7 @@ class _Run:
                     self.bar.update()
                     continue
                 scene, job_hash, payload = sent = sent or self.send(of)
-                _native.check_not_input(whole.path, scene._native)
+                self.job.check_not_input(whole, scene)
                 regions = self.job.regions(whole, scene, job_hash)
                 due = [piece for piece in regions or [whole] if not self.job.is_done(piece)]
                 picture = _Picture(of, whole.path, regions, len(due))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .. import _native
 from .._errors import SettingsError
-from .._options import StrPath, Values, native_settings
+from .._options import Environment, StrPath, Values, native_settings
 from .._scene import Scene
 
 
@@ -61,12 +61,13 @@ class Job:
         self.inputs = [found for source in inputs for found in _find(source)]
         self.options, self._output, self._split = options, output, split
         self._size = [int(side) for side in re.findall(r"\d+", size)] if isinstance(size, str) else size
-        self._skip_existing = skip_existing
+        self._skip_existing, environment = skip_existing, options.get("environment")
         self._plan = _native.BatchPlan(
             [of.for_planner() for of in self.inputs],
             os.path.join(output, "") if os.path.isdir(output) else output,
             _first_and_last(frames) if frames else None,
             skip_existing,
+            environment._file[0] if isinstance(environment, Environment) else None,
             native_settings(options),
         )
         if not self._plan.writes_pictures():
@@ -82,6 +83,9 @@ class Job:
         if scene.clips and "{frame}" in self._output and self._frames is None and "frame" not in self.options:
             lengths = ", ".join(f"{name} {seconds:.2f} s" for name, seconds in scene.clips.items())
             raise SettingsError(f"say which frames to draw; its clips are: {lengths}")
+
+    def check_not_input(self, picture: Piece, scene: Scene) -> None:
+        self._plan.check_not_input(picture.path, scene._native)
 
     @property
     def pictures_per_input(self) -> int:
