@@ -66,6 +66,10 @@ pub enum ErrorKind {
     Device,
     /// The render was stopped through [`Progress::cancel`](crate::Progress::cancel).
     Cancelled,
+    /// The work needs more memory than its [`Quota`](crate::Quota) allows, or than the process can get.
+    OutOfMemory,
+    /// The work took longer than its [`Quota`](crate::Quota) allows.
+    TimedOut,
 }
 
 /// A failure, with everything that was found wrong.
@@ -106,6 +110,20 @@ impl Error {
             cause.file.get_or_insert_with(|| file.to_string());
         }
         self
+    }
+
+    /// The same, if the work ran out of time or memory.
+    pub(crate) fn of_budget_about(self, file: impl fmt::Display) -> Self {
+        if matches!(self.kind, ErrorKind::OutOfMemory | ErrorKind::TimedOut) {
+            self.about(file)
+        } else {
+            self
+        }
+    }
+
+    /// The same failure, as the fault of a file and not of the call.
+    pub(crate) fn of_content(self) -> Self {
+        Self { kind: if self.kind == ErrorKind::Settings { ErrorKind::Content } else { self.kind }, ..self }
     }
 
     pub(crate) fn explained_by(mut self, hint: Option<Diagnostic>) -> Self {

@@ -28,11 +28,15 @@ mod error;
 
 mod limits;
 
+mod budget;
+
 mod packing;
 
 mod math;
 
 mod picture;
+
+mod texture;
 
 mod settings;
 
@@ -67,6 +71,7 @@ pub mod viewer;
 #[cfg(feature = "commands")]
 mod cli;
 
+pub use budget::Quota;
 #[cfg(feature = "commands")]
 pub use cli::run_command_line;
 pub use editing::{
@@ -91,7 +96,7 @@ pub mod stage {
 #[doc(hidden)]
 pub mod bindings {
     #[cfg(feature = "commands")]
-    pub use crate::cli::{BatchPlan, BatchRequest, Flags, Input, write_output};
+    pub use crate::cli::{BatchPlan, BatchRequest, Flags, Input, take_over_ctrl_c, write_output};
     pub use crate::editing::{pack_material, unpack_material};
     pub use crate::formats::{model_extensions, pack_scene, unpack_scene};
 }

@@ -41,7 +41,7 @@ enum Command {
 
 /// Runs the `rushlight` command and returns its exit status. The first argument is the program's name.
 ///
-/// Unlike the rest of the library this prints, and ends the process on Ctrl-C.
+/// Unlike the rest of the library this prints, and ends the process on Ctrl-C unless the caller handles that itself.
 ///
 /// ```
 /// assert_eq!(rushlight::run_command_line(["rushlight", "info", "demo:cube"]), 0);

@@ -76,6 +76,9 @@ fn sections() -> [(&'static str, Vec<Arg>); 7] {
         ("Machine", vec![
             choice::<Device>("device", "DEVICE", "What does the drawing [default: cpu for render, auto for view]"),
             value("threads", "N", "How many threads to use [default: one for each core]"),
+            value("timeout", "SECONDS", "Give up on an input after this long, reading included"),
+            value("max_memory", "SIZE", "Refuse an input that needs more, such as 500MiB [default: all that the process can get]")
+                .long("max-memory"),
             choice::<SimdLevel>("simd", "LEVEL", "The instruction set to use; all give the same pixels [default: best]"),
         ]),
     ]

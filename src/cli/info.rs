@@ -1,14 +1,16 @@
 //! `rushlight info`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde_json::json;
 
-use super::batch::open_scene;
 use super::status::SUCCESS;
 use super::terminal;
+use crate::budget::{Budget, Quota};
 use crate::error::{Diagnostic, Result};
-use crate::scene::Scene;
+use crate::scene::{Info, Scene};
+use crate::settings::{OptionValue, memory_size, timeout};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,24 +19,34 @@ pub struct Arguments {
     /// Let the input use only files under this folder
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| timeout(&OptionValue::Text(text.into())))]
+    timeout: Option<Duration>,
+    /// Refuse an input that needs more, such as 500MiB [default: all that the process can get]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| memory_size(&OptionValue::Text(text.into())))]
+    max_memory: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let scene = open_scene(&arguments.input, arguments.root.as_deref())?;
+    let quota = arguments.timeout.into_iter().fold(Quota::default(), Quota::timeout);
+    let quota = arguments.max_memory.into_iter().fold(quota, Quota::max_memory).from_now();
+    let scene = Scene::open_limited(&arguments.input, arguments.root.as_deref(), quota)?;
+    let measured = Budget::new(quota).race(|_| Ok((scene.info(), scene)));
+    let (info, scene) = measured.map_err(|error| error.about(arguments.input.display()))?;
     if arguments.json {
-        terminal::output(format!("{:#}\n", as_json(&scene)))?;
+        terminal::output(format!("{:#}\n", as_json(&scene, &info)))?;
     } else {
-        terminal::output(as_table(&scene))?;
+        terminal::output(as_table(&scene, &info))?;
         terminal::report("warning", scene.warnings());
     }
     Ok(SUCCESS)
 }
 
-fn as_json(scene: &Scene) -> serde_json::Value {
-    let (info, (width, height)) = (scene.info(), scene.size());
+fn as_json(scene: &Scene, info: &Info) -> serde_json::Value {
+    let (width, height) = scene.size();
     let one_line = |warning: &Diagnostic| match (warning.file(), warning.line()) {
         (Some(file), Some(line)) => format!("{file}:{line}: {}", warning.message()),
         _ => warning.to_string(),
@@ -56,8 +68,8 @@ fn as_json(scene: &Scene) -> serde_json::Value {
     })
 }
 
-fn as_table(scene: &Scene) -> String {
-    let (info, (width, height)) = (scene.info(), scene.size());
+fn as_table(scene: &Scene, info: &Info) -> String {
+    let (width, height) = scene.size();
     let corner = |corner: [f64; 3]| corner.map(|value| rounded(value, info.bounds)).join(", ");
     let picture = ("picture", format!("{width}x{height}"));
     let of_stage = [

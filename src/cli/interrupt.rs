@@ -9,11 +9,19 @@ use super::terminal;
 static WRITING: RwLock<()> = RwLock::new(());
 static INSTEAD: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
+/// Handles Ctrl-C, unless something does already: the host program, or an earlier call.
 pub fn watch() {
-    // This fails only if a handler is already there: ours from an earlier call, or the host program's.
-    let _ = ctrlc::set_handler(|| {
-        INSTEAD.get().map_or_else(end, |instead| instead());
-    });
+    let _ = ctrlc::try_set_handler(respond);
+}
+
+/// Handles Ctrl-C even if the process was started with it ignored, as a script's background jobs are. It is for the
+/// program itself, and not for a host.
+pub fn take_over_ctrl_c() {
+    let _ = ctrlc::set_handler(respond);
+}
+
+fn respond() {
+    INSTEAD.get().map_or_else(end, |instead| instead());
 }
 
 fn end() {

@@ -18,3 +18,4 @@ mod view;
 pub use batch::{BatchPlan, BatchRequest, Input, write_output};
 pub use commands::run_command_line;
 pub use flags::Flags;
+pub use interrupt::take_over_ctrl_c;

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::texture::Texture;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::formats::{seal, unseal};
 use crate::geometry::{CubeFaces, TextureProjection};
@@ -212,8 +213,10 @@ impl Material {
         let has_new_texture = self.texture != before.texture;
         if has_new_texture || (self.opacity, self.alpha_cutoff) != (before.opacity, before.alpha_cutoff) {
             let heeds_texture = has_new_texture || material.alpha != AlphaMode::Opaque;
-            let has_holes =
-                || heeds_texture && self.texture.as_ref().is_some_and(|texture| texture.0.has_alpha());
+            let has_holes = || {
+                heeds_texture
+                    && self.texture.as_ref().is_some_and(|texture| texture.0.has_alpha(&Budget::default()))
+            };
             material.alpha = match self.alpha_cutoff {
                 Some(0.0) => AlphaMode::Opaque,
                 Some(cutoff) => {
@@ -314,7 +317,7 @@ impl Material {
             bindings.iter_mut().for_each(|binding| binding.transform = transform);
         }
         let (width, height) =
-            bindings.first().map_or((1, 1), |first| (first.texture.full.width, first.texture.full.height));
+            bindings.first().map_or((1, 1), |first| (first.texture.width, first.texture.height));
         material.projection = match self.mapping {
             Mapping::Uv => None,
             Mapping::Planar => Some(TextureProjection::Planar),

@@ -6,20 +6,20 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::formats::{Disk, read_texture};
 use crate::limits;
-use crate::scene::{self, Sampling, Wrap};
+use crate::texture::{self, Sampling, Wrap};
 
 /// A picture for a [`Material`](crate::Material) or a skybox. Clones share their pixels, and only clones are equal.
 #[derive(Clone, Debug)]
-pub struct Texture(pub(crate) Arc<scene::Texture>);
+pub struct Texture(pub(crate) Arc<texture::Texture>);
 
 impl Texture {
     /// From four bytes a pixel, in rows from the top. It repeats, and is filtered.
     pub fn from_rgba(width: u32, height: u32, rgba: &[u8]) -> Result<Self> {
         let pixels = limits::checked_rgba(width, height, rgba).map_err(Error::settings)?;
-        Ok(Self(Arc::new(scene::Texture::new(width as usize, pixels, Sampling::default()))))
+        Ok(Self(Arc::new(texture::Texture::new(width as usize, pixels, Sampling::default()))))
     }
 
-    /// Reads a PNG, a JPEG or any other picture.
+    /// Reads a PNG, a JPEG or any other picture. It is decoded when it is first drawn.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self(Arc::new(read_texture(&Disk, path.as_ref(), Sampling::default())?)))
     }
@@ -30,7 +30,7 @@ impl Texture {
         let sampling = Sampling { wrap: [if repeats { Wrap::Repeat } else { Wrap::Clamp }; 2], is_crisp };
         match sampling == self.0.sampling {
             true => self,
-            false => Self(Arc::new(scene::Texture::new(self.0.full.width, &self.0.rgba(), sampling))),
+            false => Self(Arc::new(self.0.with_sampling(sampling))),
         }
     }
 
@@ -41,7 +41,7 @@ impl Texture {
 
     /// The width and the height.
     pub fn size(&self) -> (u32, u32) {
-        (self.0.full.width as u32, self.0.full.height as u32)
+        (self.0.width as u32, self.0.height as u32)
     }
 
     /// Four bytes a pixel, in rows from the top.

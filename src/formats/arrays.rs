@@ -2,7 +2,9 @@
 
 use super::corners::{ABSENT, Attributes, Corner, Shapes};
 use super::model;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::geometry::{self, Cloud};
 use crate::limits;
 use crate::math::{DVec3, digest};
 use crate::picture::colour;
@@ -70,7 +72,18 @@ impl Mesh {
         self.triangles.as_flattened().iter().chain(self.lines.as_flattened())
     }
 
-    fn add_to(&self, model: &mut Model) {
+    fn add_to(&self, model: &mut Model, budget: &Budget) -> Result<()> {
+        if self.indices().next().is_none() && self.uvs.is_empty() {
+            let _claim = budget.claim(self.positions.len(), Cloud::POINT_BYTES, "the points")?;
+            let [positions, normals] =
+                [&self.positions, &self.normals].map(|list| list.iter().copied().map(DVec3::from));
+            model.add_mesh(geometry::Mesh::of_points(positions, normals, self.colours.clone()), None);
+            return Ok(());
+        }
+        // The attributes take about this much for each vertex.
+        const VERTEX_BYTES: usize = 64;
+        let bytes = self.positions.len() * VERTEX_BYTES + self.indices().count() * size_of::<Corner>();
+        let claim = budget.claim(1, bytes, "a mesh")?;
         let attributes = Attributes {
             positions: self.positions.iter().copied().map(DVec3::from).collect(),
             normals: self
@@ -96,11 +109,13 @@ impl Mesh {
         };
         let mut is_unused = vec![attributes.keeps_sources; self.positions.len()];
         self.indices().for_each(|&index| is_unused[index as usize] = false);
-        for (_, mut mesh) in attributes.assemble([&shapes].into_iter()) {
+        drop(claim);
+        for (_, mut mesh) in attributes.assemble([&shapes].into_iter(), budget)? {
             let all = (0..).zip(attributes.positions.iter().copied());
             mesh.given.unused = all.filter(|(index, _)| is_unused[*index as usize]).collect();
             model.add_mesh(mesh, None);
         }
+        Ok(())
     }
 
     fn digests(&self) -> [u64; 6] {
@@ -136,7 +151,8 @@ impl Scene {
             mesh.check().map_err(|cause| Error::settings(format!("mesh {number}: {cause}")))?;
         }
         let mut model = Model::default();
-        meshes.iter().for_each(|mesh| mesh.add_to(&mut model));
+        let budget = Budget::default();
+        meshes.iter().try_for_each(|mesh| mesh.add_to(&mut model, &budget))?;
         let digests: Vec<_> = meshes.iter().map(Mesh::digests).collect();
         Ok(Self { digest: digest(bytemuck::cast_slice(&digests)), ..model::scene("meshes", model) })
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::polygon::Triangulator;
+use crate::budget::{Budget, Meter, Refusal};
 use crate::geometry::{Mesh, Vertex};
 use crate::math::{Bounds, DVec3};
 use crate::picture::colour::to_linear;
@@ -48,14 +49,27 @@ pub struct Cutter {
 
 impl Cutter {
     /// The face has three corners or more.
-    pub fn add(&mut self, face: &[Corner], attributes: &Attributes, shapes: &mut Shapes) {
+    pub fn add(
+        &mut self,
+        face: &[Corner],
+        attributes: &Attributes,
+        shapes: &mut Shapes,
+        meter: &mut Meter,
+    ) -> Result<(), Refusal> {
+        // Ear clipping takes this much for each corner of the largest face so far.
+        const WORKING_BYTES: usize = 128;
+        let new_corners = face.len().saturating_sub(self.outline.capacity());
+        meter.add((face.len() - 2) * size_of::<[Corner; 3]>())?;
         if let [a, b, c] = *face {
-            return shapes.triangles.push([a, b, c]);
+            shapes.triangles.push([a, b, c]);
+            return Ok(());
         }
+        meter.add(new_corners * WORKING_BYTES)?;
         self.outline.clear();
         self.outline.extend(face.iter().map(|corner| attributes.positions[corner.position as usize]));
         let cut = self.triangulator.cut(&self.outline);
         shapes.triangles.extend(cut.iter().map(|corners| corners.map(|corner| face[corner as usize])));
+        Ok(())
     }
 }
 
@@ -79,19 +93,27 @@ impl Shapes {
 impl Attributes {
     /// Builds up to three meshes for each group (triangles, lines, points), each with the group's index. All have
     /// one origin, so that seams stay closed.
-    pub fn assemble<'a>(&self, groups: impl Iterator<Item = &'a Shapes> + Clone) -> Vec<(usize, Mesh)> {
+    pub fn assemble<'a>(
+        &self,
+        groups: impl Iterator<Item = &'a Shapes> + Clone,
+        budget: &Budget,
+    ) -> Result<Vec<(usize, Mesh)>, Refusal> {
         let used = groups
             .clone()
             .flat_map(Shapes::lists)
             .flatten()
             .map(|corner| self.positions[corner.position as usize]);
+        drop(budget.claim(self.positions.len(), size_of::<u32>(), "a mesh")?);
         let (origin, mut first_use) =
             (Mesh::origin_for(Bounds::of(used)), vec![ABSENT; self.positions.len()]);
         let mut meshes = Vec::new();
         for (group, shapes) in groups.enumerate() {
             for (list, size) in shapes.lists().into_iter().zip([3, 2, 1]).filter(|(list, _)| !list.is_empty())
             {
-                let (corners, indices) = weld(list, &mut first_use);
+                let (corners, indices) = weld(list, &mut first_use, budget)?;
+                let colour_bytes = if self.colours.is_empty() { 0 } else { size_of::<[f32; 4]>() };
+                let bytes = corners.len() * (size_of::<Vertex>() + colour_bytes) + size_of_val(&indices[..]);
+                let claim = budget.claim(1, bytes, "a mesh")?;
                 let triangles = if size == 3 { indices.as_chunks().0.into() } else { Vec::new() };
                 let mut mesh = Mesh::new(
                     origin,
@@ -112,15 +134,16 @@ impl Attributes {
                 if self.keeps_sources {
                     mesh.given.sources = corners.iter().map(|corner| corner.position).collect();
                 }
+                drop(claim);
                 let wants_normals =
                     |triangle: usize| shapes.triangles[triangle].iter().all(|corner| corner.normal == ABSENT);
                 if (0..mesh.triangles.len()).any(wants_normals) {
-                    mesh.smooth(|vertex| corners[vertex as usize].position, wants_normals);
+                    mesh.smooth(|vertex| corners[vertex as usize].position, wants_normals, budget)?;
                 }
                 meshes.push((group, mesh));
             }
         }
-        meshes
+        Ok(meshes)
     }
 
     fn vertex(&self, corner: &Corner, origin: DVec3) -> Vertex {
@@ -133,10 +156,13 @@ impl Attributes {
 }
 
 /// Welds identical corners. Returns the distinct ones, and an index into them for each corner of the list.
-fn weld(list: &[Corner], first_use: &mut [u32]) -> (Vec<Corner>, Vec<u32>) {
+fn weld(list: &[Corner], first_use: &mut [u32], budget: &Budget) -> Result<(Vec<Corner>, Vec<u32>), Refusal> {
     // Most positions have only one distinct corner, which the table finds quickly. The map holds the others.
     let (mut corners, mut other_uses) = (Vec::<Corner>::new(), HashMap::new());
-    let index = |&corner: &Corner| {
+    let mut meter = Meter::new(budget, "a mesh");
+    meter.add(list.len() * size_of::<u32>())?;
+    let mut indices = Vec::with_capacity(list.len());
+    for &corner in list {
         let (first, next) = (&mut first_use[corner.position as usize], corners.len() as u32);
         let index = match corners.get(*first as usize) {
             Some(known) if *known == corner => *first,
@@ -146,9 +172,12 @@ fn weld(list: &[Corner], first_use: &mut [u32]) -> (Vec<Corner>, Vec<u32>) {
                 next
             }
         };
-        corners.extend((index == next).then_some(corner));
-        index
-    };
-    let indices = list.iter().map(index).collect();
-    (corners, indices)
+        if index == next {
+            // The corner, and its room in the map if it is there.
+            meter.add(size_of::<Corner>() * if *first == next { 1 } else { 4 })?;
+            corners.push(corner);
+        }
+        indices.push(index);
+    }
+    Ok((corners, indices))
 }

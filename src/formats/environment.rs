@@ -27,6 +27,9 @@ impl Environment {
 
     pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
         let picture = Picture::read(files, path)?;
+        let pixels = picture.width() as usize * picture.height() as usize;
+        let _claim =
+            files.budget().claim(pixels, size_of::<[f32; 4]>() + size_of::<Vec3>(), "the panorama")?;
         let light = |value: f32| if value > 0.0 { value.min(BRIGHTEST) } else { 0.0 };
         let texel =
             |pixel: &[f32]| Vec3::from_array([0, 1, 2].map(|channel| light(pixel[channel % pixel.len()])));

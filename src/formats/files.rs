@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::math::digest;
 
@@ -15,6 +16,14 @@ pub trait Files {
     fn locate(&self, path: &Path) -> Option<PathBuf>;
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// How many bytes that would give.
+    fn length(&self, path: &Path) -> io::Result<u64>;
+
+    /// What reading may take.
+    fn budget(&self) -> Budget {
+        Budget::default()
+    }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.bytes(path).map_err(|cause| {
@@ -60,10 +69,14 @@ impl Files for Disk {
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.length(path).and_then(|_| std::fs::read(path))
+    }
+
+    fn length(&self, path: &Path) -> io::Result<u64> {
         // A device or a pipe might never end.
         match path.metadata()? {
-            kind if kind.is_file() => std::fs::read(path),
-            kind if kind.is_dir() => Err(io::Error::other("it is a folder")),
+            kind if kind.is_file() => Ok(kind.len()),
+            kind if kind.is_dir() => path.read_dir().and(Err(io::Error::other("it is a folder"))),
             _ => Err(io::Error::other("it is not a regular file")),
         }
     }
@@ -113,11 +126,15 @@ impl Files for Confined<'_> {
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.length(path).and_then(|_| Disk.bytes(path))
+    }
+
+    fn length(&self, path: &Path) -> io::Result<u64> {
         // The caller vouches for a main file elsewhere, but one that is reached through the root may be a stranger's link.
         let is_vouched_for =
             path == self.main && !std::path::absolute(path)?.ancestors().any(|step| self.is_inside(step));
         match is_vouched_for || self.is_inside(path) {
-            true => Disk.bytes(path),
+            true => Disk.length(path),
             false => {
                 Err(io::Error::other(format!("it is missing, or outside the root {}", self.root.display())))
             }
@@ -136,6 +153,12 @@ impl<'a> Memory<'a> {
         }
         Self(by_name)
     }
+
+    fn content(&self, path: &Path) -> io::Result<&'a [u8]> {
+        let alike = self.0.get(&folded(path)).into_iter().flatten();
+        let best = alike.max_by_key(|(name, _)| (*name == path, name.file_name() == path.file_name()));
+        Ok(best.ok_or_else(|| io::Error::other("it is not among the files given"))?.1)
+    }
 }
 
 impl Files for Memory<'_> {
@@ -144,21 +167,24 @@ impl Files for Memory<'_> {
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let alike = self.0.get(&folded(path)).into_iter().flatten();
-        let best = alike.max_by_key(|(name, _)| (*name == path, name.file_name() == path.file_name()));
-        Ok(best.ok_or_else(|| io::Error::other("it is not among the files given"))?.1.to_vec())
+        self.content(path).map(Vec::from)
+    }
+
+    fn length(&self, path: &Path) -> io::Result<u64> {
+        self.content(path).map(|bytes| bytes.len() as u64)
     }
 }
 
-/// Notes the name and the hash of each file that is read.
+/// Pays for each file that is read, and notes its name and its hash.
 pub struct RecordingFiles<'a> {
     files: &'a dyn Files,
+    budget: &'a Budget,
     entries: RefCell<Vec<(PathBuf, u64)>>,
 }
 
 impl<'a> RecordingFiles<'a> {
-    pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, entries: RefCell::default() }
+    pub fn new(files: &'a dyn Files, budget: &'a Budget) -> Self {
+        Self { files, budget, entries: RefCell::default() }
     }
 
     /// The names, and one hash of all the contents.
@@ -176,7 +202,20 @@ impl Files for RecordingFiles<'_> {
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let length = self.length(path).map_or(0, |length| length.try_into().unwrap_or(usize::MAX));
+        let _claim = self
+            .budget
+            .claim(length, 1, "a file")
+            .map_err(|refusal| io::Error::other(String::from(refusal)))?;
         self.files.bytes(path).inspect(|bytes| self.entries.borrow_mut().push((path.into(), digest(bytes))))
+    }
+
+    fn length(&self, path: &Path) -> io::Result<u64> {
+        self.files.length(path)
+    }
+
+    fn budget(&self) -> Budget {
+        self.budget.clone()
     }
 }
 

@@ -12,6 +12,7 @@ use exr::prelude::{
 use serde::{Deserialize, Serialize};
 
 use super::Attempt;
+use crate::budget::Budget;
 use crate::limits;
 use crate::picture::{Encoding, Picture, RegionInfo};
 
@@ -105,7 +106,7 @@ pub fn write_exr(picture: &Picture, visible: &[f32]) -> Attempt<Vec<u8>> {
 }
 
 /// `None` if the file is not an EXR with a label.
-pub fn read_exr(bytes: &[u8]) -> Attempt<Option<Picture>> {
+pub fn read_exr(bytes: &[u8], budget: &Budget) -> Attempt<Option<Picture>> {
     let Ok(MetaData { headers, .. }) = MetaData::read_from_buffered(bytes, false) else { return Ok(None) };
     let [header] = &headers[..] else { return Ok(None) };
     let Some(AttributeValue::Text(text)) = header.own_attributes.other.get(&Text::from(KEY)) else {
@@ -117,6 +118,8 @@ pub fn read_exr(bytes: &[u8]) -> Attempt<Option<Picture>> {
     if header.layer_size.area().saturating_mul(header.channels.bytes_per_pixel) / 2048 > bytes.len() {
         return Err("its header promises more than the file holds".into());
     }
+    let claim = budget.claim(header.layer_size.area(), 2 * header.channels.bytes_per_pixel, "a picture");
+    let _claim = claim.map_err(String::from)?;
     let reader =
         read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer().all_attributes();
     let channels = reader.non_parallel().from_buffered(Cursor::new(bytes))?.layer_data.channel_data.list;

@@ -1,9 +1,10 @@
 //! Opening a scene: picking the reader for a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::files::{Confined, Disk, Files, Memory, RecordingFiles};
 use super::{Demo, model, rt};
+use crate::budget::{Budget, Quota};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::scene::Scene;
 
@@ -12,29 +13,23 @@ impl Scene {
     ///
     /// A model is known by its extension, in any letter case. Any other file is read as a scene.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        match Demo::at(path) {
-            Some(demo) => demo?.scene(),
-            None => read(&Disk, path),
-        }
+        Self::open_limited(path, None, Quota::default())
     }
 
     /// As [`open`](Self::open), for a file from a stranger: it can use only files under `root`, even through links.
     pub fn open_within(path: impl AsRef<Path>, root: impl AsRef<Path>) -> Result<Self> {
-        let (main, root) = (path.as_ref(), root.as_ref());
-        let no_root = |cause| {
-            Error::new(
-                ErrorKind::Io,
-                Diagnostic::in_file(root.display(), format!("it cannot be the root: {cause}")),
-            )
-        };
-        let files = Confined::new(main, root).map_err(no_root)?;
-        let opened = Demo::at(main).map_or_else(|| read(&files, main), |demo| demo?.scene());
-        let mut scene = opened.map_err(|error| error.explained_by(files.hint()))?;
-        if !scene.warnings.is_empty() {
-            scene.warnings.extend(files.hint());
-        }
-        Ok(scene)
+        Self::open_limited(path, Some(root.as_ref()), Quota::default())
+    }
+
+    /// As either of those, within a quota of time and memory.
+    pub fn open_limited(path: impl AsRef<Path>, root: Option<&Path>, quota: Quota) -> Result<Self> {
+        let (main, root) = (path.as_ref().to_owned(), root.map(Path::to_owned));
+        let opened = Budget::new(quota).race(move |budget| match (Demo::at(&main), root) {
+            (_, Some(root)) => read_within(&main, &root, budget),
+            (Some(demo), None) => demo?.scene(),
+            (None, None) => read(&Disk, &main, budget),
+        });
+        opened.map_err(|error| error.of_budget_about(path.as_ref().display()))
     }
 
     /// Reads a scene from its text. It can refer to no other file.
@@ -51,18 +46,51 @@ impl Scene {
     /// Reads the scene or model called `main` from files in memory, given as names and contents.
     /// The disk is never touched.
     pub fn from_files<'a>(main: &str, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<Self> {
-        read(&Memory::new(files), Path::new(main))
+        read(&Memory::new(files), Path::new(main), &Budget::default())
+    }
+
+    /// The same within a quota of time and memory.
+    pub fn from_files_limited(
+        main: &str,
+        files: Vec<(String, impl AsRef<[u8]> + Send + 'static)>,
+        quota: Quota,
+    ) -> Result<Self> {
+        let path = PathBuf::from(main);
+        let opened = Budget::new(quota).race(move |budget| {
+            read(&Memory::new(files.iter().map(|(name, bytes)| (&name[..], bytes.as_ref()))), &path, budget)
+        });
+        opened.map_err(|error| error.of_budget_about(main))
     }
 }
 
-pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
-    let recording = RecordingFiles::new(files);
-    let scene = if model::is_model(path) {
-        let (model, warnings) = model::read(&recording, path)?;
-        Scene { warnings, ..model::scene(path.display(), model) }
-    } else {
-        rt::read(&recording, path)?
+fn read_within(main: &Path, root: &Path, budget: &Budget) -> Result<Scene> {
+    let no_root = |cause| {
+        Error::new(
+            ErrorKind::Io,
+            Diagnostic::in_file(root.display(), format!("it cannot be the root: {cause}")),
+        )
+    };
+    let files = Confined::new(main, root).map_err(no_root)?;
+    let opened = Demo::at(main).map_or_else(|| read(&files, main, budget), |demo| demo?.scene());
+    let mut scene =
+        opened.map_err(|error| error.explained_by(files.hint().filter(|_| !budget.has_refused())))?;
+    if !scene.warnings.is_empty() {
+        scene.warnings.extend(files.hint());
+    }
+    Ok(scene)
+}
+
+pub fn read(files: &dyn Files, path: &Path, budget: &Budget) -> Result<Scene> {
+    let recording = RecordingFiles::new(files, budget);
+    let scene = match model::is_model(path) {
+        true => model::read(&recording, path)
+            .map(|(model, warnings)| Scene { warnings, ..model::scene(path.display(), model) }),
+        false => rt::read(&recording, path),
     };
     let (files, digest) = recording.close();
-    Ok(Scene { files, digest, ..scene })
+    Ok(Scene {
+        files,
+        digest,
+        ..budget.settle(scene).map_err(|error| error.of_budget_about(path.display()))?
+    })
 }

@@ -11,6 +11,7 @@ use image::{ColorType, DynamicImage, ImageEncoder, ImageFormat};
 use super::files::{Disk, Files, Memory};
 use super::images::{decode, unreadable};
 use super::{Attempt, atomic_file, extension, label, npy};
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::picture::{Encoding, Picture};
 
@@ -54,6 +55,10 @@ impl PictureFormat {
         })
     }
 
+    pub(crate) fn holds_floats(self) -> bool {
+        matches!(self, Self::Exr | Self::Npy)
+    }
+
     /// An error if the format cannot hold alpha or a region's label, and needs to.
     pub(crate) fn check(self, has_alpha: bool, is_part: bool) -> Result<()> {
         match self {
@@ -79,17 +84,18 @@ impl Picture {
     }
 
     pub(super) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        let bytes = files.read(path)?;
+        let (bytes, budget) = (bytes::Bytes::from(files.read(path)?), files.budget());
+        let decoded = || decode(bytes.clone(), path, size_of::<[f32; 5]>(), &budget);
         let labelled = match extension(path).as_str() {
             "npy" => npy::decode(&bytes).map(Some).map_err(Into::into),
-            "exr" => label::read_exr(&bytes),
-            _ => label::read_png(&bytes, || Ok(decode(&bytes, path)?.into_rgba8().into_raw())),
+            "exr" => label::read_exr(&bytes, &budget),
+            _ => label::read_png(&bytes, || Ok(decoded()?.into_rgba8().into_raw())),
         };
         let picture = labelled
             .map_err(|cause| cause.to_string())
             .transpose()
-            .unwrap_or_else(|| decode(&bytes, path).map(from_image));
-        let mut picture = picture.map_err(|cause| unreadable(path, &cause))?;
+            .unwrap_or_else(|| decoded().map(from_image));
+        let mut picture = budget.settle(picture.map_err(|cause| unreadable(path, &cause)))?;
         picture.file = Some(path.display().to_string());
         Ok(picture)
     }
@@ -101,8 +107,16 @@ impl Picture {
 
     /// Encodes the picture as a file. A region can be only a PNG or an EXR.
     pub fn encode(&self, format: PictureFormat) -> Result<Vec<u8>> {
+        self.encode_within(format, &Budget::default())
+    }
+
+    pub(crate) fn encode_within(&self, format: PictureFormat, budget: &Budget) -> Result<Vec<u8>> {
+        // The values are copied once or twice on their way to a file, which may be as large again.
+        let copies = if format.holds_floats() { 3 * size_of::<f32>() } else { 2 };
+        let pixels = self.width() as usize * self.height() as usize;
+        let _claim = budget.claim(pixels, copies * self.channels().max(3), "the picture's file")?;
         format.check(self.channels() == 4, self.region.is_some())?;
-        if self.is_from_bytes() && matches!(format, PictureFormat::Exr | PictureFormat::Npy) {
+        if self.is_from_bytes() && format.holds_floats() {
             return Err(Error::settings(
                 "PNG parts hold no floats; to merge into EXR or NPY, draw the parts as EXR",
             ));

@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::math::{DVec3, Vec3, digest};
 use crate::packing;
-use crate::scene::{Environment, Panorama, Scene, SceneGraph, Starfield, Texture, Version, World};
+use crate::scene::{Environment, Panorama, Scene, SceneGraph, Starfield, Version, World};
 use crate::settings::{Engine, Settings, Shading};
+use crate::texture::Texture;
 
 const MAGIC: &[u8] = b"rushlight snapshot 1\n";
 

@@ -11,6 +11,7 @@ use super::files::Files;
 use super::log::Log;
 use super::refusal;
 use super::text::{Text, Words};
+use crate::budget::{Budget, Meter};
 use crate::error::{Diagnostic, Result};
 use crate::geometry::{Mesh, Vertex};
 use crate::math::{Bounds, DVec3, Vec3};
@@ -20,7 +21,7 @@ const HEADER: usize = 84;
 const RECORD: usize = 50;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
-    let bytes = files.read(path)?;
+    let (bytes, budget) = (files.read(path)?, files.budget());
     let count = bytes
         .first_chunk::<HEADER>()
         .and_then(|header| header.last_chunk())
@@ -36,11 +37,13 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         let welded = weld(
             records.iter().flat_map(|record| record[12..48].as_chunks().0).map(corner),
             3 * records.len(),
-        );
+            &budget,
+        )?;
         drop(bytes);
         (welded, DVec3::ZERO)
     } else {
-        let (length, text) = (bytes.len(), Text::decode(path, bytes)?);
+        let (length, text) = (bytes.len(), Text::decode(path, &bytes, budget.clone())?);
+        drop(bytes);
         if let (Some(count), true) = (count, text.bytes.contains(&0)) {
             let room = (length - HEADER) / RECORD;
             return Err(refusal(
@@ -52,13 +55,14 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         }
         let corners = read_text(&text)?;
         let origin = Mesh::origin_for(Bounds::of(corners.iter().copied()));
-        (weld(corners.iter().map(|corner| (corner - origin).as_vec3()), corners.len()), origin)
+        (weld(corners.iter().map(|corner| (corner - origin).as_vec3()), corners.len(), &budget)?, origin)
     };
     if !points.iter().all(|point| point.is_finite()) {
         return Err(refusal(path, "a corner's coordinates are not finite numbers"));
     }
     let mut model = Model { is_classic: true, up: DVec3::Z, ..Model::default() };
     if !corners.is_empty() {
+        let claim = budget.claim(points.len(), size_of::<Vertex>(), "a mesh")?;
         let shift = Mesh::origin_for(Bounds::of(points.iter().map(|point| point.as_dvec3())));
         let vertex = |point: Vec3| Vertex {
             position: (point.as_dvec3() - shift).as_vec3().into(),
@@ -66,7 +70,8 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         };
         let mut mesh =
             Mesh::new(origin + shift, points.into_iter().map(vertex).collect(), bytemuck::cast_vec(corners));
-        mesh.smooth(|vertex| vertex, |_| true);
+        drop(claim);
+        mesh.smooth(|vertex| vertex, |_| true, &budget)?;
         model.add_mesh(mesh, None);
     }
     Ok((model, Vec::new()))
@@ -79,8 +84,10 @@ fn read_text(text: &Text) -> Result<Vec<DVec3>> {
         |line: &Words<'_>| line.values().next().is_some_and(|word| word.is("solid") || word.is("endsolid"));
     let mut words =
         text.lines().filter(|line| !is_name(line) || line.values().any(|word| word.is("endloop"))).flatten();
+    let mut meter = Meter::new(&text.budget, "a mesh");
     while let Some(word) = words.next() {
         if word.is("vertex") {
+            meter.add(size_of::<DVec3>())?;
             let numbers: Vec<f64> =
                 words.by_ref().take(3).map(|word| log.number(word).unwrap_or(0.0)).collect();
             corners.extend(<[f64; 3]>::try_from(numbers).map(DVec3::from));
@@ -96,7 +103,9 @@ fn read_text(text: &Text) -> Result<Vec<DVec3>> {
 }
 
 /// The distinct points, and the number among them of each corner.
-fn weld(corners: impl Iterator<Item = Vec3>, count: usize) -> (Vec<Vec3>, Vec<u32>) {
+fn weld(corners: impl Iterator<Item = Vec3>, count: usize, budget: &Budget) -> Result<(Vec<Vec3>, Vec<u32>)> {
+    let mut meter = Meter::new(budget, "a mesh");
+    meter.add(count * 6)?;
     let (mut points, mut numbers) = (Vec::<Vec3>::new(), Vec::with_capacity(count));
     let (mut table, hasher) = (HashTable::with_capacity(count / 5), foldhash::fast::RandomState::default());
     // Adding zero makes −0 the same point as 0.
@@ -110,8 +119,12 @@ fn weld(corners: impl Iterator<Item = Vec3>, count: usize) -> (Vec<Vec3>, Vec<u3
             |number| hash(point(number)),
         );
         let number = *entry.or_insert(points.len() as u32).get();
-        points.extend((number as usize == points.len()).then_some(corner));
+        if number as usize == points.len() {
+            // The point, and its room in the table.
+            meter.add(2 * size_of::<Vec3>())?;
+            points.push(corner);
+        }
         numbers.push(number);
     }
-    (points, numbers)
+    Ok((points, numbers))
 }

@@ -7,12 +7,15 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::files::Files;
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
 
 pub struct Text {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+    /// What making sense of it may take.
+    pub budget: Budget,
     /// The first bytes of the file, which hold its byte-order mark if it has one.
     start: Vec<u8>,
 }
@@ -20,19 +23,18 @@ pub struct Text {
 impl Text {
     /// Reads a file, honouring a byte-order mark.
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        Self::decode(path, files.read(path)?)
+        Self::decode(path, &files.read(path)?, files.budget())
     }
 
-    pub fn decode(path: &Path, raw: Vec<u8>) -> Result<Self> {
+    pub fn decode(path: &Path, raw: &[u8], budget: Budget) -> Result<Self> {
+        let _claim = budget.claim(raw.len(), 1, "a file's text")?;
         let mut bytes = Vec::with_capacity(raw.len());
-        let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(&raw[..]);
+        let mut decoder =
+            encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(raw);
         decoder.read_to_end(&mut bytes).map_err(|cause| {
             Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), cause.to_string()))
         })?;
-        Ok(Self { path: path.to_path_buf(), bytes, start: raw.into_iter().take(3).collect() })
+        Ok(Self { path: path.to_path_buf(), bytes, budget, start: raw.iter().take(3).copied().collect() })
     }
 
     /// Encodes UTF-8 text with this file's encoding and byte-order mark.
@@ -115,6 +117,10 @@ pub struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
+    pub fn length(&self) -> usize {
+        self.rest.len()
+    }
+
     /// The words before any comment.
     pub fn values(self) -> impl Iterator<Item = Word<'a>> + Clone {
         self.take_while(|word| !word.is_comment())

@@ -41,7 +41,7 @@ impl Facing {
     ) -> Self {
         let has_lines = !mesh.lines.is_empty();
         // At this width, points that are spread evenly over a surface just close up.
-        let spacing = 1.1 * height / (mesh.vertices.len() as f32).sqrt();
+        let spacing = 1.1 * height / (mesh.vertex_count() as f32).sqrt();
         let width_in_pixels =
             if has_lines { (height / 600.0).max(1.5) } else { spacing.clamp(1.5, (height / 60.0).max(2.0)) };
         let to_view = axes.transpose() * transform.to_render;

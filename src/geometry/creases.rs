@@ -1,6 +1,7 @@
 //! Making normals for a mesh that has none.
 
 use super::mesh::Mesh;
+use crate::budget::{Budget, Meter, Refusal};
 use crate::math::Vec3;
 
 /// Faces that meet at more than 40° keep a sharp edge.
@@ -14,10 +15,20 @@ impl Mesh {
     /// Gives normals to the vertices of the triangles that want them. A vertex on a crease is split.
     ///
     /// `place_of` numbers the vertices so that those at one point, as along a texture's seam, share a number.
-    pub fn smooth(&mut self, place_of: impl Fn(u32) -> u32, wants_normals: impl Fn(usize) -> bool) {
+    pub fn smooth(
+        &mut self,
+        place_of: impl Fn(u32) -> u32,
+        wants_normals: impl Fn(usize) -> bool,
+        budget: &Budget,
+    ) -> Result<(), Refusal> {
         if self.triangles.len() > MOST_TRIANGLES {
-            return;
+            return Ok(());
         }
+        let claim = budget.claim(
+            self.triangles.len(),
+            size_of::<(Vec3, f32)>() + 2 * size_of::<[u64; 3]>(),
+            "a mesh's normals",
+        )?;
         let face = |triangle: usize| {
             let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
             let (normal, area) = (b - a).cross(c - a).normalize_and_length();
@@ -33,10 +44,15 @@ impl Mesh {
         let mut by_place: Vec<u64> =
             corners.map(|(&vertex, corner): (_, u64)| u64::from(place_of(vertex)) << 32 | corner).collect();
         by_place.sort_unstable();
+        drop(claim);
+        // The first copy of a vertex doubles the lists.
+        let mut meter = Meter::new(budget, "a mesh's normals");
+        meter.add(size_of_val(&self.vertices[..]) + size_of_val(&self.colours[..]))?;
 
         // Each a vertex of the file, a normal, and the vertex that has both.
         let mut made: Vec<(u32, Vec3, u32)> = Vec::new();
         for fan in by_place.chunk_by(|a, b| a >> 32 == b >> 32).flat_map(|fan| fan.chunks(MOST_NEIGHBOURS)) {
+            meter.add(made.len().saturating_sub(1) * size_of::<[f32; 12]>())?;
             made.clear();
             let fan = fan.iter().map(|&key| key as u32 as usize);
             for corner in fan.clone() {
@@ -55,6 +71,7 @@ impl Mesh {
                 });
             }
         }
+        Ok(())
     }
 
     /// The vertex itself if it has no normal yet, or else a copy.
@@ -83,7 +100,7 @@ mod tests {
             let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, lift]];
             let vertices = corners.map(|position| Vertex { position, ..Vertex::default() });
             let mut mesh = Mesh::new(DVec3::ZERO, vertices.into(), vec![[0, 1, 2], [2, 1, 3]]);
-            mesh.smooth(|vertex| vertex, |_| true);
+            mesh.smooth(|vertex| vertex, |_| true, &Budget::default()).unwrap();
             assert_eq!(mesh.has_normals, is_curved, "{lift}");
         }
     }

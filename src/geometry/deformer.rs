@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::mesh::{Mesh, Vertex};
+use super::mesh::Mesh;
+use super::vertex::Vertex;
 use crate::math::{Bounds, DAffine3, DMat3, DVec3, Vec3};
 use crate::packing;
 

@@ -1,20 +1,10 @@
 //! Meshes of triangles, lines or points.
 
+use super::cloud::Cloud;
+use super::vertex::Vertex;
 use crate::limits;
 use crate::math::{Bounds, DAffine3, DVec3, Vec3};
 use crate::packing;
-
-/// Eight floats, so that one transpose gathers a corner of eight triangles into lanes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Vertex {
-    /// Measured from the mesh's origin.
-    pub position: [f32; 3],
-    /// A unit vector, or zero to use the face's normal.
-    pub normal: [f32; 3],
-    /// From the texture's top left.
-    pub uv: [f32; 2],
-}
 
 /// Triangles of one material, whose front faces wind anticlockwise.
 ///
@@ -24,6 +14,9 @@ pub struct Mesh {
     pub origin: DVec3,
     #[serde(with = "packing::plain")]
     pub vertices: Vec<Vertex>,
+    /// Plain points are here, in place of the vertices.
+    #[serde(default, skip_serializing_if = "Cloud::is_empty")]
+    pub cloud: Cloud,
     #[serde(with = "packing::plain")]
     pub triangles: Vec<[u32; 3]>,
     #[serde(with = "packing::plain")]
@@ -58,8 +51,39 @@ impl Mesh {
     pub fn new(origin: DVec3, vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
         let bounds = Bounds::of(vertices.iter().map(|vertex| Vec3::from(vertex.position).as_dvec3()));
         let has_normals = vertices.iter().any(|vertex| vertex.normal != [0.0; 3]);
-        let (lines, colours, second_uvs, tangents, given) = Default::default();
-        Self { origin, vertices, triangles, lines, colours, second_uvs, tangents, bounds, has_normals, given }
+        let (cloud, lines, colours, second_uvs, tangents, given) = Default::default();
+        Self {
+            origin,
+            vertices,
+            cloud,
+            triangles,
+            lines,
+            colours,
+            second_uvs,
+            tangents,
+            bounds,
+            has_normals,
+            given,
+        }
+    }
+
+    /// There must be a point.
+    pub fn of_cloud(origin: DVec3, cloud: Cloud) -> Self {
+        let bounds = Bounds::of(cloud.positions.iter().map(|&position| Vec3::from(position).as_dvec3()));
+        let has_normals = cloud.normals.iter().any(|&normal| normal != [0.0; 3]);
+        Self { cloud, bounds, has_normals, ..Self::new(origin, Vec::new(), Vec::new()) }
+    }
+
+    /// The same, from points in object space.
+    pub fn of_points(
+        points: impl Iterator<Item = DVec3> + Clone,
+        normals: impl Iterator<Item = DVec3>,
+        colours: Vec<[u8; 3]>,
+    ) -> Self {
+        let origin = Self::origin_for(Bounds::of(points.clone()));
+        let positions = points.map(|point| (point - origin).as_vec3().into()).collect();
+        let normals = normals.map(|normal| normal.normalize_or_zero().as_vec3().into()).collect();
+        Self::of_cloud(origin, Cloud { positions, normals, colours })
     }
 
     /// The origin that keeps the most precision for points within `bounds`.
@@ -84,17 +108,51 @@ impl Mesh {
             && self.bounds.transformed(transform).magnitude() <= limits::MAGNITUDE
     }
 
+    pub fn vertex_count(&self) -> usize {
+        self.vertices.len() + self.cloud.positions.len()
+    }
+
+    #[inline]
+    pub fn vertex(&self, index: usize) -> Vertex {
+        self.vertices.get(index).copied().unwrap_or_else(|| self.cloud.vertex(index))
+    }
+
+    #[inline]
+    pub fn has_colours(&self) -> bool {
+        !(self.colours.is_empty() && self.cloud.colours.is_empty())
+    }
+
+    /// A vertex's linear colour and alpha, if it has one.
+    #[inline]
+    pub fn colour(&self, index: usize) -> Option<[f32; 4]> {
+        self.colours.get(index).copied().or_else(|| self.cloud.colour(index))
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let Self { vertices, cloud, triangles, lines, colours, second_uvs, tangents, .. } = self;
+        size_of_val(&vertices[..])
+            + size_of_val(&triangles[..])
+            + size_of_val(&lines[..])
+            + size_of_val(&colours[..])
+            + size_of_val(&second_uvs[..])
+            + size_of_val(&tangents[..])
+            + size_of_val(&cloud.positions[..])
+            + size_of_val(&cloud.normals[..])
+            + size_of_val(&cloud.colours[..])
+    }
+
     /// How many triangles, lines or points it has.
     pub fn elements(&self) -> usize {
         [self.triangles.len(), self.lines.len()]
             .into_iter()
             .find(|&count| count > 0)
-            .unwrap_or(self.vertices.len())
+            .unwrap_or(self.vertex_count())
     }
 
     /// Whether it is points with neither colours nor normals.
     pub fn is_bare_points(&self) -> bool {
-        self.triangles.is_empty() && self.lines.is_empty() && self.colours.is_empty() && !self.has_normals
+        self.triangles.is_empty() && self.lines.is_empty() && !self.has_colours() && !self.has_normals
     }
 
     /// The vertices of one element. A line or a point is a degenerate triangle, whose last vertices are the same.
@@ -109,13 +167,14 @@ impl Mesh {
 
     /// From the origin.
     pub fn positions(&self) -> impl Iterator<Item = DVec3> + Clone {
-        self.vertices.iter().map(|vertex| Vec3::from(vertex.position).as_dvec3())
+        let of_vertices = self.vertices.iter().map(|vertex| &vertex.position);
+        of_vertices.chain(&self.cloud.positions).map(|&position| Vec3::from(position).as_dvec3())
     }
 
     #[inline]
     pub fn corners(&self, element: usize) -> [Vec3; 3] {
         let [a, b, c] = self.element(element);
-        let position = |vertex: u32| Vec3::from(self.vertices[vertex as usize].position);
+        let position = |vertex: u32| Vec3::from(self.vertex(vertex as usize).position);
         [position(a), position(b), position(c)]
     }
 }

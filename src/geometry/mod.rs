@@ -1,6 +1,7 @@
 //! The kinds of geometry. Each gives its bounds, its intersection with rays and its surface points, in object space.
 
 mod billboards;
+mod cloud;
 mod creases;
 mod deformer;
 mod kind;
@@ -12,11 +13,13 @@ mod texture_projection;
 mod transform;
 mod uv;
 mod uv_projection;
+mod vertex;
 
 pub use billboards::Facing;
+pub use cloud::Cloud;
 pub use deformer::{Deformer, DeformerPose, Influences, MorphTarget};
 pub use kind::Geometry;
-pub use mesh::{Mesh, Vertex};
+pub use mesh::Mesh;
 pub use primitive::{PlacedPrimitive, Primitive};
 pub use rays::{Intersection, Rays};
 pub use texture_projection::{CubeFaces, TextureProjection};
@@ -25,3 +28,4 @@ pub use uv::{PixelFootprint, SurfaceCoordinate, UvCoordinates};
 #[cfg(feature = "gpu")]
 pub use uv_projection::UvLayout;
 pub use uv_projection::UvProjection;
+pub use vertex::Vertex;

@@ -1,6 +1,7 @@
 //! Reading a mesh's vertices back, and giving it new ones.
 
-use super::mesh::{Mesh, Vertex};
+use super::mesh::Mesh;
+use super::vertex::Vertex;
 use crate::math::{Bounds, DVec3, Vec3};
 
 impl Mesh {
@@ -12,7 +13,7 @@ impl Mesh {
     pub fn given_count(&self) -> usize {
         let unused = self.given.unused.iter().map(|(index, _)| index);
         let last = self.given.sources.iter().chain(unused).max();
-        last.map_or(self.vertices.len(), |&last| last as usize + 1)
+        last.map_or(self.vertex_count(), |&last| last as usize + 1)
     }
 
     /// In object space, as a program gave them, or else as they are stored.
@@ -25,6 +26,12 @@ impl Mesh {
 
     /// The same mesh with other positions, and with these unit normals or else new ones that keep its creases.
     pub fn reshaped(&self, positions: &[DVec3], normals: Option<&[Vec3]>) -> Self {
+        if !self.cloud.is_empty() {
+            let kept = bytemuck::cast_slice(&self.cloud.normals);
+            let normals = normals.unwrap_or(kept).iter().map(|normal| normal.as_dvec3());
+            let moved = Self::of_points(positions.iter().copied(), normals, self.cloud.colours.clone());
+            return Self { colours: self.colours.clone(), ..moved };
+        }
         let sources = (0..self.vertices.len() as u32).map(|vertex| self.source_of(vertex) as usize);
         let origin = Self::origin_for(Bounds::of(sources.clone().map(|source| positions[source])));
         let mut mesh = Self { origin, tangents: Vec::new(), ..self.clone() };

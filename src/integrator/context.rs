@@ -11,12 +11,12 @@ use crate::picture::Tile;
 use crate::prepared::Flow;
 use crate::settings::{Axes, Pass};
 use crate::shading::ShadingContext;
-use crate::visibility::{InstanceTable, SceneBvh, View};
+use crate::visibility::{InstanceTable, Tracer, View};
 
 /// One sweep of one frame, with every setting decided and the scene placed around the eye.
 pub struct FrameContext<'a> {
     pub view: View,
-    pub scene_bvh: &'a SceneBvh,
+    pub tracer: Tracer<'a>,
     pub shading: &'a ShadingContext,
     /// There is at least one. Any after the first describe first hits.
     pub planes: &'a [Pass],
@@ -55,7 +55,7 @@ impl Stats {
 impl<'a> FrameContext<'a> {
     #[inline(always)]
     pub fn table(&self) -> &'a InstanceTable {
-        &self.scene_bvh.table
+        &self.tracer.scene_bvh.table
     }
 
     #[inline(always)]

@@ -20,11 +20,11 @@ pub fn write_planes<S: Simd>(
     tiles: &mut [Tile<'_>],
     (traversal, rays): (&mut TraversalScratch, &mut u64),
 ) -> bool {
-    let FrameContext { view, scene_bvh, shading, data, .. } = frame;
+    let FrameContext { view, tracer, shading, data, .. } = frame;
     if frame.needs_surfaces() && !have_surfaces {
         shading.find_surfaces(simd, frame.table(), Detail::Outline, groups);
     }
-    let mut tester = OcclusionTester { scene_bvh, shading, traversal, rays, soft_rays: 0 };
+    let mut tester = OcclusionTester { tracer: *tracer, shading, traversal, rays, soft_rays: 0 };
     let (mut has_hits, white, is_of_camera) =
         (false, Vec3s::splat(simd, Vec3::ONE), data.axes == Axes::Camera);
     for group in groups {

@@ -5,26 +5,39 @@ use arrayvec::ArrayVec;
 use super::progress::Progress;
 use super::slice::Slice;
 use super::workers::Workers;
+use crate::budget::Budget;
 use crate::error::Result;
 use crate::math::Level;
 use crate::picture::{Canvas, Tile};
 
 type Draw<'a> = &'a (dyn Fn(&mut [Tile<'_>]) + Sync);
 
-/// What a render runs with: its threads, SIMD level, progress and time slice.
+/// What a render runs with: its threads, SIMD level, progress, budget and time slice.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub workers: &'a Workers,
     pub level: Level,
     pub progress: &'a Progress,
+    pub budget: &'a Budget,
     /// `None` draws the whole picture in one go.
     pub slice: Option<&'a Slice<'a>>,
 }
 
 impl Job<'_> {
+    /// An error if the render was cancelled, or is out of time or memory.
+    pub fn check(&self) -> Result<()> {
+        self.budget.check()?;
+        self.progress.outcome()
+    }
+
+    /// Whether [`check`](Self::check) would fail.
+    pub fn has_ended(&self) -> bool {
+        self.progress.is_cancelled() || self.budget.is_spent()
+    }
+
     /// Whether the tile under way may be left unfinished.
     pub fn is_cancelled(&self) -> bool {
-        self.progress.is_cancelled() || self.slice.is_some_and(|slice| (slice.is_abandoned)())
+        self.has_ended() || self.slice.is_some_and(|slice| (slice.is_abandoned)())
     }
 
     /// Calls `draw` in parallel for each tile of this size, clipped to the canvas, until the job is cancelled.
@@ -72,7 +85,7 @@ impl Job<'_> {
         mut draw: impl FnMut(Canvas<'_>) -> Result<()>,
     ) -> Result<()> {
         let mut outcome = Ok(());
-        while !canvas.rows().is_empty() && outcome.is_ok() && !self.progress.is_cancelled() {
+        while !canvas.rows().is_empty() && outcome.is_ok() && !self.has_ended() {
             let (band, rows) = (canvas.rows().start, canvas.rows().len().min(height));
             let upper;
             (upper, canvas) = canvas.split(rows);
@@ -95,7 +108,7 @@ impl Job<'_> {
                 || self.each_in_band::<N>(band, width, draw),
                 || self.each_in_band::<N>(&mut right, width, draw),
             );
-        } else if !self.progress.is_cancelled() {
+        } else if !self.has_ended() {
             match self.slice {
                 Some(slice) => slice.draw_if_due(corner, || draw(band)),
                 None => draw(band),

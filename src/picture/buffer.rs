@@ -1,6 +1,7 @@
 //! A finished picture, and its values as bytes and as floats.
 
 use super::{Camera, Canvas, Report, colour, false_colour};
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, Result};
 
 /// What a picture's values mean, which decides how they become bytes and linear floats.
@@ -15,6 +16,9 @@ pub enum Encoding {
     Linear,
     /// Linear floats, each pixel's followed by its tone-mapped RGBA bytes in the room of one more.
     Light,
+    /// Only those bytes, in the room of one float. It is for pictures that go straight to a file of bytes.
+    #[serde(skip)]
+    Packed,
     /// Distance along the view axis, 0 where empty.
     Depth,
     /// Unit vectors, zero where empty.
@@ -32,7 +36,7 @@ pub enum Encoding {
 impl Encoding {
     /// How many values a pixel takes.
     pub fn cells(self, channels: usize) -> usize {
-        channels + usize::from(self == Self::Light)
+        if self == Self::Packed { 1 } else { channels + usize::from(self == Self::Light) }
     }
 
     pub fn allows(self, channels: usize) -> bool {
@@ -105,25 +109,35 @@ impl Picture {
         }
     }
 
-    pub(crate) fn blank((width, height): (u32, u32), channels: usize, encoding: Encoding) -> Result<Self> {
-        let values = bytemuck::try_zeroed_vec(width as usize * height as usize * encoding.cells(channels))
-            .map_err(|()| {
-                Error::settings(format!("there is not enough memory for the size {width}x{height}"))
-            })?;
-        Ok(Self::new((width, height), channels, encoding, values))
+    pub(crate) fn blank(
+        size: (u32, u32),
+        (channels, encoding): (usize, Encoding),
+        budget: &Budget,
+    ) -> Result<Self> {
+        /// Floats in the smallest page of memory.
+        const PAGE: usize = 1024;
+        let (pixels, cells) = (size.0 as usize * size.1 as usize, encoding.cells(channels));
+        let is_tight = !budget.is_ample_for(pixels as u64 * (cells * size_of::<f32>()) as u64);
+        let _claim = budget.claim(pixels, cells * size_of::<f32>(), "the picture")?;
+        let mut values = vec![0.0; pixels * cells];
+        // The system counts a page only once it is written, and later claims must find these taken.
+        if is_tight {
+            values.iter_mut().step_by(PAGE).for_each(|value| *value = std::hint::black_box(0.0));
+        }
+        Ok(Self::new(size, channels, encoding, values))
     }
 
     /// A picture whose every pixel is about to be drawn, in the memory of one that is no longer needed if that fits.
     pub(crate) fn recycled(
         spare: Option<Self>,
         size: (u32, u32),
-        channels: usize,
-        encoding: Encoding,
+        (channels, encoding): (usize, Encoding),
+        budget: &Budget,
     ) -> Result<Self> {
         let length = size.0 as usize * size.1 as usize * encoding.cells(channels);
         match spare.filter(|spare| spare.values.len() == length) {
             Some(spare) => Ok(Self::new(size, channels, encoding, spare.values)),
-            None => Self::blank(size, channels, encoding),
+            None => Self::blank(size, (channels, encoding), budget),
         }
     }
 
@@ -156,6 +170,9 @@ impl Picture {
     }
 
     pub(crate) fn canvas(&mut self) -> Canvas<'_> {
+        if self.encoding == Encoding::Packed {
+            return Canvas::of_bytes(bytemuck::cast_slice_mut(&mut self.values), self.width as usize);
+        }
         let (left, top) = self.corner().unwrap_or_default();
         Canvas::of_floats(&mut self.values, self.encoding.cells(self.channels), self.width as usize)
             .starting_at(left as usize, top as usize)
@@ -229,6 +246,7 @@ impl Picture {
     fn first_bytes<const N: usize>(&self) -> Vec<u8> {
         use colour::{from_linear, to_byte};
         match (self.encoding, self.channels) {
+            (Encoding::Packed, _) => self.converted::<1, N>(|[packed]| packed.to_ne_bytes()),
             (Encoding::Light, 1) => self.converted::<2, N>(|[.., packed]| packed.to_ne_bytes()),
             (Encoding::Light, 3) => self.converted::<4, N>(|[.., packed]| packed.to_ne_bytes()),
             (Encoding::Light, _) => self.converted::<5, N>(|[.., packed]| packed.to_ne_bytes()),

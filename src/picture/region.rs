@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Encoding, Picture, RegionInfo};
+use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, Result};
 
 const MAX_GAPS_REPORTED: usize = 20;
@@ -42,7 +43,7 @@ impl Picture {
         if !problems.is_empty() {
             return Err(merge_error(problems));
         }
-        let mut whole = Self::blank((width, height), first.channels, first.encoding)?;
+        let mut whole = Self::blank((width, height), (first.channels, first.encoding), &Budget::default())?;
         parts.iter().for_each(|part| whole.paste(part));
         (whole.camera, whole.depth_unit) = (first.camera, first.depth_unit);
         Ok(whole)

@@ -39,11 +39,10 @@ impl FlatScene {
             let Some(posed) = self.pose.shape(graph, shape) else { continue };
             // Readers have checked the scene at rest.
             if (when.clip.is_some() || edition.is_some()) && !posed.is_within_limit() {
-                return Err(past_limit(
-                    graph,
-                    shape,
-                    if edition.is_some() { "poses take" } else { "clip takes" },
-                ));
+                return Err(match edition {
+                    Some(_) => past_limit(graph, shape, "poses take"),
+                    None => past_limit(graph, shape, "clip takes").of_content(),
+                });
             } else if overrides.is_solid && matches!(posed.geometry, Geometry::Billboards(_)) {
                 continue;
             }

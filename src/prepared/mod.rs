@@ -6,7 +6,9 @@ mod overrides;
 mod scene;
 #[cfg(test)]
 mod tests;
+mod textures;
 
 pub use flow::{Flow, Motion};
 pub use overrides::{Ground, Overrides};
 pub use scene::{FrameNeeds, PreparedScene};
+pub use textures::TextureNeeds;

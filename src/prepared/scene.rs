@@ -8,17 +8,18 @@ use std::sync::Arc;
 
 use super::flatten::FlatScene;
 use super::overrides::Overrides;
+use super::textures::{self, TextureNeeds};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::{DVec3, Vec3};
 use crate::picture::colour::to_linear;
 use crate::scene::{
     AlphaMode, Animation, AnimationTime, ColourParam, GeometryVersion, LightKind, Panorama, ScalarParam,
-    ShadingModel, Time, Version, World, address,
+    ShadingModel, Time, Version, World,
 };
 use crate::shading::lights::{LightSampler, PunctualLight};
 use crate::shading::{ShadingContext, ShadingOptions, bsdf};
-use crate::visibility::{Instance, Occlusion, SceneBvh, View};
+use crate::visibility::{Instance, InstanceTable, Occlusion, SceneBvh, View};
 
 #[derive(Default, Clone)]
 pub struct PreparedScene {
@@ -35,6 +36,7 @@ struct MadeFrom {
     table: Option<(GeometryVersion, Version, AnimationTime, Overrides)>,
     hidden: Option<(u64, bool, Option<u32>)>,
     materials: Option<(u64, bool, bool)>,
+    textures: TextureNeeds,
     uv_projections: Option<(u64, DVec3)>,
     lights: Option<(u64, Version, bool, bool)>,
     emitters: Option<(u64, bool)>,
@@ -50,6 +52,7 @@ pub struct FrameNeeds<'a> {
     pub options: ShadingOptions,
     /// The environment's panorama, its strength and its up.
     pub environment: (Option<&'a Arc<Panorama>>, f32, DVec3),
+    pub textures: TextureNeeds,
     pub shows_ground: bool,
     /// Hides the instances that have another id.
     pub only_id: Option<u32>,
@@ -67,15 +70,36 @@ fn is_stale<K: PartialEq>(made_from: &mut Option<K>, key: K) -> bool {
 }
 
 impl PreparedScene {
+    /// After an error it holds nothing.
     pub fn update(&mut self, world: &World, needs: &FrameNeeds<'_>, job: Job<'_>) -> Result<()> {
+        self.update_parts(world, needs, job).inspect_err(|_| self.forget_scene())
+    }
+
+    /// The environment stays, since the next scene may have it too. The table's versions go on, since the engines know
+    /// by them what they have built.
+    pub fn forget_scene(&mut self) {
+        let InstanceTable { version, placement_version, .. } = self.scene_bvh.table;
+        let environment = std::mem::take(&mut self.shading.environment);
+        *self = Self::default();
+        self.shading.environment = environment;
+        (self.scene_bvh.table.version, self.scene_bvh.table.placement_version) = (version, placement_version);
+    }
+
+    fn update_parts(&mut self, world: &World, needs: &FrameNeeds<'_>, job: Job<'_>) -> Result<()> {
+        // A shape's pose, its instance, and its share of the top-level BVH and of the engines' lists.
+        const SHAPE_BYTES: usize = 2 * size_of::<Instance>() + 400;
+        let new_shapes = world.graph.shapes.len().saturating_sub(self.scene_bvh.table.instances.capacity());
+        let claim = job.budget.claim(new_shapes, SHAPE_BYTES, "the instances")?;
+        self.shading.budget = job.budget.clone();
         self.update_table(world, needs)?;
+        drop(claim);
         self.update_shading(world, needs, job);
 
         // These are built around the anchor, so they may move the table's origin there.
         let Self { scene_bvh, shading, light_sampler, made_from, .. } = self;
         let is_linear = needs.options.pipeline.is_linear();
         if needs.traces_rays {
-            scene_bvh.build(job.level, job.workers);
+            scene_bvh.build(job)?;
             let hard_lights =
                 shading.lights.iter().filter(|light| light.radius == 0.0 && light.casts_shadows);
             scene_bvh.build_light_buffers(
@@ -91,7 +115,7 @@ impl PreparedScene {
         }
         if needs.samples_lights && is_stale(&mut made_from.emitters, (scene_bvh.table.version, is_linear)) {
             scene_bvh.table.rebase_to_anchor();
-            light_sampler.emitters.collect(&scene_bvh.table, shading);
+            light_sampler.emitters.collect(&scene_bvh.table, shading)?;
         }
 
         if let Some((eye, view)) = needs.camera {
@@ -163,9 +187,11 @@ impl PreparedScene {
                     material[ScalarParam::Refract] = 0.0;
                 }
             }
-            if needs.camera.is_some() {
-                make_mip_maps(shading, job);
-            }
+            made_from.textures = TextureNeeds::default();
+        }
+        if !needs.textures.is_within(made_from.textures) {
+            made_from.textures = needs.textures;
+            textures::load(shading, needs.textures, job);
         }
 
         let up = world.up_axis();
@@ -196,16 +222,4 @@ impl PreparedScene {
             }
         }
     }
-}
-
-/// Makes the missing ones side by side. Left to the first tile that needs them, they would keep the other threads waiting.
-fn make_mip_maps(shading: &ShadingContext, job: Job<'_>) {
-    let bindings = shading.materials.iter().flat_map(|material| &*material.textures);
-    let mut missing: Vec<_> = bindings
-        .map(|binding| (&binding.texture, shading.options.pipeline.texel_space(binding.slot)))
-        .filter(|(texture, space)| !texture.has_reduced_levels(*space))
-        .collect();
-    missing.sort_by_key(|(texture, space)| (address(texture), *space as usize));
-    missing.dedup_by_key(|(texture, space)| (address(texture), *space));
-    job.workers.each_run(&mut missing, 1, |_, run| _ = run[0].0.reduced_levels(run[0].1));
 }

@@ -16,8 +16,9 @@ use crate::settings::{Pass, Settings};
 #[must_use]
 pub struct Capture<'a> {
     pub(super) cameras: &'a [Camera],
-    passes: &'a [Pass],
+    pub(super) passes: &'a [Pass],
     has_labels: bool,
+    keeps_floats: bool,
     next_scene: Option<&'a Scene>,
     next_cameras: Option<&'a [Camera]>,
 }
@@ -35,12 +36,17 @@ pub struct Shot {
 impl<'a> Capture<'a> {
     /// Every pass from every camera.
     pub fn new(cameras: &'a [Camera], passes: &'a [Pass]) -> Self {
-        Self { cameras, passes, has_labels: false, next_scene: None, next_cameras: None }
+        Self { cameras, passes, has_labels: false, keeps_floats: true, next_scene: None, next_cameras: None }
     }
 
     /// Whether each shot gets its [`Label`]s.
     pub fn labels(self, has_labels: bool) -> Self {
         Self { has_labels, ..self }
+    }
+
+    /// Without floats, pictures of colours can give only their bytes, and take a quarter of the memory.
+    pub(crate) fn floats(self, keeps_floats: bool) -> Self {
+        Self { keeps_floats, ..self }
     }
 
     /// For [`Pass::Flow`]: the scene as it is in the next frame. It must be a clone of this frame's, edited.
@@ -105,14 +111,14 @@ impl<'a> Capture<'a> {
         let subject = Subject { scene, settings, next };
         shot.labels.clear();
         if !self.has_labels {
-            return painter.paint(subject, self.passes, job, &mut shot.pictures);
+            return painter.paint(subject, (self.passes, self.keeps_floats), job, &mut shot.pictures);
         }
         let mut passes = self.passes.to_vec();
         let ids = passes.iter().position(|&pass| pass == Pass::Id).unwrap_or_else(|| {
             passes.push(Pass::Id);
             self.passes.len()
         });
-        painter.paint(subject, &passes, job, &mut shot.pictures)?;
+        painter.paint(subject, (&passes, self.keeps_floats), job, &mut shot.pictures)?;
         shot.labels =
             painter.label(subject, &shot.pictures[ids], Job { progress: &job.progress.muted(), ..job })?;
         shot.pictures.truncate(self.passes.len());

@@ -48,7 +48,7 @@ impl Painter {
 
         let settings = Settings { device: Device::Cpu, ..subject.settings.clone() };
         let resolved = ResolvedSettings::for_pass(subject.scene, &settings, Pass::Mask)?;
-        let mut mask = Picture::blank(resolved.size, 1, resolved.layout().1)?;
+        let mut mask = Picture::blank(resolved.size, resolved.layout(), job.budget)?;
         for label in labels.values_mut().filter(|label| label.pixels > 0) {
             let (alone, film) = (
                 ResolvedSettings { only_id: Some(label.id), ..resolved.clone() },

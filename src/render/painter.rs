@@ -7,10 +7,10 @@ use super::resolved::ResolvedSettings;
 use super::stage_renderer::{self, StageRenderers};
 use super::world_renderer::{WorldFrame, WorldRenderer};
 use crate::engines::starfield::StarfieldRenderer;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::film::{Film, Sharing, Sweep};
 use crate::job::Job;
-use crate::picture::{Camera, Picture, Report};
+use crate::picture::{Camera, Encoding, Picture, Report};
 use crate::prepared::{Flow, Motion};
 use crate::scene::Scene;
 use crate::settings::{Device, Engine, Pass, Settings};
@@ -39,7 +39,7 @@ impl Painter {
     pub fn paint(
         &mut self,
         subject @ Subject { scene, settings, .. }: Subject<'_>,
-        passes: &[Pass],
+        (passes, keeps_floats): (&[Pass], bool),
         job: Job<'_>,
         pictures: &mut Vec<Picture>,
     ) -> Result<()> {
@@ -53,14 +53,21 @@ impl Painter {
         let (mut spares, mut parts) = (std::mem::take(pictures).into_iter(), Vec::new());
         for &pass in passes {
             let resolved = resolved.clone().with_pass(scene, settings, pass)?;
-            let (channels, encoding) = resolved.layout();
+            let (channels, encoding) = match resolved.layout() {
+                (channels @ 3.., Encoding::Display | Encoding::Light)
+                    if !keeps_floats && settings.region.is_none() =>
+                {
+                    (channels, Encoding::Packed)
+                }
+                layout => layout,
+            };
             pictures.push(match settings.region {
                 Some(region) => {
-                    let [part, tiles] = region::blanks(scene, settings, &resolved, region)?;
+                    let [part, tiles] = region::blanks(scene, settings, &resolved, region, job.budget)?;
                     parts.push(part);
                     tiles
                 }
-                None => Picture::recycled(spares.next(), resolved.size, channels, encoding)?,
+                None => Picture::recycled(spares.next(), resolved.size, (channels, encoding), job.budget)?,
             });
         }
 
@@ -123,16 +130,17 @@ impl Painter {
     ) -> Result<Report> {
         job.progress.start(0);
         let (rows, threads) = (sweep.canvases[0].rows(), job.workers.count());
+        let blame = |error: Error| scene.blamed_for(error);
         let backdrop: &[[u8; 4]] = match (resolved.starfield(scene), resolved.skybox(scene, settings)) {
-            (_, Some(texture)) => self.backdrop.of_skybox(texture, resolved, rows, job),
+            (_, Some(texture)) => self.backdrop.of_skybox(texture, resolved, rows, job)?,
             (Some(stars), _) if scene.world.is_empty() && scene.stage.is_none() => {
                 accelerator::refuse(settings.device, "a starfield by itself")?;
-                self.stars.draw(&stars, job, sweep.canvases.remove(0))?;
-                return job.progress.outcome().map(|()| Report { samples: 1, threads, ..Report::default() });
+                self.stars.draw(&stars, job, sweep.canvases.remove(0)).map_err(blame)?;
+                return job.check().map(|()| Report { samples: 1, threads, ..Report::default() });
             }
             (Some(stars), _) => {
                 let pixels = self.backdrop.pixels_to_replace();
-                self.stars.draw_backdrop(&stars, Job { slice: None, ..job }, rows, pixels)?;
+                self.stars.draw_backdrop(&stars, Job { slice: None, ..job }, rows, pixels).map_err(blame)?;
                 pixels
             }
             (None, None) => &[],
@@ -141,13 +149,11 @@ impl Painter {
             Some(stage) => {
                 stage_renderer::context(stage, settings, resolved, resolved.resolver(backdrop, None))
                     .and_then(|context| {
-                        self.stage.draw(
-                            context,
-                            settings,
-                            &mut self.accelerator,
-                            job,
-                            sweep.canvases.remove(0),
-                        )
+                        self.stage
+                            .draw(context, settings, &mut self.accelerator, job, sweep.canvases.remove(0))
+                            .map_err(|error| {
+                                if settings.rays.is_some_and(|rays| rays > 0) { error } else { blame(error) }
+                            })
                     })
             }
             None => {
@@ -157,10 +163,15 @@ impl Painter {
                 });
                 let frame =
                     WorldFrame { world: &scene.world, settings, resolved, backdrop, flow: flow.as_ref() };
-                self.world.draw(&frame, &mut self.accelerator, job, sweep)
+                self.world.draw(&frame, &mut self.accelerator, job, sweep).map_err(|error| {
+                    match error.kind() {
+                        ErrorKind::Content => error.about(&scene.name),
+                        _ => error,
+                    }
+                })
             }
         };
-        job.progress.outcome()?;
+        job.check()?;
         let is_partial = job.progress.is_stopped() && resolved.engine == Engine::Path;
         let mut report = Report { is_partial, threads, ..report? };
         report.warnings.iter_mut().for_each(|warning| warning.file = Some(scene.name.clone()));

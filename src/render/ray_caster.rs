@@ -2,17 +2,20 @@
 
 use super::hits::{Hit, Ray, SurfaceHit};
 use super::{resolved, timing};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::geometry::Rays;
 use crate::job::{Job, Progress, Workers};
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3s, dispatch};
+use crate::prepared::TextureNeeds;
 use crate::prepared::{FrameNeeds, Overrides, PreparedScene};
 use crate::scene::Scene;
 use crate::settings::Settings;
 use crate::shading::{
     ColourPipeline, Detail, HitGroups, OcclusionTester, ShadingOptions, SurfaceInteraction,
 };
+use crate::visibility::Tracer;
 use crate::visibility::{Hits, QUERIES, Queries, Query, QueryKind, TraversalScratch};
 
 /// How many rays a thread takes at a time.
@@ -45,7 +48,7 @@ pub struct RayCaster {
 }
 
 impl RayCaster {
-    /// Builds the search trees of the scene. Of the settings, only those of motion, the alpha cutoff, the threads and the
+    /// Builds the search trees of the scene. Of the settings, only those of motion, the alpha cutoff, the quota, the threads and the
     /// SIMD level matter.
     pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
         let (prepared, bodies, workers) = Default::default();
@@ -65,15 +68,18 @@ impl RayCaster {
             camera: None,
             options: ShadingOptions { pipeline: ColourPipeline::Display, ..ShadingOptions::default() },
             environment: (None, 0.0, DVec3::Y),
+            textures: TextureNeeds::default(),
             shows_ground: false,
             only_id: None,
             traces_rays: true,
             shadowed_samples: 0,
             samples_lights: false,
         };
-        let job =
-            Job { workers: &self.workers, level: self.level, progress: &Progress::default(), slice: None };
-        self.prepared.update(&scene.world, &needs, job)?;
+        let (progress, budget) = (&Progress::default(), &Budget::new(settings.quota));
+        let job = Job { workers: &self.workers, level: self.level, progress, budget, slice: None };
+        self.prepared.update(&scene.world, &needs, job).inspect_err(|_| self.bodies.clear())?;
+        // The quota is for building, and not for the queries.
+        self.prepared.shading.budget = Budget::default();
         self.alpha_cutoff =
             settings.alpha_cutoff.filter(|_| self.prepared.shading.has_alpha).unwrap_or(0.0) as f32;
 
@@ -145,7 +151,7 @@ impl RayCaster {
         self.workers.each_run(answers, RAYS_PER_TASK, |first, answers| {
             work(&rays[first..][..answers.len()], answers)
         });
-        Ok(())
+        Ok(self.prepared.shading.budget.check()?)
     }
 
     #[simd]
@@ -224,7 +230,8 @@ impl RayCaster {
         traversal: &mut TraversalScratch,
     ) {
         let (PreparedScene { scene_bvh, shading, .. }, mut groups) = (&self.prepared, HitGroups::new());
-        let mut tester = OcclusionTester { scene_bvh, shading, traversal, rays: &mut 0, soft_rays: 0 };
+        let mut tester =
+            OcclusionTester { tracer: self.tracer(), shading, traversal, rays: &mut 0, soft_rays: 0 };
         for (query, rays) in queries.iter_mut().zip(rays.chunks(LANES)) {
             let group = groups.first(simd, 1);
             (group[0].rays, group[0].hits) = (query.rays, query.hits);
@@ -265,7 +272,11 @@ impl RayCaster {
         for rays in rays.chunks(LANES) {
             queries.push(self.query(simd, rays));
         }
-        self.prepared.scene_bvh.trace(simd, queries, kind, traversal);
+        self.tracer().trace(simd, queries, kind, traversal);
+    }
+
+    fn tracer(&self) -> Tracer<'_> {
+        Tracer { scene_bvh: &self.prepared.scene_bvh, is_called_off: &|| false }
     }
 
     /// Up to eight rays in lanes.

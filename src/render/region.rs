@@ -1,6 +1,7 @@
 //! Drawing a part of a picture with the very pixels of the whole.
 
 use super::resolved::ResolvedSettings;
+use crate::budget::Budget;
 use crate::engines::{path, raster, starfield, whitted};
 use crate::error::{Error, Result};
 use crate::math::digest;
@@ -15,6 +16,7 @@ pub fn blanks(
     settings: &Settings,
     resolved: &ResolvedSettings,
     [x, y, width, height]: [u32; 4],
+    budget: &Budget,
 ) -> Result<[Picture; 2]> {
     let whole = <[u32; 2]>::from(resolved.size);
     let end = [x.saturating_add(width), y.saturating_add(height)];
@@ -32,10 +34,10 @@ pub fn blanks(
         0
     };
     let blank = |corner: [u32; 2], end: [u32; 2]| {
-        let ((channels, encoding), size) = (resolved.layout(), (end[0] - corner[0], end[1] - corner[1]));
-        let mut part = Picture::blank(size, channels, encoding)?;
+        let size = (end[0] - corner[0], end[1] - corner[1]);
+        let mut part = Picture::blank(size, resolved.layout(), budget)?;
         part.region = Some(RegionInfo { corner, whole, render });
-        Ok(part)
+        Result::<_>::Ok(part)
     };
     let outer_corner = [0, 1].map(|axis| [x, y][axis].saturating_sub(margin) / tile[axis] * tile[axis]);
     let outer_end = [0, 1].map(|axis| (end[axis] + margin).next_multiple_of(tile[axis]).min(whole[axis]));

@@ -7,6 +7,7 @@ use super::capture::{Capture, Shot};
 use super::painter::{Painter, Subject};
 use super::resolved::{self, ResolvedSettings};
 use super::world_renderer::WorldFrame;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::film::Film;
 use crate::job::{Job, Progress, Slice, Workers};
@@ -32,6 +33,7 @@ use crate::settings::{Device, Engine, Pass, Settings};
 pub struct Renderer {
     workers: Workers,
     progress: Progress,
+    budget: Budget,
     pub(crate) painter: Painter,
     /// The memory of the last shot that a capture lent out.
     shot: Shot,
@@ -91,7 +93,7 @@ impl Renderer {
     /// The shot of a capture that has no cameras, from the camera of the settings.
     pub(crate) fn shoot(&mut self, scene: &Scene, capture: Capture<'_>, settings: &Settings) -> Result<Shot> {
         let (motion, mut shot) = (capture.motion(scene, settings)?, Shot::default());
-        self.run(settings, None, |painter, job| {
+        self.run((scene, settings), None, |painter, job| {
             capture.shoot((painter, job), (scene, settings, motion.as_ref()), 0, &mut shot)
         })?;
         Ok(shot)
@@ -133,7 +135,7 @@ impl Renderer {
         }
         let (motion, count) = (capture.motion(scene, settings)?, capture.cameras.len());
         let (mut crew, mut shot) = (std::mem::take(&mut self.crew), std::mem::take(&mut self.shot));
-        let outcome = self.run(settings, None, |painter, job| {
+        let outcome = self.run((scene, settings), None, |painter, job| {
             let (threads, muted) = (job.workers.count(), job.progress.muted());
             let take = |painter: &mut Painter, workers: &Workers, index: usize, shot: &mut Shot| {
                 let own = Job { workers, progress: if count > 1 { &muted } else { job.progress }, ..job };
@@ -152,6 +154,7 @@ impl Renderer {
             let resolved = &ResolvedSettings::for_pass(scene, settings, capture.first_pass())?;
             painter.world.prepare(
                 &WorldFrame { world: &scene.world, settings, resolved, backdrop: &[], flow: None },
+                capture.passes,
                 job,
             )?;
             let (next, leader) = (AtomicUsize::new(0), &painter.world);
@@ -163,7 +166,7 @@ impl Renderer {
                     std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count);
                 *failure = indices
                     .find_map(|index| Some((index, take(painter, &Workers::default(), index, shot).err()?)));
-                painter.world.give_back();
+                painter.world.forget_scene();
             });
             let failures = crew.iter_mut().filter_map(|assistant| assistant.failure.take());
             failures.min_by_key(|(index, _)| *index).map_or(Ok(()), |(_, error)| Err(error))
@@ -200,7 +203,7 @@ impl Renderer {
             let film = Film::from_iter([(settings.pass, Canvas::of_bytes(rgba, width as usize))]);
             let mut last = Report::default();
             let subject = Subject { scene, settings, next: None };
-            self.run(settings, slice, |painter, job| {
+            self.run((scene, settings), slice, |painter, job| {
                 painter.expose(subject, resolved, film, job, |_, report| last = report)
             })?;
             return Ok(last);
@@ -210,28 +213,41 @@ impl Renderer {
         Ok(picture.report)
     }
 
+    /// Frees the last scene's meshes and textures, and what was built for them.
+    pub(crate) fn forget_scene(&mut self) {
+        self.painter.world.forget_scene();
+    }
+
     /// The id of what a 3D scene shows in this pixel of the picture, or 0.
     pub(crate) fn id_at(&mut self, scene: &Scene, settings: &Settings, [x, y]: [usize; 2]) -> Result<u32> {
         let (settings, mut id) = (settings.clone().engine(Engine::Whitted).device(Device::Cpu), [0.0]);
         let resolved = ResolvedSettings::for_pass(scene, &settings, Pass::Id)?;
         let film = Film::from_iter([(Pass::Id, Canvas::of_floats(&mut id, 1, 1).starting_at(x, y))]);
         let subject = Subject { scene, settings: &settings, next: None };
-        self.run(&settings, None, |painter, job| painter.expose(subject, resolved, film, job, |_, _| {}))?;
+        self.run((scene, &settings), None, |painter, job| {
+            painter.expose(subject, resolved, film, job, |_, _| {})
+        })?;
         Ok(id[0].to_bits())
     }
 
     /// Does the work of one render, which [`Progress`] watches as a whole.
     fn run(
         &mut self,
-        settings: &Settings,
+        (scene, settings): (&Scene, &Settings),
         slice: Option<&Slice<'_>>,
         work: impl FnOnce(&mut Painter, Job<'_>) -> Result<()>,
     ) -> Result<()> {
-        let Self { workers, progress, painter, .. } = self;
-        progress.during(|| {
+        let Self { workers, progress, budget, painter, .. } = self;
+        budget.renew(settings.quota);
+        let outcome = progress.during(|| {
             workers.resize(settings.threads)?;
-            work(painter, Job { workers, level: resolved::level(settings)?, progress, slice })
-        })
+            work(painter, Job { workers, level: resolved::level(settings)?, progress, budget, slice })
+        });
+        if budget.has_refused() {
+            // What was kept for this scene would take the room of the next.
+            *painter = Painter::default();
+        }
+        budget.settle(outcome).map_err(|error| error.of_budget_about(&scene.name))
     }
 }
 

@@ -12,9 +12,10 @@ use crate::limits;
 use crate::math::{Level, Vec3};
 use crate::picture::tone::Tone;
 use crate::picture::{Camera, Encoding, colour};
-use crate::scene::{AnimationTime, Scene, SceneCamera, Texture};
+use crate::scene::{AnimationTime, Scene, SceneCamera};
 use crate::settings::{Engine, Pass, Settings, Shading};
 use crate::shading::lights::PrefilteredEnvironment;
+use crate::texture::Texture;
 use crate::visibility::View;
 
 /// Checked settings with nothing left open.

@@ -58,7 +58,7 @@ impl StageRenderers {
     ) -> Result<Report> {
         let rays = settings.rays.unwrap_or(context.stage.rays);
         if rays > 0 && context.pass == Pass::Colour {
-            let diagram = DiagramContext::new(context, rays, job.workers)?;
+            let diagram = DiagramContext::new(context, rays, job)?;
             let of_gpu = accelerator.draw(settings.device, Work::Diagram(&diagram), job, canvas.lent())?;
             if of_gpu.is_none() {
                 self.diagram.draw(&diagram, job, canvas);

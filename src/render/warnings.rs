@@ -1,7 +1,10 @@
 //! Saying why a picture is probably not what was meant.
 
+use std::collections::BTreeSet;
+
 use super::resolved::ResolvedSettings;
 use crate::error::Diagnostic;
+use crate::limits;
 use crate::math::Vec3;
 use crate::scene::{Material, ShadingModel, Stage, World};
 use crate::settings::{Engine, Pass, Scope, Settings};
@@ -42,6 +45,13 @@ pub fn of_world(
     } else {
         (resolved.samples == 1).then_some("the aperture has no effect with one sample")
     }
+}
+
+/// One for each texture that turned out to be damaged.
+pub fn of_textures(shading: &ShadingContext) -> impl Iterator<Item = Diagnostic> {
+    let bindings = shading.materials.iter().flat_map(|material| &*material.textures);
+    let causes: BTreeSet<String> = bindings.filter_map(|binding| binding.texture.damage()).collect();
+    causes.into_iter().take(limits::DIAGNOSTICS).map(Diagnostic::new)
 }
 
 pub fn of_stage(stage: &Stage, settings: &Settings, is_lit: bool) -> Vec<Diagnostic> {

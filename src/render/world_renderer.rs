@@ -13,11 +13,11 @@ use crate::integrator::{DataOptions, FrameContext, Stats};
 use crate::job::Job;
 use crate::math::Bounds;
 use crate::picture::Report;
-use crate::prepared::{Flow, FrameNeeds, Ground, Overrides, PreparedScene};
+use crate::prepared::{Flow, FrameNeeds, Ground, Overrides, PreparedScene, TextureNeeds};
 use crate::scene::{GraphVersion, Version, World};
 use crate::settings::{Axes, Engine, Pass, Settings};
 use crate::shading::{ColourPipeline, ShadingOptions};
-use crate::visibility::View;
+use crate::visibility::{Tracer, View};
 
 /// Ambient occlusion reaches this fraction of the scene's size.
 const OCCLUSION_REACH: f64 = 0.2;
@@ -53,7 +53,7 @@ impl WorldRenderer {
     ) -> Result<Report> {
         let WorldFrame { world, settings, resolved, backdrop, flow } = *request;
         let view = resolved.view();
-        let needs = request.needs(&view);
+        let needs = request.needs(&view, &planes);
         let beyond_gpu = beyond_gpu(request, &view, needs.options.pipeline);
         beyond_gpu.map_or(Ok(()), |what| accelerator::refuse(settings.device, what))?;
         self.prepared.update(world, &needs, job)?;
@@ -65,25 +65,39 @@ impl WorldRenderer {
         let resolver = resolved.resolver(backdrop, Some(&shading.environment));
         let (seed, max_depth) = (settings.seed, world.max_depth);
         let data = DataOptions { alpha_cutoff: request.alpha_cutoff(), axes: settings.axes, flow };
-        let frame =
-            FrameContext { view, scene_bvh, shading, planes: &planes, data, resolver, seed, max_depth };
+        let tracer = Tracer { scene_bvh, is_called_off: &|| job.is_cancelled() };
+        let frame = FrameContext { view, tracer, shading, planes: &planes, data, resolver, seed, max_depth };
         let (stats, mut samples, mut of_gpu) = (Stats::default(), resolved.samples, None);
+        let mut has_gaps = false;
         if beyond_gpu.is_none() {
             of_gpu =
                 accelerator.draw(settings.device, Work::Whitted(&frame, &stats), job, canvases[0].lent())?;
         }
         match resolved.engine {
             _ if of_gpu.is_some() => {}
-            Engine::Raster if resolved.rasterizes() => self.raster.draw(&frame, job, canvases, &stats),
+            Engine::Raster if resolved.rasterizes() => self.raster.draw(&frame, job, canvases, &stats)?,
             Engine::Raster | Engine::Whitted => self.whitted.draw(&frame, job, canvases, &stats),
             Engine::Path => {
-                samples =
-                    self.path.draw((&frame, light_sampler), resolved.path, job, canvases.remove(0), &stats)
+                let drawn = self.path.draw(
+                    (&frame, light_sampler),
+                    resolved.path,
+                    job,
+                    canvases.remove(0),
+                    &stats,
+                )?;
+                (samples, has_gaps) = (drawn.mean, drawn.has_gaps);
             }
         }
-        let warning = warnings::of_world(world, shading, settings, resolved, stats.has_hits.into_inner());
+        let warning = match has_gaps {
+            true => Some("it was stopped before every pixel had a sample, so parts of the picture are empty"),
+            false => warnings::of_world(world, shading, settings, resolved, stats.has_hits.into_inner()),
+        };
         Ok(Report {
-            warnings: warning.map(Diagnostic::new).into_iter().collect(),
+            warnings: warning
+                .map(Diagnostic::new)
+                .into_iter()
+                .chain(warnings::of_textures(shading))
+                .collect(),
             samples,
             rays: stats.rays.into_inner(),
             triangles: if resolved.rasterizes() {
@@ -96,10 +110,10 @@ impl WorldRenderer {
     }
 
     /// Builds all that the frame needs, whatever its camera.
-    pub fn prepare(&mut self, request: &WorldFrame<'_>, job: Job<'_>) -> Result<()> {
-        self.prepared.update(request.world, &request.needs(&request.resolved.view()), job)?;
+    pub fn prepare(&mut self, request: &WorldFrame<'_>, passes: &[Pass], job: Job<'_>) -> Result<()> {
+        self.prepared.update(request.world, &request.needs(&request.resolved.view(), passes), job)?;
         if request.resolved.rasterizes() {
-            self.raster.prepare(&self.prepared.scene_bvh.table, job.workers);
+            self.raster.prepare(&self.prepared.scene_bvh.table, job)?;
         }
         Ok(())
     }
@@ -110,9 +124,9 @@ impl WorldRenderer {
         self.raster.share_meshes(Some(&other.raster));
     }
 
-    /// Drops that copy, so that the other is free to refit what they shared.
-    pub fn give_back(&mut self) {
-        self.prepared = PreparedScene::default();
+    /// Drops all that was prepared. If that was a copy, the other is then free to refit what they shared.
+    pub fn forget_scene(&mut self) {
+        self.prepared.forget_scene();
         self.raster.share_meshes(None);
     }
 
@@ -140,7 +154,7 @@ impl WorldRenderer {
 }
 
 impl<'a> WorldFrame<'a> {
-    fn needs(&self, view: &'a View) -> FrameNeeds<'a> {
+    fn needs(&self, view: &'a View, passes: &[Pass]) -> FrameNeeds<'a> {
         let Self { world, settings, resolved, .. } = *self;
         let (is_lit, is_raster) = (resolved.pass == Pass::Colour, resolved.rasterizes());
         let bounds = if settings.ground || settings.occlusion { self.steady_bounds() } else { Bounds::EMPTY };
@@ -175,7 +189,14 @@ impl<'a> WorldFrame<'a> {
             ground_radius: ground.filter(|_| is_lit).map_or(0.0, |ground| ground.occlusion_radius()),
         };
         let samples = u64::from(resolved.size.0) * u64::from(resolved.size.1) * u64::from(resolved.samples);
+        let is_shaded = passes.iter().any(|pass| matches!(pass, Pass::Colour | Pass::Linear | Pass::Albedo));
         FrameNeeds {
+            textures: TextureNeeds {
+                opacity: is_shaded || sees_through,
+                normals: is_shaded || passes.contains(&Pass::Normal),
+                others: is_shaded,
+                pixels: resolved.pixels() as u64,
+            },
             when: &resolved.when,
             overrides: Overrides { colour: settings.colour, cull: resolved.cull, ground, is_solid: false },
             camera: Some((resolved.camera.eye, view)),

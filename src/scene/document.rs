@@ -10,6 +10,7 @@ use super::stage::Stage;
 use super::starfield::Starfield;
 use super::world::World;
 use crate::error::Diagnostic;
+use crate::error::Error;
 use crate::math::DVec3;
 use crate::settings::Settings;
 
@@ -51,6 +52,15 @@ pub struct SourceMap {
 
 impl Scene {
     pub(crate) const SIZE: (u32, u32) = (1600, 900);
+
+    /// Makes a limit that the scene breaks the fault of its file, if it is still as that file has it.
+    pub(crate) fn blamed_for(&self, error: Error) -> Error {
+        if self.files.is_empty() || self.world.edition.is_some() {
+            error
+        } else {
+            error.of_content().about(&self.name)
+        }
+    }
 
     /// One that is drawn as a model by itself is.
     pub(crate) fn of_model(name: impl ToString, graph: SceneGraph, up: DVec3) -> Self {

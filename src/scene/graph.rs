@@ -79,7 +79,7 @@ impl SceneGraph {
     }
 
     pub fn has_vertex_colours(&self, shape: &Shape) -> bool {
-        self.geometries[shape.geometry].mesh().is_some_and(|mesh| !mesh.colours.is_empty())
+        self.geometries[shape.geometry].mesh().is_some_and(|mesh| mesh.has_colours())
     }
 
     pub fn material_of(&self, shape: &Shape) -> &Material {

@@ -13,6 +13,8 @@ const CELLS: usize = 8;
 const CLOSE: usize = 40_000_000;
 /// The same, for one pose among many.
 const QUICK: usize = 400_000;
+/// Fewer poses are measured if all would deform more vertices than this. A node or a shape counts as ten.
+const SURVEY: usize = 50_000_000;
 
 /// Tight boxes around what lies in each cell of a coarse grid.
 struct Cells {
@@ -51,7 +53,13 @@ pub fn through_clip(graph: &SceneGraph, name: &Option<String>) -> Vec<DVec3> {
     let (mut pose, mut points) = (Pose::default(), Vec::new());
     // The shapes that some pose leaves as they are at rest. They are measured once, and closely.
     let mut rests = vec![false; graph.shapes.len()];
-    for seconds in clips.flat_map(Clip::survey) {
+    let moments: Vec<f64> = clips.flat_map(Clip::survey).collect();
+    let deformed = graph
+        .shapes
+        .values()
+        .filter_map(|shape| Some(shape.deformation.as_ref()?.deformer.base.vertex_count()));
+    let work = deformed.fold(10 * (graph.nodes.len() + graph.shapes.len()), usize::saturating_add);
+    for &seconds in moments.iter().step_by(work.saturating_mul(moments.len()).div_ceil(SURVEY).max(1)) {
         pose.set(graph, &AnimationTime { clip: Some(at(seconds)), ..AnimationTime::REST });
         let mut moved = Vec::new();
         for (shape, rests) in graph.shapes.values().zip(&mut rests) {
@@ -77,7 +85,7 @@ fn of_shapes(shapes: &[PosedShape], most_vertices: usize) -> Vec<DVec3> {
     let bounds = |shape: &PosedShape| shape.geometry.bounds(&shape.transform);
     let mut cells = Cells::within(shapes.iter().filter_map(bounds).fold(Bounds::EMPTY, Bounds::union));
     let meshes = shapes.iter().filter_map(|shape| shape.geometry.mesh());
-    let is_vast = meshes.map(|mesh| mesh.vertices.len()).fold(0, usize::saturating_add) > most_vertices;
+    let is_vast = meshes.map(|mesh| mesh.vertex_count()).fold(0, usize::saturating_add) > most_vertices;
     for shape in shapes {
         let Some(mesh) = shape.geometry.mesh() else {
             bounds(shape).into_iter().flat_map(Bounds::corners).for_each(|corner| cells.add(corner));

@@ -65,7 +65,7 @@ impl Info {
         self.meshes += 1;
         self.triangles += mesh.triangles.len() as u64;
         if mesh.triangles.is_empty() && mesh.lines.is_empty() {
-            self.points += mesh.vertices.len() as u64;
+            self.points += mesh.vertex_count() as u64;
         }
         for triangle in 0..mesh.triangles.len() {
             let [a, b, c] =

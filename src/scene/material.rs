@@ -3,10 +3,10 @@
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, LazyLock};
 
-use super::texture::Texture;
 use crate::geometry::TextureProjection;
 use crate::math::{Affine2, Vec3};
 use crate::picture::colour;
+use crate::texture::Texture;
 
 /// Declares an enumeration of parameters, each with its default. Materials and surface interactions store one value
 /// for each, so a new row is loaded into lanes, merged and textured with no further code.

@@ -17,7 +17,6 @@ mod node;
 mod pose;
 pub mod stage;
 mod starfield;
-mod texture;
 mod time;
 mod world;
 
@@ -40,7 +39,6 @@ pub use node::{Node, NodeId, Transform, invertible};
 pub use pose::{Pose, PosedShape};
 pub use stage::Stage;
 pub use starfield::Starfield;
-pub use texture::{Mip, Sampling, TexelSpace, Texture, Wrap};
 pub use time::Time;
 pub use world::{MaterialUsage, World};
 

@@ -11,9 +11,9 @@ use super::hull;
 use super::material::ShadingModel;
 use super::memo::Memo;
 use super::pose::Pose;
-use super::texture::Texture;
 use crate::math::{Bounds, DVec3, Vec3};
 use crate::picture::{Environment, colour};
+use crate::texture::Texture;
 
 #[derive(Clone, Debug)]
 pub struct World {

@@ -7,6 +7,8 @@ mod value;
 
 pub use choices::{Axes, Choice, Device, Engine, Pass, Shading};
 #[cfg(feature = "commands")]
+pub use option_type::{memory_size, timeout};
+#[cfg(feature = "commands")]
 pub use table::CONFLICTS;
 pub use table::{Scope, Settings};
 pub use value::OptionValue;

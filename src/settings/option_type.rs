@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::choices::Choice;
 use super::value::OptionValue;
+use crate::budget::Quota;
 use crate::limits;
 use crate::math::{Matrix, digest};
 use crate::picture::{Camera, Environment, Optics, colour};
@@ -219,6 +220,26 @@ impl OptionType for Environment {
         self.panorama.as_ref().map(|panorama| panorama.width).encode(bytes);
         self.panorama.as_ref().map(|panorama| digest(bytemuck::cast_slice(&panorama.texels))).encode(bytes);
     }
+}
+
+impl OptionType for Quota {
+    fn read(value: &OptionValue) -> Parsed<Self> {
+        if let OptionValue::Quota(quota) = value { Ok(*quota) } else { Err("expected a Quota".into()) }
+    }
+
+    /// No pixel depends on it.
+    fn encode(&self, _: &mut Vec<u8>) {}
+}
+
+pub fn timeout(value: &OptionValue) -> Parsed<Duration> {
+    Ok(Some(Duration::read(value)?).filter(|time| !time.is_zero()).ok_or("expected more than 0 seconds")?)
+}
+
+/// Bytes, or text with a unit.
+pub fn memory_size(value: &OptionValue) -> Parsed<u64> {
+    let with_unit = || Some(value.text()?.trim().parse::<bytesize::ByteSize>().ok()?.as_u64());
+    let bytes = value.integer().or_else(with_unit).or_else(|| value.float().map(|bytes| bytes as u64));
+    Ok(bytes.filter(|&bytes| bytes > 0).ok_or("expected a size, such as 500MiB or 2GB")?)
 }
 
 /// A direction, or the name of an axis such as `z` or `-y`.

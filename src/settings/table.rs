@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::choices::{Axes, Device, Engine, Pass, Shading};
 use super::option_type::{self, OptionType, Parsed};
 use super::value::OptionValue;
+use crate::budget::Quota;
 use crate::error::{Error, Result};
 use crate::math::{DMat3, DVec3, Matrix, SimdLevel, digest};
 use crate::picture::{Camera, Environment, Lens};
@@ -128,6 +129,8 @@ options! {
         device(device: Device): Device, Any, SamePixels;
         /// How many threads to use; 0, the default, means one for each core.
         threads(threads: usize): usize, Any, SamePixels;
+        /// The time and the memory that a render may take. By name, its parts are `timeout` and `max_memory`.
+        quota(quota: Quota): Quota, Any, SamePixels;
         /// The instruction set to use.
         simd(simd: SimdLevel): SimdLevel, Any, SamePixels;
         /// Draws a 2D stage as a diagram of this many rays from each light, or lit if it is 0.
@@ -272,6 +275,8 @@ impl Settings {
     pub(crate) fn set(&mut self, name: &str, value: &OptionValue) -> Parsed<()> {
         match (name, value.text()) {
             ("pose", _) => *self = self.clone().posed(Matrix::read(value)?),
+            ("timeout", _) => self.quota = self.quota.timeout(option_type::timeout(value)?),
+            ("max_memory", _) => self.quota = self.quota.max_memory(option_type::memory_size(value)?),
             ("background", Some(text)) if text.eq_ignore_ascii_case("transparent") => self.transparent = true,
             _ => {
                 let row = ROWS.iter().find(|row| row.name == name).ok_or("there is no such option")?;

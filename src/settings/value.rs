@@ -1,5 +1,6 @@
 //! The value of an option that is set by name.
 
+use crate::budget::Quota;
 use crate::picture::{Camera, Environment};
 
 /// A value for [`Settings::from_options`](crate::Settings::from_options).
@@ -20,6 +21,8 @@ pub enum OptionValue {
     Environment(Environment),
     /// For `seen_by`.
     Camera(Box<Camera>),
+    /// For the quota.
+    Quota(Quota),
 }
 
 impl OptionValue {

@@ -2,6 +2,7 @@
 
 use super::lights::{PrefilteredEnvironment, PunctualLight};
 use super::options::ShadingOptions;
+use crate::budget::Budget;
 use crate::geometry::{Mesh, UvProjection};
 use crate::math::Vec3;
 use crate::scene::{ColourParam, Material};
@@ -22,6 +23,8 @@ pub struct ShadingContext {
     pub has_alpha: bool,
     pub has_alpha_tested: bool,
     pub options: ShadingOptions,
+    /// It pays for the mip levels that hits turn out to need.
+    pub budget: Budget,
 }
 
 impl ShadingContext {
@@ -29,7 +32,7 @@ impl ShadingContext {
     pub fn is_uniform(&self, material: usize, mesh: &Mesh) -> bool {
         let (material, options) = (&self.materials[material], &self.options);
         (!mesh.has_normals || options.normals == Shading::Flat)
-            && mesh.colours.is_empty()
+            && !mesh.has_colours()
             && !(options.wireframe || options.shadows || material.has_textures())
             && material[ColourParam::Specular] == Vec3::ZERO
             && self.lights.iter().all(PunctualLight::is_uniform)

@@ -79,13 +79,20 @@ impl<S: Simd> MeshPoint<'_, S> {
 
     #[inline(always)]
     pub fn has_colours(&self) -> bool {
-        !self.placed.mesh.colours.is_empty() || self.placed.mesh.is_bare_points()
+        self.placed.mesh.has_colours() || self.placed.mesh.is_bare_points()
     }
 
     /// The linear colour and the alpha, if it has colours. Bare points get a grey that fades with depth.
     #[simd]
     pub fn colour(&self, simd: S) -> (Vec3s<S>, Floats<S>) {
         match &self.placed.facing {
+            Some(_) if !self.placed.mesh.cloud.colours.is_empty() => {
+                let of_point =
+                    |triangle: i32| self.placed.mesh.colour(triangle as usize / 2).unwrap_or_default();
+                let colours = self.indices.to_array().map(of_point);
+                let rgb = [0, 1, 2].map(|channel| colours.map(|colour| colour[channel]));
+                (Vec3s::load(simd, &rgb), floats(simd, 1.0))
+            }
             Some(facing) if self.placed.mesh.colours.is_empty() => {
                 let grey = facing.depth_cue(self.triangles.point());
                 (Vec3s::new(grey, grey, grey), floats(simd, 1.0))

@@ -7,7 +7,7 @@ use crate::geometry::Rays;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler, by_cosine};
-use crate::visibility::{QUERIES, Queries, Query, QueryKind, SceneBvh, TraversalScratch};
+use crate::visibility::{QUERIES, Queries, Query, QueryKind, Tracer, TraversalScratch};
 
 /// Ambient occlusion takes this many rays for each that a light with a size takes.
 const OCCLUSION_RAYS_PER_SOFT_RAY: u32 = 4;
@@ -16,7 +16,7 @@ const LEAST_TRANSMITTANCE: f32 = 1e-12;
 
 /// One thread's means of casting such rays, and its count of them.
 pub struct OcclusionTester<'a> {
-    pub scene_bvh: &'a SceneBvh,
+    pub tracer: Tracer<'a>,
     pub shading: &'a ShadingContext,
     pub traversal: &'a mut TraversalScratch,
     pub rays: &'a mut u64,
@@ -45,7 +45,7 @@ impl OcclusionTester<'_> {
     /// Answers queries for transmittance: through the solid instances, and then through the alpha-tested ones.
     #[inline(always)]
     pub fn trace<S: Simd>(&mut self, simd: S, queries: &mut [Query<S>], kind: QueryKind) {
-        self.scene_bvh.trace(simd, queries, kind, self.traversal);
+        self.tracer.trace(simd, queries, kind, self.traversal);
         if self.shading.has_alpha_tested {
             let through_glass = !matches!(kind, QueryKind::Transmittance { through_glass: false });
             for query in queries {
@@ -57,10 +57,10 @@ impl OcclusionTester<'_> {
     /// It meets their surfaces front to back, however many there are.
     #[simd]
     fn dim_by_alpha_tested<S: Simd>(&mut self, simd: S, query: &mut Query<S>, through_glass: bool) {
-        let (mut rays, mut t_max, table) = (query.rays, query.hits.distance, &self.scene_bvh.table);
+        let (mut rays, mut t_max, table) = (query.rays, query.hits.distance, &self.tracer.scene_bvh.table);
         let (mut active, mut surface) = (t_max.simd_gt(0.0), SurfaceInteraction::blank(simd));
         while active.any_true() {
-            let hits = self.scene_bvh.closest_hits(
+            let hits = self.tracer.closest_hits(
                 (&rays, t_max),
                 active,
                 QueryKind::ClosestAlphaTested,
@@ -97,8 +97,14 @@ impl OcclusionTester<'_> {
             *self.rays += LaneSet::of(holes).size() as u64;
             let (travelled, kind) =
                 ((rays.origin - start).dot(rays.direction), QueryKind::ClosestHit { cull });
-            let next = self.scene_bvh.closest_hits((&rays, t_max - travelled), holes, kind, self.traversal);
-            self.shading.find_surface(simd, &self.scene_bvh.table, Detail::Outline, (&rays, &next), surface);
+            let next = self.tracer.closest_hits((&rays, t_max - travelled), holes, kind, self.traversal);
+            self.shading.find_surface(
+                simd,
+                &self.tracer.scene_bvh.table,
+                Detail::Outline,
+                (&rays, &next),
+                surface,
+            );
             hits.distance = next.found().select(travelled + next.distance, hits.distance);
             hits.instance = holes.select(next.instance, hits.instance);
             hits.triangle = holes.select(next.triangle, hits.triangle);
@@ -128,7 +134,7 @@ impl OcclusionTester<'_> {
                 let rays = Rays { origin: surface.shadow_origin(direction), direction };
                 queries.push(Query::new(rays, floats(simd, radius), active));
             }
-            self.scene_bvh.trace(simd, &mut queries, QueryKind::ClosestHit { cull: false }, self.traversal);
+            self.tracer.trace(simd, &mut queries, QueryKind::ClosestHit { cull: false }, self.traversal);
             for query in &queries {
                 let fraction = query.hits.distance / radius;
                 sum += fraction * fraction;

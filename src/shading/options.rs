@@ -1,7 +1,8 @@
 //! What a frame asks of shading.
 
-use crate::scene::{AlphaMode, Material, TexelSpace, TextureBinding, TextureSlot};
+use crate::scene::{AlphaMode, Material, TextureBinding, TextureSlot};
 use crate::settings::Shading;
+use crate::texture::TexelSpace;
 use crate::visibility::RayCone;
 
 /// What a frame's colours mean, and which arithmetic shades them.

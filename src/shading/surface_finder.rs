@@ -160,11 +160,7 @@ impl ShadingContext {
                 None => placed.uv(&self.uv_projections[hits.instance], surface.position, outward),
             };
             surface.shading_normal = outward;
-            TextureMapping::new(uv, footprint, hits.lanes).apply(
-                material,
-                (self.options.pipeline, hits.detail),
-                surface,
-            );
+            TextureMapping::new(uv, footprint, hits.lanes).apply(material, (self, hits.detail), surface);
             surface.shading_normal = surface.shading_normal.times_sign_of(side);
             surface.phong_normal = surface.shading_normal;
         }
@@ -218,7 +214,7 @@ impl ShadingContext {
                 Some(projection) => TextureMapping::new(point.projected(projection), footprint, hits.lanes),
                 None => point.mapping(interpolated, footprint, hits.lanes),
             };
-            mapping.apply(material, (pipeline, hits.detail), surface);
+            mapping.apply(material, (self, hits.detail), surface);
         }
         if point.has_colours() {
             let (colour, alpha) = point.colour(simd);

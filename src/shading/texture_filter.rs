@@ -2,15 +2,13 @@
 
 use arrayvec::ArrayVec;
 
+use crate::budget::Budget;
 use crate::geometry::{PixelFootprint, UvCoordinates};
 use crate::math::functions::log2;
 use crate::math::lanes::*;
 use crate::math::{Vec3s, prefetch};
 use crate::picture::channels;
-use crate::scene::{Mip, Sampling, TexelSpace, Texture, Wrap};
-
-/// A texture of the largest size has so many levels.
-const MOST_LEVELS: usize = 16;
+use crate::texture::{MOST_LEVELS, Mip, Sampling, TexelSpace, Texture, Wrap};
 
 type Rgba<S> = (Vec3s<S>, Floats<S>);
 
@@ -37,7 +35,7 @@ impl<S: Simd> TextureLookup<S> {
     /// Whether one lookup serves both.
     #[inline(always)]
     pub fn is_shared_by(a: &Texture, b: &Texture) -> bool {
-        (a.full.width, a.full.height, a.sampling) == (b.full.width, b.full.height, b.sampling)
+        (a.width, a.height, a.sampling) == (b.width, b.height, b.sampling)
     }
 
     #[simd]
@@ -49,7 +47,7 @@ impl<S: Simd> TextureLookup<S> {
         footprint: &PixelFootprint<S>,
         active: Mask<S>,
     ) {
-        let (&Mip { width, height, .. }, last) = (&texture.full, (texture.level_count() - 1) as f32);
+        let (&Texture { width, height, .. }, last) = (texture, (texture.level_count() - 1) as f32);
         let across = footprint.extent_squared(uv.u.gradient) * (width * width) as u32 as f32;
         let down = footprint.extent_squared(uv.v.gradient) * (height * height) as u32 as f32;
         let texels_squared = across.simd_gt(down).select(across, down);
@@ -69,8 +67,7 @@ impl<S: Simd> TextureLookup<S> {
         for index in finest..coarsest + 1 {
             let weight = (-(level - index as f32).abs() + 1.0).max(0.0);
             if (active & weight.simd_gt(0.0)).any_true() {
-                let size = [width, height].map(|side| ((side - 1) >> index) + 1);
-                self.levels.push((index as usize, weight, Taps::new(size, u, v)));
+                self.levels.push((index as usize, weight, Taps::new(texture.size_of(index as usize), u, v)));
             }
         }
     }
@@ -79,22 +76,27 @@ impl<S: Simd> TextureLookup<S> {
     #[inline(always)]
     pub fn prefetch(&self, simd: S, texture: &Texture, space: TexelSpace) {
         for (index, _, Taps { offsets, .. }) in &self.levels {
-            let mip = texture.level(*index, space);
+            let Some(mip) = texture.made_level(*index, space) else { return };
             for offset in [offsets[0], offsets[LANES - 1]] {
-                prefetch(simd, &mip.texels, offset as usize);
-                prefetch(simd, &mip.texels, offset as usize + mip.width + 2);
+                prefetch(simd, &mip.bytes, offset as usize * mip.channels);
+                prefetch(simd, &mip.bytes, offset as usize * mip.channels + mip.stride());
             }
         }
     }
 
     /// The first `CHANNELS` of red, green, blue and alpha, from 0 to 1. With `DECODES` the texels are sRGB and the colour is
-    /// linear.
+    /// linear. `None` if the texture cannot be decoded.
     #[simd]
-    pub fn read<const CHANNELS: usize, const DECODES: bool>(&self, simd: S, texture: &Texture) -> Rgba<S> {
+    pub fn read<const CHANNELS: usize, const DECODES: bool>(
+        &self,
+        simd: S,
+        texture: &Texture,
+        budget: &Budget,
+    ) -> Option<Rgba<S>> {
         let space = if DECODES { TexelSpace::Linear } else { TexelSpace::Stored };
         let (mut sum, mut alpha) = (Vec3s::zero(simd), floats(simd, 0.0));
         for (index, weight, taps) in &self.levels {
-            let texels = taps.fetch(texture.level(*index, space));
+            let texels = taps.fetch(texture.level(*index, space, budget)?);
             // Most of an emissive texture is black, and needs no decoding.
             if DECODES
                 && CHANNELS < 4
@@ -111,10 +113,10 @@ impl<S: Simd> TextureLookup<S> {
                 alpha += texel.1 * *weight;
             }
         }
-        (
+        Some((
             if DECODES { sum } else { sum * floats(simd, 1.0 / 255.0) },
             if CHANNELS > 3 { alpha / 255.0 } else { alpha },
-        )
+        ))
     }
 }
 
@@ -151,16 +153,19 @@ impl<S: Simd> Taps<S> {
     /// The packed texels: the upper left and right, and the lower left and right.
     #[inline(always)]
     fn fetch(&self, mip: &Mip) -> [Ints<S>; 4] {
-        let (stride, mut upper, mut lower) = (mip.width + 2, [0_u64; LANES], [0_u64; LANES]);
+        let (stride, mut upper, mut lower) = (mip.stride(), [0_u64; LANES], [0_u64; LANES]);
+        let (simd, bytes) = (self.right.simd, &mip.bytes[..]);
         for lane in 0..LANES {
-            let texels = &mip.texels[self.offsets[lane] as u32 as usize..][..stride + 2];
-            upper[lane] = bytemuck::cast([texels[0], texels[1]]);
-            lower[lane] = bytemuck::cast([texels[stride], texels[stride + 1]]);
+            let start = self.offsets[lane] as u32 as usize * mip.channels;
+            let rows = &bytes[start..][..stride + Mip::PADDING];
+            upper[lane] = bytemuck::pod_read_unaligned(&rows[..Mip::PADDING]);
+            lower[lane] = bytemuck::pod_read_unaligned(&rows[stride..]);
         }
-        let (simd, [a, b, c, d]): (S, [[i32; LANES]; 4]) = (self.right.simd, bytemuck::cast([upper, lower]));
-        let (upper_left, upper_right) = Ints::load_array(simd, a).deinterleave(Ints::load_array(simd, b));
-        let (lower_left, lower_right) = Ints::load_array(simd, c).deinterleave(Ints::load_array(simd, d));
-        [upper_left, upper_right, lower_left, lower_right]
+        let [a, b, c, d]: [[i32; LANES]; 4] = bytemuck::cast([upper, lower]);
+        let upper = Ints::load_array(simd, a).deinterleave(Ints::load_array(simd, b));
+        let lower = Ints::load_array(simd, c).deinterleave(Ints::load_array(simd, d));
+        let (upper, lower) = (texel_pair(upper, mip.channels), texel_pair(lower, mip.channels));
+        [upper.0, upper.1, lower.0, lower.1]
     }
 
     /// Alpha is from 0 to 255, and so is the colour unless it is decoded.
@@ -168,6 +173,17 @@ impl<S: Simd> Taps<S> {
     fn mix<const DECODES: bool>(&self, [a, b, c, d]: [Ints<S>; 4]) -> Rgba<S> {
         let upper = between(unpacked::<S, DECODES>(a), unpacked::<S, DECODES>(b), self.right);
         between(upper, between(unpacked::<S, DECODES>(c), unpacked::<S, DECODES>(d), self.right), self.down)
+    }
+}
+
+/// The two texels at the start of eight bytes, as RGBA.
+#[inline(always)]
+fn texel_pair<S: Simd>((low, high): (Ints<S>, Ints<S>), channels: usize) -> (Ints<S>, Ints<S>) {
+    const OPAQUE: i32 = 0xFF << 24;
+    match channels {
+        4 => (low, high),
+        3 => (low | OPAQUE, (low >> 24 & 0xFF) | high << 8 | OPAQUE),
+        _ => (((low & 0xFF) * 0x01_01_01) | OPAQUE, ((low >> 8 & 0xFF) * 0x01_01_01) | OPAQUE),
     }
 }
 

@@ -1,12 +1,14 @@
 //! Applying a material's textures to its parameters.
 
+use super::context::ShadingContext;
 use super::interaction::SurfaceInteraction;
 use super::options::{ColourPipeline, Detail};
 use super::texture_filter::TextureLookup;
 use crate::geometry::{PixelFootprint, UvCoordinates};
 use crate::math::lanes::*;
 use crate::math::{Affine2, Vec3s};
-use crate::scene::{AlphaMode, ColourParam, Material, ScalarParam, TexelSpace, TextureBinding, TextureSlot};
+use crate::scene::{AlphaMode, ColourParam, Material, ScalarParam, TextureBinding, TextureSlot};
+use crate::texture::TexelSpace;
 
 /// Where eight hits lie on a surface's textures.
 pub struct TextureMapping<S: Simd> {
@@ -29,10 +31,11 @@ impl<S: Simd> TextureMapping<S> {
     pub fn apply(
         &self,
         material: &Material,
-        (pipeline, detail): (ColourPipeline, Detail),
+        (shading, detail): (&ShadingContext, Detail),
         surface: &mut SurfaceInteraction<S>,
     ) {
-        let (simd, mut lookup) = (self.lanes.token(), TextureLookup::new());
+        let (simd, pipeline, mut lookup) =
+            (self.lanes.token(), shading.options.pipeline, TextureLookup::new());
         // A material's textures mostly have one size and one set of coordinates, and then share a lookup.
         let are_alike = |a: &TextureBinding, b: &TextureBinding| {
             (a.transform, a.uses_second_uvs) == (b.transform, b.uses_second_uvs)
@@ -52,7 +55,7 @@ impl<S: Simd> TextureMapping<S> {
                 lookup.prefetch(simd, &binding.texture, pipeline.texel_space(binding.slot));
             }
             for binding in bindings.iter().filter(|binding| detail.needs(binding, material)) {
-                self.apply_one((binding, material), pipeline, (&lookup, &uv), surface);
+                self.apply_one((binding, material), shading, (&lookup, &uv), surface);
             }
         }
     }
@@ -61,24 +64,26 @@ impl<S: Simd> TextureMapping<S> {
     fn apply_one(
         &self,
         (binding, material): (&TextureBinding, &Material),
-        pipeline: ColourPipeline,
+        shading: &ShadingContext,
         (lookup, uv): (&TextureLookup<S>, &UvCoordinates<S>),
         surface: &mut SurfaceInteraction<S>,
     ) {
         let (simd, parameters) = (self.lanes.token(), &mut surface.parameters);
+        let (pipeline, budget) = (shading.options.pipeline, &shading.budget);
         let has_opacity = binding.slot == TextureSlot::BASE && material.alpha != AlphaMode::Opaque;
         let channels = match binding.slot {
             TextureSlot::Scalar { channel, .. } => channel + 1,
             TextureSlot::Occlusion { .. } => 1,
             _ => 3 + usize::from(has_opacity),
         };
-        let (rgb, alpha) = match (channels, pipeline.texel_space(binding.slot)) {
-            (1, TexelSpace::Stored) => lookup.read::<1, false>(simd, &binding.texture),
-            (4, TexelSpace::Stored) => lookup.read::<4, false>(simd, &binding.texture),
-            (_, TexelSpace::Stored) => lookup.read::<3, false>(simd, &binding.texture),
-            (4, TexelSpace::Linear) => lookup.read::<4, true>(simd, &binding.texture),
-            (_, TexelSpace::Linear) => lookup.read::<3, true>(simd, &binding.texture),
+        let texels = match (channels, pipeline.texel_space(binding.slot)) {
+            (1, TexelSpace::Stored) => lookup.read::<1, false>(simd, &binding.texture, budget),
+            (4, TexelSpace::Stored) => lookup.read::<4, false>(simd, &binding.texture, budget),
+            (_, TexelSpace::Stored) => lookup.read::<3, false>(simd, &binding.texture, budget),
+            (4, TexelSpace::Linear) => lookup.read::<4, true>(simd, &binding.texture, budget),
+            (_, TexelSpace::Linear) => lookup.read::<3, true>(simd, &binding.texture, budget),
         };
+        let Some((rgb, alpha)) = texels else { return };
         if has_opacity {
             parameters[ScalarParam::Opacity] *= alpha;
         }

@@ -66,11 +66,11 @@ impl<S: Simd> TriangleLanes<S> {
 
     #[simd]
     fn gather_billboards(&mut self, simd: S, placed: &PlacedMesh, facing: &Facing, indices: Ints<S>) {
-        let vertices = bytemuck::cast_slice::<_, [f32; LANES]>(&placed.mesh.vertices);
         let vertex_indices = indices.to_array().map(|triangle| placed.vertices_of(triangle as usize));
         for (which, corner) in self.corners.iter_mut().enumerate() {
-            let of_corner = vertex_indices.map(|vertices| vertices[which] as i32);
-            *corner = Corner::new(gather(vertices, of_corner.simd_into(simd)));
+            let records =
+                vertex_indices.map(|vertices| bytemuck::cast(placed.mesh.vertex(vertices[which] as usize)));
+            *corner = Corner::new(transpose(simd, records.each_ref()));
         }
         // Both triangles of a quad have the line's start first and its end second.
         let (quad, is_second) =

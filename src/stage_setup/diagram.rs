@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::context::StageContext;
 use crate::error::{Error, Result};
-use crate::job::Workers;
+use crate::job::Job;
 use crate::limits;
 use crate::math::{DVec2, Vec3};
 use crate::scene::stage::{Light, ShadowCaster};
@@ -30,7 +30,7 @@ pub struct DiagramContext<'a> {
 }
 
 impl<'a> DiagramContext<'a> {
-    pub fn new(mut context: StageContext<'a>, rays: u32, workers: &Workers) -> Result<Self> {
+    pub fn new(mut context: StageContext<'a>, rays: u32, job: Job<'_>) -> Result<Self> {
         let (stage, total) = (context.stage, u64::from(rays) * context.stage.lights.len() as u64);
         if rays > limits::RAYS || total > limits::DIAGRAM_RAYS {
             return Err(Error::settings(format!(
@@ -52,11 +52,12 @@ impl<'a> DiagramContext<'a> {
             sightlines: Sightlines::new(stage)?,
         };
         let mut lengths = vec![0.0; total as usize];
-        workers.each_run(&mut lengths, 256, |first, lengths| {
-            for (index, length) in (first..).zip(lengths) {
+        job.workers.each_run(&mut lengths, 256, |first, lengths| {
+            for (index, length) in (first..).zip(lengths).take_while(|_| !job.has_ended()) {
                 *length = figure.length(&stage.lights[index / figure.rays], figure.direction(index));
             }
         });
+        job.check()?;
         figure.lengths = lengths;
         Ok(figure)
     }

@@ -1,5 +1,7 @@
 //! Binning boxes into the tiles of a picture.
 
+use crate::budget::{Budget, Meter};
+use crate::error::Result;
 use crate::math::DVec2;
 
 /// A tile's side in pixels. One row of a tile fits the bits of a `u64`.
@@ -20,14 +22,20 @@ impl TileGrid {
         (width, height): (u32, u32),
         pixel: DVec2,
         boxes: impl Iterator<Item = [DVec2; 2]>,
-    ) {
+        budget: &Budget,
+    ) -> Result<()> {
         (self.shape, self.tile_size) =
             ([width, height].map(|side| (side as usize).div_ceil(TILE)), pixel * TILE as f64);
         self.lists.resize_with(self.shape[0] * self.shape[1], Vec::new);
         self.lists.iter_mut().for_each(Vec::clear);
+        let mut meter = Meter::new(budget, "the stage's tiles");
         for (index, bounds) in (0..).zip(boxes) {
-            self.tiles_under(bounds).for_each(|tile| self.lists[tile].push(index));
+            for tile in self.tiles_under(bounds) {
+                meter.add(size_of::<u32>())?;
+                self.lists[tile].push(index);
+            }
         }
+        Ok(())
     }
 
     pub fn tiles_under(&self, [low, high]: [DVec2; 2]) -> impl Iterator<Item = usize> + use<> {

@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::context::{StageContext, line_half_width};
 use super::grid::TileGrid;
 use super::light::Light2d;
+use super::shadow::Shadow;
 use super::sprite_mapping::SpriteMapping;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::limits;
@@ -29,23 +31,38 @@ pub struct PreparedStage {
 impl PreparedStage {
     /// Rebuilds the casters and the tiles' lists if the stage has changed, and returns whether it has. Calls
     /// `invalidate` with each tile whose G-buffer is out of date.
-    pub fn update(&mut self, context: &StageContext<'_>, mut invalidate: impl FnMut(usize)) -> bool {
+    pub fn update(
+        &mut self,
+        context: &StageContext<'_>,
+        budget: &Budget,
+        mut invalidate: impl FnMut(usize),
+    ) -> Result<bool> {
         let pixel = context.pixel();
         let (stage, view) = (context.stage, (context.size, pixel, context.floor));
         if view == self.view && stage.sprites == self.sprites && stage.occluders == self.occluders {
-            return false;
+            return Ok(false);
         }
+        // After an error, the next frame finds that the view differs, and starts afresh.
+        let last_view = std::mem::take(&mut self.view);
         let previous = std::mem::replace(&mut self.casters, stage.casters());
         let painted = |caster: &ShadowCaster| {
             [caster.bounds[0] - line_half_width(pixel), caster.bounds[1] + line_half_width(pixel)]
         };
-        self.sprites_by_tile.fill(context.size, pixel, stage.sprites.iter().map(SpriteMapping::bounds));
-        self.casters_by_tile.fill(context.size, pixel, self.casters.iter().map(painted));
+        self.sprites_by_tile.fill(
+            context.size,
+            pixel,
+            stage.sprites.iter().map(SpriteMapping::bounds),
+            budget,
+        )?;
+        self.casters_by_tile.fill(context.size, pixel, self.casters.iter().map(painted), budget)?;
 
         let mut invalidate =
             |bounds: [DVec2; 2]| self.sprites_by_tile.tiles_under(bounds).for_each(&mut invalidate);
-        if view != self.view {
+        if view != last_view {
             invalidate([DVec2::ZERO, DVec2::INFINITY]);
+            (self.sprites, self.occluders, self.view) =
+                (stage.sprites.clone(), stage.occluders.clone(), view);
+            return Ok(true);
         }
         for (these, those) in [(&self.sprites, &stage.sprites), (&stage.sprites, &self.sprites)] {
             let changed =
@@ -68,7 +85,7 @@ impl PreparedStage {
         self.sprites.clone_from(&stage.sprites);
         self.occluders.clone_from(&stage.occluders);
         self.view = view;
-        true
+        Ok(true)
     }
 
     /// Prepares every light and its shadows, and bins the lights into tiles.
@@ -79,12 +96,17 @@ impl PreparedStage {
         self.lights.resize_with(lights.len(), Light2d::default);
         job.workers.each_run(&mut self.lights, 8, |first, run| {
             for (prepared, light) in run.iter_mut().zip(&lights[first..]) {
-                if shadows.load(Relaxed) <= limits::STAGE_SHADOWS {
+                if shadows.load(Relaxed) <= limits::STAGE_SHADOWS && !job.has_ended() {
+                    let before = prepared.shadows.capacity();
                     prepared.prepare(light, casters, context.stage.size);
+                    // Only now is it known how many a light has, so the claim is for as many again.
+                    let grown = prepared.shadows.capacity() - before;
+                    drop(job.budget.claim(grown, size_of::<Shadow>(), "the shadows"));
                     shadows.fetch_add(prepared.shadows.len(), Relaxed);
                 }
             }
         });
+        job.check()?;
         if shadows.into_inner() > limits::STAGE_SHADOWS {
             self.lights.clear();
             let limit = limits::STAGE_SHADOWS;
@@ -92,7 +114,11 @@ impl PreparedStage {
                 "the lights cast more shadows than the limit of {limit} edges in all"
             )));
         }
-        self.lights_by_tile.fill(context.size, context.pixel(), self.lights.iter().map(Light2d::bounds));
-        Ok(())
+        self.lights_by_tile.fill(
+            context.size,
+            context.pixel(),
+            self.lights.iter().map(Light2d::bounds),
+            job.budget,
+        )
     }
 }

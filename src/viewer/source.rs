@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::budget::Budget;
 use crate::error::Result;
 use crate::formats::{self, Demo, Disk, Files, Memory, Text};
 use crate::scene::Scene;
@@ -53,7 +54,7 @@ impl Source {
             text: text.map(|text| (&*self.path, text)),
             stamps: RefCell::default(),
         };
-        let outcome = formats::read(&files, &self.path).and_then(|scene| {
+        let outcome = formats::read(&files, &self.path, &Budget::default()).and_then(|scene| {
             Ok((scene, (!formats::is_model(&self.path)).then(|| Text::read(&files, &self.path)).transpose()?))
         });
         if memory.is_none() {
@@ -103,5 +104,9 @@ impl Files for Recorder<'_> {
             Some((main, text)) if main == path => Ok(text.into()),
             _ => self.files.bytes(path),
         }
+    }
+
+    fn length(&self, path: &Path) -> io::Result<u64> {
+        self.files.length(path)
     }
 }

@@ -37,7 +37,7 @@ impl SceneBvh {
         let (rays, stretch) = view.stretched_rays(x, y);
         let corners = Rays { direction: rays.direction * stretch, ..rays };
 
-        let TraversalScratch { instances: stack, triangles: scratch } = traversal;
+        let TraversalScratch { instances: stack, triangles: scratch, .. } = traversal;
         for &instance in &self.listed {
             if self.may_meet_instance(instance, &corners, &mut scratch.stack) {
                 return true;

@@ -17,6 +17,7 @@ mod scene_bvh;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tracer;
 mod traversal;
 mod view;
 mod warp;
@@ -29,5 +30,6 @@ pub use per_mesh::PerMesh;
 pub use query::{DeltaLight, PlacedLight, QUERIES, Queries, Query, QueryKind};
 pub use scene_bvh::SceneBvh;
 pub use table::{Instance, InstanceProperties, InstanceTable, Occlusion, PlacedGeometry, PlacedMesh};
+pub use tracer::Tracer;
 pub use traversal::TraversalScratch;
 pub use view::{RayCone, View};

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::table::InstanceTable;
+use crate::error::Result;
 use crate::geometry::Mesh;
-use crate::job::Workers;
+use crate::job::Job;
 use crate::scene::address;
 
 pub struct PerMesh<T> {
@@ -36,11 +37,11 @@ impl<T: Send> PerMesh<T> {
     pub fn update(
         &mut self,
         table: &InstanceTable,
-        workers: &Workers,
-        build: impl Fn(&Mesh, Option<T>) -> T + Send + Sync,
-    ) {
+        job: Job<'_>,
+        build: impl Fn(&Mesh, Option<T>) -> Result<T> + Send + Sync,
+    ) -> Result<()> {
         if std::mem::replace(&mut self.table_version, table.version) == table.version {
-            return;
+            return Ok(());
         }
         let meshes = || table.instances.iter().map(|instance| Some(&instance.mesh()?.mesh));
         self.of_instance.resize_with(table.instances.len(), || None);
@@ -64,16 +65,19 @@ impl<T: Send> PerMesh<T> {
         }
         self.built.retain(|_, (_, built)| Arc::strong_count(built) > 1);
 
-        workers.each_run(&mut new, 1, |_, run| {
+        job.workers.each_run(&mut new, 1, |_, run| {
             let (mesh, _, built) = &mut run[0];
-            *built = Some(build(mesh, built.take()));
+            *built = job.check().and_then(|()| build(mesh, built.take())).ok();
         });
+        // A build fails only because the job has ended.
+        job.check().inspect_err(|_| *self = Self::default())?;
         for (mesh, _, built) in new {
             self.built.extend(built.map(|built| (address(mesh), (mesh.clone(), Arc::new(built)))));
         }
         for (mesh, slot) in meshes().zip(&mut self.of_instance).filter(|(_, slot)| slot.is_none()) {
             *slot = mesh.map(|mesh| (address(mesh), self.built[&address(mesh)].1.clone()));
         }
+        Ok(())
     }
 
     /// `None` if the instance is not a mesh.

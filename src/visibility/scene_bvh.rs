@@ -9,8 +9,9 @@ use super::padded_box::{PADDING, PaddedBox, padded_bounds};
 use super::per_mesh::PerMesh;
 use super::query::DeltaLight;
 use super::table::{Instance, InstanceTable, PlacedGeometry};
-use crate::job::Workers;
-use crate::math::{Bounds, Level, Vec3};
+use crate::error::Result;
+use crate::job::{Job, Workers};
+use crate::math::{Bounds, Vec3};
 
 /// Up to this many instances are quicker to test one after another than through a BVH.
 const FEW_INSTANCES: usize = 24;
@@ -41,17 +42,18 @@ pub struct SceneBvh {
 
 impl SceneBvh {
     /// Brings the BVHs up to date with the table. It may move the table's origin.
-    pub fn build(&mut self, level: Level, workers: &Workers) {
-        self.bottom_levels.update(&self.table, workers, |mesh, before| {
-            let refitted = before.and_then(|before| before.refitted(mesh, workers));
-            refitted.unwrap_or_else(|| MeshBvh::build(mesh, level, workers))
-        });
+    pub fn build(&mut self, job: Job<'_>) -> Result<()> {
+        self.bottom_levels.update(&self.table, job, |mesh, before| {
+            let refitted = before.and_then(|before| before.refitted(mesh, job.workers));
+            refitted.map_or_else(|| MeshBvh::build(mesh, job), Ok)
+        })?;
         if std::mem::replace(&mut self.table_version, self.table.version) != self.table.version {
             self.table.rebase_to_anchor();
             if !self.refit_top_level() {
-                self.build_top_level(level, workers);
+                self.build_top_level(job)?;
             }
         }
+        Ok(())
     }
 
     /// Then chooses and fills the light buffers that speed up rays to these lights, in a picture of so many samples. It
@@ -88,7 +90,7 @@ impl SceneBvh {
         self.has_padded_boxes = self.padded_boxes.iter().any(Option::is_some);
     }
 
-    fn build_top_level(&mut self, level: Level, workers: &Workers) {
+    fn build_top_level(&mut self, job: Job<'_>) -> Result<()> {
         let instances = &self.table.instances;
         let area = |bounds: Bounds| bounds.size().dot(bounds.size().yzx());
         let whole =
@@ -109,8 +111,9 @@ impl SceneBvh {
             }
         }
         if !self.sorted.is_empty() {
-            self.top_level.build(&mut self.sorted, 1, level, workers);
+            self.top_level.build(&mut self.sorted, 1, job)?;
         }
+        Ok(())
     }
 
     /// Fits the top level's boxes to instances that have moved, and says whether it is good enough to keep.

@@ -4,12 +4,13 @@ use std::f64::consts::{PI, TAU};
 
 use fastrand::Rng;
 
+use super::tracer::Tracer;
 use super::{
     DeltaLight, InstanceProperties, Occlusion, PlacedLight, QUERIES, Query, QueryKind, SceneBvh,
     TraversalScratch,
 };
 use crate::geometry::Rays;
-use crate::job::Workers;
+use crate::job::{Job, Workers};
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3, Vec3s, dispatch};
 use crate::scene::Transform;
@@ -95,7 +96,9 @@ fn transmittances<S: Simd>(
         queries.push(Query::new(Rays { origin, direction: way.unit() }, t_max, first_lanes(simd, LANES)));
     }
     let mut traversal = TraversalScratch::default();
-    queries.chunks_mut(QUERIES).for_each(|queries| scene_bvh.trace(simd, queries, kind, &mut traversal));
+    queries.chunks_mut(QUERIES).for_each(|queries| {
+        Tracer { scene_bvh, is_called_off: &|| false }.trace(simd, queries, kind, &mut traversal)
+    });
     queries.iter().flat_map(|query| *query.transmittance.x).collect()
 }
 
@@ -133,7 +136,10 @@ fn rays_to_a_light_are_blocked_as_the_tree_says() {
         let geometry = Scene::from_meshes(&[mesh]).unwrap().world.graph.geometries.at(0).clone();
         for transform in [Transform::IDENTITY, squashed] {
             scene_bvh.table.replace([(geometry.clone(), transform.to_affine(), properties)].into_iter());
-            scene_bvh.build(Level::new(), &workers);
+            let (progress, budget) = &Default::default();
+            scene_bvh
+                .build(Job { workers: &workers, level: Level::new(), progress, budget, slice: None })
+                .unwrap();
             scene_bvh.build_light_buffers(lights.iter().copied(), u64::MAX, &|_| 1.0, &workers);
             scene_bvh.table.rebase(eye);
             scene_bvh.follow_table();

@@ -7,6 +7,7 @@ use super::padded_box::PaddedBox;
 use super::query::{PlacedLight, Query, QueryKind, Target};
 use super::scene_bvh::SceneBvh;
 use super::table::PlacedGeometry;
+use super::tracer::{Patience, Tracer};
 use crate::geometry::Rays;
 use crate::geometry::primitive::{Intersect, PlacedPlane, PlacedSurface};
 use crate::math::Vec3;
@@ -14,15 +15,19 @@ use crate::math::lanes::*;
 
 /// How many leaves wide a beam through the top level may be, on each side of its first ray.
 const BEAM_WIDTH: f32 = 3.0;
+/// What one call and one instance count for, toward asking whether to stop.
+const TRACE_WORK: u64 = 2048;
+const INSTANCE_WORK: u64 = 128;
 
 /// One thread's memory for tracing.
 #[derive(Default)]
 pub struct TraversalScratch {
     pub(super) instances: Stack,
     pub(super) triangles: Box<MeshScratch>,
+    pub(super) patience: Patience,
 }
 
-impl SceneBvh {
+impl Tracer<'_> {
     /// The first hit of each active ray, no farther than `t_max`.
     #[inline(always)]
     pub fn closest_hits<S: Simd>(
@@ -46,15 +51,19 @@ impl SceneBvh {
         kind: QueryKind,
         traversal: &mut TraversalScratch,
     ) {
-        if self.has_padded_boxes {
+        let scene = self.scene_bvh;
+        if self.gives_up(TRACE_WORK + scene.table.triangles / 64, &mut traversal.patience) {
+            return;
+        }
+        if scene.has_padded_boxes {
             for query in &mut *queries {
                 query.inv_dir = query.rays.inv_dir();
             }
         }
-        for &instance in &self.listed {
-            self.meet(simd, instance, queries, kind, &mut traversal.triangles);
+        for &instance in &scene.listed {
+            scene.meet(simd, instance, queries, kind, &mut traversal.triangles);
         }
-        if !self.sorted.is_empty() {
+        if !scene.sorted.is_empty() {
             for query in queries {
                 self.walk_top_level(simd, query, kind, traversal);
             }
@@ -69,20 +78,21 @@ impl SceneBvh {
         kind: QueryKind,
         traversal: &mut TraversalScratch,
     ) {
-        let rays = Rays { origin: query.rays.origin + self.to_anchor, ..query.rays };
-        let slabs = Slabs::padded(&self.top_level, &rays, Vec3::splat(self.top_level_padding));
-        let (met, exit) = slabs.meet_whole(&self.top_level, query.hits.distance);
+        let scene = self.scene_bvh;
+        let rays = Rays { origin: query.rays.origin + scene.to_anchor, ..query.rays };
+        let slabs = Slabs::padded(&scene.top_level, &rays, Vec3::splat(scene.top_level_padding));
+        let (met, exit) = slabs.meet_whole(&scene.top_level, query.hits.distance);
         let mut waiting = LaneSet::of(met & query.active());
         while let Some(leader) = waiting.first() {
             let group =
-                slabs.in_octant_of(leader) & self.top_level.coherent_with(&rays, leader, exit, BEAM_WIDTH);
+                slabs.in_octant_of(leader) & scene.top_level.coherent_with(&rays, leader, exit, BEAM_WIDTH);
             let group = LaneSet(LaneSet::of(group).0 & waiting.0 | 1 << leader);
             waiting.remove(group);
             let group = group.mask(simd);
             let beam = slabs.beam_around(leader, group);
             // A fixed order multiplies transmittances alike however the rays were grouped.
             let mut walk = Walk::new(
-                &self.top_level,
+                &scene.top_level,
                 matches!(kind, QueryKind::ClosestHit { .. } | QueryKind::ClosestAlphaTested),
                 &mut traversal.instances,
             );
@@ -90,20 +100,25 @@ impl SceneBvh {
             while farthest > 0.0
                 && let Some(leaf) = walk.next_leaf(simd, &beam, farthest)
             {
+                if self.gives_up(INSTANCE_WORK, &mut traversal.patience) {
+                    return;
+                }
                 let (node, slot) = walk.last_box();
                 let t_max = query.hits.distance;
                 let inside = group & query.active() & slabs.meet(&beam, node, slot, t_max);
                 if inside.any_true() {
                     query.hits.distance = only(inside, t_max);
-                    let instance = self.sorted[leaf.first].index();
-                    self.meet(simd, instance, std::slice::from_mut(query), kind, &mut traversal.triangles);
+                    let instance = scene.sorted[leaf.first].index();
+                    scene.meet(simd, instance, std::slice::from_mut(query), kind, &mut traversal.triangles);
                     query.hits.distance = inside.select(query.hits.distance, t_max);
                     farthest = only(group, query.hits.distance).reduce_max();
                 }
             }
         }
     }
+}
 
+impl SceneBvh {
     #[inline(always)]
     fn meet<S: Simd>(
         &self,

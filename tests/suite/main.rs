@@ -5,6 +5,8 @@ mod support;
 mod agreement;
 #[cfg(feature = "commands")]
 mod batches;
+#[cfg(feature = "commands")]
+mod budgets;
 mod capture;
 mod checksums;
 #[cfg(feature = "commands")]
@@ -27,6 +29,7 @@ mod grouping;
 #[cfg(feature = "commands")]
 mod kept_files;
 mod layers;
+mod lazy_textures;
 mod lights;
 mod model_files;
 mod model_views;
@@ -36,6 +39,7 @@ mod options;
 mod passes;
 mod path;
 mod picture_files;
+mod quotas;
 mod raster;
 mod regions;
 mod renderer;

@@ -6,7 +6,6 @@ use walkdir::WalkDir;
 
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::formats;
-use crate::scene::Scene;
 
 /// A scene file, a model or a demo to draw.
 #[derive(Clone, Debug)]
@@ -29,17 +28,16 @@ impl Input {
     }
 }
 
-/// With a root, the scene can use only the files under that folder.
-pub fn open_scene(path: &Path, root: Option<&Path>) -> Result<Scene> {
-    root.map_or_else(|| Scene::open(path), |root| Scene::open_within(path, root))
-}
-
 fn in_folder(folder: &Path) -> Result<Vec<Input>> {
     let failure = |cause: String| Error::new(ErrorKind::Io, Diagnostic::in_file(folder.display(), cause));
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    let mut files = Vec::new();
+    let (mut files, mut unreadable) = (Vec::new(), Vec::new());
     for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
-        files.push(entry.map_err(|cause| failure(format!("cannot list it: {cause}")))?.into_path());
+        match entry {
+            Ok(entry) => files.push(entry.into_path()),
+            Err(cause) if cause.depth() > 0 => unreadable.extend(cause.path().map(Path::to_owned)),
+            Err(cause) => return Err(failure(format!("cannot list it: {cause}"))),
+        }
     }
     files.retain(|path| !path.is_dir());
     let is_known = |path: &PathBuf| formats::is_model(path) || formats::extension(path) == "rt";
@@ -48,10 +46,13 @@ fn in_folder(folder: &Path) -> Result<Vec<Input>> {
         true => files.retain(is_known),
         false => files.retain(|path| path.extension().is_none()),
     }
-    if files.is_empty() {
+    if files.is_empty() && unreadable.is_empty() {
         return Err(failure("there is no model or scene in this folder".into()));
     }
-    let input =
-        |path: PathBuf| Input { name: path.strip_prefix(folder).unwrap_or(&path).with_extension(""), path };
-    Ok(files.into_iter().map(input).collect())
+    let within = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
+    let files = files.into_iter().map(|path| Input { name: within(&path).with_extension(""), path });
+    // Such a folder fails as a bad file does, under a name that no file beside it can have.
+    Ok(files
+        .chain(unreadable.into_iter().map(|path| Input { name: within(&path).join("folder"), path }))
+        .collect())
 }

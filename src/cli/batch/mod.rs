@@ -5,7 +5,7 @@ mod outputs;
 mod plan;
 mod views;
 
-pub use inputs::{Input, open_scene};
+pub use inputs::Input;
 pub use outputs::{OutputKind, check_spared, write_output};
 pub use plan::{BatchPlan, BatchRequest};
 pub use views::View;

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use bstr::{ByteSlice, ByteVec};
 
-use super::inputs::{Input, open_scene};
+use super::inputs::Input;
 use super::views::View;
+use crate::budget::Quota;
 use crate::error::{Error, Result};
 use crate::formats::{self, Movie, PictureFormat};
+use crate::scene::Scene;
 use crate::settings::{Choice, Pass, Settings};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -164,7 +166,7 @@ impl Outputs {
         inputs: &[Input],
         views: &[View],
         (frame, passes): (u64, &[Pass]),
-        root: Option<&Path>,
+        (root, quota): (Option<&Path>, Quota),
     ) -> Result<()> {
         let shots = inputs.iter().flat_map(|input| views.iter().map(move |view| (input, view)));
         let paths = shots
@@ -178,7 +180,7 @@ impl Outputs {
                 .is_ok_and(|path| path.parent().is_some_and(|folder| folders.contains(folder)))
         };
         for input in inputs.iter().filter(is_near) {
-            let Ok(scene) = open_scene(&input.path, root) else { continue };
+            let Ok(scene) = Scene::open_limited(&input.path, root, quota.with_new_time()) else { continue };
             if let Some(file) =
                 scene.files().iter().find(|file| file.canonicalize().is_ok_and(|file| old.contains(&file)))
             {

@@ -89,7 +89,7 @@ impl BatchPlan {
             ));
         }
         if inputs.len() > 1 && !request.skip_existing {
-            outputs.check_unused(&inputs, &views, (first, &passes), root.as_deref())?;
+            outputs.check_unused(&inputs, &views, (first, &passes), (root.as_deref(), settings.quota))?;
         }
         Ok(Self { settings, inputs, views, passes, frames, outputs, panorama: request.panorama })
     }

@@ -71,7 +71,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn plan(&self) -> Result<BatchPlan> {
-        let (settings, passes) = self.flags.settings_and_passes(Device::Cpu)?;
+        let (mut settings, passes) = self.flags.settings_and_passes(Device::Cpu)?;
+        // All inputs share the memory. Each starts the time anew.
+        settings.quota = settings.quota.from_now();
         let inputs: Result<Vec<_>> = self.inputs.iter().map(|path| Input::find(path)).collect();
         let request = BatchRequest {
             inputs: inputs?.concat(),

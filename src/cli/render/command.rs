@@ -1,6 +1,7 @@
 //! Sharing the inputs of a call between the cores.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use super::arguments::Arguments;
@@ -9,7 +10,7 @@ use super::task::Task;
 use crate::cli::batch::Input;
 use crate::cli::status::{FAILURE, INTERRUPTED, SUCCESS};
 use crate::cli::terminal;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::job::{Progress, Workers};
 use crate::render::Renderer;
 use crate::settings::{Device, Engine};
@@ -26,9 +27,10 @@ impl Batch<'_> {
         let (started, mut renderer) = (Instant::now(), Renderer::new());
         let progress = renderer.progress();
         if let [input] = &self.plan.inputs[..] {
-            let task = Task { batch: self, input, threads: self.plan.settings.threads };
-            let was_cut_short =
-                self.with_progress(|| self.fraction_drawn(&progress), || task.run(&mut renderer))?;
+            let task = Task::new(self, input, self.plan.settings.threads);
+            let was_cut_short = self
+                .with_progress(|| self.fraction_drawn(&progress), || task.run(&mut renderer))
+                .map_err(|error| error.of_budget_about(input.path.display()))?;
             let (written, skipped) =
                 (self.counts.files_written.load(Relaxed), self.counts.files_skipped.load(Relaxed));
             if written > 1 || skipped > 0 {
@@ -43,10 +45,10 @@ impl Batch<'_> {
         let is_small = |input: &&Input| {
             !is_heavy && !input.path.metadata().is_ok_and(|file| file.len() > LARGEST_PARALLEL_FILE)
         };
-        let (small, large): (Vec<_>, Vec<_>) = self.plan.inputs.iter().partition(is_small);
+        let (small, mut large): (Vec<_>, Vec<_>) = self.plan.inputs.iter().partition(is_small);
         let fraction_ended = || self.counts.inputs_ended.load(Relaxed) as f64 / self.plan.inputs.len() as f64;
         self.with_progress(fraction_ended, || {
-            self.run_in_parallel(&small, small.len().min(cores), cores);
+            large.extend(self.run_in_parallel(&small, small.len().min(cores), cores));
             self.run_in_parallel(&large, 1, cores);
         });
         Ok(if self.summarise(started) { SUCCESS } else { FAILURE })
@@ -61,25 +63,32 @@ impl Batch<'_> {
         if self.arguments.quiet { work() } else { terminal::with_progress_bar(fraction, work) }
     }
 
-    fn run_in_parallel(&self, inputs: &[&Input], task_count: usize, cores: usize) {
-        let next = AtomicUsize::new(0);
+    /// Returns the inputs that ran out of memory beside others, and may have enough by themselves.
+    fn run_in_parallel<'i>(&self, inputs: &[&'i Input], task_count: usize, cores: usize) -> Vec<&'i Input> {
+        let (next, crowded_out) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         let take_inputs = || {
             let mut renderer = Renderer::new();
-            while let Some(input) = inputs.get(next.fetch_add(1, Relaxed)) {
-                if let Err(error) =
-                    (Task { batch: self, input, threads: cores.div_ceil(task_count) }).run(&mut renderer)
-                {
-                    terminal::report_failure(&error.about(input.path.display()));
-                    self.counts
-                        .inputs_failed
-                        .lock()
-                        .iter_mut()
-                        .for_each(|failed| failed.push(input.path.display().to_string()));
+            while let Some(&input) = inputs.get(next.fetch_add(1, Relaxed)) {
+                let outcome = Task::new(self, input, cores.div_ceil(task_count)).run(&mut renderer);
+                renderer.forget_scene();
+                match outcome {
+                    Err(error) if error.kind() == ErrorKind::OutOfMemory && task_count > 1 => {
+                        crowded_out.lock().unwrap_or_else(PoisonError::into_inner).push(input);
+                        continue;
+                    }
+                    Err(error) => {
+                        terminal::report_failure(&error.about(input.path.display()));
+                        let mut failed =
+                            self.counts.inputs_failed.lock().unwrap_or_else(PoisonError::into_inner);
+                        failed.push(input.path.display().to_string());
+                    }
+                    Ok(_) => {}
                 }
                 self.counts.inputs_ended.fetch_add(1, Relaxed);
             }
         };
         std::thread::scope(|scope| (0..task_count).for_each(|_| drop(scope.spawn(take_inputs))));
+        crowded_out.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Prints the summary, and returns whether every input succeeded.

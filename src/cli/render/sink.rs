@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::batch::Batch;
+use crate::budget::Budget;
 use crate::cli::batch::{Input, OutputKind, View};
 use crate::cli::{interrupt, terminal};
 use crate::error::Result;
@@ -52,13 +53,18 @@ impl<'a> Sink<'a> {
         Ok(sink)
     }
 
-    pub fn write(&mut self, frame: u64, shot: &Shot) -> Result<()> {
+    pub fn write(&mut self, frame: u64, shot: &Shot, budget: &Budget) -> Result<()> {
         let (passes, pictures) =
             (&self.batch.plan.passes[self.passes.clone()], &shot.pictures[self.passes.clone()]);
         let picture = &pictures[0];
         self.pictures += 1;
         match (self.batch.plan.outputs.kind, &mut self.movie) {
-            (_, Some(movie)) => movie.add(picture),
+            (_, Some(movie)) => {
+                // The frame's bytes, those of the last frame, and their encoding.
+                let _claim =
+                    budget.claim(picture.width() as usize, 12 * picture.height() as usize, "the movie")?;
+                movie.add(picture)
+            }
             (OutputKind::Pictures(format), _) => {
                 let mut path = self.prepared_path(frame)?;
                 if picture.report().is_partial {
@@ -68,9 +74,11 @@ impl<'a> Sink<'a> {
                 }
                 let mut output = AtomicFile::new(self.latest.insert(path))?;
                 output.write(&if passes.len() > 1 {
+                    let values = pictures.iter().map(|picture| picture.values.len()).sum();
+                    let _claim = budget.claim(values, 3 * size_of::<f32>(), "the picture's file")?;
                     Picture::encode_passes(passes, pictures)
                 } else {
-                    picture.encode(format)
+                    picture.encode_within(format, budget)
                 }?)?;
                 self.counted(|| output.finish())
             }
@@ -81,9 +89,11 @@ impl<'a> Sink<'a> {
                         "for ffmpeg: -f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i -"
                     ));
                 }
+                let _claim =
+                    budget.claim(picture.width() as usize, 4 * picture.height() as usize, "the frame")?;
                 terminal::output(picture.to_rgba8())
             }
-            _ => terminal::output(picture.encode(PictureFormat::Png)?),
+            _ => terminal::output(picture.encode_within(PictureFormat::Png, budget)?),
         }
     }
 

@@ -10,7 +10,8 @@ use super::annotations;
 use super::batch::Batch;
 use super::sink::Sink;
 use super::stats::Stats;
-use crate::cli::batch::{BatchPlan, Input, OutputKind, View, open_scene};
+use crate::budget::{Budget, Quota};
+use crate::cli::batch::{BatchPlan, Input, OutputKind, View};
 use crate::cli::{interrupt, terminal};
 use crate::error::{Diagnostic, Error, Result};
 use crate::formats::{Movie, PictureFormat};
@@ -19,9 +20,10 @@ use crate::scene::Scene;
 use crate::settings::{Engine, Pass, Settings};
 
 pub struct Task<'a> {
-    pub batch: &'a Batch<'a>,
-    pub input: &'a Input,
-    pub threads: usize,
+    batch: &'a Batch<'a>,
+    input: &'a Input,
+    threads: usize,
+    quota: Quota,
 }
 
 /// `None` is one picture, with whatever frame the settings have.
@@ -41,7 +43,12 @@ impl Sequence<'_> {
     }
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    /// Its time starts now.
+    pub fn new(batch: &'a Batch<'a>, input: &'a Input, threads: usize) -> Self {
+        Self { batch, input, threads, quota: batch.plan.settings.quota.with_new_time() }
+    }
+
     /// Returns whether Ctrl-C cut its picture short.
     pub fn run(&self, renderer: &mut Renderer) -> Result<bool> {
         let Batch { arguments, plan: BatchPlan { views, outputs, .. }, counts } = self.batch;
@@ -91,7 +98,7 @@ impl Task<'_> {
 
     fn scene(&self) -> Result<Scene> {
         let Batch { arguments, plan: BatchPlan { settings, passes, .. }, .. } = self.batch;
-        let mut scene = open_scene(&self.input.path, arguments.root.as_deref())?;
+        let mut scene = Scene::open_limited(&self.input.path, arguments.root.as_deref(), self.quota)?;
         if arguments.labels || passes.contains(&Pass::Id) {
             scene.number_objects();
         }
@@ -129,10 +136,11 @@ impl Task<'_> {
             Sink::open((self.batch, self.input), scene, (view, passes), (range.clone(), fps), is_alone)
         };
         let mut sinks = self.batch.plan.files().map(open).collect::<Result<Vec<_>>>()?;
+        let needs_floats = matches!(outputs.kind, OutputKind::Pictures(format) if format.holds_floats());
         let draw = |frame: u64| {
             let (number, started) =
                 (sequence.frames.as_ref().map(|_| frame).or(settings.frame), Instant::now());
-            let capture = Capture::new(&[], passes).labels(arguments.labels);
+            let capture = Capture::new(&[], passes).labels(arguments.labels).floats(needs_floats);
             let shot = renderer.shoot(scene, capture, &Settings { frame: number, ..settings.clone() })?;
             sequence.stats.add(&shot.pictures[0], started.elapsed());
             counts.pictures_drawn.fetch_add(1, Relaxed);
@@ -143,7 +151,7 @@ impl Task<'_> {
         };
         let pictures = range.filter(|&frame| is_movie || !self.skips(view, frame)).map(draw);
         pipelined(pictures, has_frames, |(frame, shot)| {
-            sinks.iter_mut().try_for_each(|sink| sink.write(frame, &shot))?;
+            sinks.iter_mut().try_for_each(|sink| sink.write(frame, &shot, &Budget::new(self.quota)))?;
             match arguments.labels {
                 true => annotations::write_labels(
                     &self.batch.plan,
@@ -163,7 +171,7 @@ impl Task<'_> {
     }
 
     fn settings(&self, scene: &Scene) -> Settings {
-        let mut settings = self.batch.plan.settings.clone().threads(self.threads);
+        let mut settings = self.batch.plan.settings.clone().threads(self.threads).quota(self.quota);
         // A scene's frame rate may be higher than a GIF can hold.
         if self.batch.plan.outputs.is_gif() {
             settings.fps = settings.fps.or(scene.settings.fps.map(|fps| fps.min(Movie::FASTEST_GIF)));

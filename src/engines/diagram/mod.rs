@@ -23,10 +23,17 @@ impl DiagramRenderer {
         job.each_tile(canvas, (64, 64), &|tile| {
             let mut pixels = self.pixels.mine(job.workers);
             let mut painter = TilePainter::new(tile, diagram, &mut pixels);
-            for (light, lengths) in lights.iter().zip(diagram.lengths.chunks(diagram.rays)) {
+            for (light, lengths) in
+                lights.iter().zip(diagram.lengths.chunks(diagram.rays)).take_while(|_| !job.is_cancelled())
+            {
                 Fan { light, lengths }.draw(&mut painter);
             }
-            diagram.sightlines.casters().iter().for_each(|caster| symbols::draw_caster(caster, &mut painter));
+            diagram
+                .sightlines
+                .casters()
+                .iter()
+                .take_while(|_| !job.is_cancelled())
+                .for_each(|caster| symbols::draw_caster(caster, &mut painter));
             lights.iter().for_each(|light| symbols::draw_light(light, &mut painter));
             painter.write(tile);
             job.progress.advance((tile.columns.len() * tile.rows.len()) as u64);

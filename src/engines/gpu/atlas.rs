@@ -1,12 +1,14 @@
 //! Keeping a scene's textures on the device.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use super::device::{Gpu, Store};
 use super::record::records;
-use crate::error::Result;
-use crate::scene::{TexelSpace, Texture, address};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::scene::address;
+use crate::texture::{TexelSpace, Texture};
 
 records! {
     struct Level { size: [u32; 2], first: u32, spare: u32 }
@@ -25,6 +27,7 @@ impl Atlas {
     pub fn hold<'a>(
         &mut self,
         gpu: &Gpu,
+        budget: &Budget,
         textures: impl Iterator<Item = &'a Arc<Texture>> + Clone,
     ) -> Result<()> {
         if self
@@ -36,18 +39,22 @@ impl Atlas {
         }
         let (mut held, mut mips) = (HashMap::new(), Vec::new());
         for texture in textures {
-            held.entry(address(texture)).or_insert_with(|| {
-                mips.extend((0..texture.level_count()).map(|index| texture.level(index, TexelSpace::Stored)));
-                (texture.clone(), (mips.len() - texture.level_count()) as u32)
-            });
+            if let Entry::Vacant(slot) = held.entry(address(texture)) {
+                slot.insert((texture.clone(), mips.len() as u32));
+                for index in 0..texture.level_count() {
+                    let mip = texture.level(index, TexelSpace::Stored, budget);
+                    mips.push(mip.ok_or_else(|| Error::device(texture.damage().unwrap_or_default()))?);
+                }
+            }
         }
-        let count = mips.iter().map(|mip| mip.texels.len()).sum();
+        let count = mips.iter().map(|mip| (mip.width + 2) * (mip.height + 2)).sum();
         let (texels, mut levels, mut first) =
             (gpu.reserve::<u32>(&mut self.texels, count, "textures")?, Vec::new(), 0);
         for mip in mips {
-            gpu.queue.write_buffer(texels, u64::from(first) * 4, mip.texels.as_flattened());
+            let rgba = mip.bordered_rgba();
+            gpu.queue.write_buffer(texels, u64::from(first) * 4, rgba.as_flattened());
             levels.push(Level { size: [mip.width as u32, mip.height as u32], first, spare: 0 });
-            first += mip.texels.len() as u32;
+            first += rgba.len() as u32;
         }
         self.held = Some(held);
         gpu.write(&mut self.levels, &levels, "textures")

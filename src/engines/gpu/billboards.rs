@@ -13,10 +13,8 @@ pub fn tessellated<S: Simd>(simd: S, mesh: &Mesh, facing: &Facing) -> Mesh {
         let quad = facing.quads(Vec3s::splat(simd, from), Vec3s::splat(simd, to));
         let grey = if mesh.is_bare_points() { facing.depth_cue(quad[0])[0] } else { 1.0 };
         for (corner, vertex) in quad.iter().zip([start, start, end, end]) {
-            vertices.push(Vertex { position: corner.lane(0).into(), ..mesh.vertices[vertex as usize] });
-            colours.push(
-                mesh.colours.get(vertex as usize).copied().unwrap_or(Vec3::splat(grey).extend(1.0).into()),
-            );
+            vertices.push(Vertex { position: corner.lane(0).into(), ..mesh.vertex(vertex as usize) });
+            colours.push(mesh.colour(vertex as usize).unwrap_or(Vec3::splat(grey).extend(1.0).into()));
         }
     }
     let halves =

@@ -8,6 +8,7 @@ use super::device::{Gpu, Store};
 use super::kernel::{self, Kernel};
 use super::pacer::Pacer;
 use super::record::records;
+use crate::budget::Budget;
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::{DVec2, Vec2, Vec3, Vec4};
@@ -39,7 +40,8 @@ impl Diagram {
         job: Job<'_>,
         canvas: Canvas<'_>,
     ) -> Result<Duration> {
-        let (cost, CasterBuffers { by_tile, shapes, edges }) = (self.upload(gpu, diagram)?, &self.casters);
+        let (cost, CasterBuffers { by_tile, shapes, edges }) =
+            (self.upload(gpu, diagram, job.budget)?, &self.casters);
         self.kernel.compile(gpu, kernel::DIAGRAM);
         let stores = [&self.uniforms, by_tile, shapes, edges, &self.bulbs, &self.lines];
         bands.each(
@@ -58,7 +60,7 @@ impl Diagram {
     }
 
     /// Uploads the diagram. Returns an estimate of the most steps that a pixel takes.
-    fn upload(&mut self, gpu: &Gpu, diagram: &DiagramContext<'_>) -> Result<usize> {
+    fn upload(&mut self, gpu: &Gpu, diagram: &DiagramContext<'_>, budget: &Budget) -> Result<usize> {
         let (casters, lights, pixel) =
             (diagram.sightlines.casters(), &diagram.context.stage.lights, diagram.context.pixel());
         let (margin, [radius, glow]) =
@@ -67,7 +69,8 @@ impl Diagram {
             diagram.context.size,
             pixel,
             casters.iter().map(|caster| [caster.bounds[0] - margin, caster.bounds[1] + margin]),
-        );
+            budget,
+        )?;
         let uniforms = StageUniforms {
             pixel: pixel.as_vec2(),
             subpixel: Vec2::splat(0.5),

@@ -9,9 +9,10 @@ use crate::geometry::{self, UvLayout};
 use crate::integrator::FrameContext;
 use crate::math::sampling::Purpose;
 use crate::math::{Mat3, Vec3, Vec4};
-use crate::scene::{self, ColourParam, ScalarParam, TextureSlot, Wrap};
+use crate::scene::{self, ColourParam, ScalarParam, TextureSlot};
 use crate::settings::Shading;
 use crate::shading::lights::Fade;
+use crate::texture::Wrap;
 use crate::visibility::PlacedGeometry;
 
 records! {
@@ -35,7 +36,7 @@ pub fn instances(
     meshes: &Meshes,
     atlas: &Atlas,
 ) -> Result<(Vec<Instance>, Vec<TextureBinding>)> {
-    let (FrameContext { scene_bvh, shading, .. }, mut maps) = (frame, Vec::new());
+    let (scene_bvh, shading, mut maps) = (frame.tracer.scene_bvh, frame.shading, Vec::new());
     if !shading.lights.iter().all(|light| light.is_plain()) {
         return Err(Error::device(
             "the GPU cannot draw area lights, fixed-function lights or lights without shadows",

@@ -67,8 +67,9 @@ impl Meshes {
             gpu.check_room::<[Corner; 3]>(triangles.len() + placed.triangle_count(), "triangles")?;
             let quads = placed.facing.as_ref().map(|facing| {
                 let mesh = dispatch!(job.level, simd => billboards::tessellated(simd, &placed.mesh, facing));
-                (MeshBvh::build(&mesh, job.level, job.workers), mesh)
+                MeshBvh::build(&mesh, job).map(|tree| (tree, mesh))
             });
+            let quads = quads.transpose()?;
             let (tree, mesh) = match (&quads, scene_bvh.bottom_levels.of(instance)) {
                 (Some((tree, mesh)), _) => {
                     meshes.billboards.insert(instance, nodes.len() as u32);

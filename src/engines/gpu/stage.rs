@@ -9,6 +9,7 @@ use super::device::{Gpu, Store};
 use super::kernel::{self, Kernel};
 use super::pacer::Pacer;
 use super::record::{NONE, number_of, records};
+use crate::budget::Budget;
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::{DVec2, Vec2, Vec3, Vec4, lattice};
@@ -64,7 +65,7 @@ impl LitStage {
         job: Job<'_>,
         canvas: Canvas<'_>,
     ) -> Result<Duration> {
-        if self.prepared.update(context, |_| {}) {
+        if self.prepared.update(context, job.budget, |_| {})? {
             (self.painting_cost, self.painted) = (None, None);
         }
         self.prepared.prepare_lights(context, job)?;
@@ -141,7 +142,7 @@ impl LitStage {
     fn upload_scene(&mut self, gpu: &Gpu, context: &StageContext<'_>) -> Result<usize> {
         let (prepared, sprites) = (&self.prepared, &context.stage.sprites);
         let images = sprites.iter().flat_map(|sprite| sprite.normal_map.iter().chain([&sprite.image]));
-        self.atlas.hold(gpu, images.map(Image::texture))?;
+        self.atlas.hold(gpu, &Budget::default(), images.map(Image::texture))?;
         let records: Vec<Sprite> =
             sprites.iter().map(|source| sprite(source, context.pixel(), &self.atlas)).collect();
         gpu.write(&mut self.sprites, &records, "sprites")?;

@@ -92,9 +92,11 @@ impl Whitted {
     }
 
     fn send(&mut self, gpu: &Gpu, frame: &FrameContext<'_>, job: Job<'_>) -> Result<Frame> {
-        let (view, shader, root) = (&frame.view, frame.shading, self.meshes.hold(gpu, frame.scene_bvh, job)?);
+        let (view, shader, root) =
+            (&frame.view, frame.shading, self.meshes.hold(gpu, frame.tracer.scene_bvh, job)?);
         self.atlas.hold(
             gpu,
+            job.budget,
             shader.materials.iter().flat_map(|material| &*material.textures).map(|map| &map.texture),
         )?;
         let (instances, maps) = instances::instances(frame, &self.meshes, &self.atlas)?;
@@ -124,7 +126,7 @@ impl Whitted {
             },
             has_wireframe: shader.options.wireframe.into(),
             sample_width: shader.options.sample_width,
-            listed: frame.scene_bvh.listed.len() as u32,
+            listed: frame.tracer.scene_bvh.listed.len() as u32,
             root,
             ..Frame::default()
         })

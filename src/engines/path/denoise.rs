@@ -4,7 +4,7 @@
 
 use super::sums::{TileSums, brightness};
 use crate::integrator::path::TILE;
-use crate::job::Workers;
+use crate::job::Job;
 use crate::math::Vec3;
 
 const KERNEL: [f32; 5] = [1.0, 3.0, 4.0, 3.0, 1.0];
@@ -30,13 +30,16 @@ struct Estimate {
     variance: f32,
 }
 
+/// For each pixel.
+pub const DENOISER_BYTES: usize = size_of::<Guide>() + 2 * size_of::<Estimate>();
+
 impl Guide {
     fn divisor(&self) -> Vec3 {
         self.albedo + 0.02 * self.coverage + 1e-9
     }
 }
 
-pub fn denoise(tiles: &mut [TileSums], [width, height]: [usize; 2], workers: &Workers) {
+pub fn denoise(tiles: &mut [TileSums], [width, height]: [usize; 2], job: Job<'_>) {
     let pixel = |at: usize| {
         (
             at / width / TILE * width.div_ceil(TILE) + at % width / TILE,
@@ -59,7 +62,10 @@ pub fn denoise(tiles: &mut [TileSums], [width, height]: [usize; 2], workers: &Wo
         .unzip();
     let mut next = estimates.clone();
     for step in STEPS {
-        workers.each_run(&mut next, width, |first, row| {
+        job.workers.each_run(&mut next, width, |first, row| {
+            if job.has_ended() {
+                return;
+            }
             for (x, estimate) in row.iter_mut().enumerate() {
                 *estimate = filtered(&guides, &estimates, [x, first / width], [width, height], step);
             }

@@ -1,6 +1,7 @@
 //! The path tracer: it shares out samples to the path integrator, decides when to stop, and denoises.
 
 mod denoise;
+mod ending;
 mod sums;
 mod tracer;
 

@@ -2,10 +2,12 @@
 //! it drawn.
 
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::denoise::denoise;
+use super::denoise::{DENOISER_BYTES, denoise};
+use super::ending::Ending;
 use super::sums::{PixelSum, TileSums};
+use crate::error::Result;
 use crate::film::Resolver;
 use crate::integrator::path::{PathBatch, PathContext, PathIntegrator, TILE};
 use crate::integrator::{FrameContext, Stats};
@@ -15,6 +17,7 @@ use crate::math::{Vec3s, dispatch};
 use crate::picture::tone::Tone;
 use crate::picture::{Canvas, Tile};
 use crate::shading::lights::LightSampler;
+use crate::visibility::Tracer;
 
 /// A batch has up to 2 to this power of samples for each pixel.
 const BATCH_BITS: u32 = 3;
@@ -41,10 +44,17 @@ pub struct PathTracer {
 struct Rounds<'a> {
     context: PathContext<'a>,
     options: PathOptions,
-    deadline: Option<Instant>,
+    ending: &'a Ending<'a>,
     integrators: &'a PerWorker<PathIntegrator>,
     job: Job<'a>,
     stats: &'a Stats,
+}
+
+/// How many samples a finished picture has.
+pub struct Samples {
+    pub mean: u32,
+    /// Whether some pixels have none.
+    pub has_gaps: bool,
 }
 
 impl PathTracer {
@@ -53,7 +63,6 @@ impl PathTracer {
         self.sums = Vec::new();
     }
 
-    /// Returns the mean number of samples that a pixel has.
     pub fn draw(
         &mut self,
         (frame, lights): (&FrameContext<'_>, &LightSampler),
@@ -61,29 +70,35 @@ impl PathTracer {
         job: Job<'_>,
         canvas: Canvas<'_>,
         stats: &Stats,
-    ) -> u32 {
-        let deadline = options.time.and_then(|time| Instant::now().checked_add(time));
+    ) -> Result<Samples> {
+        let ending = &Ending::new(options.time, job);
+        let frame = &FrameContext {
+            tracer: Tracer { is_called_off: &|| ending.is_over(), ..frame.tracer },
+            ..*frame
+        };
         self.integrators.provide_for(job.workers);
         let max_bounces = options.bounces.and_then(|bounces| bounces.try_into().ok()).unwrap_or(i32::MAX);
         let context = PathContext { frame, lights, max_bounces, has_guides: options.denoise };
-        let rounds = Rounds { context, options, deadline, integrators: &self.integrators, job, stats };
+        let rounds = Rounds { context, options, ending, integrators: &self.integrators, job, stats };
 
         let size = [canvas.columns().len(), canvas.rows().len()];
         let (left, top) = (canvas.columns().start, canvas.rows().start);
         let [across, down] = size.map(|side| side.div_ceil(TILE));
         job.progress.start((across * down) as u64 * u64::from(frame.resolver.samples));
         // A slice has time for only some tiles, so it finishes each by itself.
-        let is_whole = job.slice.is_none() || options.denoise || deadline.is_some();
+        let is_whole = job.slice.is_none() || options.denoise || ending.deadline.is_some();
         let mut tiles = std::mem::take(&mut self.sums);
         if is_whole || tiles.is_empty() {
+            let bytes = size_of::<PixelSum>() + if options.denoise { DENOISER_BYTES } else { 0 };
+            let _claim = job.budget.claim(across * down * TILE * TILE, bytes, "the path tracer's sums")?;
             let corner =
                 |tile: usize| [left + tile % across * TILE, top + tile / across * TILE].map(|at| at as i32);
             let mut sums: Vec<_> = (0..across * down).map(corner).map(TileSums::at).collect();
             if is_whole {
                 rounds.draw(&mut sums);
             }
-            if options.denoise && !job.progress.is_cancelled() {
-                denoise(&mut sums, size, job.workers);
+            if options.denoise && !job.has_ended() && sums.iter().all(|sums| sums.samples > 0) {
+                denoise(&mut sums, size, job);
             }
             tiles = sums.into_iter().map(Mutex::new).collect();
         }
@@ -96,29 +111,29 @@ impl PathTracer {
             }
             dispatch!(job.level, simd => resolve(simd, &frame.resolver, sums, tile));
         });
-        let samples =
-            tiles.iter_mut().map(|sums| sums.get_mut().unwrap_or_else(PoisonError::into_inner).samples);
-        let mean = samples.map(u64::from).sum::<u64>().div_ceil((across * down) as u64) as u32;
+        let samples = tiles.iter().map(|sums| sums.lock().unwrap_or_else(PoisonError::into_inner).samples);
+        let mean = samples.clone().map(u64::from).sum::<u64>().div_ceil((across * down) as u64) as u32;
+        let has_gaps = is_whole && samples.min() == Some(0);
         // Where a noise level ends a tile depends on how its samples were batched, so such a picture is not resumed.
         if !is_whole && options.noise.is_none() {
             self.sums = tiles;
         }
-        mean
+        Ok(Samples { mean, has_gaps })
     }
 }
 
 impl Rounds<'_> {
     fn draw(&self, tiles: &mut [TileSums]) {
         let (most, mut samples) = (self.context.frame.resolver.samples, 0);
+        // With a deadline, the first round shows all of the picture as soon as it can.
+        if self.ending.deadline.is_some() && self.options.noise.is_none() {
+            self.job.workers.each_run(tiles, 1, |_, run| self.sample(&mut run[0], 1));
+        }
         while samples < most && tiles.iter().any(|sums| self.wants_more(sums)) {
             samples = (samples + (samples / 4).next_multiple_of(1 << BATCH_BITS).clamp(1 << BATCH_BITS, 64))
                 .min(most);
             self.job.workers.each_run(tiles, 1, |_, run| self.sample(&mut run[0], samples));
         }
-    }
-
-    fn is_late(&self) -> bool {
-        self.job.progress.is_stopped() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     fn wants_more(&self, sums: &TileSums) -> bool {
@@ -127,8 +142,8 @@ impl Rounds<'_> {
             sums.samples >= LEAST_TO_JUDGE
                 && sums.noise((tone != Tone::Stored).then(|| tone.exposure())) <= level
         };
-        !self.job.is_cancelled()
-            && (sums.samples == 0 || !(self.is_late() || self.options.noise.is_some_and(is_clean)))
+        !self.ending.is_over()
+            && (sums.samples == 0 || !(self.ending.is_late() || self.options.noise.is_some_and(is_clean)))
     }
 
     /// Brings a tile up to this many samples, unless it is to stop before.
@@ -139,9 +154,13 @@ impl Rounds<'_> {
         while sums.samples < samples && self.wants_more(sums) {
             // A tile that comes too late gets the least that will show it.
             let sample_bits =
-                if self.is_late() { 0 } else { (samples - sums.samples).ilog2().min(BATCH_BITS) };
+                if self.ending.is_late() { 0 } else { (samples - sums.samples).ilog2().min(BATCH_BITS) };
             let batch = PathBatch { corner: sums.corner, end, first_sample: sums.samples, sample_bits };
             dispatch!(self.job.level, simd => integrator.trace_batch(simd, &self.context, &batch));
+            // Its rays may have been called off.
+            if self.ending.is_over() {
+                break;
+            }
             for (pixel, samples) in sums.pixels.iter_mut().zip(integrator.samples.chunks(1 << sample_bits)) {
                 samples.iter().for_each(|sample| pixel.add(sample));
             }

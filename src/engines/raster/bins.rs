@@ -4,10 +4,16 @@ use super::buffer::{TILE_HEIGHT, TILE_WIDTH};
 use super::clusters::{ClusterBounds, Clusters};
 use super::pixel_rect::PixelRect;
 use super::projection::{Extents, ObjectToCamera, Projection};
+use crate::budget::Meter;
+use crate::error::Result;
 use crate::integrator::FrameContext;
+use crate::job::Job;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::visibility::{Instance, PerMesh, PlacedGeometry, PlacedMesh};
+
+/// So many are culled before asking again whether to stop.
+const CLUSTERS_PER_CHECK: usize = 1 << 16;
 
 /// A primitive, or one cluster of a mesh.
 #[derive(Clone, Copy)]
@@ -35,21 +41,29 @@ impl Bins {
         frame: &FrameContext<'_>,
         projection: &Projection,
         meshes: &PerMesh<Clusters>,
-    ) {
+        job: Job<'_>,
+    ) -> Result<()> {
         let [width, height] = frame.view.size.map(|side| side as usize);
         self.tiles_in_row = width.div_ceil(TILE_WIDTH);
         self.tiles.resize_with(self.tiles_in_row * height.div_ceil(TILE_HEIGHT), Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
         self.to_camera.clear();
+        let (mut meter, mut clusters_seen) = (Meter::new(job.budget, "the rasterizer's bins"), 0);
         for (index, instance) in frame.table().instances.iter().enumerate() {
             match (&instance.geometry, meshes.of(index)) {
                 _ if instance.properties.is_hidden => self.to_camera.push(ObjectToCamera::default()),
                 (PlacedGeometry::Mesh(placed), Some(clusters)) => {
-                    self.add_mesh(simd, frame, projection, placed, clusters)
+                    self.add_mesh(simd, frame, projection, (placed, clusters), &mut meter)?;
+                    clusters_seen += clusters.count;
                 }
-                _ => self.add_primitive(simd, frame, projection, instance, [width, height]),
+                _ => self.add_primitive(simd, frame, projection, instance, &mut meter)?,
+            }
+            if clusters_seen > CLUSTERS_PER_CHECK {
+                job.check()?;
+                clusters_seen = 0;
             }
         }
+        Ok(())
     }
 
     /// What may touch the tile that has this pixel.
@@ -64,11 +78,14 @@ impl Bins {
         frame: &FrameContext<'_>,
         projection: &Projection,
         instance: &Instance,
-        [width, height]: [usize; 2],
-    ) {
+        meter: &mut Meter,
+    ) -> Result<()> {
+        let [width, height] = frame.view.size.map(|side| side as usize);
         let to_camera = ObjectToCamera { matrix: projection.matrix, ..ObjectToCamera::default() };
         self.to_camera.push(to_camera);
-        let Some(bounds) = instance.bounds else { return self.add(0, f32::INFINITY, [0, 0, width, height]) };
+        let Some(bounds) = instance.bounds else {
+            return self.add(0, f32::INFINITY, [0, 0, width, height], meter);
+        };
         let (centre, half) = (Vec3s::splat(simd, bounds.centre().as_vec3()), (bounds.size() / 2.0).as_vec3());
         let half_extent =
             to_camera.half_extent(centre, Vec3s::splat(simd, half), floats(simd, half.length()));
@@ -76,8 +93,9 @@ impl Bins {
         let projection = Projection { near: projection.near.min(frame.view.near.max(1e-20)), ..*projection };
         let extents = projection.extents(to_camera.apply(centre), half_extent);
         if LaneSet::of(extents.is_in_view).size() > 0 {
-            self.add(0, f32::INFINITY, extents.edges_of(0));
+            self.add(0, f32::INFINITY, extents.edges_of(0), meter)?;
         }
+        Ok(())
     }
 
     #[inline(always)]
@@ -86,9 +104,9 @@ impl Bins {
         simd: S,
         frame: &FrameContext<'_>,
         projection: &Projection,
-        placed: &PlacedMesh,
-        clusters: &Clusters,
-    ) {
+        (placed, clusters): (&PlacedMesh, &Clusters),
+        meter: &mut Meter,
+    ) -> Result<()> {
         let to_camera = ObjectToCamera {
             matrix: projection.matrix * placed.transform.to_render,
             offset: projection.matrix * placed.transform.position,
@@ -114,13 +132,20 @@ impl Bins {
                 kept &= !view_directions.is_back_facing(simd, cluster_bounds);
             }
             for lane in LaneSet::of(kept) {
-                self.add(first + lane, extents.inv_depth[lane], extents.edges_of(lane));
+                self.add(first + lane, extents.inv_depth[lane], extents.edges_of(lane), meter)?;
             }
         }
+        Ok(())
     }
 
     /// Adds an entry for the latest instance to each tile that these pixel edges touch.
-    fn add(&mut self, cluster: usize, inv_depth: f32, [left, top, right, bottom]: [usize; 4]) {
+    fn add(
+        &mut self,
+        cluster: usize,
+        inv_depth: f32,
+        [left, top, right, bottom]: [usize; 4],
+        meter: &mut Meter,
+    ) -> Result<()> {
         let (instance, cluster) = (self.to_camera.len() as u32 - 1, cluster as u32);
         for row in top / TILE_HEIGHT..bottom.div_ceil(TILE_HEIGHT) {
             for column in left / TILE_WIDTH..right.div_ceil(TILE_WIDTH) {
@@ -129,14 +154,14 @@ impl Bins {
                     low: [left.saturating_sub(x) as u16, top.saturating_sub(y) as u16],
                     end: [(right - x).min(TILE_WIDTH) as u16, (bottom - y).min(TILE_HEIGHT) as u16],
                 };
-                self.tiles[row * self.tiles_in_row + column].push(BinEntry {
-                    instance,
-                    cluster,
-                    inv_depth,
-                    area,
-                });
+                let entries = &mut self.tiles[row * self.tiles_in_row + column];
+                if entries.len() == entries.capacity() {
+                    meter.add(size_of_val(&entries[..]))?;
+                }
+                entries.push(BinEntry { instance, cluster, inv_depth, area });
             }
         }
+        Ok(())
     }
 }
 

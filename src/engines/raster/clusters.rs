@@ -1,7 +1,10 @@
 //! A mesh cut into clusters: small groups of neighbouring triangles that are culled and binned as one.
 
+use arrayvec::ArrayVec;
+
+use crate::error::Result;
 use crate::geometry::Mesh;
-use crate::job::Workers;
+use crate::job::{Job, Workers};
 use crate::math::Vec3;
 use crate::math::lanes::LANES;
 use crate::visibility::TriangleBlock;
@@ -11,8 +14,11 @@ const TRIANGLES: usize = BLOCKS * LANES;
 /// Fewer triangles than this are not worth another thread.
 const SHARE: usize = 16_384;
 
+#[derive(Default)]
 pub struct Clusters {
+    /// A cloud has the points, and any other mesh the blocks.
     blocks: Vec<TriangleBlock>,
+    points: Vec<PointBlock>,
     /// One for every eight clusters.
     pub cluster_bounds: Vec<ClusterBounds>,
     pub count: usize,
@@ -32,49 +38,90 @@ pub struct ClusterBounds {
     pub cone_sine: [f32; LANES],
 }
 
-/// A triangle's index, and the sum of its corners.
-type Item = (u32, [f32; 3]);
+/// An element's index, and a point that stands for it: the sum of a triangle's corners, or a cloud's own point.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Item(u32, [f32; 3]);
+
+/// Eight points of a cloud, one in each column. It takes the place of their items.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct PointBlock {
+    coordinates: [[f32; LANES]; 3],
+    indices: [i32; LANES],
+}
+
+/// Room for the blocks of one of a cloud's clusters.
+pub type SpareBlocks = ArrayVec<TriangleBlock, BLOCKS>;
 
 impl Clusters {
-    pub fn build(mesh: &Mesh, workers: &Workers) -> Self {
-        let mut items: Vec<Item> = vec![(0, [0.0; 3]); mesh.elements()];
-        workers.each_run(&mut items, SHARE, |first, items| {
+    pub fn build(mesh: &Mesh, job: Job<'_>) -> Result<Self> {
+        let (workers, is_cloud, elements) = (job.workers, !mesh.cloud.is_empty(), mesh.elements());
+        let in_blocks = if is_cloud { 0 } else { size_of::<TriangleBlock>() / LANES };
+        let _claim = job.budget.claim(elements, size_of::<Item>() + in_blocks + 1, "a mesh's clusters")?;
+        let mut items = vec![Item(0, [f32::NAN; 3]); elements.next_multiple_of(LANES)];
+        workers.each_run(&mut items[..elements], SHARE, |first, items| {
             for (item, index) in items.iter_mut().zip(first..) {
                 let [a, b, c] = mesh.corners(index);
-                *item = (index as u32, (a + b + c).into());
+                *item = Item(index as u32, if is_cloud { a } else { a + b + c }.into());
             }
         });
-        gather_neighbours(&mut items, workers);
+        gather_neighbours(&mut items[..elements], job);
+        job.check()?;
 
-        let mut blocks = vec![TriangleBlock::EMPTY; items.len().div_ceil(LANES)];
-        workers.each_run(&mut blocks, SHARE / LANES, |first, blocks| {
-            for (block, items) in blocks.iter_mut().zip(items[first * LANES..].chunks(LANES)) {
-                block.fill(mesh, items.iter().map(|item| item.0 as usize));
-            }
-        });
-        let count = blocks.len().div_ceil(BLOCKS);
-        let mut cluster_bounds = vec![ClusterBounds::default(); count.div_ceil(LANES)];
+        let mut clusters = Self { count: elements.div_ceil(TRIANGLES), ..Self::default() };
+        match is_cloud {
+            true => clusters.points = point_blocks(items, workers),
+            false => clusters.blocks = triangle_blocks(mesh, &items[..elements], workers),
+        }
+        let mut cluster_bounds = vec![ClusterBounds::default(); clusters.count.div_ceil(LANES)];
         workers.each_run(&mut cluster_bounds, SHARE / TRIANGLES / LANES, |first, cluster_bounds| {
-            for (cluster_bounds, blocks) in
-                cluster_bounds.iter_mut().zip(blocks[first * LANES * BLOCKS..].chunks(LANES * BLOCKS))
-            {
-                blocks
-                    .chunks(BLOCKS)
-                    .enumerate()
-                    .for_each(|(column, blocks)| cluster_bounds.wrap(column, blocks));
+            let (start, mut spare) = (first * LANES, SpareBlocks::new());
+            for cluster in (start..clusters.count).take(cluster_bounds.len() * LANES) {
+                cluster_bounds[(cluster - start) / LANES]
+                    .wrap(cluster % LANES, clusters.blocks_of(cluster, &mut spare));
             }
         });
-        Self { blocks, cluster_bounds, count }
+        Ok(Self { cluster_bounds, ..clusters })
     }
 
-    pub fn blocks_of(&self, cluster: usize) -> &[TriangleBlock] {
-        &self.blocks[cluster * BLOCKS..self.blocks.len().min((cluster + 1) * BLOCKS)]
+    #[inline(always)]
+    pub fn blocks_of<'a>(&'a self, cluster: usize, spare: &'a mut SpareBlocks) -> &'a [TriangleBlock] {
+        if self.points.is_empty() {
+            return &self.blocks[cluster * BLOCKS..self.blocks.len().min((cluster + 1) * BLOCKS)];
+        }
+        let points = self.points[cluster * BLOCKS..].iter().take(BLOCKS);
+        spare.clear();
+        spare.extend(points.map(|block| TriangleBlock::of_points(block.coordinates, block.indices)));
+        spare
     }
 }
 
+fn triangle_blocks(mesh: &Mesh, items: &[Item], workers: &Workers) -> Vec<TriangleBlock> {
+    let mut blocks = vec![TriangleBlock::EMPTY; items.len().div_ceil(LANES)];
+    workers.each_run(&mut blocks, SHARE / LANES, |first, blocks| {
+        for (block, items) in blocks.iter_mut().zip(items[first * LANES..].chunks(LANES)) {
+            block.fill(mesh, items.iter().map(|item| item.0 as usize));
+        }
+    });
+    blocks
+}
+
+fn point_blocks(items: Vec<Item>, workers: &Workers) -> Vec<PointBlock> {
+    let mut blocks: Vec<PointBlock> = bytemuck::cast_vec(items);
+    workers.each_run(&mut blocks, SHARE / LANES, |_, blocks| {
+        for block in blocks {
+            let items: [Item; LANES] = bytemuck::cast(*block);
+            let coordinates = [0, 1, 2].map(|axis| items.map(|item| item.1[axis]));
+            *block = PointBlock { coordinates, indices: items.map(|item| item.0 as i32) };
+        }
+    });
+    blocks
+}
+
 /// Halves the items across their longest side, again and again, until each cluster's are side by side.
-fn gather_neighbours(items: &mut [Item], workers: &Workers) {
-    if items.len() <= TRIANGLES {
+fn gather_neighbours(items: &mut [Item], job: Job<'_>) {
+    if items.len() <= TRIANGLES || (items.len() > SHARE && job.has_ended()) {
         return;
     }
     // A sample finds the longest side well enough.
@@ -88,10 +135,10 @@ fn gather_neighbours(items: &mut [Item], workers: &Workers) {
     });
     let (lower, upper) = items.split_at_mut(middle);
     if middle < SHARE {
-        gather_neighbours(lower, workers);
-        gather_neighbours(upper, workers);
+        gather_neighbours(lower, job);
+        gather_neighbours(upper, job);
     } else {
-        workers.join(|| gather_neighbours(lower, workers), || gather_neighbours(upper, workers));
+        job.workers.join(|| gather_neighbours(lower, job), || gather_neighbours(upper, job));
     }
     for half in [lower, upper].into_iter().filter(|half| half.len() <= TRIANGLES) {
         half.sort_unstable_by_key(|item| item.0);

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::bins::{BinEntry, Bins};
 use super::buffer::{Block, STRIDE, TILE_HEIGHT, TILE_WIDTH, VisibilityBuffer, VisibilityId};
-use super::clusters::{Clusters, ordered_bits};
+use super::clusters::{Clusters, SpareBlocks, ordered_bits};
 use super::deferred::DeferredShader;
 use super::multisample::{Multisample, Sample};
 use super::palette;
@@ -15,18 +15,21 @@ use super::prefetch::{prefetch_triangles, prefetch_vertices};
 use super::projection::{Projection, SUBPIXELS};
 use super::snapped::{Cluster, SnappedTriangles};
 use super::triangles::TriangleRasterizer;
+use crate::error::Result;
 use crate::film::SweepKind;
 use crate::geometry::PlacedPrimitive;
 use crate::geometry::primitive::Intersect;
 use crate::integrator::direct::DirectIntegrator;
 use crate::integrator::{FrameContext, Stats};
-use crate::job::{Job, PerWorker, Workers};
+use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
 use crate::math::{dispatch, lattice};
 use crate::picture::{Canvas, Tile};
 use crate::visibility::{InstanceTable, PerMesh, PlacedGeometry};
 
 pub const TILE: [usize; 2] = [TILE_WIDTH, TILE_HEIGHT];
+/// So many are drawn before asking again whether to stop.
+const ENTRIES_PER_CHECK: usize = 256;
 
 #[derive(Default)]
 pub struct Rasterizer {
@@ -69,8 +72,8 @@ struct TileWork<'a> {
 impl Rasterizer {
     /// Cuts the meshes that are new into clusters. Those are never refitted: their order breaks ties in depth, so it must
     /// not depend on earlier frames.
-    pub fn prepare(&mut self, table: &InstanceTable, workers: &Workers) {
-        self.meshes.update(table, workers, |mesh, _| Clusters::build(mesh, workers));
+    pub fn prepare(&mut self, table: &InstanceTable, job: Job<'_>) -> Result<()> {
+        self.meshes.update(table, job, |mesh, _| Clusters::build(mesh, job))
     }
 
     /// Takes another's clusters, or none.
@@ -85,12 +88,12 @@ impl Rasterizer {
         job: Job<'_>,
         canvases: ArrayVec<Canvas<'_>, N>,
         stats: &Stats,
-    ) {
+    ) -> Result<()> {
         self.scratch.provide_for(job.workers);
-        self.prepare(frame.table(), job.workers);
+        self.prepare(frame.table(), job)?;
         lattice::lay_out(frame.resolver.samples, &mut self.pattern);
         let projection = Projection::new(&frame.view, frame.table());
-        dispatch!(job.level, simd => self.bins.fill(simd, frame, &projection, &self.meshes));
+        dispatch!(job.level, simd => self.bins.fill(simd, frame, &projection, &self.meshes, job))?;
 
         let tiles =
             canvases[0].columns().len().div_ceil(TILE_WIDTH) * canvases[0].rows().len().div_ceil(TILE_HEIGHT);
@@ -102,6 +105,7 @@ impl Rasterizer {
             dispatch!(job.level, simd => context.draw_tile(simd, scratch, tiles));
             job.progress.advance(1);
         });
+        Ok(())
     }
 }
 
@@ -197,7 +201,11 @@ impl TileContext<'_> {
         buffer.clear(simd, area);
         let (is_first, mut drawn) = (position == self.raster.pattern[0], 0);
         let is_shaded = self.frame.kind() != SweepKind::FirstHit || self.frame.needs_surfaces();
+        let mut spare = SpareBlocks::new();
         for (number, entry) in entries.iter().enumerate() {
+            if (number + 1).is_multiple_of(ENTRIES_PER_CHECK) && self.job.is_cancelled() {
+                return;
+            }
             let instance = entry.instance as usize;
             let geometry = &self.frame.table().instances[instance].geometry;
             if let PlacedGeometry::Primitive(primitive) = geometry {
@@ -216,7 +224,7 @@ impl TileContext<'_> {
                     unmarked: Some(entry.area),
                     drawn: 0,
                 };
-                let blocks = clusters.blocks_of(entry.cluster as usize);
+                let blocks = clusters.blocks_of(entry.cluster as usize, &mut spare);
                 let fetched = if is_first && is_shaded { blocks } else { &[] };
                 prefetch_triangles(simd, &placed.mesh, fetched);
                 match (&placed.facing, &mut snapped) {

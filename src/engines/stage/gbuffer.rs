@@ -23,6 +23,9 @@ pub struct GBuffer {
 }
 
 impl GBuffer {
+    /// The most that a pixel takes.
+    pub const PIXEL_BYTES: usize = 16;
+
     #[inline(always)]
     pub fn pack_from<S: Simd>(&mut self, simd: S, compositor: &Compositor) {
         self.albedo.resize(TILE_PIXELS, 0);

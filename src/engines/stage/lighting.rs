@@ -40,12 +40,13 @@ impl Lighting {
         &mut self,
         simd: S,
         ambient: Vec3,
-        lights: impl ExactSizeIterator<Item = &'a Light2d>,
+        lights: impl Iterator<Item = &'a Light2d>,
         gbuffer: &GBuffer,
         grid: &SampleGrid,
     ) {
         self.sums.fill(ambient);
-        if lights.len() == 0 {
+        let mut lights = lights.peekable();
+        if lights.peek().is_none() {
             return;
         }
         for at in (0..TILE_PIXELS).step_by(LANES) {

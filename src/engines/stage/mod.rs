@@ -49,10 +49,14 @@ impl StageRenderer {
         let (pixel, [across, down]) =
             (context.pixel(), [context.size.0, context.size.1].map(|side| (side as usize).div_ceil(TILE)));
         self.scratch.provide_for(job.workers);
+        let pixels =
+            if context.resolver.samples == 1 { canvas.columns().len() * canvas.rows().len() } else { 0 };
+        let new_pixels = pixels.saturating_sub(self.gbuffers.len() * TILE_PIXELS);
+        let _claim = job.budget.claim(new_pixels, GBuffer::PIXEL_BYTES, "the stage's G-buffer")?;
         self.gbuffers.resize_with(across * down, Mutex::default);
-        self.prepared.update(context, |tile| {
+        self.prepared.update(context, job.budget, |tile| {
             self.gbuffers[tile].get_mut().unwrap_or_else(PoisonError::into_inner).is_current = false;
-        });
+        })?;
         self.prepared.prepare_lights(context, job)?;
         lattice::lay_out(context.resolver.samples, &mut self.pattern);
         job.progress
@@ -70,17 +74,17 @@ impl StageRenderer {
         &self,
         simd: S,
         context: &StageContext<'_>,
-        tile: usize,
+        (tile, job): (usize, Job<'_>),
         grid: &SampleGrid,
         compositor: &mut Compositor,
         gbuffer: &mut GBuffer,
     ) {
         compositor.clear(context.floor);
-        for &sprite in self.prepared.sprites_by_tile.of(tile) {
+        for &sprite in self.prepared.sprites_by_tile.of(tile).iter().take_while(|_| !job.is_cancelled()) {
             sprites::paint(simd, &context.stage.sprites[sprite as usize], grid, compositor);
         }
         gbuffer.caster_id.clear();
-        for &index in self.prepared.casters_by_tile.of(tile) {
+        for &index in self.prepared.casters_by_tile.of(tile).iter().take_while(|_| !job.is_cancelled()) {
             let caster = &self.prepared.casters[index as usize];
             footprint::paint(
                 simd,
@@ -92,6 +96,7 @@ impl StageRenderer {
             );
         }
         gbuffer.pack_from(simd, compositor);
+        gbuffer.is_current &= !job.is_cancelled();
     }
 
     #[simd]
@@ -115,13 +120,14 @@ impl StageRenderer {
         for (sample, &subpixel) in self.pattern.iter().enumerate().take_while(|_| !job.is_cancelled()) {
             let grid = SampleGrid::new(tile, subpixel, pixel);
             if last > 0 || !gbuffer.is_current {
-                self.paint(simd, context, index, &grid, compositor, gbuffer);
+                self.paint(simd, context, (index, job), &grid, compositor, gbuffer);
             }
             let lights = self
                 .prepared
                 .lights_by_tile
                 .of(index)
                 .iter()
+                .take_while(|_| !job.is_cancelled())
                 .map(|&light| &self.prepared.lights[light as usize]);
             lighting.gather(simd, context.stage.ambient.into(), lights, gbuffer, &grid);
             for row in 0..grid.rows {

@@ -4,11 +4,10 @@ use super::compositor::Compositor;
 use super::samples::{SampleGrid, TILE, columns_from};
 use crate::math::lanes::*;
 use crate::math::{Mat3, Vec2, Vec3, Vec3s};
-use crate::scene::Mip;
-use crate::scene::TexelSpace;
 use crate::scene::stage::{Image, Sprite};
 use crate::shading::bilinear;
 use crate::stage_setup::SpriteMapping;
+use crate::texture::{Mip, TexelSpace};
 
 #[simd]
 pub fn paint<S: Simd>(simd: S, sprite: &Sprite, grid: &SampleGrid, compositor: &mut Compositor) {
@@ -62,7 +61,7 @@ struct ImageSampler<'a> {
 impl<'a> ImageSampler<'a> {
     fn new(sprite: &Sprite, image: &'a Image, mapping: &SpriteMapping) -> Self {
         let (level, mip) = (mapping.mip_level(image), |index: f64| {
-            image.texture().level(index as usize, TexelSpace::Stored)
+            image.texture().level_from_texels(index as usize, TexelSpace::Stored)
         });
         let blend = level.fract() as f32;
         let levels = [(mip(level), 1.0 - blend), (mip(level.ceil()), blend)];

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::context::TILE;
 use super::flight::{Flight, pixels_between};
 use super::trail::Trail;
+use crate::budget::Meter;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::limits;
@@ -51,13 +52,16 @@ impl Bins {
             let (chunk, end) = (&mut run[0], start(index + 1));
             chunk.lists.resize_with(across * down, Vec::new);
             chunk.lists.iter_mut().for_each(Vec::clear);
+            let mut meter = Meter::new(job.budget, "the stars");
             for first in (start(index)..end).step_by(BLOCK) {
-                if entries.load(Relaxed) > limits::STAR_TILES || job.progress.is_cancelled() {
+                if entries.load(Relaxed) > limits::STAR_TILES || job.has_ended() {
                     return;
                 }
                 let ranks = first..end.min(first + BLOCK);
-                entries
-                    .fetch_add(dispatch!(job.level, simd => chunk.add(simd, flight, ranks, size)), Relaxed);
+                let added = dispatch!(job.level, simd => chunk.add(simd, flight, ranks, size));
+                entries.fetch_add(added, Relaxed);
+                // A refusal ends the job.
+                drop(meter.add(added * size_of::<i32>()));
             }
         });
         if entries.into_inner() > limits::STAR_TILES {

@@ -15,7 +15,7 @@ use self::bins::Bins;
 pub use self::context::{StarfieldContext, TILE};
 use self::flight::Flight;
 use self::splat::Splatter;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::job::{Job, PerWorker};
 use crate::math::dispatch;
 use crate::picture::Canvas;
@@ -48,10 +48,9 @@ impl StarfieldRenderer {
         pixels: &mut Vec<[u8; 4]>,
     ) -> Result<()> {
         let (width, height) = (context.size.0 as usize, context.size.1 as usize);
-        let refusal =
-            |_| Error::settings(format!("there is not enough memory for a backdrop of {width}x{height}"));
-        pixels.try_reserve_exact((width * height).saturating_sub(pixels.len())).map_err(refusal)?;
+        let claim = job.budget.claim((width * height).saturating_sub(pixels.len()), 4, "the backdrop")?;
         pixels.resize(width * height, [0; 4]);
+        drop(claim);
         let (top, bottom) = (rows.start / TILE[1] * TILE[1], rows.end.next_multiple_of(TILE[1]).min(height));
         let band = pixels[top * width..bottom * width].as_flattened_mut();
         self.paint(context, job, Canvas::of_bytes(band, width).starting_at(0, top), 0)

@@ -73,7 +73,7 @@ impl Scratch {
         for (quarter, may_show) in may_show.iter_mut().enumerate() {
             let corner =
                 [tile.columns.start + quarter % 2 * TILE / 2, tile.rows.start + quarter / 2 * TILE / 2];
-            *may_show = frame.scene_bvh.may_show(
+            *may_show = frame.tracer.scene_bvh.may_show(
                 simd,
                 &frame.view,
                 (corner, TILE / 2),
@@ -132,7 +132,7 @@ impl Scratch {
                     queries.push(self.camera_query(frame, &sampler, active));
                 }
             }
-            frame.scene_bvh.trace(
+            frame.tracer.trace(
                 simd,
                 &mut queries,
                 QueryKind::ClosestHit { cull: true },
@@ -184,7 +184,7 @@ impl Scratch {
                     queries.push(self.camera_query(frame, &group.sampler, x.simd_lt(columns.end as i32)));
                 }
                 let DirectIntegrator { traversal, rays, .. } = &mut self.integrator;
-                frame.scene_bvh.trace(simd, &mut queries, QueryKind::ClosestHit { cull: true }, traversal);
+                frame.tracer.trace(simd, &mut queries, QueryKind::ClosestHit { cull: true }, traversal);
                 for (group, query) in groups.iter_mut().zip(&queries) {
                     (group.rays, group.hits) = (query.rays, query.hits);
                 }

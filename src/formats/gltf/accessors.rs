@@ -87,7 +87,9 @@ impl Buffers<'_> {
     fn read_components(&self, source: &Accessor, kind: u32, count: usize, width: usize) -> Outcome<Vec<f64>> {
         let Some(view) = source.buffer_view else {
             return if count <= MAX_ZEROS / width {
-                self.spend(count * width).map(|()| vec![0.0; count * width])
+                self.spend(count * width)?;
+                drop(self.budget.claim(count, width * size_of::<f64>(), "the meshes")?);
+                Ok(vec![0.0; count * width])
             } else {
                 Err(format!("its count of {count} has no data behind it"))
             };
@@ -101,7 +103,8 @@ impl Buffers<'_> {
             FLOAT => (4, |bytes| f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into()),
             _ => return Err(format!("{kind} is not a component type")),
         };
-        let bytes = self.view(view)?.get(source.byte_offset..).unwrap_or_default();
+        let whole = self.view(view)?;
+        let bytes = whole.get(source.byte_offset..).unwrap_or_default();
         let stride = self.root.buffer_views[view].byte_stride.unwrap_or(0).max(size * width);
         let capacity = bytes.len().checked_sub(size * width).map_or(0, |rest| rest / stride + 1);
         if count > capacity {
@@ -109,6 +112,7 @@ impl Buffers<'_> {
                 "its count of {count} is more than its buffer view holds, which is {capacity}"
             ));
         }
+        let _claim = self.budget.claim(count, width * size_of::<f64>(), "the meshes")?;
         let mut numbers = Vec::with_capacity(count * width);
         bytes
             .chunks(stride)

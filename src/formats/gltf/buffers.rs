@@ -1,6 +1,5 @@
 //! A glTF file's buffers and buffer views. Each is loaded once, when it is first needed.
 
-use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::path::Path;
@@ -8,11 +7,13 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use bytes::Bytes;
 
 use super::elements::Elements;
 use super::meshopt;
 use super::outcome::{Outcome, item};
 use super::schema::Root;
+use crate::budget::{Budget, Meter};
 use crate::formats::files::Files;
 use crate::limits;
 
@@ -21,7 +22,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-type Slot<'a> = OnceCell<Outcome<Cow<'a, [u8]>>>;
+type Slot = OnceCell<Outcome<Bytes>>;
 /// Keyed by its index, and by whether it was read strictly.
 type CachedAccessor = ((usize, bool), Rc<Elements>);
 
@@ -29,22 +30,26 @@ pub struct Buffers<'a> {
     pub root: &'a Root,
     files: &'a dyn Files,
     path: &'a Path,
-    binary: Option<&'a [u8]>,
-    buffers: Vec<Slot<'a>>,
-    decoded_views: Vec<Slot<'a>>,
+    pub budget: Budget,
+    meter: RefCell<Meter>,
+    binary: Option<Bytes>,
+    buffers: Vec<Slot>,
+    decoded_views: Vec<Slot>,
     pub(super) accessor_cache: RefCell<VecDeque<CachedAccessor>>,
     bytes_fetched: Cell<usize>,
     words_kept: Cell<usize>,
 }
 
 impl<'a> Buffers<'a> {
-    pub fn new(root: &'a Root, files: &'a dyn Files, path: &'a Path, binary: Option<&'a [u8]>) -> Self {
+    pub fn new(root: &'a Root, files: &'a dyn Files, path: &'a Path, binary: Option<Bytes>) -> Self {
         let [buffers, decoded_views] =
             [root.buffers.len(), root.buffer_views.len()].map(|count| vec![OnceCell::new(); count]);
         Self {
             root,
             files,
             path,
+            budget: files.budget(),
+            meter: Meter::new(&files.budget(), "the meshes").into(),
             binary,
             buffers,
             decoded_views,
@@ -60,12 +65,17 @@ impl<'a> Buffers<'a> {
         let fetched = self.bytes_fetched.get();
         self.words_kept.update(|kept| kept.saturating_add(words));
         match self.words_kept.get() <= limits::unpacked_bytes(fetched) / 4 {
-            true => Ok(()),
+            true => Ok(self.meter.borrow_mut().add(words * 4)?),
             false => Err(limits::past_unpacking(fetched)),
         }
     }
 
-    pub fn view(&self, index: usize) -> Outcome<&[u8]> {
+    /// The bytes of all the buffers that have been loaded.
+    pub fn bytes_fetched(&self) -> usize {
+        self.bytes_fetched.get()
+    }
+
+    pub fn view(&self, index: usize) -> Outcome<Bytes> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
         let Some(compression) = &view.extensions.meshopt else {
             return self.part(view.buffer, view.byte_offset, view.byte_length);
@@ -73,24 +83,25 @@ impl<'a> Buffers<'a> {
         let decode = || {
             meshopt::decode(
                 compression,
-                self.part(compression.buffer, compression.byte_offset, compression.byte_length)?,
+                &self.part(compression.buffer, compression.byte_offset, compression.byte_length)?,
+                &self.budget,
             )
-            .map(Cow::Owned)
+            .map(Bytes::from)
         };
         self.decoded_views[index]
             .get_or_init(decode)
-            .as_deref()
+            .clone()
             .map_err(|cause| format!("buffer view {index}: {cause}"))
     }
 
-    fn part(&self, index: usize, offset: usize, length: usize) -> Outcome<&[u8]> {
+    fn part(&self, index: usize, offset: usize, length: usize) -> Outcome<Bytes> {
         let fetch = || match &self.root.buffers[index].uri {
-            Some(uri) => self.fetch(uri).map(Cow::Owned),
-            None => self.binary.filter(|_| index == 0).map(Cow::Borrowed).ok_or("it has no data".into()),
+            Some(uri) => self.fetch(uri).map(Bytes::from),
+            None => self.binary.clone().filter(|_| index == 0).ok_or("it has no data".into()),
         };
         let bytes = item(&self.buffers, index, "buffer")?
             .get_or_init(|| fetch().inspect(|bytes| self.bytes_fetched.update(|sum| sum + bytes.len())))
-            .as_deref()
+            .as_ref()
             .map_err(|cause| format!("buffer {index}: {cause}"))?;
         let short = || {
             format!(
@@ -98,13 +109,18 @@ impl<'a> Buffers<'a> {
                 bytes.len()
             )
         };
-        bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(short)
+        bytes
+            .get(offset..)
+            .and_then(|rest| rest.get(..length))
+            .map(|part| bytes.slice_ref(part))
+            .ok_or_else(short)
     }
 
     /// The content of a data URI, or of the file at a relative path.
     pub fn fetch(&self, uri: &str) -> Outcome<Vec<u8>> {
         if let Some(data) = uri.strip_prefix("data:") {
             let (_, digits) = data.split_once(";base64,").ok_or("its data is not in base64")?;
+            let _claim = self.budget.claim(digits.len(), 1, "a buffer")?;
             return BASE64.decode(digits).map_err(|cause| format!("its base64 data is damaged: {cause}"));
         }
         let shown: String = uri.escape_debug().take(200).collect();

@@ -1,20 +1,19 @@
 //! glTF's materials and their textures.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
+
+use bytes::Bytes;
 
 use super::buffers::Buffers;
 use super::outcome::{Outcome, item};
 use super::schema::{self, TextureUse};
-use crate::formats::images;
-use crate::job::Workers;
 use crate::limits;
 use crate::math::{Affine2, Mat2, Vec2, Vec3};
 use crate::scene::{
-    AlphaMode, ColourParam, Material, Sampling, ScalarParam, SceneGraph, ShadingModel, Texture,
-    TextureBinding, TextureSlot, Wrap,
+    AlphaMode, ColourParam, Material, ScalarParam, SceneGraph, ShadingModel, TextureBinding, TextureSlot,
 };
+use crate::texture::{ImageFile, Sampling, Texture, Wrap};
 
 /// An image's number, and how it is read.
 type Picture = (usize, Sampling);
@@ -35,8 +34,8 @@ pub fn read(
 
     let uses = sources.iter().flat_map(|source| textures_of(source));
     let pictures =
-        uses.filter_map(|(_, used)| picture_of(buffers, used).transpose()).collect::<Outcome<Vec<_>>>()?;
-    let textures = decode(buffers, pictures, warnings)?;
+        uses.filter_map(|(_, used)| picture_of(buffers, used).transpose()).collect::<Outcome<_>>()?;
+    let textures = open(buffers, pictures, warnings)?;
     let mut handles = Vec::new();
     for source in sources {
         let mut bindings = Vec::new();
@@ -150,52 +149,47 @@ fn picture_of(buffers: &Buffers<'_>, used: &TextureUse) -> Outcome<Option<Pictur
     Ok(image.map(|image| (image, sampling.unwrap_or_default())))
 }
 
-/// A picture that cannot be read is left out, with a warning.
-fn decode(
+/// Nothing is decoded yet. A picture that cannot be read is left out, with a warning.
+fn open(
     buffers: &Buffers<'_>,
-    mut pictures: Vec<Picture>,
+    pictures: BTreeSet<Picture>,
     warnings: &mut Vec<String>,
 ) -> Outcome<HashMap<Picture, Arc<Texture>>> {
-    pictures.sort();
-    pictures.dedup();
-    let fetch = |picture: Picture| {
-        let bytes = match item(&buffers.root.images, picture.0, "image")? {
-            schema::Image { buffer_view: Some(view), .. } => Ok(Cow::Borrowed(buffers.view(*view)?)),
-            schema::Image { uri, .. } => buffers.fetch(uri.as_deref().unwrap_or_default()).map(Cow::Owned),
-        };
-        Ok((picture, bytes, Err(String::new())))
-    };
-    let (mut jobs, mut workers) =
-        (pictures.into_iter().map(fetch).collect::<Outcome<Vec<_>>>()?, Workers::default());
-    let texels: u64 =
-        jobs.iter().flat_map(|(_, bytes, _)| bytes).map(|bytes| images::count_pixels(bytes)).sum();
-    if texels > limits::TEXELS {
-        return Err(format!("its images have {texels} pixels, past the limit of {} in all", limits::TEXELS));
-    }
-    if jobs.len() > 1 {
-        workers.resize(0).map_err(|error| error.to_string())?;
-    }
-    let sources = &buffers.root.images;
-    workers.each_run(&mut jobs, 1, |_, run| {
-        let ((image, sampling), bytes, texture) = &mut run[0];
-        *texture = bytes.as_ref().map_err(String::clone).and_then(|bytes| {
-            images::decode_texture(bytes, *sampling).map_err(|cause| match &sources[*image].uri {
-                Some(uri) if !uri.starts_with("data:") => {
-                    format!("cannot read `{}`: {cause}", uri.escape_debug())
-                }
-                _ => cause,
-            })
+    let mut contents = Vec::new();
+    for image in pictures.iter().map(|picture| picture.0).collect::<BTreeSet<_>>() {
+        contents.push(match item(&buffers.root.images, image, "image")? {
+            schema::Image { buffer_view: Some(view), .. } => (image, Ok(buffers.view(*view)?)),
+            schema::Image { uri, .. } => {
+                (image, buffers.fetch(uri.as_deref().unwrap_or_default()).map(Bytes::from))
+            }
         });
-    });
-    let decoded = |(picture, _, texture): (Picture, _, Outcome<Texture>)| {
-        Some((
-            picture,
-            Arc::new(
-                texture
-                    .map_err(|cause| warnings.push(format!("image {} is left out: {cause}", picture.0)))
-                    .ok()?,
-            ),
-        ))
+    }
+    // A picture that lies in a buffer keeps all of it in memory, so it is copied out unless pictures are most of that.
+    let stored: usize = contents.iter().flat_map(|(_, bytes)| bytes).map(Bytes::len).sum();
+    let are_copied = stored < buffers.bytes_fetched() / 2;
+    let _claim = buffers.budget.claim(stored, are_copied.into(), "the images")?;
+    let mut files = HashMap::new();
+    for (image, bytes) in contents {
+        let uri = buffers.root.images[image].uri.as_ref().filter(|uri| !uri.starts_with("data:"));
+        let name = uri.map_or(format!("image {image}"), |uri| uri.escape_debug().to_string());
+        let file = bytes.and_then(|bytes| {
+            let bytes = if are_copied { Bytes::copy_from_slice(&bytes) } else { bytes };
+            let file = ImageFile::new(bytes, &name).and_then(|file| file.verified(&buffers.budget));
+            file.map_err(|cause| if uri.is_some() { format!("cannot read `{name}`: {cause}") } else { cause })
+        });
+        match file {
+            Ok(file) => _ = files.insert(image, file),
+            Err(cause) => warnings.push(format!("image {image} is left out: {cause}")),
+        }
+    }
+    let texture = |picture @ (image, sampling): Picture| {
+        Some((picture, Arc::new(Texture::of_file(files.get(&image)?.clone(), sampling))))
     };
-    Ok(jobs.into_iter().filter_map(decoded).collect())
+    let textures: HashMap<_, _> = pictures.into_iter().filter_map(texture).collect();
+    match textures.values().map(|texture| (texture.width * texture.height) as u64).sum() {
+        ..=limits::TEXELS => Ok(textures),
+        texels => {
+            Err(format!("its images have {texels} pixels, past the limit of {} in all", limits::TEXELS))
+        }
+    }
 }

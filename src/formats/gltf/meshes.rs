@@ -3,12 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use draco_core::{DecoderBuffer, MeshDecoder};
+use draco_core::{DecodeLimits, DecoderBuffer, ErrorKind, MeshDecoder};
 
 use super::buffers::Buffers;
 use super::elements::Elements;
 use super::outcome::{Outcome, item};
 use super::schema::{Attributes, Primitive};
+use crate::budget::Budget;
 use crate::geometry::{Deformer, Influences, Mesh, MorphTarget, Vertex};
 use crate::math::{Bounds, DVec3};
 
@@ -37,7 +38,7 @@ pub fn read(
         .extensions
         .draco
         .as_ref()
-        .map(|draco| decode_draco(buffers.view(draco.buffer_view)?))
+        .map(|draco| decode_draco(&buffers.view(draco.buffer_view)?, &buffers.budget))
         .transpose()?;
     let reader = Reader { buffers, primitive, draco };
     let Some(positions) = reader.attribute("POSITION", None)? else { return Ok(None) };
@@ -46,12 +47,25 @@ pub fn read(
         ["NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"]
             .map(|name| reader.attribute(name, Some(count)));
     let (normals, tangents, uvs, second_uvs, colours) = (normals?, tangents?, uvs?, second_uvs?, colours?);
+    let is_cloud = primitive.mode == Some(0) && primitive.indices.is_none() && reader.draco.is_none();
+    if is_cloud && count > 0 && !is_deformed && uvs.is_none() {
+        buffers
+            .spend(count * (3 + 3 * usize::from(normals.is_some()) + 4 * usize::from(colours.is_some())))?;
+        let mesh = Arc::new(cloud_of(&positions, normals.as_deref(), colours.as_deref()));
+        return Ok(Some(MeshPart { mesh, deformer: None, material: primitive.material }));
+    }
     let (mut corners, size) = reader.corners(count)?;
+    // A vertex's old number takes a word in the list and about three in the map.
+    let claim = buffers.budget.claim(count.min(corners.len()), 4 * size_of::<usize>(), "the meshes")?;
     let used = renumber(&mut corners);
+    drop(claim);
     if used.is_empty() {
         return Ok(None);
     }
     buffers.spend(corners.len() + used.len() * 8)?;
+    let optional = [(&colours, 4), (&second_uvs, 2), (&tangents, 4)]
+        .map(|(list, words)| list.as_ref().map_or(0, |_| words));
+    let _claim = buffers.budget.claim(used.len(), 4 * optional.iter().sum::<usize>(), "the meshes")?;
     let position = |vertex: usize| DVec3::from(positions.get(vertex));
     let origin = Mesh::origin_for(Bounds::of(used.iter().copied().map(position)));
     let vertex = |&vertex: &usize| Vertex {
@@ -92,11 +106,28 @@ pub fn read(
     Ok(Some(MeshPart { deformer: deformer.transpose()?, mesh, material: primitive.material }))
 }
 
-fn decode_draco(bytes: &[u8]) -> Outcome<draco_core::Mesh> {
-    let mut mesh = draco_core::Mesh::new();
-    MeshDecoder::new()
-        .decode(&mut DecoderBuffer::new(bytes), &mut mesh)
-        .map_err(|cause| format!("its Draco data is damaged: {cause}"))?;
+fn cloud_of(positions: &Elements, normals: Option<&Elements>, colours: Option<&Elements>) -> Mesh {
+    let vectors = |list| (0..Elements::len(list)).map(move |vertex| DVec3::from(list.get(vertex)));
+    let colour = |list: &Elements, vertex| list.get::<4>(vertex).map(|value| value.clamp(0.0, 1.0) as f32);
+    Mesh {
+        colours: colours
+            .map_or(Vec::new(), |list| (0..list.len()).map(|vertex| colour(list, vertex)).collect()),
+        ..Mesh::of_points(vectors(positions), normals.into_iter().flat_map(vectors), Vec::new())
+    }
+}
+
+fn decode_draco(bytes: &[u8], budget: &Budget) -> Outcome<draco_core::Mesh> {
+    // The decoder takes about this much for a face or a point.
+    const BYTES: u64 = 128;
+    let (mut mesh, mut limits, room) =
+        (draco_core::Mesh::new(), DecodeLimits::default(), budget.room_within(1 << 34));
+    (limits.max_faces, limits.max_points, limits.max_decoded_bytes) = (room / BYTES, room / BYTES, room / 4);
+    MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh).map_err(
+        |cause| match cause.kind() {
+            ErrorKind::LimitExceeded => format!("there is not enough memory for its Draco data: {cause}"),
+            _ => format!("its Draco data is damaged: {cause}"),
+        },
+    )?;
     Ok(mesh)
 }
 
@@ -111,6 +142,8 @@ impl Reader<'_, '_> {
                 let accessor = item(&self.buffers.root.accessors, index, "accessor")?;
                 let attribute =
                     mesh.attribute_by_unique_id(id).ok_or_else(|| format!("its Draco data has no {name}"))?;
+                let _claim =
+                    self.buffers.budget.claim(mesh.num_points(), accessor.width()? * 12, "the meshes")?;
                 let numbers = attribute.read_f32s(mesh.num_points(), accessor.width()?).into_iter();
                 Rc::new(accessor.elements(
                     numbers.map(|number| if number.is_finite() { number.into() } else { 0.0 }).collect(),
@@ -172,6 +205,8 @@ impl Reader<'_, '_> {
         if let Some(index) = list.iter().find(|&&index| index as usize >= count) {
             return Err(format!("the index {index} is out of range: there are {count} vertices"));
         }
+        // A strip or a fan has three corners for each of its indices.
+        let _claim = self.buffers.budget.claim(list.len(), size_of::<[u32; 3]>(), "the meshes")?;
         let steps = |size: usize| 0..(list.len() + 1).saturating_sub(size);
         Ok(match self.primitive.mode.filter(|_| self.draco.is_none()).unwrap_or(4) {
             0 => (list, 1),

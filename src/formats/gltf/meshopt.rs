@@ -5,15 +5,17 @@ use optimesh::{indexcodec, vertexcodec, vertexfilter};
 
 use super::outcome::Outcome;
 use super::schema::Meshopt;
+use crate::budget::Budget;
 
 /// No valid data is compressed more than this, so a higher ratio means a false count.
 const MAX_RATIO: usize = 2_048;
 
-pub fn decode(compression: &Meshopt, bytes: &[u8]) -> Outcome<Vec<u8>> {
+pub fn decode(compression: &Meshopt, bytes: &[u8], budget: &Budget) -> Outcome<Vec<u8>> {
     let &Meshopt { count, byte_stride: stride, .. } = compression;
     let length = count.checked_mul(stride).filter(|length| length / MAX_RATIO <= bytes.len());
     let length = length
         .ok_or_else(|| format!("its count of {count} is more than its {} bytes can hold", bytes.len()))?;
+    let _claim = budget.claim(length, 2, "a buffer")?;
     // Allocated as words, so that the bytes are aligned for a cast to any component type.
     let mut words = vec![0_u32; length.div_ceil(4)];
     let data: &mut [u8] = &mut cast_slice_mut(&mut words)[..length];

@@ -3,9 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use bstr::ByteSlice;
+use bytes::Bytes;
+
 use super::buffers::Buffers;
 use super::outcome::Outcome;
-use super::schema::Root;
+use super::schema::{Material, Node, Root};
 use super::{clips, materials, nodes};
 use crate::error::{Diagnostic, Result};
 use crate::formats::files::Files;
@@ -34,8 +37,8 @@ const EXTENSIONS: &[&str] = &[
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
     let mut warnings = Vec::new();
-    let model =
-        read_model(files, path, &files.read(path)?, &mut warnings).map_err(|cause| refusal(path, cause))?;
+    let model = read_model(files, path, &files.read(path)?.into(), &mut warnings)
+        .map_err(|cause| refusal(path, cause))?;
     let mut known = HashSet::new();
     warnings.retain(|warning| known.insert(warning.clone()));
     Ok((
@@ -48,8 +51,13 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
     ))
 }
 
-fn read_model(files: &dyn Files, path: &Path, bytes: &[u8], warnings: &mut Vec<String>) -> Outcome<Model> {
-    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+fn read_model(files: &dyn Files, path: &Path, bytes: &Bytes, warnings: &mut Vec<String>) -> Outcome<Model> {
+    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (&bytes[..], None) };
+    // Each object of the JSON becomes a record. The largest is a material's, and even `{}` is one.
+    let (objects, empty) = (json.find_iter("{").count(), json.find_iter("{}").count());
+    let records =
+        objects.saturating_mul(size_of::<Node>()).saturating_add(empty.saturating_mul(size_of::<Material>()));
+    drop(files.budget().claim(1, records.saturating_add(2 * json.len()), "its JSON")?);
     let root: Root =
         serde_json::from_slice(json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json)).map_err(|cause| {
             // The parser calls a number that stops at its sign or its point invalid, even at the end.
@@ -73,7 +81,7 @@ fn read_model(files: &dyn Files, path: &Path, bytes: &[u8], warnings: &mut Vec<S
             .map(|name| format!("the extension {} is not supported, so it is ignored", name.escape_debug())),
     );
 
-    let buffers = Buffers::new(&root, files, path, binary);
+    let buffers = Buffers::new(&root, files, path, binary.map(|chunk| bytes.slice_ref(chunk)));
     let (mut model, file_materials) = nodes::read(&buffers, clips::read(&buffers, warnings))?;
     materials::read(&buffers, &file_materials, &mut model.graph, warnings)?;
     Ok(model)

@@ -7,6 +7,7 @@ use super::buffers::Buffers;
 use super::meshes::{self, MeshPart};
 use super::outcome::{Outcome, item};
 use super::schema;
+use crate::budget::Meter;
 use crate::geometry::{DeformerPose, Geometry};
 use crate::limits;
 use crate::math::{DAffine3, DMat4, DQuat, DVec3};
@@ -29,6 +30,7 @@ pub fn read(
     Model { graph, root, .. }: &mut Model,
 ) -> Outcome<Vec<Option<usize>>> {
     let (mut shared, mut materials) = (HashMap::<_, Vec<(MeshPart, GeometryId)>>::new(), Vec::new());
+    let mut meter = Meter::new(&buffers.budget, "the uses of meshes");
     for &index in shown {
         let (source, node) = (&buffers.root.nodes[index], &nodes[index]);
         let Some(number) = source.mesh else { continue };
@@ -65,6 +67,8 @@ pub fn read(
         if materials.len() + instances.len().saturating_mul(parts.len()) > limits::PARTS {
             return Err(format!("it is past the limit of {} uses of meshes", limits::PARTS));
         }
+        // An instance has a node, and a shape for each part.
+        meter.add(instances.len() * (size_of::<Node>() + parts.len() * 2 * size_of::<Shape>()))?;
         let deformation_of = |(part, _): &(MeshPart, _)| {
             let deformer = part.deformer.clone().filter(|_| is_animated && deforms_alone)?;
             let joints = joints.iter().map(|&(joint, bind)| (nodes[joint].handle, bind)).collect();
@@ -132,5 +136,7 @@ fn instances_of(buffers: &Buffers<'_>, node: &schema::Node) -> Outcome<Vec<DAffi
             translations.as_ref().map_or(DVec3::ZERO, |list| list.get(at).into()),
         )
     };
-    Ok((0..count.min(limits::PARTS + 1)).map(instance).collect())
+    let count = count.min(limits::PARTS + 1);
+    let _claim = buffers.budget.claim(count, size_of::<DAffine3>(), "the uses of meshes")?;
+    Ok((0..count).map(instance).collect())
 }

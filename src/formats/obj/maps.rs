@@ -9,11 +9,9 @@ use crate::formats::files::Files;
 use crate::formats::images;
 use crate::formats::log::Log;
 use crate::formats::text::Words;
-use crate::math::{Affine2, Mat2, Vec2, Vec3};
-use crate::scene::{Sampling, ScalarParam, Texture, TextureBinding, TextureSlot, Wrap};
-
-/// A height map's white stands this share of its width above its black.
-const RELIEF: f32 = 0.01;
+use crate::math::{Affine2, Mat2, Vec2};
+use crate::scene::{ScalarParam, TextureBinding, TextureSlot};
+use crate::texture::{ImageFile, Sampling, Texture, Wrap};
 
 /// Keeps the pictures read so far, so that one used twice is stored once.
 pub struct Maps<'f> {
@@ -23,6 +21,7 @@ pub struct Maps<'f> {
 }
 
 struct Picture {
+    file: ImageFile,
     plain: Arc<Texture>,
     as_normals: OnceCell<Arc<Texture>>,
 }
@@ -49,26 +48,31 @@ impl<'f> Maps<'f> {
             skip("cannot find it");
             return None;
         };
-        let read = |(path, _): &(PathBuf, _)| match images::read_texture(self.files, path, sampling) {
-            Ok(texture) => Ok(Picture { plain: Arc::new(texture), as_normals: OnceCell::new() }),
+        let read = |(path, _): &(PathBuf, _)| match images::read_image_file(self.files, path) {
+            Ok(file) => {
+                let plain = Arc::new(Texture::of_file(file.clone(), sampling));
+                Ok(Picture { file, plain, as_normals: OnceCell::new() })
+            }
             Err(error) => Err(error.diagnostics()[0].message.clone()),
         };
         let picture = self.pictures.entry((path, sampling)).or_insert_with_key(read);
-        let Picture { plain, as_normals } = picture.as_ref().map_err(|cause| skip(cause)).ok()?;
+        let Picture { file, plain, as_normals } = picture.as_ref().map_err(|cause| skip(cause)).ok()?;
         let mut texture = plain;
         let slot = match slot {
             TextureSlot::Normal { .. } => {
-                texture =
-                    as_normals.get_or_init(|| normals_of_heights(plain).map_or(plain.clone(), Arc::new));
+                // Files name height maps and normal maps with the same key.
+                texture = as_normals.get_or_init(|| Arc::new(Texture::of_bumps(file.clone(), sampling)));
                 TextureSlot::Normal { scale: bump }
             }
             TextureSlot::Scalar { parameter, .. } => TextureSlot::Scalar {
                 parameter,
-                channel: channel.unwrap_or(if parameter == ScalarParam::Opacity && texture.has_alpha() {
-                    3
-                } else {
-                    0
-                }),
+                channel: channel.unwrap_or(
+                    if parameter == ScalarParam::Opacity && texture.has_alpha(&log.text.budget) {
+                        3
+                    } else {
+                        0
+                    },
+                ),
             },
             other => other,
         };
@@ -110,31 +114,4 @@ fn read_options(line: &mut Words<'_>) -> Options {
         rest.nth(numbers.len().max(1) - 1);
         *line = rest;
     }
-}
-
-/// Files name height maps and normal maps with the same key. A grey picture is taken for heights.
-fn normals_of_heights(texture: &Texture) -> Option<Texture> {
-    let (full, stride) = (&texture.full, texture.full.width + 2);
-    let normal = |number: usize| {
-        let at = (number / full.width + 1) * stride + number % full.width + 1;
-        let rise = |to: usize, from: usize| {
-            (f32::from(full.texels[to][0]) - f32::from(full.texels[from][0])) / 510.0
-                * RELIEF
-                * full.width as f32
-        };
-        let [x, y, z] = (Vec3::new(rise(at - 1, at + 1), rise(at + stride, at - stride), 1.0).normalize()
-            * 127.5
-            + 128.0)
-            .to_array();
-        [x as u8, y as u8, z as u8, 255]
-    };
-    let is_grey =
-        full.texels.iter().all(|[red, green, blue, _]| red.abs_diff(*blue).max(green.abs_diff(*blue)) < 8);
-    is_grey.then(|| {
-        Texture::new(
-            full.width,
-            &(0..full.width * full.height).map(normal).collect::<Vec<_>>(),
-            texture.sampling,
-        )
-    })
 }

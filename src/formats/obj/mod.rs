@@ -15,9 +15,12 @@ use super::corners::{ABSENT, Attributes, Corner, Cutter, FLAT, Shapes};
 use super::files::Files;
 use super::log::Log;
 use super::text::{Text, Word, Words};
+use crate::budget::Meter;
 use crate::error::{Diagnostic, Result};
+use crate::geometry::{Cloud, Mesh};
 use crate::limits;
 use crate::math::DVec3;
+use crate::picture::colour::to_byte;
 use crate::scene::Model;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
@@ -28,14 +31,12 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
     for mut line in text.lines() {
         match line.next() {
             Some(key) if key.is("mtllib") => library.load(line, &log),
-            Some(key) if !key.is_comment() => reader.statement(key, line),
+            Some(key) if !key.is_comment() => reader.statement(key, line)?,
             _ => {}
         }
     }
-    let Reader { mut attributes, mut groups, .. } = reader;
-    if groups.iter().all(|group| group.shapes.is_empty()) {
-        groups[0].shapes.points = (0..attributes.positions.len() as u32).map(Corner::at).collect();
-    }
+    let Reader { mut attributes, mut groups, meter, .. } = reader;
+    drop(meter);
     groups.retain(|group| !group.shapes.is_empty());
     if attributes.colours.as_flattened().iter().any(|&value| value > 1.5) {
         attributes.colours.as_flattened_mut().iter_mut().for_each(|value| *value /= 255.0);
@@ -45,9 +46,22 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         |group: &Group<'_>| Some(model.graph.materials.insert(library.material(group.material?, &log)?));
     let materials: Vec<_> = groups.iter().map(material).collect();
     let warnings = log.finish()?;
-    let meshes = attributes.assemble(groups.iter().map(|group| &group.shapes));
+    if groups.is_empty() && !attributes.positions.is_empty() {
+        let _claim = text.budget.claim(attributes.positions.len(), Cloud::POINT_BYTES, "the points")?;
+        model.add_mesh(cloud_of(&attributes), None);
+    }
+    let meshes = attributes.assemble(groups.iter().map(|group| &group.shapes), &text.budget)?;
     meshes.into_iter().for_each(|(group, mesh)| model.add_mesh(mesh, materials[group]));
     Ok((Model { is_classic: !library.has_physical_keys, ..model }, warnings))
+}
+
+/// A file that has only vertices.
+fn cloud_of(Attributes { positions, colours, .. }: &Attributes) -> Mesh {
+    let mut colours: Vec<_> = colours.iter().map(|rgb| rgb.map(to_byte)).collect();
+    if !colours.is_empty() {
+        colours.resize(positions.len(), [u8::MAX; 3]);
+    }
+    Mesh::of_points(positions.iter().copied(), std::iter::empty(), colours)
 }
 
 /// A backslash ends a line that goes on in the next, unless it may be part of a comment or a path.
@@ -88,6 +102,7 @@ struct Reader<'a, 'l> {
     skipped: Vec<Word<'a>>,
     corners: Vec<Corner>,
     cutter: Cutter,
+    meter: Meter,
 }
 
 impl<'a, 'l> Reader<'a, 'l> {
@@ -102,15 +117,18 @@ impl<'a, 'l> Reader<'a, 'l> {
             skipped: Vec::new(),
             corners: Vec::new(),
             cutter: Cutter::default(),
+            meter: Meter::new(&log.text.budget, "a mesh"),
         }
     }
 
-    fn statement(&mut self, key: Word<'a>, mut line: Words<'a>) {
+    fn statement(&mut self, key: Word<'a>, mut line: Words<'a>) -> Result<()> {
+        if key.is("f") || key.is("l") || key.is("p") {
+            return self.shape(key, line);
+        }
+        self.meter.add(if key.is("usemtl") { 2 * size_of::<Group<'_>>() } else { size_of::<[f32; 8]>() })?;
         // A wrong vertex is still counted, so that the faces after it keep their meaning.
         if key.is("v") {
             self.vertex(key, line);
-        } else if key.is("f") || key.is("l") || key.is("p") {
-            self.shape(key, line);
         } else if key.is("s") {
             self.is_flat = line.values().next().is_some_and(|word| word.is("off") || word.is("0"));
         } else if key.is("vn") {
@@ -135,6 +153,7 @@ impl<'a, 'l> Reader<'a, 'l> {
             self.log.warn(key, format!("`{}` lines are skipped", key.shown()));
             self.skipped.push(key);
         }
+        Ok(())
     }
 
     /// Three more numbers are a colour. One more is a weight, which only curves use.
@@ -161,12 +180,19 @@ impl<'a, 'l> Reader<'a, 'l> {
         vector
     }
 
-    fn shape(&mut self, key: Word<'a>, line: Words<'a>) {
+    fn shape(&mut self, key: Word<'a>, line: Words<'a>) -> Result<()> {
         self.corners.clear();
         for word in line.values() {
+            // A face's corners become triangles, for which the cutter pays.
+            if !key.is("f") || self.corners.len() == self.corners.capacity() {
+                self.meter.add(size_of::<Corner>() * if key.is("f") { self.corners.len() } else { 3 })?;
+            }
             match self.corner(word) {
                 Ok(corner) => self.corners.push(corner),
-                Err(message) => return self.log.error(word, message),
+                Err(message) => {
+                    self.log.error(word, message);
+                    return Ok(());
+                }
             }
         }
         let shapes = &mut self.groups[self.current_group].shapes;
@@ -177,8 +203,9 @@ impl<'a, 'l> Reader<'a, 'l> {
         } else if self.corners.len() < 3 {
             self.log.warn(key, "a face with fewer than three corners is skipped");
         } else {
-            self.cutter.add(&self.corners, &self.attributes, shapes);
+            self.cutter.add(&self.corners, &self.attributes, shapes, &mut self.meter)?;
         }
+        Ok(())
     }
 
     /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`.

@@ -74,6 +74,8 @@ impl<'f> Library<'f> {
     fn read(&mut self, path: &Path) -> Result<Vec<Diagnostic>> {
         let text = Text::read(self.files, path)?;
         let log = Log::new(&text);
+        // A line may be a whole material.
+        let _claim = text.budget.claim(text.lines().count(), size_of::<Material>(), "the materials")?;
         let lines: Vec<_> = text.lines().filter_map(|mut line| Some((line.next()?, line))).collect();
         for lines in lines.chunk_by(|_, (key, _)| !key.is("newmtl")) {
             if let Some(name) = lines[0].1.name().filter(|_| lines[0].0.is("newmtl")) {
@@ -130,7 +132,7 @@ impl<'f> Library<'f> {
         let is_opacity = |map: &TextureBinding| {
             matches!(map.slot, TextureSlot::Scalar { parameter: ScalarParam::Opacity, .. })
         };
-        let has_holes = diffuse.as_ref().is_some_and(|texture| texture.has_alpha());
+        let has_holes = diffuse.as_ref().is_some_and(|texture| texture.has_alpha(&keys.log.text.budget));
         maps.retain(|map| {
             !(is_opacity(map)
                 && has_holes

@@ -1,14 +1,25 @@
 //! The numbers of a PLY file, in any of its three encodings.
 
 use super::header::{Element, Encoding, Scalar};
+use crate::budget::Budget;
 use crate::formats::text::Word;
 
+/// So many records are read before asking again whether to stop, and a longer list claims its memory.
+const MANY: usize = 1 << 14;
+
+#[derive(Clone)]
 pub struct Body<'a> {
     pub rest: &'a [u8],
     pub encoding: Encoding,
+    pub budget: &'a Budget,
 }
 
 impl Body<'_> {
+    /// An element's count, or as many records as there is room for if that is false.
+    pub fn most_records(&self, element: &Element<'_>) -> usize {
+        element.count.min(self.rest.len() / element.properties.len().max(1))
+    }
+
     /// Calls `take` with each record of an element: the values of each property, one unless it is a list.
     pub fn each(
         &mut self,
@@ -17,9 +28,16 @@ impl Body<'_> {
     ) -> Result<(), String> {
         let mut record = vec![Vec::new(); element.properties.len()];
         for number in (0..element.count).take_while(|_| !element.properties.is_empty()) {
+            if number % MANY == 0 {
+                self.budget.check()?;
+            }
             let read = element.properties.iter().zip(&mut record).try_for_each(|(property, values)| {
                 values.clear();
                 let length = property.length.map_or(Ok(1.0), |scalar| self.number(scalar))?;
+                if length as usize > MANY {
+                    // The list doubles as it grows, and a face's becomes corners.
+                    drop(self.budget.claim((length as usize).min(self.rest.len()), 48, "a list")?);
+                }
                 (0..length as usize)
                     .try_for_each(|_| self.number(property.scalar).map(|value| values.push(value)))
             });

@@ -77,6 +77,16 @@ impl Scalar {
 }
 
 impl<'a> Header<'a> {
+    /// A place in a file that is at or a little past the end of its header.
+    pub fn end_in(file: &[u8]) -> Option<usize> {
+        let mut length = 0;
+        let is_last = |line: &[u8]| {
+            length += line.len();
+            line.trim_ascii().eq_ignore_ascii_case(b"end_header")
+        };
+        file.split_inclusive(|byte| b"\r\n".contains(byte)).any(is_last).then(|| file.len().min(length + 1))
+    }
+
     pub fn read(log: &Log<'a>) -> Result<Self> {
         let mut lines = log.text.lines().filter_map(|mut line| Some((line.next()?, line)));
         if !lines.next().is_some_and(|(word, _)| word.is("ply")) {

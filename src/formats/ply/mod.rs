@@ -4,29 +4,46 @@
 
 mod body;
 mod header;
+mod points;
+mod vertices;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::body::Body;
 use self::header::{Element, Header};
+use self::vertices::{ColourLayout, VertexLayout, flipped};
 use super::corners::{ABSENT, Attributes, Corner, Cutter, Shapes};
 use super::files::Files;
 use super::images;
 use super::log::Log;
 use super::text::Text;
+use crate::budget::Meter;
 use crate::error::{Diagnostic, Result};
-use crate::math::{DVec3, Vec3};
-use crate::scene::{Material, Model, Sampling, TextureBinding, TextureSlot};
+use crate::geometry::Mesh;
+use crate::math::Vec3;
+use crate::scene::{Material, Model, TextureBinding, TextureSlot};
+use crate::texture::Sampling;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
-    let text = Text::read(files, path)?;
+    let (raw, budget) = (files.read(path)?, files.budget());
+    // The data is not copied as text, unless the header is in UTF-16 too.
+    let header_end = Header::end_in(&raw);
+    let text = Text::decode(path, &raw[..header_end.unwrap_or(raw.len())], budget.clone())?;
     let log = Log::new(&text);
     let header = Header::read(&log)?;
-    let mut reader = Reader::default();
+    let rest =
+        header_end.map_or(&text.bytes[header.end..], |end| &raw[end - (text.bytes.len() - header.end)..]);
+    let mut reader = Reader {
+        attributes: Attributes::default(),
+        shapes: Shapes::default(),
+        cloud: None,
+        meter: Meter::new(&budget, "a mesh"),
+    };
     reader
-        .read(&header, Body { rest: &text.bytes[header.end..], encoding: header.encoding })
+        .read(&header, Body { rest, encoding: header.encoding, budget: &budget })
         .map_err(|cause| log.refusal(cause))?;
+    drop(raw);
 
     let (mut model, mut material) = (Model { is_classic: true, ..Model::default() }, None);
     if let Some(name) = header.texture.filter(|_| !reader.attributes.uvs.is_empty()) {
@@ -45,23 +62,34 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
             Err(cause) => log.warn(name, format!("the texture `{}` is left out: {cause}", name.shown())),
         }
     }
-    let meshes = reader.attributes.assemble([&reader.shapes].into_iter());
-    meshes.into_iter().for_each(|(_, mesh)| model.add_mesh(mesh, material));
+    drop(reader.meter);
+    let meshes = reader.attributes.assemble([&reader.shapes].into_iter(), &budget)?;
+    meshes
+        .into_iter()
+        .map(|(_, mesh)| mesh)
+        .chain(reader.cloud)
+        .for_each(|mesh| model.add_mesh(mesh, material));
     Ok((model, log.finish()?))
 }
 
-#[derive(Default)]
 struct Reader {
     attributes: Attributes,
     shapes: Shapes,
+    /// That of a file with neither faces nor a texture.
+    cloud: Option<Mesh>,
+    meter: Meter,
 }
 
 impl Reader {
     fn read(&mut self, header: &Header<'_>, mut body: Body<'_>) -> Result<(), String> {
+        let has_faces = header.elements.iter().any(|element| element.name.is("face") && element.count > 0);
         let mut has_vertices = false;
         for element in &header.elements {
             if element.name.is("vertex") && !std::mem::replace(&mut has_vertices, true) {
-                self.read_vertices(element, &mut body)?;
+                match has_faces || header.texture.is_some() {
+                    true => self.read_vertices(element, &mut body)?,
+                    false => self.cloud = points::read(element, &mut body)?,
+                }
             } else if element.name.is("face") && element.count > 0 {
                 self.read_faces(element, &mut body)?;
             } else {
@@ -69,6 +97,7 @@ impl Reader {
             }
         }
         if self.shapes.is_empty() {
+            self.meter.add(self.attributes.positions.len() * size_of::<Corner>())?;
             // Scanners write NaN where they saw nothing.
             let seen = (0..).zip(&self.attributes.positions).filter(|(_, position)| position.is_finite());
             self.shapes.points = seen.map(|(number, _)| self.corner(number)).collect();
@@ -77,19 +106,13 @@ impl Reader {
     }
 
     fn read_vertices(&mut self, element: &Element<'_>, body: &mut Body<'_>) -> Result<(), String> {
-        let position = element.find_all([&["x"], &["y"], &["z"]]).ok_or("its vertices lack x, y or z")?;
-        let normal = element.find_all([&["nx"], &["ny"], &["nz"]]);
-        let uv =
-            element.find_all([&["s", "u", "texture_u", "texture_s"], &["t", "v", "texture_v", "texture_t"]]);
-        let (colour, attributes) = (colour_reader(element), &mut self.attributes);
+        let (layout, attributes) = (VertexLayout::of(element)?, &mut self.attributes);
         body.each(element, |record| {
-            let vector = |places: [usize; 3]| DVec3::from_array(places.map(|at| record[at][0]));
-            attributes.positions.push(vector(position));
-            attributes
-                .normals
-                .extend(normal.map(|places| vector(places).normalize_or_zero().as_vec3().to_array()));
-            attributes.uvs.extend(uv.map(|[u, v]| flipped([record[u][0], record[v][0]])));
-            attributes.colours.extend(colour.as_ref().map(|colour| colour(record)));
+            self.meter.add(size_of::<[f32; 12]>())?;
+            attributes.positions.push(layout.position(record));
+            attributes.normals.extend(layout.normal(record));
+            attributes.uvs.extend(layout.uv(record));
+            attributes.colours.extend(layout.colour(record));
             Ok(())
         })
     }
@@ -98,18 +121,20 @@ impl Reader {
         let indices =
             element.find(&["vertex_indices", "vertex_index"]).ok_or("its faces lack vertex_indices")?;
         // MeshLab writes one colour on every vertex of a mesh whose faces have the colours.
-        if colour_reader(element).is_some()
+        if ColourLayout::of(element).is_some()
             && self.attributes.colours.windows(2).all(|pair| pair[0] == pair[1])
         {
             self.attributes.colours.clear();
         }
         let (uvs, colour) = (
             element.find(&["texcoord"]),
-            colour_reader(element).filter(|_| self.attributes.colours.is_empty()),
+            ColourLayout::of(element).filter(|_| self.attributes.colours.is_empty()),
         );
         let (mut cutter, mut corners, count) =
             (Cutter::default(), Vec::new(), self.attributes.positions.len());
         body.each(element, |record| {
+            // The cutter pays for triangles. A face may also bring a colour, a line or texture coordinates.
+            self.meter.add(size_of::<Corner>() + record[indices].len() * size_of::<[f32; 2]>())?;
             corners.clear();
             for &index in &record[indices] {
                 match self.attributes.positions.get(index as usize).filter(|_| index >= 0.0) {
@@ -126,12 +151,12 @@ impl Reader {
             }
             if let Some(colour) = &colour {
                 corners.iter_mut().for_each(|corner| corner.colour = self.attributes.colours.len() as u32);
-                self.attributes.colours.push(colour(record));
+                self.attributes.colours.push(colour.read(record));
             }
             match corners[..] {
                 [] | [_] => {}
                 [from, to] => self.shapes.lines.push([from, to]),
-                _ => cutter.add(&corners, &self.attributes, &mut self.shapes),
+                _ => cutter.add(&corners, &self.attributes, &mut self.shapes, &mut self.meter)?,
             }
             Ok(())
         })
@@ -142,21 +167,4 @@ impl Reader {
             self.attributes.normals.get(vertex as usize).is_some_and(|&normal| normal != [0.0; 3]);
         Corner { uv: vertex, normal: if has_normal { vertex } else { ABSENT }, ..Corner::at(vertex) }
     }
-}
-
-fn colour_reader(element: &Element<'_>) -> Option<impl Fn(&[Vec<f64>]) -> [f32; 3]> {
-    let places = element.find_all([
-        &["red", "diffuse_red", "r"],
-        &["green", "diffuse_green", "g"],
-        &["blue", "diffuse_blue", "b"],
-    ])?;
-    let white = element.properties[places[0]].scalar.white();
-    Some(move |record: &[Vec<f64>]| {
-        places.map(|at| if record[at][0] > 0.0 { (record[at][0] / white).min(1.0) as f32 } else { 0.0 })
-    })
-}
-
-/// The file's v runs up, and ours down.
-fn flipped([u, v]: [f64; 2]) -> [f32; 2] {
-    [u as f32, (1.0 - v) as f32].map(|at| if at.is_finite() { at } else { 0.0 })
 }

@@ -1,6 +1,7 @@
 //! A scene file's blocks and keys. Every word keeps its place, so that an edit can replace just that word.
 
 use super::vocabulary::Kind;
+use crate::budget::Meter;
 use crate::formats::log::Log;
 use crate::formats::nearest;
 use crate::formats::text::{Word, Words};
@@ -67,8 +68,13 @@ impl<'a> Document<'a> {
             log.text.lines().any(|mut line| line.next().is_some_and(|word| word.is(Kind::Stage.name())));
         let (kinds, foreign_kinds) = (Kind::blocks(is_stage), Kind::blocks(!is_stage));
         let mut in_unknown_block = false;
+        let mut meter = Meter::new(&log.text.budget, "the scene's text");
         for mut rest in log.text.lines() {
             let Some(first) = rest.next().filter(|word| !word.is_comment()) else { continue };
+            // The budget reports the refusal.
+            if meter.add(2 * size_of::<Entry<'_>>()).is_err() {
+                break;
+            }
             let stands_alone = rest.values().next().is_none();
             let named = kinds.iter().copied().find(|kind| first.is(kind.name()));
             if let (Some(kind), true) = (named, stands_alone) {

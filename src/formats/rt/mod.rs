@@ -28,8 +28,11 @@ use self::vocabulary::Kind;
 use super::files::Files;
 use super::log::Log;
 use super::text::Text;
+use crate::budget::Meter;
 use crate::error::Result;
 use crate::scene::{AttachedCamera, Environment, Scene, SceneCamera, SourceMap, Starfield, World};
+
+const BLOCK_BYTES: usize = 1024;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     let text = Text::read(files, path)?;
@@ -39,6 +42,10 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
         return Err(log.refusal("this is not a scene: it has no CAMERA, LIGHT, PRIMITIVE or other block"));
     }
 
+    // A block becomes a node, a shape and a material at most, and a number an edge.
+    let bytes = document.blocks.len() * BLOCK_BYTES
+        + if document.last(Kind::Stage).is_some() { text.bytes.len() * 16 } else { 0 };
+    drop(text.budget.claim(1, bytes, "the scene")?);
     let mut world = World::default();
     let mut settings = view::read_globals(&document.globals, &mut world);
     world.environment = document
@@ -55,13 +62,16 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     let materials = Materials::read(&document, &mut Textures::new(files), &mut world.graph);
     let (mut models, mut camera, mut source_map) =
         (Models::new(files), SceneCamera::default(), SourceMap::default());
-    let graph = &mut world.graph;
+    let (graph, mut meter) = (&mut world.graph, Meter::new(&text.budget, "the uses of models"));
     for block in &document.blocks {
+        text.budget.check()?;
         match block.kind {
             Kind::Camera => camera = view::read_camera(block),
             Kind::Light => light::read(block, graph),
             Kind::Primitive => source_map.primitives.push(primitive::read(block, &materials, graph)),
-            Kind::Object => source_map.objects.extend(object::read(block, &materials, &mut models, graph)),
+            Kind::Object => {
+                source_map.objects.extend(object::read(block, &materials, &mut models, graph, &mut meter))
+            }
             _ => {}
         }
     }

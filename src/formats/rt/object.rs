@@ -5,11 +5,14 @@ use std::path::PathBuf;
 
 use super::document::Block;
 use super::material::Materials;
+use crate::budget::Meter;
 use crate::formats::files::Files;
 use crate::formats::model;
 use crate::limits;
 use crate::math::DVec3;
-use crate::scene::{Animation, AnimationTime, Model, NodeId, Pose, PosedShape, SceneGraph, Shape, Transform};
+use crate::scene::{
+    Animation, AnimationTime, Material, Model, Node, NodeId, Pose, PosedShape, SceneGraph, Shape, Transform,
+};
 
 /// The model files read so far, so that one used twice is stored once. A wrong one is `None`.
 pub struct Models<'f> {
@@ -43,6 +46,7 @@ pub fn read(
     materials: &Materials<'_>,
     models: &mut Models<'_>,
     graph: &mut SceneGraph,
+    meter: &mut Meter,
 ) -> Option<NodeId> {
     let is_usable = |factor: f64| factor.abs() >= limits::MAGNITUDE.recip();
     let scale = block.vector_that("SCALE", "other than 0", is_usable).unwrap_or(DVec3::ONE);
@@ -71,6 +75,8 @@ pub fn read(
         return None;
     }
 
+    let bytes = model.graph.nodes.len() * size_of::<Node>() + model.graph.shapes.len() * size_of::<Shape>();
+    meter.add(2 * bytes + model.graph.materials.len() * size_of::<Material>()).ok()?;
     let mut copies = HashMap::new();
     let root = graph.graft(&model.graph, |graph, shape: &Shape| {
         let has_colours = model.graph.has_vertex_colours(shape);

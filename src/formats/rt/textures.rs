@@ -8,8 +8,9 @@ use super::document::Block;
 use crate::error::Result;
 use crate::formats::files::Files;
 use crate::formats::images;
+use crate::scene::Environment;
 use crate::scene::stage::Image;
-use crate::scene::{Environment, Sampling, Texture};
+use crate::texture::{Sampling, Texture};
 
 /// Those read so far, so that one used twice is stored once. A wrong one is `None`.
 pub struct Pictures<'f, T> {

@@ -75,7 +75,7 @@ impl DirectIntegrator {
                         queries.push(Query::new(rays, t_max, branches.active));
                     }
                     let query_kind = QueryKind::ClosestHit { cull: kind == RayKind::Culling };
-                    frame.scene_bvh.trace(simd, &mut queries, query_kind, &mut self.traversal);
+                    frame.tracer.trace(simd, &mut queries, query_kind, &mut self.traversal);
                     for (group, query) in groups.iter_mut().zip(&queries) {
                         group.rays = query.rays;
                         group.hits = query.hits;
@@ -124,9 +124,9 @@ impl DirectIntegrator {
         source: Source<'_>,
         groups: &mut [HitGroup<S>],
     ) {
-        let FrameContext { scene_bvh, shading, .. } = *frame;
+        let FrameContext { tracer, shading, .. } = *frame;
         let Self { traversal, rays, soft_rays, next, .. } = self;
-        let tester = &mut OcclusionTester { scene_bvh, shading, traversal, rays, soft_rays: *soft_rays };
+        let tester = &mut OcclusionTester { tracer, shading, traversal, rays, soft_rays: *soft_rays };
         shading.find_surfaces(simd, frame.table(), Detail::Whole, groups);
         match shading.options.pipeline {
             ColourPipeline::Classic => phong::shade(simd, frame, source, groups, next, tester),

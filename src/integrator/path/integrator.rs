@@ -295,10 +295,10 @@ impl PathIntegrator {
     #[inline(always)]
     fn tester<'a>(
         &'a mut self,
-        &FrameContext { scene_bvh, shading, .. }: &FrameContext<'a>,
+        &FrameContext { tracer, shading, .. }: &FrameContext<'a>,
     ) -> OcclusionTester<'a> {
         OcclusionTester {
-            scene_bvh,
+            tracer,
             shading,
             traversal: &mut self.traversal,
             rays: &mut self.rays,

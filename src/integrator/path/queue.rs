@@ -191,7 +191,7 @@ impl PathQueue {
             (has_own, has_others) = (has_own | is_own.any_true(), has_others | !is_own.all_true());
         }
         if has_own {
-            frame.scene_bvh.trace(simd, &mut queries, QueryKind::ClosestHit { cull }, traversal);
+            frame.tracer.trace(simd, &mut queries, QueryKind::ClosestHit { cull }, traversal);
             for (Query { hits, .. }, at) in queries.iter().zip((first..).step_by(LANES)) {
                 let is_own = hits.distance.simd_gt(0.0);
                 store(is_own.select(hits.distance, load(simd, &self.distances, at)), &mut self.distances, at);

@@ -6,7 +6,7 @@ use super::outline;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::{DVec2, digest};
-use crate::scene::{Sampling, Texture};
+use crate::texture::{Sampling, TexelSpace, Texture};
 
 /// A picture for sprites. Clones share its pixels, and only clones are equal.
 #[derive(Clone)]
@@ -36,12 +36,12 @@ impl Image {
 
     /// In pixels.
     pub fn width(&self) -> u32 {
-        self.texture().full.width as u32
+        self.texture().width as u32
     }
 
     /// In pixels.
     pub fn height(&self) -> u32 {
-        self.texture().full.height as u32
+        self.texture().height as u32
     }
 
     pub(crate) fn texture(&self) -> &Arc<Texture> {
@@ -50,7 +50,7 @@ impl Image {
 
     /// Closed loops in the unit square, around where alpha is a half or more. See [`outline::trace`].
     pub(super) fn outline(&self) -> &[Vec<DVec2>] {
-        self.0.outline.get_or_init(|| outline::trace(&self.texture().full))
+        self.0.outline.get_or_init(|| outline::trace(self.texture().level_from_texels(0, TexelSpace::Stored)))
     }
 }
 

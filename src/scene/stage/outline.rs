@@ -2,7 +2,7 @@
 //! then simplification (Douglas and Peucker 1973).
 
 use crate::math::{DVec2, distance_to_edge};
-use crate::scene::Mip;
+use crate::texture::Mip;
 
 /// How far a simplified edge may deviate, in texels.
 const TOLERANCE: f64 = 0.6;
@@ -26,7 +26,7 @@ pub fn trace(picture: &Mip) -> Vec<Vec<DVec2>> {
 fn is_solid(picture: &Mip, point: DVec2) -> bool {
     let (x, y) = (point.x as usize, point.y as usize);
     let is_inside = point.min_element() >= 0.0 && x < picture.width && y < picture.height;
-    is_inside && picture.texels[(y + 1) * (picture.width + 2) + x + 1][3] >= 128
+    is_inside && picture.texel(x, y)[3] >= 128
 }
 
 /// The corners of the contour that leaves `start` to the right. Texels that touch diagonally count as connected.
@@ -104,14 +104,15 @@ fn simplified(mut points: Vec<Point>) -> impl Iterator<Item = DVec2> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::Texture;
+    use crate::texture::{TexelSpace, Texture};
 
     /// In texels, for a picture 128 square.
     fn loops(is_solid: impl Fn(DVec2) -> bool) -> Vec<Vec<DVec2>> {
         let centre = |index: u32| DVec2::new(f64::from(index % 128), f64::from(index / 128)) + 0.5;
         let texels: Vec<_> =
             (0..128 * 128).map(|index| [127 + u8::from(is_solid(centre(index))); 4]).collect();
-        let loops = trace(&Texture::new(128, &texels, Default::default()).full);
+        let loops =
+            trace(Texture::new(128, &texels, Default::default()).level_from_texels(0, TexelSpace::Stored));
         loops.iter().map(|points| points.iter().map(|point| point * 128.0).collect()).collect()
     }
 

@@ -6,15 +6,16 @@
 use std::f32::consts::PI;
 
 use super::tree::{self, LightBounds, LightTree};
+use crate::budget::Meter;
+use crate::error::Result;
 use crate::geometry::Rays;
 use crate::geometry::primitive::Intersect;
 use crate::math::lanes::*;
 use crate::math::sampling::on_disk;
 use crate::math::{Vec3, Vec3s};
-use crate::scene::{AlphaMode, ColourParam, Material, TextureSlot};
+use crate::scene::{AlphaMode, ColourParam, Material, TextureBinding, TextureSlot};
 use crate::shading::context::ShadingContext;
 use crate::shading::interaction::SurfaceInteraction;
-use crate::shading::options::ColourPipeline;
 use crate::shading::options::Detail;
 use crate::visibility::{Hits, InstanceTable, NOTHING, PlacedGeometry};
 
@@ -66,29 +67,34 @@ struct EmitterLanes<S: Simd> {
 
 impl Emitters {
     /// Lists the emitters and puts them in order. [`fit`](Self::fit) must follow.
-    pub fn collect(&mut self, table: &InstanceTable, shading: &ShadingContext) {
-        let mut count = 0;
+    pub fn collect(&mut self, table: &InstanceTable, shading: &ShadingContext) -> Result<()> {
+        // The list, the records and the tree.
+        const BYTES: usize = 3 * size_of::<Emitter>();
+        let (mut count, mut meter) = (0, Meter::new(&shading.budget, "the glowing triangles"));
         self.list.clear();
         self.starts.clear();
         for (index, instance) in table.instances.iter().enumerate() {
-            let mean_radiance =
-                mean_radiance(&shading.materials[instance.properties.material], shading.options.pipeline);
+            let mean_radiance = mean_radiance(&shading.materials[instance.properties.material], shading);
             // Endless shapes, points and lines are found only by BSDF sampling.
             let parts = instance.mesh().map_or(1, |placed| placed.mesh.triangles.len());
             let parts = if instance.bounds.is_some() && mean_radiance > 0.0 { parts } else { 0 };
             self.starts.push((parts > 0).then_some(count));
             count += parts;
+            meter.add(parts.saturating_mul(BYTES))?;
             let emitter = |triangle| {
                 Emitter { instance: index, triangle, mean_radiance, ..Emitter::default() }.placed(table)
             };
             self.list.extend((0..parts).map(emitter).filter(|emitter| emitter.bounds.power.is_normal()));
         }
+        drop(meter);
+        let _claim = shading.budget.claim(count, BYTES, "the glowing triangles")?;
         tree::arrange(&mut self.list, &|emitter| emitter.bounds.centre);
         self.indices.clear();
         self.indices.resize(count, NOTHING);
         for (index, emitter) in (0..).zip(&self.list) {
             self.indices[self.starts[emitter.instance].unwrap_or(0) + emitter.triangle] = index;
         }
+        Ok(())
     }
 
     /// Moves them to the table's origin, in the same order.
@@ -261,14 +267,15 @@ impl<S: Simd> EmitterLanes<S> {
 }
 
 /// An estimate, which only steers sampling.
-fn mean_radiance(material: &Material, pipeline: ColourPipeline) -> f32 {
+fn mean_radiance(material: &Material, shading: &ShadingContext) -> f32 {
     let textures = material.textures.iter().filter(|binding| binding.slot == TextureSlot::EMISSION);
-    // The smallest level is one texel in a border of one.
+    let smallest = |binding: &TextureBinding| {
+        let (texture, space) = (&binding.texture, shading.options.pipeline.texel_space(binding.slot));
+        Some(texture.level(texture.level_count() - 1, space, &shading.budget)?.texel(0, 0))
+    };
     let factor = textures
-        .map(|binding| {
-            binding.texture.level(binding.texture.level_count() - 1, pipeline.texel_space(binding.slot))
-        })
-        .map(|mip| (f32::from(mip.texels[4][..3].iter().copied().fold(0, u8::max)) / 255.0).max(0.02))
+        .filter_map(smallest)
+        .map(|[red, green, blue, _]| (f32::from(red.max(green).max(blue)) / 255.0).max(0.02))
         .product::<f32>();
     material[ColourParam::Emission].element_sum() / 3.0 * factor
 }

@@ -105,7 +105,7 @@ impl LightSampler {
             return Vec3s::zero(simd);
         }
         let origin = bsdf.surface.origin_toward(bsdf.surface.geometric_normal);
-        let light = self.sample((&tester.scene_bvh.table, tester.shading), origin, point, active);
+        let light = self.sample((&tester.tracer.scene_bvh.table, tester.shading), origin, point, active);
         let (value, bsdf_pdf) = bsdf.eval_pdf(light.wi);
         let ratio = bsdf_pdf * self.strategy_weights[1] / (light.pdf * self.strategy_weights[0]);
         let mis_weight_over_pdf = ((ratio * ratio + 1.0) * light.pdf).recip();

@@ -2,9 +2,10 @@
 
 use super::split::{self, Extent, Item, PARALLEL_ITEMS};
 use super::tree::{Bvh, Child, Leaf, MAX_DEPTH, Node};
-use crate::job::Workers;
+use crate::error::Result;
+use crate::job::Job;
+use crate::math::dispatch;
 use crate::math::lanes::*;
-use crate::math::{Level, dispatch};
 
 /// From here down, sets are halved by count, so that 2^28 items end within `MAX_DEPTH`.
 const HALVING_DEPTH: usize = MAX_DEPTH - 10;
@@ -12,12 +13,14 @@ const HALVING_DEPTH: usize = MAX_DEPTH - 10;
 impl Bvh {
     /// Builds over at least one item, and reorders the items so that each leaf is a run of them.
     /// `leaf_size` is 1, 2, 4 or 8.
-    pub fn build(&mut self, items: &mut [Item], leaf_size: usize, level: Level, workers: &Workers) {
+    pub fn build(&mut self, items: &mut [Item], leaf_size: usize, job: Job<'_>) -> Result<()> {
         self.nodes.clear();
-        let all = dispatch!(level, simd => Extent::of(simd, items));
+        let all = dispatch!(job.level, simd => Extent::of(simd, items));
         let whole = Set { first: 0, count: items.len(), extent: all };
-        dispatch!(level, simd => Builder { simd, leaf_size, workers }.add_node(items, whole, 0, &mut self.nodes));
+        dispatch!(job.level, simd => Builder { simd, leaf_size, job }.add_node(items, whole, 0, &mut self.nodes));
+        job.check()?;
         self.built_cost = self.measure();
+        Ok(())
     }
 
     pub fn shrink_to_fit(&mut self) {
@@ -50,12 +53,15 @@ struct Set {
 struct Builder<'a, S> {
     simd: S,
     leaf_size: usize,
-    workers: &'a Workers,
+    job: Job<'a>,
 }
 
 impl<S: Simd> Builder<'_, S> {
     /// Appends the node for `items`, which are those of `whole`, and then its descendants.
     fn add_node(&self, items: &mut [Item], whole: Set, depth: usize, nodes: &mut Vec<Node>) {
+        if items.len() > PARALLEL_ITEMS && self.job.has_ended() {
+            return;
+        }
         let (sets, used) = self.divide(items, whole, depth);
         let here = nodes.len();
         nodes.push(Node::EMPTY);
@@ -74,7 +80,7 @@ impl<S: Simd> Builder<'_, S> {
                 self.add_node(own, *set, depth + 1, nodes);
             }
         }
-        self.workers.each_run(&mut branches, 1, |_, branch| {
+        self.job.workers.each_run(&mut branches, 1, |_, branch| {
             let (slot, items, nodes) = &mut branch[0];
             self.add_node(items, sets[*slot], depth + 1, nodes);
         });
@@ -101,7 +107,7 @@ impl<S: Simd> Builder<'_, S> {
             let own = &mut items[first - whole.first..][..count];
             let split::Split { middle, sides } = match is_halving {
                 true => split::halves(self.simd, own),
-                false => split::cheapest(self.simd, own, self.leaf_size, self.workers),
+                false => split::cheapest(self.simd, own, self.leaf_size, self.job.workers),
             };
             sets.copy_within(slot..used, slot + 1);
             sets[slot] = Set { first, count: middle, extent: sides[0] };

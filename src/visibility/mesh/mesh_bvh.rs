@@ -2,10 +2,11 @@
 
 use super::tiny::TinyMesh;
 use super::triangles::Triangles;
+use crate::error::Result;
 use crate::geometry::Mesh;
-use crate::job::Workers;
+use crate::job::{Job, Workers};
+use crate::math::Vec3;
 use crate::math::lanes::LANES;
-use crate::math::{Level, Vec3};
 use crate::visibility::bvh::{Bvh, Item, Leaf};
 
 pub struct MeshBvh {
@@ -18,7 +19,10 @@ pub struct MeshBvh {
 }
 
 impl MeshBvh {
-    pub fn build(mesh: &Mesh, level: Level, workers: &Workers) -> Self {
+    pub fn build(mesh: &Mesh, job: Job<'_>) -> Result<Self> {
+        // An item, and a share of the nodes and of a block that is two thirds full.
+        const BYTES: usize = size_of::<Item>() + 80;
+        let (workers, _claim) = (job.workers, job.budget.claim(mesh.elements(), BYTES, "a mesh's BVH")?);
         let mut items = vec![Item::new(0, Vec3::ZERO, Vec3::ZERO); mesh.elements()];
         workers.each_run(&mut items, 16_384, |first, items| {
             for (item, index) in items.iter_mut().zip(first..) {
@@ -27,17 +31,17 @@ impl MeshBvh {
             }
         });
         let mut bvh = Bvh::default();
-        bvh.build(&mut items, LANES, level, workers);
+        bvh.build(&mut items, LANES, job)?;
         bvh.shrink_to_fit();
         let triangles = Triangles::new(mesh, &items, &bvh.index_leaves(), workers);
         // The deeper the tree, the more an incoherent ray costs, and the more waste a packet can bear.
-        Self {
+        Ok(Self {
             bvh,
             triangles,
             tiny: TinyMesh::of(mesh),
             group_width: items.len().ilog2() as f32 / 18.0,
             elements: items.len(),
-        }
+        })
     }
 
     /// The same BVH fitted to another mesh, if that has as many triangles and they lie much as before.

@@ -37,6 +37,12 @@ impl TriangleBlock {
         Self { coordinates: [[*a.x, *b.x, *c.x], [*a.y, *b.y, *c.y], [*a.z, *b.z, *c.z]], indices: *indices }
     }
 
+    /// Eight points, each as a triangle with all its corners there.
+    #[inline(always)]
+    pub fn of_points([x, y, z]: [[f32; LANES]; 3], indices: [i32; LANES]) -> Self {
+        Self { coordinates: [[x; 3], [y; 3], [z; 3]], indices }
+    }
+
     /// The low and the high corner of the box around its triangles.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         // `min` and `max` pass over the NaN of unused columns.

@@ -251,6 +251,16 @@ pub fn encode(width: u32, texels: &[[u8; 4]], format: ImageFormat) -> Vec<u8> {
     bytes.into_inner()
 }
 
+/// A square picture of one bit a pixel, whose file is tiny.
+#[cfg(feature = "commands")]
+pub fn grey_png(side: u32) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, side, side);
+    encoder.set_depth(png::BitDepth::One);
+    encoder.write_header().unwrap().write_image_data(&vec![0xF0; (side * side / 8) as usize]).unwrap();
+    file
+}
+
 pub fn unlit(colour: [f64; 4]) -> Value {
     json!({"pbrMetallicRoughness": {"baseColorFactor": colour}, "extensions": {"KHR_materials_unlit": {}}})
 }

@@ -1,0 +1,13 @@
+//! Keeping a read or a render within its time and memory.
+//!
+//! Work claims memory before it allocates much, and asks now and then whether to go on. The first refusal is kept, so
+//! whatever is under way winds down, and the caller reports that one cause.
+
+mod machine;
+mod meter;
+mod quota;
+mod spending;
+
+pub use meter::Meter;
+pub use quota::Quota;
+pub use spending::{Budget, Refusal};
