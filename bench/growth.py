@@ -1,4 +1,7 @@
-"""Time and memory at ten times the triangles, pixels and lights. Run it through bench/run."""
+"""Time and memory at ten times the triangles, pixels, lights, textures and points.
+
+Run it through bench/run.
+"""
 
 import math
 import os
@@ -10,7 +13,7 @@ from typing import NamedTuple
 
 import models
 import numpy as np
-from cost import Command, race
+from cost import Command, Cost, race
 from table import Row, Table
 
 
@@ -23,6 +26,8 @@ class Load(NamedTuple):
 
 
 LOADS = {"shapes": Load(shapes=10), "pixels": Load(pixels=10), "lights": Load(lights=10)}
+
+TITLE = "The whole process's CPU time: 1x is linear growth"
 
 
 def world(folder: Path, load: Load) -> str:
@@ -72,6 +77,34 @@ def command(folder: Path, text: str, load: Load, flags: list[str]) -> Command:
     ]
 
 
+def gallery(folder: Path, count: int) -> Path:
+    """A wall of squares that fills the view, each a model with a 4K texture of its own."""
+    corners = np.array([[0.0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]])
+    across = math.ceil(math.sqrt(count))
+    text = "ENGINE raster\nSUPER 4\nENVIRONMENT studio\n"
+    text += f"CAMERA\nLOC 0 0 {across / 2}\nDIR 0 0 0\nUP 0 1 0\nFOV 90\n"
+    for number in range(count):
+        model = folder / f"painting-{number}.glb"
+        if not model.exists():
+            models.write_textured_glb(model, corners, np.array([[0, 1, 2], [0, 2, 3]]), 4096, number)
+        y, x = (place - across / 2 for place in divmod(number, across))
+        text += f"OBJECT\nFILE {model.name}\nLOC {x} {y} 0\n"
+    (scene := folder / f"gallery-{count}.rt").write_text(text)
+    return scene
+
+
+def cloud(folder: Path, count: int) -> Path:
+    models.write_cloud(path := folder / f"cloud-{count}.ply", count)
+    return path
+
+
+def row_of(case: str, base: Cost, grown: Cost) -> Row:
+    note = (
+        f"{grown.seconds / base.seconds:.1f} times as long; {base.mebibytes:.0f} to {grown.mebibytes:.0f} MiB"
+    )
+    return Row(case, "ours on a tenth, ten times", grown.seconds, 10 * base.seconds, note)
+
+
 def main() -> None:
     cases: list[tuple[str, Callable[[Path, Load], str], list[str]]] = [
         *((name, world, ["--engine", name, "--samples", "1"]) for name in ("raster", "whitted", "path")),
@@ -86,16 +119,17 @@ def main() -> None:
                 [command(folder, describe(folder, load), load, flags) for load in loads], rounds=3
             )
             for what, cost in zip(LOADS, grown, strict=True):
-                memory = f"{base.mebibytes:.0f} to {cost.mebibytes:.0f} MiB"
-                note = f"{cost.seconds / base.seconds:.1f} times as long; {memory}"
-                row = Row(
-                    f"{case}, 10 times the {what}",
-                    "ours on a tenth, ten times",
-                    cost.seconds,
-                    10 * base.seconds,
-                    note,
-                )
-                table.show("The whole process's CPU time: 1x is linear growth", row)
+                table.show(TITLE, row_of(f"{case}, 10 times the {what}", base, cost))
+        for case, make, count in [
+            ("forty 4K textures", gallery, 40),
+            ("ten million points", cloud, 10_000_000),
+        ]:
+            flags = ["--strict", "--size", "512x512", "-o", str(folder / "large.png")]
+            calls = [
+                [os.environ["RUSHLIGHT"], "render", str(make(folder, count // share)), *flags]
+                for share in (10, 1)
+            ]
+            table.show(TITLE, row_of(case, *race(calls, rounds=3)))
     table.report("--json" in sys.argv)
 
 

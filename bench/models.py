@@ -66,13 +66,26 @@ def bumpy_sphere(triangle_count: int) -> Iterator[Points]:
             yield np.stack([upper, next_lower, next_upper], axis=1)
 
 
-def write_textured_glb(path: Path, points: Points, faces: Faces, side: int = 2048) -> None:
+def write_cloud(path: Path, count: int) -> None:
+    """Writes a binary PLY of coloured points, strewn over a bumpy sphere in no order."""
+    dice = np.random.default_rng(0)
+    directions = unit(dice.normal(size=(count, 3)))
+    points = np.zeros(count, [("position", "<f4", 3), ("colour", "u1", 3)])
+    points["position"] = directions * (1 + 0.06 * np.sin(11 * directions).prod(axis=1, keepdims=True))
+    points["colour"] = directions * 127 + 128
+    names = [*(f"float {axis}" for axis in "xyz"), "uchar red", "uchar green", "uchar blue"]
+    properties = "".join(f"property {name}\n" for name in names)
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {count}\n{properties}end_header\n"
+    path.write_bytes(header.encode() + points.tobytes())
+
+
+def write_textured_glb(path: Path, points: Points, faces: Faces, side: int = 2048, seed: int = 0) -> None:
     """Writes a mesh with a square, mottled JPEG projected onto it from the front."""
     normals = np.zeros_like(points)
     np.add.at(normals, faces, face_normals(points[faces])[:, None])
     uvs = ((points - points.min(axis=0)) / np.ptp(points, axis=0))[:, :2]
     jpeg = io.BytesIO()
-    mottle = np.random.default_rng(0).integers(64, 256, (128, 128, 3), np.uint8)
+    mottle = np.random.default_rng(seed).integers(64, 256, (128, 128, 3), np.uint8)
     Image.fromarray(mottle).resize((side, side)).save(jpeg, "JPEG", quality=90)
 
     positions = points.astype("<f4")

@@ -99,4 +99,5 @@ pub mod bindings {
     pub use crate::cli::{BatchPlan, BatchRequest, Flags, Input, take_over_ctrl_c, write_output};
     pub use crate::editing::{pack_material, unpack_material};
     pub use crate::formats::{model_extensions, pack_scene, unpack_scene};
+    pub use crate::settings::quota_of;
 }

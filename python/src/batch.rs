@@ -35,15 +35,17 @@ impl BatchPlan {
         output: PathBuf,
         frames: Option<(u64, u64)>,
         skip_existing: bool,
-        panorama: Option<PathBuf>,
+        root_and_panorama: (Option<PathBuf>, Option<PathBuf>),
         settings: &Settings,
     ) -> PyResult<Self> {
+        let (root, panorama) = root_and_panorama;
         let request = BatchRequest {
             inputs: inputs.into_iter().map(|(path, name)| Input { path, name }).collect(),
             output: Some(output),
             frames: frames.map(|(first, last)| first..=last),
             numbers_lone_frame: true,
             skip_existing,
+            root,
             panorama,
             ..BatchRequest::default()
         };

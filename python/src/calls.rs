@@ -12,7 +12,9 @@ import_exception!(rushlight._errors, CancelledError);
 import_exception!(rushlight._errors, ContentError);
 import_exception!(rushlight._errors, DeviceError);
 import_exception!(rushlight._errors, FileError);
+import_exception!(rushlight._errors, OutOfMemoryError);
 import_exception!(rushlight._errors, SettingsError);
+import_exception!(rushlight._errors, TimedOutError);
 
 const SIGNAL_CHECK: Duration = Duration::from_millis(50);
 
@@ -23,6 +25,8 @@ pub fn raised(error: rushlight::Error) -> PyErr {
         ErrorKind::Io => FileError::new_err(message),
         ErrorKind::Content => ContentError::new_err(message),
         ErrorKind::Device => DeviceError::new_err(message),
+        ErrorKind::OutOfMemory => OutOfMemoryError::new_err(message),
+        ErrorKind::TimedOut => TimedOutError::new_err(message),
         _ => SettingsError::new_err(message),
     };
     let parts = |diagnostics: &[Diagnostic]| -> Vec<_> {

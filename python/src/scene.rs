@@ -12,7 +12,7 @@ use rushlight::bindings;
 use crate::calls::{interruptibly, raised, rows, texts};
 use crate::fields;
 use crate::material::Texture;
-use crate::settings::Environment;
+use crate::settings::{Environment, Settings};
 use crate::stage::Stage;
 
 /// The lock is taken only with the GIL, and never for long. A render takes the scene as it is, so that another thread may
@@ -39,6 +39,10 @@ struct Info {
     bounds: Option<([f64; 3], [f64; 3])>,
 }
 
+fn quota_in(settings: Option<&Settings>) -> rushlight::Quota {
+    settings.map(|settings| bindings::quota_of(&settings.0)).unwrap_or_default()
+}
+
 impl Scene {
     fn locked(&self) -> MutexGuard<'_, Arc<rushlight::Scene>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
@@ -63,18 +67,30 @@ impl Scene {
 
 #[pymethods]
 impl Scene {
+    /// Of the settings, only the quota matters.
     #[staticmethod]
-    fn open(py: Python<'_>, path: PathBuf, root: Option<PathBuf>) -> PyResult<Self> {
-        Self::made(py, || match root {
-            Some(root) => rushlight::Scene::open_within(path, root),
-            None => rushlight::Scene::open(path),
-        })
+    #[pyo3(signature = (path, root, settings = None))]
+    fn open(
+        py: Python<'_>,
+        path: PathBuf,
+        root: Option<PathBuf>,
+        settings: Option<&Settings>,
+    ) -> PyResult<Self> {
+        let quota = quota_in(settings);
+        Self::made(py, move || rushlight::Scene::open_limited(path, root.as_deref(), quota))
     }
 
     #[staticmethod]
-    fn from_files(py: Python<'_>, main: String, files: HashMap<String, PyBackedBytes>) -> PyResult<Self> {
+    #[pyo3(signature = (main, files, settings = None))]
+    fn from_files(
+        py: Python<'_>,
+        main: String,
+        files: HashMap<String, PyBackedBytes>,
+        settings: Option<&Settings>,
+    ) -> PyResult<Self> {
+        let quota = quota_in(settings);
         Self::made(py, move || {
-            rushlight::Scene::from_files(&main, files.iter().map(|(name, bytes)| (&**name, &**bytes)))
+            rushlight::Scene::from_files_limited(&main, files.into_iter().collect(), quota)
         })
     }
 
@@ -155,6 +171,10 @@ impl Scene {
 
     fn size(&self) -> (u32, u32) {
         self.now().size()
+    }
+
+    fn memory(&self) -> usize {
+        self.now().memory()
     }
 
     fn files(&self) -> Vec<PathBuf> {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rushlight::OptionValue;
-use rushlight::bindings::Flags;
+use rushlight::bindings::{Flags, quota_of};
 
 use crate::calls::{SettingsError, interruptibly, raised};
 use crate::camera::Camera;
@@ -18,6 +18,11 @@ impl Environment {
     #[new]
     fn new(py: Python<'_>, name: String, content: Vec<u8>) -> PyResult<Self> {
         interruptibly(py, move || rushlight::Environment::from_file(&name, &content)).map(Self)
+    }
+
+    fn memory(&self) -> usize {
+        let mut scene = rushlight::Scene::new();
+        scene.set_environment(Some(self.0.clone())).map_or(0, |()| scene.memory())
     }
 
     #[staticmethod]
@@ -43,7 +48,11 @@ impl Settings {
         let typed: Vec<(String, OptionValue)> = typed.collect::<PyResult<_>>()?;
         let named = typed.iter().map(|(name, value)| (name.trim_end_matches('_'), value.clone()));
         rushlight::Settings::from_options(named)
-            .map(Self)
+            .map(|settings| {
+                // One call may read a scene and then draw it.
+                let quota = quota_of(&settings).from_now();
+                Self(settings.quota(quota))
+            })
             .map_err(|error| SettingsError::new_err(error.to_string().replace("pass:", "pass_:")))
     }
 }

@@ -93,6 +93,12 @@ impl Demo {
         path.to_str()?.strip_prefix("demo:").map(Self::named)
     }
 
+    /// The content of a file that some demo uses, by the name that it has there.
+    pub(super) fn art(name: &[u8]) -> Option<&'static [u8]> {
+        let mut all = DEMOS.iter().flat_map(|demo| &demo.files[1..]);
+        all.find_map(|(own, content)| (own.as_bytes() == name).then_some(*content))
+    }
+
     fn named(name: &str) -> Result<Self> {
         Self::all().find(|demo| demo.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
             let names: Vec<&str> = Self::all().map(|demo| demo.name).collect();

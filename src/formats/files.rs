@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use super::demos::Demo;
 use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::math::digest;
@@ -44,6 +45,11 @@ pub trait Files {
         self.find_by_path(reference, from)
             .or_else(|| self.locate(&from.with_file_name(as_path(reference).file_name()?)))
     }
+}
+
+/// Names that were given on Windows mean the same everywhere.
+pub fn with_slashes(path: &Path) -> PathBuf {
+    as_path(path.as_os_str().as_encoded_bytes())
 }
 
 fn as_path(reference: &[u8]) -> PathBuf {
@@ -202,6 +208,9 @@ impl Files for RecordingFiles<'_> {
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if let Some(art) = path.as_os_str().as_encoded_bytes().strip_prefix(b"demo:").and_then(Demo::art) {
+            return Ok(art.into());
+        }
         let length = self.length(path).map_or(0, |length| length.try_into().unwrap_or(usize::MAX));
         let _claim = self
             .budget
@@ -222,7 +231,7 @@ impl Files for RecordingFiles<'_> {
 /// The path in lower case, with `.` and `..` worked out.
 fn folded(path: &Path) -> String {
     let mut plain = PathBuf::new();
-    for part in path.components() {
+    for part in with_slashes(path).components() {
         match part {
             Component::CurDir => {}
             Component::ParentDir if plain.pop() => {}

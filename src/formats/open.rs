@@ -1,8 +1,8 @@
 //! Opening a scene: picking the reader for a file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::files::{Confined, Disk, Files, Memory, RecordingFiles};
+use super::files::{Confined, Disk, Files, Memory, RecordingFiles, with_slashes};
 use super::{Demo, model, rt};
 use crate::budget::{Budget, Quota};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
@@ -44,9 +44,9 @@ impl Scene {
     }
 
     /// Reads the scene or model called `main` from files in memory, given as names and contents.
-    /// The disk is never touched.
+    /// The disk is never touched, and either kind of slash divides folders.
     pub fn from_files<'a>(main: &str, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<Self> {
-        read(&Memory::new(files), Path::new(main), &Budget::default())
+        read(&Memory::new(files), &with_slashes(main.as_ref()), &Budget::default())
     }
 
     /// The same within a quota of time and memory.
@@ -55,7 +55,7 @@ impl Scene {
         files: Vec<(String, impl AsRef<[u8]> + Send + 'static)>,
         quota: Quota,
     ) -> Result<Self> {
-        let path = PathBuf::from(main);
+        let path = with_slashes(main.as_ref());
         let opened = Budget::new(quota).race(move |budget| {
             read(&Memory::new(files.iter().map(|(name, bytes)| (&name[..], bytes.as_ref()))), &path, budget)
         });

@@ -117,10 +117,6 @@ pub struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    pub fn length(&self) -> usize {
-        self.rest.len()
-    }
-
     /// The words before any comment.
     pub fn values(self) -> impl Iterator<Item = Word<'a>> + Clone {
         self.take_while(|word| !word.is_comment())

@@ -1,8 +1,14 @@
 //! Counting and measuring what a scene holds.
 
+use std::collections::HashMap;
+
 use super::animation::AnimationTime;
+use super::arena::address;
 use super::document::Scene;
+use super::graph::Shape;
+use super::node::Node;
 use super::pose::{Pose, PosedShape};
+use super::stage::Image;
 use crate::geometry::Geometry;
 use crate::math::Bounds;
 
@@ -31,6 +37,26 @@ pub struct Info {
 }
 
 impl Scene {
+    /// About how many bytes its meshes, textures and pictures take now. What it shares with other scenes counts too.
+    pub fn memory(&self) -> usize {
+        let graph = &self.world.graph;
+        let meshes =
+            graph.geometries.values().filter_map(Geometry::mesh).map(|mesh| (address(mesh), mesh.bytes()));
+        let bindings = graph.materials.values().flat_map(|material| &*material.textures);
+        let sprites = self.stage.iter().flat_map(|stage| &stage.sprites);
+        let images =
+            sprites.flat_map(|sprite| sprite.normal_map.iter().chain([&sprite.image])).map(Image::texture);
+        let textures = bindings.map(|binding| &binding.texture).chain(&self.world.skybox).chain(images);
+        let panorama = self.world.environment.iter().flat_map(|environment| &environment.panorama);
+        let shared: HashMap<usize, usize> = meshes
+            .chain(textures.map(|texture| (address(texture), texture.bytes())))
+            .chain(panorama.map(|panorama| (address(panorama), size_of_val(&panorama.texels[..]))))
+            .collect();
+        shared.values().sum::<usize>()
+            + graph.nodes.len() * size_of::<Node>()
+            + graph.shapes.len() * size_of::<Shape>()
+    }
+
     /// Counts and measures the scene, which takes a pass over every triangle.
     pub fn info(&self) -> Info {
         if let Some(stage) = &self.stage {

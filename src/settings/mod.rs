@@ -10,5 +10,5 @@ pub use choices::{Axes, Choice, Device, Engine, Pass, Shading};
 pub use option_type::{memory_size, timeout};
 #[cfg(feature = "commands")]
 pub use table::CONFLICTS;
-pub use table::{Scope, Settings};
+pub use table::{Scope, Settings, quota_of};
 pub use value::OptionValue;

@@ -304,3 +304,8 @@ impl Settings {
         digest(&bytes)
     }
 }
+
+/// The quota that the options `timeout` and `max_memory` have made.
+pub fn quota_of(settings: &Settings) -> Quota {
+    settings.quota
+}

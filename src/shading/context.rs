@@ -32,8 +32,7 @@ impl ShadingContext {
     pub fn is_uniform(&self, material: usize, mesh: &Mesh) -> bool {
         let (material, options) = (&self.materials[material], &self.options);
         (!mesh.has_normals || options.normals == Shading::Flat)
-            && !mesh.has_colours()
-            && !(options.wireframe || options.shadows || material.has_textures())
+            && !(mesh.has_colours() || options.wireframe || options.shadows || material.has_textures())
             && material[ColourParam::Specular] == Vec3::ZERO
             && self.lights.iter().all(PunctualLight::is_uniform)
     }

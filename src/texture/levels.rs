@@ -92,6 +92,17 @@ impl Texture {
         sizes.map(|[width, height]| (width + 2) * (height + 2) * self.channels).sum()
     }
 
+    /// The memory of its file and of the levels that have been made.
+    pub fn bytes(&self) -> usize {
+        let levels = self.levels.as_flattened().iter().filter_map(OnceLock::get).map(|mip| mip.bytes.len());
+        levels.sum::<usize>() + self.file().map_or(0, |file| file.bytes.len())
+    }
+
+    fn file(&self) -> Option<&ImageFile> {
+        let (Source::Picture(file) | Source::Bumps(file)) = &self.source else { return None };
+        Some(file)
+    }
+
     /// About how much memory decoding takes, beside the levels.
     pub fn working_bytes(&self) -> usize {
         match &self.source {
@@ -183,8 +194,8 @@ impl Texture {
 
     /// Why it is left out, if decoding has found its file damaged.
     pub fn damage(&self) -> Option<String> {
-        let (Source::Picture(file) | Source::Bumps(file)) = &self.source else { return None };
-        self.damage.get().map(|cause| format!("the texture `{}` is left out: {cause}", file.name))
+        let (cause, file) = self.damage.get().zip(self.file())?;
+        Some(format!("the texture `{}` is left out: {cause}", file.name))
     }
 
     /// The rows of the full size. What a damaged file lacks is white.

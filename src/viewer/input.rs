@@ -73,6 +73,15 @@ pub struct InputState {
 }
 
 impl Key {
+    /// The key that typed this character. `code` is its place as the web names it, such as `KeyS` or `Digit1`.
+    ///
+    /// The viewer's keys are all in ASCII, so any other character counts as the one at its place on a US keyboard.
+    pub fn of_character(character: char, code: &str) -> Self {
+        let in_place =
+            code.strip_prefix("Key").or(code.strip_prefix("Digit")).and_then(|name| name.parse().ok());
+        Self::Character(in_place.filter(|_| !character.is_ascii()).unwrap_or(character))
+    }
+
     /// Maps a key's shifted and unshifted forms to one, so that its release always matches its press.
     pub(super) fn unshifted(self) -> Self {
         match self {
@@ -105,6 +114,10 @@ impl InputState {
 
     pub fn release(&mut self, key: Key) {
         self.held.retain(|held| held.0 != key);
+    }
+
+    pub fn release_characters(&mut self) {
+        self.held.retain(|held| !matches!(held.0, Key::Character(_)));
     }
 
     /// Advances time. Returns each repeating key with its number of repeats, which may be fractional.

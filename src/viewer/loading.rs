@@ -12,7 +12,7 @@ use super::progressive::ProgressiveRenderer;
 use super::source::Source;
 use super::state::Viewer;
 use crate::error::{Error, Result};
-use crate::formats::Demo;
+use crate::formats::{self, Demo};
 use crate::render::ResolvedSettings;
 use crate::settings::Settings;
 
@@ -20,7 +20,7 @@ impl Viewer {
     /// Opens a path as [`Scene::open`](crate::Scene::open) does, and reloads it when its files change. The settings'
     /// size applies to exports, and their region is ignored.
     pub fn open(path: impl AsRef<Path>, settings: Settings) -> Result<Self> {
-        Self::new(Source::named(path.as_ref())?, settings)
+        Self::new(Document::open(Source::named(path.as_ref())?)?, settings)
     }
 
     /// Opens files in memory, as [`Scene::from_files`](crate::Scene::from_files) does.
@@ -29,19 +29,30 @@ impl Viewer {
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
         settings: Settings,
     ) -> Result<Self> {
-        Self::new(Source::of_files(main, files), settings)
+        Self::new(Document::open(Source::of_files(main, files))?, settings)
+    }
+
+    /// The same for a shell that has an editor. A scene file with a mistake opens too, with an empty picture and an
+    /// [`error`](Self::error).
+    pub fn from_files_to_mend<'a>(
+        main: &str,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+        settings: Settings,
+    ) -> Result<Self> {
+        Self::new(Document::open_to_mend(Source::of_files(main, files))?, settings)
     }
 
     /// Starts on the first demo, and goes to the next on Tab.
     pub fn demos(settings: Settings) -> Result<Self> {
         let first = Demo::all().next().ok_or_else(|| Error::settings("there are no demos"))?;
-        let mut viewer = Self { demo: Some(0), ..Self::new(Source::of_demo(first), settings)? };
+        let mut viewer =
+            Self { demo: Some(0), ..Self::new(Document::open(Source::of_demo(first))?, settings)? };
         viewer.show_greeting();
         Ok(viewer)
     }
 
-    fn new(source: Source, settings: Settings) -> Result<Self> {
-        let (document, settings) = (Document::open(source)?, Settings { region: None, ..settings });
+    fn new(document: Document, settings: Settings) -> Result<Self> {
+        let settings = Settings { region: None, ..settings };
         let mut viewer = Self {
             size: ResolvedSettings::new(&document.scene, &settings)?.size,
             document,
@@ -80,10 +91,26 @@ impl Viewer {
         Self { folder: Some(folder.into()), ..self }
     }
 
-    /// Reads this text in place of the scene's file. If it is wrong, the last good scene stays.
+    /// Reads this text in place of the scene's file, as an edit that can be undone.
+    ///
+    /// If it is wrong, the last good scene stays on show, and a save keeps the wrong text.
     pub fn set_text(&mut self, text: &str) -> Result<()> {
-        self.reload(Some(text.as_bytes()));
-        self.document.load_error.clone().map_or(Ok(()), Err)
+        self.retype(text.as_bytes())
+    }
+
+    /// The same for an editor that began from [`typed_text`](Self::typed_text). The file keeps its encoding, its
+    /// line ends and the bytes of every line that is unchanged.
+    pub fn set_typed_text(&mut self, typed: &str) -> Result<()> {
+        let current = self.document.current_text(None);
+        let file = current.map(|(text, bytes)| text.encode_alike(formats::retyped(&bytes, typed)));
+        self.retype(file.as_deref().unwrap_or(typed.as_bytes()))
+    }
+
+    fn retype(&mut self, file: &[u8]) -> Result<()> {
+        // A move that is under way is kept as it stands, and must not go on in the new scene.
+        (self.controls.grab, self.controls.dragged) = (None, None);
+        self.reread(|document| document.retype(file));
+        self.error().cloned().map_or(Ok(()), Err)
     }
 
     pub(super) fn show(&mut self, source: Source) {
@@ -98,10 +125,11 @@ impl Viewer {
         self.show_greeting();
     }
 
-    pub(super) fn reload(&mut self, text: Option<&[u8]>) {
+    /// `read` says whether it has given the document a new scene.
+    pub(super) fn reread(&mut self, read: impl FnOnce(&mut Document) -> bool) {
         let camera = self.document.scene.world.camera();
         (self.message, self.is_frame_stale) = (None, true);
-        if self.document.reload(text) {
+        if read(&mut self.document) {
             if camera != self.document.scene.world.camera() {
                 (self.settings.eye, self.settings.target, self.settings.up) =
                     (self.initial_settings.eye, self.initial_settings.target, self.initial_settings.up);

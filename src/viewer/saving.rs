@@ -31,7 +31,10 @@ impl Viewer {
             return self.write_or_download(&name, self.edited_file(None)?);
         };
         let is_scene_file = self.document.text.is_some() && source.in_memory.is_none();
-        if is_scene_file && !source.has_main_file_changed() && self.document.load_error.is_none() {
+        if is_scene_file
+            && !source.has_main_file_changed()
+            && (self.document.load_error.is_none() || self.document.draft.is_some())
+        {
             formats::write_durably(&source.path, &self.edited_file(None)?)?;
             self.document.source.mark_saved();
             return Ok(self.document.source.path.display().to_string());
@@ -52,18 +55,17 @@ impl Viewer {
                 bytes,
             )?;
         }
-        formats::write_whole(&path, &self.edited_file(source.in_memory.is_some().then_some(&assets))?)?;
-        self.document = Document::open(Source::named(&path)?)?;
+        formats::write_durably(&path, &self.edited_file(source.in_memory.is_some().then_some(&assets))?)?;
+        self.document = Document::open_to_mend(Source::named(&path)?)?;
         self.reset_for_new_scene();
         Ok(path.display().to_string())
     }
 
     /// The scene file with the edits applied. With `assets`, the paths in it point into that folder.
     fn edited_file(&self, assets: Option<&str>) -> Result<Vec<u8>> {
-        let changes = self.document.changes();
-        match &self.document.text {
-            Some(text) => Ok(text.encode_alike(changes.applied_to(text, assets))),
-            None => Ok(changes.applied_to(
+        match self.document.current_text(assets) {
+            Some((text, bytes)) => Ok(text.encode_alike(bytes)),
+            None => Ok(self.document.changes().applied_to(
                 &Text::read(&Memory::new([("", self.scene_around_model()?.as_bytes())]), Path::new(""))?,
                 assets,
             )),

@@ -45,10 +45,7 @@ impl Source {
 
     /// Reads the scene, and its text unless it is a model. `text` overrides the main file's content.
     pub fn read(&mut self, text: Option<&[u8]>) -> Result<(Scene, Option<Text>)> {
-        let memory = self
-            .in_memory
-            .as_ref()
-            .map(|files| Memory::new(files.iter().map(|(name, bytes)| (&name[..], &bytes[..]))));
+        let memory = Self::memory_of(&self.in_memory);
         let files = Recorder {
             files: memory.as_ref().map_or(&Disk, |memory| memory),
             text: text.map(|text| (&*self.path, text)),
@@ -61,6 +58,15 @@ impl Source {
             self.stamps = files.stamps.into_inner();
         }
         outcome
+    }
+
+    pub fn main_file(&self) -> Result<Vec<u8>> {
+        Self::memory_of(&self.in_memory)
+            .map_or_else(|| Disk.read(&self.path), |memory| memory.read(&self.path))
+    }
+
+    fn memory_of(files: &Option<Vec<(String, Vec<u8>)>>) -> Option<Memory<'_>> {
+        Some(Memory::new(files.as_ref()?.iter().map(|(name, bytes)| (&name[..], &bytes[..]))))
     }
 
     pub fn has_changed(&self) -> bool {

@@ -12,7 +12,8 @@ use super::interaction::{Controls, Mode};
 use super::message::Message;
 use super::outline::Outline;
 use super::progressive::{ProgressiveRenderer, Step};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::formats;
 use crate::render::ResolvedSettings;
 use crate::scene::Scene;
 use crate::settings::Settings;
@@ -81,6 +82,17 @@ impl Viewer {
             String::from_utf8_lossy(&self.document.changes().applied_to(self.document.text.as_ref()?, None))
                 .into_owned(),
         )
+    }
+
+    /// The text for an editor: as it was last typed, mistakes and all, with lines that end in line feeds. `None` for a
+    /// model.
+    pub fn typed_text(&self) -> Option<String> {
+        self.document.current_text(None).map(|(_, bytes)| formats::as_typed(&bytes))
+    }
+
+    /// Why the latest text or file could not be read. The last good scene is on show meanwhile.
+    pub fn error(&self) -> Option<&Error> {
+        self.document.load_error.as_ref()
     }
 
     pub(super) fn mode(&self) -> Mode {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::document::Document;
 use super::interaction::Mode;
 use super::navigation;
 use super::progressive::{Host, RenderTask, Step};
@@ -117,7 +118,7 @@ impl Viewer {
         }
         self.is_reload_deferred = self.document.has_unsaved_edits() || self.controls.grab.is_some();
         if !self.is_reload_deferred {
-            self.reload(None);
+            self.reread(Document::reload);
         } else if !was_deferred {
             self.show_message("A file changed, but your edits are kept. Undo them to load it, or save them");
         }

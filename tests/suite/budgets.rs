@@ -104,7 +104,7 @@ fn a_limit_that_a_file_breaks_is_its_fault_and_one_that_a_flag_breaks_is_the_cal
     folder.write("rays.rt", &format!("STAGE\nRAYS 100000\n{}", "LIGHT\n".repeat(11)));
     folder.write("stars.rt", "RENDER 4000 4000\nSTARFIELD\nCOUNT 10000000\nRADIUS 1000 1000\n");
     let posts: String =
-        (0..2100).map(|x| format!("OCCLUDER\nLOC {x} 9\nRADIUS 0.1\nLIGHT\nRADIUS 9000\n")).collect();
+        (0..2100).map(|x| format!("OCCLUDER\nLOC {} 9\nRADIUS 0.1\nLIGHT\nRADIUS 9000\n", x / 2)).collect();
     folder.write("shadows.rt", &format!("STAGE\n{posts}"));
     for input in ["rays.rt", "stars.rt", "shadows.rt"] {
         assert_mentions(text(&folder.run(&format!("render {input}"), 1).stderr), &[input, "limit"]);

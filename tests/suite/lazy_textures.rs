@@ -66,6 +66,6 @@ fn damage_that_only_decoding_finds_is_a_warning_of_the_passes_that_read_the_text
     let (scene, settings): (_, Settings) = (gltf.scene(), front(Engine::Raster));
     assert_eq!(draw(&scene, &settings.clone().pass(Pass::Depth)).report().warnings, []);
     let picture = draw(&scene, &settings);
-    assert_mentions(&picture.report().warnings[0], &["image 0", "is left out"]);
+    assert_mentions(picture.report().warnings.last().unwrap(), &["image 0", "is left out"]);
     assert_eq!(pixels(&picture), pixels(&draw(&plain, &settings)));
 }

@@ -214,3 +214,13 @@ fn a_root_confines_references_through_paths_and_links() {
     }
     Scene::open_within(&secret, &root).unwrap();
 }
+
+#[test]
+fn files_that_were_named_on_windows_find_each_other() {
+    let files = [
+        (r"C:\models\card.obj", "mtllib paint/red.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),
+        (r"C:\models\paint\red.mtl", "newmtl red\nKd 1 0 0"),
+    ];
+    let scene = Scene::from_files(files[0].0, files.map(|(name, text)| (name, text.as_bytes()))).unwrap();
+    assert_eq!((scene.warnings(), scene.files().len()), (&[][..], 2));
+}

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use rushlight::Scene;
-use rushlight::viewer::{Key, Viewer};
+use rushlight::viewer::{Key, Request, Viewer};
 
 use crate::support::meshes::Mesh;
 use crate::support::user::{SIZE, User};
@@ -124,4 +124,103 @@ fn wrong_text_is_an_error_at_its_line_and_keeps_the_scene() {
     assert_eq!(user.text(), SCENE);
     user.viewer.set_text("PRIMITIVE\nPRIMITIVE").unwrap();
     assert_eq!(user.viewer.scene().info().primitives, 2);
+}
+
+fn downloaded(user: &mut User) -> Vec<u8> {
+    user.types_with_control("s");
+    let Some(Request::Download { bytes, .. }) = user.viewer.next_request() else { panic!("nothing came") };
+    bytes
+}
+
+#[test]
+fn a_text_with_a_mistake_is_kept_saved_and_not_moved_over() {
+    let (mut user, wrong) = (User::reading(SCENE), "PRIMITIVE\nRADIUS 0,5\n");
+    user.viewer.set_text(wrong).unwrap_err();
+    lift(&mut user);
+    assert!(user.viewer.status().has_unsaved_edits && user.viewer.typed_text().unwrap() == wrong);
+    assert_eq!(downloaded(&mut user), wrong.as_bytes());
+    assert!(!user.viewer.status().has_unsaved_edits && user.text() == SCENE);
+}
+
+#[test]
+fn typing_and_moving_share_one_history() {
+    let mut user = User::reading(SCENE);
+    let mut texts = vec![user.viewer.typed_text().unwrap()];
+    lift(&mut user);
+    texts.push(user.viewer.typed_text().unwrap());
+    for more in ["RADIUS wide\n", "RADIUS 9\n"] {
+        texts.push(texts[1].clone() + more);
+        assert_eq!(user.viewer.set_typed_text(&texts[texts.len() - 1]).is_ok(), more.contains('9'));
+    }
+    lift(&mut user);
+    texts.push(user.viewer.typed_text().unwrap());
+    assert!(texts.array_windows().all(|[before, after]| before != after));
+    for (key, steps) in [("z", [3, 2, 1, 0]), ("y", [1, 2, 3, 4])] {
+        for step in steps {
+            user.types_with_control(key);
+            assert_eq!(user.viewer.typed_text().unwrap(), texts[step]);
+            assert_eq!(
+                (user.viewer.error().is_some(), user.viewer.status().has_unsaved_edits),
+                (step == 2, step > 0)
+            );
+        }
+    }
+}
+
+#[test]
+fn typing_keeps_the_bytes_of_the_rest_of_the_file() {
+    let encodings: [fn(&str) -> Vec<u8>; 6] = [
+        |text| text.into(),
+        |text| text.replace("\r\n", "\r").into(),
+        |text| text.replacen("90\r\n", "90\n", 1).into(),
+        |text| format!("\u{FEFF}{text}").into(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| text.chars().map(|latin_1| latin_1 as u8).collect(),
+    ];
+    for encode in encodings {
+        let mut user =
+            User::at(|settings| Viewer::from_files("ball.rt", [("ball.rt", &encode(SCENE)[..])], settings));
+        let typed = user.viewer.typed_text().unwrap();
+        assert_eq!(typed, SCENE.replace('\r', ""));
+        user.viewer
+            .set_typed_text(&typed.replace("camera", "CAMERA").replace("LIGHT", "LIGHT\n# à"))
+            .unwrap();
+        assert_eq!(
+            downloaded(&mut user),
+            encode(&SCENE.replace("camera", "CAMERA").replace("LIGHT", "LIGHT\r\n# à"))
+        );
+    }
+}
+
+#[test]
+fn a_scene_with_a_mistake_opens_to_be_mended_but_other_files_do_not() {
+    let open =
+        |name, text: &str, settings| Viewer::from_files_to_mend(name, [(name, text.as_bytes())], settings);
+    let mut user = User::at(|settings| open("ball.rt", "LIGHT\nPRIMITIVE\nRADIUS two", settings));
+    assert_eq!(user.viewer.error().unwrap().diagnostics()[0].line(), Some(3));
+    assert!(!user.viewer.status().has_unsaved_edits && !user.sees().is_empty());
+    user.viewer.set_typed_text(&user.viewer.typed_text().unwrap().replace("two", "2")).unwrap();
+    assert_eq!(user.viewer.scene().info().primitives, 1);
+    assert!(open("ball.obj", "v 1 two 3", sized(8, 8)).is_err() && open("LICENSE", "", sized(8, 8)).is_err());
+}
+
+#[test]
+fn a_demo_s_text_opens_without_its_art() {
+    for demo in rushlight::Demo::all() {
+        let (name, text) = demo.files().next().unwrap();
+        let scene = Scene::from_files(name, [(name, text)]).unwrap();
+        assert_eq!(scene.info(), Scene::from_files(name, demo.files()).unwrap().info());
+        assert_eq!((scene.warnings().is_empty(), scene.files().len()), (demo.files().count() == 1, 1));
+    }
+}
+
+#[test]
+fn command_q_warns_of_unsaved_edits_on_any_layout() {
+    let mut user = User::reading(SCENE);
+    lift(&mut user);
+    for has_quit in [false, true] {
+        user.holding(Key::Control, |user| user.tap(Key::of_character('й', "KeyQ")));
+        assert_eq!(user.has_quit(), has_quit);
+    }
+    assert_eq!(Key::of_character('a', "KeyQ"), Key::Character('a'));
 }

@@ -41,3 +41,16 @@ def view(display, bare_desk, monkeypatch):
     for window in windows:
         window.process.kill()
         window.process.wait()
+
+
+@pytest.fixture
+def layout(display):
+    """Gives the screen's keyboard a layout, until the test ends."""
+
+    def use(name):
+        # The first key that xdotool sends resets the layout, so that must have happened.
+        subprocess.run(["xdotool", "key", "shift"], env=os.environ | {"DISPLAY": display}, check=True)
+        subprocess.run(["setxkbmap", "-display", display, name], check=True)
+
+    yield use
+    use("us")

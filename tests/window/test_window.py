@@ -36,6 +36,10 @@ def ball():
     return path
 
 
+# X's numbers for places on the keyboard.
+GERMAN_PLUS_KEY, CONTROL_KEY, S_KEY, SHIFT_KEY = 35, 37, 39, 50
+
+
 def values(path, block, key):
     """The numbers after `key`, for each block of that kind."""
     bodies = re.findall(rf"^{block}\n((?:\t.*\n)+)", Path(path).read_text(), re.MULTILINE)
@@ -210,3 +214,22 @@ def test_without_a_display_it_suggests_render():
     result = subprocess.run([BINARY, "view", "demo:cube"], capture_output=True, text=True, timeout=PATIENCE)
     assert result.returncode > 0
     assert "no display" in result.stderr and "rushlight render demo:cube" in result.stderr
+
+
+def test_ctrl_s_saves_on_a_russian_layout(view, layout):
+    layout("ru")
+    window = view("demo:rays")
+    window.drag((470, 380), (1000, 450))
+    until(window.has_edits)
+    xdotool("keydown", CONTROL_KEY, "key", S_KEY, "keyup", CONTROL_KEY)
+    until(Path("rays.rt").exists)
+
+
+def test_a_key_that_shift_has_changed_is_released_on_a_german_layout(view, layout):
+    layout("de")
+    window = view("demo:starfield", "--size", "320x200")
+    xdotool("key", "space")
+    xdotool("keydown", GERMAN_PLUS_KEY, "keydown", SHIFT_KEY, "keyup", GERMAN_PLUS_KEY, "keyup", SHIFT_KEY)
+    window.save()
+    window.still_picture()
+    assert not window.has_edits()

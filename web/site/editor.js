@@ -1,8 +1,9 @@
 // The scene's text, its line numbers and its problems.
 
 import { byId, withText } from "./elements.js";
+import { shortcutOf } from "./input.js";
 
-/** @import { Problem } from "./messages.js" */
+/** @import { Described, Problem, Send } from "./messages.js" */
 
 /** Milliseconds after the last keystroke. */
 const TYPING_PAUSE = 200;
@@ -15,32 +16,81 @@ export class Editor {
   #marks = [];
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
-  hasTyping = false;
+  /** How many texts have been sent, and how many of them the worker has answered. */
+  #sent = 0;
+  #answered = 0;
+  #send;
 
-  /** @param {(text: string) => void} onChange */
-  constructor(onChange) {
+  /**
+   * @param {Send} send
+   * @param {(...names: string[]) => void} press It presses keys on the picture, where the one history is kept.
+   */
+  constructor(send, press) {
+    this.#send = send;
     this.#area.addEventListener("scroll", () => (this.#gutter.scrollTop = this.#area.scrollTop));
     this.#area.addEventListener("input", () => {
-      this.hasTyping = true;
       this.#number();
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => onChange(this.#area.value), TYPING_PAUSE);
+      this.#timer = setTimeout(() => this.flush(), TYPING_PAUSE);
+    });
+    this.#area.addEventListener("keydown", (event) => {
+      const letter = shortcutOf(event);
+      if (!letter) return;
+      event.preventDefault();
+      press("Control", letter === "z" && event.shiftKey ? "y" : letter);
+    });
+    // The browser's own menu has undo and redo too.
+    this.#area.addEventListener("beforeinput", (event) => {
+      if (!event.inputType.startsWith("history")) return;
+      event.preventDefault();
+      press("Control", event.inputType === "historyUndo" ? "z" : "y");
     });
   }
 
-  /** @param {string | undefined} text A model has none. */
-  open(text) {
-    this.hasTyping = false;
-    this.#area.disabled = text === undefined;
-    this.replace(text ?? "");
-    this.#area.scrollTo(0, 0);
+  /** Whether there is typing that the worker has not answered. */
+  get isAhead() {
+    return this.#timer !== undefined || this.#answered < this.#sent;
   }
 
-  /** @param {string} text */
-  replace(text) {
+  /** Sends any typing now. */
+  flush() {
+    if (this.#timer === undefined) return;
     clearTimeout(this.#timer);
-    this.#area.value = text;
-    this.#number();
+    this.#timer = undefined;
+    this.#send({ kind: "text", text: this.#area.value, revision: ++this.#sent });
+  }
+
+  /** @param {Described} described */
+  open(described) {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#area.disabled = described.text === undefined;
+    this.#area.value = described.text ?? "";
+    this.#area.scrollTo(0, 0);
+    this.follow(described);
+  }
+
+  /**
+   * Takes the worker's text, unless more has been typed since.
+   * @param {Described} described
+   */
+  follow({ text = "", problems, main, revision }) {
+    this.#answered = revision;
+    if (!this.isAhead && text !== this.#area.value) this.#replace(text);
+    this.show(problems, main);
+  }
+
+  /**
+   * Replaces only what differs, and leaves the caret after that.
+   * @param {string} text
+   */
+  #replace(text) {
+    const old = this.#area.value;
+    let [start, tail] = [0, 0];
+    const shorter = Math.min(old.length, text.length);
+    while (start < shorter && old[start] === text[start]) start++;
+    while (start + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    this.#area.setRangeText(text.slice(start, text.length - tail), start, old.length - tail, "end");
   }
 
   /**

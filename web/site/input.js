@@ -16,14 +16,7 @@ export function watchInput(canvas, send) {
   const key = (name, isDown) => send({ kind: "key", name, isDown });
   watchPointers(canvas, send, key);
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-  canvas.addEventListener("blur", () => send({ kind: "unfocus" }));
-  canvas.addEventListener("keyup", (event) => key(event.key, false));
-  canvas.addEventListener("keydown", (event) => {
-    const isShortcut = event.ctrlKey || event.metaKey;
-    const isOurs = isShortcut ? /^[szy]$/i : /^(.|Arrow\w+|F1)$/;
-    if (isOurs.test(event.key)) event.preventDefault();
-    key(event.key, true);
-  });
+  watchKeys(canvas, send);
   canvas.addEventListener(
     "wheel",
     (event) => {
@@ -39,6 +32,33 @@ export function watchInput(canvas, send) {
   };
   new ResizeObserver(resize).observe(canvas);
   resize();
+}
+
+/**
+ * The letter of a key that saves, undoes or redoes. On a layout with other letters, its place decides.
+ * @type {(event: KeyboardEvent) => string | undefined}
+ */
+export function shortcutOf({ key, code, ctrlKey, metaKey, altKey }) {
+  const letter = (/^[ -~]+$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
+  return (ctrlKey || metaKey) && !altKey && /^[szy]$/.test(letter) ? letter : undefined;
+}
+
+/** @type {(canvas: HTMLCanvasElement, send: Send) => void} */
+function watchKeys(canvas, send) {
+  /** What each key that is down meant when it was pressed. Shift may change that by its release. @type {Map<string, string>} */
+  const held = new Map();
+  canvas.addEventListener("blur", () => send({ kind: "unfocus" }));
+  canvas.addEventListener("keydown", (event) => {
+    const { key: name, code } = event;
+    if (event.ctrlKey || event.metaKey ? shortcutOf(event) : /^(.|Arrow\w+|F1)$/.test(name)) event.preventDefault();
+    if (event.repeat) return;
+    held.set(code, name);
+    send({ kind: "key", name, code, isDown: true });
+  });
+  canvas.addEventListener("keyup", ({ key, code }) => {
+    send({ kind: "key", name: held.get(code) ?? key, code, isDown: false });
+    held.delete(code);
+  });
 }
 
 /**

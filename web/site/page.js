@@ -8,17 +8,25 @@ import { watchInput } from "./input.js";
 
 const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
 /** @type {Send} */
-const send = (message) => worker.postMessage(message);
+const send = (message) => {
+  // Whatever may change or save the scene must come after all that has been typed.
+  if (message.kind === "key") editor.flush();
+  worker.postMessage(message);
+};
+/** @type {(...names: string[]) => void} */
+const press = (...names) => {
+  [true, false].forEach((isDown) => names.forEach((name) => send({ kind: "key", name, isDown })));
+};
 const canvas = byId("picture", HTMLCanvasElement);
 const demoList = byId("demos", HTMLElement);
-const editor = new Editor((text) => send({ kind: "text", text }));
+const editor = new Editor(send, press);
 const switches = [...document.querySelectorAll("button")].filter((button) => button.dataset.keys);
 
 /** The newest frame, until it is painted. @type {Extract<ToPage, { kind: "frame" }> | undefined} */
 let frame;
 let hasViewerEdits = false;
 
-const hasEdits = () => editor.hasTyping || hasViewerEdits;
+const hasEdits = () => editor.isAhead || hasViewerEdits;
 const mayLeave = () => !hasEdits() || confirm("Drop your edits to this scene?");
 
 function paint() {
@@ -37,7 +45,6 @@ function showStatus(status) {
   /** @type {Record<string, boolean>} */
   const pressed = { cull, depth, paused, [engine ?? ""]: true };
   switches.filter((button) => button.ariaPressed).forEach((button) => (button.ariaPressed = `${!!pressed[button.id]}`));
-  hasViewerEdits = status.unsaved;
   document.body.dataset.kind = status.stage ? "stage" : engine ? "world" : "stars";
   canvas.ariaBusy = String(!status.finished);
   byId("name", HTMLElement).textContent = status.name;
@@ -81,7 +88,6 @@ function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  if (name.endsWith(".rt")) editor.hasTyping = false;
 }
 
 /** @type {(message: ToPage) => unknown} */
@@ -90,14 +96,15 @@ function follow(message) {
     case "ready":
       return start(message.demos);
     case "opened":
-      return editor.open(message.text);
     case "edited":
-      return editor.replace(message.text);
-    case "problems":
-      return editor.show(message.problems, message.main);
+      hasViewerEdits = message.unsaved;
+      return message.kind === "opened" ? editor.open(message) : editor.follow(message);
+    case "refused":
+      return editor.show(message.problems, "");
     case "download":
       return download(message.name, message.bytes);
     case "frame":
+      hasViewerEdits = message.status.unsaved;
       if (!frame) requestAnimationFrame(paint);
       return (frame = message);
   }
@@ -112,7 +119,7 @@ worker.addEventListener("error", () => {
 for (const button of switches) {
   const names = button.dataset.keys?.split("+") ?? [];
   button.addEventListener("click", () => {
-    [true, false].forEach((isDown) => names.forEach((name) => send({ kind: "key", name, isDown })));
+    press(...names);
     canvas.focus({ preventScroll: true });
   });
 }

@@ -13,8 +13,8 @@ const MAIN_FILES = [/\.rt$/i, /^[^.]*$/, MODEL_FILE, /\.txt$/i];
 const session = new Session();
 /** @type {Extract<ToWorker, { kind: "resize" }> | undefined} */
 let size;
-/** The text as the page has it. @type {string | undefined} */
-let text;
+/** That of the latest text from the page, and what the page was last told. */
+let [revision, described] = [0, ""];
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let timer;
 
@@ -52,24 +52,27 @@ function update() {
   else wake();
 }
 
+/** @type {(found: Problem[]) => Problem[]} */
+const plain = (found) => found.map(({ message, file, line, isError }) => ({ message, file, line, isError }));
+
 /**
- * Reports the problems, and says whether none of them is an error.
- * @type {(found: Problem[], main: string) => boolean}
+ * Tells the page of the text, its problems and whether it is saved.
+ * @type {(kind: "opened" | "edited") => void}
  */
-function report(found, main) {
-  const problems = found.map(({ message, file, line, isError }) => ({ message, file, line, isError }));
-  tell({ kind: "problems", problems, main });
-  return !problems.some((problem) => problem.isError);
+function describe(kind) {
+  const status = session.status();
+  const [text, problems] = [session.text(), plain(session.problems())];
+  const message = { kind, text, problems, main: status?.name ?? "", unsaved: status?.unsaved ?? false, revision };
+  const summary = JSON.stringify({ ...message, kind: undefined });
+  if (kind === "opened" || summary !== described) tell(message);
+  described = summary;
 }
 
-/** @type {(problems: Problem[]) => void} */
-function opened(problems) {
-  const hasFailed = problems.some((problem) => problem.isError);
-  if (report(problems, hasFailed ? "" : (session.status()?.name ?? ""))) {
-    if (size) session.resize(size.width, size.height, size.scale);
-    text = session.text();
-    tell({ kind: "opened", text });
-  }
+/** @type {(refusals: Problem[]) => void} */
+function opened(refusals) {
+  if (refusals.length) return tell({ kind: "refused", problems: plain(refusals) });
+  if (size) session.resize(size.width, size.height, size.scale);
+  describe("opened");
 }
 
 /** @type {(files: File[]) => Promise<void>} */
@@ -81,7 +84,7 @@ async function openFiles(files) {
     const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
     opened(session.openFiles(main, names, contents));
   } catch (error) {
-    report([{ message: /** @type {Error} */ (error).message, isError: true }], "");
+    opened([{ message: /** @type {Error} */ (error).message, isError: true }]);
   }
 }
 
@@ -93,9 +96,9 @@ async function follow(message) {
     case "files":
       return openFiles(message.files);
     case "text":
-      report(session.setText(message.text), session.status()?.name ?? "");
-      text = session.text();
-      return;
+      revision = message.revision;
+      session.setText(message.text);
+      return describe("edited");
     case "resize":
       size = message;
       return session.resize(size.width, size.height, size.scale);
@@ -104,12 +107,11 @@ async function follow(message) {
     case "scroll":
       return session.scroll(message.clicks);
     case "unfocus":
-      return session.unfocus();
-    case "key": {
-      session.key(message.name, message.isDown);
-      const edited = message.isDown ? text : session.text();
-      if (edited !== text && edited !== undefined) tell({ kind: "edited", text: (text = edited) });
-    }
+      session.unfocus();
+      return describe("edited");
+    case "key":
+      session.key(message.name, message.code ?? "", message.isDown);
+      return describe("edited");
   }
 }
 

@@ -7,6 +7,10 @@ use rushlight::viewer::{Event, Key, Request, Viewer};
 use rushlight::{Demo, Diagnostic, Error, Pass, Settings};
 use wasm_bindgen::prelude::*;
 
+/// Milliseconds, and how often they may be doubled.
+const PATIENCE: f64 = 1000.0;
+const MOST_DOUBLINGS: i32 = 3;
+
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_namespace = performance)]
@@ -63,7 +67,11 @@ pub struct Status {
 /// A viewer, once something has been opened. If opening fails, what was open stays.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Session(Option<Viewer>);
+pub struct Session {
+    viewer: Option<Viewer>,
+    /// How often a tile has outlasted its time since the scene last changed.
+    overruns: i32,
+}
 
 #[wasm_bindgen]
 impl Session {
@@ -81,17 +89,33 @@ impl Session {
     pub fn open_files(&mut self, main: &str, names: Vec<String>, contents: Vec<Uint8Array>) -> Vec<Problem> {
         let contents: Vec<Vec<u8>> = contents.iter().map(Uint8Array::to_vec).collect();
         let files = names.iter().map(String::as_str).zip(contents.iter().map(Vec::as_slice));
-        self.take_over(Viewer::from_files(main, files, Settings::default()))
+        // A demo that was downloaded comes back without its art.
+        let is_given = |name: &str| names.iter().any(|own| name.rsplit('/').next() == Some(own));
+        let art = Demo::all().flat_map(|demo| demo.files().skip(1));
+        let art = art.filter(|(name, _)| !is_given(name));
+        let files = files.chain(art.map(|(name, content)| (name as &str, content as &[u8])));
+        self.take_over(Viewer::from_files_to_mend(main, files, Settings::default()))
     }
 
     pub fn text(&self) -> Option<String> {
-        self.0.as_ref()?.text()
+        self.viewer.as_ref()?.typed_text()
     }
 
     #[wasm_bindgen(js_name = setText)]
-    pub fn set_text(&mut self, text: &str) -> Vec<Problem> {
-        let failure = self.0.as_mut().and_then(|viewer| viewer.set_text(text).err());
-        self.problems(failure)
+    pub fn set_text(&mut self, text: &str) {
+        self.overruns = 0;
+        // A mistake is among the problems.
+        self.viewer.iter_mut().for_each(|viewer| drop(viewer.set_typed_text(text)));
+    }
+
+    /// Those of the text as it is now.
+    pub fn problems(&self) -> Vec<Problem> {
+        match &self.viewer {
+            Some(viewer) => {
+                viewer.error().map_or_else(|| listed(&[], viewer.scene().warnings()), problems_of)
+            }
+            None => Vec::new(),
+        }
     }
 
     pub fn resize(&mut self, width: u32, height: u32, scale: f64) {
@@ -102,8 +126,8 @@ impl Session {
         self.handle(Event::Moved([x, y]));
     }
 
-    /// `name` is a `KeyboardEvent`'s `key`, or `Button` and a `PointerEvent`'s `button`.
-    pub fn key(&mut self, name: &str, is_down: bool) {
+    /// `name` and `code` are a `KeyboardEvent`'s, or the name is `Button` and a `PointerEvent`'s `button`.
+    pub fn key(&mut self, name: &str, code: &str, is_down: bool) {
         let key = match name {
             "Escape" => Key::Escape,
             "F1" => Key::F1,
@@ -117,7 +141,7 @@ impl Session {
             "Button1" => Key::MiddleButton,
             "Button2" => Key::RightButton,
             _ => match name.parse() {
-                Ok(character) => Key::Character(character),
+                Ok(character) => Key::of_character(character, code),
                 Err(_) => return,
             },
         };
@@ -134,26 +158,29 @@ impl Session {
 
     /// The new frame, if there is one.
     pub fn update(&mut self) -> Option<Uint8ClampedArray> {
-        let viewer = self.0.as_mut()?;
-        // A worker cannot hear of input while it works, so only the end of a slice stops it.
-        viewer.update(|| Duration::from_secs_f64(now() / 1e3), || false).then(|| viewer.frame().into())
+        let viewer = self.viewer.as_mut()?;
+        // A worker cannot hear of input while it works, so it drops a slow tile to listen. The next try gets longer.
+        let deadline = now() + PATIENCE * 2_f64.powi(self.overruns.min(MOST_DOUBLINGS));
+        let has_changed = viewer.update(|| Duration::from_secs_f64(now() / 1e3), || now() > deadline);
+        self.overruns += i32::from(now() > deadline);
+        has_changed.then(|| viewer.frame().into())
     }
 
     /// Milliseconds until the next update is due, if one is.
     pub fn delay(&self) -> Option<f64> {
-        Some(self.0.as_ref()?.next_update()?.as_secs_f64() * 1e3 - now())
+        Some(self.viewer.as_ref()?.next_update()?.as_secs_f64() * 1e3 - now())
     }
 
     #[wasm_bindgen(js_name = nextDownload)]
     pub fn next_download(&mut self) -> Option<Download> {
-        std::iter::from_fn(|| self.0.as_mut()?.next_request()).find_map(|request| match request {
+        std::iter::from_fn(|| self.viewer.as_mut()?.next_request()).find_map(|request| match request {
             Request::Download { name, bytes } => Some(Download { name, bytes }),
             _ => None,
         })
     }
 
     pub fn status(&self) -> Option<Status> {
-        let viewer = self.0.as_ref()?;
+        let viewer = self.viewer.as_ref()?;
         let (status, (width, height)) = (viewer.status(), viewer.size());
         Some(Status {
             name: status.name,
@@ -175,28 +202,28 @@ impl Session {
 
 impl Session {
     fn handle(&mut self, event: Event) {
-        self.0.iter_mut().for_each(|viewer| viewer.handle(event));
+        self.viewer.iter_mut().for_each(|viewer| viewer.handle(event));
     }
 
+    /// Returns why it could not be opened.
     fn take_over(&mut self, opened: Result<Viewer, Error>) -> Vec<Problem> {
-        let failure = opened.map(|viewer| self.0 = Some(viewer)).err();
-        self.problems(failure)
+        let failure = opened.map(|viewer| *self = Self { viewer: Some(viewer), overruns: 0 }).err();
+        failure.as_ref().map(problems_of).unwrap_or_default()
     }
+}
 
-    /// The failure's errors and warnings, or else the scene's warnings.
-    fn problems(&self, failure: Option<Error>) -> Vec<Problem> {
-        let (errors, warnings) = match &failure {
-            Some(error) => (error.diagnostics(), error.warnings()),
-            None => (&[][..], self.0.as_ref().map_or(&[][..], |viewer| viewer.scene().warnings())),
-        };
-        let problem = |is_error| {
-            move |found: &Diagnostic| Problem {
-                message: found.message().into(),
-                file: found.file().map(Into::into),
-                line: found.line(),
-                is_error,
-            }
-        };
-        errors.iter().map(problem(true)).chain(warnings.iter().map(problem(false))).collect()
-    }
+fn problems_of(error: &Error) -> Vec<Problem> {
+    listed(error.diagnostics(), error.warnings())
+}
+
+fn listed(errors: &[Diagnostic], warnings: &[Diagnostic]) -> Vec<Problem> {
+    let problem = |is_error| {
+        move |found: &Diagnostic| Problem {
+            message: found.message().into(),
+            file: found.file().map(Into::into),
+            line: found.line(),
+            is_error,
+        }
+    };
+    errors.iter().map(problem(true)).chain(warnings.iter().map(problem(false))).collect()
 }

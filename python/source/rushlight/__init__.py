@@ -17,8 +17,10 @@ from ._errors import (
     Error,
     FileError,
     MissingFileError,
+    OutOfMemoryError,
     RushlightWarning,
     SettingsError,
+    TimedOutError,
 )
 from ._frames import Frames, Label
 from ._lights import AreaLight, FixedFunction, Light, PointLight, SpotLight, SunLight
@@ -61,6 +63,7 @@ __all__ = [
     "MissingFileError",
     "Node",
     "Options",
+    "OutOfMemoryError",
     "Pass",
     "Picture",
     "Plane",
@@ -78,6 +81,7 @@ __all__ = [
     "SpotLight",
     "SunLight",
     "Texture",
+    "TimedOutError",
     "capture",
     "demos",
     "merge",

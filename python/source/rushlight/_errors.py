@@ -49,6 +49,14 @@ class CancelledError(Error):
     """The render was ended through `Renderer.cancel`."""
 
 
+class OutOfMemoryError(Error, MemoryError):
+    """The work needs more memory than `max_memory` allows, or than the process can get."""
+
+
+class TimedOutError(Error, TimeoutError):
+    """The work took longer than its `timeout`."""
+
+
 class RushlightWarning(UserWarning):
     """Something was skipped or guessed, or the picture is probably not what was meant."""
 

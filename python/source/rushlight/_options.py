@@ -42,6 +42,9 @@ class Environment:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._file
 
+    def __sizeof__(self) -> int:
+        return len(self._file[1]) + self._native.memory()
+
 
 class Options(TypedDict, total=False):
     """Named like the flags that `render` and `view` share. One that is left out, or None, is the file's."""
@@ -95,10 +98,12 @@ class Options(TypedDict, total=False):
 
 
 class RenderOptions(Options, total=False):
-    """All the keywords of a render: those, the ones for data alone, and another spelling."""
+    """All the keywords of a render: those, the ones for data, the limits, and another spelling."""
 
     alpha_cutoff: float | None
     depth_unit: float | None
+    timeout: float | None
+    max_memory: int | str | None
     color: Colour | None
 
 

@@ -36,7 +36,7 @@ class Renderer:
     ) -> Picture:
         """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object."""
         settings = native_settings(plain_values(options))
-        picture = self._native.render(as_scene(scene)._native, settings, progress)
+        picture = self._native.render(as_scene(scene, settings)._native, settings, progress)
         self._finish(picture.warnings(), progress)
         is_data = str(options.get("pass_")).lower() in ("depth", "normal", "linear", "position", "uv", "flow")
         return Picture(picture, is_data)
@@ -61,15 +61,13 @@ class Renderer:
         `next_scene`, which is an edited copy of the scene, and to `next_cameras`; and to the next frame if a
         frame is given.
         """
-        scene, names, values = (
-            as_scene(scene),
-            [passes] if isinstance(passes, str) else passes,
-            plain_values(options),
-        )
+        names, values = [passes] if isinstance(passes, str) else passes, plain_values(options)
         for name, argument in [("pass_", "passes"), ("camera", "cameras"), ("region", "whole pictures")]:
             if options.get(name) is not None:
                 raise SettingsError(f"a capture takes {argument}, and no {name}")
-        after = None if next_scene is None else as_scene(next_scene)
+        settings = native_settings(values)
+        scene = as_scene(scene, settings)
+        after = None if next_scene is None else as_scene(next_scene, settings)
         if next_poses is not None:
             after = (after or scene).copy()
             after.set_poses(
@@ -86,9 +84,7 @@ class Renderer:
             if next_cameras is None
             else [camera._native for camera in _listed(next_cameras)],
         }
-        notes = self._native.capture(
-            scene._native, request, native_settings(values), list(frames.values()), progress
-        )
+        notes = self._native.capture(scene._native, request, settings, list(frames.values()), progress)
         if labels:
             frames.labels = [{label[0]: Label(*label) for label in own} for own, _ in notes]
         self._finish({warning: None for _, own in notes for warning in own}, progress)

@@ -17,8 +17,17 @@ from ._lights import Light
 from ._material import Material, TextureLike, as_texture
 from ._mesh import Mesh
 from ._native import Scene as NativeScene
+from ._native import Settings as NativeSettings
 from ._node import Node, checked_id, checked_material, native_node
-from ._options import Environment, StrPath, as_environment, check_exists
+from ._options import (
+    Environment,
+    RenderOptions,
+    StrPath,
+    as_environment,
+    check_exists,
+    native_settings,
+    plain_values,
+)
 from ._shapes import Shape
 
 # The name of a constructor of `_native.Scene`, and its arguments.
@@ -63,12 +72,23 @@ class Scene:
         self._native, self._recipe = NativeScene.empty(axis), lambda: ("empty", (axis,))
 
     @classmethod
-    def open(cls, path: StrPath, *, root: StrPath | None = None) -> Self:
+    def open(
+        cls,
+        path: StrPath,
+        *,
+        root: StrPath | None = None,
+        timeout: float | None = None,
+        max_memory: int | str | None = None,
+    ) -> Self:
         """Reads a file or `demo:NAME`. With a root, it can use only the files under that folder."""
+        return cls._opened(path, root, _limits(timeout, max_memory))
+
+    @classmethod
+    def _opened(cls, path: StrPath, root: StrPath | None, limits: NativeSettings | None) -> Self:
         name = os.fspath(path)
         if not name.startswith("demo:"):
             check_exists(name)
-        scene = cls._made("open", (name, root))._with_warnings()
+        scene = cls._made("open", (name, root), limits)._with_warnings()
         if places := {str(file): file.absolute() for file in scene._native.files()}:
             scene._recipe = lambda: (
                 "from_files",
@@ -82,9 +102,16 @@ class Scene:
         return cls.from_files("scene", {"scene": text.encode()})
 
     @classmethod
-    def from_files(cls, main: str, files: Mapping[str, bytes]) -> Self:
+    def from_files(
+        cls,
+        main: str,
+        files: Mapping[str, bytes],
+        *,
+        timeout: float | None = None,
+        max_memory: int | str | None = None,
+    ) -> Self:
         """Reads the scene or model called `main` from files in memory."""
-        return cls._made("from_files", (main, dict(files)))._with_warnings()
+        return cls._made("from_files", (main, dict(files)), _limits(timeout, max_memory))._with_warnings()
 
     @classmethod
     def from_mesh(
@@ -238,9 +265,11 @@ class Scene:
         return Info(**self._native.info())
 
     @classmethod
-    def _made(cls, constructor: str, arguments: tuple[Any, ...]) -> Self:
+    def _made(
+        cls, constructor: str, arguments: tuple[Any, ...], limits: NativeSettings | None = None
+    ) -> Self:
         scene = cls.__new__(cls)
-        scene._native = getattr(NativeScene, constructor)(*arguments)
+        scene._native = getattr(NativeScene, constructor)(*arguments, *([limits] if limits else []))
         # An unpacked scene is packed anew, and need not keep its bytes.
         recipe = (constructor, () if constructor == "unpack" else arguments)
         scene._recipe = lambda: recipe
@@ -257,6 +286,9 @@ class Scene:
     def __copy__(self) -> Self:
         return self.copy()
 
+    def __sizeof__(self) -> int:
+        return self._native.memory()
+
     def __repr__(self) -> str:
         return f"<rushlight.Scene {self.files[0]}>" if self.files else "<rushlight.Scene>"
 
@@ -265,11 +297,16 @@ class Scene:
 SceneLike: TypeAlias = Scene | StrPath | _Stage | _Trimesh
 
 
-def as_scene(source: SceneLike) -> Scene:
+def _limits(timeout: float | None, max_memory: int | str | None) -> NativeSettings:
+    return native_settings(plain_values(RenderOptions(timeout=timeout, max_memory=max_memory)))
+
+
+def as_scene(source: SceneLike, limits: NativeSettings | None = None) -> Scene:
+    """A file is read within the quota of `limits`."""
     if isinstance(source, Scene):
         return source
     if isinstance(source, str | os.PathLike):
-        return Scene.open(source)
+        return Scene._opened(source, None, limits)
     if hasattr(source, "occluders"):
         return Scene._made("from_stage", (source,))
     if type(source).__module__.startswith("trimesh"):

@@ -31,7 +31,11 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         None => Viewer::demos(settings)?,
     };
     terminal::report("warning", viewer.scene().warnings());
-    let event_loop = EventLoop::with_user_event().build().map_err(|_| {
+    let mut builder = EventLoop::with_user_event();
+    // That menu would take Cmd-Q, and end the program with no warning of unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|_| {
         let input = arguments.input.clone().unwrap_or("demo:gallery".into());
         failure(format!(
             "there is no display to open a window on; `rushlight render {}` draws a picture without one",

@@ -1,14 +1,14 @@
 //! From the window system's events to the viewer's.
 
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key as SystemKey, NamedKey};
 
+use super::keyboard::Keyboard;
 use crate::viewer::{Event, Key};
 
 /// How far a touch pad scrolls for one click of a wheel.
 const PIXELS_A_CLICK: f64 = 60.0;
 
-pub fn translate(event: &WindowEvent) -> Option<Event> {
+pub fn translate(event: &WindowEvent, keyboard: &mut Keyboard) -> Option<Event> {
     let with = |state: &ElementState, key| {
         if state.is_pressed() { Event::Pressed(key) } else { Event::Released(key) }
     };
@@ -27,26 +27,7 @@ pub fn translate(event: &WindowEvent) -> Option<Event> {
         WindowEvent::MouseInput { state, button: MouseButton::Middle, .. } => with(state, Key::MiddleButton),
         WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => with(state, Key::RightButton),
         // Keys that were already down when the window got the focus were meant for another.
-        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-            with(&event.state, key(&event.logical_key)?)
-        }
-        _ => return None,
-    })
-}
-
-fn key(key: &SystemKey) -> Option<Key> {
-    Some(match key {
-        SystemKey::Character(text) => Key::Character(text.chars().next()?),
-        SystemKey::Named(NamedKey::Space) => Key::Character(' '),
-        SystemKey::Named(NamedKey::Escape) => Key::Escape,
-        SystemKey::Named(NamedKey::Tab) => Key::Tab,
-        SystemKey::Named(NamedKey::F1) => Key::F1,
-        SystemKey::Named(NamedKey::ArrowUp) => Key::Up,
-        SystemKey::Named(NamedKey::ArrowDown) => Key::Down,
-        SystemKey::Named(NamedKey::ArrowLeft) => Key::Left,
-        SystemKey::Named(NamedKey::ArrowRight) => Key::Right,
-        SystemKey::Named(NamedKey::Shift) => Key::Shift,
-        SystemKey::Named(NamedKey::Control | NamedKey::Super) => Key::Control,
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => keyboard.translate(event)?,
         _ => return None,
     })
 }

@@ -2,6 +2,7 @@
 
 mod command;
 mod events;
+mod keyboard;
 mod window;
 mod worker;
 

@@ -12,6 +12,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowId};
 
 use super::events::translate;
+use super::keyboard::Keyboard;
 use super::worker::{Link, News};
 use crate::viewer::Event;
 
@@ -24,13 +25,22 @@ pub struct Shell {
     surface: Option<Surface<Rc<Window>, Rc<Window>>>,
     title: String,
     is_dragging: bool,
+    keyboard: Keyboard,
     /// Why the window had to close.
     pub fault: Option<Box<dyn Error>>,
 }
 
 impl Shell {
     pub fn new(link: Link, wanted_size: (u32, u32)) -> Self {
-        Self { link, wanted_size, surface: None, title: "Rushlight".into(), is_dragging: false, fault: None }
+        Self {
+            link,
+            wanted_size,
+            surface: None,
+            title: "Rushlight".into(),
+            is_dragging: false,
+            keyboard: Keyboard::default(),
+            fault: None,
+        }
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Box<dyn Error>> {
@@ -116,7 +126,7 @@ impl ApplicationHandler<News> for Shell {
             WindowEvent::Destroyed => event_loop.exit(),
             _ => {}
         }
-        if let Some(event) = translate(&event) {
+        if let Some(event) = translate(&event, &mut self.keyboard) {
             self.link.send(event, self.is_dragging || !matches!(event, Event::Moved(_)));
         }
     }

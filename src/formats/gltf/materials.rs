@@ -1,22 +1,15 @@
 //! glTF's materials and their textures.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
-
-use bytes::Bytes;
+use std::collections::BTreeSet;
 
 use super::buffers::Buffers;
 use super::outcome::{Outcome, item};
 use super::schema::{self, TextureUse};
-use crate::limits;
+use super::textures::{self, picture_of};
 use crate::math::{Affine2, Mat2, Vec2, Vec3};
 use crate::scene::{
     AlphaMode, ColourParam, Material, ScalarParam, SceneGraph, ShadingModel, TextureBinding, TextureSlot,
 };
-use crate::texture::{ImageFile, Sampling, Texture, Wrap};
-
-/// An image's number, and how it is read.
-type Picture = (usize, Sampling);
 
 /// Reads the materials that are used, and gives them to the shapes. `of_shapes` is each shape's index in the file.
 pub fn read(
@@ -35,7 +28,7 @@ pub fn read(
     let uses = sources.iter().flat_map(|source| textures_of(source));
     let pictures =
         uses.filter_map(|(_, used)| picture_of(buffers, used).transpose()).collect::<Outcome<_>>()?;
-    let textures = open(buffers, pictures, warnings)?;
+    let textures = textures::open(buffers, pictures, warnings)?;
     let mut handles = Vec::new();
     for source in sources {
         let mut bindings = Vec::new();
@@ -130,66 +123,4 @@ fn textures_of(source: &schema::Material) -> impl Iterator<Item = (TextureSlot, 
         (scalar(ScalarParam::SheenRoughness, 3), &more.sheen.sheen_roughness_texture),
     ];
     all.into_iter().filter_map(|(slot, used)| Some((slot, used.as_ref()?)))
-}
-
-fn picture_of(buffers: &Buffers<'_>, used: &TextureUse) -> Outcome<Option<Picture>> {
-    const NEAREST: u32 = 9728;
-    let wrap = |mode| match mode {
-        33071 => Wrap::Clamp,
-        33648 => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    };
-    let texture = item(&buffers.root.textures, used.index, "texture")?;
-    let sampler = texture.sampler.map(|index| item(&buffers.root.samplers, index, "sampler")).transpose()?;
-    let sampling = sampler.map(|sampler| Sampling {
-        wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
-        is_crisp: sampler.mag_filter == NEAREST,
-    });
-    let image = texture.extensions.webp.as_ref().and_then(|webp| webp.source).or(texture.source);
-    Ok(image.map(|image| (image, sampling.unwrap_or_default())))
-}
-
-/// Nothing is decoded yet. A picture that cannot be read is left out, with a warning.
-fn open(
-    buffers: &Buffers<'_>,
-    pictures: BTreeSet<Picture>,
-    warnings: &mut Vec<String>,
-) -> Outcome<HashMap<Picture, Arc<Texture>>> {
-    let mut contents = Vec::new();
-    for image in pictures.iter().map(|picture| picture.0).collect::<BTreeSet<_>>() {
-        contents.push(match item(&buffers.root.images, image, "image")? {
-            schema::Image { buffer_view: Some(view), .. } => (image, Ok(buffers.view(*view)?)),
-            schema::Image { uri, .. } => {
-                (image, buffers.fetch(uri.as_deref().unwrap_or_default()).map(Bytes::from))
-            }
-        });
-    }
-    // A picture that lies in a buffer keeps all of it in memory, so it is copied out unless pictures are most of that.
-    let stored: usize = contents.iter().flat_map(|(_, bytes)| bytes).map(Bytes::len).sum();
-    let are_copied = stored < buffers.bytes_fetched() / 2;
-    let _claim = buffers.budget.claim(stored, are_copied.into(), "the images")?;
-    let mut files = HashMap::new();
-    for (image, bytes) in contents {
-        let uri = buffers.root.images[image].uri.as_ref().filter(|uri| !uri.starts_with("data:"));
-        let name = uri.map_or(format!("image {image}"), |uri| uri.escape_debug().to_string());
-        let file = bytes.and_then(|bytes| {
-            let bytes = if are_copied { Bytes::copy_from_slice(&bytes) } else { bytes };
-            let file = ImageFile::new(bytes, &name).and_then(|file| file.verified(&buffers.budget));
-            file.map_err(|cause| if uri.is_some() { format!("cannot read `{name}`: {cause}") } else { cause })
-        });
-        match file {
-            Ok(file) => _ = files.insert(image, file),
-            Err(cause) => warnings.push(format!("image {image} is left out: {cause}")),
-        }
-    }
-    let texture = |picture @ (image, sampling): Picture| {
-        Some((picture, Arc::new(Texture::of_file(files.get(&image)?.clone(), sampling))))
-    };
-    let textures: HashMap<_, _> = pictures.into_iter().filter_map(texture).collect();
-    match textures.values().map(|texture| (texture.width * texture.height) as u64).sum() {
-        ..=limits::TEXELS => Ok(textures),
-        texels => {
-            Err(format!("its images have {texels} pixels, past the limit of {} in all", limits::TEXELS))
-        }
-    }
 }

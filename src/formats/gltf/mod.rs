@@ -16,5 +16,6 @@ mod reader;
 mod schema;
 mod schema_materials;
 mod shapes;
+mod textures;
 
 pub use reader::read;

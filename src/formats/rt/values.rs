@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::document::{Block, Entry, hint};
+use crate::formats::Demo;
 use crate::formats::files::Files;
 use crate::formats::text::Word;
 use crate::math::{DVec3, Vec3};
@@ -144,6 +145,10 @@ impl<'a> Block<'a> {
             "cannot find `{}` beside the scene, beside its folder or in the working folder",
             name.shown()
         );
+        if namesake.is_none() && Demo::art(name.bytes).is_some() {
+            self.log.warn(name, format!("{missing}, so that of the demos is used"));
+            return Some((format!("demo:{}", name.shown()).into(), name));
+        }
         match &namesake {
             Some(path) => self.log.warn(name, format!("{missing}, so {} is used", path.display())),
             None => self.log.error(name, missing),

@@ -35,6 +35,10 @@ impl Viewer {
                 }
             }
             Event::Released(key) => {
+                // A Mac reports no release of the keys that went up while Command was down.
+                if key == Key::Control && !self.is_flying() {
+                    self.input.release_characters();
+                }
                 self.input.release(key.unshifted());
                 self.release(key.unshifted());
             }
@@ -61,6 +65,7 @@ impl Viewer {
             (Key::Character('s'), true) => self.save(),
             (Key::Character('z'), true) => self.undo_or_redo(self.input.is_down(Key::Shift)),
             (Key::Character('y'), true) => self.undo_or_redo(true),
+            (Key::Character('q'), true) => self.quit(was_warned),
             (Key::Character(_), true) => {}
             (Key::Escape, _) => self.quit(was_warned),
             (Key::Character('q'), _) if self.mode() != Mode::Lit => self.quit(was_warned),
@@ -74,10 +79,9 @@ impl Viewer {
             (Key::Character('e'), _) => self.start_export(),
             (Key::Tab, _) => self.next_demo(was_warned),
             _ if self.repeats(key) => {
-                if self.mode() != Mode::Diagram {
-                    self.document.begin_edit();
+                if self.mode() == Mode::Diagram || self.begin_edit() {
+                    self.adjust(key, 1.0);
                 }
-                self.adjust(key, 1.0);
             }
             _ => match self.mode() {
                 Mode::World => self.press_in_world(key),
@@ -129,11 +133,23 @@ impl Viewer {
         let steps = if is_less { -presses } else { presses };
         match self.mode() {
             Mode::Diagram => self.adjust_rays(steps),
+            _ if self.document.draft.is_some() => return,
             Mode::Lit => self.adjust_light(key, steps),
             Mode::Stars => self.adjust_stars(key, steps),
             Mode::World => return,
         }
         self.invalidate();
+    }
+
+    /// Starts an edit in the picture, unless the text has a mistake and so cannot take it.
+    fn begin_edit(&mut self) -> bool {
+        match self.document.draft {
+            Some(_) => {
+                self.show_message("Nothing can be moved until the mistake in the text is mended or undone")
+            }
+            None => self.document.begin_edit(),
+        }
+        self.document.draft.is_none()
     }
 
     fn quit(&mut self, was_warned: bool) {
@@ -160,7 +176,8 @@ impl Viewer {
     }
 
     fn undo_or_redo(&mut self, is_forward: bool) {
-        let has_moved = if is_forward { self.document.redo() } else { self.document.undo() };
+        let mut has_moved = false;
+        self.reread(|document| document.travel(is_forward).inspect(|_| has_moved = true) == Some(true));
         self.controls.dragged = None;
         self.show_message(
             [["Nothing to undo", "Undone"], ["Nothing to redo", "Redone"]][usize::from(is_forward)]

@@ -22,15 +22,17 @@ impl Viewer {
                 self.settings.rays = Some(if stage.rays > 0 { stage.rays } else { DEFAULT_RAYS })
             }
             (Key::LeftButton, Mode::Diagram, _) => {
-                self.controls.dragged = self.under_pointer();
-                self.document.begin_edit();
-                self.move_on_stage();
+                if self.begin_edit() {
+                    self.controls.dragged = self.under_pointer();
+                    self.move_on_stage();
+                }
             }
             (Key::Character('l'), Mode::Lit, Some(mut light)) => {
                 light.position = self.controls.pointer_light.unwrap_or(light.position);
-                self.document.begin_edit();
-                self.document.scene.stage.iter_mut().for_each(|stage| stage.lights.push(light));
-                self.show_message("Left a light here");
+                if self.begin_edit() {
+                    self.document.scene.stage.iter_mut().for_each(|stage| stage.lights.push(light));
+                    self.show_message("Left a light here");
+                }
             }
             (Key::Character('r'), Mode::Lit, Some(light)) => {
                 let seed = light
@@ -43,8 +45,9 @@ impl Viewer {
                     [255, 60 + middle / 2 + middle / 4, 30 + lowest / 3].map(|byte| f32::from(byte) / 255.0);
                 colour.rotate_left(usize::from(hue) % 3);
                 colour.swap(1, 1 + usize::from(hue) / 128);
-                self.document.begin_edit();
-                self.document.scene.stage.iter_mut().for_each(|stage| stage.lights[0].colour = colour);
+                if self.begin_edit() {
+                    self.document.scene.stage.iter_mut().for_each(|stage| stage.lights[0].colour = colour);
+                }
             }
             _ => return,
         }

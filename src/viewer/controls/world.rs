@@ -46,8 +46,7 @@ impl Viewer {
                 if self.document.scene.world.model_up.is_some() {
                     self.move_camera(|camera| camera);
                 }
-                self.document.begin_edit();
-                self.controls.grab = Some(Grab {
+                self.controls.grab = self.begin_edit().then(|| Grab {
                     start: self.to_viewport_heights(self.input.pointer.into()),
                     constraint: None,
                 });

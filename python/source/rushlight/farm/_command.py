@@ -1,6 +1,7 @@
 """`rushlight farm`."""
 
 import argparse
+import logging
 import sys
 import time
 import warnings
@@ -36,10 +37,11 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("inputs", nargs="+", metavar="INPUT", help="scene files, models, folders of them, or demo:NAME")
     add("-o", "--output", metavar="OUT", help="a picture's name; {name} and {frame} are filled in")
-    add("--scheduler", metavar="ADDRESS", help="such as tcp://head:8786 [default: a cluster on this machine]")
+    add("--scheduler", metavar="ADDRESS", help="such as tcp://head:8786 [default: this machine's cores]")
     add("--frames", type=frames, metavar="A..B", help="draw these frames, B included")
     add("--split", type=size, metavar="WxH", help="cut each picture into regions of this size")
     add("--skip-existing", action="store_true", help="leave out what has been written before")
+    add("--root", metavar="DIR", help="let the inputs use only files under this folder")
     add("-q", "--quiet", action="store_true", help="show only errors")
     # These four may come before the inputs. The flags that are not listed here go to the library's parser.
     add("--size", type=size, help=argparse.SUPPRESS)
@@ -59,12 +61,15 @@ def _job(call: argparse.Namespace, flags: list[str]) -> Job:
         size=call.size,
         split=call.split,
         skip_existing=call.skip_existing,
+        root=call.root,
     )
 
 
 def run(arguments: Sequence[str]) -> int:
     (call, flags), started = _parser().parse_known_args(arguments), time.monotonic()
     warnings.formatwarning = lambda message, *_, **__: "" if call.quiet else f"warning: {message}\n"
+    # Dask logs tracebacks of the failures that the summary reports.
+    logging.disable(logging.CRITICAL)
     try:
         summary = run_job(_job(call, flags), call.scheduler, not call.quiet)
     except KeyboardInterrupt:

@@ -1,29 +1,23 @@
-"""Handing a job's pieces to Dask, and writing what comes back. Scheduling and retries are Dask's."""
+"""Handing a job's pieces to a pool, and writing what comes back."""
 
 import contextlib
-import pickle
-import warnings
-import zlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
-from typing import Never
+from typing import TYPE_CHECKING, Any, Never
 
-from dask.system import CPU_COUNT
-from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
-from distributed.comm.addressing import get_address_host_port
 from tqdm.auto import tqdm
 
 from .. import _native
-from .._errors import Error, SettingsError, warn
-from .._options import Values, native_settings
-from .._render import OWN
-from .._scene import Scene, as_scene
+from .._errors import Error, warn
 from ._job import Input, Job, Piece
+from ._pool import BACKLOG, LocalPool, Pool, PoolLostError, WorkerKilledError
+from ._worker import Subject
 
-# Tasks waiting for each of the cluster's threads. A bound keeps memory flat however large the job.
-BACKLOG = 4
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from ._cluster import ClusterPool
 
 
 @dataclass
@@ -35,118 +29,135 @@ class Summary:
     failed: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass(eq=False)
+class _Progress:
+    """How far one input has got."""
+
+    of: Input
+    pictures_due: int
+    # The pictures and regions that need no more work, and the warnings that have been given.
+    done: set[Path] = field(default_factory=set)
+    warned: set[str] = field(default_factory=set)
+    weight: int = 0
+    is_halted: bool = False
+
+
 @dataclass
 class _Picture:
-    of: Input
+    input: _Progress
     path: Path
     regions: list[Piece]
     pieces_due: int
 
 
-def run_job(job: Job, scheduler: str | Client | None, shows_progress: bool) -> Summary:
+def run_job(job: Job, scheduler: "str | Client | None", shows_progress: bool) -> Summary:
     total = len(job.inputs) * job.pictures_per_input
     with (
-        _connected(scheduler) as client,
+        contextlib.closing(_pool_of(scheduler)) as pool,
         tqdm(total=total, disable=None if shows_progress else True, unit_scale=True, unit=" pictures") as bar,
     ):
-        return _Run(job, client, bar).finish()
+        return _Run(job, pool, bar).finish()
 
 
-@contextlib.contextmanager
-def _connected(scheduler: str | Client | None) -> Iterator[Client]:
-    if isinstance(scheduler, str):
-        # Dask never ends the program after an address that it cannot read.
-        try:
-            get_address_host_port(scheduler)
-        except (ValueError, NotImplementedError):
-            raise SettingsError(f"{scheduler} is not an address such as tcp://head:8786") from None
-    with contextlib.ExitStack() as own:
-        # Rendering releases the GIL, so threads of one process do, and share each scene.
-        address = scheduler or own.enter_context(
-            LocalCluster(
-                processes=False,
-                n_workers=1,
-                threads_per_worker=CPU_COUNT,
-                memory_limit=None,
-                protocol="tcp://",
-                host="127.0.0.1",
-                dashboard_address="127.0.0.1:0",
-                worker_dashboard_address="127.0.0.1:0",
-            )
-        )
-        yield (
-            address
-            if isinstance(address, Client)
-            else own.enter_context(Client(address, set_as_default=False))
-        )
+def _pool_of(scheduler: "str | Client | None") -> "LocalPool | ClusterPool":
+    if not scheduler:
+        return LocalPool()
+    from ._cluster import ClusterPool
 
-
-def _draw(payload: tuple[Scene, Values], piece_options: Values, name: str) -> tuple[bytes, list[str]]:
-    """Runs on a worker. That has a task for each of its threads, so a task uses one by default."""
-    scene, options = payload
-    settings = native_settings({"threads": 1} | options | piece_options)
-    picture = OWN.renderer._native.render(scene._native, settings)
-    return picture.encode(name), picture.warnings()
+    return ClusterPool(scheduler)
 
 
 class _Run:
-    def __init__(self, job: Job, client: Client, bar: "tqdm[Never]") -> None:
-        self.job, self.client, self.bar = job, client, bar
+    def __init__(self, job: Job, pool: Pool, bar: "tqdm[Never]") -> None:
+        self.job, self.pool, self.bar = job, pool, bar
         self.summary = Summary()
-        self.in_flight: dict[Future[tuple[bytes, list[str]]], tuple[_Picture, Piece]] = {}
+        self.in_flight: dict[Hashable, tuple[_Picture, Piece]] = {}
+        # Inputs that had a task on a worker that died. Dask cannot tell which task killed it.
+        self.suspects: list[_Progress] = []
 
     def finish(self) -> Summary:
-        tasks = (task for of in self.job.inputs for task in self.tasks(of))
-        if not self.client.nthreads():
-            warn(["the cluster has no workers yet, so the job waits for one"])
-        completed = as_completed(loop=self.client.loop)
-        while True:
-            threads = max(sum(self.client.nthreads().values()), 1)
-            completed.update(list(islice(tasks, max(BACKLOG * threads - len(self.in_flight), 0))))
-            if not self.in_flight:
-                return self.summary
-            for task in completed.next_batch():
-                picture, piece = self.in_flight.pop(task)
-                with self.failing(picture.of):
-                    content, messages = task.result()
-                    warn(messages)
-                    _native.write_output(piece.path, content)
-                    picture.pieces_due -= 1
-                    self.bar.update(1 / max(len(picture.regions), 1))
-                    self.complete(picture)
+        inputs = [_Progress(of, self.job.pictures_per_input) for of in self.job.inputs]
+        try:
+            self.draw(inputs, are_alone=False)
+            for suspect in self.suspects:
+                suspect.is_halted = False
+                self.draw([suspect], are_alone=True)
+        except PoolLostError as cause:
+            for unfinished in (each for each in inputs if each.pictures_due):
+                self.summary.failed.setdefault(str(unfinished.of.source), str(cause))
+        return self.summary
 
-    def tasks(self, of: Input) -> Iterator["Future[tuple[bytes, list[str]]]"]:
-        """Submits each piece as it is asked for. The scene is read, and sent once, only if one is due."""
-        sent = None
-        with self.failing(of):
-            for whole in self.job.pictures(of):
+    def draw(self, inputs: list[_Progress], are_alone: bool) -> None:
+        self.pool.look()
+        for each in inputs:
+            # Large scenes keep the next from being read, but not their own pieces from being drawn.
+            while len(self.in_flight) + self.weight() >= BACKLOG * self.pool.threads:
+                self.collect_some(are_alone)
+            for _ in self.submit(each):
+                while len(self.in_flight) >= BACKLOG * self.pool.threads:
+                    self.collect_some(are_alone)
+        while self.in_flight:
+            self.collect_some(are_alone)
+
+    def weight(self) -> int:
+        return sum(each.weight for each in {picture.input for picture, _ in self.in_flight.values()})
+
+    def collect_some(self, are_alone: bool) -> None:
+        for task in self.pool.finished(self.in_flight):
+            if task in self.in_flight:
+                self.collect(task, are_alone)
+
+    def submit(self, each: _Progress) -> Iterator[None]:
+        """Submits one piece each time it is asked. The scene is read, and sent once, only if one is due."""
+        sent: tuple[Subject, str, Any] | None = None
+        with self.failing(each):
+            for whole in self.job.pictures(each.of):
+                if whole.path in each.done:
+                    continue
                 if self.job.is_done(whole):
                     self.summary.skipped += 1
                     self.bar.update()
+                    self.count(each, whole.path)
                     continue
-                scene, job_hash, payload = sent = sent or self.send(of)
-                self.job.check_not_input(whole, scene)
-                regions = self.job.regions(whole, scene, job_hash)
-                due = [piece for piece in regions or [whole] if not self.job.is_done(piece)]
-                picture = _Picture(of, whole.path, regions, len(due))
-                self.bar.update(1 - len(due) / max(len(regions), 1))
+                subject, job_hash, handle = sent = sent or self.send(each)
+                self.job.check_not_input(whole, subject.scene)
+                regions = self.job.regions(whole, subject.scene, job_hash)
+                left = [piece for piece in regions or [whole] if piece.path not in each.done]
+                due = [piece for piece in left if not self.job.is_done(piece)]
+                picture = _Picture(each, whole.path, regions, len(due))
+                self.bar.update((len(left) - len(due)) / max(len(regions), 1))
                 self.complete(picture)
                 for piece in due:
-                    if str(of.source) in self.summary.failed:
+                    is_only_piece = self.job.pictures_per_input == 1 and not regions
+                    self.in_flight[self.pool.submit(handle, piece, is_only_piece)] = (picture, piece)
+                    yield
+                    if each.is_halted:
                         return
-                    task = self.client.submit(_draw, payload, piece.options, piece.path.name, pure=False)
-                    self.in_flight[task] = (picture, piece)
-                    yield task
 
-    def send(self, of: Input) -> tuple[Scene, str, "Future[tuple[Scene, Values]]"]:
-        """The scene, a hash of it and the options, and both on the cluster."""
-        scene = as_scene(of.source)
-        self.job.check(scene)
-        payload = pickle.dumps((scene, self.job.options))
-        # Scattered data dies with its worker. The scheduler keeps a task's input, and can send it again.
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            return scene, f"{zlib.crc32(payload):08x}", self.client.submit(pickle.loads, payload, pure=False)
+    def send(self, each: _Progress) -> tuple[Subject, str, Any]:
+        subject = Subject(self.job.open(each.of), self.job.options)
+        each.weight = self.pool.weight(subject)
+        each.warned.update(subject.scene._native.warnings())
+        return subject, self.job.hash_of(subject.scene), self.pool.send(subject)
+
+    def collect(self, task: Hashable, is_alone: bool) -> None:
+        picture, piece = self.in_flight.pop(task)
+        each = picture.input
+        with self.failing(each):
+            try:
+                content, messages = self.pool.result(task)
+            except WorkerKilledError:
+                if is_alone:
+                    raise
+                self.suspects.append(each)
+                return self.halt(each)
+            warn(message for message in messages if message not in each.warned)
+            each.warned.update(messages)
+            _native.write_output(piece.path, content)
+            each.done.add(piece.path)
+            picture.pieces_due -= 1
+            self.bar.update(1 / max(len(picture.regions), 1))
+            self.complete(picture)
 
     def complete(self, picture: _Picture) -> None:
         if picture.pieces_due > 0:
@@ -159,10 +170,26 @@ class _Run:
             with contextlib.suppress(OSError):
                 paths[0].parent.rmdir()
         self.summary.written += 1
+        self.count(picture.input, picture.path)
+
+    def count(self, each: _Progress, picture: Path) -> None:
+        each.pictures_due -= 1
+        each.done.add(picture)
+        if not each.pictures_due:
+            each.done.clear()
+
+    def halt(self, each: _Progress) -> None:
+        each.is_halted = True
+        for task in [task for task, (picture, _) in self.in_flight.items() if picture.input is each]:
+            del self.in_flight[task]
+            self.pool.cancel(task)
 
     @contextlib.contextmanager
-    def failing(self, of: Input) -> Iterator[None]:
+    def failing(self, each: _Progress) -> Iterator[None]:
         try:
             yield
-        except (Error, OSError, KilledWorker) as cause:
-            self.summary.failed.setdefault(str(of.source), str(cause))
+        except PoolLostError:
+            raise
+        except (Error, OSError) as cause:
+            self.summary.failed.setdefault(str(each.of.source), str(cause))
+            self.halt(each)

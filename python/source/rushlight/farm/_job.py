@@ -1,7 +1,9 @@
 """What a job is to draw, as tasks. The planner of `rushlight render` finds its inputs and names its files."""
 
 import os
+import pickle
 import re
+import zlib
 from collections.abc import Iterable, Sequence
 from itertools import product
 from pathlib import Path
@@ -57,9 +59,10 @@ class Job:
         size: Sequence[int] | str | None,
         split: tuple[int, int] | None,
         skip_existing: bool,
+        root: StrPath | None,
     ) -> None:
         self.inputs = [found for source in inputs for found in _find(source)]
-        self.options, self._output, self._split = options, output, split
+        self.options, self._output, self._split, self._root = options, output, split, root
         self._size = [int(side) for side in re.findall(r"\d+", size)] if isinstance(size, str) else size
         self._skip_existing, environment = skip_existing, options.get("environment")
         self._plan = _native.BatchPlan(
@@ -67,7 +70,7 @@ class Job:
             os.path.join(output, "") if os.path.isdir(output) else output,
             _first_and_last(frames) if frames else None,
             skip_existing,
-            environment._file[0] if isinstance(environment, Environment) else None,
+            (root, environment._file[0] if isinstance(environment, Environment) else None),
             native_settings(options),
         )
         if not self._plan.writes_pictures():
@@ -79,10 +82,17 @@ class Job:
         # None is one picture, at whatever frame the options have.
         self._frames = frames
 
-    def check(self, scene: Scene) -> None:
+    def open(self, of: Input) -> Scene:
+        source = of.source
+        scene = (
+            source
+            if isinstance(source, Scene)
+            else Scene._opened(source, self._root, native_settings(self.options))
+        )
         if scene.clips and "{frame}" in self._output and self._frames is None and "frame" not in self.options:
             lengths = ", ".join(f"{name} {seconds:.2f} s" for name, seconds in scene.clips.items())
             raise SettingsError(f"say which frames to draw; its clips are: {lengths}")
+        return scene
 
     def check_not_input(self, picture: Piece, scene: Scene) -> None:
         self._plan.check_not_input(picture.path, scene._native)
@@ -96,11 +106,12 @@ class Job:
             return [Piece(self._plan.path(of.for_planner(), None), {})]
         return (Piece(self._plan.path(of.for_planner(), frame), {"frame": frame}) for frame in self._frames)
 
-    def regions(self, picture: Piece, scene: Scene, job_hash: str) -> list[Piece]:
-        """A split picture's parts, which wait in a folder beside it until all are there.
+    def hash_of(self, scene: Scene) -> str:
+        """It tells a split picture's parts from those that a job with other settings left there."""
+        return f"{zlib.crc32(pickle.dumps((scene, self.options))):08x}" if self._split else ""
 
-        The hash in their names tells them from parts that a job with other settings left there.
-        """
+    def regions(self, picture: Piece, scene: Scene, job_hash: str) -> list[Piece]:
+        """A split picture's parts, which wait in a folder beside it until all are there."""
         if not self._split:
             return []
         (width, height), (across, down) = self._size or self.options.get("seen_by", scene).size, self._split
