@@ -82,5 +82,5 @@ if __name__ == "__main__":
     table = Table()
     with tempfile.TemporaryDirectory() as name:
         table.show("One call, on every core", thumbnails(Path(name)))
-        table.show("The farm's local cluster", on_farm(Path(name)))
+        table.show("The farm on this machine", on_farm(Path(name)))
     table.report("--json" in sys.argv)

@@ -83,7 +83,7 @@ def write_textured_glb(path: Path, points: Points, faces: Faces, side: int = 204
     """Writes a mesh with a square, mottled JPEG projected onto it from the front."""
     normals = np.zeros_like(points)
     np.add.at(normals, faces, face_normals(points[faces])[:, None])
-    uvs = ((points - points.min(axis=0)) / np.ptp(points, axis=0))[:, :2]
+    uvs = (points - points.min(axis=0))[:, :2] / np.ptp(points, axis=0)[:2]
     jpeg = io.BytesIO()
     mottle = np.random.default_rng(seed).integers(64, 256, (128, 128, 3), np.uint8)
     Image.fromarray(mottle).resize((side, side)).save(jpeg, "JPEG", quality=90)

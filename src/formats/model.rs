@@ -53,6 +53,8 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
     if model.graph.shapes.is_empty() {
         return Err(refusal(path, "there is nothing to draw: it has no faces, lines or points"));
     }
+    // It is posed here, and again when it is framed.
+    let _claim = files.budget().claim(1, Pose::bytes_for(&model.graph), "its nodes")?;
     for (_, shape) in Pose::new(&model.graph, &AnimationTime::REST).shapes(&model.graph) {
         if shape.geometry.mesh().is_some_and(|mesh| mesh.elements() >= limits::MESH_TRIANGLES) {
             return Err(refusal(

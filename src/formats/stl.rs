@@ -105,7 +105,7 @@ fn read_text(text: &Text) -> Result<Vec<DVec3>> {
 /// The distinct points, and the number among them of each corner.
 fn weld(corners: impl Iterator<Item = Vec3>, count: usize, budget: &Budget) -> Result<(Vec<Vec3>, Vec<u32>)> {
     let mut meter = Meter::new(budget, "a mesh");
-    meter.add(count * 6)?;
+    meter.add(count * 7)?;
     let (mut points, mut numbers) = (Vec::<Vec3>::new(), Vec::with_capacity(count));
     let (mut table, hasher) = (HashTable::with_capacity(count / 5), foldhash::fast::RandomState::default());
     // Adding zero makes −0 the same point as 0.
@@ -120,8 +120,8 @@ fn weld(corners: impl Iterator<Item = Vec3>, count: usize, budget: &Budget) -> R
         );
         let number = *entry.or_insert(points.len() as u32).get();
         if number as usize == points.len() {
-            // The point, and its room in the table.
-            meter.add(2 * size_of::<Vec3>())?;
+            // The point, and its room in the table while that doubles.
+            meter.add(size_of::<Vec3>() + 16)?;
             points.push(corner);
         }
         numbers.push(number);

@@ -14,8 +14,8 @@ use crate::job::Job;
 use crate::math::{DVec3, Vec3};
 use crate::picture::colour::to_linear;
 use crate::scene::{
-    AlphaMode, Animation, AnimationTime, ColourParam, GeometryVersion, LightKind, Panorama, ScalarParam,
-    ShadingModel, Time, Version, World,
+    AlphaMode, Animation, AnimationTime, ColourParam, GeometryVersion, LightKind, Panorama, Pose,
+    ScalarParam, ShadingModel, Time, Version, World,
 };
 use crate::shading::lights::{LightSampler, PunctualLight};
 use crate::shading::{ShadingContext, ShadingOptions, bsdf};
@@ -86,10 +86,11 @@ impl PreparedScene {
     }
 
     fn update_parts(&mut self, world: &World, needs: &FrameNeeds<'_>, job: Job<'_>) -> Result<()> {
-        // A shape's pose, its instance, and its share of the top-level BVH and of the engines' lists.
-        const SHAPE_BYTES: usize = 2 * size_of::<Instance>() + 400;
-        let new_shapes = world.graph.shapes.len().saturating_sub(self.scene_bvh.table.instances.capacity());
-        let claim = job.budget.claim(new_shapes, SHAPE_BYTES, "the instances")?;
+        // An instance, and its share of the top-level BVH and of the lists that shading and the engines keep.
+        const INSTANCE_BYTES: usize = size_of::<Instance>() + 640;
+        let (graph, room) = (&world.graph, self.scene_bvh.table.instances.capacity());
+        let bytes = Pose::bytes_for(graph).saturating_add(graph.shapes.len().saturating_mul(INSTANCE_BYTES));
+        let claim = job.budget.claim((graph.shapes.len() > room).into(), bytes, "the instances")?;
         self.shading.budget = job.budget.clone();
         self.update_table(world, needs)?;
         drop(claim);

@@ -43,7 +43,9 @@ impl Cells {
 
 pub fn at_rest(graph: &SceneGraph) -> Vec<DVec3> {
     let pose = Pose::new(graph, &AnimationTime::REST);
-    of_shapes(&pose.shapes(graph).map(|(_, shape)| shape).collect::<Vec<_>>(), CLOSE)
+    let mut shapes = Vec::with_capacity(graph.shapes.len());
+    shapes.extend(pose.shapes(graph).map(|(_, shape)| shape));
+    of_shapes(&shapes, CLOSE)
 }
 
 /// Around every pose of the clip with this name.

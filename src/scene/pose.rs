@@ -53,6 +53,13 @@ impl Pose {
         pose
     }
 
+    /// The memory of a graph's pose and of a list of its posed shapes.
+    pub fn bytes_for(graph: &SceneGraph) -> usize {
+        let of_nodes =
+            graph.nodes.len().saturating_mul(size_of::<Transform>() + size_of::<Option<PosedNode>>());
+        of_nodes.saturating_add(graph.shapes.len().saturating_mul(size_of::<PosedShape>()))
+    }
+
     pub fn set(&mut self, graph: &SceneGraph, when: &AnimationTime) {
         self.local.clear();
         self.local.extend(graph.nodes.values().map(|node| node.transform));

@@ -96,6 +96,8 @@ impl InstanceTable {
         self.primitives.clear();
         self.in_scene.clear();
         self.billboards.clear();
+        self.instances.reserve(instances.size_hint().0);
+        self.in_scene.reserve(instances.size_hint().0);
         instances.for_each(|(geometry, transform, properties)| self.push(geometry, transform, properties));
         let bounds =
             self.in_scene.iter().filter_map(|instance| instance.bounds).fold(Bounds::EMPTY, Bounds::union);
