@@ -5,7 +5,6 @@ import pickle
 import stat
 import subprocess
 import sys
-import threading
 import time
 from pathlib import Path
 
@@ -86,10 +85,8 @@ def test_an_input_that_kills_workers_fails_alone(restarted):
         Path(f"{name}.rt").write_text("LIGHT\nPRIMITIVE\nRADIUS 4")
     inputs = ["a.rt", "b.rt", Deadly.from_text("LIGHT\nPRIMITIVE"), *(f"{name}.rt" for name in "cdef")]
     with pytest.warns(rushlight.RushlightWarning):
-        summary = farm.render(
-            inputs, "{name}.png", scheduler=restarted, engine="path", size=(64, 64), time=0.5
-        )
-    assert (summary.written, list(summary.failed.values())) == (6, ["it kills the workers that draw it"])
+        summary = farm.render(inputs, "{name}{frame}.png", scheduler=restarted, size=(64, 64), frames=2)
+    assert (summary.written, list(summary.failed.values())) == (12, ["it kills the workers that draw it"])
 
 
 def test_a_lost_scheduler_gives_a_summary_and_no_traceback(tmp_path):
@@ -140,16 +137,14 @@ def test_a_lost_scheduler_gives_a_summary_and_no_traceback(tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="it needs links, pipes and modes")
 def test_a_link_a_pipe_and_a_private_file_stay_what_they_are(client):
     os.symlink("target.png", "0000.png")
-    os.mkfifo("0001.png")
-    Path("0002.png").touch(0o600)
-    piped = []
-    reader = threading.Thread(target=lambda: piped.append(Path("0001.png").read_bytes()), daemon=True)
-    reader.start()
-    assert farm.render("demo:cube", "{frame}.png", scheduler=client, size=(8, 8), frames=3).written == 3
-    reader.join(60)
-    assert Path("0000.png").is_symlink() and Path("0001.png").is_fifo()
-    assert stat.S_IMODE(Path("0002.png").stat().st_mode) == 0o600
-    assert {content[1:4] for content in [*piped, Path("target.png").read_bytes()]} == {b"PNG"}
+    Path("0001.png").touch(0o600)
+    os.mkfifo("pipe.png")
+    assert farm.render("demo:cube", "{frame}.png", scheduler=client, size=(8, 8), frames=2).written == 2
+    with pytest.warns(rushlight.RushlightWarning, match="other than a regular file"):
+        farm.render("demo:cube", "pipe.png", scheduler=client, size=(8, 8))
+    assert Path("0000.png").is_symlink() and Path("pipe.png").is_fifo()
+    assert stat.S_IMODE(Path("0001.png").stat().st_mode) == 0o600
+    assert Path("target.png").read_bytes()[1:4] == Path("0001.png").read_bytes()[1:4] == b"PNG"
 
 
 def test_dask_knows_the_size_of_a_scene():

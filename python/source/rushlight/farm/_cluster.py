@@ -8,7 +8,6 @@ import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, as_completed
@@ -24,14 +23,6 @@ from ._worker import Drawn, Subject
 
 # Seconds between looks at the cluster while no task ends.
 PATIENCE = 1.0
-
-
-@dataclass
-class _Sent:
-    """The subject on the cluster, and the worker that read it, until that has been given its first piece."""
-
-    task: "Future[Subject]"
-    reader: str | None
 
 
 class ClusterPool:
@@ -80,17 +71,18 @@ class ClusterPool:
         # Each thread may have a scene of its own, however large.
         return min(sys.getsizeof(subject) // TASK_BYTES, BACKLOG - 1)
 
-    def send(self, subject: Subject) -> _Sent:
+    def send(self, subject: Subject) -> "Future[Subject]":
         # Scattered data dies with its worker. The scheduler keeps a task's input, and can send it again.
-        packed, reader = pickle.dumps(subject), self._idlest()
+        packed = pickle.dumps(subject)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return _Sent(self._submit(reader, _worker.unpack, packed), reader)
+            # It names no worker: if all died, Dask would keep it waiting for that one.
+            return self._submit(None, _worker.unpack, packed)
 
-    def submit(self, handle: _Sent, piece: Piece, is_only_piece: bool) -> "Future[Drawn]":
+    def submit(self, handle: "Future[Subject]", piece: Piece, is_only_piece: bool) -> "Future[Drawn]":
         # Left to itself, Dask would give every piece to the one worker that has the scene.
-        worker, handle.reader = handle.reader or self._idlest(), None
-        task = self._submit(worker, _worker.draw, handle.task, piece.options, piece.path.name)
+        worker = None if is_only_piece else self._idlest()
+        task = self._submit(worker, _worker.draw, handle, piece.options, piece.path.name)
         self._places[task] = worker
         self._completed.add(task)
         return task
