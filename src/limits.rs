@@ -20,6 +20,8 @@ const PIXELS_PER_BYTE: u64 = 10_000;
 pub const TEXELS: u64 = 1 << 30;
 /// Triangles in one mesh. A BVH leaf stores the index of its first in 28 bits.
 pub const MESH_TRIANGLES: usize = 1 << 28;
+/// Corners of a concave face, if there is a timeout. Ear clipping takes their square in time, and cannot be stopped.
+pub const CONCAVE_CORNERS: usize = 1 << 14;
 /// Mesh instances in one model or scene.
 pub const PARTS: usize = 1 << 20;
 /// Nodes in one scene file, which has its own copy of a model's nodes for each use of the model.

@@ -16,8 +16,9 @@ pub struct Environment(pub rushlight::Environment);
 #[pymethods]
 impl Environment {
     #[new]
-    fn new(py: Python<'_>, name: String, content: Vec<u8>) -> PyResult<Self> {
-        interruptibly(py, move || rushlight::Environment::from_file(&name, &content)).map(Self)
+    fn new(py: Python<'_>, name: String, content: Vec<u8>, limits: &Settings) -> PyResult<Self> {
+        let quota = quota_of(&limits.0);
+        interruptibly(py, move || rushlight::Environment::from_file_limited(&name, content, quota)).map(Self)
     }
 
     fn memory(&self) -> usize {

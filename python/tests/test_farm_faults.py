@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import stat
 import subprocess
 import sys
@@ -183,3 +184,38 @@ def test_the_farm_keeps_to_a_root_and_a_timeout():
     with pytest.warns(rushlight.RushlightWarning):
         failed = farm.render("up", "{name}.png", root="up", timeout=0.3).failed
     assert "timeout" in failed[str(Path("up/slow.rt"))] and "cannot find" in failed[str(Path("up/thief.rt"))]
+
+
+def test_inputs_that_fit_only_one_at_a_time_are_all_drawn():
+    for name in "abc":
+        Path(f"{name}.rt").write_text("LIGHT\nPRIMITIVE")
+    flags = ["--size", "2500x2500", "--engine", "raster", "--samples", "1", "--max-memory", "200MB"]
+    subprocess.run([*COMMAND, "farm", "a.rt", "b.rt", "c.rt", *flags], check=True)
+    assert len(list(Path().glob("*.png"))) == 3
+
+
+def test_ctrl_c_frees_the_workers(client):
+    Path("slow.rt").write_text("MAXDEPTH 1000\nSUPER 65536\nLIGHT\nPRIMITIVE\nRADIUS 50")
+    call = [
+        "farm",
+        "slow.rt",
+        "--frames",
+        "0..3",
+        "-o",
+        "{frame}.png",
+        "--scheduler",
+        client.scheduler.address,
+    ]
+
+    def wait_for_running(count):
+        deadline = time.monotonic() + 60
+        while sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values()) != count:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    with subprocess.Popen([*COMMAND, *call]) as job:
+        try:
+            wait_for_running(4)
+        finally:
+            job.send_signal(signal.SIGINT)
+    wait_for_running(0)

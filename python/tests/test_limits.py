@@ -25,7 +25,9 @@ def test_a_timeout_names_the_file():
 
 def test_max_memory_holds_for_reading_and_for_drawing():
     Path("crowd.rt").write_text("PRIMITIVE\n" * 300_000)
+    Path("sky.ppm").write_bytes(b"P5 4096 2048 255 " + bytes(4096 * 2048))
     for call in [
+        lambda: rushlight.render("demo:cube", size=(8, 8), environment="sky.ppm", max_memory="50MiB"),
         lambda: rushlight.Scene.open("crowd.rt", max_memory="50MiB"),
         lambda: rushlight.Scene.from_files("a", {"a": Path("crowd.rt").read_bytes()}, max_memory=50 << 20),
         lambda: rushlight.render("crowd.rt", size=(8, 8), max_memory="50MiB"),

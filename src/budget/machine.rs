@@ -45,6 +45,15 @@ pub fn has_room(bytes: u64, unfilled: u64) -> bool {
         && usize::try_from(bytes.saturating_add(unfilled)).is_ok_and(can_reserve)
 }
 
+/// glibc sets 64 MiB of address space aside for each thread. Under a limit on that, they may have a quarter of it.
+pub fn most_threads() -> usize {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let Some(bytes) = rustix::process::getrlimit(rustix::process::Resource::As).current {
+        return (bytes / (4 * (64 << 20))).max(1) as usize;
+    }
+    usize::MAX
+}
+
 fn can_reserve(bytes: usize) -> bool {
     let mut probe = Vec::<u8>::new();
     let is_granted = probe.try_reserve_exact(bytes).is_ok();

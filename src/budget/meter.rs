@@ -17,6 +17,10 @@ impl Meter {
         Self { budget: budget.clone(), purpose, used: 0, claimed: STEP, claim: Claim::default() }
     }
 
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
     /// Call it before the lists grow by so many bytes.
     #[inline]
     pub fn add(&mut self, bytes: usize) -> Result<(), Refusal> {

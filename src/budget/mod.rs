@@ -7,7 +7,10 @@ mod machine;
 mod meter;
 mod quota;
 mod spending;
+mod timed;
 
+pub use machine::most_threads;
 pub use meter::Meter;
 pub use quota::Quota;
 pub use spending::{Budget, Refusal};
+pub use timed::Timed;

@@ -1,5 +1,6 @@
 //! A quota in use.
 
+use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
@@ -113,8 +114,10 @@ impl Budget {
         let Some(obstacle) = self.obstacle(PROMISED.fetch_add(claim.0, Relaxed) + claim.0, unfilled) else {
             return Ok(claim);
         };
-        let message =
-            format!("there is not enough memory for {purpose}: {} more {obstacle}", ByteSize(bytes));
+        let message = format!(
+            "there is not enough memory for {purpose}: {} more {obstacle}",
+            ByteSize(bytes.max(STEP))
+        );
         Err(self.refuse(ErrorKind::OutOfMemory, message))
     }
 
@@ -140,6 +143,16 @@ impl Budget {
             Some(most) => Some(format!("would pass the memory limit of {}", ByteSize(most))),
             None if machine::has_room(bytes + RESERVE, unfilled) => None,
             None => Some("is past the limit of what the process can get".into()),
+        }
+    }
+
+    /// Refuses work that cannot be stopped and may take minutes, if there is a timeout.
+    pub fn allow_endless(&self, work: impl Display) -> Result<(), Refusal> {
+        match self.0.quota.timeout {
+            Some(_) => {
+                Err(self.refuse(ErrorKind::TimedOut, format!("{work} is past the limit under a timeout")))
+            }
+            None => Ok(()),
         }
     }
 

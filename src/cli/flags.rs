@@ -167,15 +167,13 @@ impl Flags {
     pub(super) fn settings_and_passes(&self, default_device: Device) -> Result<(Settings, Vec<Pass>)> {
         let device = ("device", OptionValue::Text(default_device.name().into()));
         let given = self.options.iter().map(|(name, value)| (name.as_str(), value.clone()));
+        let settings = Settings::from_options([device].into_iter().chain(given))?;
         let open = |name: &PathBuf| {
             Environment::named(name.as_os_str().as_encoded_bytes())
-                .map_or_else(|| Environment::open(name), Ok)
+                .map_or_else(|| Environment::open_limited(name, settings.quota), Ok)
         };
         let environment = self.environment.as_ref().map(open).transpose()?;
-        Ok((
-            Settings { environment, ..Settings::from_options([device].into_iter().chain(given))? },
-            self.passes.clone(),
-        ))
+        Ok((Settings { environment, ..settings }, self.passes.clone()))
     }
 }
 

@@ -67,7 +67,7 @@ impl Cutter {
         meter.add(new_corners * WORKING_BYTES)?;
         self.outline.clear();
         self.outline.extend(face.iter().map(|corner| attributes.positions[corner.position as usize]));
-        let cut = self.triangulator.cut(&self.outline);
+        let cut = self.triangulator.cut(&self.outline, meter.budget())?;
         shapes.triangles.extend(cut.iter().map(|corners| corners.map(|corner| face[corner as usize])));
         Ok(())
     }

@@ -48,6 +48,6 @@ pub fn decode(
     budget: &Budget,
 ) -> Result<DynamicImage, String> {
     let file = ImageFile::new(bytes, name.display().to_string())?;
-    drop(budget.claim(file.pixels(), bytes_per_pixel, "a picture")?);
+    drop(budget.claim(file.pixels(), bytes_per_pixel, "a picture file's pixels")?);
     file.decode(budget)
 }

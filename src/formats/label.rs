@@ -118,7 +118,11 @@ pub fn read_exr(bytes: &[u8], budget: &Budget) -> Attempt<Option<Picture>> {
     if header.layer_size.area().saturating_mul(header.channels.bytes_per_pixel) / 2048 > bytes.len() {
         return Err("its header promises more than the file holds".into());
     }
-    let claim = budget.claim(header.layer_size.area(), 2 * header.channels.bytes_per_pixel, "a picture");
+    let claim = budget.claim(
+        header.layer_size.area(),
+        2 * header.channels.bytes_per_pixel,
+        "a picture file's pixels",
+    );
     let _claim = claim.map_err(String::from)?;
     let reader =
         read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer().all_attributes();

@@ -1,6 +1,6 @@
 //! Reading and writing rendered pictures.
 
-use std::io::{Cursor, Write};
+use std::io::{BufWriter, Cursor, Write};
 use std::path::Path;
 
 use image::codecs::bmp::BmpEncoder;
@@ -11,7 +11,7 @@ use image::{ColorType, DynamicImage, ImageEncoder, ImageFormat};
 use super::files::{Disk, Files, Memory};
 use super::images::{decode, unreadable};
 use super::{Attempt, atomic_file, extension, label, npy};
-use crate::budget::Budget;
+use crate::budget::{Budget, Timed};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::picture::{Encoding, Picture};
 
@@ -134,7 +134,9 @@ impl Picture {
                 None => self.write_png(&mut file),
             },
             PictureFormat::Jpeg => {
-                self.write_bytes(JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY), 3)
+                let mut timed = BufWriter::new(Timed(&mut file, budget));
+                self.write_bytes(JpegEncoder::new_with_quality(&mut timed, JPEG_QUALITY), 3)
+                    .and_then(|()| Ok(timed.flush()?))
             }
             PictureFormat::Ppm => self.write_bytes(
                 PnmEncoder::new(&mut file).with_subtype(PnmSubtype::Pixmap(SampleEncoding::Binary)),
@@ -142,7 +144,7 @@ impl Picture {
             ),
             PictureFormat::Bmp => self.write_bytes(BmpEncoder::new(&mut file), self.channels().max(3)),
         };
-        written.map(|()| file).map_err(unwritable)
+        budget.settle(written.map(|()| file).map_err(unwritable))
     }
 
     /// Encodes an EXR file with extra channels, which reads back as exactly this picture: its floats, its bytes and

@@ -2,6 +2,8 @@
 
 use earcut::Earcut;
 
+use crate::budget::{Budget, Refusal};
+use crate::limits::CONCAVE_CORNERS;
 use crate::math::DVec3;
 
 /// Reuses its buffers from face to face.
@@ -13,7 +15,7 @@ pub struct Triangulator {
 
 impl Triangulator {
     /// Triangulates a face of n vertices, concave or not, into n − 2 triangles with the same winding.
-    pub fn cut(&mut self, face: &[DVec3]) -> &[[u32; 3]] {
+    pub fn cut(&mut self, face: &[DVec3], budget: &Budget) -> Result<&[[u32; 3]], Refusal> {
         let count = face.len();
         let at = |corner: usize| face[corner % count] - face[0];
         let normal: DVec3 = (1..count - 1).map(|i| at(i).cross(at(i + 1))).sum();
@@ -21,7 +23,10 @@ impl Triangulator {
         self.corners.clear();
         if (1..count - 1).all(|i| winding(0, i, i + 1) >= 0.0) {
             self.corners.extend((1..count as u32 - 1).flat_map(|i| [0, i, i + 1]));
-            return self.corners.as_chunks().0;
+            return Ok(self.corners.as_chunks().0);
+        }
+        if count > CONCAVE_CORNERS {
+            budget.allow_endless(format_args!("a concave face of more than {CONCAVE_CORNERS} corners"))?;
         }
         let (across, up) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();
         self.earcut.earcut((0..count).map(|i| [at(i).dot(across), at(i).dot(up)]), &[], &mut self.corners);
@@ -32,7 +37,7 @@ impl Triangulator {
         }
         // Ear clipping drops collinear vertices. Degenerate triangles make up the count that other programs report.
         self.corners.resize(self.corners.len().max(3 * (count - 2)), 0);
-        self.corners.as_chunks().0
+        Ok(self.corners.as_chunks().0)
     }
 }
 
@@ -50,10 +55,11 @@ mod tests {
         for side in [1.0, -1.0] {
             for _ in 0..face.len() {
                 face.rotate_left(1);
-                let areas: Vec<f64> = (Triangulator::default().cut(&face).iter())
-                    .map(|corners| corners.map(|corner| face[corner as usize]))
-                    .map(|[a, b, c]| (b - a).cross(c - a).dot(across.cross(up)) * side / 2.0)
-                    .collect();
+                let areas: Vec<f64> =
+                    (Triangulator::default().cut(&face, &Budget::default()).unwrap().iter())
+                        .map(|corners| corners.map(|corner| face[corner as usize]))
+                        .map(|[a, b, c]| (b - a).cross(c - a).dot(across.cross(up)) * side / 2.0)
+                        .collect();
                 assert_eq!(areas.len(), 10);
                 assert!(areas.iter().all(|&area| area > -1e-9));
                 assert!((areas.iter().sum::<f64>() - 11.0).abs() < 1e-9);

@@ -1,13 +1,8 @@
 //! Point clouds, which are too large to take a whole vertex for each point.
 
-use std::sync::LazyLock;
-
 use super::vertex::Vertex;
 use crate::packing;
-use crate::picture::colour::to_linear;
-
-static LINEAR: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|byte| to_linear(byte as f32 / 255.0)));
+use crate::picture::colour::byte_to_linear;
 
 /// The normals and the colours are empty, or have an item for each point.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -39,7 +34,7 @@ impl Cloud {
     /// Linear, with alpha.
     #[inline]
     pub fn colour(&self, index: usize) -> Option<[f32; 4]> {
-        let [red, green, blue] = self.colours.get(index)?.map(|byte| LINEAR[usize::from(byte)]);
+        let [red, green, blue] = self.colours.get(index)?.map(byte_to_linear);
         Some([red, green, blue, 1.0])
     }
 }

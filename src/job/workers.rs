@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::budget::most_threads;
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
 
@@ -15,7 +16,7 @@ use crate::limits;
 pub struct Workers(Option<ThreadPool>);
 
 impl Workers {
-    /// Resolves a thread count, in which 0 means one per core.
+    /// Resolves a thread count, in which 0 means one per core. It is lowered to what the address space has room for.
     pub fn count_for(threads: usize) -> Result<usize> {
         if threads > limits::THREADS {
             return Err(Error::settings(format!(
@@ -23,7 +24,7 @@ impl Workers {
                 limits::THREADS
             )));
         }
-        Ok(if threads == 0 { *CORES } else { threads })
+        Ok(most_threads().min(if threads == 0 { *CORES } else { threads }))
     }
 
     pub fn resize(&mut self, threads: usize) -> Result<()> {

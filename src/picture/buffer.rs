@@ -309,7 +309,10 @@ impl Picture {
         let mut values = self.values.clone();
         if matches!(self.encoding, Encoding::Display | Encoding::Bytes) {
             for value in values.chunks_exact_mut(self.channels).flat_map(|pixel| pixel.iter_mut().take(3)) {
-                *value = colour::to_linear(*value);
+                // Most pictures come from bytes, whose values need no power.
+                let byte = (*value * 255.0 + 0.5) as u8;
+                let is_byte = f32::from(byte) / 255.0 == *value;
+                *value = if is_byte { colour::byte_to_linear(byte) } else { colour::to_linear(*value) };
             }
         }
         values

@@ -1,5 +1,7 @@
 //! Conversions between bytes, display values and linear light. The transfer function is sRGB's (IEC 61966-2-1).
 
+use std::sync::LazyLock;
+
 use crate::math::Vec3;
 
 /// Values are truncated to bytes, as RT does. This fraction of a step is added first, so that byte / 255 still gives
@@ -35,6 +37,13 @@ pub fn to_byte(value: f32) -> u8 {
 /// Decodes an sRGB value to linear light.
 pub fn to_linear(value: f32) -> f32 {
     if value <= 0.04045 { value / 12.92 } else { libm::pow((f64::from(value) + 0.055) / 1.055, 2.4) as f32 }
+}
+
+#[inline]
+pub fn byte_to_linear(byte: u8) -> f32 {
+    static TABLE: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| to_linear(byte as f32 / 255.0)));
+    TABLE[usize::from(byte)]
 }
 
 /// Encodes linear light as sRGB.

@@ -94,6 +94,11 @@ impl PreparedScene {
         self.shading.budget = job.budget.clone();
         self.update_table(world, needs)?;
         drop(claim);
+        drop(job.budget.claim(
+            1,
+            self.shading.environment.bytes_for(needs.environment.0),
+            "the environment",
+        )?);
         self.update_shading(world, needs, job);
 
         // These are built around the anchor, so they may move the table's origin there.

@@ -49,7 +49,7 @@ impl<'a> DiagramContext<'a> {
             rays: rays as usize,
             scale,
             lengths: Vec::new(),
-            sightlines: Sightlines::new(stage)?,
+            sightlines: Sightlines::within(stage, job.budget)?,
         };
         let mut lengths = vec![0.0; total as usize];
         job.workers.each_run(&mut lengths, 256, |first, lengths| {

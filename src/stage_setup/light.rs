@@ -1,6 +1,8 @@
 //! A 2D light prepared for one frame: its emission in `f32`, and the shadows that it casts.
 
 use super::shadow::{EVERYWHERE, HalfPlanes, NOWHERE, Shadow, ShadowBuilder};
+use crate::budget::{Budget, Meter, Refusal};
+use crate::limits;
 use crate::math::{DVec2, Vec3};
 use crate::scene::stage::{Emission, Footprint, Light, ShadowCaster};
 
@@ -20,7 +22,13 @@ pub struct Light2d {
 }
 
 impl Light2d {
-    pub fn prepare(&mut self, light: &Light, casters: &[ShadowCaster], (width, height): (u32, u32)) {
+    pub fn prepare(
+        &mut self,
+        light: &Light,
+        casters: &[ShadowCaster],
+        (width, height): (u32, u32),
+        budget: &Budget,
+    ) -> Result<(), Refusal> {
         let position = DVec2::from(light.position);
         let encloses = |caster: &ShadowCaster| {
             let [low, high] = caster.bounds;
@@ -45,7 +53,7 @@ impl Light2d {
         self.size = light.size as f32;
         self.enclosing_caster = enclosing_caster.map(|enclosing_caster| enclosing_caster as i32);
         self.bound_cone(light);
-        self.cast_shadows(light, casters, range);
+        self.cast_shadows(light, casters, range, &mut Meter::new(budget, "the shadows"))
     }
 
     fn bound_cone(&mut self, light: &Light) {
@@ -57,7 +65,14 @@ impl Light2d {
         self.cone_bounds = HalfPlanes::new([side(1.0), side(-1.0), EVERYWHERE, EVERYWHERE], [NOWHERE; 4]);
     }
 
-    fn cast_shadows(&mut self, light: &Light, casters: &[ShadowCaster], range: f64) {
+    /// Stops soon after there are more than a whole stage may have.
+    fn cast_shadows(
+        &mut self,
+        light: &Light,
+        casters: &[ShadowCaster],
+        range: f64,
+        meter: &mut Meter,
+    ) -> Result<(), Refusal> {
         let (position, limit_squared) = (self.position, (range + light.size) * (range + light.size));
         self.shadows.clear();
         for (caster_id, caster) in casters.iter().enumerate() {
@@ -75,9 +90,14 @@ impl Light2d {
                 }
                 Footprint::Edges { edges, is_oriented, .. } => {
                     for [from, to] in edges.iter().map(|edge| edge.map(|end| end - position)) {
+                        let before = self.shadows.len();
                         self.shadows.extend(builder.of_edge(from, to));
                         if !is_oriented {
                             self.shadows.extend(builder.of_edge(to, from));
+                        }
+                        meter.add(size_of_val(&self.shadows[before..]))?;
+                        if self.shadows.len() > limits::STAGE_SHADOWS {
+                            return Ok(());
                         }
                     }
                 }
@@ -90,6 +110,7 @@ impl Light2d {
                 (1, shadow.caster_id as u32)
             }
         });
+        Ok(())
     }
 
     pub fn bounds(&self) -> [DVec2; 2] {

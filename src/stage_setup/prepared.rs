@@ -44,7 +44,7 @@ impl PreparedStage {
         }
         // After an error, the next frame finds that the view differs, and starts afresh.
         let last_view = std::mem::take(&mut self.view);
-        let previous = std::mem::replace(&mut self.casters, stage.casters());
+        let previous = std::mem::replace(&mut self.casters, stage.casters(budget)?);
         let painted = |caster: &ShadowCaster| {
             [caster.bounds[0] - line_half_width(pixel), caster.bounds[1] + line_half_width(pixel)]
         };
@@ -98,10 +98,11 @@ impl PreparedStage {
             for (prepared, light) in run.iter_mut().zip(&lights[first..]) {
                 if shadows.load(Relaxed) <= limits::STAGE_SHADOWS && !job.has_ended() {
                     let before = prepared.shadows.capacity();
-                    prepared.prepare(light, casters, context.stage.size);
-                    // Only now is it known how many a light has, so the claim is for as many again.
+                    // The budget keeps a refusal, and the check below reports it.
+                    drop(prepared.prepare(light, casters, context.stage.size, job.budget));
+                    // A light's first megabytes are not metered, but those of many lights add up.
                     let grown = prepared.shadows.capacity() - before;
-                    drop(job.budget.claim(grown, size_of::<Shadow>(), "the shadows"));
+                    drop(job.budget.claim(grown.min(1 << 14), size_of::<Shadow>(), "the shadows"));
                     shadows.fetch_add(prepared.shadows.len(), Relaxed);
                 }
             }

@@ -77,7 +77,8 @@ impl ImageFile {
     }
 
     pub fn decode(&self, budget: &Budget) -> Decoded<DynamicImage> {
-        let _claim = budget.claim(self.pixels(), self.working_bytes_per_pixel(), "a picture")?;
+        let _claim =
+            budget.claim(self.pixels(), self.working_bytes_per_pixel(), "a picture file's pixels")?;
         let decoder = reader(&self.bytes, &self.name)?.into_decoder().map_err(text)?;
         DynamicImage::from_decoder(decoder).map_err(text)
     }

@@ -55,6 +55,14 @@ fn whatever_needs_more_memory_is_an_error_that_names_the_input() {
     fs::write(folder.path("wall.glb"), gallery(1, 8192)).unwrap();
     fs::write(folder.path("cloud.ply"), cloud(500_000)).unwrap();
     folder.write("fan.obj", &format!("v 0 0 0\nv 1 0 0\nv 0 1 0\nf{}", " 1 2 3".repeat(400_000)));
+    fs::write(folder.path("sky.png"), grey_png(2048)).unwrap();
+    let holes: Vec<u8> = (0..1024 * 1024).flat_map(|at| [(at + at / 1024) as u8 % 2 * 255; 4]).collect();
+    image::save_buffer(folder.path("net.png"), &holes, 1024, 1024, image::ColorType::Rgba8).unwrap();
+    folder.write("net.rt", "STAGE\nLIGHT\nSPRITE\nFILE net.png\nSHADOW outline");
+    folder.write(
+        "thicket.rt",
+        &format!("STAGE\nLIGHT\nOCCLUDER\nTYPE line\nPOINTS{}", " 400 300 410 301".repeat(150_000)),
+    );
     folder.write("crowd.rt", &"PRIMITIVE\n".repeat(100_000));
     folder.write("stars.rt", "STARFIELD\nCOUNT 2000000\nRADIUS 100 100\n");
     for (input, flags, purpose) in [
@@ -62,14 +70,20 @@ fn whatever_needs_more_memory_is_an_error_that_names_the_input() {
         ("ball.rt", "--size 1000x1000 --engine path", "the path tracer's sums"),
         ("wall.glb", "--size 64x64 --zoom 500", "a texture"),
         ("cloud.ply", "--engine whitted", "BVH"),
+        ("sky.png", "ball.rt --environment", "pixels"),
+        ("net.rt", "", "outline"),
+        ("thicket.rt", "", "the shadows"),
         ("fan.obj", "", "a mesh"),
         ("crowd.rt", "", "the scene"),
         ("stars.rt", "--size 4000x1000", "the stars"),
     ] {
-        let said = text(&folder.run(&format!("render {input} {flags} --max-memory 40MiB"), 1).stderr);
+        let said = text(&folder.run(&format!("render {flags} {input} --max-memory 40MiB"), 1).stderr);
         assert_mentions(said, &[input, "not enough memory", purpose, "limit of 40.0 MiB"]);
     }
-    assert_eq!(folder.new_files().iter().filter(|name| name.ends_with(".png")).count(), 0);
+    assert_eq!(
+        folder.new_files().iter().filter(|name| name.ends_with(".png")).collect::<Vec<_>>(),
+        ["net.png", "sky.png"]
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -86,6 +100,28 @@ fn a_batch_goes_on_past_inputs_that_are_too_large_or_too_slow() {
         ["a-poster.rt: there is not enough memory", "a-room.rt: it takes longer", "2 of 4 inputs failed"];
     assert_mentions(text(&output.stderr), &causes);
     assert_eq!((output.status.code(), folder.new_files().len()), (Some(1), 2));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_threads_do_not_use_up_the_address_space() {
+    let folder = Folder::new();
+    fs::write(folder.path("gallery.glb"), gallery(2, 4096)).unwrap();
+    let call = "ulimit -v 900000; exec \"$0\" render gallery.glb --size 2000x2000 --samples 1 --threads 64";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", call, env!("CARGO_BIN_EXE_rushlight")]).current_dir(folder.0.path());
+    assert!(shell.status().unwrap().success());
+}
+
+#[test]
+fn a_face_that_could_outlast_a_timeout_is_refused_only_under_one() {
+    let folder = Folder::new();
+    let teeth: String = (0..20_000).map(|x| format!("v {x} {} 0\n", 1 + x % 2)).collect();
+    let face: String = (1..=20_002).map(|corner| format!(" {corner}")).collect();
+    folder.write("saw.obj", &format!("{teeth}v 20000 0 0\nv 0 0 0\nf{face}"));
+    let said = text(&folder.run("info saw.obj --timeout 600", 1).stderr);
+    assert_mentions(said, &["saw.obj", "concave face of more than 16384 corners"]);
+    assert_mentions(text(&folder.run("info saw.obj", 0).stdout), &["20000"]);
 }
 
 #[test]

@@ -29,15 +29,19 @@ def check_exists(path: StrPath) -> None:
 class Environment:
     """A panorama of light: an HDR, EXR or other picture, by longitude and latitude."""
 
-    def __init__(self, name: str, content: bytes) -> None:
+    def __init__(
+        self, name: str, content: bytes, *, timeout: float | None = None, max_memory: int | str | None = None
+    ) -> None:
         self._file = (name, content)
-        self._native = _native.Environment(name, content)
+        self._native = _native.Environment(name, content, limits(timeout, max_memory))
 
     @classmethod
-    def open(cls, path: StrPath) -> Self:
+    def open(
+        cls, path: StrPath, *, timeout: float | None = None, max_memory: int | str | None = None
+    ) -> Self:
         """Reads a file, once for any number of pictures."""
         check_exists(path)
-        return cls(os.fspath(path), Path(path).read_bytes())
+        return cls(os.fspath(path), Path(path).read_bytes(), timeout=timeout, max_memory=max_memory)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._file
@@ -114,6 +118,10 @@ Values = dict[str, Any]
 def plain_values(options: Options | RenderOptions) -> Values:
     """Turns each option that is given into a scalar, a flat list, a Camera or an Environment."""
     values = {name: _plain(name, value) for name, value in options.items() if value is not None}
+    if values.get("environment", "none") not in ("studio", "none"):
+        values["environment"] = as_environment(
+            values["environment"], values.get("timeout"), values.get("max_memory")
+        )
     if "color" in values and "colour" in values:
         raise TypeError("color and colour are the same option, so give only one")
     renamed = {
@@ -132,6 +140,10 @@ def native_settings(values: Values) -> _native.Settings:
     )
 
 
+def limits(timeout: float | None, max_memory: int | str | None) -> _native.Settings:
+    return native_settings(plain_values(RenderOptions(timeout=timeout, max_memory=max_memory)))
+
+
 def _plain(name: str, value: Any) -> Any:
     known = RenderOptions.__annotations__
     if name not in known:
@@ -142,7 +154,7 @@ def _plain(name: str, value: Any) -> Any:
             raise TypeError(f"{name} must be True or False, not {value!r}")
         return bool(value)
     if name == "environment":
-        return value if value in ("studio", "none") else as_environment(value)
+        return value
     is_colour = name in ("background", "colour", "color")
     if isinstance(value, str if is_colour else str | int | float | Camera):
         return value
@@ -156,13 +168,15 @@ def _plain(name: str, value: Any) -> Any:
     return items[0] if len(items) == 1 else items
 
 
-def as_environment(given: StrPath | Environment) -> Environment:
+def as_environment(
+    given: StrPath | Environment, timeout: float | None = None, max_memory: int | str | None = None
+) -> Environment:
     if isinstance(given, Environment):
         return given
     check_exists(given)
-    return _opened(os.path.abspath(given), os.stat(given).st_mtime_ns)
+    return _opened(os.path.abspath(given), os.stat(given).st_mtime_ns, timeout, max_memory)
 
 
 @lru_cache(maxsize=1)
-def _opened(path: str, _changed: int) -> Environment:
-    return Environment.open(path)
+def _opened(path: str, _changed: int, timeout: float | None, max_memory: int | str | None) -> Environment:
+    return Environment.open(path, timeout=timeout, max_memory=max_memory)

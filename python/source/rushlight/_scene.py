@@ -21,12 +21,10 @@ from ._native import Settings as NativeSettings
 from ._node import Node, checked_id, checked_material, native_node
 from ._options import (
     Environment,
-    RenderOptions,
     StrPath,
     as_environment,
     check_exists,
-    native_settings,
-    plain_values,
+    limits,
 )
 from ._shapes import Shape
 
@@ -81,7 +79,7 @@ class Scene:
         max_memory: int | str | None = None,
     ) -> Self:
         """Reads a file or `demo:NAME`. With a root, it can use only the files under that folder."""
-        return cls._opened(path, root, _limits(timeout, max_memory))
+        return cls._opened(path, root, limits(timeout, max_memory))
 
     @classmethod
     def _opened(cls, path: StrPath, root: StrPath | None, limits: NativeSettings | None) -> Self:
@@ -111,7 +109,7 @@ class Scene:
         max_memory: int | str | None = None,
     ) -> Self:
         """Reads the scene or model called `main` from files in memory."""
-        return cls._made("from_files", (main, dict(files)), _limits(timeout, max_memory))._with_warnings()
+        return cls._made("from_files", (main, dict(files)), limits(timeout, max_memory))._with_warnings()
 
     @classmethod
     def from_mesh(
@@ -295,10 +293,6 @@ class Scene:
 
 # A Scene, a path, `demo:NAME`, a Stage or a trimesh object.
 SceneLike: TypeAlias = Scene | StrPath | _Stage | _Trimesh
-
-
-def _limits(timeout: float | None, max_memory: int | str | None) -> NativeSettings:
-    return native_settings(plain_values(RenderOptions(timeout=timeout, max_memory=max_memory)))
 
 
 def as_scene(source: SceneLike, limits: NativeSettings | None = None) -> Scene:

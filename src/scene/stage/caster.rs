@@ -3,6 +3,7 @@
 use super::contents::Stage;
 use super::occluder::{Occluder, Shape};
 use super::sprite::Sprite;
+use crate::budget::{Budget, Refusal};
 use crate::math::{DVec2, Vec3};
 
 pub struct ShadowCaster {
@@ -34,34 +35,39 @@ pub enum Footprint {
 
 impl Stage {
     /// The sprites that cast shadows, and then the occluders. The stage must have been checked.
-    pub(crate) fn casters(&self) -> Vec<ShadowCaster> {
+    pub(crate) fn casters(&self, budget: &Budget) -> Result<Vec<ShadowCaster>, Refusal> {
         let sprites = self
             .sprites
             .iter()
             .enumerate()
             .filter(|(_, sprite)| sprite.casts_shadow)
-            .map(ShadowCaster::of_sprite);
-        sprites.chain(self.occluders.iter().enumerate().map(ShadowCaster::of_occluder)).collect()
+            .map(|sprite| ShadowCaster::of_sprite(sprite, budget));
+        sprites.chain(self.occluders.iter().enumerate().map(ShadowCaster::of_occluder).map(Ok)).collect()
     }
 }
 
 impl ShadowCaster {
-    fn of_sprite((source, sprite): (usize, &Sprite)) -> Self {
+    fn of_sprite((source, sprite): (usize, &Sprite), budget: &Budget) -> Result<Self, Refusal> {
         let (placement, whole) = (sprite.placement(), [vec![DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]]);
-        let loops = if sprite.repeat { &whole } else { sprite.image.outline() };
+        let loops = if sprite.repeat { &whole } else { sprite.image.outline(budget)? };
+        let _claim = budget.claim(
+            loops.iter().map(Vec::len).sum(),
+            2 * size_of::<[DVec2; 2]>(),
+            "a sprite's outline",
+        )?;
         let is_mirrored = sprite.flip[0] != sprite.flip[1];
         let edges = loops.iter().flat_map(|points| cyclic_pairs(points)).map(|[from, to]| {
             (if is_mirrored { [to, from] } else { [from, to] }).map(|point| placement.transform_point2(point))
         });
         let footprint = Footprint::Edges { edges: edges.collect(), is_closed: true, is_oriented: true };
-        Self {
+        Ok(Self {
             bounds: footprint.bounds(),
             footprint,
             height: sprite.height,
             tint: Vec3::ZERO,
             source,
             is_sprite: true,
-        }
+        })
     }
 
     fn of_occluder((source, occluder): (usize, &Occluder)) -> Self {

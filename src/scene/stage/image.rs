@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::outline;
+use crate::budget::{Budget, Refusal};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::math::{DVec2, digest};
@@ -49,8 +50,12 @@ impl Image {
     }
 
     /// Closed loops in the unit square, around where alpha is a half or more. See [`outline::trace`].
-    pub(super) fn outline(&self) -> &[Vec<DVec2>] {
-        self.0.outline.get_or_init(|| outline::trace(self.texture().level_from_texels(0, TexelSpace::Stored)))
+    pub(super) fn outline(&self, budget: &Budget) -> Result<&[Vec<DVec2>], Refusal> {
+        if let Some(loops) = self.0.outline.get() {
+            return Ok(loops);
+        }
+        let loops = outline::trace(self.texture().level_from_texels(0, TexelSpace::Stored), budget)?;
+        Ok(self.0.outline.get_or_init(|| loops))
     }
 }
 

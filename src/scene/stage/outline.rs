@@ -1,14 +1,19 @@
 //! Tracing the outline of an image's alpha: contour following along the texels' edges, then smoothing of staircases,
 //! then simplification (Douglas and Peucker 1973).
 
+use crate::budget::{Budget, Meter, Refusal};
 use crate::math::{DVec2, distance_to_edge};
 use crate::texture::Mip;
 
 /// How far a simplified edge may deviate, in texels.
 const TOLERANCE: f64 = 0.6;
+/// The most that a corner takes while its contour is smoothed and simplified.
+const CORNER_BYTES: usize = 96;
 
 /// Closed loops in the unit square. The opaque side of each edge lies toward its `perp()`.
-pub fn trace(picture: &Mip) -> Vec<Vec<DVec2>> {
+pub fn trace(picture: &Mip, budget: &Budget) -> Result<Vec<Vec<DVec2>>, Refusal> {
+    let mut meter = Meter::new(budget, "a sprite's outline");
+    meter.add(picture.width * picture.height)?;
     let size = DVec2::new(picture.width as f64, picture.height as f64);
     let mut is_top_traced = vec![false; picture.width * picture.height];
     let mut loops = Vec::new();
@@ -16,11 +21,12 @@ pub fn trace(picture: &Mip) -> Vec<Vec<DVec2>> {
         let corner = DVec2::new(x as f64, y as f64);
         let is_top = is_solid(picture, corner) && !is_solid(picture, corner - DVec2::Y);
         if is_top && !is_top_traced[y * picture.width + x] {
-            let corners = follow_contour(picture, corner, &mut is_top_traced);
-            loops.push(simplified(smoothed(&corners, size)).map(|point| point / size).collect());
+            let corners = follow_contour(picture, corner, &mut is_top_traced, &mut meter)?;
+            let _claim = budget.claim(corners.len(), CORNER_BYTES, "a sprite's outline")?;
+            loops.push(simplified(smoothed(&corners, size), budget).map(|point| point / size).collect());
         }
     }
-    loops
+    budget.check().map(|()| loops)
 }
 
 fn is_solid(picture: &Mip, point: DVec2) -> bool {
@@ -30,7 +36,12 @@ fn is_solid(picture: &Mip, point: DVec2) -> bool {
 }
 
 /// The corners of the contour that leaves `start` to the right. Texels that touch diagonally count as connected.
-fn follow_contour(picture: &Mip, start: DVec2, is_top_traced: &mut [bool]) -> Vec<DVec2> {
+fn follow_contour(
+    picture: &Mip,
+    start: DVec2,
+    is_top_traced: &mut [bool],
+    meter: &mut Meter,
+) -> Result<Vec<DVec2>, Refusal> {
     let (mut at, mut heading, mut corners) = (start, DVec2::X, Vec::new());
     loop {
         if heading == DVec2::X {
@@ -44,11 +55,12 @@ fn follow_contour(picture: &Mip, start: DVec2, is_top_traced: &mut [bool]) -> Ve
             [false, false] => inward,
         };
         if turned != heading {
+            meter.add(size_of::<DVec2>())?;
             corners.push(at);
         }
         heading = turned;
         if at == start && heading == DVec2::X {
-            return corners;
+            return Ok(corners);
         }
     }
 }
@@ -80,15 +92,15 @@ fn smoothed(corners: &[DVec2], size: DVec2) -> Vec<Point> {
     points
 }
 
-/// Douglas–Peucker simplification between the points that are already kept.
-fn simplified(mut points: Vec<Point>) -> impl Iterator<Item = DVec2> {
+/// Douglas–Peucker simplification between the points that are already kept. It gives up when the budget is spent.
+fn simplified(mut points: Vec<Point>, budget: &Budget) -> impl Iterator<Item = DVec2> + use<> {
     let first = points.iter().position(|point| point.is_kept).unwrap_or(0);
     points.rotate_left(first);
     points[0].is_kept = true;
     points.push(points[0]);
     let kept: Vec<usize> = (0..points.len()).filter(|&index| points[index].is_kept).collect();
     let mut spans: Vec<_> = kept.windows(2).map(|ends| (ends[0], ends[1])).collect();
-    while let Some((from, to)) = spans.pop() {
+    while let Some((from, to)) = spans.pop().filter(|_| !budget.is_spent()) {
         let chord = [points[from].at, points[to].at];
         let deviations = (from + 1..to).map(|index| (distance_to_edge(points[index].at, chord), index));
         if let Some((_, farthest)) =
@@ -111,8 +123,8 @@ mod tests {
         let centre = |index: u32| DVec2::new(f64::from(index % 128), f64::from(index / 128)) + 0.5;
         let texels: Vec<_> =
             (0..128 * 128).map(|index| [127 + u8::from(is_solid(centre(index))); 4]).collect();
-        let loops =
-            trace(Texture::new(128, &texels, Default::default()).level_from_texels(0, TexelSpace::Stored));
+        let texture = Texture::new(128, &texels, Default::default());
+        let loops = trace(texture.level_from_texels(0, TexelSpace::Stored), &Budget::default()).unwrap();
         loops.iter().map(|points| points.iter().map(|point| point * 128.0).collect()).collect()
     }
 

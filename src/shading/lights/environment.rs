@@ -29,6 +29,12 @@ struct BlurLevel {
 }
 
 impl PrefilteredEnvironment {
+    /// The memory that preparing for this panorama takes, with that of sampling it.
+    pub fn bytes_for(&self, panorama: Option<&Arc<Panorama>>) -> usize {
+        let is_new = |new: &&Arc<Panorama>| !self.panorama.as_ref().is_some_and(|own| Arc::ptr_eq(own, new));
+        panorama.filter(is_new).map_or(0, |new| new.texels.len().saturating_mul(size_of::<[f32; 5]>()))
+    }
+
     pub fn prepare(&mut self, panorama: Option<&Arc<Panorama>>, strength: f32, up: DVec3, level: Level) {
         let [right, up, front] = Orbit::axes(up).map(|axis| axis.as_vec3());
         (self.to_panorama, self.strength) = (Mat3::from_cols(right, up, front).transpose(), strength);
@@ -91,14 +97,14 @@ impl PrefilteredEnvironment {
 
 impl BlurLevel {
     fn new(&Panorama { width, height, ref texels }: &Panorama) -> Self {
-        let texel = |x: usize, y: usize| {
-            texels[(y.clamp(1, height) - 1) * width + (x + width - 1) % width].extend(0.0).to_array()
-        };
-        Self {
-            width,
-            height,
-            values: (0..height + 2).flat_map(|y| (0..width + 2).flat_map(move |x| texel(x, y))).collect(),
+        let mut values: Vec<[f32; 4]> = Vec::with_capacity((width + 2) * (height + 2));
+        for y in 0..height + 2 {
+            let row = &texels[(y.clamp(1, height) - 1) * width..][..width];
+            for part in [&row[width - 1..], row, &row[..1]] {
+                values.extend(part.iter().map(|texel| texel.extend(0.0).to_array()));
+            }
         }
+        Self { width, height, values: values.into_flattened() }
     }
 
     #[inline(always)]

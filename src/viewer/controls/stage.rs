@@ -1,6 +1,7 @@
 //! The controls of a 2D stage, lit or as a ray diagram.
 
 use super::steps::{stepped, stepped_count};
+use crate::budget::Budget;
 use crate::math::sampling::stream;
 use crate::math::{DVec2, distance_to_edge};
 use crate::scene::stage::Footprint;
@@ -85,7 +86,7 @@ impl Viewer {
         let distances = stage.lights.iter().map(|light| point.distance(light.position.into()));
         let light = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         let is_near = |&edge: &[DVec2; 2]| distance_to_edge(point, edge) < pick_radius / 2.0;
-        let occluder = stage.casters().into_iter().filter(|caster| !caster.is_sprite).rfind(|caster| {
+        let occluder = stage.casters(&Budget::default()).ok()?.into_iter().filter(|caster| !caster.is_sprite).rfind(|caster| {
             caster.contains(point)
                 || matches!(&caster.footprint, Footprint::Edges { edges, .. } if edges.iter().any(is_near))
         });

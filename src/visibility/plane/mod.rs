@@ -11,6 +11,7 @@ use self::geometry::StageGeometry;
 use self::lighting::LightQuery;
 use self::primitive::EPSILON;
 use self::viewpoint::Viewpoint;
+use crate::budget::Budget;
 use crate::error::Result;
 use crate::limits;
 use crate::math::{DVec2, DVec3};
@@ -66,8 +67,12 @@ pub enum Obstacle {
 impl Sightlines {
     /// Validates the stage and builds a BVH over its edges.
     pub fn new(stage: &Stage) -> Result<Self> {
+        Self::within(stage, &Budget::default())
+    }
+
+    pub(crate) fn within(stage: &Stage, budget: &Budget) -> Result<Self> {
         stage.check()?;
-        let geometry = StageGeometry::new(stage);
+        let geometry = StageGeometry::new(stage, budget)?;
         let lights = stage.lights.iter().map(|light| LightQuery::new(light, &geometry)).collect();
         Ok(Self { geometry, ambient: stage.ambient, lights })
     }

@@ -49,5 +49,5 @@ def render(
         root=root,
     )
     summary = run_job(job, scheduler, progress)
-    warn(f"{name} failed: {cause}" for name, cause in summary.failed.items())
+    warn(f"{name} failed: {cause.removeprefix(f'{name}: ')}" for name, cause in summary.failed.items())
     return summary

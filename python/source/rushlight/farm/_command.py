@@ -79,7 +79,7 @@ def run(arguments: Sequence[str]) -> int:
         print(f"error: {cause}", file=sys.stderr)
         return 2 if isinstance(cause, SettingsError) else 1
     for name, reason in summary.failed.items():
-        print(f"error: {name} failed: {reason}", file=sys.stderr)
+        print(f"error: {name} failed: {reason.removeprefix(f'{name}: ')}", file=sys.stderr)
     if not call.quiet:
         seconds = time.monotonic() - started
         print(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Never
 from tqdm.auto import tqdm
 
 from .. import _native
-from .._errors import Error, warn
+from .._errors import Error, OutOfMemoryError, warn
 from ._job import Input, Job, Piece
 from ._pool import BACKLOG, LocalPool, Pool, PoolLostError, WorkerKilledError
 from ._worker import Subject
@@ -40,6 +40,8 @@ class _Progress:
     warned: set[str] = field(default_factory=set)
     weight: int = 0
     is_halted: bool = False
+    # It ran out of memory beside other tasks, so its own now run one at a time.
+    is_crowded: bool = False
 
 
 @dataclass
@@ -72,40 +74,45 @@ class _Run:
         self.job, self.pool, self.bar = job, pool, bar
         self.summary = Summary()
         self.in_flight: dict[Hashable, tuple[_Picture, Piece]] = {}
-        # Inputs that had a task on a worker that died. Dask cannot tell which task killed it.
+        # Inputs that ran out of memory, or had a task on a worker that died. Another may be the cause, so
+        # each is tried again alone.
         self.suspects: list[_Progress] = []
+        self.are_alone = False
 
     def finish(self) -> Summary:
         inputs = [_Progress(of, self.job.pictures_per_input) for of in self.job.inputs]
         try:
-            self.draw(inputs, are_alone=False)
+            self.draw(inputs)
+            self.are_alone = True
             for suspect in self.suspects:
                 suspect.is_halted = False
-                self.draw([suspect], are_alone=True)
+                self.draw([suspect])
         except PoolLostError as cause:
             for unfinished in (each for each in inputs if each.pictures_due):
                 self.summary.failed.setdefault(str(unfinished.of.source), str(cause))
         return self.summary
 
-    def draw(self, inputs: list[_Progress], are_alone: bool) -> None:
+    def draw(self, inputs: list[_Progress]) -> None:
         self.pool.look()
         for each in inputs:
             # Large scenes keep the next from being read, but not their own pieces from being drawn.
             while len(self.in_flight) + self.weight() >= BACKLOG * self.pool.threads:
-                self.collect_some(are_alone)
+                self.collect_some()
             for _ in self.submit(each):
-                while len(self.in_flight) >= BACKLOG * self.pool.threads:
-                    self.collect_some(are_alone)
+                while len(self.in_flight) >= (
+                    1 if each.is_crowded and self.are_alone else BACKLOG * self.pool.threads
+                ):
+                    self.collect_some()
         while self.in_flight:
-            self.collect_some(are_alone)
+            self.collect_some()
 
     def weight(self) -> int:
         return sum(each.weight for each in {picture.input for picture, _ in self.in_flight.values()})
 
-    def collect_some(self, are_alone: bool) -> None:
+    def collect_some(self) -> None:
         for task in self.pool.finished(self.in_flight):
             if task in self.in_flight:
-                self.collect(task, are_alone)
+                self.collect(task)
 
     def submit(self, each: _Progress) -> Iterator[None]:
         """Submits one piece each time it is asked. The scene is read, and sent once, only if one is due."""
@@ -140,17 +147,11 @@ class _Run:
         each.warned.update(subject.scene._native.warnings())
         return subject, self.job.hash_of(subject.scene), self.pool.send(subject)
 
-    def collect(self, task: Hashable, is_alone: bool) -> None:
+    def collect(self, task: Hashable) -> None:
         picture, piece = self.in_flight.pop(task)
         each = picture.input
         with self.failing(each):
-            try:
-                content, messages = self.pool.result(task)
-            except WorkerKilledError:
-                if is_alone:
-                    raise
-                self.suspects.append(each)
-                return self.halt(each)
+            content, messages = self.pool.result(task)
             warn(message for message in messages if message not in each.warned)
             each.warned.update(messages)
             _native.write_output(piece.path, content)
@@ -191,5 +192,9 @@ class _Run:
         except PoolLostError:
             raise
         except (Error, OSError) as cause:
-            self.summary.failed.setdefault(str(each.of.source), str(cause))
+            each.is_crowded = isinstance(cause, OutOfMemoryError)
+            if (each.is_crowded or isinstance(cause, WorkerKilledError)) and not self.are_alone:
+                self.suspects.append(each)
+            else:
+                self.summary.failed.setdefault(str(each.of.source), str(cause))
             self.halt(each)
