@@ -58,7 +58,7 @@ fn whatever_needs_more_memory_is_an_error_that_names_the_input() {
     fs::write(folder.path("sky.png"), grey_png(2048)).unwrap();
     let holes: Vec<u8> = (0..1024 * 1024).flat_map(|at| [(at + at / 1024) as u8 % 2 * 255; 4]).collect();
     image::save_buffer(folder.path("net.png"), &holes, 1024, 1024, image::ColorType::Rgba8).unwrap();
-    folder.write("net.rt", "STAGE\nLIGHT\nSPRITE\nFILE net.png\nSHADOW outline");
+    folder.write("fence.rt", "STAGE\nLIGHT\nSPRITE\nFILE net.png\nSHADOW outline");
     folder.write(
         "thicket.rt",
         &format!("STAGE\nLIGHT\nOCCLUDER\nTYPE line\nPOINTS{}", " 400 300 410 301".repeat(150_000)),
@@ -71,7 +71,7 @@ fn whatever_needs_more_memory_is_an_error_that_names_the_input() {
         ("wall.glb", "--size 64x64 --zoom 500", "a texture"),
         ("cloud.ply", "--engine whitted", "BVH"),
         ("sky.png", "ball.rt --environment", "pixels"),
-        ("net.rt", "", "outline"),
+        ("fence.rt", "", "outline"),
         ("thicket.rt", "", "the shadows"),
         ("fan.obj", "", "a mesh"),
         ("crowd.rt", "", "the scene"),
