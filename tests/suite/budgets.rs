@@ -61,7 +61,7 @@ fn whatever_needs_more_memory_is_an_error_that_names_the_input() {
     folder.write("fence.rt", "STAGE\nLIGHT\nSPRITE\nFILE net.png\nSHADOW outline");
     folder.write(
         "thicket.rt",
-        &format!("STAGE\nLIGHT\nOCCLUDER\nTYPE line\nPOINTS{}", " 400 300 410 301".repeat(150_000)),
+        &format!("STAGE\nLIGHT\nLOC 9 1\nOCCLUDER\nTYPE line\nPOINTS{}", " 1 3 2 4".repeat(150_000)),
     );
     folder.write("crowd.rt", &"PRIMITIVE\n".repeat(100_000));
     folder.write("stars.rt", "STARFIELD\nCOUNT 2000000\nRADIUS 100 100\n");
