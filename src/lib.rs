@@ -81,7 +81,7 @@ pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use formats::{Demo, Mesh, Movie, PictureFormat};
 pub use job::{Adapter, Progress};
 pub use math::{Matrix, SimdLevel};
-pub use picture::{Camera, Difference, Lens, Picture, Report};
+pub use picture::{Camera, Difference, Lens, Picture, Report, ToneMap};
 pub use render::{Capture, Hit, Label, Ray, RayCaster, Renderer, Shot, SurfaceHit, adapters, render};
 pub use scene::{Environment, Info, Scene};
 pub use settings::{Axes, Device, Engine, OptionValue, Pass, Settings, Shading};

@@ -97,6 +97,8 @@ material_fields!(
     colour: [f32; 3], emission: [f32; 3], emission_strength: f32, specular_colour: [f32; 3], sheen: [f32; 3],
     metallic: f32, roughness: f32, specular: f32, transmission: f32, clearcoat: f32, clearcoat_roughness: f32,
     opacity: f32, reflectance: f32, ior: f32, shininess: f32, alpha_cutoff: Option<f32>,
+    diffuse_transmission: f32, diffuse_transmission_colour: [f32; 3], dispersion: f32, anisotropy: f32,
+    anisotropy_rotation: f32, iridescence: f32, iridescence_ior: f32, iridescence_thickness: f32,
     one_sided: bool, solid: bool, shadows: bool, texture_scale: [f32; 3], texture_offset: [f32; 3];
     texture, normal_map, emission_map, metallic_roughness_map
 );

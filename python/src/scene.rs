@@ -181,6 +181,10 @@ impl Scene {
         self.now().files().into()
     }
 
+    fn variants(&self) -> Vec<String> {
+        self.now().variants().map(Into::into).collect()
+    }
+
     fn clips(&self) -> Vec<(String, f64)> {
         self.now().clips().map(|(name, seconds)| (name.into(), seconds)).collect()
     }

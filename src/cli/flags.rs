@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::error::{Error, Result};
 use crate::math::SimdLevel;
-use crate::picture::{Environment, Lens};
+use crate::picture::{Environment, Lens, ToneMap};
 use crate::settings::{Axes, CONFLICTS, Choice, Device, Engine, OptionValue, Pass, Settings, Shading};
 
 /// The flags that `render` and `view` share, under their headings.
@@ -38,6 +38,9 @@ fn sections() -> [(&'static str, Vec<Arg>); 7] {
         ("Light", vec![
             flag("environment", "FILE", "The light around the scene: a panorama in HDR, EXR or another format, `studio` or `none`")
                 .value_parser(clap::value_parser!(PathBuf)),
+            value("environment_rotation", "DEG", "Turn the environment, counter-clockwise as seen from above").long("environment-rotation"),
+            choice::<ToneMap>("tone", "TONE", "How bright light is shown [default: neutral]"),
+            value("variant", "NAME", "Show one of a glTF model's material variants"),
             value("exposure", "EV", "Brighten by this many stops [default: 0]"),
             switch("occlusion", "Darken creases and corners"),
             switch("ground", "Lay a soft shadow under the model"),

@@ -59,6 +59,7 @@ fn as_json(scene: &Scene, info: &Info) -> serde_json::Value {
         "lights": info.lights,
         "sprites": info.sprites,
         "occluders": info.occluders,
+        "variants": scene.variants().collect::<Vec<_>>(),
         "clips": scene.clips().map(|(name, seconds)| json!({ "name": name, "seconds": seconds })).collect::<Vec<_>>(),
         "area": info.area,
         "bounds": info.bounds.map(|(min, max)| json!({ "min": min, "max": max })),
@@ -92,10 +93,12 @@ fn as_table(scene: &Scene, info: &Info) -> String {
     let rows = if scene.stage().is_some() { &of_stage[..] } else { &of_world };
     let clips: Vec<_> =
         scene.clips().map(|(name, seconds)| ("clip", format!("{name:?}, {seconds:.2} s"))).collect();
+    let variants: Vec<_> = scene.variants().map(|name| ("variant", format!("{name:?}"))).collect();
     [&picture]
         .into_iter()
         .chain(rows)
         .chain(&clips)
+        .chain(&variants)
         .map(|(name, value)| format!("{name:<12}{value}\n"))
         .collect()
 }

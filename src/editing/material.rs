@@ -58,7 +58,7 @@ pub struct Material {
     pub specular_colour: [f32; 3],
     /// The colour of a cloth's sheen.
     pub sheen: [f32; 3],
-    /// From 0 to 1, as are the numbers that follow.
+    /// From 0 to 1, as are the other weights and roughnesses.
     pub metallic: f32,
     /// 0 is a mirror.
     pub roughness: f32,
@@ -70,6 +70,22 @@ pub struct Material {
     pub clearcoat: f32,
     /// That layer's roughness.
     pub clearcoat_roughness: f32,
+    /// How much of its matt light comes out on the far side, as through a leaf or a lamp shade.
+    pub diffuse_transmission: f32,
+    /// How far solid glass splits colours: 20 over the Abbe number, such as 0.36 for diamond.
+    pub dispersion: f32,
+    /// How far highlights are stretched, as on brushed metal, from 0 to 1.
+    pub anisotropy: f32,
+    /// The weight of a thin film that shows colours, as on a soap bubble.
+    pub iridescence: f32,
+    /// That film's index of refraction.
+    pub iridescence_ior: f32,
+    /// Its thickness in nanometres. With a map of thickness, it is the greatest.
+    pub iridescence_thickness: f32,
+    /// The colour of diffuse transmission.
+    pub diffuse_transmission_colour: [f32; 3],
+    /// The direction in which highlights are stretched, in degrees from a texture's right toward its top.
+    pub anisotropy_rotation: f32,
     /// Under 1, what lies behind it shows.
     pub opacity: f32,
     /// The weight of a classic or fixed-function material's mirror.
@@ -160,6 +176,14 @@ impl From<&scene::Material> for Material {
             transmission: source[glass_of(source.model)],
             clearcoat: source[ScalarParam::Clearcoat],
             clearcoat_roughness: source[ScalarParam::ClearcoatRoughness],
+            diffuse_transmission: source[ScalarParam::DiffuseTransmission],
+            dispersion: source[ScalarParam::Dispersion],
+            anisotropy: source[ScalarParam::Anisotropy],
+            iridescence: source[ScalarParam::Iridescence],
+            iridescence_ior: source[ScalarParam::FilmIor],
+            iridescence_thickness: source[ScalarParam::FilmThickest],
+            diffuse_transmission_colour: shown(source[ColourParam::Translucency]),
+            anisotropy_rotation: source[ScalarParam::AnisotropyRotation].to_degrees(),
             opacity: source[ScalarParam::Opacity],
             reflectance: source[ScalarParam::Reflect],
             ior: source[ScalarParam::Ior],
@@ -238,6 +262,7 @@ impl Material {
                 (it.emission, it.emission_strength),
                 (it.specular_colour, 1.0),
                 (it.sheen, 1.0),
+                (it.diffuse_transmission_colour, 1.0),
             ]
         };
         let rows = [
@@ -245,6 +270,7 @@ impl Material {
             ("emission", ColourParam::Emission),
             ("specular_colour", ColourParam::Specular),
             ("sheen", ColourParam::Sheen),
+            ("diffuse_transmission_colour", ColourParam::Translucency),
         ];
         for (((name, parameter), new), old) in rows.into_iter().zip(colours(self)).zip(colours(before)) {
             if new != old || is_new_model {
@@ -270,6 +296,17 @@ impl Material {
                 ("transmission", ScalarParam::Transmission, it.transmission, 0.0..=1.0),
                 ("clearcoat", ScalarParam::Clearcoat, it.clearcoat, 0.0..=1.0),
                 ("clearcoat_roughness", ScalarParam::ClearcoatRoughness, it.clearcoat_roughness, 0.0..=1.0),
+                (
+                    "diffuse_transmission",
+                    ScalarParam::DiffuseTransmission,
+                    it.diffuse_transmission,
+                    0.0..=1.0,
+                ),
+                ("dispersion", ScalarParam::Dispersion, it.dispersion, 0.0..=100.0),
+                ("anisotropy", ScalarParam::Anisotropy, it.anisotropy, 0.0..=1.0),
+                ("iridescence", ScalarParam::Iridescence, it.iridescence, 0.0..=1.0),
+                ("iridescence_ior", ScalarParam::FilmIor, it.iridescence_ior, 1.0..=10.0),
+                ("iridescence_thickness", ScalarParam::FilmThickest, it.iridescence_thickness, 0.0..=1e4),
                 ("opacity", ScalarParam::Opacity, it.opacity, 0.0..=1.0),
                 ("reflectance", ScalarParam::Reflect, it.reflectance, 0.0..=1.0),
                 ("ior", ScalarParam::Ior, it.ior, 1.0..=10.0),
@@ -285,6 +322,10 @@ impl Material {
             let parameter =
                 if parameter == ScalarParam::Transmission { glass_of(material.model) } else { parameter };
             material[parameter] = new;
+        }
+        if self.anisotropy_rotation != before.anisotropy_rotation {
+            check("anisotropy_rotation", &[self.anisotropy_rotation], -360.0..=360.0)?;
+            material[ScalarParam::AnisotropyRotation] = self.anisotropy_rotation.to_radians();
         }
         Ok(())
     }

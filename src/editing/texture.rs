@@ -27,7 +27,11 @@ impl Texture {
     /// The same picture. Unless it repeats, its edges go on for ever; if it is crisp, enlarged texels are squares.
     #[must_use]
     pub fn sampled(self, repeats: bool, is_crisp: bool) -> Self {
-        let sampling = Sampling { wrap: [if repeats { Wrap::Repeat } else { Wrap::Clamp }; 2], is_crisp };
+        let sampling = Sampling {
+            wrap: [if repeats { Wrap::Repeat } else { Wrap::Clamp }; 2],
+            is_crisp,
+            ..Sampling::default()
+        };
         match sampling == self.0.sampling {
             true => self,
             false => Self(Arc::new(self.0.with_sampling(sampling))),

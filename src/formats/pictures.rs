@@ -160,6 +160,9 @@ impl Picture {
             3 => png::ColorType::Rgb,
             _ => png::ColorType::Rgba,
         });
+        if self.byte_channels() > 1 {
+            encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        }
         encoder.set_compression(png::Compression::Fast);
         encoder
     }

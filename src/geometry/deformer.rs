@@ -84,6 +84,7 @@ impl Deformer {
     /// It also gives normals their length back, and the mesh an origin near where it now is.
     fn skin(&self, mesh: &mut Mesh, joints: &[DAffine3]) {
         let mut points: Vec<DVec3> = mesh.positions().map(|position| position + mesh.origin).collect();
+        let mut mirrored = 0;
         for (index, (point, vertex)) in points.iter_mut().zip(&mut mesh.vertices).enumerate() {
             let mut sum = if self.influences.is_empty() { DAffine3::IDENTITY } else { DAffine3::ZERO };
             for (joint, weight) in
@@ -93,16 +94,27 @@ impl Deformer {
                 sum.translation += joints[joint as usize].translation * f64::from(weight);
             }
             *point = Some(sum.transform_point3(*point)).filter(|point| point.is_finite()).unwrap_or_default();
+            mirrored += usize::from(sum.matrix3.determinant() < 0.0);
             vertex.normal = transformed_direction(cofactors(sum.matrix3), vertex.normal);
             if let Some([direction @ .., _]) = mesh.tangents.get_mut(index) {
                 *direction = transformed_direction(sum.matrix3, *direction);
             }
+        }
+        if mirrored > points.len() / 2 {
+            turn_inside_out(mesh);
         }
         mesh.origin = Mesh::origin_for(Bounds::of(points.iter().copied()));
         for (Vertex { position, .. }, point) in mesh.vertices.iter_mut().zip(points) {
             *position = (point - mesh.origin).as_vec3().into();
         }
     }
+}
+
+/// Joints that mirror a mesh reverse its winding, and the normals that follow from that.
+fn turn_inside_out(mesh: &mut Mesh) {
+    mesh.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+    mesh.vertices.iter_mut().for_each(|vertex| vertex.normal = vertex.normal.map(|value| -value));
+    mesh.tangents.iter_mut().for_each(|tangent| tangent[3] = -tangent[3]);
 }
 
 fn transformed_direction(matrix: DMat3, direction: [f32; 3]) -> [f32; 3] {

@@ -66,6 +66,13 @@ pub fn exp2<S: Simd>(power: Floats<S>) -> Floats<S> {
     series * ((exponent.to_int::<Ints<S>>() + 127) << 23).bitcast::<Floats<S>>()
 }
 
+/// (1 − cos θ)⁵, the weight of F90 against F0 in Schlick's approximation of the Fresnel term (1994).
+#[inline(always)]
+pub fn schlick_weight<S: Simd>(cosine: Floats<S>) -> Floats<S> {
+    let rest = saturate(-cosine + 1.0);
+    rest * rest * (rest * rest) * rest
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,6 +11,7 @@ mod optics;
 mod region;
 mod report;
 pub mod tone;
+mod tone_map;
 
 pub use buffer::{Encoding, Picture, RegionInfo};
 pub use camera::Camera;
@@ -19,3 +20,4 @@ pub use compare::Difference;
 pub use environment::{Environment, Panorama};
 pub use optics::{Lens, Optics};
 pub use report::Report;
+pub use tone_map::ToneMap;

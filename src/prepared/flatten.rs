@@ -15,8 +15,8 @@ pub struct FlatScene {
     pub pose: Pose,
     /// Those in use, with the overrides applied.
     pub materials: Vec<Material>,
-    /// For each of the graph's materials and then the two plain ones, where each variant of it is in `materials`.
-    material_indices: Vec<[Option<u32>; Overrides::VARIANTS]>,
+    /// For each of the graph's materials and then the two plain ones, where its form for each kind of geometry is in `materials`.
+    material_indices: Vec<[Option<u32>; Overrides::KINDS]>,
     /// The primitives and the meshes, each with its material and its place in the graph, on their way to the table.
     shapes: [Vec<(PosedShape, usize, u32)>; 2],
 }
@@ -67,7 +67,9 @@ impl FlatScene {
                     _ if !material.casts_shadows => Occlusion::NoShadow,
                     // Shadow maps know nothing of opacity.
                     ShadingModel::FixedFunction => Occlusion::Solid,
-                    _ if material.alpha != AlphaMode::Opaque => Occlusion::AlphaTested,
+                    _ if material.alpha != AlphaMode::Opaque || material.has_uneven_shadow() => {
+                        Occlusion::AlphaTested
+                    }
                     _ => Occlusion::Solid,
                 },
                 transmittance: material.transmittance(),
@@ -89,7 +91,7 @@ impl FlatScene {
             Some(material) => graph.materials.position(material),
             None => graph.materials.len() + usize::from(graph.has_vertex_colours(shape)),
         };
-        *self.material_indices[source][Overrides::variant(geometry)].get_or_insert_with(|| {
+        *self.material_indices[source][Overrides::kind(geometry)].get_or_insert_with(|| {
             self.materials.push(overrides.apply(graph.material_of(shape), geometry));
             self.materials.len() as u32 - 1
         }) as usize

@@ -1,13 +1,16 @@
 //! What a frame's settings change in a scene.
 
+use std::sync::Arc;
+
 use crate::geometry::Geometry;
 use crate::geometry::primitive::Disk;
 use crate::math::{Bounds, DAffine3, DVec3, Vec3};
 use crate::picture::colour::{from_bytes, to_linear};
 use crate::scene::{AlphaMode, ColourParam, Material, PosedShape, ShadingModel, TextureSlot};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Overrides {
+    pub variant: Option<Arc<str>>,
     /// In place of every base colour and its texture.
     pub colour: Option<[u8; 3]>,
     /// In place of the materials' sidedness.
@@ -29,7 +32,7 @@ pub struct Ground {
 impl Overrides {
     /// The material as it is drawn. Points and lines have no back, and without normals no light can shade them.
     pub fn apply(&self, material: &Material, geometry: &Geometry) -> Material {
-        let mut material = material.clone();
+        let mut material = material.in_variant(self.variant.as_deref()).clone();
         if let Some(rgb) = self.colour.map(from_bytes) {
             material[ColourParam::Base] = if material.is_physical() { rgb.map(to_linear) } else { rgb };
             let others = material.textures.iter().filter(|binding| binding.slot != TextureSlot::BASE);
@@ -50,15 +53,15 @@ impl Overrides {
         material
     }
 
-    /// Geometries of one variant get the same material from [`apply`](Self::apply). It is below [`Self::VARIANTS`].
-    pub fn variant(geometry: &Geometry) -> usize {
+    /// Geometries of one kind get the same material from [`apply`](Self::apply). It is below [`Self::KINDS`].
+    pub fn kind(geometry: &Geometry) -> usize {
         match geometry {
             Geometry::Billboards(mesh) => 1 + usize::from(mesh.has_normals),
             _ => 0,
         }
     }
 
-    pub const VARIANTS: usize = 3;
+    pub const KINDS: usize = 3;
 }
 
 impl Ground {

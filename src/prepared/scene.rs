@@ -50,8 +50,8 @@ pub struct FrameNeeds<'a> {
     /// The eye and its view. Ray queries have none, and leave the instances around the anchor.
     pub camera: Option<(DVec3, &'a View)>,
     pub options: ShadingOptions,
-    /// The environment's panorama, its strength and its up.
-    pub environment: (Option<&'a Arc<Panorama>>, f32, DVec3),
+    /// The environment's panorama, its strength, its up, and the degrees that it is turned about that.
+    pub environment: (Option<&'a Arc<Panorama>>, f32, DVec3, f64),
     pub textures: TextureNeeds,
     pub shows_ground: bool,
     /// Hides the instances that have another id.
@@ -147,7 +147,7 @@ impl PreparedScene {
             time: if spins { needs.when.time } else { Time::START },
             clip: needs.when.clip.clone(),
         };
-        let key = (graph.geometry_version(), graph.materials.version(), when, needs.overrides);
+        let key = (graph.geometry_version(), graph.materials.version(), when, needs.overrides.clone());
         let table = &mut self.scene_bvh.table;
         if self.made_from.table.as_ref() != Some(&key) {
             self.made_from.table = None;
@@ -176,8 +176,9 @@ impl PreparedScene {
         let (pipeline, graph) = (needs.options.pipeline, &world.graph);
         let decoded = |colour: Vec3| if pipeline.is_linear() { colour.map(to_linear) } else { colour };
         (shading.options, shading.ambient) = (needs.options, decoded(world.ambient));
-        let (panorama, strength, up) = needs.environment;
+        let (panorama, strength, up, degrees) = needs.environment;
         shading.environment.prepare(panorama, strength, up, job.level);
+        shading.environment.turn(degrees);
         if pipeline.has_bsdf() && needs.camera.is_some() {
             bsdf::prepare(job.level);
         }
@@ -194,6 +195,9 @@ impl PreparedScene {
                 }
             }
             made_from.textures = TextureNeeds::default();
+            if shading.materials.iter().any(|material| material[ScalarParam::Anisotropy] > 0.0) {
+                bsdf::prepare_anisotropy(job.level);
+            }
         }
         if !needs.textures.is_within(made_from.textures) {
             made_from.textures = needs.textures;

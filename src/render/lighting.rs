@@ -1,9 +1,10 @@
-//! Deciding what surrounds a world, and whether it is lit in linear light.
+//! Deciding how a world looks: what surrounds it, its variant, and how its light is shown.
 
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::math::DVec3;
+use crate::picture::ToneMap;
 use crate::scene::{Environment, MaterialUsage, Panorama, World};
 use crate::settings::Settings;
 
@@ -21,6 +22,8 @@ pub struct Lighting {
     pub is_linear: bool,
     /// A factor.
     pub exposure: f32,
+    pub tone: ToneMap,
+    pub variant: Option<Arc<str>>,
 }
 
 impl Lighting {
@@ -31,7 +34,10 @@ impl Lighting {
                 settings.exposure
             )));
         }
-        let MaterialUsage { has_physical, has_emissive, .. } = world.material_usage();
+        if !settings.environment_rotation.is_finite() {
+            return Err(Error::settings("the environment's rotation must be a finite number of degrees"));
+        }
+        let MaterialUsage { has_physical, has_lit, has_emissive, .. } = world.material_usage();
         let chosen = settings.environment.as_ref().or(world.environment.as_ref());
         let environment = chosen.cloned().unwrap_or_else(if has_physical {
             Environment::studio
@@ -45,7 +51,10 @@ impl Lighting {
             settings.up.map(DVec3::from).filter(|up| up.abs().element_sum() == up.abs().max_element());
         Ok(Self {
             is_linear: !world.is_empty()
-                && (has_physical || environment.panorama.is_some() || settings.exposure != 0.0),
+                && (has_physical
+                    || environment.panorama.is_some()
+                    || settings.exposure != 0.0
+                    || settings.tone.is_some()),
             is_sky_seen: environment.is_visible && settings.background.is_none() && !world.is_empty(),
             panorama: environment.panorama,
             strength: if chosen.is_none()
@@ -57,6 +66,22 @@ impl Lighting {
             },
             up: along_axis.or(own_up).unwrap_or(DVec3::Y),
             exposure: libm::exp2(settings.exposure) as f32,
+            tone: settings.tone.unwrap_or(if has_lit { ToneMap::Neutral } else { ToneMap::Linear }),
+            variant: settings
+                .variant
+                .as_deref()
+                .map(|name| variant_called(name.trim(), world))
+                .transpose()?,
         })
     }
+}
+
+/// The one that has this name, in any letter case.
+fn variant_called(name: &str, world: &World) -> Result<Arc<str>> {
+    let alike = || world.variants().find(|known| known.to_lowercase() == name.to_lowercase());
+    world.variants().find(|known| ***known == *name).or_else(alike).cloned().ok_or_else(|| {
+        let names: Vec<String> = world.variants().map(|name| format!("{name:?}")).collect();
+        let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+        Error::settings(format!("there is no variant {name:?}: the file has {known}"))
+    })
 }

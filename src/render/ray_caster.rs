@@ -67,7 +67,7 @@ impl RayCaster {
             overrides: Overrides { is_solid: true, ..Overrides::default() },
             camera: None,
             options: ShadingOptions { pipeline: ColourPipeline::Display, ..ShadingOptions::default() },
-            environment: (None, 0.0, DVec3::Y),
+            environment: (None, 0.0, DVec3::Y, 0.0),
             textures: TextureNeeds::default(),
             shows_ground: false,
             only_id: None,

@@ -112,7 +112,9 @@ impl ResolvedSettings {
 
     fn tone(&self) -> Tone {
         match self.pass {
-            Pass::Colour if self.lighting.is_linear => Tone::Neutral(self.lighting.exposure),
+            Pass::Colour if self.lighting.is_linear => {
+                Tone::Mapped(self.lighting.tone, self.lighting.exposure)
+            }
             Pass::Albedo if self.lighting.is_linear => Tone::Linear,
             _ => Tone::Stored,
         }

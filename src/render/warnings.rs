@@ -21,6 +21,7 @@ pub fn of_world(
         world.graph.lights.is_empty() && world.ambient == Vec3::ZERO && resolved.lighting.panorama.is_none();
     let mut materials =
         shading.materials.iter().filter(|material| material.model != ShadingModel::ShadowCatcher);
+    let shows = |material: &Material| material.is_emissive() || material.model == ShadingModel::Unlit;
     if !has_hits {
         // Many a part of a good picture is empty.
         settings.region.is_none().then_some("nothing is in view, so the picture is all background")
@@ -28,9 +29,9 @@ pub fn of_world(
         Some("no node has an id, so every pixel is 0")
     } else if resolved.pass != Pass::Colour {
         None
-    } else if is_unlit && !materials.clone().any(Material::is_emissive) {
+    } else if is_unlit && !materials.clone().any(shows) {
         Some("there is no LIGHT and no environment, so every surface is black")
-    } else if is_unlit && resolved.engine != Engine::Path && !materials.all(Material::is_emissive) {
+    } else if is_unlit && resolved.engine != Engine::Path && !materials.all(shows) {
         Some("there is no LIGHT, and glowing surfaces light others only in the path engine")
     } else if settings.given(&[Scope::Stage]).next().is_some() {
         Some("only a 2D stage has a ray diagram, so the count of rays has no effect")

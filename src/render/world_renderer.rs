@@ -198,13 +198,20 @@ impl<'a> WorldFrame<'a> {
                 pixels: resolved.pixels() as u64,
             },
             when: &resolved.when,
-            overrides: Overrides { colour: settings.colour, cull: resolved.cull, ground, is_solid: false },
+            overrides: Overrides {
+                variant: resolved.lighting.variant.clone(),
+                colour: settings.colour,
+                cull: resolved.cull,
+                ground,
+                is_solid: false,
+            },
             camera: Some((resolved.camera.eye, view)),
             options,
             environment: (
                 resolved.lighting.panorama.as_ref(),
                 resolved.lighting.strength,
                 resolved.lighting.up,
+                settings.environment_rotation,
             ),
             shows_ground: is_lit,
             only_id: resolved.only_id,
@@ -233,7 +240,9 @@ fn beyond_gpu(frame: &WorldFrame<'_>, view: &View, pipeline: ColourPipeline) -> 
     match (resolved.engine, pipeline) {
         (Engine::Raster, _) => Some("with the raster engine"),
         (Engine::Path, _) => Some("with the path engine"),
-        (_, ColourPipeline::Linear) => Some("physical materials, a ground, an environment or an exposure"),
+        (_, ColourPipeline::Linear) => {
+            Some("physical materials, a ground, an environment, an exposure or a tone")
+        }
         (_, ColourPipeline::Display) => Some("a ground, ambient occlusion, or masked and blended materials"),
         (_, ColourPipeline::FixedFunction) => Some("fixed-function materials"),
         _ if matches!(resolved.pass, Pass::Id | Pass::Position | Pass::Uv | Pass::Flow) => Some("this pass"),

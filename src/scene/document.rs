@@ -95,6 +95,11 @@ impl Scene {
         self.world.clips().map(|clip| (&*clip.name, clip.seconds()))
     }
 
+    /// The names of the looks that a glTF model offers, for [`Settings::variant`].
+    pub fn variants(&self) -> impl Iterator<Item = &str> {
+        self.world.variants().map(|name| &**name)
+    }
+
     /// The contents of a 2D scene; `None` for any other.
     pub fn stage(&self) -> Option<&Stage> {
         self.stage.as_ref()

@@ -6,6 +6,7 @@ use super::animation::AnimationTime;
 use super::arena::address;
 use super::document::Scene;
 use super::graph::Shape;
+use super::material::Material;
 use super::node::Node;
 use super::pose::{Pose, PosedShape};
 use super::stage::Image;
@@ -42,7 +43,11 @@ impl Scene {
         let graph = &self.world.graph;
         let meshes =
             graph.geometries.values().filter_map(Geometry::mesh).map(|mesh| (address(mesh), mesh.bytes()));
-        let bindings = graph.materials.values().flat_map(|material| &*material.textures);
+        let bindings = graph
+            .materials
+            .values()
+            .flat_map(Material::with_variants)
+            .flat_map(|material| &*material.textures);
         let sprites = self.stage.iter().flat_map(|stage| &stage.sprites);
         let images =
             sprites.flat_map(|sprite| sprite.normal_map.iter().chain([&sprite.image])).map(Image::texture);

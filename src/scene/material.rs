@@ -61,11 +61,13 @@ parameters! {
         Sheen = Vec3::ZERO,
         /// After a distance `d` inside, exp(−absorption × `d`) of the light is left.
         Absorption = Vec3::ZERO,
+        /// The colour of diffuse transmission.
+        Translucency = Vec3::ONE,
     }
 }
 
 parameters! {
-    /// All but the index of refraction and the shininess are from 0 to 1. The first three are all that RT has.
+    /// Weights and roughnesses are from 0 to 1. The first three are all that RT has.
     ScalarParam in scalars: f32 {
         /// The weight of a Phong material's mirror.
         Reflect = 0.0,
@@ -85,6 +87,20 @@ parameters! {
         SheenRoughness = 0.0,
         /// The fraction of the environment's light that arrives.
         Occlusion = 1.0,
+        /// This and the rows after it are [rare](Material::has_rare_effects).
+        DiffuseTransmission = 0.0,
+        /// 20 over the Abbe number.
+        Dispersion = 0.0,
+        Anisotropy = 0.0,
+        /// In radians, from a texture's right toward its top.
+        AnisotropyRotation = 0.0,
+        /// The weight of a thin film.
+        Iridescence = 0.0,
+        FilmIor = 1.3,
+        /// Its thickness in nanometres is from the first of these to the second, by the third.
+        FilmThinnest = 100.0,
+        FilmThickest = 400.0,
+        FilmBlend = 1.0,
     }
 }
 
@@ -104,6 +120,16 @@ pub struct Material {
     pub casts_shadows: bool,
     /// In place of the shape's own texture coordinates.
     pub projection: Option<TextureProjection>,
+    #[serde(default)]
+    pub variants: Arc<[Variant]>,
+}
+
+/// One of the looks that a model's file offers.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Variant {
+    pub name: Arc<str>,
+    /// What takes the material's place in it, if anything does.
+    pub material: Option<Arc<Material>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -153,11 +179,25 @@ pub enum TextureSlot {
     Occlusion { strength: f32 },
     /// Red is along the texture's right, green along its up, and blue out of the surface.
     Normal { scale: f32 },
+    /// The same for the clear coat.
+    ClearcoatNormal { scale: f32 },
+    /// Red and green are a direction, as in a normal map, and blue is the strength.
+    Anisotropy,
+    /// The roughness is 1 less alpha times this factor.
+    Glossiness { factor: f32 },
 }
 
 impl TextureSlot {
     pub const BASE: Self = Self::Colour(ColourParam::Base);
     pub const EMISSION: Self = Self::Colour(ColourParam::Emission);
+
+    /// Whether it changes how much light passes through glass.
+    pub fn tints_shadows(self) -> bool {
+        matches!(
+            self,
+            Self::BASE | Self::MetallicRoughness | Self::Scalar { parameter: ScalarParam::Transmission, .. }
+        )
+    }
 }
 
 impl TextureBinding {
@@ -179,6 +219,7 @@ impl Material {
             is_volume: false,
             casts_shadows: true,
             projection: None,
+            variants: Arc::default(),
         };
         material.with(ColourParam::Base, base)
     }
@@ -220,6 +261,25 @@ impl Material {
             .with(ScalarParam::Opacity, self[ScalarParam::Opacity])
     }
 
+    /// What it is in the variant of this name.
+    pub fn in_variant(&self, name: Option<&str>) -> &Self {
+        let variant = self.variants.iter().find(|variant| Some(&*variant.name) == name);
+        variant.and_then(|variant| variant.material.as_deref()).unwrap_or(self)
+    }
+
+    /// Itself, and all that may take its place.
+    pub fn with_variants(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.variants.iter().filter_map(|variant| variant.material.as_deref()))
+    }
+
+    /// Few materials have diffuse transmission, dispersion, anisotropy or iridescence, so only those load their rows.
+    #[inline]
+    pub fn has_rare_effects(&self) -> bool {
+        use ScalarParam::{Anisotropy, DiffuseTransmission, Dispersion, Iridescence};
+        self[DiffuseTransmission] + self[Dispersion] + self[Anisotropy] + self[Iridescence] > 0.0
+            && self.model == ShadingModel::Pbr
+    }
+
     pub fn is_physical(&self) -> bool {
         !matches!(self.model, ShadingModel::Phong | ShadingModel::FixedFunction)
     }
@@ -237,13 +297,25 @@ impl Material {
         self.alpha != AlphaMode::Opaque || self[ScalarParam::Transmission] > 0.0
     }
 
-    /// The fraction of a punctual light that gets past it where it is not cut away. Shadow rays do not refract.
+    /// Whether it is glass whose shadow depends on where a ray crosses it, or on how far the ray goes inside.
+    pub fn has_uneven_shadow(&self) -> bool {
+        self[ScalarParam::Transmission] > 0.0
+            && self.model == ShadingModel::Pbr
+            && (self.textures.iter().any(|binding| binding.slot.tints_shadows())
+                || (self.is_volume && self[ColourParam::Absorption] != Vec3::ZERO))
+    }
+
+    /// Otherwise, the fraction of a punctual light that gets past it where it is not cut away. Shadow rays do not refract,
+    /// and lose what is reflected head on.
     pub fn transmittance(&self) -> Vec3 {
         if !self.is_physical() {
             return Vec3::splat(self[ScalarParam::Refract]);
         }
+        let root_of_f0 = (self[ScalarParam::Ior] - 1.0) / (self[ScalarParam::Ior] + 1.0);
         let dielectric = self[ScalarParam::Transmission] * (1.0 - self[ScalarParam::Metallic]);
-        // The divisor stands for what the surface reflects.
-        self[ColourParam::Base] * dielectric / 1.1
+        let of_surface = self[ColourParam::Base]
+            * dielectric
+            * (1.0 - root_of_f0 * root_of_f0 * self[ScalarParam::Specular]);
+        if self.is_volume { of_surface * of_surface } else { of_surface }
     }
 }

@@ -32,7 +32,7 @@ pub use graph::{
 pub use info::Info;
 pub use light::{Falloff, FixedFunctionTerms, Light, LightKind};
 pub use material::{
-    AlphaMode, ColourParam, Material, ScalarParam, ShadingModel, TextureBinding, TextureSlot,
+    AlphaMode, ColourParam, Material, ScalarParam, ShadingModel, TextureBinding, TextureSlot, Variant,
 };
 pub use model::Model;
 pub use node::{Node, NodeId, Transform, invertible};

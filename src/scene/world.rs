@@ -48,6 +48,8 @@ struct Summaries {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MaterialUsage {
     pub has_physical: bool,
+    /// Whether any is not unlit.
+    pub has_lit: bool,
     pub has_see_through: bool,
     pub has_emissive: bool,
     pub has_fixed_function: bool,
@@ -100,7 +102,7 @@ impl World {
         let attached = self.graph.cameras.values().nth(index)?;
         let Some(node) = attached.node else { return Some(attached.camera) };
         let pose = Pose::new(&self.graph, &AnimationTime { clip: clip.cloned(), ..AnimationTime::REST });
-        Some(attached.camera.placed(&pose.transform_of(&self.graph, node)?))
+        Some(attached.camera.placed(&pose.placement_of(&self.graph, node)))
     }
 
     /// Those of a model that is used twice come once.
@@ -108,6 +110,18 @@ impl World {
         let mut seen = std::collections::HashSet::new();
         let lists = self.graph.animations.values().filter_map(Animation::clips);
         lists.filter(move |clips| seen.insert(clips.as_ptr() as usize)).flat_map(|clips| &**clips)
+    }
+
+    /// The names of the materials' variants, each once.
+    pub fn variants(&self) -> impl Iterator<Item = &Arc<str>> {
+        let mut seen = std::collections::HashSet::new();
+        let names = self
+            .graph
+            .materials
+            .values()
+            .flat_map(|material| &*material.variants)
+            .map(|variant| &variant.name);
+        names.filter(move |name| seen.insert(&***name))
     }
 
     /// The length of the longest clip that plays at this time, if any does.
@@ -118,9 +132,11 @@ impl World {
 
     pub fn material_usage(&self) -> MaterialUsage {
         self.summaries.usage.get([self.graph.shapes.version(), self.graph.materials.version()], || {
-            let used = self.graph.shapes.values().map(|shape| self.graph.material_of(shape));
+            let used =
+                self.graph.shapes.values().flat_map(|shape| self.graph.material_of(shape).with_variants());
             used.fold(MaterialUsage::default(), |usage, material| MaterialUsage {
                 has_physical: usage.has_physical || material.is_physical(),
+                has_lit: usage.has_lit || material.model != ShadingModel::Unlit,
                 has_see_through: usage.has_see_through || material.is_see_through(),
                 has_emissive: usage.has_emissive || material.is_emissive(),
                 has_fixed_function: usage.has_fixed_function || material.model == ShadingModel::FixedFunction,

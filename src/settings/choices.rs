@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::math::SimdLevel;
-use crate::picture::Lens;
+use crate::picture::{Lens, ToneMap};
 
 /// An enumeration whose variants have names on the command line and in Python.
 pub trait Choice: Copy + PartialEq + 'static {
@@ -167,6 +167,11 @@ impl Choice for Lens {
         ("panorama", Self::Panorama),
         ("orthographic", Self::Orthographic),
     ];
+}
+
+impl Choice for ToneMap {
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("neutral", Self::Neutral), ("aces", Self::Aces), ("agx", Self::Agx), ("linear", Self::Linear)];
 }
 
 impl Choice for Shading {

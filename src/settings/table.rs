@@ -9,7 +9,7 @@ use super::value::OptionValue;
 use crate::budget::Quota;
 use crate::error::{Error, Result};
 use crate::math::{DMat3, DVec3, Matrix, SimdLevel, digest};
-use crate::picture::{Camera, Environment, Lens};
+use crate::picture::{Camera, Environment, Lens, ToneMap};
 
 /// Where an option applies.
 #[derive(Clone, Copy, PartialEq)]
@@ -183,6 +183,11 @@ options! {
         wireframe(wireframe: bool): bool, World, ChangesPixels;
         /// The light that surrounds a 3D scene.
         environment(environment: Environment): Option<Environment>, World, ChangesPixels;
+        /// Turns the environment about the up direction, counter-clockwise as seen from above.
+        environment_rotation(degrees: f64): f64, World, ChangesPixels;
+        /// How bright light is shown. By default it is PBR Neutral, or linear if every material is unlit.
+        tone(tone: ToneMap): Option<ToneMap>, World, ChangesPixels;
+        variant: Option<String>, World, ChangesPixels;
         /// Makes a 3D scene's light 2 to this power times as bright.
         exposure(stops: f64): f64, World, ChangesPixels;
         /// Paints every surface of a 3D scene this colour, in place of its own and of its colour textures.
@@ -233,6 +238,11 @@ impl Settings {
     /// Which of the [`Scene::clips`](crate::Scene::clips) plays, by name or number. By default it is the first, and none on a turntable.
     pub fn clip(self, name: impl Into<String>) -> Self {
         Self { clip: Some(name.into()), ..self }
+    }
+
+    /// Which of the [`Scene::variants`](crate::Scene::variants) is shown.
+    pub fn variant(self, name: impl Into<String>) -> Self {
+        Self { variant: Some(name.into()), ..self }
     }
 
     /// Sets the eye, target and up from OpenCV's [R | t], which takes the scene to a camera with x right, y down and z ahead.

@@ -5,16 +5,20 @@ use arrayvec::ArrayVec;
 use super::options::ColourPipeline;
 use super::parameters::Parameters;
 use crate::geometry::Rays;
+use crate::math::functions::schlick_weight;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
 use crate::math::{Vec3, Vec3s};
-use crate::scene::{AlphaMode, ColourParam, Material, ScalarParam, ShadingModel};
+use crate::scene::{AlphaMode, ColourParam, Material, ScalarParam, ShadingModel, TextureSlot};
 use crate::visibility::{Hits, QUERIES};
 
 const IS_PHYSICAL: i32 = 1;
 const IS_VOLUME: i32 = 2;
 const IS_SHADOW_CATCHER: i32 = 4;
 const IS_FRONT: i32 = 8;
+const HAS_NORMAL_MAP: i32 = 16;
+/// The F0 of the clear coat, whose index of refraction glTF fixes at 1.5.
+pub(super) const CLEARCOAT_F0: f32 = 0.04;
 
 /// Lanes without a hit hold arbitrary values. All normals are unit vectors.
 #[derive(Clone, Copy)]
@@ -33,7 +37,7 @@ pub struct SurfaceInteraction<S: Simd> {
     pub(super) ray_offset: Floats<S>,
     /// With their textures applied.
     pub parameters: Parameters<S>,
-    /// The shading normal without its map. The classic pipeline sets neither this nor the flags.
+    /// The shading normal with the coat's own map. The classic pipeline sets neither this nor the flags.
     pub clearcoat_normal: Vec3s<S>,
     flags: Ints<S>,
 }
@@ -55,9 +59,15 @@ impl<S: Simd> SurfaceInteraction<S> {
         }
     }
 
-    /// Applies the material's modes, once its textures have been applied. `facing` is positive on the front.
+    /// Applies the material's modes, once its textures have been applied. `facing` is positive where the rays,
+    /// which go in the direction `incoming`, meet its front.
     #[inline(always)]
-    pub(super) fn apply_modes(&mut self, material: &Material, clearcoat_normal: Vec3s<S>, facing: Floats<S>) {
+    pub(super) fn apply_modes(
+        &mut self,
+        material: &Material,
+        clearcoat_normal: Vec3s<S>,
+        (incoming, facing): (Vec3s<S>, Floats<S>),
+    ) {
         let (simd, parameters, is_front) = (facing.simd, &mut self.parameters, facing.simd_ge(0.0));
         let (one, opacity) = (floats(simd, 1.0), parameters[ScalarParam::Opacity]);
         parameters[ScalarParam::Opacity] = match material.alpha {
@@ -74,7 +84,17 @@ impl<S: Simd> SurfaceInteraction<S> {
         } else if material.is_one_sided {
             parameters[ColourParam::Emission] = parameters[ColourParam::Emission].only(is_front);
         }
-        let flags = (i32::from(material.is_physical()) * IS_PHYSICAL)
+        if material[ScalarParam::Clearcoat] > 0.0 {
+            let fresnel =
+                schlick_weight(-incoming.dot(clearcoat_normal)) * (1.0 - CLEARCOAT_F0) + CLEARCOAT_F0;
+            let left = -parameters[ScalarParam::Clearcoat] * fresnel + 1.0;
+            parameters[ColourParam::Emission] *= left;
+        }
+        let is_normal_map =
+            |slot| matches!(slot, TextureSlot::Normal { .. } | TextureSlot::ClearcoatNormal { .. });
+        let flags = (i32::from(material.textures.iter().any(|binding| is_normal_map(binding.slot)))
+            * HAS_NORMAL_MAP)
+            | (i32::from(material.is_physical()) * IS_PHYSICAL)
             | (i32::from(material.is_volume) * IS_VOLUME)
             | (i32::from(material.model == ShadingModel::ShadowCatcher) * IS_SHADOW_CATCHER);
         (self.clearcoat_normal, self.flags) = (clearcoat_normal, is_front.to_vector() & IS_FRONT | flags);
@@ -140,6 +160,24 @@ impl<S: Simd> SurfaceInteraction<S> {
     #[inline(always)]
     pub fn is_shadow_catcher(&self) -> Mask<S> {
         self.has(IS_SHADOW_CATCHER)
+    }
+
+    #[inline(always)]
+    pub fn has_normal_map(&self) -> Mask<S> {
+        self.has(HAS_NORMAL_MAP)
+    }
+
+    /// For a physical material, the fraction of a shadow ray that crosses it here, after going so far since the last
+    /// surface. See [`Material::transmittance`].
+    #[inline(always)]
+    pub(super) fn transmittance(&self, distance: Floats<S>) -> Vec3s<S> {
+        let (parameters, ior) = (&self.parameters, self.parameters[ScalarParam::Ior]);
+        let root_of_f0 = (ior - 1.0) / (ior + 1.0);
+        let dielectric = parameters[ScalarParam::Transmission] * (-parameters[ScalarParam::Metallic] + 1.0);
+        let inside = only(self.is_volume() & !self.is_front(), distance);
+        parameters[ColourParam::Base]
+            * parameters[ColourParam::Absorption].beer_lambert(inside)
+            * (dielectric * (-root_of_f0 * root_of_f0 * parameters[ScalarParam::Specular] + 1.0))
     }
 
     /// Where the ray came from outside.

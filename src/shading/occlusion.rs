@@ -7,6 +7,7 @@ use crate::geometry::Rays;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler, by_cosine};
+use crate::scene::ScalarParam;
 use crate::visibility::{QUERIES, Queries, Query, QueryKind, Tracer, TraversalScratch};
 
 /// Ambient occlusion takes this many rays for each that a light with a size takes.
@@ -72,7 +73,13 @@ impl OcclusionTester<'_> {
                 let passed = table.instances[hits.instance[lane] as usize].properties.transmittance;
                 (0..3).for_each(|channel| stopped[channel][lane] -= passed[channel]);
             }
-            let lost = query.transmittance * surface.opacity() * Vec3s::load(simd, &stopped);
+            let mut stopped = Vec3s::load(simd, &stopped);
+            let is_glass = surface.is_physical() & surface.parameters[ScalarParam::Transmission].simd_gt(0.0);
+            if through_glass && is_glass.any_true() {
+                let passed = surface.transmittance(only(hits.found(), hits.distance));
+                stopped = Vec3s::select(is_glass, -passed + floats(simd, 1.0), stopped);
+            }
+            let lost = query.transmittance * surface.opacity() * stopped;
             let left = query.transmittance - lost.only(hits.found());
             let has_light = left.largest().simd_gt(LEAST_TRANSMITTANCE);
             (query.transmittance, active) = (left.only(has_light), hits.found() & has_light);

@@ -1,6 +1,6 @@
 //! What a frame asks of shading.
 
-use crate::scene::{AlphaMode, Material, TextureBinding, TextureSlot};
+use crate::scene::{AlphaMode, Material, ScalarParam, TextureBinding, TextureSlot};
 use crate::settings::Shading;
 use crate::texture::TexelSpace;
 use crate::visibility::RayCone;
@@ -51,7 +51,7 @@ impl ColourPipeline {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
     Whole,
-    /// Its normals and its opacity, for which most textures need not be read.
+    /// Its normals, its opacity and the tint of its shadow, for which most textures need not be read.
     Outline,
 }
 
@@ -61,11 +61,14 @@ impl Detail {
         self == Self::Whole
             || matches!(binding.slot, TextureSlot::Normal { .. })
             || (binding.slot == TextureSlot::BASE && material.alpha != AlphaMode::Opaque)
+            || (material[ScalarParam::Transmission] > 0.0 && binding.slot.tints_shadows())
     }
 
+    /// Anisotropy follows the texture coordinates even where there is no texture.
     #[inline(always)]
     pub fn needs_textures(self, material: &Material) -> bool {
         material.textures.iter().any(|binding| self.needs(binding, material))
+            || material[ScalarParam::Anisotropy] > 0.0
     }
 }
 

@@ -14,24 +14,39 @@ const BSDF: usize = PHONG + 1;
 const _: () = assert!(ColourParam::Modulation as usize == PHONG && ScalarParam::Shininess as usize == PHONG);
 /// Of the other scalars, that pipeline reads the opacity.
 const FIXED_FUNCTION: [usize; 2] = [PHONG, ScalarParam::Opacity as usize + 1];
+/// The rows of rare effects start at this colour and at this scalar.
+const RARE: [usize; 2] = [ColourParam::Translucency as usize, ScalarParam::DiffuseTransmission as usize];
 
 #[derive(Clone, Copy)]
 pub struct Parameters<S: Simd> {
     colours: [Vec3s<S>; ColourParam::COUNT],
     scalars: [Floats<S>; ScalarParam::COUNT],
+    /// Whether the rows of rare effects are set. Lanes that have none of them then have weights of 0.
+    pub has_rare_effects: bool,
+    /// Among those rows: the direction in which anisotropy stretches highlights, in render space.
+    pub grain: Vec3s<S>,
 }
 
 impl<S: Simd> Parameters<S> {
     #[inline(always)]
     pub fn zero(simd: S) -> Self {
-        Self { colours: [Vec3s::zero(simd); _], scalars: [floats(simd, 0.0); _] }
+        Self {
+            colours: [Vec3s::zero(simd); _],
+            scalars: [floats(simd, 0.0); _],
+            has_rare_effects: false,
+            grain: Vec3s::zero(simd),
+        }
     }
 
     #[inline(always)]
     pub fn load(&mut self, material: &Material, pipeline: ColourPipeline) {
         self.load_range(material, [0, PHONG], [0, PHONG]);
         if pipeline.has_bsdf() {
-            self.load_range(material, [BSDF, ColourParam::COUNT], [BSDF, ScalarParam::COUNT]);
+            self.load_range(material, [BSDF, RARE[0]], [BSDF, RARE[1]]);
+            self.has_rare_effects = material.has_rare_effects();
+            if self.has_rare_effects {
+                self.load_range(material, [RARE[0], ColourParam::COUNT], [RARE[1], ScalarParam::COUNT]);
+            }
         } else if pipeline == ColourPipeline::FixedFunction {
             self.load_range(material, [PHONG, BSDF], FIXED_FUNCTION);
         }
@@ -42,10 +57,34 @@ impl<S: Simd> Parameters<S> {
     pub fn merge(&mut self, lanes: Mask<S>, other: &Self, pipeline: ColourPipeline) {
         self.merge_range(lanes, other, [0, PHONG], [0, PHONG]);
         if pipeline.has_bsdf() {
-            self.merge_range(lanes, other, [BSDF, ColourParam::COUNT], [BSDF, ScalarParam::COUNT]);
+            self.merge_range(lanes, other, [BSDF, RARE[0]], [BSDF, RARE[1]]);
+            if self.has_rare_effects || other.has_rare_effects {
+                self.merge_rare_effects(lanes.token(), lanes, other);
+            }
         } else if pipeline == ColourPipeline::FixedFunction {
             self.merge_range(lanes, other, [PHONG, BSDF], FIXED_FUNCTION);
         }
+    }
+
+    /// The weight of a rare effect, if any lane has it.
+    #[inline(always)]
+    pub fn rare(&self, weight: ScalarParam) -> Option<Floats<S>> {
+        if self.has_rare_effects && self[weight].simd_gt(0.0).any_true() { Some(self[weight]) } else { None }
+    }
+
+    #[simd]
+    fn merge_rare_effects(&mut self, simd: S, lanes: Mask<S>, other: &Self) {
+        self.merge_range(lanes, other, [RARE[0], ColourParam::COUNT], [RARE[1], ScalarParam::COUNT]);
+        self.grain = Vec3s::select(lanes, other.grain, self.grain);
+        let is_set = (lanes & Mask::splat(simd, other.has_rare_effects))
+            | (!lanes & Mask::splat(simd, self.has_rare_effects));
+        for row in &mut self.scalars[RARE[1]..] {
+            *row = only(is_set, *row);
+        }
+        for row in &mut self.colours[RARE[0]..] {
+            *row = row.only(is_set);
+        }
+        self.has_rare_effects = true;
     }
 
     #[inline(always)]

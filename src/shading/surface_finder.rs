@@ -150,7 +150,7 @@ impl ShadingContext {
         hits: &InstanceHits<'_, S>,
         surface: &mut SurfaceInteraction<S>,
     ) {
-        let side = outward.dot(surface.geometric_normal);
+        let (side, mut coat) = (outward.dot(surface.geometric_normal), outward);
         if hits.detail.needs_textures(material) {
             let (transform, footprint) = (&placed.transform, self.footprint(surface, hits));
             let uv = match &material.projection {
@@ -162,10 +162,10 @@ impl ShadingContext {
             surface.shading_normal = outward;
             TextureMapping::new(uv, footprint, hits.lanes).apply(material, (self, hits.detail), surface);
             surface.shading_normal = surface.shading_normal.times_sign_of(side);
-            surface.phong_normal = surface.shading_normal;
+            (surface.phong_normal, coat) = (surface.shading_normal, surface.clearcoat_normal);
         }
         if self.options.pipeline.has_modes() {
-            surface.apply_modes(material, surface.geometric_normal, side);
+            surface.apply_modes(material, coat.times_sign_of(side), (hits.rays.direction, side));
         }
     }
 
@@ -208,6 +208,7 @@ impl ShadingContext {
             surface.terminator_offset = Some(point.terminator_offset().only(side.simd_gt(0.0)));
         }
         surface.shading_normal = interpolated;
+        let mut coat = interpolated;
         if hits.detail.needs_textures(material) {
             let footprint = self.footprint(surface, hits);
             let mapping = match &material.projection {
@@ -215,6 +216,7 @@ impl ShadingContext {
                 None => point.mapping(interpolated, footprint, hits.lanes),
             };
             mapping.apply(material, (self, hits.detail), surface);
+            coat = surface.clearcoat_normal;
         }
         if point.has_colours() {
             let (colour, alpha) = point.colour(simd);
@@ -229,7 +231,7 @@ impl ShadingContext {
         surface.phong_normal =
             if material[ScalarParam::Refract] > 0.0 { outward } else { surface.shading_normal };
         if pipeline.has_modes() {
-            surface.apply_modes(material, interpolated.times_sign_of(side), facing);
+            surface.apply_modes(material, coat.times_sign_of(side), (rays.direction, facing));
         }
         if options.wireframe {
             let footprint =

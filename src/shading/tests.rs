@@ -8,7 +8,8 @@ use super::{ColourPipeline, SurfaceInteraction};
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
 use crate::math::{DVec3, Level, Vec3, Vec3s, dispatch};
-use crate::scene::{ColourParam, Environment, Material, ScalarParam};
+use crate::scene::{ColourParam, Environment, Material, ScalarParam, TextureBinding, TextureSlot};
+use crate::texture::Texture;
 use crate::{Engine, Renderer, Scene, Settings};
 
 const CELLS: usize = 12;
@@ -55,31 +56,126 @@ fn assert_chi_squared<S: Simd>(
     assert!(sum < freedom + 4.0 * (2.0 * freedom).sqrt(), "{case}: {sum} with {freedom} degrees of freedom");
 }
 
-fn check_material<S: Simd>(simd: S, case: &str, material: &Material, wo: Vec3) {
-    let (mut surface, normal) = (SurfaceInteraction::blank(simd), Vec3s::splat(simd, Vec3::Z));
-    (surface.geometric_normal, surface.shading_normal) = (normal, normal);
-    surface.parameters.load(material, ColourPipeline::Linear);
-    surface.apply_modes(material, normal, floats(simd, 1.0));
-    let bsdf = Bsdf::new(simd, &surface, Vec3s::splat(simd, wo));
-    assert_chi_squared(simd, case, |point| bsdf.sample(simd, point).wi, |wi| bsdf.eval_pdf(wi).1);
+/// A surface that faces +z, whose grain is askew. A normal other than +z stands for a normal map's.
+fn surface_of<S: Simd>(
+    simd: S,
+    material: &Material,
+    normal: Vec3,
+    wo: Vec3,
+    facing: f32,
+) -> SurfaceInteraction<S> {
+    let (mut surface, mut material) = (SurfaceInteraction::blank(simd), material.clone());
+    if normal != Vec3::Z {
+        let map = Texture::new(1, &[[0; 4]], Default::default());
+        material.textures = [TextureBinding::new(TextureSlot::Normal { scale: 1.0 }, map.into())].into();
+    }
+    (surface.geometric_normal, surface.shading_normal) =
+        (Vec3s::splat(simd, Vec3::Z), Vec3s::splat(simd, normal));
+    surface.parameters.load(&material, ColourPipeline::Linear);
+    surface.parameters.grain = Vec3s::splat(simd, Vec3::new(0.96, 0.28, 0.0));
+    surface.apply_modes(&material, surface.shading_normal, (Vec3s::splat(simd, -wo), floats(simd, facing)));
+    surface
 }
 
-#[test]
-fn bsdfs_sample_directions_by_their_pdfs() {
+/// Materials of this grey whose lobes all have a pdf.
+fn opaque_materials(grey: f32) -> Vec<(&'static str, Material)> {
     use ScalarParam::*;
     bsdf::prepare(Level::new());
-    let plastic = || Material::pbr(Vec3::splat(0.3));
-    for (case, material) in [
+    bsdf::prepare_anisotropy(Level::new());
+    let plastic = || Material::pbr(Vec3::splat(grey));
+    vec![
         ("diffuse", plastic().with(Specular, 0.0)),
         ("plastic", plastic()),
         ("metal", plastic().with(Metallic, 1.0).with(Roughness, 0.6)),
         ("rough metal", plastic().with(Metallic, 1.0).with(Roughness, 1.0)),
         ("coated", plastic().with(Clearcoat, 1.0).with(ClearcoatRoughness, 0.45).with(Roughness, 0.8)),
         ("sheen", plastic().with(ColourParam::Sheen, Vec3::ONE).with(SheenRoughness, 0.5)),
-    ] {
-        for wo in [Vec3::new(0.6, 0.0, 0.8), Vec3::new(0.0, -0.96, 0.28)] {
-            dispatch!(Level::new(), simd => check_material(simd, case, &material, wo));
+        ("brushed", plastic().with(Metallic, 1.0).with(Roughness, 0.45).with(Anisotropy, 0.75)),
+        ("leaf", plastic().with(DiffuseTransmission, 0.4)),
+        ("filmed", plastic().with(Iridescence, 1.0).with(FilmThickest, 3000.0)),
+    ]
+}
+
+/// Each direction to the viewer, with and without a normal map of 50°.
+fn views() -> impl Iterator<Item = (Vec3, Vec3)> {
+    let normals = [Vec3::Z, Vec3::new(0.766, 0.0, 0.643).normalize()];
+    normals
+        .into_iter()
+        .flat_map(|normal| [Vec3::new(0.6, 0.0, 0.8), Vec3::new(0.0, -0.96, 0.28)].map(|wo| (normal, wo)))
+}
+
+fn white<S: Simd>(simd: S) -> Vec3s<S> {
+    Vec3s::splat(simd, Vec3::ONE)
+}
+
+/// The mean over many samples of their weight times `seen` of their direction.
+fn mean_weight<S: Simd>(simd: S, bsdf: &Bsdf<'_, S>, seen: impl Fn(Vec3) -> bool) -> Vec3 {
+    let mut sum = DVec3::ZERO;
+    for first in (0..DRAWS).step_by(LANES) {
+        let sampler =
+            Sampler { x: ints(simd, 0), y: ints(simd, 0), index: lane_numbers(simd) + first as i32, seed: 1 };
+        let sample = bsdf.sample(simd, (sampler.chance(0), sampler.chance(1)), white(simd));
+        let lanes = LaneSet::of(sample.weight.sum().simd_gt(0.0)).filter(|&lane| seen(sample.wi.lane(lane)));
+        sum += lanes.map(|lane| sample.weight.lane(lane).as_dvec3()).sum::<DVec3>();
+    }
+    (sum / DRAWS as f64).as_vec3()
+}
+
+#[test]
+fn bsdfs_sample_directions_by_their_pdfs() {
+    for (case, material) in opaque_materials(0.3) {
+        for (normal, wo) in views() {
+            dispatch!(Level::new(), simd => {
+                let surface = surface_of(simd, &material, normal, wo, 1.0);
+                let (bsdf, case) = (Bsdf::new(simd, &surface, Vec3s::splat(simd, wo)), format!("{case}, {normal}, {wo}"));
+                assert_chi_squared(simd, &case, |point| bsdf.sample(simd, point, white(simd)).wi, |wi| bsdf.eval_pdf(wi).1);
+            });
         }
+    }
+}
+
+fn glass(is_volume: bool, roughness: f32) -> Material {
+    Material { is_volume, ..Material::pbr(Vec3::ONE) }
+        .with(ScalarParam::Transmission, 1.0)
+        .with(ScalarParam::Roughness, roughness)
+}
+
+#[test]
+fn white_materials_give_back_all_the_light_that_they_get() {
+    let glasses = [
+        ("sheet", glass(false, 0.5)),
+        ("solid", glass(true, 0.5)),
+        ("prism", glass(true, 0.0).with(ScalarParam::Dispersion, 5.0)),
+    ];
+    for (case, material) in opaque_materials(1.0).into_iter().chain(glasses) {
+        for ((normal, wo), facing) in views().flat_map(|view| [(view, 1.0), (view, -1.0)]) {
+            let albedo = dispatch!(Level::new(), simd => {
+                let surface = surface_of(simd, &material, normal, wo, facing);
+                mean_weight(simd, &Bsdf::new(simd, &surface, Vec3s::splat(simd, wo)), |_| true)
+            });
+            assert!(albedo.abs_diff_eq(Vec3::ONE, 0.03), "{case}, {normal}, {wo}, {facing}: {albedo}");
+        }
+    }
+}
+
+#[test]
+fn glass_is_sampled_as_it_is_evaluated_under_punctual_lights() {
+    const STEPS: usize = 400;
+    bsdf::prepare(Level::new());
+    let wo = Vec3::new(0.5, 0.0, 0.866).normalize();
+    let is_counted = |wi: Vec3| wi.z < -0.5 && wi.x < -0.35;
+    for (is_volume, facing) in [(false, 1.0), (true, 1.0), (true, -1.0)] {
+        dispatch!(Level::new(), simd => {
+            let surface = surface_of(simd, &glass(is_volume, 0.4), Vec3::Z, wo, facing);
+            let bsdf = Bsdf::new(simd, &surface, Vec3s::splat(simd, wo));
+            let directions = (0..STEPS * STEPS).map(|at| {
+                let [z, turns] = [at / STEPS, at % STEPS].map(|step| (step as f32 + 0.5) / STEPS as f32);
+                (glam::Vec2::from_angle(turns * TAU) * (1.0 - z * z).sqrt()).extend(-z)
+            });
+            let values = directions.filter(|&wi| is_counted(wi)).map(|wi| bsdf.eval_transmission(Vec3s::splat(simd, wi)).x[0]);
+            let (integral, sampled) = (values.sum::<f32>() * 2.0 / (STEPS * STEPS) as f32, mean_weight(simd, &bsdf, is_counted).x);
+            assert!(sampled > 0.2 && (integral - sampled).abs() < 0.025, "{is_volume}, {facing}: {integral} and {sampled}");
+        });
     }
 }
 

@@ -8,7 +8,7 @@ use crate::math::functions::log2;
 use crate::math::lanes::*;
 use crate::math::{Vec3s, prefetch};
 use crate::picture::channels;
-use crate::texture::{MOST_LEVELS, Mip, Sampling, TexelSpace, Texture, Wrap};
+use crate::texture::{MOST_LEVELS, Minification, Mip, Sampling, TexelSpace, Texture, Wrap};
 
 type Rgba<S> = (Vec3s<S>, Floats<S>);
 
@@ -51,14 +51,15 @@ impl<S: Simd> TextureLookup<S> {
         let across = footprint.extent_squared(uv.u.gradient) * (width * width) as u32 as f32;
         let down = footprint.extent_squared(uv.v.gradient) * (height * height) as u32 as f32;
         let texels_squared = across.simd_gt(down).select(across, down);
-        let level = only(texels_squared.simd_gt(1.0), log2(texels_squared) * 0.5).min(last);
-        let Sampling { wrap, is_crisp } = texture.sampling;
+        let mut level = only(texels_squared.simd_gt(1.0), log2(texels_squared) * 0.5).min(last);
+        let Sampling { wrap, is_crisp, minification } = texture.sampling;
         let (mut u, mut v) = (wrapped(uv.u.value, wrap[0]), wrapped(uv.v.value, wrap[1]));
-        if is_crisp {
-            (u, v) = (
-                level.simd_eq(0.0).select(centred(u, width), u),
-                level.simd_eq(0.0).select(centred(v, height), v),
-            );
+        if is_crisp || minification != Minification::Trilinear {
+            let is_enlarged = level.simd_eq(0.0);
+            let is_nearest = (is_enlarged & Mask::splat(simd, is_crisp))
+                | (!is_enlarged & Mask::splat(simd, minification == Minification::Nearest));
+            (u, v) = (is_nearest.select(centred(u, width), u), is_nearest.select(centred(v, height), v));
+            level = only(Mask::splat(simd, minification == Minification::Trilinear), level);
         }
 
         let finest = active.select(level, floats(simd, last)).reduce_min() as i32;

@@ -26,7 +26,7 @@ impl<S: Simd> TextureMapping<S> {
         Self { uv, second_uv: None, tangent_frame: None, footprint, lanes }
     }
 
-    /// The surface's shading normal must still be that of its front.
+    /// The surface's shading normal must still be that of its front. The clear coat's normal starts as that too.
     #[inline(always)]
     pub fn apply(
         &self,
@@ -36,6 +36,10 @@ impl<S: Simd> TextureMapping<S> {
     ) {
         let (simd, pipeline, mut lookup) =
             (self.lanes.token(), shading.options.pipeline, TextureLookup::new());
+        surface.clearcoat_normal = surface.shading_normal;
+        if material[ScalarParam::Anisotropy] > 0.0 {
+            self.lay_grain(simd, material, surface);
+        }
         // A material's textures mostly have one size and one set of coordinates, and then share a lookup.
         let are_alike = |a: &TextureBinding, b: &TextureBinding| {
             (a.transform, a.uses_second_uvs) == (b.transform, b.uses_second_uvs)
@@ -74,6 +78,7 @@ impl<S: Simd> TextureMapping<S> {
         let channels = match binding.slot {
             TextureSlot::Scalar { channel, .. } => channel + 1,
             TextureSlot::Occlusion { .. } => 1,
+            TextureSlot::Glossiness { .. } => 4,
             _ => 3 + usize::from(has_opacity),
         };
         let texels = match (channels, pipeline.texel_space(binding.slot)) {
@@ -102,17 +107,41 @@ impl<S: Simd> TextureMapping<S> {
             TextureSlot::Occlusion { strength } => {
                 parameters[ScalarParam::Occlusion] *= (rgb.x - 1.0) * strength + 1.0
             }
+            TextureSlot::Glossiness { factor } => parameters[ScalarParam::Roughness] = alpha * -factor + 1.0,
             TextureSlot::Normal { scale } => {
-                let normal = surface.shading_normal;
-                let [tangent, bitangent] = match self.tangent_frame {
-                    Some(frame) => frame,
-                    None => uv.tangent_frame(normal),
-                };
-                let tilt = rgb + rgb - floats(simd, 1.0);
-                surface.shading_normal =
-                    (tangent * (tilt.x * scale) + bitangent * (tilt.y * scale) + normal * tilt.z)
-                        .unit_or(normal);
+                surface.shading_normal = self.tilted(surface.shading_normal, uv, rgb, scale)
+            }
+            TextureSlot::ClearcoatNormal { scale } => {
+                surface.clearcoat_normal = self.tilted(surface.clearcoat_normal, uv, rgb, scale)
+            }
+            TextureSlot::Anisotropy => {
+                // The material's rotation has turned the grain already, so the texel's direction is taken from there.
+                let [tangent, bitangent] = self.frame(surface.clearcoat_normal, &self.uv);
+                let (along, across) = (parameters.grain, tangent.cross(bitangent).cross(parameters.grain));
+                parameters.grain = along * (rgb.x * 2.0 - 1.0) + across * (rgb.y * 2.0 - 1.0);
+                parameters[ScalarParam::Anisotropy] *= rgb.z;
             }
         }
+    }
+
+    #[inline(always)]
+    fn frame(&self, normal: Vec3s<S>, uv: &UvCoordinates<S>) -> [Vec3s<S>; 2] {
+        match self.tangent_frame {
+            Some(frame) => frame,
+            None => uv.tangent_frame(normal),
+        }
+    }
+
+    #[inline(always)]
+    fn tilted(&self, normal: Vec3s<S>, uv: &UvCoordinates<S>, rgb: Vec3s<S>, scale: f32) -> Vec3s<S> {
+        let ([tangent, bitangent], tilt) = (self.frame(normal, uv), rgb + rgb - floats(rgb.simd(), 1.0));
+        (tangent * (tilt.x * scale) + bitangent * (tilt.y * scale) + normal * tilt.z).unit_or(normal)
+    }
+
+    #[simd]
+    fn lay_grain(&self, simd: S, material: &Material, surface: &mut SurfaceInteraction<S>) {
+        let [tangent, bitangent] = self.frame(surface.shading_normal, &self.uv);
+        let (sine, cosine) = libm::sincosf(material[ScalarParam::AnisotropyRotation]);
+        surface.parameters.grain = tangent * floats(simd, cosine) + bitangent * floats(simd, sine);
     }
 }

@@ -11,4 +11,4 @@ mod sampling;
 pub use image_file::ImageFile;
 pub use levels::{MOST_LEVELS, Texture};
 pub use mip::Mip;
-pub use sampling::{Sampling, TexelSpace, Wrap};
+pub use sampling::{Minification, Sampling, TexelSpace, Wrap};

@@ -17,6 +17,22 @@ pub struct Sampling {
     pub wrap: [Wrap; 2],
     /// Whether enlarged texels are squares.
     pub is_crisp: bool,
+    #[serde(default)]
+    pub minification: Minification,
+}
+
+/// How a texture is read where its texels are smaller than a pixel.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
+pub enum Minification {
+    /// From the mip levels that suit the pixel.
+    #[default]
+    Trilinear,
+    /// At full size.
+    Bilinear,
+    /// At full size, and from one texel.
+    Nearest,
 }
 
 /// What lies beyond a picture's edge.

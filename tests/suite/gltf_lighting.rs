@@ -14,7 +14,7 @@ use crate::support::pixels::count_differing;
 const CENTRE: [f64; 2] = [0.0; 2];
 
 /// The square under π lux, from so many degrees off its normal.
-fn sunlit(material: Value, degrees: f64) -> Gltf {
+pub fn sunlit(material: Value, degrees: f64) -> Gltf {
     let mut gltf = Gltf::square(material);
     gltf.light(json!({"type": "directional", "intensity": PI}), json!({"rotation": turn(DVec3::Y, degrees)}));
     gltf
@@ -24,7 +24,7 @@ fn in_studio(settings: Settings) -> Settings {
     settings.environment(Environment::studio())
 }
 
-fn surface(colour: [f64; 3], metallic: f64, roughness: f64, extensions: Value) -> Value {
+pub fn surface(colour: [f64; 3], metallic: f64, roughness: f64, extensions: Value) -> Value {
     let [red, green, blue] = colour;
     let core = json!({"baseColorFactor": [red, green, blue, 1], "metallicFactor": metallic, "roughnessFactor": roughness});
     json!({"pbrMetallicRoughness": core, "extensions": extensions})
@@ -201,7 +201,7 @@ fn an_occlusion_map_dims_the_environment_and_not_the_lights() {
 }
 
 /// A slab of smooth glass from z = 1 to z = 0.5, before a glowing wall.
-fn slab(colour: [f64; 3], mut extensions: Value) -> Gltf {
+pub fn slab(colour: [f64; 3], mut extensions: Value) -> Gltf {
     extensions["KHR_materials_transmission"] = json!({"transmissionFactor": 1});
     let mut gltf = Gltf::new();
     gltf.add_square(surface(colour, 0.0, 0.0, extensions), json!({"translation": [0, 0, 1]}));

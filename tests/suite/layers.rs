@@ -97,5 +97,5 @@ fn red_glass_casts_a_red_shadow() {
         "pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0, 1], "metallicFactor": 0, "roughnessFactor": 0},
         "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}},
     });
-    assert_shadowed(&sunlit_through(|gltf| add_cards(gltf, glass.clone(), 1)), [0.91, 0.455, 0.0]);
+    assert_shadowed(&sunlit_through(|gltf| add_cards(gltf, glass.clone(), 1)), [0.96, 0.48, 0.0]);
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rushlight::OptionValue::{Bool, Float, Integer, List, Text};
 use rushlight::{
     Axes, Device, Engine, Environment, ErrorKind, Lens, OptionValue, Pass, Picture, Scene, Settings, Shading,
-    SimdLevel,
+    SimdLevel, ToneMap,
 };
 
 use crate::support::{assert_mentions, draw, scene, sized};
@@ -57,6 +57,9 @@ fn every_option() -> Vec<(&'static str, &'static str, Settings)> {
         ("wireframe", "", new().wireframe(true)),
         ("environment", "studio", new().environment(Environment::studio())),
         ("exposure", "-1", new().exposure(-1.0)),
+        ("environment_rotation", "-90", new().environment_rotation(-90.0)),
+        ("tone", "AgX", new().tone(ToneMap::Agx)),
+        ("variant", "Red", new().variant("Red")),
         ("colour", "FF8000", new().colour([255, 128, 0])),
         ("occlusion", "", new().occlusion(true)),
         ("ground", "", new().ground(true)),
@@ -124,9 +127,10 @@ fn a_wrong_value_is_refused_by_its_name() {
 fn parts_merge_only_if_they_differ_in_no_option_that_changes_pixels() {
     let ball = scene("RENDER 8 4; LIGHT; PRIMITIVE");
     let left = draw(&ball, &Settings::default().region(0, 0, 4, 4));
-    // The ball has no camera or clip to choose, and `auto` may start a GPU.
-    for (name, _, settings) in
-        every_option().into_iter().filter(|option| !["camera", "clip", "device"].contains(&option.0))
+    // The ball has no camera, clip or variant to choose, and `auto` may start a GPU.
+    for (name, _, settings) in every_option()
+        .into_iter()
+        .filter(|option| !["camera", "clip", "variant", "device"].contains(&option.0))
     {
         let merged = Picture::merge([&left, &draw(&ball, &settings.region(4, 0, 4, 4))]);
         match merged {

@@ -60,7 +60,7 @@ def as_texture(given: TextureLike) -> Texture:
     return Texture.open(given) if isinstance(given, str | os.PathLike) else Texture(given)
 
 
-_COLOURS = ("colour", "emission", "specular_colour", "sheen")
+_COLOURS = ("colour", "emission", "specular_colour", "sheen", "diffuse_transmission_colour")
 _TEXTURES = ("texture", "normal_map", "emission_map", "metallic_roughness_map")
 
 
@@ -92,6 +92,17 @@ class Material:
     clearcoat: float = 0
     clearcoat_roughness: float = 0
     sheen: Colour = "000000"
+    diffuse_transmission: float = 0
+    diffuse_transmission_colour: Colour = "FFFFFF"
+    # 20 over the Abbe number.
+    dispersion: float = 0
+    anisotropy: float = 0
+    # In degrees, from a texture's right toward its top.
+    anisotropy_rotation: float = 0
+    iridescence: float = 0
+    iridescence_ior: float = 1.3
+    # In nanometres.
+    iridescence_thickness: float = 400
     one_sided: bool = False
     shadows: bool = True
     texture: TextureLike | None = None

@@ -69,6 +69,8 @@ class Options(TypedDict, total=False):
     axes: Literal["scene", "camera"] | None
     environment: StrPath | Environment | None
     exposure: float | None
+    tone: Literal["neutral", "aces", "agx", "linear"] | None
+    variant: str | None
     occlusion: bool | None
     ground: bool | None
     colour: Colour | None
@@ -102,8 +104,9 @@ class Options(TypedDict, total=False):
 
 
 class RenderOptions(Options, total=False):
-    """All the keywords of a render: those, the ones for data, the limits, and another spelling."""
+    """All the keywords of a render: those, the ones of two words, the limits, and another spelling."""
 
+    environment_rotation: float | None
     alpha_cutoff: float | None
     depth_unit: float | None
     timeout: float | None

@@ -157,6 +157,11 @@ class Scene:
         return dict(self._native.clips())
 
     @property
+    def variants(self) -> list[str]:
+        """The names of the looks that a glTF model offers, for the option `variant`."""
+        return self._native.variants()
+
+    @property
     def files(self) -> list[Path]:
         """Those that it was read from, the main one first."""
         return self._native.files()

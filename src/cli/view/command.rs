@@ -13,10 +13,11 @@ use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::settings::Device;
 use crate::viewer::{Event, Viewer};
 
-// These serve the files of data that `render` writes, and its batches.
+// The help lists the keys of Python's `Options`. Most of these others serve the files of data that `render` writes, and its batches.
 #[derive(clap::Args)]
 #[command(mut_arg("alpha_cutoff", |flag| flag.hide(true)), mut_arg("depth_unit", |flag| flag.hide(true)))]
 #[command(mut_arg("timeout", |flag| flag.hide(true)), mut_arg("max_memory", |flag| flag.hide(true)))]
+#[command(mut_arg("environment_rotation", |flag| flag.hide(true)))]
 pub struct Arguments {
     /// A scene file, a model, or demo:NAME [default: the demos]
     input: Option<PathBuf>,

@@ -1,24 +1,67 @@
 //! glTF's materials and their textures.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::buffers::Buffers;
+use super::material_model::{material_of, textures_of};
 use super::outcome::{Outcome, item};
-use super::schema::{self, TextureUse};
+use super::schema::{self, Mapping};
 use super::textures::{self, picture_of};
-use crate::math::{Affine2, Mat2, Vec2, Vec3};
-use crate::scene::{
-    AlphaMode, ColourParam, Material, ScalarParam, SceneGraph, ShadingModel, TextureBinding, TextureSlot,
-};
+use crate::budget::Meter;
+use crate::math::{Affine2, Mat2, Vec2};
+use crate::scene::{Material, SceneGraph, TextureBinding, Variant};
 
-/// Reads the materials that are used, and gives them to the shapes. `of_shapes` is each shape's index in the file.
+/// A primitive's material, and its others in the file's variants, by their indices in the file.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MaterialChoice {
+    own: Option<usize>,
+    mappings: Arc<[Mapping]>,
+}
+
+impl MaterialChoice {
+    pub fn of(primitive: &schema::Primitive) -> Self {
+        Self { own: primitive.material, mappings: primitive.extensions.variants.mappings[..].into() }
+    }
+}
+
+/// Reads the materials that are used, and gives them to the shapes.
 pub fn read(
     buffers: &Buffers<'_>,
-    of_shapes: &[Option<usize>],
+    of_shapes: &[MaterialChoice],
     graph: &mut SceneGraph,
     warnings: &mut Vec<String>,
 ) -> Outcome<()> {
-    let used = Vec::from_iter(of_shapes.iter().copied().collect::<BTreeSet<_>>());
+    let choices: BTreeSet<_> = of_shapes.iter().collect();
+    let others = choices.iter().flat_map(|choice| &*choice.mappings).map(|mapping| Some(mapping.material));
+    let materials =
+        read_used(buffers, choices.iter().map(|choice| choice.own).chain(others).collect(), warnings)?;
+    let names = buffers.root.extensions.variants.variants.iter().map(|variant| variant.name.trim().into());
+    let unmapped: Vec<_> = names.map(|name| Variant { name, material: None }).collect();
+    let (mut handles, mut meter) = (BTreeMap::new(), Meter::new(&buffers.budget, "the variants"));
+    for choice in choices {
+        meter.add(size_of::<Material>() + size_of_val(&unmapped[..]))?;
+        let mut variants = unmapped.clone();
+        for Mapping { material, variants: numbers } in &*choice.mappings {
+            for &number in numbers {
+                item(&variants, number, "variant")?;
+                variants[number].material = Some(materials[&Some(*material)].clone());
+            }
+        }
+        let own = Material { variants: variants.into(), ..Material::clone(&materials[&choice.own]) };
+        handles.insert(choice, graph.materials.insert(own));
+    }
+    for (shape, choice) in graph.shapes.values_mut().zip(of_shapes) {
+        shape.material = Some(handles[choice]);
+    }
+    Ok(())
+}
+
+fn read_used(
+    buffers: &Buffers<'_>,
+    used: BTreeSet<Option<usize>>,
+    warnings: &mut Vec<String>,
+) -> Outcome<BTreeMap<Option<usize>, Arc<Material>>> {
     let default = schema::Material::default();
     let source = |index: &Option<usize>| {
         index.map_or(Ok(&default), |index| item(&buffers.root.materials, index, "material"))
@@ -29,8 +72,8 @@ pub fn read(
     let pictures =
         uses.filter_map(|(_, used)| picture_of(buffers, used).transpose()).collect::<Outcome<_>>()?;
     let textures = textures::open(buffers, pictures, warnings)?;
-    let mut handles = Vec::new();
-    for source in sources {
+    let mut materials = BTreeMap::new();
+    for (index, source) in used.into_iter().zip(sources) {
         let mut bindings = Vec::new();
         for (slot, used) in textures_of(source) {
             let Some(texture) = picture_of(buffers, used)?.and_then(|picture| textures.get(&picture)) else {
@@ -51,76 +94,7 @@ pub fn read(
                 uses_second_uvs: set == 1,
             });
         }
-        handles.push(graph.materials.insert(Material { textures: bindings.into(), ..material_of(source) }));
+        materials.insert(index, Arc::new(Material { textures: bindings.into(), ..material_of(source) }));
     }
-    for (shape, material) in graph.shapes.values_mut().zip(of_shapes) {
-        shape.material = used.binary_search(material).ok().map(|index| handles[index]);
-    }
-    Ok(())
-}
-
-fn material_of(source: &schema::Material) -> Material {
-    use ScalarParam as Scalar;
-    let (base, more) = (&source.pbr_metallic_roughness, &source.extensions);
-    let unit = |value: f32| value.clamp(0.0, 1.0);
-    let colour = |rgb: Option<[f32; 3]>, most: f32| {
-        Vec3::from(rgb.unwrap_or([1.0; 3]).map(|value| value.clamp(0.0, most)))
-    };
-    let [red, green, blue, opacity] = base.base_color_factor.unwrap_or([1.0; 4]).map(unit);
-    let distance =
-        more.volume.attenuation_distance.filter(|&distance| distance > 1e-20).unwrap_or(f32::INFINITY);
-    let absorption =
-        colour(more.volume.attenuation_color, 1.0).map(|left| -libm::logf(left.max(1e-6)) / distance);
-    let strength = more.emission.emissive_strength.map_or(1.0, |strength| strength.clamp(0.0, 1e6));
-    // The specification lets 0 stand for infinity.
-    let ior = more.refraction.ior.map_or(1.5, |ior| if ior == 0.0 { 1e4 } else { ior.clamp(1.0, 1e4) });
-    let material = Material {
-        model: if more.unlit.is_some() { ShadingModel::Unlit } else { ShadingModel::Pbr },
-        alpha: match source.alpha_mode.as_str() {
-            "MASK" => AlphaMode::Mask(source.alpha_cutoff.unwrap_or(0.5)),
-            "BLEND" => AlphaMode::Blend,
-            _ => AlphaMode::Opaque,
-        },
-        is_one_sided: !source.double_sided,
-        is_volume: more.volume.thickness_factor > 0.0,
-        ..Material::pbr(Vec3::new(red, green, blue))
-    };
-    material
-        .with(ColourParam::Specular, colour(more.specular.specular_color_factor, 100.0))
-        .with(ColourParam::Emission, colour(Some(source.emissive_factor), 1e6) * strength)
-        .with(ColourParam::Sheen, colour(Some(more.sheen.sheen_color_factor), 1.0))
-        .with(ColourParam::Absorption, absorption)
-        .with(Scalar::Ior, ior)
-        .with(Scalar::Opacity, opacity)
-        .with(Scalar::Metallic, base.metallic_factor.map_or(1.0, unit))
-        .with(Scalar::Roughness, base.roughness_factor.map_or(1.0, unit))
-        .with(Scalar::Specular, more.specular.specular_factor.map_or(1.0, unit))
-        .with(Scalar::Transmission, unit(more.transmission.transmission_factor))
-        .with(Scalar::Clearcoat, unit(more.clearcoat.clearcoat_factor))
-        .with(Scalar::ClearcoatRoughness, unit(more.clearcoat.clearcoat_roughness_factor))
-        .with(Scalar::SheenRoughness, unit(more.sheen.sheen_roughness_factor))
-}
-
-fn textures_of(source: &schema::Material) -> impl Iterator<Item = (TextureSlot, &TextureUse)> {
-    let (base, more) = (&source.pbr_metallic_roughness, &source.extensions);
-    let scalar = |parameter, channel| TextureSlot::Scalar { parameter, channel };
-    let scale = |used: &Option<TextureUse>| used.as_ref().and_then(|used| used.scale).unwrap_or(1.0);
-    let all = [
-        (TextureSlot::BASE, &base.base_color_texture),
-        (TextureSlot::MetallicRoughness, &base.metallic_roughness_texture),
-        (TextureSlot::Normal { scale: scale(&source.normal_texture) }, &source.normal_texture),
-        (
-            TextureSlot::Occlusion { strength: scale(&source.occlusion_texture).clamp(0.0, 1.0) },
-            &source.occlusion_texture,
-        ),
-        (TextureSlot::EMISSION, &source.emissive_texture),
-        (scalar(ScalarParam::Transmission, 0), &more.transmission.transmission_texture),
-        (scalar(ScalarParam::Specular, 3), &more.specular.specular_texture),
-        (TextureSlot::Colour(ColourParam::Specular), &more.specular.specular_color_texture),
-        (scalar(ScalarParam::Clearcoat, 0), &more.clearcoat.clearcoat_texture),
-        (scalar(ScalarParam::ClearcoatRoughness, 1), &more.clearcoat.clearcoat_roughness_texture),
-        (TextureSlot::Colour(ColourParam::Sheen), &more.sheen.sheen_color_texture),
-        (scalar(ScalarParam::SheenRoughness, 3), &more.sheen.sheen_roughness_texture),
-    ];
-    all.into_iter().filter_map(|(slot, used)| Some((slot, used.as_ref()?)))
+    Ok(materials)
 }

@@ -7,6 +7,7 @@ use draco_core::{DecodeLimits, DecoderBuffer, ErrorKind, MeshDecoder};
 
 use super::buffers::Buffers;
 use super::elements::Elements;
+use super::materials::MaterialChoice;
 use super::outcome::{Outcome, item};
 use super::schema::{Attributes, Primitive};
 use crate::budget::Budget;
@@ -18,7 +19,7 @@ pub struct MeshPart {
     /// As it is stored.
     pub mesh: Arc<Mesh>,
     pub deformer: Option<Arc<Deformer>>,
-    pub material: Option<usize>,
+    pub material: MaterialChoice,
 }
 
 struct Reader<'a, 'f> {
@@ -52,7 +53,7 @@ pub fn read(
         buffers
             .spend(count * (3 + 3 * usize::from(normals.is_some()) + 4 * usize::from(colours.is_some())))?;
         let mesh = Arc::new(cloud_of(&positions, normals.as_deref(), colours.as_deref()));
-        return Ok(Some(MeshPart { mesh, deformer: None, material: primitive.material }));
+        return Ok(Some(MeshPart { mesh, deformer: None, material: MaterialChoice::of(primitive) }));
     }
     let (mut corners, size) = reader.corners(count)?;
     // A vertex's old number takes a word in the list and about three in the map.
@@ -103,7 +104,7 @@ pub fn read(
             latest: Default::default(),
         }))
     });
-    Ok(Some(MeshPart { deformer: deformer.transpose()?, mesh, material: primitive.material }))
+    Ok(Some(MeshPart { deformer: deformer.transpose()?, mesh, material: MaterialChoice::of(primitive) }))
 }
 
 fn cloud_of(positions: &Elements, normals: Option<&Elements>, colours: Option<&Elements>) -> Mesh {

@@ -7,6 +7,8 @@ mod accessors;
 mod buffers;
 mod clips;
 mod elements;
+mod json;
+mod material_model;
 mod materials;
 mod meshes;
 mod meshopt;

@@ -3,6 +3,7 @@
 use std::f64::consts::FRAC_PI_4;
 
 use super::buffers::Buffers;
+use super::materials::MaterialChoice;
 use super::outcome::{Outcome, item};
 use super::schema::{self, Root};
 use super::shapes::{self, FileNode, affine};
@@ -13,8 +14,8 @@ use crate::scene::{
     SceneCamera, SceneGraph, Transform, clip,
 };
 
-/// The model without its materials, and the index in the file of each shape's.
-pub fn read(buffers: &Buffers<'_>, clips: Vec<Clip>) -> Outcome<(Model, Vec<Option<usize>>)> {
+/// The model without its materials, and each shape's choice of them.
+pub fn read(buffers: &Buffers<'_>, clips: Vec<Clip>) -> Outcome<(Model, Vec<MaterialChoice>)> {
     let (root, mut model) = (buffers.root, Model::default());
     let nodes = tree(root, &clips, &mut model)?;
     let shown = shown_nodes(root, |node| model.graph.nodes[nodes[node].handle].parent == Some(model.root))?;
@@ -47,7 +48,12 @@ fn tree(root: &Root, clips: &[Clip], model: &mut Model) -> Outcome<Vec<FileNode>
     let graph = &mut model.graph;
     let add = |source: &schema::Node| {
         let node = node_of(root, source, model.root);
-        FileNode { rest: node.transform.to_affine(), handle: graph.nodes.insert(node), is_animated: false }
+        FileNode {
+            rest: node.transform.to_affine(),
+            is_visible: node.is_visible,
+            handle: graph.nodes.insert(node),
+            is_animated: false,
+        }
     };
     let mut nodes: Vec<_> = root.nodes.iter().map(add).collect();
     clips.iter().flat_map(|clip| &clip.tracks).for_each(|track| nodes[track.target].is_animated = true);
@@ -67,10 +73,11 @@ fn tree(root: &Root, clips: &[Clip], model: &mut Model) -> Outcome<Vec<FileNode>
     let mut is_reached = vec![false; nodes.len()];
     while let Some(parent) = waiting.pop() {
         is_reached[parent] = true;
-        let FileNode { rest, is_animated, .. } = nodes[parent];
+        let FileNode { rest, is_animated, is_visible, .. } = nodes[parent];
         for &child in &root.nodes[parent].children {
             nodes[child].rest = rest * nodes[child].rest;
             nodes[child].is_animated |= is_animated;
+            nodes[child].is_visible &= is_visible;
             waiting.push(child);
         }
     }
@@ -92,6 +99,7 @@ fn node_of(root: &Root, source: &schema::Node, parent: NodeId) -> Node {
     let of_mesh = || Some(&root.meshes.get(source.mesh?)?.weights);
     Node {
         name: source.name.as_ref().and_then(|name| name.as_str()).map(Box::from),
+        is_visible: source.extensions.visibility.visible.unwrap_or(true),
         weights: source.weights.as_ref().or_else(of_mesh).cloned().unwrap_or_default().into(),
         ..Node::new(Some(parent), transform)
     }

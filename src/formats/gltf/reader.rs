@@ -3,13 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use bstr::ByteSlice;
 use bytes::Bytes;
 
 use super::buffers::Buffers;
 use super::outcome::Outcome;
-use super::schema::{Material, Node, Root};
-use super::{clips, materials, nodes};
+use super::{clips, json, materials, nodes};
 use crate::error::{Diagnostic, Result};
 use crate::formats::files::Files;
 use crate::formats::refusal;
@@ -20,19 +18,29 @@ const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_transform",
+    "KHR_xmp",
+    "KHR_xmp_json_ld",
 ];
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
@@ -53,23 +61,12 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
 
 fn read_model(files: &dyn Files, path: &Path, bytes: &Bytes, warnings: &mut Vec<String>) -> Outcome<Model> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (&bytes[..], None) };
-    // Each object of the JSON becomes a record. The largest is a material's, and even `{}` is one.
-    let (objects, empty) = (json.find_iter("{").count(), json.find_iter("{}").count());
-    let records =
-        objects.saturating_mul(size_of::<Node>()).saturating_add(empty.saturating_mul(size_of::<Material>()));
-    drop(files.budget().claim(1, records.saturating_add(2 * json.len()), "its JSON")?);
-    let root: Root =
-        serde_json::from_slice(json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json)).map_err(|cause| {
-            // The parser calls a number that stops at its sign or its point invalid, even at the end.
-            match cause.is_eof()
-                || (cause.is_syntax() && json.last().is_some_and(|last| b"+-.".contains(last)))
-            {
-                true => format!("it is cut short: {cause}"),
-                false => format!("its JSON is not that of glTF 2.0: {cause}"),
-            }
-        })?;
+    let root = json::read(json, &files.budget())?;
     if !root.asset.version.starts_with("2.") {
         return Err(format!("only glTF 2 can be read, and its version is {:?}", root.asset.version));
+    }
+    if let Some(version) = root.asset.min_version.as_ref().filter(|version| *version != "2.0") {
+        return Err(format!("it needs glTF {}, and only 2.0 can be read", version.escape_debug()));
     }
     let is_unknown = |name: &&String| !EXTENSIONS.contains(&name.as_str());
     if let Some(name) = root.extensions_required.iter().find(is_unknown) {

@@ -30,14 +30,30 @@ pub struct Root {
 }
 
 #[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase")]
 pub struct Asset {
     pub version: String,
+    pub min_version: Option<String>,
 }
 
 #[derive(Deserialize, Default)]
 pub struct RootExtensions {
     #[serde(rename = "KHR_lights_punctual", default)]
     pub lights: Lights,
+    #[serde(rename = "KHR_materials_variants", default)]
+    pub variants: Variants,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Variants {
+    pub variants: Vec<Variant>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Variant {
+    pub name: String,
 }
 
 #[derive(Deserialize, Default)]
@@ -91,6 +107,13 @@ pub struct NodeExtensions {
     pub light: Option<NodeLight>,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instances: Option<Instances>,
+    #[serde(rename = "KHR_node_visibility", default)]
+    pub visibility: Visibility,
+}
+
+#[derive(Deserialize, Default)]
+pub struct Visibility {
+    pub visible: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -128,6 +151,21 @@ pub struct Primitive {
 pub struct PrimitiveExtensions {
     #[serde(rename = "KHR_draco_mesh_compression")]
     pub draco: Option<Draco>,
+    #[serde(rename = "KHR_materials_variants", default)]
+    pub variants: Mappings,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+pub struct Mappings {
+    pub mappings: Vec<Mapping>,
+}
+
+/// The material that a primitive has in these variants.
+#[derive(Deserialize, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mapping {
+    pub material: usize,
+    pub variants: Vec<usize>,
 }
 
 #[derive(Deserialize)]
@@ -164,6 +202,18 @@ pub struct Channel {
 pub struct ChannelTarget {
     pub node: Option<usize>,
     pub path: String,
+    pub extensions: TargetExtensions,
+}
+
+#[derive(Deserialize, Default)]
+pub struct TargetExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub pointer: Option<Pointer>,
+}
+
+#[derive(Deserialize)]
+pub struct Pointer {
+    pub pointer: String,
 }
 
 #[derive(Deserialize, Default)]

@@ -45,6 +45,60 @@ pub struct MaterialExtensions {
     pub clearcoat: Clearcoat,
     #[serde(rename = "KHR_materials_sheen")]
     pub sheen: Sheen,
+    #[serde(rename = "KHR_materials_anisotropy")]
+    pub anisotropy: Anisotropy,
+    #[serde(rename = "KHR_materials_diffuse_transmission")]
+    pub translucency: Translucency,
+    #[serde(rename = "KHR_materials_dispersion")]
+    pub dispersion: Dispersion,
+    #[serde(rename = "KHR_materials_iridescence")]
+    pub iridescence: Iridescence,
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    pub glossy: Option<SpecularGlossiness>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Anisotropy {
+    pub anisotropy_strength: f32,
+    pub anisotropy_rotation: f32,
+    pub anisotropy_texture: Option<TextureUse>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Translucency {
+    pub diffuse_transmission_factor: f32,
+    pub diffuse_transmission_texture: Option<TextureUse>,
+    pub diffuse_transmission_color_factor: Option<[f32; 3]>,
+    pub diffuse_transmission_color_texture: Option<TextureUse>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Dispersion {
+    pub dispersion: f32,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Iridescence {
+    pub iridescence_factor: f32,
+    pub iridescence_texture: Option<TextureUse>,
+    pub iridescence_ior: Option<f32>,
+    pub iridescence_thickness_minimum: Option<f32>,
+    pub iridescence_thickness_maximum: Option<f32>,
+    pub iridescence_thickness_texture: Option<TextureUse>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct SpecularGlossiness {
+    pub diffuse_factor: Option<[f32; 4]>,
+    pub diffuse_texture: Option<TextureUse>,
+    pub specular_factor: Option<[f32; 3]>,
+    pub glossiness_factor: Option<f32>,
+    pub specular_glossiness_texture: Option<TextureUse>,
 }
 
 #[derive(Deserialize, Default)]
@@ -89,6 +143,7 @@ pub struct Clearcoat {
     pub clearcoat_texture: Option<TextureUse>,
     pub clearcoat_roughness_factor: f32,
     pub clearcoat_roughness_texture: Option<TextureUse>,
+    pub clearcoat_normal_texture: Option<TextureUse>,
 }
 
 #[derive(Deserialize, Default)]
@@ -151,6 +206,7 @@ pub struct Image {
 #[serde(default, rename_all = "camelCase")]
 pub struct Sampler {
     pub mag_filter: u32,
+    pub min_filter: u32,
     pub wrap_s: u32,
     pub wrap_t: u32,
 }

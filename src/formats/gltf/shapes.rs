@@ -4,6 +4,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Arc;
 
 use super::buffers::Buffers;
+use super::materials::MaterialChoice;
 use super::meshes::{self, MeshPart};
 use super::outcome::{Outcome, item};
 use super::schema;
@@ -20,15 +21,17 @@ pub struct FileNode {
     pub rest: DAffine3,
     /// Whether any clip moves or morphs it, or a node above it.
     pub is_animated: bool,
+    /// Whether it and all above it are.
+    pub is_visible: bool,
 }
 
-/// Adds the shapes of the `shown` nodes, and returns the index in the file of each one's material.
+/// Adds the shapes of the `shown` nodes, and returns each one's materials.
 pub fn read(
     buffers: &Buffers<'_>,
     nodes: &[FileNode],
     shown: &[usize],
     Model { graph, root, .. }: &mut Model,
-) -> Outcome<Vec<Option<usize>>> {
+) -> Outcome<Vec<MaterialChoice>> {
     let (mut shared, mut materials) = (HashMap::<_, Vec<(MeshPart, GeometryId)>>::new(), Vec::new());
     let mut meter = Meter::new(&buffers.budget, "the uses of meshes");
     for &index in shown {
@@ -83,7 +86,10 @@ pub fn read(
             let own = if parent == node.handle && source.extensions.instances.is_none() {
                 parent
             } else {
-                graph.nodes.insert(Node::new(Some(parent), Transform::Matrix(instance)))
+                let is_visible = node.is_visible || parent == node.handle;
+                graph
+                    .nodes
+                    .insert(Node { is_visible, ..Node::new(Some(parent), Transform::Matrix(instance)) })
             };
             for (&(ref part, geometry), deformation) in parts.iter().zip(&deformations) {
                 graph.shapes.insert(Shape {
@@ -92,7 +98,7 @@ pub fn read(
                     material: None,
                     deformation: deformation.clone(),
                 });
-                materials.push(part.material);
+                materials.push(part.material.clone());
             }
         }
     }

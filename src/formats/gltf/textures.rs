@@ -9,13 +9,14 @@ use super::buffers::Buffers;
 use super::outcome::{Outcome, item};
 use super::schema::{self, TextureUse};
 use crate::limits;
-use crate::texture::{ImageFile, Sampling, Texture, Wrap};
+use crate::texture::{ImageFile, Minification, Sampling, Texture, Wrap};
 
 /// An image's number, and how it is read.
 type Picture = (usize, Sampling);
 
 pub fn picture_of(buffers: &Buffers<'_>, used: &TextureUse) -> Outcome<Option<Picture>> {
     const NEAREST: u32 = 9728;
+    const LINEAR: u32 = 9729;
     let wrap = |mode| match mode {
         33071 => Wrap::Clamp,
         33648 => Wrap::Mirror,
@@ -26,6 +27,11 @@ pub fn picture_of(buffers: &Buffers<'_>, used: &TextureUse) -> Outcome<Option<Pi
     let sampling = sampler.map(|sampler| Sampling {
         wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
         is_crisp: sampler.mag_filter == NEAREST,
+        minification: match sampler.min_filter {
+            NEAREST => Minification::Nearest,
+            LINEAR => Minification::Bilinear,
+            _ => Minification::Trilinear,
+        },
     });
     let image = texture.extensions.webp.as_ref().and_then(|webp| webp.source).or(texture.source);
     Ok(image.map(|image| (image, sampling.unwrap_or_default())))

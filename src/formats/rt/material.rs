@@ -1,6 +1,7 @@
 //! MATERIAL blocks, and finding them by name.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::document::{Block, Document};
 use super::textures::Textures;
@@ -10,6 +11,18 @@ use crate::formats::text::Word;
 use crate::math::{Affine2, Vec2, Vec3};
 use crate::picture::colour::to_linear;
 use crate::scene::{ColourParam, Material, MaterialId, ScalarParam, SceneGraph, TextureBinding, TextureSlot};
+
+/// Any of these makes a material physical.
+const PHYSICAL_KEYS: [(&str, ScalarParam, RangeInclusive<f64>); 8] = [
+    ("ROUGHNESS", ScalarParam::Roughness, 0.0..=1.0),
+    ("METALLIC", ScalarParam::Metallic, 0.0..=1.0),
+    ("DIFFUSE_TRANSMISSION", ScalarParam::DiffuseTransmission, 0.0..=1.0),
+    ("DISPERSION", ScalarParam::Dispersion, 0.0..=100.0),
+    ("ANISOTROPY", ScalarParam::Anisotropy, 0.0..=1.0),
+    ("IRIDESCENCE", ScalarParam::Iridescence, 0.0..=1.0),
+    ("IRIDESCENCE_IOR", ScalarParam::FilmIor, 1.0..=10.0),
+    ("IRIDESCENCE_THICKNESS", ScalarParam::FilmThickest, 0.0..=1e4),
+];
 
 pub struct Materials<'a> {
     /// Each name's definitions in the file's order, under the name in lower case.
@@ -82,10 +95,11 @@ fn read(block: &Block<'_>, textures: &mut Textures<'_>) -> Material {
     let (base, specular) = (block.colour("DIFFUSE").unwrap_or(base), block.colour("SPECULAR"));
     let (emission, strength) = block.unclamped_colour("EMIT").unwrap_or_default();
     let reflect = block.share("REFLECT").unwrap_or(0.0);
-    let [roughness, metallic] =
-        ["ROUGHNESS", "METALLIC"].map(|key| block.within(key, 0.0..=1.0).map(|value| value as f32));
+    let physical = PHYSICAL_KEYS.map(|(key, parameter, range)| (parameter, block.within(key, range)));
+    let rotation = block.within("ANISOTROPY_ROTATION", -360.0..=360.0).map(f64::to_radians);
+    let translucency = block.colour("DIFFUSE_TRANSMISSION_COLOUR").unwrap_or(base);
 
-    let mut material = if roughness.or(metallic).is_none() {
+    let mut material = if physical.iter().all(|(_, given)| given.is_none()) {
         let specular = specular.unwrap_or(default[ColourParam::Specular]);
         default
             .with(ColourParam::Base, base)
@@ -98,14 +112,13 @@ fn read(block: &Block<'_>, textures: &mut Textures<'_>) -> Material {
         Material { is_volume: true, ..Material::pbr(base.map(to_linear)) }
             .with(ColourParam::Emission, emission.map(to_linear) * strength)
             .with(ScalarParam::Specular, specular.map_or(1.0, Vec3::max_element))
+            .with(ColourParam::Translucency, translucency.map(to_linear))
             .with(ScalarParam::Transmission, refract)
     };
-    for (parameter, given) in [
-        (ScalarParam::Ior, ior.map(|ior| ior as f32)),
-        (ScalarParam::Roughness, roughness),
-        (ScalarParam::Metallic, metallic),
-    ] {
-        material[parameter] = given.unwrap_or(material[parameter]);
+    for (parameter, given) in
+        physical.into_iter().chain([(ScalarParam::Ior, ior), (ScalarParam::AnisotropyRotation, rotation)])
+    {
+        material[parameter] = given.map_or(material[parameter], |value| value as f32);
     }
     Material { textures: textures.into(), ..material }
 }

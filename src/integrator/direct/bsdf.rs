@@ -11,12 +11,12 @@ use super::queue::{
 };
 use crate::film::SweepKind;
 use crate::integrator::context::FrameContext;
-use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
+use crate::math::{Vec3, Vec3s};
 use crate::scene::{ColourParam, ScalarParam};
 use crate::shading::bsdf::Bsdf;
-use crate::shading::lights::{Receiver, add_punctual_lights};
+use crate::shading::lights::{Receiver, add_punctual_lights, add_transmitted_lights};
 use crate::shading::{HitGroup, OcclusionTester};
 use crate::visibility::QUERIES;
 
@@ -94,6 +94,9 @@ pub fn shade<S: Simd>(
             });
         }
         add_punctual_lights(simd, &frame.shading.lights, &mut receivers, tester);
+        for Receiver { response: bsdf, active, radiance, .. } in &mut receivers {
+            add_transmitted_lights(bsdf, *active, radiance, tester);
+        }
     }
     for Lit { hit, local, radiance, .. } in &mut lit {
         let local = if frame.shading.options.pipeline.is_linear() { *local } else { local.saturate() };
@@ -101,7 +104,7 @@ pub fn shade<S: Simd>(
     }
 }
 
-/// What the diffuse lobe, the sheen and the clear coat reflect of the environment and the ambient light.
+/// What the diffuse lobes, the sheen and the clear coat reflect of the environment and the ambient light.
 #[inline(always)]
 fn diffuse_environment<S: Simd>(frame: &FrameContext<'_>, bsdf: &Bsdf<'_, S>, active: Mask<S>) -> Vec3s<S> {
     let (simd, environment, ambient) = (active.token(), &frame.shading.environment, frame.shading.ambient);
@@ -110,6 +113,9 @@ fn diffuse_environment<S: Simd>(frame: &FrameContext<'_>, bsdf: &Bsdf<'_, S>, ac
         albedo += sheen.albedo;
     }
     let mut sum = albedo * (environment.diffuse_radiance(simd, bsdf.normal()) + ambient);
+    if let Some(translucency) = bsdf.translucency {
+        sum += translucency * (environment.diffuse_radiance(simd, -bsdf.normal()) + ambient);
+    }
     if let Some(coat) = &bsdf.clearcoat {
         let direction = (-bsdf.wo).reflected(coat.ggx.normal);
         sum += coat.albedo * (environment.radiance(simd, direction, coat.ggx.alpha.sqrt(), active) + ambient);
@@ -129,9 +135,8 @@ fn follow_specular_lobes<S: Simd>(
     queues: &mut RayQueues,
 ) -> Vec3s<S> {
     let (shading, surface, mut rest) = (frame.shading, bsdf.surface, Vec3s::zero(simd));
-    let has_budget = hit.active & hit.depth().simd_lt(frame.max_depth as i32);
     if bsdf.has_specular {
-        let (direction, roughness) = (bsdf.dominant_direction(), bsdf.specular.ggx.alpha.sqrt());
+        let (direction, roughness) = bsdf.dominant_direction();
         let blurred = shading.environment.radiance(simd, direction, roughness, hit.active) + shading.ambient;
         let (mut escape_radiance, is_phong) =
             (blurred * ambient_visibility, hit.active & !surface.is_physical());
@@ -143,9 +148,11 @@ fn follow_specular_lobes<S: Simd>(
             );
         }
         // As the lobe gets rougher, the ray's part fades out and the blurred environment's fades in.
-        let throughput = hit.throughput * bsdf.specular.albedo;
+        let throughput = hit.throughput * bsdf.mirror_albedo();
         let of_ray = throughput * saturate(roughness * (-1.1 / ROUGHEST_MIRROR) + 1.15);
-        let reflects = has_budget & of_ray.largest().simd_gt(LEAST_THROUGHPUT);
+        let reflects = hit.active
+            & hit.depth().simd_lt(frame.max_depth as i32)
+            & of_ray.largest().simd_gt(LEAST_THROUGHPUT);
         rest = throughput * escape_radiance;
         if shading.options.traces_reflections && reflects.any_true() {
             let child = Branches { escape_radiance, ..hit.child(of_ray, reflects, REFLECTION_DEPTH) };
@@ -155,21 +162,65 @@ fn follow_specular_lobes<S: Simd>(
         }
     }
 
-    let throughput = hit.throughput * bsdf.transmission;
-    let transmits = hit.active & throughput.largest().simd_gt(0.0);
-    if transmits.any_true() {
-        let rays = surface.spawn_rays(bsdf.transmitted_direction());
-        let escape_radiance = frame.resolver.background_radiance(rays.direction, transmits);
-        let is_followed = has_budget & throughput.largest().simd_gt(LEAST_THROUGHPUT);
-        // A ray in a volume must meet its back. Beyond a thin sheet, backs are hidden as they are from the camera.
-        for (lanes, kind) in
-            [(surface.is_volume(), RayKind::Refracted), (!surface.is_volume(), RayKind::Culling)]
-        {
-            let child =
-                Branches { escape_radiance, ..hit.child(throughput, is_followed & lanes, REFRACTION_DEPTH) };
-            queues[kind as usize].push::<S, true>(rays, &child);
+    let transmits = hit.active & (hit.throughput * bsdf.transmission).largest().simd_gt(0.0);
+    if !transmits.any_true() {
+        return rest;
+    }
+    let Some(disperses) = bsdf.dispersive_lanes() else {
+        return rest
+            + follow_transmission(
+                simd,
+                frame,
+                bsdf,
+                &Branches { active: transmits, ..*hit },
+                bsdf.eta(),
+                queues,
+            );
+    };
+    // Going lane by lane keeps the order of a sample's rays the same, whatever their neighbours are.
+    for lane in LaneSet::of(transmits) {
+        let active = lane_numbers(simd).simd_eq(lane as i32);
+        if !LaneSet::of(disperses).contains(lane) {
+            rest += follow_transmission(simd, frame, bsdf, &Branches { active, ..*hit }, bsdf.eta(), queues);
+            continue;
         }
-        rest += (throughput * escape_radiance).only(transmits & !is_followed);
+        for (channel, filter) in [(-1.0, Vec3::X), (0.0, Vec3::Y), (1.0, Vec3::Z)] {
+            let part = Branches { throughput: hit.throughput * Vec3s::splat(simd, filter), active, ..*hit };
+            rest += follow_transmission(
+                simd,
+                frame,
+                bsdf,
+                &part,
+                bsdf.eta_of_channel(floats(simd, channel)),
+                queues,
+            );
+        }
     }
     rest
+}
+
+/// The same for the transmission lobe alone.
+#[simd]
+fn follow_transmission<S: Simd>(
+    _simd: S,
+    frame: &FrameContext<'_>,
+    bsdf: &Bsdf<'_, S>,
+    hit: &Branches<S>,
+    eta: Floats<S>,
+    queues: &mut RayQueues,
+) -> Vec3s<S> {
+    let (surface, (direction, albedo)) = (bsdf.surface, bsdf.transmitted_ray(eta));
+    let (rays, throughput) = (surface.spawn_rays(direction), hit.throughput * albedo);
+    let escape_radiance = frame.resolver.background_radiance(rays.direction, hit.active);
+    let is_followed = hit.active
+        & hit.depth().simd_lt(frame.max_depth as i32)
+        & throughput.largest().simd_gt(LEAST_THROUGHPUT);
+    // A ray in a volume must meet its back. Beyond a thin sheet, backs are hidden as they are from the camera.
+    for (lanes, kind) in [(surface.is_volume(), RayKind::Refracted), (!surface.is_volume(), RayKind::Culling)]
+    {
+        let child =
+            Branches { escape_radiance, ..hit.child(throughput, is_followed & lanes, REFRACTION_DEPTH) };
+        queues[kind as usize].push::<S, true>(rays, &child);
+    }
+    (throughput * escape_radiance).only(hit.active & !is_followed)
 }

@@ -18,7 +18,7 @@ use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::scene::ScalarParam;
 use crate::shading::bsdf::Bsdf;
-use crate::shading::lights::LightSampler;
+use crate::shading::lights::{LightSampler, add_transmitted_lights};
 use crate::shading::{Detail, OcclusionTester, SurfaceInteraction};
 use crate::visibility::{Hits, TraversalScratch};
 
@@ -146,11 +146,18 @@ impl PathIntegrator {
                 active,
                 &mut tester,
             );
+            // So only a path that has cast no such ray yet may find the light again at the glass.
+            add_transmitted_lights(
+                &bsdf,
+                active & paths.have(PathFlag::SpecularChain),
+                &mut direct,
+                &mut tester,
+            );
         }
         self.add_radiance(paths, paths.throughput * direct, active, Term::Scattered);
 
         // Sample the BSDF for the next direction.
-        let sample = bsdf.sample(simd, random.for_bsdf());
+        let sample = bsdf.sample(simd, random.for_bsdf(), paths.throughput);
         let throughput = paths.throughput * sample.weight;
         active &= sample.is_valid & throughput.sum().simd_gt(0.0);
 
@@ -312,8 +319,11 @@ impl<S: Simd> Vertex<'_, S> {
     #[inline(always)]
     fn media_at(&self, surface: &SurfaceInteraction<S>, active: Mask<S>) -> (MediumStack<S>, Floats<S>) {
         let (frame, media, parameters) = (self.context.frame, self.paths.media, &surface.parameters);
-        let transmits =
+        let mut transmits =
             (parameters[ScalarParam::Transmission] + parameters[ScalarParam::Refract]).simd_gt(0.0);
+        if let Some(share) = parameters.rare(ScalarParam::DiffuseTransmission) {
+            transmits |= share.simd_gt(0.0);
+        }
         let is_boundary = active & surface.is_volume() & transmits;
         if !is_boundary.any_true() && media.is_all_air() {
             return (media, floats(active.token(), 1.0));

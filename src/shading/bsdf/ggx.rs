@@ -79,10 +79,3 @@ impl<S: Simd> Ggx<S> {
         (squared + (-squared + 1.0) * cosine * cosine).sqrt()
     }
 }
-
-/// (1 − cos θ)⁵, the weight of F90 against F0 in Schlick's approximation of the Fresnel term (1994).
-#[inline(always)]
-pub fn schlick_weight<S: Simd>(cosine: Floats<S>) -> Floats<S> {
-    let rest = saturate(-cosine + 1.0);
-    rest * rest * (rest * rest) * rest
-}

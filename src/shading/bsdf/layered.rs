@@ -7,19 +7,20 @@
 //!
 //! `wo` points to the viewer and `wi` to the light. Both are unit vectors in render space.
 
-use super::albedo_tables::{GGX, SHEEN};
-use super::ggx::{Ggx, schlick_weight};
+use super::albedo_tables::{GGX, SHEEN, anisotropic_albedo};
+use super::anisotropy::AnisotropicGgx;
+use super::ggx::Ggx;
 use super::phong::{Phong, PunctualResponse};
 use super::sheen::charlie;
+use super::thin_film::ThinFilm;
+use crate::math::functions::schlick_weight;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::{ColourParam, ScalarParam};
-use crate::shading::interaction::SurfaceInteraction;
+use crate::shading::interaction::{CLEARCOAT_F0, SurfaceInteraction};
 
 /// On a smoother surface, the highlight of a punctual light would fall between the pixels.
-const LEAST_PUNCTUAL_ALPHA: f32 = 0.006;
-/// The F0 of the clear coat, whose index of refraction glTF fixes at 1.5.
-const CLEARCOAT_F0: f32 = 0.04;
+pub(super) const LEAST_PUNCTUAL_ALPHA: f32 = 0.006;
 
 pub struct Bsdf<'a, S: Simd> {
     pub surface: &'a SurfaceInteraction<S>,
@@ -27,7 +28,13 @@ pub struct Bsdf<'a, S: Simd> {
     /// The albedos of the diffuse and the transmission lobe.
     pub diffuse: Vec3s<S>,
     pub transmission: Vec3s<S>,
+    /// The albedo of diffuse transmission.
+    pub translucency: Option<Vec3s<S>>,
     pub specular: SpecularLobe<S>,
+    /// In its lanes, the shape of the specular lobe.
+    pub anisotropy: Option<AnisotropicGgx<S>>,
+    /// Where light leaves solid glass. The specular lobe is then only F0, and the transmission lobe reflects the rest.
+    pub(super) is_leaving: Mask<S>,
     pub clearcoat: Option<SpecularLobe<S>>,
     pub sheen: Option<SheenLobe<S>>,
     /// Whether the specular lobe reflects anything in any lane.
@@ -62,14 +69,34 @@ impl<'a, S: Simd> Bsdf<'a, S> {
         let (ggx, reflect) =
             (Ggx::new(surface.shading_normal, wo, roughness), parameters[ScalarParam::Reflect]);
 
+        let mut is_leaving = parameters[ScalarParam::Transmission].simd_gt(0.0);
+        if is_leaving.any_true() {
+            is_leaving &= is_physical
+                & surface.is_volume()
+                & (surface.is_front() ^ parameters[ScalarParam::Ior].simd_gt(1.0));
+        }
+        let mut anisotropy = None;
+        if let Some(strength) = parameters.rare(ScalarParam::Anisotropy) {
+            anisotropy = Some(AnisotropicGgx::new(ggx, wo, parameters.grain, strength));
+        }
+
         let has_specular = is_physical.select(strength + metallic, reflect).simd_gt(0.0).any_true();
         let (mut specular, mut below) = (SpecularLobe { ggx, f0: black, f90: black, albedo: black }, white.x);
         if has_specular {
-            let (ior, table) = (parameters[ScalarParam::Ior], GGX.wait().at(ggx.cos_o, roughness));
+            let (ior, mut table) = (parameters[ScalarParam::Ior], GGX.wait().at(ggx.cos_o, roughness));
+            if let Some(stretched) = &anisotropy {
+                let (lanes, own) = (stretched.lanes(), anisotropic_albedo(simd, stretched, roughness));
+                table = [lanes.select(own[0], table[0]), lanes.select(own[1], table[1])];
+            }
             let root_of_f0 = (ior - 1.0) / (ior + 1.0);
             let f0 = (parameters[ColourParam::Specular] * (root_of_f0 * root_of_f0)).saturate() * strength;
-            let dielectric = SpecularLobe::new(ggx, f0, white * strength, table);
-            let metal = SpecularLobe::new(ggx, base.saturate(), white, table);
+            let mut dielectric =
+                SpecularLobe::new(ggx, f0, Vec3s::select(is_leaving, f0, white * strength), table);
+            let mut metal = SpecularLobe::new(ggx, base.saturate(), white, table);
+            if parameters.rare(ScalarParam::Iridescence).is_some() {
+                dielectric.put_under_film(simd, surface, f0, table);
+                metal.put_under_film(simd, surface, base.saturate(), table);
+            }
             specular = dielectric.mixed(&metal, metallic).or_mirror(is_physical, white * reflect);
             let under_dielectric = (-metallic + 1.0) * (-dielectric.albedo.largest() + 1.0);
             below = is_physical.select(under_dielectric, -reflect + 1.0).max(0.0);
@@ -81,13 +108,20 @@ impl<'a, S: Simd> Bsdf<'a, S> {
             wo,
             diffuse: base * (below - transmitted),
             transmission: Vec3s::select(is_physical, base, white) * transmitted,
+            translucency: None,
             specular,
+            anisotropy,
+            is_leaving,
             clearcoat: None,
             sheen: None,
             has_specular,
             phong_weight: only(!is_physical, below - transmitted),
         };
 
+        if let Some(share) = parameters.rare(ScalarParam::DiffuseTransmission) {
+            bsdf.translucency = Some(parameters[ColourParam::Translucency] * (share * (below - transmitted)));
+            bsdf.diffuse *= -share + 1.0;
+        }
         let sheen = parameters[ColourParam::Sheen];
         if sheen.largest().simd_gt(0.0).any_true() {
             let roughness = parameters[ScalarParam::SheenRoughness];
@@ -118,6 +152,9 @@ impl<'a, S: Simd> Bsdf<'a, S> {
         for colour in [&mut self.diffuse, &mut self.transmission, f0, f90, albedo] {
             *colour *= left;
         }
+        if let Some(translucency) = &mut self.translucency {
+            *translucency *= left;
+        }
         if let Some(sheen) = &mut self.sheen {
             sheen.colour *= left;
             sheen.albedo *= left;
@@ -147,7 +184,12 @@ impl<'a, S: Simd> Bsdf<'a, S> {
         let half_vector = (self.wo + wi).unit_or(self.normal());
         let (ggx, schlick) =
             (self.specular.ggx.widened_to(least_alpha), schlick_weight(half_vector.dot(self.wo)));
-        let (value, pdf) = ggx.eval_pdf(half_vector, cos_i);
+        let (mut value, mut pdf) = ggx.eval_pdf(half_vector, cos_i);
+        if let Some(stretched) = &self.anisotropy {
+            let (lanes, own) =
+                (stretched.lanes(), stretched.eval_pdf(wi.simd(), half_vector, wi, least_alpha));
+            (value, pdf) = (lanes.select(own.0, value), lanes.select(own.1, pdf));
+        }
         let (mut sum, mut pdfs) =
             (self.diffuse * cos_i + self.specular.fresnel(schlick) * value, [pdf, zero]);
         if let Some(sheen) = &self.sheen {
@@ -175,6 +217,9 @@ impl<S: Simd> PunctualResponse<S> for &Bsdf<'_, S> {
         if is_physical.any_true() {
             value = Vec3s::select(is_physical, self.eval_lobes(wi, LEAST_PUNCTUAL_ALPHA).0, value);
         }
+        if let Some(translucency) = self.translucency {
+            value += translucency * saturate(-self.normal().dot(wi));
+        }
         value
     }
 }
@@ -186,6 +231,28 @@ impl<S: Simd> SpecularLobe<S> {
         let compensation = f0 * ((of_f0 + of_f90).recip() - 1.0) + floats(of_f0.simd, 1.0);
         let (f0, f90) = (f0 * compensation, f90 * compensation);
         Self { ggx, f0, f90, albedo: f0 * of_f0 + f90 * of_f90 }
+    }
+
+    /// The film's reflectance is taken at the normal, for all microfacets. So the lobe's albedo is known exactly.
+    #[simd]
+    fn put_under_film(
+        &mut self,
+        simd: S,
+        surface: &SurfaceInteraction<S>,
+        f0: Vec3s<S>,
+        table: [Floats<S>; 2],
+    ) {
+        let (parameters, weight) = (&surface.parameters, surface.parameters[ScalarParam::Iridescence]);
+        let (thinnest, thickest) =
+            (parameters[ScalarParam::FilmThinnest], parameters[ScalarParam::FilmThickest]);
+        let thickness = thinnest + (thickest - thinnest) * parameters[ScalarParam::FilmBlend];
+        let reflectance = ThinFilm { ior: parameters[ScalarParam::FilmIor], thickness }.reflectance(
+            simd,
+            self.ggx.cos_o,
+            f0,
+        );
+        let reflectance = reflectance.only(weight.simd_gt(0.0));
+        *self = self.mixed(&Self::new(self.ggx, reflectance, reflectance, table), weight);
     }
 
     #[inline(always)]

@@ -1,12 +1,15 @@
 //! Sampling the BSDF. One lobe is picked with a probability in proportion to its albedo, and gives a direction.
 //!
 //! The pdf of a reflection is the mixture of the reflection lobes' pdfs. Transmission is treated as a delta lobe: it has
-//! no value or pdf in a given direction, so lights are not sampled through it.
+//! no pdf in a given direction, so emitters are not sampled through it.
+//!
+//! A normal map tilts part of each lobe into the surface. That part is mirrored back out, as by a second bounce, so no
+//! energy is lost.
 
 use super::layered::Bsdf;
-use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{by_cosine, pick};
+use crate::math::{Vec3, Vec3s};
 
 pub struct BsdfSample<S: Simd> {
     pub wi: Vec3s<S>,
@@ -25,6 +28,7 @@ pub struct BsdfSample<S: Simd> {
 struct LobeProbabilities<S: Simd> {
     /// The sheen is sampled with it.
     diffuse: Floats<S>,
+    translucency: Floats<S>,
     specular: Floats<S>,
     clearcoat: Floats<S>,
     transmission: Floats<S>,
@@ -38,15 +42,17 @@ impl<S: Simd> Bsdf<'_, S> {
     }
 
     /// Warps a point of the unit square to a direction. `u` picks the lobe, and is then stretched to be used again.
+    /// Glass that disperses passes one channel, picked by the path's `throughput`, so a path keeps to its first pick.
     #[simd]
-    pub fn sample(&self, simd: S, (mut u, v): (Floats<S>, Floats<S>)) -> BsdfSample<S> {
+    pub fn sample(&self, simd: S, (mut u, v): (Floats<S>, Floats<S>), throughput: Vec3s<S>) -> BsdfSample<S> {
         let probabilities = self.lobe_probabilities();
-        let LobeProbabilities { diffuse, specular, clearcoat, transmission } = probabilities;
+        let LobeProbabilities { diffuse, translucency, specular, clearcoat, transmission } = probabilities;
+        let (matt, geometric_normal) = (diffuse + translucency, self.surface.geometric_normal);
         let (none, microfacet) = (first_lanes(simd, 0), specular + clearcoat + transmission);
         let (mut is_microfacet, mut is_transmission, mut is_clearcoat) = (none, none, none);
         if microfacet.simd_gt(0.0).any_true() {
             let mut rest = u;
-            is_microfacet = pick(&mut u, diffuse / (diffuse + microfacet)).0 & microfacet.simd_gt(0.0);
+            is_microfacet = pick(&mut u, matt / (matt + microfacet)).0 & microfacet.simd_gt(0.0);
             rest = is_microfacet.select(u, rest);
             is_transmission = is_microfacet
                 & pick(&mut rest, (specular + clearcoat) / microfacet).0
@@ -58,57 +64,102 @@ impl<S: Simd> Bsdf<'_, S> {
             u = is_reflection.select(rest, u);
         }
 
-        let (mut wi, mut is_transmitted) = (by_cosine((u, v)).around(self.normal()), none);
+        let (mut is_transmitted, mut axis) = (none, self.normal());
+        if self.translucency.is_some() {
+            let (lanes, mut rest) = (!is_microfacet & translucency.simd_gt(0.0), u);
+            is_transmitted = lanes & pick(&mut rest, diffuse / matt).0;
+            (u, axis) = (lanes.select(rest, u), Vec3s::select(is_transmitted, -axis, axis));
+        }
+        let (mut wi, mut of_glass) = (by_cosine((u, v)).around(axis), self.transmission);
         if is_microfacet.any_true() {
+            let (mut eta, mut channel_weights) = (self.eta(), Vec3s::splat(simd, Vec3::ONE));
+            if let Some(lanes) = self.dispersive_lanes() {
+                let (lanes, mut rest) = (lanes & is_transmission, u);
+                let (channel, weights) = pick_channel(&mut rest, throughput * self.transmission);
+                (u, eta) = (lanes.select(rest, u), lanes.select(self.eta_of_channel(channel), eta));
+                channel_weights = Vec3s::select(lanes, weights, channel_weights);
+            }
             let mut half_vector = self.specular.ggx.sample_visible_normal(self.wo, (u, v));
+            if let Some(stretched) = &self.anisotropy {
+                half_vector = Vec3s::select(
+                    stretched.lanes(),
+                    stretched.sample_visible_normal(simd, (u, v)),
+                    half_vector,
+                );
+            }
             if let Some(coat) = &self.clearcoat {
                 half_vector =
                     Vec3s::select(is_clearcoat, coat.ggx.sample_visible_normal(self.wo, (u, v)), half_vector);
             }
             wi = Vec3s::select(is_microfacet, (-self.wo).reflected(half_vector), wi);
             if is_transmission.any_true() {
-                let (transmitted, crosses) = self.transmit(half_vector);
-                (wi, is_transmitted) =
-                    (Vec3s::select(is_transmission, transmitted, wi), is_transmission & crosses);
+                // The lower digits of `v` hardly turn the half vector, so they serve as another number.
+                let (transmitted, crosses) = self.transmit(half_vector, eta, v * 256.0 - (v * 256.0).floor());
+                wi = Vec3s::select(is_transmission, transmitted, wi);
+                is_transmitted |= is_transmission & crosses;
+                of_glass = Vec3s::select(crosses, of_glass, self.untinted_transmission()) * channel_weights;
             }
+        }
+        let may_fold = self.surface.has_normal_map() & !is_transmission;
+        if may_fold.any_true() {
+            let is_astray = may_fold & (wi.dot(geometric_normal).simd_lt(0.0) ^ is_transmitted);
+            wi = Vec3s::select(is_astray, wi.reflected(geometric_normal), wi);
         }
         let wi = wi.unit();
         let (value, pdf) = self.eval_mixture(wi, &probabilities);
+        if self.translucency.is_some() {
+            is_transmitted = (is_transmission & is_transmitted)
+                | (!is_transmission & wi.dot(geometric_normal).simd_lt(0.0));
+        }
         BsdfSample {
             wi,
-            weight: Vec3s::select(
-                is_transmission,
-                self.transmission * transmission.recip(),
-                value * pdf.recip(),
-            ),
+            weight: Vec3s::select(is_transmission, of_glass * transmission.recip(), value * pdf.recip()),
             pdf: is_transmission.select(floats(simd, -1.0), pdf),
-            is_valid: (diffuse + microfacet).simd_gt(0.0),
+            is_valid: (matt + microfacet).simd_gt(0.0),
             is_transmitted,
             is_specular: is_transmission | (is_microfacet & !self.surface.is_physical()),
         }
     }
 
-    /// The direction through a microfacet, and where it crosses the surface: under total internal reflection it does not.
     #[inline(always)]
-    fn transmit(&self, half_vector: Vec3s<S>) -> (Vec3s<S>, Mask<S>) {
-        let (is_thin, geometric_normal) = (!self.surface.is_volume(), self.surface.geometric_normal);
-        let (refracted, is_refracted) = (-self.wo).refracted(half_vector, self.eta());
-        // A thin sheet's transmission lobe is the mirror image of its reflection lobe.
-        let wi =
-            Vec3s::select(is_thin, (-self.wo).reflected(half_vector).reflected(self.normal()), refracted);
-        // What a rough surface sends to the wrong side would meet it again, so it is turned back and not lost.
-        let crosses = is_thin | is_refracted;
-        let is_astray = wi.dot(geometric_normal).simd_lt(0.0) ^ crosses;
-        (Vec3s::select(is_astray, wi.reflected(geometric_normal), wi), crosses)
+    fn eval_mixture(&self, wi: Vec3s<S>, probabilities: &LobeProbabilities<S>) -> (Vec3s<S>, Floats<S>) {
+        let (normal, is_folded) = (self.surface.geometric_normal, self.surface.has_normal_map());
+        let is_above = normal.dot(wi).simd_gt(0.0);
+        let (mut value, mut pdf) = self.eval_reflection(wi, probabilities);
+        if is_folded.any_true() {
+            let (more, more_pdf) = self.eval_folded(wi.simd(), wi.reflected(normal), probabilities);
+            (value, pdf) =
+                (value + more.only(is_folded), is_folded.select(only(is_above, pdf + more_pdf), pdf));
+        }
+        value = value.only(is_above);
+        if let Some(translucency) = self.translucency {
+            let (cosine, mirrored) =
+                (saturate(-self.normal().dot(wi)), saturate(-self.normal().dot(wi.reflected(normal))));
+            let density = is_folded.select(only(!is_above, cosine + mirrored), cosine);
+            (value, pdf) =
+                (value + translucency * only(!is_above, density), pdf + probabilities.translucency * density);
+        }
+        (value, pdf)
     }
 
     #[inline(always)]
-    fn eval_mixture(&self, wi: Vec3s<S>, probabilities: &LobeProbabilities<S>) -> (Vec3s<S>, Floats<S>) {
+    fn eval_reflection(&self, wi: Vec3s<S>, probabilities: &LobeProbabilities<S>) -> (Vec3s<S>, Floats<S>) {
         let (value, [specular_pdf, clearcoat_pdf]) = self.eval_lobes(wi, 0.0);
         let pdf = probabilities.diffuse * saturate(self.normal().dot(wi))
             + probabilities.specular * specular_pdf
             + probabilities.clearcoat * clearcoat_pdf;
-        (value.only(self.surface.geometric_normal.dot(wi).simd_gt(0.0)), pdf)
+        (value, pdf)
+    }
+
+    /// The same, out of the way of surfaces that have no normal map.
+    #[simd]
+    fn eval_folded(
+        &self,
+        _simd: S,
+        wi: Vec3s<S>,
+        probabilities: &LobeProbabilities<S>,
+    ) -> (Vec3s<S>, Floats<S>) {
+        self.eval_reflection(wi, probabilities)
     }
 
     #[inline(always)]
@@ -121,13 +172,29 @@ impl<S: Simd> Bsdf<'_, S> {
         if let Some(coat) = &self.clearcoat {
             clearcoat = coat.albedo.x;
         }
+        let mut translucency = floats(self.wo.simd(), 0.0);
+        if let Some(albedo) = self.translucency {
+            translucency = albedo.largest();
+        }
         let (specular, transmission) = (self.specular.albedo.largest(), self.transmission.largest());
-        let per_sum = (diffuse + specular + clearcoat + transmission).max(1e-20).recip();
+        let per_sum = (diffuse + translucency + specular + clearcoat + transmission).max(1e-20).recip();
         LobeProbabilities {
             diffuse: diffuse * per_sum,
+            translucency: translucency * per_sum,
             specular: specular * per_sum,
             clearcoat: clearcoat * per_sum,
             transmission: transmission * per_sum,
         }
     }
+}
+
+/// Picks red as −1, green as 0 or blue as 1, in proportion to their shares. The weights are 0 but for that channel.
+#[inline(always)]
+fn pick_channel<S: Simd>(u: &mut Floats<S>, shares: Vec3s<S>) -> (Floats<S>, Vec3s<S>) {
+    let (one, sum) = (floats(u.simd, 1.0), shares.sum().max(1e-30));
+    let (is_later, mut rest) = (pick(u, shares.x / sum).0, *u);
+    let is_blue = is_later & pick(&mut rest, shares.y / (shares.y + shares.z).max(1e-30)).0;
+    *u = is_later.select(rest, *u);
+    let picked = Vec3s::new(only(!is_later, one), only(is_later & !is_blue, one), only(is_blue, one));
+    (picked.z - picked.x, picked * (sum / picked.dot(shares).max(1e-30)))
 }

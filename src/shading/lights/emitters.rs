@@ -13,7 +13,7 @@ use crate::geometry::primitive::Intersect;
 use crate::math::lanes::*;
 use crate::math::sampling::on_disk;
 use crate::math::{Vec3, Vec3s};
-use crate::scene::{AlphaMode, ColourParam, Material, TextureBinding, TextureSlot};
+use crate::scene::{AlphaMode, ColourParam, Material, ScalarParam, TextureBinding, TextureSlot};
 use crate::shading::context::ShadingContext;
 use crate::shading::interaction::SurfaceInteraction;
 use crate::shading::options::Detail;
@@ -107,6 +107,7 @@ impl Emitters {
             let material = &materials[table.instances[instance].properties.material];
             let is_uniform = radius == 0.0
                 && material.alpha == AlphaMode::Opaque
+                && material[ScalarParam::Clearcoat] == 0.0
                 && material.textures.iter().all(|texture| texture.slot != TextureSlot::EMISSION);
             let kind = if is_uniform { f32::from(!material.is_one_sided) } else { -1.0 };
             let [instance, triangle] = [instance, triangle].map(|index| f32::from_bits(index as u32));

@@ -53,6 +53,15 @@ impl PrefilteredEnvironment {
             [BlurLevel::new(panorama), BlurLevel::new(&slightly)].into_iter().chain(blurs).collect();
     }
 
+    /// After [`prepare`](Self::prepare): turns it counter-clockwise, as seen from above.
+    pub fn turn(&mut self, degrees: f64) {
+        if degrees != 0.0 {
+            let (sine, cosine) = libm::sincosf((degrees % 360.0).to_radians() as f32);
+            let back = Mat3::from_cols(Vec3::new(cosine, 0.0, sine), Vec3::Y, Vec3::new(-sine, 0.0, cosine));
+            self.to_panorama = back * self.to_panorama;
+        }
+    }
+
     /// The radiance from unit directions, as a mirror of this roughness averages it.
     #[simd]
     pub fn radiance<S: Simd>(

@@ -6,6 +6,7 @@ mod environment;
 mod environment_sampler;
 mod punctual;
 mod sampler;
+mod transmitted;
 mod tree;
 
 pub use direct::{LightResponse, Receiver, add_punctual_lights, add_unshadowed};
@@ -16,3 +17,4 @@ pub use environment_sampler::EnvironmentSampler;
 pub use punctual::Fade;
 pub use punctual::PunctualLight;
 pub use sampler::LightSampler;
+pub use transmitted::add_transmitted_lights;

@@ -114,6 +114,8 @@ impl LightSampler {
         if is_lit.any_true() && tester.shading.options.shadows {
             // The ray stops short of the emitter. Glass blocks it, since BSDF sampling finds the light that glass passes.
             let t_max = light.distance * (1.0 - 1e-4) - origin.magnitude() * 1e-5;
+            let origin =
+                if bsdf.translucency.is_some() { bsdf.surface.origin_toward(light.wi) } else { origin };
             radiance *= tester.transmittance((Rays { origin, direction: light.wi }, t_max), is_lit, false);
         }
         radiance.only(is_lit)
