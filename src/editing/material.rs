@@ -1,6 +1,7 @@
 //! Materials as programs give them, and as they read them back.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::texture::Texture;
 use crate::budget::Budget;
@@ -10,6 +11,7 @@ use crate::geometry::{CubeFaces, TextureProjection};
 use crate::math::{Affine2, Vec2, Vec3};
 use crate::picture::colour::{from_linear, to_linear};
 use crate::scene::{self, AlphaMode, ColourParam, ScalarParam, ShadingModel, TextureBinding, TextureSlot};
+use crate::texture::Sampling;
 
 /// How a surface answers to light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -208,6 +210,15 @@ fn glass_of(model: ShadingModel) -> ScalarParam {
     if model == ShadingModel::Phong { ScalarParam::Refract } else { ScalarParam::Transmission }
 }
 
+/// A texture that was read for one cutoff has smaller levels that suit no other.
+fn forget_cutoff(material: &mut scene::Material) {
+    for TextureBinding { texture, .. } in Arc::make_mut(&mut material.textures) {
+        if texture.sampling.cutoff.is_some() {
+            *texture = texture.with_sampling(Sampling { cutoff: None, ..texture.sampling }).into();
+        }
+    }
+}
+
 pub(super) fn check(name: &str, values: &[f32], range: RangeInclusive<f32>) -> Result<()> {
     values.iter().find(|value| !range.contains(value)).map_or(Ok(()), |value| {
         Err(Error::settings(format!("{name} must be from {} to {}, not {value}", range.start(), range.end())))
@@ -236,6 +247,7 @@ impl Material {
 
         let has_new_texture = self.texture != before.texture;
         if has_new_texture || (self.opacity, self.alpha_cutoff) != (before.opacity, before.alpha_cutoff) {
+            forget_cutoff(&mut material);
             let heeds_texture = has_new_texture || material.alpha != AlphaMode::Opaque;
             let has_holes = || {
                 heeds_texture

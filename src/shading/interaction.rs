@@ -39,6 +39,8 @@ pub struct SurfaceInteraction<S: Simd> {
     pub parameters: Parameters<S>,
     /// The shading normal with the coat's own map. The classic pipeline sets neither this nor the flags.
     pub clearcoat_normal: Vec3s<S>,
+    /// Until the modes are applied: a cut-out texture's alpha, and how far that is a share of texels, not one texel's.
+    pub(super) cut_out: Option<(Floats<S>, Floats<S>)>,
     flags: Ints<S>,
 }
 
@@ -55,6 +57,7 @@ impl<S: Simd> SurfaceInteraction<S> {
             ray_offset: zero.x,
             parameters: Parameters::zero(simd),
             clearcoat_normal: zero,
+            cut_out: None,
             flags: ints(simd, 0),
         }
     }
@@ -72,7 +75,13 @@ impl<S: Simd> SurfaceInteraction<S> {
         let (one, opacity) = (floats(simd, 1.0), parameters[ScalarParam::Opacity]);
         parameters[ScalarParam::Opacity] = match material.alpha {
             AlphaMode::Opaque => one,
-            AlphaMode::Mask(cutoff) => only(opacity.simd_ge(cutoff), one),
+            AlphaMode::Mask(cutoff) => match self.cut_out.take() {
+                None => only(opacity.simd_ge(cutoff), one),
+                Some((alpha, shrinkage)) => {
+                    let sharp = only((opacity * alpha).simd_ge(cutoff), one);
+                    saturate(sharp + (only(opacity.simd_ge(cutoff), alpha) - sharp) * shrinkage)
+                }
+            },
             AlphaMode::Blend => saturate(opacity),
         };
         if material.model == ShadingModel::Unlit {

@@ -52,7 +52,7 @@ impl<S: Simd> TextureLookup<S> {
         let down = footprint.extent_squared(uv.v.gradient) * (height * height) as u32 as f32;
         let texels_squared = across.simd_gt(down).select(across, down);
         let mut level = only(texels_squared.simd_gt(1.0), log2(texels_squared) * 0.5).min(last);
-        let Sampling { wrap, is_crisp, minification } = texture.sampling;
+        let Sampling { wrap, is_crisp, minification, .. } = texture.sampling;
         let (mut u, mut v) = (wrapped(uv.u.value, wrap[0]), wrapped(uv.v.value, wrap[1]));
         if is_crisp || minification != Minification::Trilinear {
             let is_enlarged = level.simd_eq(0.0);
@@ -70,6 +70,15 @@ impl<S: Simd> TextureLookup<S> {
             if (active & weight.simd_gt(0.0)).any_true() {
                 self.levels.push((index as usize, weight, Taps::new(texture.size_of(index as usize), u, v)));
             }
+        }
+    }
+
+    /// The weight of the levels other than the full size.
+    #[inline(always)]
+    pub fn shrinkage(&self, simd: S) -> Floats<S> {
+        match self.levels.first() {
+            Some((0, weight, _)) => -*weight + 1.0,
+            _ => floats(simd, 1.0),
         }
     }
 

@@ -89,7 +89,12 @@ impl<S: Simd> TextureMapping<S> {
             (_, TexelSpace::Linear) => lookup.read::<3, true>(simd, &binding.texture, budget),
         };
         let Some((rgb, alpha)) = texels else { return };
-        if has_opacity {
+        if has_opacity
+            && matches!(material.alpha, AlphaMode::Mask(_))
+            && binding.texture.sampling.cutoff.is_some()
+        {
+            surface.cut_out = Some((alpha, lookup.shrinkage(simd)));
+        } else if has_opacity {
             parameters[ScalarParam::Opacity] *= alpha;
         }
         match binding.slot {

@@ -157,13 +157,15 @@ impl Texture {
     }
 
     fn reduce(&self, (index, larger): (usize, &Mip), first: usize, space: TexelSpace) {
-        let mut pyramid = Pyramid::new(self.size_of(index), self.channels, space, first - index);
+        let mut pyramid = Pyramid::new(self.size_of(index), self.channels, space, first - index)
+            .cut_at(self.sampling.cutoff.filter(|_| index == 0));
         larger.rows().for_each(|row| pyramid.add_row(row));
         self.keep(pyramid, first, space);
     }
 
     fn decode(&self, first: usize, space: TexelSpace, budget: &Budget) {
-        let mut pyramid = Pyramid::new(self.size_of(0), self.channels, space, first);
+        let mut pyramid =
+            Pyramid::new(self.size_of(0), self.channels, space, first).cut_at(self.sampling.cutoff);
         match self.each_row(budget, &mut |row| pyramid.add_row(row)) {
             Ok(()) => self.keep(pyramid, first, space),
             Err(_) if budget.has_refused() => {}

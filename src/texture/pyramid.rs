@@ -16,6 +16,8 @@ pub struct Pyramid {
     rows: usize,
     previous: Vec<u8>,
     kept: Option<Mip>,
+    /// See [`Sampling::cutoff`].
+    cutoff: Option<u8>,
     /// The next level, and room for a row of it.
     smaller: Option<(Box<Self>, Vec<u8>)>,
 }
@@ -31,13 +33,25 @@ impl Pyramid {
             )
         });
         let kept = (dropped == 0).then(|| Mip::unfilled([width, height], channels));
-        Self { width, height, channels, space, rows: 0, previous: Vec::new(), kept, smaller }
+        Self { width, height, channels, space, rows: 0, previous: Vec::new(), kept, cutoff: None, smaller }
+    }
+
+    /// Makes the smaller levels from an alpha that is all or nothing.
+    pub fn cut_at(self, cutoff: Option<u8>) -> Self {
+        Self { cutoff: cutoff.filter(|_| self.channels == 4), ..self }
     }
 
     /// Rows come from the top.
     pub fn add_row(&mut self, row: &[u8]) {
         self.kept.iter_mut().for_each(|mip| mip.set_row(self.rows, row));
         self.rows += 1;
+        let Some(cutoff) = self.cutoff else { return self.pass_down(row) };
+        let cut =
+            |&[red, green, blue, alpha]: &[u8; 4]| [red, green, blue, u8::MAX * u8::from(alpha >= cutoff)];
+        self.pass_down(row.as_chunks().0.iter().map(cut).collect::<Vec<_>>().as_flattened());
+    }
+
+    fn pass_down(&mut self, row: &[u8]) {
         let Some((smaller, halved)) = &mut self.smaller else { return };
         if self.height == 1 || self.rows == first_of_pair(smaller.rows, self.height) + 2 {
             let upper = if self.height == 1 { row } else { &self.previous };

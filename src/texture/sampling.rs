@@ -19,6 +19,9 @@ pub struct Sampling {
     pub is_crisp: bool,
     #[serde(default)]
     pub minification: Minification,
+    /// For a cut-out, the alpha from which a texel is there. The smaller levels' alpha is then the share of such texels.
+    #[serde(default)]
+    pub cutoff: Option<u8>,
 }
 
 /// How a texture is read where its texels are smaller than a pixel.

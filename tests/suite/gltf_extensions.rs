@@ -114,3 +114,21 @@ fn joints_that_mirror_a_mesh_leave_its_front_outside() {
     gltf.json["nodes"][0]["skin"] = gltf.add("skins", json!({"joints": [joint]})).into();
     assert_light(&gltf.scene(), [0.0; 2], [0.5; 3]);
 }
+
+#[test]
+fn a_shrunken_cut_out_covers_the_share_of_its_texels_that_pass_the_cutoff() {
+    for (alphas, share) in [([255, 0, 0, 0], 0.25), ([120; 4], 0.0), ([140, 140, 140, 120], 0.75)] {
+        let mut material = unlit([1.0; 4]);
+        material["alphaMode"] = "MASK".into();
+        material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": 0});
+        let mut gltf = Gltf::square(material);
+        let stripes: Vec<_> = (0..256 * 256).map(|at| [255, 255, 255, alphas[at % 4]]).collect();
+        gltf.texture(256, &stripes, json!({"minFilter": NEAREST}));
+        for engine in ENGINES {
+            let settings =
+                front(engine).samples(if engine == Engine::Path { 256 } else { 1 }).size(9, 9).fov(0.9);
+            let light = draw(&gltf.scene(), &settings).to_linear();
+            assert_near(light.iter().sum::<f32>() as f64 / light.len() as f64, share, 0.015);
+        }
+    }
+}

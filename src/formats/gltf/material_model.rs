@@ -74,6 +74,13 @@ pub fn material_of(source: &schema::Material) -> Material {
         .with(Scalar::Roughness, 1.0 - glossy.glossiness_factor.map_or(1.0, unit))
 }
 
+/// If it is a cut-out, the least alpha of its base texture at which it is there.
+pub fn cutoff_of(source: &schema::Material) -> Option<u8> {
+    let material = material_of(source);
+    let AlphaMode::Mask(cutoff) = material.alpha else { return None };
+    Some((cutoff / material[ScalarParam::Opacity] * 255.0).ceil() as u8)
+}
+
 pub fn textures_of(source: &schema::Material) -> impl Iterator<Item = (TextureSlot, &TextureUse)> {
     let (base, more) = (&source.pbr_metallic_roughness, &source.extensions);
     let scalar = |parameter, channel| TextureSlot::Scalar { parameter, channel };

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::buffers::Buffers;
-use super::material_model::{material_of, textures_of};
+use super::material_model::{cutoff_of, material_of, textures_of};
 use super::outcome::{Outcome, item};
 use super::schema::{self, Mapping};
 use super::textures::{self, picture_of};
 use crate::budget::Meter;
 use crate::math::{Affine2, Mat2, Vec2};
-use crate::scene::{Material, SceneGraph, TextureBinding, Variant};
+use crate::scene::{Material, SceneGraph, TextureBinding, TextureSlot, Variant};
 
 /// A primitive's material, and its others in the file's variants, by their indices in the file.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,15 +68,20 @@ fn read_used(
     };
     let sources = used.iter().map(source).collect::<Outcome<Vec<_>>>()?;
 
-    let uses = sources.iter().flat_map(|source| textures_of(source));
-    let pictures =
-        uses.filter_map(|(_, used)| picture_of(buffers, used).transpose()).collect::<Outcome<_>>()?;
+    let picture = |source, slot, used| {
+        picture_of(buffers, used, cutoff_of(source).filter(|_| slot == TextureSlot::BASE))
+    };
+    let uses = sources
+        .iter()
+        .flat_map(|&source| textures_of(source).map(move |(slot, used)| picture(source, slot, used)));
+    let pictures = uses.filter_map(Outcome::transpose).collect::<Outcome<_>>()?;
     let textures = textures::open(buffers, pictures, warnings)?;
     let mut materials = BTreeMap::new();
     for (index, source) in used.into_iter().zip(sources) {
         let mut bindings = Vec::new();
         for (slot, used) in textures_of(source) {
-            let Some(texture) = picture_of(buffers, used)?.and_then(|picture| textures.get(&picture)) else {
+            let Some(texture) = picture(source, slot, used)?.and_then(|picture| textures.get(&picture))
+            else {
                 continue;
             };
             let transform = &used.extensions.transform;

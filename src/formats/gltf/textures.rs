@@ -14,7 +14,8 @@ use crate::texture::{ImageFile, Minification, Sampling, Texture, Wrap};
 /// An image's number, and how it is read.
 type Picture = (usize, Sampling);
 
-pub fn picture_of(buffers: &Buffers<'_>, used: &TextureUse) -> Outcome<Option<Picture>> {
+/// A texture with a `cutoff` is always mip-mapped, since one texel cannot tell how much of a pixel is covered.
+pub fn picture_of(buffers: &Buffers<'_>, used: &TextureUse, cutoff: Option<u8>) -> Outcome<Option<Picture>> {
     const NEAREST: u32 = 9728;
     const LINEAR: u32 = 9729;
     let wrap = |mode| match mode {
@@ -28,13 +29,15 @@ pub fn picture_of(buffers: &Buffers<'_>, used: &TextureUse) -> Outcome<Option<Pi
         wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
         is_crisp: sampler.mag_filter == NEAREST,
         minification: match sampler.min_filter {
+            _ if cutoff.is_some() => Minification::Trilinear,
             NEAREST => Minification::Nearest,
             LINEAR => Minification::Bilinear,
             _ => Minification::Trilinear,
         },
+        cutoff,
     });
     let image = texture.extensions.webp.as_ref().and_then(|webp| webp.source).or(texture.source);
-    Ok(image.map(|image| (image, sampling.unwrap_or_default())))
+    Ok(image.map(|image| (image, sampling.unwrap_or(Sampling { cutoff, ..Sampling::default() }))))
 }
 
 /// Nothing is decoded yet. A picture that cannot be read is left out, with a warning.
