@@ -96,6 +96,13 @@ impl Error {
         Self { kind: ErrorKind::Content, diagnostics, warnings }
     }
 
+    /// For a name that is none of the file's clips, variants or the like.
+    pub(crate) fn unknown_name<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        let names: Vec<String> = known.map(|name| format!("{name:?}")).collect();
+        let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+        Self::settings(format!("there is no {kind} {name:?}: the file has {known}"))
+    }
+
     pub(crate) fn settings(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Settings, Diagnostic::new(message))
     }

@@ -66,6 +66,12 @@ pub fn exp2<S: Simd>(power: Floats<S>) -> Floats<S> {
     series * ((exponent.to_int::<Ints<S>>() + 127) << 23).bitcast::<Floats<S>>()
 }
 
+/// Schlick's Fresnel reflectance, for an F90 of 1.
+#[inline(always)]
+pub fn schlick<S: Simd>(f0: Floats<S>, cosine: Floats<S>) -> Floats<S> {
+    f0 + (-f0 + 1.0) * schlick_weight(cosine)
+}
+
 /// (1 − cos θ)⁵, the weight of F90 against F0 in Schlick's approximation of the Fresnel term (1994).
 #[inline(always)]
 pub fn schlick_weight<S: Simd>(cosine: Floats<S>) -> Floats<S> {

@@ -79,9 +79,6 @@ impl Lighting {
 /// The one that has this name, in any letter case.
 fn variant_called(name: &str, world: &World) -> Result<Arc<str>> {
     let alike = || world.variants().find(|known| known.to_lowercase() == name.to_lowercase());
-    world.variants().find(|known| ***known == *name).or_else(alike).cloned().ok_or_else(|| {
-        let names: Vec<String> = world.variants().map(|name| format!("{name:?}")).collect();
-        let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-        Error::settings(format!("there is no variant {name:?}: the file has {known}"))
-    })
+    let found = world.variants().find(|known| ***known == *name).or_else(alike).cloned();
+    found.ok_or_else(|| Error::unknown_name("variant", name, world.variants().map(|name| &**name)))
 }

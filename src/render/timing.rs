@@ -19,11 +19,7 @@ pub fn animation_time(scene: &Scene, settings: &Settings) -> Result<AnimationTim
 fn clip_time(world: &World, settings: &Settings, time: Time) -> Result<Option<ClipTime>> {
     let playing = ClipTime { name: settings.clip.clone(), seconds: time.frame as f64 / time.fps };
     match (&settings.clip, world.clip_seconds(&playing)) {
-        (Some(name), None) => {
-            let names: Vec<String> = world.clips().map(|clip| format!("{:?}", clip.name)).collect();
-            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-            Err(Error::settings(format!("there is no clip {name:?}: the file has {known}")))
-        }
+        (Some(name), None) => Err(Error::unknown_name("clip", name, world.clips().map(|clip| &*clip.name))),
         (Some(_), _) => Ok(Some(playing)),
         (None, length) => {
             Ok(length.and(settings.frame).filter(|_| settings.turntable.is_none()).map(|_| playing))

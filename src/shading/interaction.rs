@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::options::ColourPipeline;
 use super::parameters::Parameters;
 use crate::geometry::Rays;
-use crate::math::functions::schlick_weight;
+use crate::math::functions::schlick;
 use crate::math::lanes::*;
 use crate::math::sampling::Sampler;
 use crate::math::{Vec3, Vec3s};
@@ -94,8 +94,7 @@ impl<S: Simd> SurfaceInteraction<S> {
             parameters[ColourParam::Emission] = parameters[ColourParam::Emission].only(is_front);
         }
         if material[ScalarParam::Clearcoat] > 0.0 {
-            let fresnel =
-                schlick_weight(-incoming.dot(clearcoat_normal)) * (1.0 - CLEARCOAT_F0) + CLEARCOAT_F0;
+            let fresnel = schlick(floats(simd, CLEARCOAT_F0), -incoming.dot(clearcoat_normal));
             let left = -parameters[ScalarParam::Clearcoat] * fresnel + 1.0;
             parameters[ColourParam::Emission] *= left;
         }

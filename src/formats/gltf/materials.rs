@@ -69,7 +69,7 @@ fn read_used(
     let sources = used.iter().map(source).collect::<Outcome<Vec<_>>>()?;
 
     let picture = |source, slot, used| {
-        picture_of(buffers, used, cutoff_of(source).filter(|_| slot == TextureSlot::BASE))
+        picture_of(buffers, used, if slot == TextureSlot::BASE { cutoff_of(source) } else { None })
     };
     let uses = sources
         .iter()

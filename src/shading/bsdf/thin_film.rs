@@ -11,7 +11,7 @@
 
 use std::f32::consts::{LOG2_E, TAU};
 
-use crate::math::functions::{exp2, schlick_weight, sine_of_turns};
+use crate::math::functions::{exp2, schlick, sine_of_turns};
 use crate::math::lanes::*;
 use crate::math::{Mat3, Vec3, Vec3s};
 
@@ -63,11 +63,6 @@ impl<S: Simd> ThinFilm<S> {
         }
         result.saturate()
     }
-}
-
-#[inline(always)]
-fn schlick<S: Simd>(f0: Floats<S>, cosine: Floats<S>) -> Floats<S> {
-    f0 + (-f0 + 1.0) * schlick_weight(cosine)
 }
 
 /// The colour of the spectrum cos(2π D / λ).
