@@ -83,6 +83,16 @@ impl Budget {
         self.has_refused() || (self.0.quota.timeout.is_some() && self.check().is_err())
     }
 
+    /// The items, until the budget is spent. It asks only now and then, so it suits many small steps.
+    #[inline(always)]
+    pub fn while_it_lasts<'a, T>(&'a self, items: &'a [T]) -> impl Iterator<Item = &'a T> {
+        const PER_CHECK: usize = 1024;
+        (1..)
+            .zip(items)
+            .take_while(|(number, _)| number % PER_CHECK != 0 || !self.is_spent())
+            .map(|(_, item)| item)
+    }
+
     /// An error if the time is up, or memory has been refused.
     pub fn check(&self) -> Result<(), Refusal> {
         if self.0.quota.time_left().is_some_and(|left| left.is_zero()) {
@@ -185,5 +195,19 @@ impl Budget {
     /// Returns the first refusal.
     fn refuse(&self, kind: ErrorKind, message: String) -> Refusal {
         Refusal(self.0.refusal.get_or_init(|| Error::new(kind, Diagnostic::new(message))).clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_long_list_is_cut_short_only_when_the_time_is_up() {
+        let (items, spent) = (vec![0; 100_000], Budget::new(Quota::default().timeout(Duration::ZERO)));
+        assert_eq!(Budget::default().while_it_lasts(&items).count(), items.len());
+        assert!(spent.while_it_lasts(&items).count() < 2000 && spent.has_refused());
     }
 }

@@ -239,3 +239,20 @@ fn from_image(image: DynamicImage) -> Picture {
     }
     Picture::new(size, 4, encoding, values)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Quota;
+    use crate::error::ErrorKind;
+
+    #[test]
+    fn a_jpeg_is_given_up_when_the_time_is_up() {
+        let picture = Picture::of_bytes((8, 8), &[0; 8 * 8 * 4], 3);
+        let spent = Budget::new(Quota::default().timeout(std::time::Duration::ZERO));
+        assert_eq!(
+            picture.encode_within(PictureFormat::Jpeg, &spent).unwrap_err().kind(),
+            ErrorKind::TimedOut
+        );
+    }
+}

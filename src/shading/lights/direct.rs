@@ -59,8 +59,6 @@ impl<S: Simd, R: LightResponse<S>> Receiver<'_, S, R> {
     }
 }
 
-const LIGHTS_PER_CHECK: usize = 1024;
-
 /// Adds to the radiance of at most [`QUERIES`] receivers.
 #[simd]
 pub fn add_punctual_lights<S: Simd, R: LightResponse<S>>(
@@ -69,10 +67,7 @@ pub fn add_punctual_lights<S: Simd, R: LightResponse<S>>(
     receivers: &mut [Receiver<'_, S, R>],
     tester: &mut OcclusionTester<'_>,
 ) {
-    for (number, light) in (1..).zip(lights) {
-        if number % LIGHTS_PER_CHECK == 0 && tester.shading.budget.is_spent() {
-            return;
-        }
+    for light in tester.shading.budget.while_it_lasts(lights) {
         if !(tester.shading.options.shadows && light.casts_shadows) {
             add_unshadowed(light, receivers);
             continue;

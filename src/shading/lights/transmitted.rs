@@ -32,7 +32,7 @@ fn transmitted_lights<S: Simd>(
     tester: &mut OcclusionTester<'_>,
 ) -> Vec3s<S> {
     let (surface, shading, mut sum) = (bsdf.surface, tester.shading, Vec3s::zero(simd));
-    for light in &shading.lights {
+    for light in shading.budget.while_it_lasts(&shading.lights) {
         let to_light = light.seen_from(surface.position);
         let (wi, has_shadows) = (to_light.unit(), shading.options.shadows && light.casts_shadows);
         let mut radiance =
