@@ -10,7 +10,7 @@ from pathlib import Path
 CORPUS = Path(__file__).parent / "corpus"
 DIVIDER = b"\n--side--\n"
 LONGEST = 16_384
-PICTURES = {".bmp", ".exr", ".hdr", ".jpg", ".npy", ".png", ".ppm", ".tga", ".webp"}
+PICTURES = {".bmp", ".exr", ".hdr", ".jpg", ".ktx2", ".npy", ".png", ".ppm", ".tga", ".webp"}
 TRIANGLE = b"v 0 0 0\nv 1 0 0\nv 0 1 1\nvt 0 0\nvt 1 1\nf 1/1 2/2 3/1\n"
 
 

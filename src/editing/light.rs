@@ -137,7 +137,16 @@ impl Light {
 impl CheckedLight {
     pub fn hang(self, node: NodeId, graph: &mut SceneGraph) {
         let Self(Light { radius: size, shadows: casts_shadows, .. }, kind, direction, colour, falloff) = self;
-        graph.lights.insert(scene::Light { node, kind, direction, colour, falloff, size, casts_shadows });
+        graph.lights.insert(scene::Light {
+            node,
+            kind,
+            direction,
+            colour,
+            falloff,
+            size,
+            casts_shadows,
+            animated: None,
+        });
         if let scene::LightKind::Area { sides: [a, b] } = kind {
             let radiance = (colour / a.cross(b).length() as f32).min(Vec3::splat(1e12));
             let glowing = scene::Material {

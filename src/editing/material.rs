@@ -233,6 +233,7 @@ impl Material {
 
     pub(super) fn checked(&self) -> Result<scene::Material> {
         let (before, mut material) = (Self::from(&self.source), self.source.clone());
+        material.animated = None;
         material.model = match self.model {
             MaterialModel::Physical => ShadingModel::Pbr,
             MaterialModel::Unlit => ShadingModel::Unlit,

@@ -1,5 +1,7 @@
 //! What surrounds a scene, and the scene as a whole.
 
+use std::sync::Arc;
+
 use super::material::check;
 use super::texture::Texture;
 use crate::error::{Error, Result};
@@ -54,13 +56,14 @@ impl Scene {
         graph.nodes.values_mut().for_each(|node| _ = node.parent.get_or_insert(root));
         graph.nodes[root].parent = None;
         graph.cameras.retain(|camera| camera.node.is_some());
-        graph.materials.values_mut().for_each(|material| material[ColourParam::Absorption] /= scale as f32);
+        graph.materials.values_mut().for_each(|material| resize(material, scale));
         for light in graph
             .lights
             .values_mut()
             .filter(|light| !matches!(light.kind, LightKind::Sun | LightKind::Area { .. }))
         {
             light.size *= scale;
+            light.animated.iter_mut().for_each(|animated| animated.scale *= scale);
             match &mut light.falloff {
                 Falloff::Classic { half } => *half = half.map(|half| half * scale * scale),
                 Falloff::Physical { range } => {
@@ -72,5 +75,13 @@ impl Scene {
             }
         }
         Ok(())
+    }
+}
+
+fn resize(material: &mut scene::Material, scale: f64) {
+    material[ColourParam::Absorption] /= scale as f32;
+    material.animated.iter_mut().for_each(|animated| animated.scale *= scale);
+    for other in Arc::make_mut(&mut material.variants).iter_mut().flat_map(|variant| &mut variant.material) {
+        resize(Arc::make_mut(other), scale);
     }
 }

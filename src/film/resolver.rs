@@ -21,6 +21,8 @@ pub struct Resolver<'a> {
     pub width: usize,
     pub transparent: bool,
     pub tone: Tone,
+    /// Whether what the camera sees of unlit surfaces escapes the tone map.
+    pub spares_unlit: bool,
     /// The environment, if the camera sees them in place of the background.
     pub sky: Option<(&'a PrefilteredEnvironment, View)>,
     /// The background's colour without the sRGB curve.
@@ -56,7 +58,7 @@ impl Resolver<'_> {
         }
         for y in rows {
             for x in columns.clone().step_by(LANES) {
-                self.resolve(tile, (x, y), Vec3s::zero(simd), floats(simd, 0.0));
+                self.resolve(tile, (x, y), Vec3s::zero(simd), [floats(simd, 0.0); 2]);
             }
         }
     }
@@ -64,10 +66,19 @@ impl Resolver<'_> {
     /// What rays that hit nothing bring to a mirror or to glass.
     #[inline(always)]
     pub fn background_radiance<S: Simd>(&self, direction: Vec3s<S>, active: Mask<S>) -> Vec3s<S> {
+        self.blurred_background_radiance(direction, floats(active.token(), 0.0), active)
+    }
+
+    /// The same, as a mirror of this roughness averages it.
+    #[inline(always)]
+    pub fn blurred_background_radiance<S: Simd>(
+        &self,
+        direction: Vec3s<S>,
+        roughness: Floats<S>,
+        active: Mask<S>,
+    ) -> Vec3s<S> {
         match &self.sky {
-            Some((environment, _)) => {
-                environment.radiance(active.token(), direction, floats(active.token(), 0.0), active)
-            }
+            Some((environment, _)) => environment.radiance(active.token(), direction, roughness, active),
             None => Vec3s::splat(active.token(), self.background_light),
         }
     }
@@ -80,11 +91,14 @@ impl Resolver<'_> {
         tile: &mut Tile<'_>,
         (x, y): (usize, usize),
         sum: Vec3s<S>,
-        hits: Floats<S>,
+        [hits, unlit]: [Floats<S>; 2],
     ) {
         let (coverage, exposure) = (hits / self.samples as f32, floats(simd, self.tone.exposure()));
         let mean = sum * hits.max(f32::MIN_POSITIVE).recip();
-        let shown = if hits.simd_gt(0.0).any_true() { self.tone.display(simd, mean) } else { mean };
+        let mut shown = if hits.simd_gt(0.0).any_true() { self.tone.display(simd, mean) } else { mean };
+        if self.spares_unlit {
+            shown = shown.mixed(Tone::Linear.display(simd, mean * exposure), saturate(unlit / hits));
+        }
         let (behind, light_behind, opacity) = match (&self.sky, self.backdrop) {
             (_, Some(backdrop)) => {
                 let (colour, opacity) = unpack(simd, &backdrop[y * self.width + x..]);
@@ -119,7 +133,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Puts eight pixels on the canvas, from the sum of their samples that hit something and how many did.
+    /// Puts eight pixels on the canvas, from the sum of their samples that hit something, how many did, and how
+    /// many of those hit an unlit surface.
     ///
     /// The background comes in only here, so that it is exact.
     #[inline(always)]
@@ -128,11 +143,11 @@ impl Resolver<'_> {
         tile: &mut Tile<'_>,
         (x, y): (usize, usize),
         sum: Vec3s<S>,
-        hits: Floats<S>,
+        [hits, unlit]: [Floats<S>; 2],
     ) {
         let (simd, samples) = (hits.simd, self.samples as f32);
         if self.tone != Tone::Stored {
-            return self.resolve_radiance(simd, tile, (x, y), sum, hits);
+            return self.resolve_radiance(simd, tile, (x, y), sum, [hits, unlit]);
         }
         let coverage = hits / samples;
         if let Some(backdrop) = self.backdrop {

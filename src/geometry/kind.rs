@@ -16,6 +16,11 @@ pub enum Geometry {
 }
 
 impl Geometry {
+    /// Points and lines without normals do not.
+    pub fn takes_light(&self) -> bool {
+        !matches!(self, Self::Billboards(mesh) if !mesh.has_normals)
+    }
+
     pub fn of_mesh(mesh: Arc<Mesh>) -> Self {
         if mesh.triangles.is_empty() { Self::Billboards(mesh) } else { Self::Triangles(mesh) }
     }

@@ -9,6 +9,7 @@ mod mesh;
 pub mod primitive;
 mod rays;
 mod reshaping;
+pub mod tangents;
 mod texture_projection;
 mod transform;
 mod uv;

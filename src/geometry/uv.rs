@@ -30,7 +30,13 @@ impl<S: Simd> PixelFootprint<S> {
     /// The square of the most that a coordinate with this gradient changes across the footprint.
     #[inline(always)]
     pub fn extent_squared(&self, gradient: Vec3s<S>) -> Floats<S> {
-        ((gradient - self.slant * gradient.dot(self.direction)) * self.width).length_squared()
+        self.change(gradient).length_squared()
+    }
+
+    /// Its gradient over the cone's cross-section, per width of that.
+    #[inline(always)]
+    pub fn change(&self, gradient: Vec3s<S>) -> Vec3s<S> {
+        (gradient - self.slant * gradient.dot(self.direction)) * self.width
     }
 }
 

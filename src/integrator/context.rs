@@ -11,6 +11,7 @@ use crate::picture::Tile;
 use crate::prepared::Flow;
 use crate::settings::{Axes, Pass};
 use crate::shading::ShadingContext;
+use crate::shading::lights::LightSampler;
 use crate::visibility::{InstanceTable, Tracer, View};
 
 /// One sweep of one frame, with every setting decided and the scene placed around the eye.
@@ -18,6 +19,8 @@ pub struct FrameContext<'a> {
     pub view: View,
     pub tracer: Tracer<'a>,
     pub shading: &'a ShadingContext,
+    /// It is prepared only as far as the integrator needs it.
+    pub light_sampler: &'a LightSampler,
     /// There is at least one. Any after the first describe first hits.
     pub planes: &'a [Pass],
     pub data: DataOptions<'a>,

@@ -14,6 +14,8 @@ pub enum Purpose {
     Pixel,
     Lens,
     Occlusion,
+    /// The rays from a rough surface in the direct integrator.
+    Gloss,
     Light(usize),
     /// One of the random decisions along a path, by its index.
     Path(u32),
@@ -26,6 +28,7 @@ impl Purpose {
             Self::Pixel => 0,
             Self::Lens => 1,
             Self::Occlusion => 1 << 32,
+            Self::Gloss => (1 << 32) + 1,
             Self::Path(id) => (2 << 32) + u64::from(id),
             Self::Light(id) => 2 + id as u64,
         };

@@ -91,10 +91,14 @@ impl FlatScene {
             Some(material) => graph.materials.position(material),
             None => graph.materials.len() + usize::from(graph.has_vertex_colours(shape)),
         };
-        *self.material_indices[source][Overrides::kind(geometry)].get_or_insert_with(|| {
-            self.materials.push(overrides.apply(graph.material_of(shape), geometry));
-            self.materials.len() as u32 - 1
-        }) as usize
+        let known = &mut self.material_indices[source][Overrides::kind(geometry)];
+        if let Some(index) = *known {
+            return index as usize;
+        }
+        let at_rest = graph.material_of(shape).in_variant(overrides.variant.as_deref());
+        self.materials
+            .push(overrides.apply(self.pose.material(graph, shape, at_rest).into_owned(), geometry));
+        *known.insert(self.materials.len() as u32 - 1) as usize
     }
 }
 

@@ -30,9 +30,8 @@ pub struct Ground {
 }
 
 impl Overrides {
-    /// The material as it is drawn. Points and lines have no back, and without normals no light can shade them.
-    pub fn apply(&self, material: &Material, geometry: &Geometry) -> Material {
-        let mut material = material.in_variant(self.variant.as_deref()).clone();
+    /// A material, in its variant, as it is drawn. Points and lines have no back, and without normals no light can shade them.
+    pub fn apply(&self, mut material: Material, geometry: &Geometry) -> Material {
         if let Some(rgb) = self.colour.map(from_bytes) {
             material[ColourParam::Base] = if material.is_physical() { rgb.map(to_linear) } else { rgb };
             let others = material.textures.iter().filter(|binding| binding.slot != TextureSlot::BASE);

@@ -119,9 +119,14 @@ impl PreparedScene {
                 job.workers,
             );
         }
-        if needs.samples_lights && is_stale(&mut made_from.emitters, (scene_bvh.table.version, is_linear)) {
+        let samples_emitters = needs.samples_lights || needs.options.samples_glow;
+        if samples_emitters && is_stale(&mut made_from.emitters, (scene_bvh.table.version, is_linear)) {
             scene_bvh.table.rebase_to_anchor();
             light_sampler.emitters.collect(&scene_bvh.table, shading)?;
+        }
+
+        if needs.options.samples_glow {
+            shading.ambient += light_sampler.emitters.bounced_radiance;
         }
 
         if let Some((eye, view)) = needs.camera {
@@ -134,9 +139,11 @@ impl PreparedScene {
         }
         if needs.samples_lights {
             light_sampler.prepare(shading);
-            if is_stale(&mut made_from.emitter_positions, (scene_bvh.table.placement_version, is_linear)) {
-                light_sampler.emitters.fit(&scene_bvh.table, &shading.materials);
-            }
+        }
+        if samples_emitters
+            && is_stale(&mut made_from.emitter_positions, (scene_bvh.table.placement_version, is_linear))
+        {
+            light_sampler.emitters.fit(&scene_bvh.table, &shading.materials);
         }
         Ok(())
     }
@@ -225,7 +232,7 @@ impl PreparedScene {
                 let Some(transform) = flat.pose.transform_of(graph, light.node) else { continue };
                 shading.lights.extend(PunctualLight::new(
                     shading.lights.len(),
-                    light,
+                    &flat.pose.light(graph, *light),
                     &transform,
                     pipeline.is_linear(),
                 ));

@@ -155,6 +155,7 @@ impl Editor {
                     colour: Vec3::splat(0.05),
                     falloff,
                     size: 0.0,
+                    animated: None,
                 };
                 self.graph().lights.insert(light);
             }

@@ -20,6 +20,10 @@ pub struct Lighting {
     pub up: DVec3,
     pub is_sky_seen: bool,
     pub is_linear: bool,
+    /// Whether glowing surfaces are the only lights that the scene was given, and light is linear.
+    pub has_only_glow: bool,
+    /// Whether unlit surfaces stand among lit ones, and are to keep their colours.
+    pub spares_unlit: bool,
     /// A factor.
     pub exposure: f32,
     pub tone: ToneMap,
@@ -37,7 +41,7 @@ impl Lighting {
         if !settings.environment_rotation.is_finite() {
             return Err(Error::settings("the environment's rotation must be a finite number of degrees"));
         }
-        let MaterialUsage { has_physical, has_lit, has_emissive, .. } = world.material_usage();
+        let MaterialUsage { has_physical, has_lit, has_unlit, has_emissive, .. } = world.material_usage();
         let chosen = settings.environment.as_ref().or(world.environment.as_ref());
         let environment = chosen.cloned().unwrap_or_else(if has_physical {
             Environment::studio
@@ -49,21 +53,22 @@ impl Lighting {
         // Any other up only tilts the camera.
         let along_axis =
             settings.up.map(DVec3::from).filter(|up| up.abs().element_sum() == up.abs().max_element());
+        let is_linear = !world.is_empty()
+            && (has_physical
+                || environment.panorama.is_some()
+                || settings.exposure != 0.0
+                || settings.tone.is_some());
+        let is_dimmed =
+            chosen.is_none() && ((world.model_up.is_none() && has_own_light) || world.has_added_lights);
+        let has_other_light =
+            !world.graph.lights.is_empty() || (environment.panorama.is_some() && !is_dimmed);
         Ok(Self {
-            is_linear: !world.is_empty()
-                && (has_physical
-                    || environment.panorama.is_some()
-                    || settings.exposure != 0.0
-                    || settings.tone.is_some()),
+            is_linear,
+            has_only_glow: is_linear && has_emissive && !has_other_light,
+            spares_unlit: has_lit && has_unlit && settings.tone.is_none(),
             is_sky_seen: environment.is_visible && settings.background.is_none() && !world.is_empty(),
             panorama: environment.panorama,
-            strength: if chosen.is_none()
-                && ((world.model_up.is_none() && has_own_light) || world.has_added_lights)
-            {
-                DIMMED_STUDIO
-            } else {
-                1.0
-            },
+            strength: if is_dimmed { DIMMED_STUDIO } else { 1.0 },
             up: along_axis.or(own_up).unwrap_or(DVec3::Y),
             exposure: libm::exp2(settings.exposure) as f32,
             tone: settings.tone.unwrap_or(if has_lit { ToneMap::Neutral } else { ToneMap::Linear }),

@@ -102,6 +102,7 @@ impl ResolvedSettings {
             width: self.size.0 as usize,
             transparent,
             tone: self.tone(),
+            spares_unlit: self.lighting.spares_unlit && self.pass == Pass::Colour,
             sky: environment
                 .filter(|_| self.lighting.is_sky_seen && self.pass == Pass::Colour)
                 .map(|sky| (sky, self.view())),

@@ -31,8 +31,12 @@ pub fn of_world(
         None
     } else if is_unlit && !materials.clone().any(shows) {
         Some("there is no LIGHT and no environment, so every surface is black")
-    } else if is_unlit && resolved.engine != Engine::Path && !materials.all(shows) {
-        Some("there is no LIGHT, and glowing surfaces light others only in the path engine")
+    } else if is_unlit
+        && resolved.engine != Engine::Path
+        && !resolved.lighting.has_only_glow
+        && !materials.all(shows)
+    {
+        Some("there is no LIGHT, and glowing surfaces light classic materials only in the path engine")
     } else if settings.given(&[Scope::Stage]).next().is_some() {
         Some("only a 2D stage has a ray diagram, so the count of rays has no effect")
     } else if resolved.engine != Engine::Path && settings.given(&[Scope::PathTracer]).next().is_some() {

@@ -16,7 +16,7 @@ use crate::picture::Report;
 use crate::prepared::{Flow, FrameNeeds, Ground, Overrides, PreparedScene, TextureNeeds};
 use crate::scene::{GraphVersion, Version, World};
 use crate::settings::{Axes, Engine, Pass, Settings};
-use crate::shading::{ColourPipeline, ShadingOptions};
+use crate::shading::{ColourPipeline, Grazing, ShadingOptions};
 use crate::visibility::{Tracer, View};
 
 /// Ambient occlusion reaches this fraction of the scene's size.
@@ -66,7 +66,17 @@ impl WorldRenderer {
         let (seed, max_depth) = (settings.seed, world.max_depth);
         let data = DataOptions { alpha_cutoff: request.alpha_cutoff(), axes: settings.axes, flow };
         let tracer = Tracer { scene_bvh, is_called_off: &|| job.is_cancelled() };
-        let frame = FrameContext { view, tracer, shading, planes: &planes, data, resolver, seed, max_depth };
+        let frame = FrameContext {
+            view,
+            tracer,
+            shading,
+            light_sampler,
+            planes: &planes,
+            data,
+            resolver,
+            seed,
+            max_depth,
+        };
         let (stats, mut samples, mut of_gpu) = (Stats::default(), resolved.samples, None);
         let mut has_gaps = false;
         if beyond_gpu.is_none() {
@@ -78,13 +88,7 @@ impl WorldRenderer {
             Engine::Raster if resolved.rasterizes() => self.raster.draw(&frame, job, canvases, &stats)?,
             Engine::Raster | Engine::Whitted => self.whitted.draw(&frame, job, canvases, &stats),
             Engine::Path => {
-                let drawn = self.path.draw(
-                    (&frame, light_sampler),
-                    resolved.path,
-                    job,
-                    canvases.remove(0),
-                    &stats,
-                )?;
+                let drawn = self.path.draw(&frame, resolved.path, job, canvases.remove(0), &stats)?;
                 (samples, has_gaps) = (drawn.mean, drawn.has_gaps);
             }
         }
@@ -183,6 +187,12 @@ impl<'a> WorldFrame<'a> {
             ray_cone: view.ray_cone(),
             // The rasterizer shades most pixels once, however many samples they have.
             sample_width: if is_raster { 1.0 } else { (resolved.samples as f32).sqrt().recip().max(0.25) },
+            grazing: match resolved.engine {
+                Engine::Path => Grazing::Sampled,
+                _ if is_fixed_function => Grazing::Blurred,
+                _ => Grazing::Filtered,
+            },
+            samples_glow: is_lit && resolved.engine != Engine::Path && resolved.lighting.has_only_glow,
             has_rough_hits: is_raster && (resolved.shadows || is_layered || (traces_reflections && is_lit)),
             traces_reflections,
             occlusion_radius: if has_occlusion { (bounds.diagonal() * OCCLUSION_REACH) as f32 } else { 0.0 },

@@ -1,5 +1,6 @@
 //! Keyframed motion, as glTF defines it.
 
+use super::dials::{CameraDial, LightDial, MaterialDial};
 use crate::math::{DQuat, DVec4};
 
 /// One of a model's animations. It loops.
@@ -9,10 +10,10 @@ pub struct Clip {
     pub tracks: Vec<Track>,
 }
 
-/// The keyframes of one property of one node.
+/// The keyframes of one property.
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct Track {
-    /// Which of the animation's nodes it moves.
+    /// Which of the animation's nodes it moves, or for a dial, what is [marked](super::Animated) with this number.
     pub target: usize,
     pub property: Property,
     pub interpolation: Interpolation,
@@ -28,6 +29,12 @@ pub enum Property {
     Rotation,
     Scale,
     Weights,
+    /// That of one morph target.
+    Weight(usize),
+    Visibility,
+    Material(MaterialDial),
+    Light(LightDial),
+    Camera(CameraDial),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -86,6 +93,12 @@ impl Clip {
     }
 }
 
+impl Property {
+    pub fn is_dial(self) -> bool {
+        matches!(self, Self::Material(_) | Self::Light(_) | Self::Camera(_))
+    }
+}
+
 impl Interpolation {
     pub fn values_per_key(self) -> usize {
         if self == Self::Cubic { 3 } else { 1 }
@@ -93,6 +106,11 @@ impl Interpolation {
 }
 
 impl Track {
+    /// One that keeps this value.
+    pub fn held(target: usize, property: Property, value: &[f64]) -> Self {
+        Self { target, property, interpolation: Interpolation::Step, times: vec![0.0], numbers: value.into() }
+    }
+
     /// Before the first key and after the last, it holds still.
     pub fn at(&self, seconds: f64) -> Vec<f64> {
         let per_key = self.interpolation.values_per_key();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::animated::Animated;
 use super::animation::Animation;
 use super::arena::{Arena, Handle, Version};
 use super::camera::SceneCamera;
@@ -58,6 +59,15 @@ pub struct AttachedCamera {
     pub camera: SceneCamera,
     /// If it has one, it stands at that node's origin and looks along its −z.
     pub node: Option<NodeId>,
+    #[serde(default)]
+    pub animated: Option<Animated>,
+}
+
+impl Shape {
+    /// The node that it belongs to in its file. A skinned mesh does not hang from that, since its joints place it.
+    pub fn owner(&self) -> NodeId {
+        self.deformation.as_ref().map_or(self.node, |deformation| deformation.weights)
+    }
 }
 
 impl SceneGraph {
@@ -158,10 +168,9 @@ impl SceneGraph {
     pub fn renewed(&self) -> Self {
         let mut graph = Self::default();
         let nodes = graph.merge(self);
-        for &AttachedCamera { camera, node } in self.cameras.values() {
-            graph
-                .cameras
-                .insert(AttachedCamera { camera, node: node.map(|node| nodes[self.nodes.position(node)]) });
+        for attached in self.cameras.values() {
+            let node = attached.node.map(|node| nodes[self.nodes.position(node)]);
+            graph.cameras.insert(AttachedCamera { node, ..*attached });
         }
         graph
     }

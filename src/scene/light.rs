@@ -1,5 +1,6 @@
 //! Punctual lights.
 
+use super::animated::Animated;
 use super::node::NodeId;
 use crate::math::{DVec3, Vec3};
 
@@ -16,6 +17,8 @@ pub struct Light {
     /// The source's radius, which softens shadows. A sun's is in degrees.
     pub size: f64,
     pub casts_shadows: bool,
+    #[serde(default)]
+    pub animated: Option<Animated>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::{Arc, LazyLock};
 
+use super::animated::Animated;
 use crate::geometry::TextureProjection;
 use crate::math::{Affine2, Vec3};
 use crate::picture::colour;
@@ -122,6 +123,8 @@ pub struct Material {
     pub projection: Option<TextureProjection>,
     #[serde(default)]
     pub variants: Arc<[Variant]>,
+    #[serde(default)]
+    pub animated: Option<Animated>,
 }
 
 /// One of the looks that a model's file offers.
@@ -220,6 +223,7 @@ impl Material {
             casts_shadows: true,
             projection: None,
             variants: Arc::default(),
+            animated: None,
         };
         material.with(ColourParam::Base, base)
     }

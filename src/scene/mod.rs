@@ -1,9 +1,11 @@
 //! What there is to draw, as plain data. Readers hand on only checked values: no bad index, no NaN.
 
+mod animated;
 mod animation;
 mod arena;
 mod camera;
 pub mod clip;
+pub mod dials;
 mod document;
 mod framing;
 mod graph;
@@ -20,6 +22,7 @@ mod starfield;
 mod time;
 mod world;
 
+pub use animated::Animated;
 pub use animation::{Animation, AnimationTime};
 pub use arena::{Handle, Version, address};
 pub use camera::SceneCamera;

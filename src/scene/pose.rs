@@ -1,10 +1,15 @@
-//! Where the nodes of a scene graph are at one moment.
+//! A scene graph at one moment: where its nodes are, and what its clips make of materials, lights and cameras.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::animated::Animated;
 use super::animation::{Animation, AnimationTime};
+use super::camera::SceneCamera;
 use super::clip::{self, Clip, Property, Track};
-use super::graph::{Deformation, SceneGraph, Shape};
+use super::graph::{AttachedCamera, Deformation, SceneGraph, Shape};
+use super::light::Light;
+use super::material::Material;
 use super::node::{Node, NodeId, Transform, invertible};
 use crate::geometry::{DeformerPose, Geometry, Mesh};
 use crate::limits;
@@ -18,6 +23,12 @@ pub struct Pose {
     nodes: Vec<Option<PosedNode>>,
     /// The morph weights that a clip has replaced, by node.
     weights: foldhash::HashMap<usize, Vec<f64>>,
+    /// The same for visibility.
+    visibility: foldhash::HashMap<usize, bool>,
+    /// For the nodes of models whose clips turn dials, which of the graph's animations that is.
+    animations: foldhash::HashMap<usize, usize>,
+    /// The values of those dials, by the animation and their tracks' target.
+    dials: foldhash::HashMap<[usize; 2], Vec<(Property, Vec<f64>)>>,
     /// From each model's space to the scene's. The first is the identity, for nodes that are in no model.
     models: Vec<DAffine3>,
     unresolved: Vec<usize>,
@@ -64,7 +75,10 @@ impl Pose {
         self.local.clear();
         self.local.extend(graph.nodes.values().map(|node| node.transform));
         self.weights.clear();
-        graph.animations.values().for_each(|animation| self.animate(graph, animation, when));
+        self.visibility.clear();
+        self.animations.clear();
+        self.dials.clear();
+        (0..graph.animations.len()).for_each(|number| self.animate(graph, number, when));
 
         self.models.clear();
         self.models.push(DAffine3::IDENTITY);
@@ -73,7 +87,8 @@ impl Pose {
         (0..graph.nodes.len()).for_each(|node| self.resolve(graph, node));
     }
 
-    fn animate(&mut self, graph: &SceneGraph, animation: &Animation, when: &AnimationTime) {
+    fn animate(&mut self, graph: &SceneGraph, number: usize, when: &AnimationTime) {
+        let animation = graph.animations.at(number);
         let above = || animation.nodes().iter().take(1).flat_map(|&node| graph.ancestors(node));
         let own_time = above().find_map(|node| graph.nodes[node].time);
         match animation {
@@ -95,13 +110,23 @@ impl Pose {
                 };
                 let seconds = clip.looped(played);
                 for track in &clip.tracks {
-                    self.apply(track, graph.nodes.position(targets[track.target]), seconds);
+                    if track.property.is_dial() {
+                        self.dials
+                            .entry([number, track.target])
+                            .or_default()
+                            .push((track.property, track.at(seconds)));
+                    } else {
+                        self.apply(graph, track, graph.nodes.position(targets[track.target]), seconds);
+                    }
+                }
+                if clip.tracks.iter().any(|track| track.property.is_dial()) {
+                    self.animations.extend(targets.iter().map(|&node| (graph.nodes.position(node), number)));
                 }
             }
         }
     }
 
-    fn apply(&mut self, track: &Track, node: usize, seconds: f64) {
+    fn apply(&mut self, graph: &SceneGraph, track: &Track, node: usize, seconds: f64) {
         let value = track.at(seconds);
         // glTF forbids a matrix on a node whose transform is animated, so such a matrix is ignored.
         let (mut scale, mut rotation, mut translation) = match self.local[node] {
@@ -113,6 +138,14 @@ impl Pose {
             Property::Rotation => rotation = clip::rotation(&value),
             Property::Scale => scale = DVec3::from_slice(&value),
             Property::Weights => return drop(self.weights.insert(node, value)),
+            Property::Weight(target) => {
+                let weights =
+                    self.weights.entry(node).or_insert_with(|| graph.nodes.at(node).weights.to_vec());
+                weights.resize(weights.len().max(target + 1), 0.0);
+                return weights[target] = value[0];
+            }
+            Property::Visibility => return self.visibility.extend([(node, value[0] != 0.0)]),
+            Property::Material(_) | Property::Light(_) | Property::Camera(_) => return,
         }
         self.local[node] = Transform::Quaternion { scale, rotation, translation };
     }
@@ -129,13 +162,17 @@ impl Pose {
             next = graph.nodes.at(node).parent.map(|parent| graph.nodes.position(parent));
         }
         while let Some(position) = self.unresolved.pop() {
-            let Node { id, is_visible, is_model_root, transform, .. } = *graph.nodes.at(position);
+            let Node { id, is_visible, is_removed, is_model_root, transform, .. } = *graph.nodes.at(position);
+            let is_shown =
+                self.visibility.get(&position).map_or(is_visible, |&is_shown| is_shown && !is_removed);
             parent = PosedNode {
                 to_model: parent.to_model * self.local[position].to_affine(),
                 model: parent.model,
                 id: if id == 0 { parent.id } else { id },
-                is_visible: parent.is_visible && is_visible,
-                is_animated: parent.is_animated || self.local[position] != transform,
+                is_visible: parent.is_visible && is_shown,
+                is_animated: parent.is_animated
+                    || self.local[position] != transform
+                    || is_shown != is_visible,
             };
             if is_model_root {
                 self.models.push(self.models[parent.model as usize] * parent.to_model);
@@ -162,7 +199,8 @@ impl Pose {
 
     /// `None` if it is hidden.
     pub fn shape(&self, graph: &SceneGraph, shape: &Shape) -> Option<PosedShape> {
-        let node = Some(self.node(graph, shape.node)).filter(|node| node.is_visible)?;
+        let node = Some(self.node(graph, shape.node))
+            .filter(|node| node.is_visible && self.node(graph, shape.owner()).is_visible)?;
         // A shape that is scaled to nothing stays as a speck, so that the others keep their indices through a clip.
         let speck = DAffine3 { matrix3: DMat3::IDENTITY * 1e-9, ..node.to_model };
         let geometry = match &shape.deformation {
@@ -179,6 +217,53 @@ impl Pose {
         graph: &'a SceneGraph,
     ) -> impl Iterator<Item = (&'a Shape, PosedShape)> + Clone {
         graph.shapes.values().filter_map(|shape| Some((shape, self.shape(graph, shape)?)))
+    }
+
+    /// The dials of something at this node. An instance of a mesh hangs from a node of its own, under the file's.
+    fn dials(&self, graph: &SceneGraph, node: NodeId, animated: Option<Animated>) -> &[(Property, Vec<f64>)] {
+        let animation = || {
+            graph.ancestors(node).take(2).find_map(|node| self.animations.get(&graph.nodes.position(node)))
+        };
+        animated
+            .and_then(|animated| self.dials.get(&[*animation()?, animated.target]))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    /// What a material is now, on this shape.
+    pub fn material<'a>(
+        &self,
+        graph: &SceneGraph,
+        shape: &Shape,
+        at_rest: &'a Material,
+    ) -> Cow<'a, Material> {
+        let mut material = Cow::Borrowed(at_rest);
+        for (property, value) in self.dials(graph, shape.owner(), at_rest.animated) {
+            if let Property::Material(dial) = property {
+                dial.turn(material.to_mut(), value);
+            }
+        }
+        material
+    }
+
+    /// What a light is now, in its node's space.
+    pub fn light(&self, graph: &SceneGraph, mut light: Light) -> Light {
+        for (property, value) in self.dials(graph, light.node, light.animated) {
+            if let Property::Light(dial) = property {
+                dial.turn(&mut light, value);
+            }
+        }
+        light
+    }
+
+    /// What a camera at this node is now, in the scene's space.
+    pub fn camera(&self, graph: &SceneGraph, node: NodeId, attached: &AttachedCamera) -> SceneCamera {
+        let mut camera = attached.camera;
+        for (property, value) in self.dials(graph, node, attached.animated) {
+            if let Property::Camera(dial) = property {
+                dial.turn(&mut camera, value);
+            }
+        }
+        camera.placed(&self.placement_of(graph, node))
     }
 
     /// Whether a shape may be other than it is at rest.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::animation::{Animation, AnimationTime};
 use super::arena::Version;
 use super::camera::SceneCamera;
-use super::clip::{Clip, ClipTime};
+use super::clip::{Clip, ClipTime, Property, Track};
+use super::dials::MaterialDial;
 use super::graph::{GeometryVersion, SceneGraph};
 use super::hull;
-use super::material::ShadingModel;
+use super::material::{ScalarParam, ShadingModel};
 use super::memo::Memo;
 use super::pose::Pose;
 use crate::math::{Bounds, DVec3, Vec3};
@@ -38,7 +39,7 @@ pub struct World {
 /// Each is computed once for a version of the graph, so that a frame which changes nothing makes no pass over it.
 #[derive(Clone, Debug, Default)]
 struct Summaries {
-    usage: Memo<[Version; 2], MaterialUsage>,
+    usage: Memo<[Version; 3], MaterialUsage>,
     rough_bounds: Memo<GeometryVersion, Bounds>,
     hull: Memo<GeometryVersion, Arc<[DVec3]>>,
     clip_hull: Memo<(GeometryVersion, Option<String>), Arc<[DVec3]>>,
@@ -48,7 +49,8 @@ struct Summaries {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct MaterialUsage {
     pub has_physical: bool,
-    /// Whether any is not unlit.
+    /// Points and lines without normals count as unlit too, if their material is physical.
+    pub has_unlit: bool,
     pub has_lit: bool,
     pub has_see_through: bool,
     pub has_emissive: bool,
@@ -102,7 +104,7 @@ impl World {
         let attached = self.graph.cameras.values().nth(index)?;
         let Some(node) = attached.node else { return Some(attached.camera) };
         let pose = Pose::new(&self.graph, &AnimationTime { clip: clip.cloned(), ..AnimationTime::REST });
-        Some(attached.camera.placed(&pose.placement_of(&self.graph, node)))
+        Some(pose.camera(&self.graph, node, attached))
     }
 
     /// Those of a model that is used twice come once.
@@ -131,17 +133,35 @@ impl World {
     }
 
     pub fn material_usage(&self) -> MaterialUsage {
-        self.summaries.usage.get([self.graph.shapes.version(), self.graph.materials.version()], || {
-            let used =
-                self.graph.shapes.values().flat_map(|shape| self.graph.material_of(shape).with_variants());
-            used.fold(MaterialUsage::default(), |usage, material| MaterialUsage {
-                has_physical: usage.has_physical || material.is_physical(),
-                has_lit: usage.has_lit || material.model != ShadingModel::Unlit,
-                has_see_through: usage.has_see_through || material.is_see_through(),
-                has_emissive: usage.has_emissive || material.is_emissive(),
-                has_fixed_function: usage.has_fixed_function || material.model == ShadingModel::FixedFunction,
-                has_others: usage.has_others || material.model != ShadingModel::FixedFunction,
-            })
+        let SceneGraph { shapes, geometries, materials, .. } = &self.graph;
+        self.summaries.usage.get([shapes.version(), geometries.version(), materials.version()], || {
+            let used = self.graph.shapes.values().flat_map(|shape| {
+                let takes_light = self.graph.geometries[shape.geometry].takes_light();
+                self.graph.material_of(shape).with_variants().map(move |material| {
+                    (
+                        material,
+                        material.model == ShadingModel::Unlit || (material.is_physical() && !takes_light),
+                    )
+                })
+            });
+            let turns_to_glass = |track: &Track| {
+                track.property == Property::Material(MaterialDial::Scalar(ScalarParam::Transmission))
+                    && track.numbers.iter().any(|&number| number > 0.0)
+            };
+            let has_see_through = self.clips().flat_map(|clip| &clip.tracks).any(turns_to_glass);
+            used.fold(
+                MaterialUsage { has_see_through, ..Default::default() },
+                |usage, (material, is_unlit)| MaterialUsage {
+                    has_physical: usage.has_physical || material.is_physical(),
+                    has_lit: usage.has_lit || !is_unlit,
+                    has_unlit: usage.has_unlit || is_unlit,
+                    has_see_through: usage.has_see_through || material.is_see_through(),
+                    has_emissive: usage.has_emissive || material.is_emissive(),
+                    has_fixed_function: usage.has_fixed_function
+                        || material.model == ShadingModel::FixedFunction,
+                    has_others: usage.has_others || material.model != ShadingModel::FixedFunction,
+                },
+            )
         })
     }
 

@@ -46,13 +46,15 @@ impl ShadingContext {
     /// Whether shadows are on, and anything asks for them.
     #[inline(always)]
     pub(super) fn casts_shadow_rays(&self) -> bool {
-        self.options.shadows && (!self.lights.is_empty() || self.options.occlusion_radius > 0.0)
+        self.options.shadows
+            && (!self.lights.is_empty() || self.options.occlusion_radius > 0.0 || self.options.samples_glow)
     }
 
-    /// Whether direct lighting takes random samples: for soft shadows or for ambient occlusion.
+    /// Whether direct lighting may take random samples: for soft shadows, ambient occlusion, glow or rough surfaces.
     pub fn takes_samples(&self) -> bool {
         let ShadingOptions { shadows, occlusion_radius, ground_radius, .. } = self.options;
-        occlusion_radius > 0.0
+        self.options.pipeline.is_linear()
+            || occlusion_radius > 0.0
             || ground_radius > 0.0
             || (shadows && self.lights.iter().any(|light| light.radius > 0.0))
     }

@@ -17,6 +17,7 @@ const IS_VOLUME: i32 = 2;
 const IS_SHADOW_CATCHER: i32 = 4;
 const IS_FRONT: i32 = 8;
 const HAS_NORMAL_MAP: i32 = 16;
+const IS_UNLIT: i32 = 32;
 /// The F0 of the clear coat, whose index of refraction glTF fixes at 1.5.
 pub(super) const CLEARCOAT_F0: f32 = 0.04;
 
@@ -103,6 +104,7 @@ impl<S: Simd> SurfaceInteraction<S> {
         let flags = (i32::from(material.textures.iter().any(|binding| is_normal_map(binding.slot)))
             * HAS_NORMAL_MAP)
             | (i32::from(material.is_physical()) * IS_PHYSICAL)
+            | (i32::from(material.model == ShadingModel::Unlit) * IS_UNLIT)
             | (i32::from(material.is_volume) * IS_VOLUME)
             | (i32::from(material.model == ShadingModel::ShadowCatcher) * IS_SHADOW_CATCHER);
         (self.clearcoat_normal, self.flags) = (clearcoat_normal, is_front.to_vector() & IS_FRONT | flags);
@@ -168,6 +170,11 @@ impl<S: Simd> SurfaceInteraction<S> {
     #[inline(always)]
     pub fn is_shadow_catcher(&self) -> Mask<S> {
         self.has(IS_SHADOW_CATCHER)
+    }
+
+    #[inline(always)]
+    pub fn is_unlit(&self) -> Mask<S> {
+        self.has(IS_UNLIT)
     }
 
     #[inline(always)]
@@ -249,6 +256,8 @@ impl<S: Simd> SurfaceInteraction<S> {
 pub struct HitGroup<S: Simd> {
     pub rays: Rays<S>,
     pub hits: Hits<S>,
+    /// If a rough surface has scattered the rays, the angles by which their cones have widened.
+    pub spread: Option<Floats<S>>,
     pub sampler: Sampler<S>,
     /// Which of a batch's samples each ray belongs to.
     pub slots: Ints<S>,
@@ -275,6 +284,7 @@ impl<S: Simd> HitGroups<S> {
             self.0.push(HitGroup {
                 rays: Rays { origin: zero, direction: zero },
                 hits: Hits::none(zero.x),
+                spread: None,
                 sampler: Sampler { x: index, y: index, index, seed: 0 },
                 slots: index,
                 radiance: zero,

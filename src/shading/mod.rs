@@ -17,12 +17,13 @@ mod surface_finder;
 #[cfg(test)]
 mod tests;
 mod texture_filter;
+mod texture_footprint;
 mod texturing;
 mod triangle_lanes;
 
 pub use context::ShadingContext;
 pub use interaction::{HitGroup, HitGroups, SurfaceInteraction};
 pub use occlusion::OcclusionTester;
-pub use options::{ColourPipeline, Detail, ShadingOptions};
+pub use options::{ColourPipeline, Detail, Grazing, ShadingOptions};
 pub use skybox::draw_skybox;
 pub use texture_filter::bilinear;

@@ -47,6 +47,18 @@ impl ColourPipeline {
     }
 }
 
+/// What is done about a footprint that is long and narrow, as at a grazing angle.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Grazing {
+    /// It is read as a square of its length, as OpenGL does by default.
+    #[default]
+    Blurred,
+    /// It is read as a row of small squares: anisotropic filtering.
+    Filtered,
+    /// One such square is read, since a pixel's many samples fill the row.
+    Sampled,
+}
+
 /// How much of a surface is wanted.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
@@ -81,10 +93,13 @@ pub struct ShadingOptions {
     pub ray_cone: RayCone,
     /// The fraction of a pixel's width that one shaded sample stands for.
     pub sample_width: f32,
+    pub grazing: Grazing,
     /// Whether rays will start from rasterized hits, whose distances are too rough to locate them.
     pub has_rough_hits: bool,
     /// Whether mirrors and Phong glass show other surfaces.
     pub traces_reflections: bool,
+    /// Whether the direct integrator samples glowing surfaces, which it does if they are the only lights.
+    pub samples_glow: bool,
     /// How far ambient occlusion reaches, or 0 if there is none.
     pub occlusion_radius: f32,
     /// The same on a shadow catcher.

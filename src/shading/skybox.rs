@@ -1,5 +1,6 @@
 //! A cube map that the camera sees where nothing is hit.
 
+use super::options::Grazing;
 use super::texture_filter::TextureLookup;
 use crate::budget::Budget;
 use crate::geometry::{CubeFaces, PixelFootprint};
@@ -24,7 +25,13 @@ pub fn draw_skybox<S: Simd>(
         let (rays, lanes) = view.warped_rays(x, floats(simd, y as f32 + 0.5));
         let direction = rays.direction.transformed(to_cube);
         let footprint = PixelFootprint::new(direction, direction, floats(simd, view.pixel[1]));
-        lookup.aim(simd, texture, &faces.at(direction), &footprint, first_lanes(simd, LANES));
+        lookup.aim(
+            simd,
+            texture,
+            &faces.at(direction),
+            (&footprint, Grazing::Blurred),
+            first_lanes(simd, LANES),
+        );
         let Some((colour, _)) = lookup.read::<3, false>(simd, texture, budget) else {
             pixels.fill([0, 0, 0, u8::MAX]);
             continue;

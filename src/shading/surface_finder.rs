@@ -52,8 +52,8 @@ impl ShadingContext {
                     triangles.intersect(&placed.transform.rays_to_object(rays));
                 }
             }
-            for (triangles, HitGroup { rays, hits, surface, .. }) in triangles.iter().zip(groups) {
-                self.describe(table, detail, (rays, hits), Some(triangles), surface);
+            for (triangles, HitGroup { rays, hits, spread, surface, .. }) in triangles.iter().zip(groups) {
+                self.describe(table, detail, (rays, hits, spread.as_ref()), Some(triangles), surface);
             }
         }
     }
@@ -68,7 +68,7 @@ impl ShadingContext {
         (rays, hits): (&Rays<S>, &Hits<S>),
         surface: &mut SurfaceInteraction<S>,
     ) {
-        self.describe(table, detail, (rays, hits), None, surface);
+        self.describe(table, detail, (rays, hits, None), None, surface);
     }
 
     /// Neighbouring rays mostly hit the same instance, so it works on one instance at a time and merges the lanes.
@@ -78,7 +78,7 @@ impl ShadingContext {
         &self,
         table: &InstanceTable,
         detail: Detail,
-        (rays, hits): (&Rays<S>, &Hits<S>),
+        (rays, hits, spread): (&Rays<S>, &Hits<S>, Option<&Floats<S>>),
         mut triangles: Option<&TriangleLanes<S>>,
         surface: &mut SurfaceInteraction<S>,
     ) {
@@ -87,7 +87,7 @@ impl ShadingContext {
         }
         let (mut waiting, mut spare, mut is_first) = (LaneSet::of(hits.found()), None, true);
         while let Some(lane) = waiting.first() {
-            let hits = InstanceHits { detail, ..InstanceHits::new(rays, hits, lane) };
+            let hits = InstanceHits { detail, spread, ..InstanceHits::new(rays, hits, lane) };
             waiting.remove(LaneSet::of(hits.lanes));
             if !is_first && spare.is_none() {
                 spare = Some(SurfaceInteraction::blank(hits.distance.simd));
@@ -246,7 +246,10 @@ impl ShadingContext {
         surface: &SurfaceInteraction<S>,
         hits: &InstanceHits<'_, S>,
     ) -> PixelFootprint<S> {
-        let width = self.options.ray_cone.width(hits.rays, hits.distance) * self.options.sample_width;
+        let mut width = self.options.ray_cone.width(hits.rays, hits.distance) * self.options.sample_width;
+        if let Some(&spread) = hits.spread {
+            width += spread * hits.distance;
+        }
         PixelFootprint::new(surface.geometric_normal, hits.rays.direction, width)
     }
 }
@@ -255,6 +258,7 @@ impl ShadingContext {
 pub(super) struct InstanceHits<'a, S: Simd> {
     rays: &'a Rays<S>,
     detail: Detail,
+    spread: Option<&'a Floats<S>>,
     pub instance: usize,
     pub distance: Floats<S>,
     /// The other lanes repeat one of these lanes' triangles, so that all can be gathered.
@@ -271,6 +275,7 @@ impl<'a, S: Simd> InstanceHits<'a, S> {
         Self {
             rays,
             detail: Detail::Whole,
+            spread: None,
             instance: hits.instance[lane] as usize,
             distance: hits.distance,
             triangles,

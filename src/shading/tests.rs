@@ -179,6 +179,108 @@ fn glass_is_sampled_as_it_is_evaluated_under_punctual_lights() {
     }
 }
 
+/// Albedo scaling and the compensation for multiple scattering depend on the viewer's angle alone. So the lobes are
+/// reciprocal between directions at one angle from the normal, and at any angles once those factors are 1.
+#[test]
+fn lobes_are_reciprocal() {
+    let mut dice = fastrand::Rng::with_seed(1);
+    for ((case, material), (normal, _)) in
+        opaque_materials(0.5).iter().flat_map(|it| views().map(move |view| (it, view)))
+    {
+        for _ in 0..20 {
+            let mut around = |cosine: f32| {
+                let across = glam::Vec2::from_angle(dice.f32() * TAU) * (1.0 - cosine * cosine).sqrt();
+                glam::Quat::from_rotation_arc(Vec3::Z, normal) * across.extend(cosine)
+            };
+            let is_plain = matches!(*case, "diffuse" | "leaf" | "brushed");
+            let material =
+                if is_plain { material.clone().with(ScalarParam::Specular, 0.0) } else { material.clone() };
+            let material = if *case == "brushed" {
+                material.with(ColourParam::Base, Vec3::splat(0.01))
+            } else {
+                material
+            };
+            let (a, b) = (around(0.8), around(if is_plain { 0.9 } else { 0.8 }));
+            let [there, back] = [(a, b), (b, a)].map(|(wo, wi)| {
+                dispatch!(Level::new(), simd => {
+                    let (surface, none) = (surface_of(simd, &material, normal, wo, 1.0), first_lanes(simd, 0));
+                    let bsdf = Bsdf::new(simd, &surface, Vec3s::splat(simd, wo));
+                    bsdf.eval_widened(Vec3s::splat(simd, wi), floats(simd, 0.0), none).lane(0) / wi.dot(normal)
+                })
+            });
+            assert!(
+                there.min_element() > 0.0 && (there / back).abs_diff_eq(Vec3::ONE, 0.005),
+                "{case}: {there}, {back}"
+            );
+        }
+    }
+}
+
+/// Radiance is concentrated by the square of the index of refraction.
+#[test]
+fn glass_is_reciprocal() {
+    bsdf::prepare(Level::new());
+    for (is_volume, normal) in [false, true].into_iter().flat_map(|it| views().map(move |view| (it, view.0)))
+    {
+        let material = glass(is_volume, 0.5).with(ScalarParam::Specular, 0.0);
+        let turn = glam::Quat::from_rotation_arc(Vec3::Z, normal);
+        let (outer, inner) =
+            (turn * Vec3::new(0.4, 0.2, 0.9).normalize(), turn * Vec3::new(-0.2, 0.0, -0.9).normalize());
+        let [inward, outward] = [(outer, inner, 1.0), (-inner, -outer, -1.0)].map(|(wo, wi, facing)| {
+            dispatch!(Level::new(), simd => {
+                let surface = surface_of(simd, &material, normal, wo, facing);
+                Bsdf::new(simd, &surface, Vec3s::splat(simd, wo)).eval_transmission(Vec3s::splat(simd, wi)).x[0] / -wi.dot(normal)
+            })
+        });
+        let ratio = inward / outward / if is_volume { 1.5 * 1.5 } else { 1.0 };
+        assert!(inward > 0.1 && (ratio - 1.0).abs() < 1e-3, "{is_volume}, {normal}: {inward} and {outward}");
+    }
+}
+
+/// The pdf comes from Walter et al. (2007) in f64. What a microfacet sends to the wrong side is mirrored back.
+#[test]
+fn glass_samples_directions_by_the_pdf_of_its_microfacets() {
+    const ALPHA: f64 = 0.36;
+    bsdf::prepare(Level::new());
+    let cases = [(false, 1.0), (true, 1.0), (true, -1.0)];
+    for ((is_volume, facing), (normal, wo)) in
+        cases.into_iter().flat_map(|it| views().map(move |view| (it, view)))
+    {
+        let (n, o, eta) = (normal.as_dvec3(), wo.as_dvec3(), if facing > 0.0 { 1.0 / 1.5 } else { 1.5 });
+        let visible = |h: DVec3| {
+            let (cos_h, cos_o, squared) = (h.dot(n), o.dot(n), ALPHA * ALPHA);
+            let d = squared / (cos_h * cos_h * (squared - 1.0) + 1.0).powi(2);
+            let masking = 2.0 / (cos_o + (squared + (1.0 - squared) * cos_o * cos_o).sqrt());
+            if cos_h > 0.0 { d * masking * h.dot(o).max(0.0) } else { 0.0 }
+        };
+        let reflected = |i: DVec3| visible((o + i).normalize()) / (4.0 * (o + i).normalize().dot(o));
+        let crossing = |i: DVec3| {
+            let sum = o * eta + i;
+            let h = sum.normalize() * sum.dot(n).signum();
+            if is_volume {
+                visible(h) * (-h.dot(i)).max(0.0) / sum.length_squared()
+            } else {
+                reflected(i.reflect(n))
+            }
+        };
+        let trapped = |i: DVec3| {
+            let is_total = is_volume && eta * eta * (1.0 - (o + i).normalize().dot(o).powi(2)) > 1.0;
+            if is_total { reflected(i) } else { 0.0 }
+        };
+        let pdf = |i: DVec3| {
+            let lobe: &dyn Fn(DVec3) -> f64 = if i.z < 0.0 { &crossing } else { &trapped };
+            (lobe(i) + lobe(i.reflect(DVec3::Z))) as f32
+        };
+        dispatch!(Level::new(), simd => {
+            let material = glass(is_volume, ALPHA.sqrt() as f32).with(ScalarParam::Specular, 0.0);
+            let surface = surface_of(simd, &material, normal, wo, facing);
+            let (bsdf, case) = (Bsdf::new(simd, &surface, Vec3s::splat(simd, wo)), format!("{is_volume}, {facing}, {normal}, {wo}"));
+            let pdfs = |wi: Vec3s<_>| std::array::from_fn::<_, LANES, _>(|lane| pdf(wi.lane(lane).as_dvec3())).simd_into(simd);
+            assert_chi_squared(simd, &case, |point| bsdf.sample(simd, point, white(simd)).wi, pdfs);
+        });
+    }
+}
+
 #[test]
 fn the_environment_samples_directions_by_its_pdf() {
     let (mut sky, mut environment, studio) =

@@ -1,7 +1,9 @@
-//! Trilinear texture filtering (Williams, "Pyramidal Parametrics", 1983).
+//! Trilinear texture filtering (Williams, "Pyramidal Parametrics", 1983), at several points of a long footprint.
 
 use arrayvec::ArrayVec;
 
+use super::options::Grazing;
+use super::texture_footprint::{TapRow, TexelFootprint};
 use crate::budget::Budget;
 use crate::geometry::{PixelFootprint, UvCoordinates};
 use crate::math::functions::log2;
@@ -16,9 +18,12 @@ type Rgba<S> = (Vec3s<S>, Floats<S>);
 pub struct TextureLookup<S: Simd> {
     /// Each level's index, its weight and its taps. Neighbours mostly need the same two, so each is read in all lanes.
     levels: ArrayVec<(usize, Floats<S>, Taps<S>), MOST_LEVELS>,
+    /// If any lane reads more than one point. The taps above are those of the first.
+    row: Option<TapRow<S>>,
 }
 
 /// The four texels around eight points of one level.
+#[derive(Clone, Copy)]
 struct Taps<S: Simd> {
     /// Of the top left one.
     offsets: [i32; LANES],
@@ -29,7 +34,7 @@ struct Taps<S: Simd> {
 impl<S: Simd> TextureLookup<S> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { levels: ArrayVec::new() }
+        Self { levels: ArrayVec::new(), row: None }
     }
 
     /// Whether one lookup serves both.
@@ -44,18 +49,30 @@ impl<S: Simd> TextureLookup<S> {
         simd: S,
         texture: &Texture,
         uv: &UvCoordinates<S>,
-        footprint: &PixelFootprint<S>,
+        (footprint, grazing): (&PixelFootprint<S>, Grazing),
         active: Mask<S>,
     ) {
         let (&Texture { width, height, .. }, last) = (texture, (texture.level_count() - 1) as f32);
-        let across = footprint.extent_squared(uv.u.gradient) * (width * width) as u32 as f32;
-        let down = footprint.extent_squared(uv.v.gradient) * (height * height) as u32 as f32;
-        let texels_squared = across.simd_gt(down).select(across, down);
-        let mut level = only(texels_squared.simd_gt(1.0), log2(texels_squared) * 0.5).min(last);
-        let Sampling { wrap, is_crisp, minification, .. } = texture.sampling;
-        let (mut u, mut v) = (wrapped(uv.u.value, wrap[0]), wrapped(uv.v.value, wrap[1]));
+        let Sampling { wrap, is_crisp, minification, cutoff } = texture.sampling;
+        let footprint = TexelFootprint::new(footprint, uv, [width, height]);
+        let (mut tap_squared, mut point, mut share) =
+            (footprint.length_squared, [uv.u.value, uv.v.value], floats(simd, 1.0));
+        self.row = None;
+        // The full size of a cut-out is all or nothing, so it cannot be averaged along a row.
+        if grazing != Grazing::Blurred && minification == Minification::Trilinear && cutoff.is_none() {
+            let lanes = active & footprint.is_narrow();
+            if lanes.any_true() {
+                tap_squared = lanes.select(footprint.tap_squared(), tap_squared);
+            }
+            if lanes.any_true() && grazing == Grazing::Filtered {
+                let row = self.row.insert(footprint.row(point, tap_squared, lanes));
+                (point, share) = (row.point(0), row.count.recip());
+            }
+        }
+        let mut level = only(tap_squared.simd_gt(1.0), log2(tap_squared) * 0.5).min(last);
+        let (mut u, mut v) = (wrapped(point[0], wrap[0]), wrapped(point[1], wrap[1]));
         if is_crisp || minification != Minification::Trilinear {
-            let is_enlarged = level.simd_eq(0.0);
+            let is_enlarged = !footprint.length_squared.simd_gt(1.0);
             let is_nearest = (is_enlarged & Mask::splat(simd, is_crisp))
                 | (!is_enlarged & Mask::splat(simd, minification == Minification::Nearest));
             (u, v) = (is_nearest.select(centred(u, width), u), is_nearest.select(centred(v, height), v));
@@ -68,7 +85,11 @@ impl<S: Simd> TextureLookup<S> {
         for index in finest..coarsest + 1 {
             let weight = (-(level - index as f32).abs() + 1.0).max(0.0);
             if (active & weight.simd_gt(0.0)).any_true() {
-                self.levels.push((index as usize, weight, Taps::new(texture.size_of(index as usize), u, v)));
+                self.levels.push((
+                    index as usize,
+                    weight * share,
+                    Taps::new(texture.size_of(index as usize), u, v),
+                ));
             }
         }
     }
@@ -105,22 +126,30 @@ impl<S: Simd> TextureLookup<S> {
     ) -> Option<Rgba<S>> {
         let space = if DECODES { TexelSpace::Linear } else { TexelSpace::Stored };
         let (mut sum, mut alpha) = (Vec3s::zero(simd), floats(simd, 0.0));
-        for (index, weight, taps) in &self.levels {
-            let texels = taps.fetch(texture.level(*index, space, budget)?);
-            // Most of an emissive texture is black, and needs no decoding.
-            if DECODES
-                && CHANNELS < 4
-                && ((texels[0] | texels[1] | texels[2] | texels[3]) << 8_u32).simd_eq(0).all_true()
-            {
-                continue;
-            }
-            let texel = taps.mix::<DECODES>(texels);
-            sum.x += texel.0.x * *weight;
-            if CHANNELS > 1 {
-                (sum.y, sum.z) = (sum.y + texel.0.y * *weight, sum.z + texel.0.z * *weight);
-            }
-            if CHANNELS > 3 {
-                alpha += texel.1 * *weight;
+        for step in 0..self.row.as_ref().map_or(1, |row| row.longest) {
+            for &(index, mut weight, mut taps) in &self.levels {
+                let mip = texture.level(index, space, budget)?;
+                if let Some(row) = self.row.as_ref().filter(|_| step > 0) {
+                    let ([u, v], wrap) = (row.point(step), texture.sampling.wrap);
+                    taps = Taps::new([mip.width, mip.height], wrapped(u, wrap[0]), wrapped(v, wrap[1]));
+                    weight = only(row.count.simd_gt(step as f32), weight);
+                }
+                let texels = taps.fetch(mip);
+                // Most of an emissive texture is black, and needs no decoding.
+                if DECODES
+                    && CHANNELS < 4
+                    && ((texels[0] | texels[1] | texels[2] | texels[3]) << 8_u32).simd_eq(0).all_true()
+                {
+                    continue;
+                }
+                let texel = taps.mix::<DECODES>(texels);
+                sum.x += texel.0.x * weight;
+                if CHANNELS > 1 {
+                    (sum.y, sum.z) = (sum.y + texel.0.y * weight, sum.z + texel.0.z * weight);
+                }
+                if CHANNELS > 3 {
+                    alpha += texel.1 * weight;
+                }
             }
         }
         Some((

@@ -53,7 +53,13 @@ impl<S: Simd> TextureMapping<S> {
             if bindings[0].transform != Affine2::IDENTITY {
                 uv = uv.transformed(&bindings[0].transform);
             }
-            lookup.aim(simd, &bindings[0].texture, &uv, &self.footprint, self.lanes);
+            lookup.aim(
+                simd,
+                &bindings[0].texture,
+                &uv,
+                (&self.footprint, shading.options.grazing),
+                self.lanes,
+            );
             // Their cache misses then overlap.
             for binding in bindings[1..].iter().filter(|binding| detail.needs(binding, material)) {
                 lookup.prefetch(simd, &binding.texture, pipeline.texel_space(binding.slot));

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use bytes::Bytes;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
+use super::basis::BasisFile;
 use crate::budget::Budget;
 use crate::limits;
 
@@ -19,6 +20,7 @@ pub struct ImageFile {
     pub(super) bytes: Bytes,
     /// It tells the format if the file has no signature.
     pub(super) name: String,
+    /// A KTX2 file has none.
     format: Option<ImageFormat>,
     layout: ColorType,
     pub size: [usize; 2],
@@ -27,11 +29,16 @@ pub struct ImageFile {
 impl ImageFile {
     pub fn new(bytes: impl Into<Bytes>, name: impl Into<String>) -> Decoded<Self> {
         let (bytes, name) = (bytes.into(), name.into());
-        let reader = reader(&bytes, &name)?;
-        let (format, decoder) = (reader.format(), reader.into_decoder().map_err(text)?);
-        let ((width, height), layout) = (decoder.dimensions(), decoder.color_type());
-        limits::check_decoding((width, height), decoder.total_bytes(), bytes.len())?;
-        drop(decoder);
+        let (format, (width, height), layout) = match BasisFile::new(&bytes)? {
+            Some(file) => (None, file.size, file.layout),
+            None => {
+                let reader = reader(&bytes, &name)?;
+                let (format, decoder) = (reader.format(), reader.into_decoder().map_err(text)?);
+                (format, decoder.dimensions(), decoder.color_type())
+            }
+        };
+        let decoded = (u64::from(width) * u64::from(height)).saturating_mul(layout.bytes_per_pixel().into());
+        limits::check_decoding((width, height), decoded, bytes.len())?;
         if format == Some(ImageFormat::Jpeg) && !is_whole_jpeg(&bytes, (width, height)) {
             return Err("it is cut short, or its header promises more than it holds".into());
         }
@@ -44,7 +51,7 @@ impl ImageFile {
             Some(ImageFormat::Png) => self.png_reader().is_ok_and(|mut reader| reader.finish().is_ok()),
             Some(ImageFormat::WebP) => (self.bytes.get(4..).and_then(<[u8]>::first_chunk))
                 .is_some_and(|length| u64::from(u32::from_le_bytes(*length)) + 8 <= self.bytes.len() as u64),
-            format => format == Some(ImageFormat::Jpeg),
+            format => matches!(format, None | Some(ImageFormat::Jpeg)),
         };
         if !is_whole {
             self.each_row(budget, &mut |_| {})?;
@@ -79,6 +86,9 @@ impl ImageFile {
     pub fn decode(&self, budget: &Budget) -> Decoded<DynamicImage> {
         let _claim =
             budget.claim(self.pixels(), self.working_bytes_per_pixel(), "a picture file's pixels")?;
+        if let Some(file) = BasisFile::new(&self.bytes)? {
+            return file.decode();
+        }
         let decoder = reader(&self.bytes, &self.name)?.into_decoder().map_err(text)?;
         DynamicImage::from_decoder(decoder).map_err(text)
     }

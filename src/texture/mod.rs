@@ -1,5 +1,6 @@
 //! Pictures that lie on surfaces. A texture keeps its file, and decodes only the mip levels that are asked for.
 
+mod basis;
 mod heights;
 mod image_file;
 mod levels;

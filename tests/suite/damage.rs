@@ -108,6 +108,16 @@ fn damaged_gltf_never_panics() {
 }
 
 #[test]
+fn damaged_ktx2_never_panics() {
+    for (file, ..) in crate::ktx2::FILES {
+        assert_survives("ramps.ktx2", file, |bytes| {
+            let scene = crate::ktx2::square_of(bytes).try_scene().unwrap();
+            assert_eq!(draw(&scene, &sized(4, 4)).width(), 4);
+        });
+    }
+}
+
+#[test]
 fn damaged_pictures_never_panic() {
     let scene = Scene::open("demo:cube").unwrap();
     let [whole, part] = [sized(9, 7), sized(9, 7).region(0, 0, 9, 7)].map(|settings| draw(&scene, &settings));

@@ -45,23 +45,18 @@ fn a_hidden_node_hides_its_meshes_and_lights_but_not_its_camera() {
 }
 
 #[test]
-fn a_pointer_moves_a_node_and_one_to_nothing_is_named() {
-    let pointing = |pointer: &str| {
-        let mut gltf = Gltf::square(unlit([1.0; 4]));
-        gltf.animate("Rise", (0, "translation", "LINEAR"), &[0.0, 1.0], &[0.0, 0.0, 0.0, 0.0, 0.0, 4.0]);
-        gltf.json["animations"][0]["channels"][0]["target"] =
-            json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
-        gltf.try_scene().unwrap()
-    };
-    let depth = measure(&pointing("/nodes/0/translation"), Engine::Raster, [0.0; 2], |settings| {
-        settings.pass(Pass::Depth).fps(2.0).frame(1)
-    });
-    assert_near(depth[0].value, 98.0, 1e-2);
-    assert_mentions(
-        &pointing("/nodes/7/translation").warnings()[0],
-        &["/nodes/7/translation", "leads to nothing"],
-    );
-    assert_mentions(&pointing("/materials/0/emissiveFactor").warnings()[0], &["stays still"]);
+fn a_camera_has_its_near_and_far_planes() {
+    for (near, far, depth) in [(0.1, 9.0, 4.0), (4.5, 9.0, 5.0), (4.5, 4.9, 0.0)] {
+        let mut gltf = Gltf::square(matte(1.0));
+        gltf.add_square(matte(1.0), json!({"translation": [0, 0, 1]}));
+        let lens = json!({"yfov": 0.1, "znear": near, "zfar": far});
+        let camera = gltf.add("cameras", json!({"type": "perspective", "perspective": lens}));
+        gltf.root(json!({"camera": camera, "translation": [0, 0, 5]}));
+        for engine in ENGINES {
+            let settings = crate::support::sized(1, 1).camera(0).pass(Pass::Depth).engine(engine);
+            assert_near(draw(&gltf.scene(), &settings).to_linear()[0].into(), depth, 1e-3);
+        }
+    }
 }
 
 #[test]

@@ -57,8 +57,13 @@ fn a_light_glows_through_frosted_glass_once() {
         assert_near(light_at(&gltf.scene(), engine, 0.0)[0], 0.96 / (4.0 * 0.0625), 0.05);
     }
     gltf.root(json!({"mesh": 0, "translation": [0, 0, -0.1]}));
-    let through_two = measure(&gltf.scene(), Engine::Whitted, CENTRE, |settings| settings.shadows(true));
-    assert_near(through_two[0].value, 0.96 * 0.96 / (4.0 * 0.0625), 0.05);
+    // A second sheet blurs it further, and the first one adds no glow of its own.
+    let [traced, exact] = [Engine::Whitted, Engine::Path].map(|engine| {
+        let settings = front(engine).shadows(true).size(1, 1).fov(0.01).samples(4096);
+        f64::from(crate::support::draw(&gltf.scene(), &settings).to_linear()[0])
+    });
+    assert!(exact < 2.0, "{exact}");
+    assert_near(traced / exact, 1.0, 0.1);
 }
 
 #[test]

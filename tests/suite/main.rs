@@ -3,6 +3,7 @@
 mod support;
 
 mod agreement;
+mod approximations;
 #[cfg(feature = "commands")]
 mod batches;
 #[cfg(feature = "commands")]
@@ -25,11 +26,13 @@ mod gltf_lobes;
 mod gltf_materials;
 mod gltf_meshes;
 mod gltf_nodes;
+mod gltf_pointers;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod grouping;
 #[cfg(feature = "commands")]
 mod kept_files;
+mod ktx2;
 mod layers;
 mod lazy_textures;
 mod lights;

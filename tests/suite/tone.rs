@@ -1,12 +1,12 @@
 //! Tone maps, and turning the environment.
 
-use rushlight::{Engine, Environment, PictureFormat, ToneMap};
+use rushlight::{Engine, Environment, PictureFormat, Scene, ToneMap};
 use serde_json::json;
 
 use crate::gltf_lighting::slab;
 use crate::support::draw;
 use crate::support::gltf::*;
-use crate::support::pixels::count_differing;
+use crate::support::pixels::{count_differing, pixel};
 
 #[test]
 fn each_tone_map_shows_middle_grey_as_its_formula_says() {
@@ -28,6 +28,30 @@ fn a_model_that_is_all_unlit_keeps_its_very_colours() {
         assert_eq!(centre_bytes(&scene, engine, |settings| settings), [255, 32, 0, 255]);
     }
     assert_eq!(draw(&scene, &front(Engine::Raster)).report().warnings, []);
+}
+
+#[test]
+fn an_unlit_colour_stays_exact_among_lit_things_and_behind_their_holes() {
+    let mut gltf = Gltf::square(unlit([1.0, 0.014444, 0.0, 1.0]));
+    let hole = json!({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}});
+    gltf.add_square(hole, json!({"translation": [0, 1.5, 1]}));
+    gltf.add_square(json!({"emissiveFactor": [0.18, 0.18, 0.18]}), json!({"translation": [0, -2.5, 0]}));
+    for (engine, samples) in ENGINES.into_iter().flat_map(|engine| [(engine, 1), (engine, 4)]) {
+        let picture = draw(&gltf.scene(), &front(engine).samples(samples));
+        let found = [40, 25, 77].map(|row| pixel(&picture, 40, row));
+        assert_eq!(found, [[255, 32, 0, 255], [255, 32, 0, 255], [105, 105, 105, 255]], "{engine:?}");
+    }
+}
+
+#[test]
+fn coloured_points_keep_their_colours() {
+    let properties =
+        ["float x", "float y", "float z", "uchar red", "uchar green", "uchar blue"].join("\nproperty ");
+    let file = format!(
+        "ply\nformat ascii 1.0\nelement vertex 2\nproperty {properties}\nend_header\n0 0 0 255 32 9\n1 1 0 0 0 0\n"
+    );
+    let scene = Scene::from_files("m.ply", [("m.ply", file.as_bytes())]).unwrap();
+    assert_eq!(pixel(&draw(&scene, &front(Engine::Raster)), 40, 40), [255, 32, 9, 255]);
 }
 
 #[test]

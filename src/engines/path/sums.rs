@@ -9,6 +9,7 @@ pub struct PixelSum {
     pub emitted: Vec3,
     pub scattered: Vec3,
     pub coverage: f32,
+    pub unlit: f32,
     pub albedo: Vec3,
     pub normal: Vec3,
     /// Of the squares of the scattered radiance's brightness.
@@ -32,6 +33,7 @@ impl PixelSum {
         self.emitted += one.emitted;
         self.scattered += one.scattered;
         self.coverage += one.coverage;
+        self.unlit += one.unlit;
         self.albedo += one.albedo;
         self.normal += one.normal;
         self.square += brightness(one.scattered) * brightness(one.scattered);

@@ -16,7 +16,6 @@ use crate::math::lanes::*;
 use crate::math::{Vec3s, dispatch};
 use crate::picture::tone::Tone;
 use crate::picture::{Canvas, Tile};
-use crate::shading::lights::LightSampler;
 use crate::visibility::Tracer;
 
 /// A batch has up to 2 to this power of samples for each pixel.
@@ -65,7 +64,7 @@ impl PathTracer {
 
     pub fn draw(
         &mut self,
-        (frame, lights): (&FrameContext<'_>, &LightSampler),
+        frame: &FrameContext<'_>,
         options: PathOptions,
         job: Job<'_>,
         canvas: Canvas<'_>,
@@ -78,7 +77,8 @@ impl PathTracer {
         };
         self.integrators.provide_for(job.workers);
         let max_bounces = options.bounces.and_then(|bounces| bounces.try_into().ok()).unwrap_or(i32::MAX);
-        let context = PathContext { frame, lights, max_bounces, has_guides: options.denoise };
+        let context =
+            PathContext { frame, lights: frame.light_sampler, max_bounces, has_guides: options.denoise };
         let rounds = Rounds { context, options, ending, integrators: &self.integrators, job, stats };
 
         let size = [canvas.columns().len(), canvas.rows().len()];
@@ -180,7 +180,8 @@ fn resolve<S: Simd>(simd: S, resolver: &Resolver<'_>, sums: &TileSums, tile: &mu
             let radiance = [0, 1, 2]
                 .map(|channel| pixels.map(|pixel| pixel.emitted[channel] + pixel.scattered[channel]));
             let coverage = pixels.map(|pixel| pixel.coverage).simd_into(simd);
-            resolver.resolve(tile, (x, y), Vec3s::load(simd, &radiance), coverage);
+            let unlit = pixels.map(|pixel| pixel.unlit).simd_into(simd);
+            resolver.resolve(tile, (x, y), Vec3s::load(simd, &radiance), [coverage, unlit]);
         }
     }
 }

@@ -107,6 +107,16 @@ impl DeferredShader<'_> {
         }
     }
 
+    /// After that, how much of a group's coverage is of unlit surfaces that are spared the tone map.
+    #[inline(always)]
+    pub fn take_unlit<S: Simd>(&mut self, group: &HitGroup<S>) -> Floats<S> {
+        let mut coverage = floats(group.slots.simd, 0.0);
+        for lane in (0..LANES).filter(|_| self.frame.resolver.spares_unlit) {
+            coverage[lane] = self.integrator.unlit.take(group.slots[lane] as usize);
+        }
+        coverage
+    }
+
     /// What shows through holes and glass is ray traced.
     #[simd]
     fn add_what_lies_behind<S: Simd>(&mut self, simd: S, groups: &mut [HitGroup<S>]) {

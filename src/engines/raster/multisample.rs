@@ -20,14 +20,15 @@ const SUPERSAMPLED: i32 = -2;
 /// A step between neighbours' colours that is taken for an edge.
 const CONTRAST: f32 = 0.05;
 
-/// A tile's pixels between one sample and the next. Colours have a plane for red, green, blue and coverage.
+/// A tile's pixels between one sample and the next. Colours have a plane for red, green, blue, coverage, and
+/// the coverage of unlit surfaces, which few frames use.
 pub struct Multisample {
     /// What each pixel showed when it was last shaded, and the colour that it got.
     instance: Vec<i32>,
     triangle: Vec<i32>,
-    colour: [Vec<f32>; 4],
+    colour: [Vec<f32>; 5],
     /// The sum over all samples, supposing that the remaining ones equal the latest.
-    sum: [Vec<f32>; 4],
+    sum: [Vec<f32>; 5],
     /// The pixels to shade.
     queue: Vec<i32>,
     /// The pixels that now show another triangle of the same mesh.
@@ -36,7 +37,7 @@ pub struct Multisample {
 
 impl Default for Multisample {
     fn default() -> Self {
-        let (indices, colours): (_, [_; 4]) =
+        let (indices, colours): (_, [_; 5]) =
             (vec![0; CELLS + STRIDE], std::array::from_fn(|_| vec![0.0; CELLS + STRIDE]));
         Self {
             instance: indices.clone(),
@@ -113,7 +114,9 @@ impl Multisample {
             if sample.index == 0 {
                 self.instance[cells.clone()].fill(NOTHING);
                 self.triangle[cells.clone()].fill(0);
-                self.colour.iter_mut().chain(&mut self.sum).for_each(|plane| plane[cells.clone()].fill(0.0));
+                let planes =
+                    self.colour[..planes_of(frame)].iter_mut().chain(&mut self.sum[..planes_of(frame)]);
+                planes.for_each(|plane| plane[cells.clone()].fill(0.0));
             }
             for at in cells.step_by(LANES) {
                 let last = VisibilityId {
@@ -191,9 +194,8 @@ impl Multisample {
         deferred.shade(simd, span);
         for (cells, group) in groups.zip(span.groups(simd)) {
             let (Vec3s { x, y, z }, run) = (group.radiance, start_of_run(cells));
-            for ((colour, sum), new) in
-                self.colour.iter_mut().zip(&mut self.sum).zip([x, y, z, group.coverage])
-            {
+            let planes = self.colour[..planes_of(deferred.frame)].iter_mut().zip(&mut self.sum);
+            for ((colour, sum), new) in planes.zip([x, y, z, group.coverage, deferred.take_unlit(group)]) {
                 if let Some(at) = run {
                     store(load(simd, sum, at) + (new - load(simd, colour, at)) * remaining, sum, at);
                     store(new, colour, at);
@@ -258,14 +260,29 @@ impl Multisample {
             for column in area.columns().step_by(LANES) {
                 let [red, green, blue, coverage] = load_planes(simd, &self.sum, row * STRIDE + column);
                 let position = (tile.columns.start + column, tile.rows.start + row);
-                deferred.frame.resolver.resolve(tile, position, Vec3s::new(red, green, blue), coverage);
+                let unlit = load(simd, &self.sum[4], row * STRIDE + column);
+                deferred.frame.resolver.resolve(
+                    tile,
+                    position,
+                    Vec3s::new(red, green, blue),
+                    [coverage, unlit],
+                );
             }
         }
     }
 }
 
 #[inline(always)]
-fn load_planes<S: Simd>(simd: S, [red, green, blue, coverage]: &[Vec<f32>; 4], at: usize) -> [Floats<S>; 4] {
+fn planes_of(frame: &FrameContext<'_>) -> usize {
+    4 + usize::from(frame.resolver.spares_unlit)
+}
+
+#[inline(always)]
+fn load_planes<S: Simd>(
+    simd: S,
+    [red, green, blue, coverage, _]: &[Vec<f32>; 5],
+    at: usize,
+) -> [Floats<S>; 4] {
     [load(simd, red, at), load(simd, green, at), load(simd, blue, at), load(simd, coverage, at)]
 }
 

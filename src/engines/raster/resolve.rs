@@ -64,9 +64,9 @@ impl DeferredShader<'_> {
         let (sampled, data) = tiles.split_at_mut(tiles.len() - self.frame.first_hit_planes().len());
         if let Some(tile) = sampled.first_mut() {
             self.shade(simd, span);
-            for HitGroup { sampler, radiance, coverage, .. } in span.groups(simd) {
+            for group @ HitGroup { sampler, radiance, coverage, .. } in &*span.groups(simd) {
                 let position = (sampler.x[0] as usize, sampler.y[0] as usize);
-                self.frame.resolver.resolve(tile, position, *radiance, *coverage);
+                self.frame.resolver.resolve(tile, position, *radiance, [*coverage, self.take_unlit(group)]);
             }
         }
         if !data.is_empty() {

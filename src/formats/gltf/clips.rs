@@ -1,11 +1,15 @@
 //! glTF's animations.
 
+use std::collections::BTreeMap;
+
 use super::buffers::Buffers;
 use super::outcome::{Outcome, item};
-use super::schema::{Animation, Root};
+use super::pointers::{self, List};
+use super::properties::Setting;
+use super::schema::{Animation, Keyframes};
 use crate::scene::clip::{Clip, Interpolation, Property, Track};
 
-/// The tracks' targets are the file's nodes. A broken animation is left out with a warning, since the model can be
+/// The tracks' targets are indices in the file's lists. A broken animation is left out with a warning, since the model can be
 /// shown without it.
 pub fn read(buffers: &Buffers<'_>, warnings: &mut Vec<String>) -> Vec<Clip> {
     let mut clips = Vec::new();
@@ -23,65 +27,75 @@ pub fn read(buffers: &Buffers<'_>, warnings: &mut Vec<String>) -> Vec<Clip> {
 }
 
 fn tracks(buffers: &Buffers<'_>, animation: &Animation, warnings: &mut Vec<String>) -> Outcome<Vec<Track>> {
-    let mut tracks = Vec::new();
+    // A clip that turns one dial of an item holds all of them, since some depend on others.
+    let (root, mut tracks, mut dials) = (buffers.root, Vec::new(), BTreeMap::new());
     for channel in &animation.channels {
+        let read = |target, property, width| {
+            keyframes(
+                buffers,
+                item(&animation.samplers, channel.sampler, "sampler")?,
+                (target, property),
+                width,
+            )
+        };
         let pointer = channel.target.extensions.pointer.as_ref().map(|pointer| pointer.pointer.as_str());
-        let target = pointer.map_or(Ok((channel.target.node, channel.target.path.as_str())), |pointer| {
-            node_and_path(buffers.root, pointer)
-        })?;
-        let (node, property, width) = match target {
-            (Some(node), "translation") => (node, Property::Translation, Some(3)),
-            (Some(node), "rotation") => (node, Property::Rotation, Some(4)),
-            (Some(node), "scale") => (node, Property::Scale, Some(3)),
-            (Some(node), "weights") => (node, Property::Weights, None),
-            _ => {
-                // Other targets belong to extensions, which have their own warning.
-                warnings.extend(pointer.map(|pointer| {
-                    format!("{pointer:?} stays still, since only nodes' places and weights are animated")
-                }));
+        let target = match (pointer, channel.target.node) {
+            (Some(pointer), _) => pointers::split(root, pointer)?,
+            (None, Some(node)) => {
+                Some((List::Nodes, item(&root.nodes, node, "node").map(|_| node)?, &*channel.target.path))
+            }
+            (None, None) => None,
+        };
+        if let Some((List::Nodes, node, path)) = target
+            && let Some((property, width)) = pointers::of_node(root, node, path)
+        {
+            tracks.push(read(node, property, width)?);
+            continue;
+        } else if let Some((list, index, path)) = target {
+            let settings = pointers::dials(root, list, index);
+            let is_meant = |setting: &Setting<_>| path.strip_prefix(setting.path[0]) == Some(setting.path[1]);
+            if let Some(at) = settings.iter().position(is_meant) {
+                buffers.spend(settings.len() * size_of::<Track>() / 4)?;
+                let held = || {
+                    settings.iter().map(|setting| Track::held(index, setting.dial, &setting.value)).collect()
+                };
+                let own: &mut Vec<_> = dials.entry((list, index)).or_insert_with(held);
+                own[at] = read(index, settings[at].dial, Some(settings[at].value.len()))?;
+                continue;
+            } else if pointers::is_proportion(path) {
                 continue;
             }
-        };
-        item(&buffers.root.nodes, node, "node")?;
-        let keyframes = item(&animation.samplers, channel.sampler, "sampler")?;
-        let interpolation = match keyframes.interpolation.as_deref() {
-            None | Some("LINEAR") => Interpolation::Linear,
-            Some("STEP") => Interpolation::Step,
-            Some("CUBICSPLINE") => Interpolation::Cubic,
-            Some(other) => return Err(format!("{other:?} is not an interpolation")),
-        };
-        let [times, numbers] =
-            [keyframes.input, keyframes.output].map(|accessor| buffers.accessor(accessor, true));
-        let (times, numbers) = (times?.numbers, numbers?.numbers);
-        buffers.spend(2 * (times.len() + numbers.len()))?;
-        let values = times.len() * interpolation.values_per_key();
-        if times.is_empty() || !times.is_sorted() {
-            return Err("its times are missing or out of order".into());
-        } else if numbers.len() != values * width.unwrap_or(numbers.len() / values) {
-            return Err(format!("it has {} numbers for {} keyframes", numbers.len(), times.len()));
         }
-        tracks.push(Track { target: node, property, interpolation, times, numbers });
+        // Any other target belongs to an extension, which has its own warning.
+        warnings.extend(
+            pointer.map(|pointer| format!("the pointer {pointer:?} leads to nothing that can be animated")),
+        );
     }
+    tracks.extend(dials.into_values().flatten());
     Ok(tracks)
 }
 
-/// The node that a JSON pointer leads to, if any, and the rest of its way.
-fn node_and_path<'p>(root: &Root, pointer: &'p str) -> Outcome<(Option<usize>, &'p str)> {
-    let lists = [
-        ("/nodes/", root.nodes.len()),
-        ("/materials/", root.materials.len()),
-        ("/cameras/", root.cameras.len()),
-        ("/meshes/", root.meshes.len()),
-        ("/extensions/KHR_lights_punctual/lights/", root.extensions.lights.lights.len()),
-    ];
-    let Some((list, count, rest)) =
-        lists.into_iter().find_map(|(list, count)| Some((list, count, pointer.strip_prefix(list)?)))
-    else {
-        return Ok((None, pointer));
+fn keyframes(
+    buffers: &Buffers<'_>,
+    source: &Keyframes,
+    (target, property): (usize, Property),
+    width: Option<usize>,
+) -> Outcome<Track> {
+    let interpolation = match source.interpolation.as_deref() {
+        None | Some("LINEAR") => Interpolation::Linear,
+        Some("STEP") => Interpolation::Step,
+        Some("CUBICSPLINE") => Interpolation::Cubic,
+        Some(other) => return Err(format!("{other:?} is not an interpolation")),
     };
-    let found = rest
-        .split_once('/')
-        .and_then(|(index, path)| Some((index.parse().ok().filter(|&index: &usize| index < count)?, path)));
-    let (index, path) = found.ok_or_else(|| format!("its pointer {pointer:?} leads to nothing"))?;
-    Ok(((list == "/nodes/").then_some(index), path))
+    let [times, numbers] = [source.input, source.output].map(|accessor| buffers.accessor(accessor, true));
+    let (times, numbers) = (times?.numbers, numbers?.numbers);
+    buffers.spend(2 * (times.len() + numbers.len()))?;
+    let values = times.len() * interpolation.values_per_key();
+    if times.is_empty() || !times.is_sorted() {
+        Err("its times are missing or out of order".into())
+    } else if numbers.len() != values * width.unwrap_or(numbers.len() / values) {
+        Err(format!("it has {} numbers for {} keyframes", numbers.len(), times.len()))
+    } else {
+        Ok(Track { target, property, interpolation, times, numbers })
+    }
 }

@@ -7,11 +7,12 @@ use draco_core::{DecodeLimits, DecoderBuffer, ErrorKind, MeshDecoder};
 
 use super::buffers::Buffers;
 use super::elements::Elements;
+use super::material_model::tangent_coordinates;
 use super::materials::MaterialChoice;
 use super::outcome::{Outcome, item};
 use super::schema::{Attributes, Primitive};
 use crate::budget::Budget;
-use crate::geometry::{Deformer, Influences, Mesh, MorphTarget, Vertex};
+use crate::geometry::{Deformer, Influences, Mesh, MorphTarget, Vertex, tangents};
 use crate::math::{Bounds, DVec3};
 
 /// What one glTF primitive draws.
@@ -58,7 +59,7 @@ pub fn read(
     let (mut corners, size) = reader.corners(count)?;
     // A vertex's old number takes a word in the list and about three in the map.
     let claim = buffers.budget.claim(count.min(corners.len()), 4 * size_of::<usize>(), "the meshes")?;
-    let used = renumber(&mut corners);
+    let mut used = renumber(&mut corners);
     drop(claim);
     if used.is_empty() {
         return Ok(None);
@@ -76,6 +77,19 @@ pub fn read(
         }),
         uv: uvs.as_ref().map_or([0.0; 2], |uvs| uvs.get(vertex).map(|at| at as f32)),
     };
+    let mut tangents = picked(tangents.filter(|_| normals.is_some()), &used);
+    let material = primitive.material.and_then(|index| buffers.root.materials.get(index));
+    if let Some(set) = material.and_then(tangent_coordinates)
+        && let Some(uvs) = if set == 1 { &second_uvs } else { &uvs }
+        && (tangents.is_empty() && normals.is_some() && size == 3)
+    {
+        let _claim = buffers.budget.claim(used.len(), tangents::BYTES_PER_VERTEX, "the meshes")?;
+        let mapped = |old: &usize| Vertex { uv: uvs.get(*old).map(|at| at as f32), ..vertex(old) };
+        let vertices: Vec<_> = used.iter().map(mapped).collect();
+        let (made, originals) = tangents::mikktspace(&vertices, corners.as_chunks_mut().0);
+        tangents = made;
+        originals.into_iter().for_each(|original| used.push(used[original]));
+    }
     let mesh = Arc::new(Mesh {
         lines: if size == 2 { corners.as_chunks().0.into() } else { Vec::new() },
         colours: picked(colours, &used)
@@ -83,7 +97,7 @@ pub fn read(
             .map(|colour| colour.map(|value| value.clamp(0.0, 1.0)))
             .collect(),
         second_uvs: picked(second_uvs, &used),
-        tangents: picked(tangents.filter(|_| normals.is_some()), &used),
+        tangents,
         ..Mesh::new(
             origin,
             used.iter().map(vertex).collect(),

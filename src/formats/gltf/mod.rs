@@ -14,6 +14,8 @@ mod meshes;
 mod meshopt;
 mod nodes;
 mod outcome;
+mod pointers;
+mod properties;
 mod reader;
 mod schema;
 mod schema_materials;

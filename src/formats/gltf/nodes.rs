@@ -1,17 +1,16 @@
 //! The tree of a glTF scene, with its lights and cameras.
 
-use std::f64::consts::FRAC_PI_4;
-
 use super::buffers::Buffers;
 use super::materials::MaterialChoice;
 use super::outcome::{Outcome, item};
+use super::properties;
 use super::schema::{self, Root};
 use super::shapes::{self, FileNode, affine};
 use crate::math::{Bounds, DAffine3, DQuat, DVec3, Vec3};
 use crate::picture::{Lens, Optics};
 use crate::scene::{
-    Animation, AnimationTime, AttachedCamera, Clip, Falloff, Light, LightKind, Model, Node, NodeId, Pose,
-    SceneCamera, SceneGraph, Transform, clip,
+    Animated, Animation, AnimationTime, AttachedCamera, Clip, Falloff, Light, LightKind, Model, Node, NodeId,
+    Pose, SceneCamera, SceneGraph, Transform, clip,
 };
 
 /// The model without its materials, and each shape's choice of them.
@@ -23,18 +22,22 @@ pub fn read(buffers: &Buffers<'_>, clips: Vec<Clip>) -> Outcome<(Model, Vec<Mate
 
     let graph = &mut model.graph;
     for &node in &shown {
-        if let Some(light) = &root.nodes[node].extensions.light {
-            let light = item(&root.extensions.lights.lights, light.light, "light")?;
-            graph.lights.insert(light_of(light, nodes[node].handle)?);
+        if let Some(schema::NodeLight { light: number }) = root.nodes[node].extensions.light {
+            let light = item(&root.extensions.lights.lights, number, "light")?;
+            graph.lights.insert(light_of(light, nodes[node].handle, number)?);
         }
     }
     let mut cameras: Vec<_> =
         shown.iter().filter_map(|&node| Some((root.nodes[node].camera?, &nodes[node]))).collect();
     cameras.sort_by_key(|(camera, _)| *camera);
     let centre = if cameras.is_empty() { DVec3::ZERO } else { centre_of(graph) };
-    for (camera, node) in cameras {
-        let camera = camera_of(item(&root.cameras, camera, "camera")?, &node.rest, centre);
-        graph.cameras.insert(AttachedCamera { camera, node: Some(node.handle) });
+    for (number, node) in cameras {
+        let camera = camera_of(item(&root.cameras, number, "camera")?, &node.rest, centre);
+        graph.cameras.insert(AttachedCamera {
+            camera,
+            node: Some(node.handle),
+            animated: Some(Animated::by(number)),
+        });
     }
     if !clips.is_empty() {
         let targets = nodes.iter().map(|node| node.handle).collect();
@@ -56,7 +59,17 @@ fn tree(root: &Root, clips: &[Clip], model: &mut Model) -> Outcome<Vec<FileNode>
         }
     };
     let mut nodes: Vec<_> = root.nodes.iter().map(add).collect();
-    clips.iter().flat_map(|clip| &clip.tracks).for_each(|track| nodes[track.target].is_animated = true);
+    let tracks = || clips.iter().flat_map(|clip| &clip.tracks);
+    tracks()
+        .filter(|track| !track.property.is_dial())
+        .for_each(|track| nodes[track.target].is_animated = true);
+    // Only an animated skin knows which node it belongs to, and so which clips its material follows.
+    if tracks().any(|track| track.property.is_dial()) {
+        nodes
+            .iter_mut()
+            .zip(&root.nodes)
+            .for_each(|(node, source)| node.is_animated |= source.skin.is_some());
+    }
 
     let mut is_child = vec![false; nodes.len()];
     for (parent, source) in nodes.iter().zip(&root.nodes) {
@@ -133,44 +146,42 @@ fn centre_of(graph: &SceneGraph) -> DVec3 {
     Bounds::of(centres).centre()
 }
 
-fn light_of(light: &schema::Light, node: NodeId) -> Outcome<Light> {
-    let [inner_angle, outer_angle] =
-        [light.spot.inner_cone_angle, light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4)].map(f64::to_degrees);
-    let kind = match light.kind.as_str() {
+fn light_of(source: &schema::Light, node: NodeId, number: usize) -> Outcome<Light> {
+    let kind = match source.kind.as_str() {
         "directional" => LightKind::Sun,
         "point" => LightKind::Point,
-        "spot" => LightKind::Spot { inner_angle, outer_angle },
+        "spot" => LightKind::Spot { inner_angle: 0.0, outer_angle: 0.0 },
         other => return Err(format!("{other:?} is not a type of light")),
     };
-    let colour = (light.color.map_or(Vec3::ONE, Vec3::from) * light.intensity.unwrap_or(1.0))
-        .clamp(Vec3::ZERO, Vec3::splat(1e12));
-    let range = light.range.filter(|&range| range > 0.0 && kind != LightKind::Sun).unwrap_or(f64::INFINITY);
-    Ok(Light {
+    let mut light = Light {
         node,
         kind,
         direction: DVec3::NEG_Z,
-        colour,
-        falloff: Falloff::Physical { range },
+        colour: Vec3::ONE,
+        falloff: Falloff::Physical { range: f64::INFINITY },
         size: 0.0,
         casts_shadows: true,
-    })
+        animated: Some(Animated::by(number)),
+    };
+    properties::of_light(source).iter().for_each(|setting| setting.dial.turn(&mut light, &setting.value));
+    Ok(light)
 }
 
 /// Its target is as far ahead as the model's centre, so that it orbits and focuses sensibly.
-fn camera_of(camera: &schema::Camera, rest: &DAffine3, centre: DVec3) -> SceneCamera {
+fn camera_of(source: &schema::Camera, rest: &DAffine3, centre: DVec3) -> SceneCamera {
     let (eye, forward) = (rest.translation, -rest.matrix3.z_axis.normalize_or(DVec3::Z));
     let distance =
         Some((centre - eye).dot(forward)).filter(|&distance| distance > eye.length() * 1e-6).unwrap_or(1.0);
-    let of_ortho = camera.orthographic.as_ref().map(|ortho| 2.0 * libm::atan(ortho.ymag.abs() / distance));
-    let fov = camera.perspective.as_ref().map(|perspective| perspective.yfov).or(of_ortho);
-    let (lens, range) = match (&camera.perspective, &camera.orthographic) {
-        (None, Some(ortho)) => (Lens::Orthographic, Some(&ortho.range)),
-        (perspective, _) => (Lens::Pinhole, perspective.as_ref().map(|perspective| &perspective.range)),
+    let is_ortho = source.perspective.is_none() && source.orthographic.is_some();
+    let optics =
+        Optics { lens: if is_ortho { Lens::Orthographic } else { Lens::Pinhole }, ..Optics::default() };
+    let mut camera = SceneCamera {
+        eye: DVec3::ZERO,
+        target: DVec3::NEG_Z * distance,
+        up: DVec3::Y,
+        optics,
+        ..Default::default()
     };
-    let (default, unclipped) = (SceneCamera::default(), Optics { lens, ..Optics::default() });
-    let clipped = range
-        .map(|range| unclipped.with_range(range.znear.unwrap_or(0.0), range.zfar.unwrap_or(f64::INFINITY)));
-    let optics = clipped.and_then(Result::ok).unwrap_or(unclipped);
-    let fov = fov.map_or(default.fov, f64::to_degrees);
-    SceneCamera { eye: DVec3::ZERO, target: DVec3::NEG_Z * distance, up: DVec3::Y, fov, optics, ..default }
+    properties::of_camera(source).iter().for_each(|setting| setting.dial.turn(&mut camera, &setting.value));
+    camera
 }

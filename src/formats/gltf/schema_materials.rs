@@ -193,6 +193,8 @@ pub struct Texture {
 pub struct TextureExtensions {
     #[serde(rename = "EXT_texture_webp")]
     pub webp: Option<Box<Texture>>,
+    #[serde(rename = "KHR_texture_basisu")]
+    pub basis: Option<Box<Texture>>,
 }
 
 #[derive(Deserialize)]

@@ -19,7 +19,7 @@ pub struct FileNode {
     pub handle: NodeId,
     /// To the model's space, at rest.
     pub rest: DAffine3,
-    /// Whether any clip moves or morphs it, or a node above it.
+    /// Whether any clip moves, morphs or hides it, or a node above it.
     pub is_animated: bool,
     /// Whether it and all above it are.
     pub is_visible: bool,
@@ -86,7 +86,7 @@ pub fn read(
             let own = if parent == node.handle && source.extensions.instances.is_none() {
                 parent
             } else {
-                let is_visible = node.is_visible || parent == node.handle;
+                let is_visible = node.is_visible || parent == node.handle || is_animated;
                 graph
                     .nodes
                     .insert(Node { is_visible, ..Node::new(Some(parent), Transform::Matrix(instance)) })

@@ -36,7 +36,8 @@ pub fn picture_of(buffers: &Buffers<'_>, used: &TextureUse, cutoff: Option<u8>) 
         },
         cutoff,
     });
-    let image = texture.extensions.webp.as_ref().and_then(|webp| webp.source).or(texture.source);
+    let schema::TextureExtensions { webp, basis } = &texture.extensions;
+    let image = webp.iter().chain(basis).find_map(|other| other.source).or(texture.source);
     Ok(image.map(|image| (image, sampling.unwrap_or(Sampling { cutoff, ..Sampling::default() }))))
 }
 

@@ -52,5 +52,14 @@ pub fn read(block: &Block<'_>, graph: &mut SceneGraph) {
         block.colour("COLOUR").unwrap_or(Vec3::ONE) * block.non_negative("INTENSITY").unwrap_or(1.0) as f32;
     let node = graph.nodes.insert(Node::new(None, Transform::of_translation(position)));
     let (falloff, size) = (Falloff::Classic { half }, size.unwrap_or(0.0));
-    graph.lights.insert(Light { node, kind, direction, colour, falloff, size, casts_shadows: true });
+    graph.lights.insert(Light {
+        node,
+        kind,
+        direction,
+        colour,
+        falloff,
+        size,
+        casts_shadows: true,
+        animated: None,
+    });
 }

@@ -75,7 +75,7 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
             _ => {}
         }
     }
-    graph.cameras.insert(AttachedCamera { camera, node: None });
+    graph.cameras.insert(AttachedCamera { camera, node: None, animated: None });
     let stage =
         document.last(Kind::Stage).map(|block| stage::read(block, &document, files, &world, &mut settings));
     let starfield = document.last(Kind::Starfield);

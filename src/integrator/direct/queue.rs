@@ -3,12 +3,15 @@
 use crate::geometry::Rays;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::shading::HitGroup;
+use crate::shading::{HitGroup, OcclusionTester};
 
 /// The most samples that are under way at once.
 pub const SLOTS: usize = 1024;
 const INSIDE: i32 = SLOTS as i32;
-const DEPTH_SHIFT: u32 = SLOTS.ilog2() + 1;
+const PART_SHIFT: u32 = SLOTS.ilog2() + 1;
+const DEPTH_SHIFT: u32 = PART_SHIFT + MOST_PARTS.ilog2();
+/// The most rays into which a rough surface splits one.
+pub const MOST_PARTS: u32 = OcclusionTester::SOFT_RAYS;
 
 /// A ray whose throughput is less is not followed. At 1/256 the difference can be seen between facing mirrors.
 pub const LEAST_THROUGHPUT: f32 = 1.0 / 1024.0;
@@ -16,7 +19,7 @@ pub const LEAST_THROUGHPUT: f32 = 1.0 / 1024.0;
 pub const REFLECTION_DEPTH: i32 = 2;
 pub const REFRACTION_DEPTH: i32 = 1;
 
-/// What eight rays carry. In the classic pipeline the throughput is grey, and the next two fields are unused.
+/// What eight rays carry. In the classic pipeline the throughput is grey, and the next three fields are unused.
 #[derive(Clone, Copy)]
 pub struct Branches<S: Simd> {
     pub throughput: Vec3s<S>,
@@ -24,7 +27,10 @@ pub struct Branches<S: Simd> {
     pub escape_radiance: Vec3s<S>,
     /// How far it had come through holes before its origin.
     pub travelled: Floats<S>,
-    /// From the lowest bit: the sample's slot, whether the ray is inside Phong glass, and its depth.
+    /// The angle of the cone that it stands for, if a rough surface has scattered it.
+    pub spread: Floats<S>,
+    /// From the lowest bit: the sample's slot, whether the ray is inside Phong glass, which part of a split ray it is, and
+    /// its depth.
     pub(super) state: Ints<S>,
     pub active: Mask<S>,
 }
@@ -41,6 +47,17 @@ impl<S: Simd> Branches<S> {
     #[inline(always)]
     pub fn crossing(self, lanes: Mask<S>) -> Self {
         Self { state: self.state ^ (lanes.to_vector() & INSIDE), ..self }
+    }
+
+    /// One of the rays into which these are split. That happens once at most.
+    #[inline(always)]
+    pub fn as_part(self, part: u32) -> Self {
+        Self { state: self.state | (part << PART_SHIFT) as i32, ..self }
+    }
+
+    #[inline(always)]
+    pub fn parts(&self) -> Ints<S> {
+        self.state >> PART_SHIFT & (MOST_PARTS as i32 - 1)
     }
 
     #[inline(always)]
@@ -67,10 +84,34 @@ pub enum RayKind {
     Refracted,
     /// They pass the backs of culled instances: camera rays, and rays beyond a thin sheet.
     Culling,
+    /// The same three for rays that a rough surface has scattered, and all that follow from them. They are many, so each
+    /// takes a single sample of whatever it meets.
+    ScatteredReflected,
+    ScatteredRefracted,
+    ScatteredCulling,
 }
 
 impl RayKind {
-    pub const ALL: [Self; 3] = [Self::Reflected, Self::Refracted, Self::Culling];
+    pub const ALL: [Self; 6] = [
+        Self::Reflected,
+        Self::Refracted,
+        Self::Culling,
+        Self::ScatteredReflected,
+        Self::ScatteredRefracted,
+        Self::ScatteredCulling,
+    ];
+
+    pub fn scattered(self) -> Self {
+        Self::ALL[self as usize % 3 + 3]
+    }
+
+    pub fn is_scattered(self) -> bool {
+        self == self.scattered()
+    }
+
+    pub fn culls(self) -> bool {
+        self.scattered() == Self::ScatteredCulling
+    }
 }
 
 /// A queue for each kind of ray.
@@ -94,6 +135,7 @@ impl Source<'_> {
                 throughput: Vec3s::splat(simd, Vec3::ONE),
                 escape_radiance: black,
                 travelled: black.x,
+                spread: black.x,
                 state: group.slots,
                 active: group.hits.found(),
             },
@@ -114,7 +156,7 @@ impl Source<'_> {
 #[derive(Default)]
 pub struct RayQueue {
     columns: [Vec<f32>; 8],
-    rgb_columns: [Vec<f32>; 6],
+    rgb_columns: [Vec<f32>; 7],
     length: usize,
 }
 
@@ -138,7 +180,7 @@ impl RayQueue {
         Rays { origin, direction }: Rays<S>,
         branches: &Branches<S>,
     ) {
-        let Branches { throughput, escape_radiance: escape, travelled, state, active } = *branches;
+        let Branches { throughput, escape_radiance: escape, travelled, spread, state, active } = *branches;
         let values = [
             origin.x,
             origin.y,
@@ -151,7 +193,7 @@ impl RayQueue {
         ];
         append(&mut self.columns, self.length, values, active);
         if RGB {
-            let values = [throughput.y, throughput.z, escape.x, escape.y, escape.z, travelled];
+            let values = [throughput.y, throughput.z, escape.x, escape.y, escape.z, travelled, spread];
             append(&mut self.rgb_columns, self.length, values, active);
         }
         self.length += LaneSet::of(active).size();
@@ -169,17 +211,18 @@ impl RayQueue {
     #[inline(always)]
     pub fn branches<S: Simd, const RGB: bool>(&self, simd: S, at: usize) -> Branches<S> {
         let (red, state) = (load(simd, &self.columns[6], at), load(simd, &self.columns[7], at).bitcast());
-        let mut values = [red; 6];
+        let mut values = [red; 7];
         if RGB {
             for (values, column) in values.iter_mut().zip(&self.rgb_columns) {
                 *values = load(simd, column, at);
             }
         }
-        let [green, blue, escape_red, escape_green, escape_blue, travelled] = values;
+        let [green, blue, escape_red, escape_green, escape_blue, travelled, spread] = values;
         Branches {
             throughput: Vec3s::new(red, green, blue),
             escape_radiance: Vec3s::new(escape_red, escape_green, escape_blue),
             travelled,
+            spread,
             state,
             active: first_lanes(simd, (self.length - at).min(LANES)),
         }

@@ -1,6 +1,7 @@
 //! The loop over generations of rays.
 
-use super::queue::{RayKind, RayQueues, SLOTS, Source};
+use super::queue::{MOST_PARTS, RayKind, RayQueues, SLOTS, Source};
+use super::unlit::UnlitCoverage;
 use super::{bsdf, fixed_function, phong};
 use crate::integrator::context::FrameContext;
 use crate::math::lanes::*;
@@ -15,6 +16,7 @@ pub struct DirectIntegrator {
     next: RayQueues,
     /// For each slot, its pixel's column and row and its sample's index, if shading takes random samples.
     samplers: [Vec<i32>; 3],
+    pub unlit: UnlitCoverage,
     pub traversal: TraversalScratch,
     /// How many rays it has traced. The caller reads and resets this count.
     pub rays: u64,
@@ -74,14 +76,21 @@ impl DirectIntegrator {
                         }
                         queries.push(Query::new(rays, t_max, branches.active));
                     }
-                    let query_kind = QueryKind::ClosestHit { cull: kind == RayKind::Culling };
+                    let query_kind = QueryKind::ClosestHit { cull: kind.culls() };
                     frame.tracer.trace(simd, &mut queries, query_kind, &mut self.traversal);
                     for (group, query) in groups.iter_mut().zip(&queries) {
                         group.rays = query.rays;
                         group.hits = query.hits;
                     }
+                    let source = Source::Queue { queue, kind, first };
                     self.restore_samplers(frame, groups);
-                    self.shade(simd, frame, Source::Queue { queue, kind, first }, groups);
+                    for (index, group) in groups.iter_mut().enumerate().filter(|_| kind.is_scattered()) {
+                        let branches = source.branches::<S, true>(index, group);
+                        group.sampler.index = group.sampler.index * MOST_PARTS as i32 + branches.parts();
+                        group.spread = Some(branches.spread);
+                    }
+                    self.shade(simd, frame, source, groups);
+                    groups.iter_mut().for_each(|group| group.spread = None);
                     Self::add_to_samples(groups, samples);
                 }
                 queue.clear();
@@ -125,13 +134,14 @@ impl DirectIntegrator {
         groups: &mut [HitGroup<S>],
     ) {
         let FrameContext { tracer, shading, .. } = *frame;
-        let Self { traversal, rays, soft_rays, next, .. } = self;
-        let tester = &mut OcclusionTester { tracer, shading, traversal, rays, soft_rays: *soft_rays };
+        let Self { traversal, rays, next, unlit, .. } = self;
+        let soft_rays = if source.kind().is_scattered() { 1 } else { self.soft_rays };
+        let tester = &mut OcclusionTester { tracer, shading, traversal, rays, soft_rays };
         shading.find_surfaces(simd, frame.table(), Detail::Whole, groups);
         match shading.options.pipeline {
             ColourPipeline::Classic => phong::shade(simd, frame, source, groups, next, tester),
             ColourPipeline::FixedFunction => fixed_function::shade(simd, frame, source, groups, next, tester),
-            _ => bsdf::shade(simd, frame, source, groups, next, tester),
+            _ => bsdf::shade(simd, frame, source, groups, (next, unlit), tester),
         }
     }
 }

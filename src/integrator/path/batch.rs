@@ -24,8 +24,9 @@ pub struct PathSample {
     pub emitted: Vec3,
     /// All the other radiance.
     pub scattered: Vec3,
-    /// It is 1 if the camera ray hit a surface.
+    /// They are 1 if the camera ray hit a surface, and if that is unlit.
     pub coverage: f32,
+    pub unlit: f32,
     /// The denoiser's guides.
     pub albedo: Vec3,
     pub normal: Vec3,

@@ -115,8 +115,10 @@ impl PathIntegrator {
 
         // Let rays through where the alpha test finds no surface. A shadow catcher that stops a ray is black.
         let stopped = self.pass_through_or_stop(vertex, surface);
+        let unlit = LaneSet::of(surface.is_unlit());
         for lane in LaneSet::of(stopped & vertex.paths.have(PathFlag::CameraRay)) {
-            self.samples[vertex.paths.slots[lane] as usize].coverage = 1.0;
+            let sample = &mut self.samples[vertex.paths.slots[lane] as usize];
+            (sample.coverage, sample.unlit) = (1.0, unlit.contains(lane).into());
         }
         let mut active = stopped & !surface.is_shadow_catcher();
 

@@ -153,7 +153,7 @@ fn integrate_anisotropic<S: Simd>(
     let mut sums = [floats(simd, 0.0); 2];
     for first in (0..FEWER).step_by(LANES) {
         let half_vector = ggx.sample_visible_normal(simd, lattice_points(simd, first, FEWER));
-        let (value, pdf) = ggx.eval_pdf(simd, half_vector, (-wo).reflected(half_vector), 0.0);
+        let (value, pdf) = ggx.eval_pdf(simd, half_vector, (-wo).reflected(half_vector), floats(simd, 0.0));
         let (weight, schlick) = (only(pdf.simd_gt(0.0), value / pdf), schlick_weight(half_vector.dot(wo)));
         sums = [sums[0] + weight * (-schlick + 1.0), sums[1] + weight * schlick];
     }

@@ -45,7 +45,7 @@ impl<S: Simd> AnisotropicGgx<S> {
 
     /// αt, α and 1.
     #[inline(always)]
-    fn alphas(&self, least_alpha: f32) -> Vec3s<S> {
+    fn alphas(&self, least_alpha: Floats<S>) -> Vec3s<S> {
         let alpha = self.across.alpha.max(least_alpha);
         Vec3s::new(alpha + (-alpha + 1.0) * self.strength * self.strength, alpha, floats(alpha.simd, 1.0))
     }
@@ -66,7 +66,7 @@ impl<S: Simd> AnisotropicGgx<S> {
         _simd: S,
         half_vector: Vec3s<S>,
         wi: Vec3s<S>,
-        least_alpha: f32,
+        least_alpha: Floats<S>,
     ) -> (Floats<S>, Floats<S>) {
         let (alphas, half, wi, cos_o) =
             (self.alphas(least_alpha), self.local(half_vector), self.local(wi), self.wo.z);
@@ -81,7 +81,7 @@ impl<S: Simd> AnisotropicGgx<S> {
     /// As [`Ggx::sample_visible_normal`].
     #[simd]
     pub fn sample_visible_normal(&self, _simd: S, (height, turns): (Floats<S>, Floats<S>)) -> Vec3s<S> {
-        let (alphas, normal) = (self.alphas(0.0), self.across.normal);
+        let (alphas, normal) = (self.alphas(self.across.alpha), self.across.normal);
         let stretched = (self.wo * alphas).unit();
         let z = -height * (stretched.z + 1.0) + 1.0;
         let (x, y) = on_disk((saturate(-z * z + 1.0), turns));
@@ -93,7 +93,7 @@ impl<S: Simd> AnisotropicGgx<S> {
     /// the viewer along the grain, as a brushed groove's does (McAuley, "Rendering the World of Far Cry 4", 2015).
     #[inline(always)]
     pub fn bent(&self) -> (Vec3s<S>, Floats<S>) {
-        let (alphas, normal) = (self.alphas(0.0), self.across.normal);
+        let (alphas, normal) = (self.alphas(self.across.alpha), self.across.normal);
         let lean = self.wo.x * (alphas.x - alphas.y).sqrt();
         (
             (self.tangent * lean + normal * self.wo.z).unit_or(normal),

@@ -38,7 +38,7 @@ impl<S: Simd> Ggx<S> {
     }
 
     #[inline(always)]
-    pub fn widened_to(&self, least_alpha: f32) -> Self {
+    pub fn widened_to(&self, least_alpha: Floats<S>) -> Self {
         Self { alpha: self.alpha.max(least_alpha), ..*self }
     }
 

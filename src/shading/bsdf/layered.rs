@@ -176,7 +176,7 @@ impl<'a, S: Simd> Bsdf<'a, S> {
     /// The sum of the reflection lobes, and the pdfs of the specular lobe and the clear coat. No GGX lobe is narrower
     /// than `least_alpha`.
     #[inline(always)]
-    pub(super) fn eval_lobes(&self, wi: Vec3s<S>, least_alpha: f32) -> (Vec3s<S>, [Floats<S>; 2]) {
+    pub(super) fn eval_lobes(&self, wi: Vec3s<S>, least_alpha: Floats<S>) -> (Vec3s<S>, [Floats<S>; 2]) {
         let (cos_i, zero) = (saturate(self.normal().dot(wi)), floats(wi.simd(), 0.0));
         if !self.has_specular && self.sheen.is_none() && self.clearcoat.is_none() {
             return (self.diffuse * cos_i, [zero; 2]);
@@ -203,6 +203,18 @@ impl<'a, S: Simd> Bsdf<'a, S> {
         }
         (sum, pdfs)
     }
+
+    /// The same sum with diffuse transmission, and in the `matt` lanes with no gloss.
+    #[inline(always)]
+    pub fn eval_widened(&self, wi: Vec3s<S>, least_alpha: Floats<S>, matt: Mask<S>) -> Vec3s<S> {
+        let cosine = self.normal().dot(wi);
+        let mut value =
+            Vec3s::select(matt, self.diffuse * saturate(cosine), self.eval_lobes(wi, least_alpha).0);
+        if let Some(translucency) = self.translucency {
+            value += translucency * saturate(-cosine);
+        }
+        value
+    }
 }
 
 /// Phong lanes respond to punctual lights as they do in RT.
@@ -215,7 +227,11 @@ impl<S: Simd> PunctualResponse<S> for &Bsdf<'_, S> {
                 Phong { surface: self.surface, incoming: &-self.wo }.eval_punctual(wi) * self.phong_weight;
         }
         if is_physical.any_true() {
-            value = Vec3s::select(is_physical, self.eval_lobes(wi, LEAST_PUNCTUAL_ALPHA).0, value);
+            value = Vec3s::select(
+                is_physical,
+                self.eval_lobes(wi, floats(wi.simd(), LEAST_PUNCTUAL_ALPHA)).0,
+                value,
+            );
         }
         if let Some(translucency) = self.translucency {
             value += translucency * saturate(-self.normal().dot(wi));

@@ -79,14 +79,7 @@ impl<S: Simd> Bsdf<'_, S> {
                 (u, eta) = (lanes.select(rest, u), lanes.select(self.eta_of_channel(channel), eta));
                 channel_weights = Vec3s::select(lanes, weights, channel_weights);
             }
-            let mut half_vector = self.specular.ggx.sample_visible_normal(self.wo, (u, v));
-            if let Some(stretched) = &self.anisotropy {
-                half_vector = Vec3s::select(
-                    stretched.lanes(),
-                    stretched.sample_visible_normal(simd, (u, v)),
-                    half_vector,
-                );
-            }
+            let mut half_vector = self.sample_microfacet((u, v));
             if let Some(coat) = &self.clearcoat {
                 half_vector =
                     Vec3s::select(is_clearcoat, coat.ggx.sample_visible_normal(self.wo, (u, v)), half_vector);
@@ -121,6 +114,14 @@ impl<S: Simd> Bsdf<'_, S> {
         }
     }
 
+    /// The normal of one that the viewer sees, under the clear coat.
+    #[inline(always)]
+    pub(super) fn sample_microfacet(&self, point: (Floats<S>, Floats<S>)) -> Vec3s<S> {
+        let isotropic = self.specular.ggx.sample_visible_normal(self.wo, point);
+        let Some(stretched) = &self.anisotropy else { return isotropic };
+        Vec3s::select(stretched.lanes(), stretched.sample_visible_normal(self.wo.simd(), point), isotropic)
+    }
+
     #[inline(always)]
     fn eval_mixture(&self, wi: Vec3s<S>, probabilities: &LobeProbabilities<S>) -> (Vec3s<S>, Floats<S>) {
         let (normal, is_folded) = (self.surface.geometric_normal, self.surface.has_normal_map());
@@ -144,7 +145,7 @@ impl<S: Simd> Bsdf<'_, S> {
 
     #[inline(always)]
     fn eval_reflection(&self, wi: Vec3s<S>, probabilities: &LobeProbabilities<S>) -> (Vec3s<S>, Floats<S>) {
-        let (value, [specular_pdf, clearcoat_pdf]) = self.eval_lobes(wi, 0.0);
+        let (value, [specular_pdf, clearcoat_pdf]) = self.eval_lobes(wi, floats(wi.simd(), 0.0));
         let pdf = probabilities.diffuse * saturate(self.normal().dot(wi))
             + probabilities.specular * specular_pdf
             + probabilities.clearcoat * clearcoat_pdf;

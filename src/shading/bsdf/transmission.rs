@@ -51,8 +51,11 @@ impl<S: Simd> Bsdf<'_, S> {
     /// The lobe's value for light from behind, times the cosine (Walter et al., 2007). It is 0 for classic glass.
     #[inline(always)]
     pub fn eval_transmission(&self, wi: Vec3s<S>) -> Vec3s<S> {
-        let (ggx, eta, is_volume) =
-            (self.specular.ggx.widened_to(LEAST_PUNCTUAL_ALPHA), self.eta(), self.surface.is_volume());
+        let (ggx, eta, is_volume) = (
+            self.specular.ggx.widened_to(floats(wi.simd(), LEAST_PUNCTUAL_ALPHA)),
+            self.eta(),
+            self.surface.is_volume(),
+        );
         let sum = Vec3s::select(is_volume, self.wo * eta + wi, self.wo + wi.reflected(ggx.normal));
         let half_vector = sum.times_sign_of(sum.dot(ggx.normal)).unit_or(ggx.normal);
         let (cos_o, cos_i) = (half_vector.dot(self.wo), -half_vector.dot(wi));

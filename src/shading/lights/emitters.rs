@@ -5,6 +5,7 @@
 
 use std::f32::consts::PI;
 
+use super::bounce::bounced_radiance;
 use super::tree::{self, LightBounds, LightTree};
 use crate::budget::Meter;
 use crate::error::Result;
@@ -22,6 +23,8 @@ use crate::visibility::{Hits, InstanceTable, NOTHING, PlacedGeometry};
 #[derive(Default, Clone)]
 pub struct Emitters {
     pub tree: LightTree,
+    /// An estimate of their light after its first bounce, for the integrator that follows none.
+    pub bounced_radiance: Vec3,
     /// In the order of the tree's leaves.
     list: Vec<Emitter>,
     /// The same for gathering into lanes. See [`EmitterLanes::gather`].
@@ -89,6 +92,13 @@ impl Emitters {
         drop(meter);
         let _claim = shading.budget.claim(count, BYTES, "the glowing triangles")?;
         tree::arrange(&mut self.list, &|emitter| emitter.bounds.centre);
+        let power = |emitter: &Emitter| {
+            let colour = shading.materials[table.instances[emitter.instance].properties.material]
+                [ColourParam::Emission];
+            colour * (emitter.bounds.power * 3.0 / colour.element_sum())
+        };
+        self.bounced_radiance =
+            bounced_radiance(self.list.iter().map(power).sum(), table, &shading.materials);
         self.indices.clear();
         self.indices.resize(count, NOTHING);
         for (index, emitter) in (0..).zip(&self.list) {

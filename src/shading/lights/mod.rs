@@ -1,9 +1,11 @@
 //! Lights: punctual ones, the environment and emissive surfaces, and the ways of sampling them.
 
+mod bounce;
 mod direct;
 mod emitters;
 mod environment;
 mod environment_sampler;
+mod glow;
 mod punctual;
 mod sampler;
 mod transmitted;

@@ -28,6 +28,7 @@ pub fn all() -> Vec<Model> {
         model("alpha-blend", alpha_blend(), shadows),
         model("thin-glass", glass(json!({})), shadows),
         model("volume-glass", glass(volume()), shadows),
+        model("frosted-glass", frosted_glass(), shadows),
         model("clear-coat", clear_coat(), usual),
         model("sheen", sheen(), usual),
         model("mirror", mirror(), usual),
@@ -203,6 +204,12 @@ fn glass(mut extensions: Value) -> Gltf {
     extensions["KHR_materials_transmission"] = json!({"transmissionFactor": 1});
     let ball = |roughness| with(pbr([0.8, 1.0, 0.9], 0.0, roughness), "extensions", extensions.clone());
     sunlit(pair(ball(0.0), ball(0.3)))
+}
+
+fn frosted_glass() -> Gltf {
+    let mut gltf = glass(volume());
+    gltf.json["materials"][0]["pbrMetallicRoughness"]["roughnessFactor"] = 0.3.into();
+    gltf
 }
 
 fn clear_coat() -> Gltf {

@@ -7,6 +7,7 @@ const NORMAL_MAP = 3u;
 
 const REPEATED = 0u;
 const MIRRORED = 2u;
+const MOST_TAPS = 8.0;
 
 // Each coordinate is its gradient along the surface, and then its value.
 struct Chart {
@@ -21,8 +22,12 @@ struct Spot {
     width: f32,
 }
 
+fn change(spot: Spot, gradient: vec3f) -> vec3f {
+    return (gradient - spot.slant * dot(gradient, spot.direction)) * spot.width;
+}
+
 fn extent_squared(spot: Spot, gradient: vec3f) -> f32 {
-    return square_of((gradient - spot.slant * dot(gradient, spot.direction)) * spot.width);
+    return square_of(change(spot, gradient));
 }
 
 fn chart_of_solid(index: u32, point: vec3f, outward: vec3f) -> Chart {
@@ -65,7 +70,7 @@ fn apply_maps(material: ptr<function, Material>, normal: ptr<function, vec3f>, o
         let map = maps[number];
         let rows = mat3x4(own.u, own.v, vec4(0.0, 0.0, 0.0, 1.0)) * transpose(map.transform);
         let chart = Chart(rows[0], rows[1]);
-        let colour = trilinear(map, chart, spot);
+        let colour = filtered(map, chart, spot);
         switch map.role {
             case DIFFUSE_MAP: { (*material).diffuse *= colour; }
             case EMIT_MAP: { (*material).emit *= colour; }
@@ -80,14 +85,33 @@ fn apply_maps(material: ptr<function, Material>, normal: ptr<function, vec3f>, o
     }
 }
 
-fn trilinear(map: TextureBinding, chart: Chart, spot: Spot) -> vec3f {
+// A long footprint is read as a row of squares, as in `texture_footprint.rs`.
+fn filtered(map: TextureBinding, chart: Chart, spot: Spot) -> vec3f {
     let size = vec2f(levels[map.first_level].size);
-    let extents = vec2(extent_squared(spot, chart.u.xyz), extent_squared(spot, chart.v.xyz)) * size * size;
-    let level = min(log2(max(max(extents.x, extents.y), 1.0)) * 0.5, f32(map.last_level - map.first_level));
-    var uv = vec2(chart.u.w, chart.v.w);
-    uv = select(uv, abs(uv - floor(uv * 0.5 + 0.5) * 2.0), map.wrap == vec2(MIRRORED));
+    let across = change(spot, chart.u.xyz) * size.x;
+    let down = change(spot, chart.v.xyz) * size.y;
+    let extents = vec2(square_of(across), square_of(down));
+    let length_squared = max(max(extents.x, extents.y), 1.0);
+    let skew = dot(across, down);
+    let narrowness = sqrt(max(extents.x * extents.y - skew * skew, 0.0)) / length_squared;
+    let share = max(clamp(narrowness * (narrowness * 2.0 + 1.0), 1.0 / MOST_TAPS, 1.0), inverseSqrt(length_squared));
+    let level = clamp(log2(length_squared * share * share) * 0.5, 0.0, f32(map.last_level - map.first_level));
+    let axis = select(vec2(skew, extents.y), vec2(extents.x, skew), extents.x > extents.y);
+    let span = axis * (1.0 - share) * inverseSqrt(length_squared) / size;
+    let count = min(ceil(1.0 / share), MOST_TAPS);
+    var sum = vec3(0.0);
+    for (var tap = 0.0; tap < count; tap += 1.0) {
+        let point = vec2(chart.u.w, chart.v.w) + span * (tap / max(count - 1.0, 1.0) - 0.5);
+        sum += trilinear(map, point, level, map.is_crisp != 0u && length_squared == 1.0);
+    }
+    return sum / count;
+}
+
+fn trilinear(map: TextureBinding, point: vec2f, level: f32, is_nearest: bool) -> vec3f {
+    let size = vec2f(levels[map.first_level].size);
+    var uv = select(point, abs(point - floor(point * 0.5 + 0.5) * 2.0), map.wrap == vec2(MIRRORED));
     uv = saturate(select(uv, fract(uv), map.wrap == vec2(REPEATED)));
-    if map.is_crisp != 0u && level == 0.0 {
+    if is_nearest {
         uv = (min(floor(uv * size), size - 1.0) + 0.5) / size;
     }
     let finer = map.first_level + u32(level);
