@@ -5,7 +5,7 @@ use crate::scene::{ColourParam, Material};
 use crate::visibility::InstanceTable;
 
 /// About this share of the light that leaves a surface meets another, even in a room, since rooms have openings.
-const MOST_KEPT: f64 = 0.8;
+const MOST_KEPT: f64 = 0.7;
 
 /// `power` is the emitters' radiance times their area. The room is the box around all things, and each thing covers as
 /// much of its walls as half of its own box would. One thing alone covers half, so only what is more than that counts. A
