@@ -84,7 +84,7 @@ pub use math::{Matrix, SimdLevel};
 pub use picture::{Camera, Difference, Lens, Picture, Report, ToneMap};
 pub use render::{Capture, Hit, Label, Ray, RayCaster, Renderer, Shot, SurfaceHit, adapters, render};
 pub use scene::{Environment, Info, Scene};
-pub use settings::{Axes, Device, Engine, OptionValue, Pass, Settings, Shading};
+pub use settings::{Axes, Device, Engine, OptionValue, Pass, Quality, Settings, Shading};
 
 /// 2D scenes: sprites, occluders and lights, and what can be seen from where.
 pub mod stage {

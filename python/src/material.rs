@@ -10,11 +10,12 @@ use rushlight::{Mapping, MaterialModel, bindings};
 use crate::calls::{interruptibly, raised};
 use crate::fields::{self, name_of, named, with};
 
-const MODELS: [(&str, MaterialModel); 4] = [
+const MODELS: [(&str, MaterialModel); 5] = [
     ("physical", MaterialModel::Physical),
     ("unlit", MaterialModel::Unlit),
     ("classic", MaterialModel::Classic),
     ("fixed-function", MaterialModel::FixedFunction),
+    ("shadow-catcher", MaterialModel::ShadowCatcher),
 ];
 const MAPPINGS: [(&str, Mapping); 3] =
     [("uv", Mapping::Uv), ("planar", Mapping::Planar), ("cube", Mapping::Cube)];

@@ -26,14 +26,10 @@ impl Environment {
         scene.set_environment(Some(self.0.clone())).map_or(0, |()| scene.memory())
     }
 
+    /// One that is built in, or `None` if the name is none of theirs.
     #[staticmethod]
-    fn studio() -> Self {
-        Self(rushlight::Environment::studio())
-    }
-
-    #[staticmethod]
-    fn none() -> Self {
-        Self(rushlight::Environment::none())
+    fn named(name: &str) -> PyResult<Option<Self>> {
+        Ok(rushlight::Environment::named(name).transpose().map_err(raised)?.map(Self))
     }
 }
 

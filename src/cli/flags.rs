@@ -10,19 +10,23 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use crate::error::{Error, Result};
 use crate::math::SimdLevel;
 use crate::picture::{Environment, Lens, ToneMap};
-use crate::settings::{Axes, CONFLICTS, Choice, Device, Engine, OptionValue, Pass, Settings, Shading};
+use crate::settings::{
+    Axes, CONFLICTS, Choice, Device, Engine, OptionValue, Pass, Quality, Settings, Shading,
+};
 
 /// The flags that `render` and `view` share, under their headings.
 #[rustfmt::skip]
 fn sections() -> [(&'static str, Vec<Arg>); 7] {
     [
         ("Picture", vec![
+            choice::<Quality>("quality", "QUALITY", "Pick the engine, samples, occlusion and denoising together"),
             choice::<Engine>("engine", "ENGINE", "How to draw a 3D scene [default: whitted for scene files, raster for model files]"),
             value("size", "WxH", "The picture's size in pixels, such as 1920x1080"),
             value("samples", "N", "Samples for each pixel; one lies at the pixel's centre"),
             value("seed", "N", "Chooses another pattern of samples [default: 0]"),
             choice::<Pass>("pass", "PASS,...", "What each pixel records; `render` takes several [default: colour]").value_delimiter(','),
             value("background", "RRGGBB|transparent", "The colour where nothing is hit"),
+            switch("glass_alpha", "Over a transparent background, give glass an alpha by what it lets through").long("glass-alpha"),
             choice::<Shading>("shading", "SHADING", "Light meshes by their faces' normals or their vertices'"),
             on_or_off("cull", "CULL", "Let the camera look through back faces"),
             on_or_off("shadows", "SHADOWS", "Cast shadows"),
@@ -36,25 +40,30 @@ fn sections() -> [(&'static str, Vec<Arg>); 7] {
             value("depth_unit", "LENGTH", "Write depth PNGs in 16 bits, in steps of this length, such as 0.001").long("depth-unit"),
         ]),
         ("Light", vec![
-            flag("environment", "FILE", "The light around the scene: a panorama in HDR, EXR or another format, `studio` or `none`")
+            flag("environment", "FILE", "The light around the scene: a panorama, `studio`, `studio-soft`, `studio-dark`, `sky:ELEVATION,AZIMUTH` or `none`")
                 .value_parser(clap::value_parser!(PathBuf)),
             value("environment_rotation", "DEG", "Turn the environment, counter-clockwise as seen from above").long("environment-rotation"),
             choice::<ToneMap>("tone", "TONE", "How bright light is shown [default: neutral]"),
             value("variant", "NAME", "Show one of a glTF model's material variants"),
             value("exposure", "EV", "Brighten by this many stops [default: 0]"),
-            switch("occlusion", "Darken creases and corners"),
+            toggle("occlusion", "Darken creases and corners"),
             switch("ground", "Lay a soft shadow under the model"),
+            value("ground_strength", "K", "A factor on that shadow, from 0 to 2 [default: 1]").long("ground-strength"),
+            value("ground_reflection", "K", "How much the ground mirrors, from 0 to 1 [default: 0]").long("ground-reflection"),
             value("colour", "RRGGBB", "Paint every surface this colour").alias("color"),
         ]),
         ("Path tracing", vec![
             value("time", "SECONDS", "Add samples for this long"),
             value("noise", "LEVEL", "Add samples wherever the noise is above this fraction of white, such as 0.01"),
-            switch("denoise", "Smooth the noise away, keeping edges and textures"),
+            toggle("denoise", "Remove the noise, keeping edges and textures"),
+            value("clamp", "WHITES", "Limit one path's indirect light, against fireflies; 0 is no limit"),
+            toggle("regularise", "Blur caustics, against fireflies").alias("regularize"),
             value("bounces", "N", "End paths after this many bounces [default: no limit]"),
         ]),
         ("Motion", vec![
             value("frame", "N", "Which frame of a moving scene to draw, counted from 0"),
             value("turntable", "N", "Go once around the model in this many frames"),
+            switch("still_lights", "Keep the lights still while the turntable turns the model").long("still-lights"),
             value("clip", "NAME", "Which glTF animation plays, by name or number [default: the first]"),
             value("fps", "N", "How many frames make a second [default: 30, or 40 for a starfield alone]"),
         ]),
@@ -129,12 +138,20 @@ fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue).value_parser(parser)
 }
 
+/// A switch that `--NAME=off` turns off, where the quality or the file has turned it on.
+fn toggle(name: &'static str, help: &'static str) -> Arg {
+    let parser = PossibleValuesParser::new(["on", "off"])
+        .map(|word| OptionValue::Bool(word.eq_ignore_ascii_case("on")));
+    let flag = flag(name, "on|off", help).num_args(0..=1).require_equals(true).default_missing_value("on");
+    flag.ignore_case(true).hide_possible_values(true).value_parser(parser)
+}
+
 /// The options that a command line gives.
 #[derive(Debug)]
 pub struct Flags {
     /// Each option's name and value, but for the environment.
     pub options: Vec<(String, OptionValue)>,
-    /// A file, `studio` or `none`.
+    /// A file, or the name of one that is built in.
     pub environment: Option<PathBuf>,
     /// All that `--pass` names. The first is among the options too.
     passes: Vec<Pass>,
@@ -173,7 +190,7 @@ impl Flags {
         let settings = Settings::from_options([device].into_iter().chain(given))?;
         let open = |name: &PathBuf| {
             Environment::named(name.as_os_str().as_encoded_bytes())
-                .map_or_else(|| Environment::open_limited(name, settings.quota), Ok)
+                .unwrap_or_else(|| Environment::open_limited(name, settings.quota))
         };
         let environment = self.environment.as_ref().map(open).transpose()?;
         Ok((Settings { environment, ..settings }, self.passes.clone()))

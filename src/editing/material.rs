@@ -26,6 +26,8 @@ pub enum MaterialModel {
     Classic,
     /// OpenGL 2's, to match a simulator that is built on it. Among materials of other models, it is a classic one.
     FixedFunction,
+    /// The camera sees the background in its place, with the shadows and reflections of a [ground](crate::Settings::ground).
+    ShadowCatcher,
 }
 
 /// Where a material's textures lie on a surface.
@@ -165,7 +167,8 @@ impl From<&scene::Material> for Material {
                 ShadingModel::Phong => MaterialModel::Classic,
                 ShadingModel::FixedFunction => MaterialModel::FixedFunction,
                 ShadingModel::Unlit => MaterialModel::Unlit,
-                ShadingModel::Pbr | ShadingModel::ShadowCatcher => MaterialModel::Physical,
+                ShadingModel::Pbr => MaterialModel::Physical,
+                ShadingModel::ShadowCatcher => MaterialModel::ShadowCatcher,
             },
             colour: shown(source[ColourParam::Base]),
             emission: shown(source[ColourParam::Emission] / strength),
@@ -236,6 +239,7 @@ impl Material {
         material.animated = None;
         material.model = match self.model {
             MaterialModel::Physical => ShadingModel::Pbr,
+            MaterialModel::ShadowCatcher => ShadingModel::ShadowCatcher,
             MaterialModel::Unlit => ShadingModel::Unlit,
             MaterialModel::Classic => ShadingModel::Phong,
             MaterialModel::FixedFunction => ShadingModel::FixedFunction,

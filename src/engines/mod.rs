@@ -3,6 +3,7 @@
 pub mod diagram;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+pub mod ground;
 pub mod path;
 pub mod raster;
 pub mod stage;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::ground_layer::GroundLayer;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::picture::tone::{Tone, decoded};
@@ -29,9 +30,24 @@ pub struct Resolver<'a> {
     pub linear_background: Vec3,
     /// The light that is shown as the background's colour.
     pub background_light: Vec3,
+    pub ground: Option<&'a GroundLayer>,
+    /// Whether glass gets an alpha by what it lets through. It then shows a white background.
+    pub cuts_out_glass: bool,
 }
 
 impl Resolver<'_> {
+    /// Whether it needs to know how much of the background is seen through glass.
+    #[inline(always)]
+    pub fn looks_through_glass(&self) -> bool {
+        self.ground.is_some() || self.cuts_out_glass
+    }
+
+    /// Whether it needs that, or how much is unlit.
+    #[inline(always)]
+    pub fn takes_shares(&self) -> bool {
+        self.spares_unlit || self.looks_through_glass()
+    }
+
     /// The colour and alpha where there is neither a hit nor a backdrop.
     pub fn empty_pixel(&self) -> (Vec3, f32) {
         if self.transparent { (Vec3::ZERO, 0.0) } else { (self.background, 1.0) }
@@ -47,7 +63,7 @@ impl Resolver<'_> {
         rows: Range<usize>,
     ) {
         let (colour, alpha) = self.empty_pixel();
-        match self.backdrop.is_none() && self.sky.is_none() {
+        match self.backdrop.is_none() && self.sky.is_none() && self.ground.is_none() {
             true if self.tone == Tone::Stored || tile.holds_bytes() => {
                 return tile.fill(columns, rows, colour.extend(alpha).into());
             }
@@ -58,7 +74,7 @@ impl Resolver<'_> {
         }
         for y in rows {
             for x in columns.clone().step_by(LANES) {
-                self.resolve(tile, (x, y), Vec3s::zero(simd), [floats(simd, 0.0); 2]);
+                self.resolve(tile, (x, y), Vec3s::zero(simd), [floats(simd, 0.0); 3]);
             }
         }
     }
@@ -83,6 +99,57 @@ impl Resolver<'_> {
         }
     }
 
+    /// The display values of this mean of some hits, of which this share is of unlit surfaces.
+    #[inline(always)]
+    pub fn shown<S: Simd>(&self, simd: S, mean: Vec3s<S>, unlit: Floats<S>) -> Vec3s<S> {
+        if self.tone == Tone::Stored {
+            return mean;
+        }
+        let shown = self.tone.display(simd, mean);
+        match self.spares_unlit {
+            true => shown.mixed(
+                Tone::Linear.display(simd, mean * floats(simd, self.tone.exposure())),
+                saturate(unlit),
+            ),
+            false => shown,
+        }
+    }
+
+    /// What lies behind the eight pixels from (x, y) rightward: its display values, its exposed light and its opacity.
+    /// Where nothing does, both colours are `filler`.
+    #[inline(always)]
+    pub(super) fn behind<S: Simd>(
+        &self,
+        simd: S,
+        (x, y): (usize, usize),
+        filler: Vec3s<S>,
+    ) -> (Vec3s<S>, Vec3s<S>, Floats<S>) {
+        match (&self.sky, self.backdrop) {
+            (_, Some(backdrop)) => {
+                let (colour, opacity) = unpack(simd, &backdrop[y * self.width + x..]);
+                (colour, decoded(colour), opacity)
+            }
+            _ if self.transparent => (filler, filler, floats(simd, 0.0)),
+            (Some((_, view)), _) => {
+                let (rays, lanes) = view.warped_rays(
+                    (lane_numbers(simd) + x as i32).to_float::<Floats<S>>() + 0.5,
+                    floats(simd, y as f32 + 0.5),
+                );
+                let light = self.background_radiance(rays.direction, first_lanes(simd, LANES)).only(lanes);
+                (
+                    self.tone.display(simd, light),
+                    light * floats(simd, self.tone.exposure()),
+                    floats(simd, 1.0),
+                )
+            }
+            _ => (
+                Vec3s::splat(simd, self.background),
+                Vec3s::splat(simd, self.linear_background),
+                floats(simd, 1.0),
+            ),
+        }
+    }
+
     /// As [`resolve`](Self::resolve), for linear light. Only what was hit is tone mapped.
     #[simd]
     fn resolve_radiance<S: Simd>(
@@ -95,30 +162,8 @@ impl Resolver<'_> {
     ) {
         let (coverage, exposure) = (hits / self.samples as f32, floats(simd, self.tone.exposure()));
         let mean = sum * hits.max(f32::MIN_POSITIVE).recip();
-        let mut shown = if hits.simd_gt(0.0).any_true() { self.tone.display(simd, mean) } else { mean };
-        if self.spares_unlit {
-            shown = shown.mixed(Tone::Linear.display(simd, mean * exposure), saturate(unlit / hits));
-        }
-        let (behind, light_behind, opacity) = match (&self.sky, self.backdrop) {
-            (_, Some(backdrop)) => {
-                let (colour, opacity) = unpack(simd, &backdrop[y * self.width + x..]);
-                (colour, decoded(colour), opacity)
-            }
-            _ if self.transparent => (mean, mean, floats(simd, 0.0)),
-            (Some((_, view)), _) => {
-                let (rays, lanes) = view.warped_rays(
-                    (lane_numbers(simd) + x as i32).to_float::<Floats<S>>() + 0.5,
-                    floats(simd, y as f32 + 0.5),
-                );
-                let light = self.background_radiance(rays.direction, first_lanes(simd, LANES)).only(lanes);
-                (self.tone.display(simd, light), light * exposure, floats(simd, 1.0))
-            }
-            _ => (
-                Vec3s::splat(simd, self.background),
-                Vec3s::splat(simd, self.linear_background),
-                floats(simd, 1.0),
-            ),
-        };
+        let shown = if hits.simd_gt(0.0).any_true() { self.shown(simd, mean, unlit / hits) } else { mean };
+        let (behind, light_behind, opacity) = self.behind(simd, (x, y), mean);
         let alpha = coverage + (-coverage + 1.0) * opacity;
         let fraction = coverage / alpha.max(f32::MIN_POSITIVE);
         let packed = pack(behind.mixed(shown, fraction), alpha);
@@ -133,8 +178,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Puts eight pixels on the canvas, from the sum of their samples that hit something, how many did, and how
-    /// many of those hit an unlit surface.
+    /// Puts eight pixels on the canvas, from the sum of their samples that hit something, how many did, how
+    /// many of those hit an unlit surface, and how many saw the background through glass.
     ///
     /// The background comes in only here, so that it is exact.
     #[inline(always)]
@@ -143,10 +188,12 @@ impl Resolver<'_> {
         tile: &mut Tile<'_>,
         (x, y): (usize, usize),
         sum: Vec3s<S>,
-        [hits, unlit]: [Floats<S>; 2],
+        [hits, unlit, clear]: [Floats<S>; 3],
     ) {
         let (simd, samples) = (hits.simd, self.samples as f32);
-        if self.tone != Tone::Stored {
+        if self.looks_through_glass() {
+            return self.resolve_matte(simd, tile, (x, y), sum, [hits, unlit, clear]);
+        } else if self.tone != Tone::Stored {
             return self.resolve_radiance(simd, tile, (x, y), sum, [hits, unlit]);
         }
         let coverage = hits / samples;

@@ -56,8 +56,12 @@ impl Environment {
             Vec3::new(light(pixel[0]), light(pixel[1 % pixel.len()]), light(pixel[2 % pixel.len()]))
         };
         let texels = picture.to_linear().chunks_exact(picture.channels()).map(texel).collect();
-        let panorama =
-            Panorama { width: picture.width() as usize, height: picture.height() as usize, texels };
+        let panorama = Panorama {
+            width: picture.width() as usize,
+            height: picture.height() as usize,
+            texels,
+            sun: None,
+        };
         Ok(Self { panorama: Some(Arc::new(panorama)), is_visible: true })
     }
 }

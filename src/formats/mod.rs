@@ -38,6 +38,8 @@ pub use images::read_texture;
 pub use model::{is_model, model_extensions};
 pub use movie::Movie;
 pub use names::{extension, nearest};
+#[cfg(feature = "commands")]
+pub use npy::encode_floats as encode_npy;
 pub use open::read;
 pub use pictures::PictureFormat;
 pub use retyping::{as_typed, retyped};

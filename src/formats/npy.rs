@@ -8,18 +8,28 @@ const FLOATS: &str = "{'descr': '<f4', 'fortran_order': False, 'shape': (";
 const IDS: &str = "{'descr': '<u4', 'fortran_order': False, 'shape': (";
 
 pub fn encode(picture: &Picture) -> Vec<u8> {
-    let channels = if picture.channels() > 1 { format!(", {}", picture.channels()) } else { String::new() };
     let (layout, values) = if picture.to_ids().is_some() {
         (IDS, picture.values.clone())
     } else {
         (FLOATS, picture.to_linear())
     };
-    let header = format!("{layout}{}, {}{channels}), }}", picture.height(), picture.width());
+    file_of(layout, [picture.height() as usize, picture.width() as usize, picture.channels()], &values)
+}
+
+/// The shape is the height, the width and the channels.
+#[cfg(feature = "commands")]
+pub fn encode_floats(shape: [usize; 3], values: &[f32]) -> Vec<u8> {
+    file_of(FLOATS, shape, values)
+}
+
+fn file_of(layout: &str, [height, width, channels]: [usize; 3], values: &[f32]) -> Vec<u8> {
+    let channels = if channels > 1 { format!(", {channels}") } else { String::new() };
+    let header = format!("{layout}{height}, {width}{channels}), }}");
     // The format wants the data to start at a multiple of 64 bytes, after a line feed.
     let length = (MAGIC.len() + 2 + header.len() + 1).next_multiple_of(64) - MAGIC.len() - 2;
     let mut bytes =
         [MAGIC, &(length as u16).to_le_bytes(), format!("{header:0$}\n", length - 1).as_bytes()].concat();
-    bytes.extend(values.into_iter().flat_map(f32::to_le_bytes));
+    bytes.extend(values.iter().copied().flat_map(f32::to_le_bytes));
     bytes
 }
 

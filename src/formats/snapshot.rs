@@ -46,12 +46,17 @@ struct Contents {
     shadows: Option<bool>,
     cull: Option<bool>,
     fps: Option<f64>,
+    #[serde(default)]
+    clamp: Option<f64>,
+    #[serde(default)]
+    regularise: Option<bool>,
 }
 
 impl Contents {
     fn of(Scene { world, starfield, settings, .. }: &Scene) -> Self {
         let World { model_up, background, ambient, max_depth, has_added_lights, .. } = *world;
-        let Settings { size, samples, engine, shading, shadows, cull, fps, .. } = *settings;
+        let Settings { size, samples, engine, shading, shadows, cull, fps, clamp, regularise, .. } =
+            *settings;
         Self {
             graph: world.graph.renewed(),
             environment: world
@@ -72,18 +77,31 @@ impl Contents {
             shadows,
             cull,
             fps,
+            clamp,
+            regularise,
         }
     }
 
     fn into_scene(self, name: String) -> Scene {
-        let Self { size, samples, engine, shading, shadows, cull, fps, .. } = self;
+        let Self { size, samples, engine, shading, shadows, cull, fps, clamp, regularise, .. } = self;
         let mut world = World::default();
         (world.graph, world.model_up, world.skybox) = (self.graph.renewed(), self.model_up, self.skybox);
         world.environment =
             self.environment.map(|(panorama, is_visible)| Environment { panorama, is_visible });
         (world.background, world.ambient, world.max_depth) = (self.background, self.ambient, self.max_depth);
         (world.has_added_lights, world.edition) = (self.has_added_lights, Some(Version::next()));
-        let settings = Settings { size, samples, engine, shading, shadows, cull, fps, ..Settings::default() };
+        let settings = Settings {
+            size,
+            samples,
+            engine,
+            shading,
+            shadows,
+            cull,
+            fps,
+            clamp,
+            regularise,
+            ..Settings::default()
+        };
         Scene { starfield: self.starfield, ..Scene::of_world(name, world, settings) }
     }
 }

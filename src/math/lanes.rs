@@ -9,12 +9,14 @@
 //!   the others only where no NaN arrives, or where a comparison then discards it.
 
 pub use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, u32x8};
+use fearless_simd::{f32x4, f32x8, f32x16, i32x8, mask32x8, u32x8};
 pub use fearless_simd_macros::simd;
 
 pub const LANES: usize = 8;
 
 pub type Floats<S> = f32x8<S>;
+/// For arithmetic in which lanes are channels and not rays, so that their number changes no result.
+pub type WideFloats<S> = f32x16<S>;
 pub type Ints<S> = i32x8<S>;
 pub type Words<S> = u32x8<S>;
 pub type Mask<S> = mask32x8<S>;

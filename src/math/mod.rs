@@ -1,6 +1,7 @@
 //! Lanes, geometry and sampling. This is the only place that knows about SIMD levels.
 
 mod bounds;
+pub mod distribution;
 pub mod functions;
 pub mod lanes;
 pub mod lattice;

@@ -1,9 +1,14 @@
-//! Environment maps: light from infinitely far away in every direction.
+//! The light around a scene, and the environments that are built in.
 
-use std::f32::consts::{PI, TAU};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use crate::math::Vec3;
+use super::panorama::Panorama;
+use super::sky::clear_sky;
+use super::studio::Studio;
+use crate::error::{Error, Result};
+
+/// The elevation and the azimuth of the sun in a `sky` that gives none.
+const USUAL_SUN: [f64; 2] = [40.0, -35.0];
 
 /// The light that surrounds a 3D scene. Clones share their pixels, and only clones are equal.
 ///
@@ -22,22 +27,45 @@ pub struct Environment {
     pub(crate) is_visible: bool,
 }
 
-/// An equirectangular map of linear radiance. With y up, its centre lies toward −z, and +x is to the right of that.
-#[derive(serde::Serialize, serde::Deserialize)]
-pub struct Panorama {
-    pub width: usize,
-    pub height: usize,
-    /// In rows from the top.
-    #[serde(with = "crate::packing::plain")]
-    pub texels: Vec<Vec3>,
-}
-
 impl Environment {
     /// White softboxes around a grey dome. It lights physical materials unless another environment is chosen, and
     /// the camera never sees it.
     pub fn studio() -> Self {
-        static STUDIO: LazyLock<Arc<Panorama>> = LazyLock::new(|| Arc::new(Panorama::studio()));
-        Self { panorama: Some(STUDIO.clone()), is_visible: false }
+        static PANORAMA: LazyLock<Arc<Panorama>> = LazyLock::new(|| Studio::USUAL.panorama().into());
+        Self::unseen(&PANORAMA)
+    }
+
+    /// A studio like a white tent, whose even light leaves faint shadows.
+    pub fn soft_studio() -> Self {
+        static PANORAMA: LazyLock<Arc<Panorama>> = LazyLock::new(|| Studio::SOFT.panorama().into());
+        Self::unseen(&PANORAMA)
+    }
+
+    /// A black studio with strips of light, which suits glass and metal on a dark background.
+    pub fn dark_studio() -> Self {
+        static PANORAMA: LazyLock<Arc<Panorama>> = LazyLock::new(|| Studio::DARK.panorama().into());
+        Self::unseen(&PANORAMA)
+    }
+
+    fn unseen(panorama: &Arc<Panorama>) -> Self {
+        Self { panorama: Some(panorama.clone()), is_visible: false }
+    }
+
+    /// A clear sky, and a sun that stands from 0 to 90 degrees high, at this azimuth to the right of the front. The sky is
+    /// seen as the background too.
+    pub fn sky(elevation: f64, azimuth: f64) -> Result<Self> {
+        // Frame after frame may name the same sky, and a renderer knows it by its address.
+        static LATEST: Mutex<Option<([f64; 2], Arc<Panorama>)>> = Mutex::new(None);
+        if !((0.0..=90.0).contains(&elevation) && azimuth.is_finite()) {
+            return Err(Error::settings(format!(
+                "the sun needs an elevation from 0 to 90 degrees and an azimuth, not {elevation} and {azimuth}"
+            )));
+        }
+        let (mut latest, angles) =
+            (LATEST.lock().unwrap_or_else(PoisonError::into_inner), [elevation, azimuth]);
+        latest.take_if(|(known, _)| *known != angles);
+        let (_, panorama) = latest.get_or_insert_with(|| (angles, clear_sky(elevation, azimuth).into()));
+        Ok(Self { panorama: Some(panorama.clone()), is_visible: true })
     }
 
     /// No light at all.
@@ -45,13 +73,23 @@ impl Environment {
         Self { panorama: None, is_visible: false }
     }
 
-    /// The one that `studio` or `none` stands for.
-    pub(crate) fn named(name: &[u8]) -> Option<Self> {
-        match &name.to_ascii_lowercase()[..] {
-            b"studio" => Some(Self::studio()),
-            b"none" => Some(Self::none()),
-            _ => None,
-        }
+    /// The one that `studio`, `studio-soft`, `studio-dark`, `sky`, `sky:ELEVATION,AZIMUTH` or `none` stands for.
+    /// Any other name gives `None`.
+    pub fn named(name: impl AsRef<[u8]>) -> Option<Result<Self>> {
+        let sky = |angles: &str| {
+            let (elevation, azimuth) = angles.split_once(',')?;
+            Some(Self::sky(elevation.trim().parse().ok()?, azimuth.trim().parse().ok()?))
+        };
+        let malformed =
+            || Err(Error::settings("a sky needs the sun's elevation and azimuth, such as sky:40,-35"));
+        Some(match &*String::from_utf8_lossy(name.as_ref()).to_ascii_lowercase() {
+            "studio" => Ok(Self::studio()),
+            "studio-soft" => Ok(Self::soft_studio()),
+            "studio-dark" => Ok(Self::dark_studio()),
+            "none" => Ok(Self::none()),
+            "sky" => Self::sky(USUAL_SUN[0], USUAL_SUN[1]),
+            other => sky(other.strip_prefix("sky:")?).unwrap_or_else(malformed),
+        })
     }
 }
 
@@ -59,50 +97,5 @@ impl PartialEq for Environment {
     fn eq(&self, other: &Self) -> bool {
         (self.panorama.as_ref().map(Arc::as_ptr), self.is_visible)
             == (other.panorama.as_ref().map(Arc::as_ptr), other.is_visible)
-    }
-}
-
-impl Panorama {
-    /// The direction of each texel's centre in a panorama of this size, row by row.
-    pub fn directions(width: usize, height: usize) -> impl Iterator<Item = Vec3> {
-        let sin_cos_at_centres = |count: usize, range: f32| {
-            (0..count).map(move |step| libm::sincosf((step as f32 + 0.5) / count as f32 * range))
-        };
-        let azimuths: Vec<_> = sin_cos_at_centres(width, TAU).collect();
-        sin_cos_at_centres(height, PI).flat_map(move |(sin_theta, cos_theta)| {
-            azimuths.clone().into_iter().map(move |(sin_phi, cos_phi)| {
-                Vec3::new(-sin_phi * sin_theta, cos_theta, cos_phi * sin_theta)
-            })
-        })
-    }
-
-    fn studio() -> Self {
-        // Each softbox's direction, its half width and half height at distance 1, and its radiance.
-        let softboxes = [
-            (Vec3::new(-0.45, 0.85, 0.75), [0.42, 0.32], Vec3::new(6.2, 5.9, 5.5)),
-            (Vec3::new(1.0, 0.25, 0.1), [0.22, 0.5], Vec3::new(0.8, 0.92, 1.1)),
-            (Vec3::new(-0.25, 0.55, -1.0), [0.55, 0.16], Vec3::splat(4.5)),
-            (Vec3::new(-1.0, 0.1, -0.1), [0.12, 0.5], Vec3::splat(1.6)),
-        ];
-        let softboxes = softboxes.map(|(toward, half, radiance)| {
-            let (toward, across) = (toward.normalize(), toward.cross(Vec3::Y).normalize());
-            (toward, [across / half[0], across.cross(toward) / half[1]], radiance)
-        });
-        let radiance = |direction: Vec3| {
-            let dome = 0.15 + 0.05 * direction.y + 0.17 * (direction.y * 4.0 + 0.5).clamp(0.0, 1.0);
-            softboxes.iter().fold(Vec3::splat(dome), |sum, (toward, sides, radiance)| {
-                let ahead = direction.dot(*toward).max(1e-3);
-                let [x, y] =
-                    sides.map(|side| ((1.1 - direction.dot(side).abs() / ahead) * 5.0).clamp(0.0, 1.0));
-                sum + radiance * (x * y)
-            })
-        };
-        Self { width: 256, height: 128, texels: Self::directions(256, 128).map(radiance).collect() }
-    }
-}
-
-impl std::fmt::Debug for Panorama {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Panorama({}x{})", self.width, self.height)
     }
 }

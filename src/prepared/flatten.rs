@@ -1,6 +1,6 @@
 //! From a scene graph at one moment to a flat table of instances and the materials that they use.
 
-use super::overrides::{Ground, Overrides};
+use super::overrides::Overrides;
 use crate::error::{Error, Result};
 use crate::geometry::Geometry;
 use crate::limits;
@@ -22,7 +22,7 @@ pub struct FlatScene {
 }
 
 impl FlatScene {
-    /// Fills the table. If there is a ground, it is the last of the primitives.
+    /// Fills the table.
     pub fn flatten(
         &mut self,
         World { graph, edition, .. }: &World,
@@ -49,10 +49,6 @@ impl FlatScene {
             let material = self.material_index(graph, shape, &posed.geometry, overrides);
             self.shapes[usize::from(posed.geometry.mesh().is_some())].push((posed, material, position));
         }
-        if let Some(ground) = &overrides.ground {
-            self.shapes[0].push((ground.shape(), self.materials.len(), u32::MAX));
-            self.materials.push(Ground::material());
-        }
 
         let [primitives, meshes] = &mut self.shapes;
         table.replace(primitives.drain(..).chain(meshes.drain(..)).map(|(shape, index, position)| {
@@ -64,6 +60,7 @@ impl FlatScene {
                 is_hidden: false,
                 occlusion: match material.model {
                     _ if overrides.is_solid => Occlusion::Solid,
+                    ShadingModel::ShadowCatcher => Occlusion::ShadowCatcher,
                     _ if !material.casts_shadows => Occlusion::NoShadow,
                     // Shadow maps know nothing of opacity.
                     ShadingModel::FixedFunction => Occlusion::Solid,

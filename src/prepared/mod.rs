@@ -9,6 +9,6 @@ mod tests;
 mod textures;
 
 pub use flow::{Flow, Motion};
-pub use overrides::{Ground, Overrides};
+pub use overrides::Overrides;
 pub use scene::{FrameNeeds, PreparedScene};
 pub use textures::TextureNeeds;

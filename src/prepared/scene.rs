@@ -11,11 +11,11 @@ use super::overrides::Overrides;
 use super::textures::{self, TextureNeeds};
 use crate::error::Result;
 use crate::job::Job;
-use crate::math::{DVec3, Vec3};
+use crate::math::{DAffine3, DVec3, Vec3};
 use crate::picture::colour::to_linear;
 use crate::scene::{
     AlphaMode, Animation, AnimationTime, ColourParam, GeometryVersion, LightKind, Panorama, Pose,
-    ScalarParam, ShadingModel, Time, Version, World,
+    ScalarParam, Sun, Time, Version, World,
 };
 use crate::shading::lights::{LightSampler, PunctualLight};
 use crate::shading::{ShadingContext, ShadingOptions, bsdf};
@@ -38,10 +38,13 @@ struct MadeFrom {
     materials: Option<(u64, bool, bool)>,
     textures: TextureNeeds,
     uv_projections: Option<(u64, DVec3)>,
-    lights: Option<(u64, Version, bool, bool)>,
+    lights: Option<LightsKey>,
     emitters: Option<(u64, bool)>,
     emitter_positions: Option<(u64, bool)>,
 }
+
+/// The table's version and the lights', whether light is linear, whether emitters are sampled, the turn, and the sun.
+type LightsKey = (u64, Version, bool, bool, Option<DAffine3>, Option<Sun>);
 
 /// What one frame needs of it.
 pub struct FrameNeeds<'a> {
@@ -53,7 +56,9 @@ pub struct FrameNeeds<'a> {
     /// The environment's panorama, its strength, its up, and the degrees that it is turned about that.
     pub environment: (Option<&'a Arc<Panorama>>, f32, DVec3, f64),
     pub textures: TextureNeeds,
-    pub shows_ground: bool,
+    /// How the lights and the environment are carried around, if they follow a turntable's camera.
+    pub light_turn: Option<DAffine3>,
+    pub shows_shadow_catchers: bool,
     /// Hides the instances that have another id.
     pub only_id: Option<u32>,
     pub traces_rays: bool,
@@ -160,19 +165,18 @@ impl PreparedScene {
             self.made_from.table = None;
             self.flat.flatten(world, &key.2, &needs.overrides, table)?;
             self.made_from.table = Some(key);
-            self.shading.has_alpha = (self.flat.materials.iter()).any(|material| {
-                material.alpha != AlphaMode::Opaque && material.model != ShadingModel::ShadowCatcher
-            });
+            self.shading.has_alpha =
+                self.flat.materials.iter().any(|material| material.alpha != AlphaMode::Opaque);
             self.shading.has_alpha_tested = table
                 .instances
                 .iter()
                 .any(|instance| instance.properties.occlusion == Occlusion::AlphaTested);
         }
-        if is_stale(&mut self.made_from.hidden, (table.version, needs.shows_ground, needs.only_id)) {
+        if is_stale(&mut self.made_from.hidden, (table.version, needs.shows_shadow_catchers, needs.only_id)) {
             for Instance { properties, .. } in &mut table.instances {
-                let is_ground = properties.shape == u32::MAX;
-                properties.is_hidden =
-                    (is_ground && !needs.shows_ground) || needs.only_id.is_some_and(|id| id != properties.id);
+                let catches = properties.occlusion == Occlusion::ShadowCatcher;
+                properties.is_hidden = (catches && !needs.shows_shadow_catchers)
+                    || needs.only_id.is_some_and(|id| id != properties.id);
             }
         }
         Ok(())
@@ -180,12 +184,15 @@ impl PreparedScene {
 
     fn update_shading(&mut self, world: &World, needs: &FrameNeeds<'_>, job: Job<'_>) {
         let Self { scene_bvh: SceneBvh { table, .. }, shading, flat, made_from, .. } = self;
-        let (pipeline, graph) = (needs.options.pipeline, &world.graph);
+        let pipeline = needs.options.pipeline;
         let decoded = |colour: Vec3| if pipeline.is_linear() { colour.map(to_linear) } else { colour };
         (shading.options, shading.ambient) = (needs.options, decoded(world.ambient));
         let (panorama, strength, up, degrees) = needs.environment;
         shading.environment.prepare(panorama, strength, up, job.level);
         shading.environment.turn(degrees);
+        if let Some(turn) = needs.light_turn {
+            shading.environment.to_panorama *= turn.matrix3.transpose().as_mat3();
+        }
         if pipeline.has_bsdf() && needs.camera.is_some() {
             bsdf::prepare(job.level);
         }
@@ -219,7 +226,16 @@ impl PreparedScene {
                 .extend(table.primitives.iter().map(|primitive| primitive.uv_projection(up)));
         }
 
-        let key = (table.version, graph.lights.version(), pipeline.is_linear(), needs.samples_lights);
+        self.update_lights(world, needs);
+    }
+
+    fn update_lights(&mut self, world @ World { graph, .. }: &World, needs: &FrameNeeds<'_>) {
+        let Self { scene_bvh: SceneBvh { table, .. }, shading, flat, made_from, .. } = self;
+        let (pipeline, sun) = (needs.options.pipeline, shading.environment.sun());
+        // The lights in a model's own file are parts of the model.
+        let turn = needs.light_turn.filter(|_| world.model_up.is_none() || world.has_added_lights);
+        let key =
+            (table.version, graph.lights.version(), pipeline.is_linear(), needs.samples_lights, turn, sun);
         if is_stale(&mut made_from.lights, key) {
             shading.lights.clear();
             // Where emitters are sampled, an area light's rectangle needs nothing to stand in for it.
@@ -230,13 +246,16 @@ impl PreparedScene {
             let unshadowed = lights.clone().filter(|light| !light.casts_shadows);
             for light in unshadowed.chain(lights.filter(|light| light.casts_shadows)) {
                 let Some(transform) = flat.pose.transform_of(graph, light.node) else { continue };
+                // An area light stays with its rectangle.
+                let turn = turn.filter(|_| !matches!(light.kind, LightKind::Area { .. }));
                 shading.lights.extend(PunctualLight::new(
                     shading.lights.len(),
                     &flat.pose.light(graph, *light),
-                    &transform,
+                    &turn.map_or(transform, |turn| turn * transform),
                     pipeline.is_linear(),
                 ));
             }
+            shading.lights.extend(sun.map(|sun| PunctualLight::of_sun(shading.lights.len(), sun)));
         }
     }
 }

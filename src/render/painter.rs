@@ -108,8 +108,8 @@ impl Painter {
     ) -> Result<()> {
         let sharing = match resolved.rasterizes() {
             _ if scene.stage.is_some() || scene.world.is_empty() => Sharing::Nothing,
-            // A ground is in the colour alone.
-            true if !settings.ground => Sharing::ColourAndFirstHits,
+            // Shadow catchers are in the colour alone.
+            true if !scene.world.material_usage().has_shadow_catcher => Sharing::ColourAndFirstHits,
             _ if settings.device == Device::Cpu => Sharing::FirstHits,
             _ => Sharing::Nothing,
         };

@@ -64,6 +64,8 @@ fn fingerprint(scene: &Scene, settings: &Settings, resolved: &ResolvedSettings) 
         .engine(resolved.engine)
         .frame(resolved.when.time.frame)
         .pass(resolved.pass);
+    let (denoise, occlusion) = (resolved.path.denoise.then_some(true), resolved.occlusion.then_some(true));
+    let settings = Settings { denoise, occlusion, ..settings };
     // A program may have made or changed the stage.
     digest(
         format!("{:?}", (scene.current_digest(), &scene.stage, settings.digest(), &resolved.when.clip))

@@ -1,5 +1,6 @@
 //! Deciding every setting of a frame, from the caller's choices and the file's.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::lighting::Lighting;
@@ -9,11 +10,11 @@ use crate::engines::starfield::StarfieldContext;
 use crate::error::{Error, Result};
 use crate::film::{Resolver, SweepKind};
 use crate::limits;
-use crate::math::{Level, Vec3};
+use crate::math::{DAffine3, Level, Vec3};
 use crate::picture::tone::Tone;
 use crate::picture::{Camera, Encoding, colour};
 use crate::scene::{AnimationTime, Scene, SceneCamera};
-use crate::settings::{Engine, Pass, Settings, Shading};
+use crate::settings::{Engine, Pass, Quality, Settings, Shading};
 use crate::shading::lights::PrefilteredEnvironment;
 use crate::texture::Texture;
 use crate::visibility::View;
@@ -34,6 +35,11 @@ pub struct ResolvedSettings {
     pub cull: Option<bool>,
     pub lighting: Lighting,
     pub shadows: bool,
+    pub occlusion: bool,
+    /// Whether glass gets an alpha, if the background is transparent.
+    glass_alpha: bool,
+    /// How the lights have been carried around with the camera.
+    pub light_turn: Option<DAffine3>,
     pub when: AnimationTime,
     /// Hides all that has another id.
     pub only_id: Option<u32>,
@@ -54,22 +60,33 @@ impl ResolvedSettings {
         if settings.noise.is_some_and(|level| !(1e-4..=1.0).contains(&level)) {
             return Err(Error::settings("the noise level must be from 0.0001 to 1"));
         }
+        check_range("the clamp", settings.clamp, 0.0..=1e9)?;
+        check_range("the ground's strength", settings.ground_strength, 0.0..=2.0)?;
+        check_range("the ground's reflection", Some(settings.ground_reflection), 0.0..=1.0)?;
         check_data_options(settings)?;
         let pass = drawn_for(pass);
         let (engine, samples, background, transparent, shadows) = of_pass(scene, settings, pass)?;
         let when = timing::animation_time(scene, settings)?;
+        let camera = viewpoint::camera(&scene.world, settings, size, when.clip.as_ref())?;
+        let quality = quality(scene, settings);
+        let clamp = settings.clamp.or(file.clamp).or(quality.map(|_| Quality::CLAMP));
         Ok(Self {
             engine,
             path: PathOptions {
                 bounces: settings.bounces,
                 time: settings.time,
                 noise: settings.noise.map(|level| level as f32),
-                denoise: settings.denoise,
+                denoise: settings.denoise.unwrap_or(quality.is_some()),
+                clamp: clamp.filter(|&whites| whites > 0.0).map(|whites| whites as f32),
+                regularise: settings.regularise.or(file.regularise).unwrap_or(quality.is_some()),
             },
             size,
             samples,
             pass,
-            camera: viewpoint::camera(&scene.world, settings, size, when.clip.as_ref())?,
+            camera,
+            light_turn: viewpoint::light_turn(&camera, &scene.world, settings, (size, when.clip.as_ref()))?,
+            occlusion: settings.occlusion.unwrap_or(quality.is_some_and(Quality::has_occlusion)),
+            glass_alpha: settings.glass_alpha && !scene.world.is_empty(),
             lighting: Lighting::new(&scene.world, settings)?,
             background,
             transparent,
@@ -94,7 +111,8 @@ impl ResolvedSettings {
         backdrop: &'a [[u8; 4]],
         environment: Option<&'a PrefilteredEnvironment>,
     ) -> Resolver<'a> {
-        let Self { samples, background, transparent, .. } = *self;
+        let (samples, transparent, cuts_out_glass) = (self.samples, self.transparent, self.cuts_out_glass());
+        let background = if cuts_out_glass { Vec3::ONE } else { self.background };
         Resolver {
             samples,
             background,
@@ -104,11 +122,17 @@ impl ResolvedSettings {
             tone: self.tone(),
             spares_unlit: self.lighting.spares_unlit && self.pass == Pass::Colour,
             sky: environment
-                .filter(|_| self.lighting.is_sky_seen && self.pass == Pass::Colour)
+                .filter(|_| self.lighting.is_sky_seen && self.pass == Pass::Colour && !cuts_out_glass)
                 .map(|sky| (sky, self.view())),
             linear_background: background.map(colour::to_linear),
             background_light: self.tone().light_shown_as(background),
+            ground: None,
+            cuts_out_glass,
         }
+    }
+
+    pub fn cuts_out_glass(&self) -> bool {
+        self.glass_alpha && self.transparent && self.pass == Pass::Colour
     }
 
     fn tone(&self) -> Tone {
@@ -181,6 +205,17 @@ fn drawn_for(pass: Pass) -> Pass {
     if pass == Pass::Linear { Pass::Colour } else { pass }
 }
 
+fn check_range(name: &str, value: Option<f64>, range: RangeInclusive<f64>) -> Result<()> {
+    value.filter(|value| !range.contains(value)).map_or(Ok(()), |value| {
+        Err(Error::settings(format!("{name} must be from {} to {}, not {value}", range.start(), range.end())))
+    })
+}
+
+/// Only a 3D scene has one.
+fn quality(scene: &Scene, settings: &Settings) -> Option<Quality> {
+    settings.quality.filter(|_| !scene.world.is_empty())
+}
+
 pub fn check_data_options(settings: &Settings) -> Result<()> {
     if settings.alpha_cutoff.is_some_and(|opacity| !(0.0..=1.0).contains(&opacity)) {
         Err(Error::settings("the alpha cutoff must be from 0 to 1"))
@@ -194,15 +229,20 @@ pub fn check_data_options(settings: &Settings) -> Result<()> {
 /// What depends on the pass: the engine, the samples, the background, whether that is transparent, and shadows.
 fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<(Engine, u32, Vec3, bool, bool)> {
     let (file, is_model) = (&scene.settings, scene.world.model_up.is_some());
-    let engine =
-        settings.engine.or(file.engine).unwrap_or(if is_model { Engine::Raster } else { Engine::Whitted });
+    let quality = quality(scene, settings);
+    let engine = settings.engine.or(quality.map(Quality::engine)).or(file.engine).unwrap_or(if is_model {
+        Engine::Raster
+    } else {
+        Engine::Whitted
+    });
     // Nothing bounces in the other passes, so the ray tracer draws them.
     let engine = if engine == Engine::Path && pass != Pass::Colour { Engine::Whitted } else { engine };
     let is_path = engine == Engine::Path && !scene.world.is_empty();
-    let samples = settings.samples.unwrap_or(if is_path {
-        path_samples(file, settings)
-    } else {
-        file.samples.unwrap_or(1)
+    let samples = settings.samples.unwrap_or(match quality {
+        _ if is_path && (settings.time.is_some() || settings.noise.is_some()) => *limits::SAMPLES.end(),
+        Some(quality) => quality.samples(engine),
+        None if is_path => path_samples(file),
+        None => file.samples.unwrap_or(1),
     });
     if !limits::SAMPLES.contains(&samples) {
         return Err(Error::settings(format!(
@@ -219,10 +259,9 @@ fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<(Engine, u3
 }
 
 /// A file's count is meant for paths only if the file names the path tracer.
-fn path_samples(file: &Settings, settings: &Settings) -> u32 {
+fn path_samples(file: &Settings) -> u32 {
     const USUAL: u32 = 64;
     match (file.samples, file.engine) {
-        _ if settings.time.is_some() || settings.noise.is_some() => *limits::SAMPLES.end(),
         (Some(samples), Some(Engine::Path)) => samples,
         (samples, _) => samples.unwrap_or(USUAL).max(USUAL),
     }

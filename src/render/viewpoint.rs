@@ -1,13 +1,15 @@
 //! Deciding a frame's camera, from the caller's choices and the file's.
 
 use crate::error::{Error, Result};
-use crate::math::{Bounds, DVec3};
+use crate::math::{Bounds, DAffine3, DVec3};
 use crate::picture::{Camera, Lens, Optics, camera};
 use crate::scene::{ClipTime, Orbit, SceneCamera, World, hull};
 use crate::settings::{Scope, Settings};
 
 /// The ground's shadow reaches past the model.
 const ZOOM_FOR_GROUND: f64 = 0.85;
+/// Its reflection reaches farther.
+const ZOOM_FOR_REFLECTION: f64 = 0.68;
 
 pub fn camera(
     world: &World,
@@ -93,7 +95,23 @@ pub fn camera(
         camera = camera.carried(pivot, axis, step as f64 / f64::from(frames));
     }
     camera.check().map_err(Error::settings)?;
-    Ok(camera.zoomed(zoom * if settings.ground && model_up.is_some() { ZOOM_FOR_GROUND } else { 1.0 }))
+    let room = if settings.ground_reflection > 0.0 { ZOOM_FOR_REFLECTION } else { ZOOM_FOR_GROUND };
+    Ok(camera.zoomed(zoom * if settings.ground && model_up.is_some() { room } else { 1.0 }))
+}
+
+/// If the lights are to seem still, how the turntable has carried this camera since its first frame.
+pub fn light_turn(
+    now: &SceneCamera,
+    world: &World,
+    settings: &Settings,
+    (size, clip): ((u32, u32), Option<&ClipTime>),
+) -> Result<Option<DAffine3>> {
+    if !settings.still_lights || settings.turntable.is_none() {
+        return Ok(None);
+    }
+    let first = camera(world, &settings.clone().frame(0), size, clip)?;
+    let matrix3 = now.axes() * first.axes().transpose();
+    Ok((first != *now).then(|| DAffine3 { matrix3, translation: now.eye - matrix3 * first.eye }))
 }
 
 fn optics(own: Optics, settings: &Settings) -> Result<Optics, String> {

@@ -40,7 +40,17 @@ pub fn of_world(
     } else if settings.given(&[Scope::Stage]).next().is_some() {
         Some("only a 2D stage has a ray diagram, so the count of rays has no effect")
     } else if resolved.engine != Engine::Path && settings.given(&[Scope::PathTracer]).next().is_some() {
-        Some("time, noise, denoising and bounces have no effect except in the path engine")
+        Some(
+            "time, noise, denoising, clamping, regularising and bounces have no effect except in the path engine",
+        )
+    } else if settings.glass_alpha && !settings.transparent {
+        Some("glass gets an alpha only if the background is transparent")
+    } else if settings.still_lights && settings.turntable.is_none() {
+        Some("the lights are kept still only on a turntable")
+    } else if (settings.ground_strength.is_some() || settings.ground_reflection > 0.0)
+        && !(settings.ground || world.material_usage().has_shadow_catcher)
+    {
+        Some("the ground's strength and reflection have no effect without a ground or a shadow catcher")
     } else if !settings.aperture.is_some_and(|radius| radius > 0.0) {
         None
     } else if resolved.engine == Engine::Raster || resolved.camera.is_ortho() {

@@ -4,18 +4,20 @@ use super::accelerator::{self, Accelerator};
 use super::resolved::ResolvedSettings;
 use super::warnings;
 use crate::engines::Work;
+use crate::engines::ground::{self, Ground};
 use crate::engines::path::PathTracer;
 use crate::engines::raster::Rasterizer;
 use crate::engines::whitted::WhittedTracer;
 use crate::error::{Diagnostic, Result};
-use crate::film::{Sweep, SweepKind};
+use crate::film::{GroundLayer, Sweep, SweepKind};
 use crate::integrator::{DataOptions, FrameContext, Stats};
 use crate::job::Job;
 use crate::math::Bounds;
 use crate::picture::Report;
-use crate::prepared::{Flow, FrameNeeds, Ground, Overrides, PreparedScene, TextureNeeds};
+use crate::prepared::{Flow, FrameNeeds, Overrides, PreparedScene, TextureNeeds};
 use crate::scene::{GraphVersion, Version, World};
 use crate::settings::{Axes, Engine, Pass, Settings};
+use crate::shading::lights::Openings;
 use crate::shading::{ColourPipeline, Grazing, ShadingOptions};
 use crate::visibility::{Tracer, View};
 
@@ -35,12 +37,14 @@ pub struct WorldRenderer {
     pub(crate) prepared: PreparedScene,
     raster: Rasterizer,
     whitted: WhittedTracer,
-    path: PathTracer,
-    /// The picture that the path tracer last drew.
-    path_traced: Option<(PictureKey, u32)>,
+    pub(crate) path: PathTracer,
+    /// The picture that is being drawn in slices, and its samples so far.
+    under_way: Option<(PictureKey, u32)>,
+    /// That picture's.
+    ground: Option<GroundLayer>,
 }
 
-/// All that decides a path's result, beside its pixel and its index.
+/// All that decides a sample's result, beside its pixel and its index.
 type PictureKey = (GraphVersion, Option<Version>, Settings, f32);
 
 impl WorldRenderer {
@@ -57,16 +61,22 @@ impl WorldRenderer {
         let beyond_gpu = beyond_gpu(request, &view, needs.options.pipeline);
         beyond_gpu.map_or(Ok(()), |what| accelerator::refuse(settings.device, what))?;
         self.prepared.update(world, &needs, job)?;
-        if resolved.engine == Engine::Path {
-            self.resume_or_restart(request, needs.options.sample_width);
+        let PreparedScene { scene_bvh, shading, light_sampler, .. } = &mut self.prepared;
+        let tracer = Tracer { scene_bvh, is_called_off: &|| job.is_cancelled() };
+        let (last, key) = (self.under_way.take(), job.slice.map(|_| request.key(needs.options.sample_width)));
+        let is_resumed =
+            last.is_some_and(|(last, samples)| key.as_ref() == Some(&last) && samples <= resolved.samples);
+        if !is_resumed {
+            self.path.restart();
+            let is_path = resolved.engine == Engine::Path;
+            light_sampler.openings =
+                is_path.then(|| Openings::find(&view, tracer, shading, job.level)).flatten();
         }
 
-        let PreparedScene { scene_bvh, shading, light_sampler, .. } = &self.prepared;
         let resolver = resolved.resolver(backdrop, Some(&shading.environment));
         let (seed, max_depth) = (settings.seed, world.max_depth);
         let data = DataOptions { alpha_cutoff: request.alpha_cutoff(), axes: settings.axes, flow };
-        let tracer = Tracer { scene_bvh, is_called_off: &|| job.is_cancelled() };
-        let frame = FrameContext {
+        let mut frame = FrameContext {
             view,
             tracer,
             shading,
@@ -78,6 +88,16 @@ impl WorldRenderer {
             max_depth,
         };
         let (stats, mut samples, mut of_gpu) = (Stats::default(), resolved.samples, None);
+        if !is_resumed {
+            let pixels = [canvases[0].columns(), canvases[0].rows()];
+            self.ground = request
+                .ground()
+                .map(|ground| ground::draw(&frame, &ground, pixels, (job, &stats)))
+                .transpose()?;
+        }
+        // What was begun for a slice that has been dropped is not whole.
+        self.under_way = key.filter(|_| is_resumed || !job.is_cancelled()).map(|key| (key, resolved.samples));
+        frame.resolver.ground = self.ground.as_ref();
         let mut has_gaps = false;
         if beyond_gpu.is_none() {
             of_gpu =
@@ -132,53 +152,58 @@ impl WorldRenderer {
     pub fn forget_scene(&mut self) {
         self.prepared.forget_scene();
         self.raster.share_meshes(None);
-    }
-
-    /// The path tracer keeps its samples while a picture is drawn in slices, and then again with more samples.
-    fn resume_or_restart(
-        &mut self,
-        WorldFrame { world, settings, resolved, .. }: &WorldFrame<'_>,
-        sample_width: f32,
-    ) {
-        let key = (
-            world.graph.version(),
-            world.edition,
-            Settings { samples: None, ..Settings::clone(settings) },
-            sample_width,
-        );
-        if !self
-            .path_traced
-            .as_ref()
-            .is_some_and(|(last, samples)| *last == key && *samples <= resolved.samples)
-        {
-            self.path.restart();
-        }
-        self.path_traced = Some((key, resolved.samples));
+        (self.under_way, self.ground) = (None, None);
     }
 }
 
 impl<'a> WorldFrame<'a> {
+    /// A picture that is drawn in slices, and then again with more samples, keeps what it has while this stays the same.
+    fn key(&self, sample_width: f32) -> PictureKey {
+        (
+            self.world.graph.version(),
+            self.world.edition,
+            Settings { samples: None, ..self.settings.clone() },
+            sample_width,
+        )
+    }
+
+    /// Only the lit picture has one.
+    fn ground(&self) -> Option<Ground> {
+        let Self { world, settings, resolved, .. } = *self;
+        let has_catchers = world.material_usage().has_shadow_catcher;
+        let bounds = (resolved.pass == Pass::Colour && (settings.ground || has_catchers))
+            .then(|| self.steady_bounds())?;
+        (!bounds.is_empty()).then(|| Ground {
+            bounds,
+            up: resolved.lighting.up.normalize(),
+            has_plane: settings.ground,
+            has_catchers,
+            strength: settings.ground_strength.unwrap_or(1.0) as f32,
+            reflectance: settings.ground_reflection as f32,
+        })
+    }
+
     fn needs(&self, view: &'a View, passes: &[Pass]) -> FrameNeeds<'a> {
         let Self { world, settings, resolved, .. } = *self;
         let (is_lit, is_raster) = (resolved.pass == Pass::Colour, resolved.rasterizes());
-        let bounds = if settings.ground || settings.occlusion { self.steady_bounds() } else { Bounds::EMPTY };
-        let ground = (settings.ground && !bounds.is_empty())
-            .then(|| Ground { bounds, up: resolved.lighting.up.normalize() });
-        let has_occlusion = settings.occlusion && is_lit;
+        let (has_occlusion, has_ground) = (resolved.occlusion && is_lit, self.ground().is_some());
         // Whether a first hit may start more rays, in any engine.
         let usage = world.material_usage();
         let sees_through = usage.has_see_through
             && (SweepKind::of(resolved.pass) != SweepKind::FirstHit || self.alpha_cutoff() > 0.0);
-        let is_layered = has_occlusion || (ground.is_some() && is_lit) || sees_through;
+        let is_layered = has_occlusion || sees_through;
+        // The classic pipelines know no shadow catchers, and do not count what is seen through glass.
+        let has_matte = has_ground || usage.has_shadow_catcher || resolved.cuts_out_glass();
         let traces_reflections = settings.reflections.unwrap_or(resolved.engine != Engine::Raster)
             || resolved.engine == Engine::Path;
-        let is_fixed_function = usage.has_fixed_function && !usage.has_others && !has_occlusion;
+        let is_fixed_function =
+            usage.has_fixed_function && !usage.has_others && !has_occlusion && !usage.has_shadow_catcher;
         let options = ShadingOptions {
             pipeline: match resolved.lighting.is_linear {
                 true => ColourPipeline::Linear,
                 false if resolved.engine == Engine::Path => ColourPipeline::Display,
                 false if is_fixed_function => ColourPipeline::FixedFunction,
-                false if is_layered => ColourPipeline::Display,
+                false if is_layered || has_matte => ColourPipeline::Display,
                 false => ColourPipeline::Classic,
             },
             normals: resolved.shading,
@@ -195,8 +220,11 @@ impl<'a> WorldFrame<'a> {
             samples_glow: is_lit && resolved.engine != Engine::Path && resolved.lighting.has_only_glow,
             has_rough_hits: is_raster && (resolved.shadows || is_layered || (traces_reflections && is_lit)),
             traces_reflections,
-            occlusion_radius: if has_occlusion { (bounds.diagonal() * OCCLUSION_REACH) as f32 } else { 0.0 },
-            ground_radius: ground.filter(|_| is_lit).map_or(0.0, |ground| ground.occlusion_radius()),
+            occlusion_radius: if has_occlusion {
+                (self.steady_bounds().diagonal() * OCCLUSION_REACH) as f32
+            } else {
+                0.0
+            },
         };
         let samples = u64::from(resolved.size.0) * u64::from(resolved.size.1) * u64::from(resolved.samples);
         let is_shaded = passes.iter().any(|pass| matches!(pass, Pass::Colour | Pass::Linear | Pass::Albedo));
@@ -212,7 +240,6 @@ impl<'a> WorldFrame<'a> {
                 variant: resolved.lighting.variant.clone(),
                 colour: settings.colour,
                 cull: resolved.cull,
-                ground,
                 is_solid: false,
             },
             camera: Some((resolved.camera.eye, view)),
@@ -223,9 +250,10 @@ impl<'a> WorldFrame<'a> {
                 resolved.lighting.up,
                 settings.environment_rotation,
             ),
-            shows_ground: is_lit,
+            light_turn: resolved.light_turn,
+            shows_shadow_catchers: is_lit,
             only_id: resolved.only_id,
-            traces_rays: !is_raster || options.has_rough_hits,
+            traces_rays: !is_raster || options.has_rough_hits || has_ground,
             shadowed_samples: if resolved.shadows && resolved.engine != Engine::Path { samples } else { 0 },
             samples_lights: resolved.engine == Engine::Path,
         }
@@ -253,7 +281,9 @@ fn beyond_gpu(frame: &WorldFrame<'_>, view: &View, pipeline: ColourPipeline) -> 
         (_, ColourPipeline::Linear) => {
             Some("physical materials, a ground, an environment, an exposure or a tone")
         }
-        (_, ColourPipeline::Display) => Some("a ground, ambient occlusion, or masked and blended materials"),
+        (_, ColourPipeline::Display) => {
+            Some("a ground, glass that cuts out, ambient occlusion, or masked and blended materials")
+        }
         (_, ColourPipeline::FixedFunction) => Some("fixed-function materials"),
         _ if matches!(resolved.pass, Pass::Id | Pass::Position | Pass::Uv | Pass::Flow) => Some("this pass"),
         _ if view.warp.is_some() || view.near > 0.0 || view.far.is_finite() => {

@@ -145,7 +145,7 @@ pub enum ShadingModel {
     Pbr,
     /// It shows its base colour, whatever the light.
     Unlit,
-    /// It is invisible but for the ambient occlusion that other things cast on it.
+    /// The camera sees the background in its place, darkened by the shadows that fall on it.
     ShadowCatcher,
 }
 

@@ -45,4 +45,4 @@ pub use starfield::Starfield;
 pub use time::Time;
 pub use world::{MaterialUsage, World};
 
-pub use crate::picture::{Environment, Panorama};
+pub use crate::picture::{Environment, Panorama, Sun};

@@ -57,6 +57,8 @@ pub struct MaterialUsage {
     pub has_fixed_function: bool,
     /// Whether any is of another model than that.
     pub has_others: bool,
+    /// Those count for none of the above.
+    pub has_shadow_catcher: bool,
 }
 
 impl Default for World {
@@ -149,8 +151,10 @@ impl World {
                     && track.numbers.iter().any(|&number| number > 0.0)
             };
             let has_see_through = self.clips().flat_map(|clip| &clip.tracks).any(turns_to_glass);
-            used.fold(
-                MaterialUsage { has_see_through, ..Default::default() },
+            let catches = |(material, _): &(&Material, bool)| material.model == ShadingModel::ShadowCatcher;
+            let has_shadow_catcher = used.clone().any(|used| catches(&used));
+            used.filter(|used| !catches(used)).fold(
+                MaterialUsage { has_see_through, has_shadow_catcher, ..Default::default() },
                 |usage, (material, is_unlit)| MaterialUsage {
                     has_physical: usage.has_physical || material.is_physical(),
                     has_lit: usage.has_lit || !is_unlit,
@@ -160,6 +164,7 @@ impl World {
                     has_fixed_function: usage.has_fixed_function
                         || material.model == ShadingModel::FixedFunction,
                     has_others: usage.has_others || material.model != ShadingModel::FixedFunction,
+                    ..usage
                 },
             )
         })

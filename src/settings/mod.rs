@@ -2,12 +2,14 @@
 
 mod choices;
 mod option_type;
+mod quality;
 mod table;
 mod value;
 
 pub use choices::{Axes, Choice, Device, Engine, Pass, Shading};
 #[cfg(feature = "commands")]
 pub use option_type::{memory_size, timeout};
+pub use quality::Quality;
 #[cfg(feature = "commands")]
 pub use table::CONFLICTS;
 pub use table::{Scope, Settings, quota_of};

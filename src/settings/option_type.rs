@@ -208,10 +208,9 @@ impl OptionType for Environment {
     fn read(value: &OptionValue) -> Parsed<Self> {
         match value {
             OptionValue::Environment(environment) => Ok(environment.clone()),
-            _ => Ok(value
-                .text()
-                .and_then(|name| Self::named(name.as_bytes()))
-                .ok_or("expected studio, none or an Environment")?),
+            _ => (value.text().and_then(Self::named))
+                .ok_or("expected studio, studio-soft, studio-dark, sky, none or an Environment")?
+                .map_err(|error| error.to_string()),
         }
     }
 

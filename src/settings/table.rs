@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::choices::{Axes, Device, Engine, Pass, Shading};
 use super::option_type::{self, OptionType, Parsed};
+use super::quality::Quality;
 use super::value::OptionValue;
 use crate::budget::Quota;
 use crate::error::{Error, Result};
@@ -105,6 +106,8 @@ options! {
         background(rgb: [u8; 3]): Option<[u8; 3]>, Any, ChangesPixels;
         /// Leaves the background out and adds an alpha channel. Mirrors and glass still show its colour.
         transparent(transparent: bool): bool, Any, ChangesPixels;
+        /// Over a transparent background, gives glass an alpha by what it lets through.
+        glass_alpha(glass_alpha: bool): bool, World, ChangesPixels;
         /// Whether things cast shadows.
         shadows(shadows: bool): Option<bool>, Any, ChangesPixels;
         /// Whether mirrors show other things. By default only the rasterizer leaves them out.
@@ -123,6 +126,8 @@ options! {
 
         // What draws it.
 
+        /// Picks the engine, the samples, occlusion and denoising together. Any of those that is set takes precedence.
+        quality(quality: Quality): Option<Quality>, World, ChangesPixels;
         /// How a 3D scene is drawn.
         engine(engine: Engine): Option<Engine>, World, ChangesPixels;
         /// What does the drawing. [`Report::adapter`](crate::Report::adapter) says what did.
@@ -193,9 +198,13 @@ options! {
         /// Paints every surface of a 3D scene this colour, in place of its own and of its colour textures.
         colour(rgb: [u8; 3]): Option<[u8; 3]>, World, ChangesPixels;
         /// Whether creases and corners get less of the surrounding light. It is ray traced.
-        occlusion(occlusion: bool): bool, World, ChangesPixels;
+        occlusion(occlusion: bool): Option<bool>, World, ChangesPixels, off Some(false);
         /// Whether a soft shadow lies under the scene, on a ground that is otherwise unseen.
         ground(ground: bool): bool, World, ChangesPixels;
+        /// A factor from 0 to 2 on the shadows of that ground and of shadow catchers. By default it is 1.
+        ground_strength(factor: f64): Option<f64>, World, ChangesPixels;
+        /// How much they mirror, from 0 to 1. The reflection fades with height.
+        ground_reflection(reflectance: f64): f64, World, ChangesPixels;
 
         // Path tracing.
 
@@ -205,8 +214,12 @@ options! {
         time(time: Duration): Option<Duration>, PathTracer, ChangesPixels;
         /// Lets the path tracer add samples to each part of the picture until its noise is under this fraction of white.
         noise(level: f64): Option<f64>, PathTracer, ChangesPixels;
-        /// Whether a path-traced picture is smoothed, keeping its edges and textures.
-        denoise(denoise: bool): bool, PathTracer, ChangesPixels;
+        /// Whether a path-traced picture's noise is removed, by a small neural network.
+        denoise(denoise: bool): Option<bool>, PathTracer, ChangesPixels, off Some(false);
+        /// Limits the indirect light of one path to so many times white, which removes fireflies and loses light. 0 is no limit.
+        clamp(whites: f64): Option<f64>, PathTracer, ChangesPixels, off Some(0.0);
+        /// Removes fireflies by blurring caustics, and by letting light fall straight through glass.
+        regularise(regularise: bool): Option<bool>, PathTracer, ChangesPixels, off Some(false);
 
         // Motion.
 
@@ -217,6 +230,8 @@ options! {
         clip: Option<String>, Any, ChangesPixels;
         /// Takes the camera once around its target in this many frames.
         turntable(frames: u32): Option<u32>, Orbit, ChangesPixels, read option_type::frame_count;
+        /// Takes the lights around with a turntable's camera, so that the model seems to turn under them.
+        still_lights(still_lights: bool): bool, Orbit, ChangesPixels;
     }
 }
 

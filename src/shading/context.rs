@@ -52,10 +52,9 @@ impl ShadingContext {
 
     /// Whether direct lighting may take random samples: for soft shadows, ambient occlusion, glow or rough surfaces.
     pub fn takes_samples(&self) -> bool {
-        let ShadingOptions { shadows, occlusion_radius, ground_radius, .. } = self.options;
+        let ShadingOptions { shadows, occlusion_radius, .. } = self.options;
         self.options.pipeline.is_linear()
             || occlusion_radius > 0.0
-            || ground_radius > 0.0
             || (shadows && self.lights.iter().any(|light| light.radius > 0.0))
     }
 }

@@ -102,13 +102,11 @@ pub struct ShadingOptions {
     pub samples_glow: bool,
     /// How far ambient occlusion reaches, or 0 if there is none.
     pub occlusion_radius: f32,
-    /// The same on a shadow catcher.
-    pub ground_radius: f32,
 }
 
 impl ShadingOptions {
     /// Whether the light on one smooth, opaque surface may change abruptly.
     pub fn may_shade_unevenly(&self) -> bool {
-        self.shadows || self.traces_reflections || self.occlusion_radius > 0.0 || self.ground_radius > 0.0
+        self.shadows || self.traces_reflections || self.occlusion_radius > 0.0
     }
 }

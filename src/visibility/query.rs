@@ -18,6 +18,8 @@ pub enum QueryKind {
     ClosestHit { cull: bool },
     /// Their first hits on alpha-tested instances.
     ClosestAlphaTested,
+    /// The same on shadow catchers, as the camera sees those.
+    ClosestShadowCatcher,
     /// The fraction of light that the solid instances let through to their ends. An instance dims a ray once, however
     /// often it is crossed.
     Transmittance { through_glass: bool },
@@ -79,6 +81,7 @@ impl QueryKind {
         let (is_met, cull, transmittance) = match self {
             Self::ClosestHit { cull } => (!is_hidden, cull && is_culled, None),
             Self::ClosestAlphaTested => (occlusion == Occlusion::AlphaTested, false, None),
+            Self::ClosestShadowCatcher => (occlusion == Occlusion::ShadowCatcher, is_culled, None),
             Self::Transmittance { through_glass: false } => {
                 (occlusion == Occlusion::Solid, false, Some(Vec3::ZERO))
             }

@@ -42,7 +42,7 @@ pub struct Instance {
 #[derive(Clone, Copy)]
 pub struct InstanceProperties {
     pub material: usize,
-    /// Its place among the scene graph's shapes, or `u32::MAX` if it is not one.
+    /// Its place among the scene graph's shapes.
     pub shape: u32,
     pub id: u32,
     /// Whether this sweep leaves it out.
@@ -63,6 +63,8 @@ pub enum Occlusion {
     AlphaTested,
     /// It is seen, and casts no shadow.
     NoShadow,
+    /// The same for one that catches shadows, and can be looked for by itself.
+    ShadowCatcher,
 }
 
 #[derive(Clone)]

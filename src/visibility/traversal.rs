@@ -93,7 +93,7 @@ impl Tracer<'_> {
             // A fixed order multiplies transmittances alike however the rays were grouped.
             let mut walk = Walk::new(
                 &scene.top_level,
-                matches!(kind, QueryKind::ClosestHit { .. } | QueryKind::ClosestAlphaTested),
+                !matches!(kind, QueryKind::Transmittance { .. } | QueryKind::ToDeltaLight(_)),
                 &mut traversal.instances,
             );
             let mut farthest = only(group, query.hits.distance).reduce_max();

@@ -112,7 +112,7 @@ class Material:
     mapping: Literal["uv", "planar", "cube"] = "uv"
     texture_scale: float | Sequence[float] = 1
     texture_offset: float | Sequence[float] = 0
-    model: Literal["physical", "unlit", "classic", "fixed-function"] = "physical"
+    model: Literal["physical", "unlit", "classic", "fixed-function", "shadow-catcher"] = "physical"
     # The mirror of the last two models, and the exponent of the last one's highlight.
     reflectance: float = 0
     shininess: float = 50

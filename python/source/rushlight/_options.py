@@ -53,6 +53,7 @@ class Environment:
 class Options(TypedDict, total=False):
     """Named like the flags that `render` and `view` share. One that is left out, or None, is the file's."""
 
+    quality: Literal["draft", "good", "best"] | None
     engine: Literal["raster", "whitted", "path"] | None
     size: Sequence[int] | str | None
     samples: int | None
@@ -77,6 +78,8 @@ class Options(TypedDict, total=False):
     time: float | None
     noise: float | None
     denoise: bool | None
+    clamp: float | None
+    regularise: bool | None
     bounces: int | None
     frame: int | None
     fps: float | None
@@ -107,6 +110,10 @@ class RenderOptions(Options, total=False):
     """All the keywords of a render: those, the ones of two words, the limits, and another spelling."""
 
     environment_rotation: float | None
+    glass_alpha: bool | None
+    ground_strength: float | None
+    ground_reflection: float | None
+    still_lights: bool | None
     alpha_cutoff: float | None
     depth_unit: float | None
     timeout: float | None
@@ -121,7 +128,7 @@ Values = dict[str, Any]
 def plain_values(options: Options | RenderOptions) -> Values:
     """Turns each option that is given into a scalar, a flat list, a Camera or an Environment."""
     values = {name: _plain(name, value) for name, value in options.items() if value is not None}
-    if values.get("environment", "none") not in ("studio", "none"):
+    if "environment" in values and not built_in(values["environment"]):
         values["environment"] = as_environment(
             values["environment"], values.get("timeout"), values.get("max_memory")
         )
@@ -169,6 +176,12 @@ def _plain(name: str, value: Any) -> Any:
     # Other kinds of number, such as Decimal, are read from their text.
     items = [item if isinstance(item, int | float) else str(item) for item in array.ravel().tolist()]
     return items[0] if len(items) == 1 else items
+
+
+def built_in(given: StrPath | Environment) -> _native.Environment | None:
+    """The environment that a name such as "studio" or "sky:40,-35" stands for."""
+    is_text = isinstance(given, str) and given.isascii()
+    return _native.Environment.named(str(given)) if is_text else None
 
 
 def as_environment(

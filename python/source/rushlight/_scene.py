@@ -22,7 +22,7 @@ from ._node import Node, checked_id, checked_material, native_node
 from ._options import (
     Environment,
     StrPath,
-    as_environment,
+    as_environment, built_in,
     check_exists,
     limits,
 )
@@ -236,12 +236,11 @@ class Scene:
         return scene
 
     def set_environment(self, environment: StrPath | Environment | None) -> None:
-        """The light around it: a panorama, "studio" or "none". None leaves it to the materials."""
-        named = {"studio": _native.Environment.studio, "none": _native.Environment.none}
-        if isinstance(environment, str) and environment in named:
-            self._native.set_environment(named[environment]())
+        """The light around it: a panorama, or a name such as "studio". None leaves it to the materials."""
+        if environment is None:
+            self._native.set_environment(None)
         else:
-            self._native.set_environment(None if environment is None else as_environment(environment)._native)
+            self._native.set_environment(built_in(environment) or as_environment(environment)._native)
 
     def set_background(self, colour: Colour) -> None:
         """The colour where nothing is hit. It hides the environment from the camera."""

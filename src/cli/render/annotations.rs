@@ -1,4 +1,4 @@
-//! The JSON files that go with a data set's pictures.
+//! The files that go with a data set's pictures.
 
 use std::path::Path;
 
@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use super::batch::Batch;
 use crate::cli::batch::{BatchPlan, Input, View, write_output};
-use crate::error::Result;
+use crate::engines::path::{Evidence, EvidenceBlock};
+use crate::error::{Error, Result};
+use crate::formats::encode_npy;
 use crate::picture::Camera;
 use crate::render::{ResolvedSettings, Shot};
 use crate::scene::Scene;
@@ -15,6 +17,20 @@ use crate::settings::{Choice, Pass, Settings};
 fn write(plan: &BatchPlan, path: &Path, scene: &Scene, value: &Value) -> Result<()> {
     plan.check_not_input(path, scene)?;
     write_output(path, format!("{value:#}\n").as_bytes())
+}
+
+/// What the denoiser reads of each pixel, if the path tracer drew the picture.
+pub fn write_evidence(
+    plan: &BatchPlan,
+    path: &Path,
+    scene: &Scene,
+    block: Option<EvidenceBlock>,
+) -> Result<()> {
+    let EvidenceBlock { size: [width, height], pixels } =
+        block.ok_or_else(|| Error::settings("--evidence needs a lit picture by the path engine"))?;
+    plan.check_not_input(path, scene)?;
+    let shape = [height, width, size_of::<Evidence>() / size_of::<f32>()];
+    write_output(path, &encode_npy(shape, bytemuck::cast_slice(&pixels)))
 }
 
 /// A shot's camera, in OpenCV's terms, and its labels.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::cli::batch::{BatchPlan, BatchRequest, Input, View};
 use crate::cli::flags::{self, Flags};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::settings::Device;
 
 const SPHERE_DECIDES: [&str; 15] = [
@@ -67,6 +67,9 @@ pub struct Arguments {
     /// Write each id's box, pixel count and visible fraction to a JSON file beside the picture
     #[arg(long, conflicts_with = "region", help_heading = "Data")]
     pub labels: bool,
+    /// Also write what the denoiser reads to this .npy file, for training one
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["views", "frames", "turntable", "sphere", "skip_existing"], help_heading = "Path tracing")]
+    pub evidence: Option<PathBuf>,
 }
 
 impl Arguments {
@@ -75,8 +78,12 @@ impl Arguments {
         // All inputs share the memory. Each starts the time anew.
         settings.quota = settings.quota.from_now();
         let inputs: Result<Vec<_>> = self.inputs.iter().map(|path| Input::find(path)).collect();
+        let inputs = inputs?.concat();
+        if self.evidence.is_some() && inputs.len() > 1 {
+            return Err(Error::settings("--evidence is of one picture, so it takes one input"));
+        }
         let request = BatchRequest {
-            inputs: inputs?.concat(),
+            inputs,
             output: self.output.clone(),
             raw: self.raw,
             views: self.sphere.map_or_else(|| self.views.clone(), View::around),

@@ -13,7 +13,7 @@ use crate::cli::terminal;
 use crate::error::{ErrorKind, Result};
 use crate::job::{Progress, Workers};
 use crate::render::Renderer;
-use crate::settings::{Device, Engine};
+use crate::settings::{Device, Engine, Quality, Settings};
 
 /// In bytes. A larger file is drawn by itself on all cores, so that only one such file is in memory at a time.
 const LARGEST_PARALLEL_FILE: u64 = 16 << 20;
@@ -40,8 +40,8 @@ impl Batch<'_> {
         }
 
         let cores = Workers::count_for(self.plan.settings.threads)?;
-        let is_heavy =
-            self.plan.settings.engine == Some(Engine::Path) || self.plan.settings.device != Device::Cpu;
+        let Settings { engine, quality, device, .. } = self.plan.settings;
+        let is_heavy = engine.or(quality.map(Quality::engine)) == Some(Engine::Path) || device != Device::Cpu;
         let is_small = |input: &&Input| {
             !is_heavy && !input.path.metadata().is_ok_and(|file| file.len() > LARGEST_PARALLEL_FILE)
         };

@@ -79,6 +79,7 @@ impl<'a> Task<'a> {
         self.report_warnings(scene.warnings(), &mut sequence.shown_warnings)?;
         self.report_warnings(self.seam_warning().as_slice(), &mut sequence.shown_warnings)?;
         counts.pictures_due.store(sequence.length().saturating_mul(views.len() as u64), Relaxed);
+        renderer.painter.world.path.keeps_evidence = arguments.evidence.is_some();
         for view in views {
             self.draw_view(
                 view,
@@ -89,6 +90,14 @@ impl<'a> Task<'a> {
         }
         if arguments.sphere.is_some() {
             annotations::write_transforms(self.batch, self.input, &scene, &settings)?;
+        }
+        if let Some(path) = &arguments.evidence {
+            annotations::write_evidence(
+                &self.batch.plan,
+                path,
+                &scene,
+                renderer.painter.world.path.evidence.take(),
+            )?;
         }
         if arguments.stats {
             sequence.stats.show(&scene, &settings);

@@ -17,7 +17,9 @@ use crate::viewer::{Event, Viewer};
 #[derive(clap::Args)]
 #[command(mut_arg("alpha_cutoff", |flag| flag.hide(true)), mut_arg("depth_unit", |flag| flag.hide(true)))]
 #[command(mut_arg("timeout", |flag| flag.hide(true)), mut_arg("max_memory", |flag| flag.hide(true)))]
-#[command(mut_arg("environment_rotation", |flag| flag.hide(true)))]
+#[command(mut_arg("environment_rotation", |flag| flag.hide(true)), mut_arg("glass_alpha", |flag| flag.hide(true)))]
+#[command(mut_arg("ground_strength", |flag| flag.hide(true)), mut_arg("ground_reflection", |flag| flag.hide(true)))]
+#[command(mut_arg("still_lights", |flag| flag.hide(true)))]
 pub struct Arguments {
     /// A scene file, a model, or demo:NAME [default: the demos]
     input: Option<PathBuf>,

@@ -6,6 +6,8 @@ mod sums;
 mod tracer;
 
 pub use denoise::REACH as DENOISER_REACH;
+#[cfg(feature = "commands")]
+pub use denoise::{Block as EvidenceBlock, Evidence};
 pub use tracer::{PathOptions, PathTracer};
 
 pub use crate::integrator::path::TILE;

@@ -1,6 +1,6 @@
 //! What a tile's pixels have gathered so far.
 
-use crate::integrator::path::PathSample;
+use crate::integrator::path::{PathGuides, PathSample, TILE};
 use crate::math::Vec3;
 
 /// The sum of a pixel's [`PathSample`]s.
@@ -10,10 +10,27 @@ pub struct PixelSum {
     pub scattered: Vec3,
     pub coverage: f32,
     pub unlit: f32,
-    pub albedo: Vec3,
-    pub normal: Vec3,
+    pub clear: f32,
     /// Of the squares of the scattered radiance's brightness.
-    square: f32,
+    pub square: f32,
+}
+
+/// The sum of its [`PathGuides`]. A pair is for the diffuse lobe and for all the others.
+#[derive(Clone, Copy, Default)]
+pub struct GuideSum {
+    /// That lobe's part of the scattered radiance.
+    pub diffuse: Vec3,
+    pub albedo: [Vec3; 2],
+    pub far_albedo: Vec3,
+    pub normal: Vec3,
+    pub far_normal: Vec3,
+    pub depth: f32,
+    pub roughness: f32,
+    /// Of the squares of the brightness.
+    pub squares: [f32; 2],
+    /// Of the brightness times a sign that divides the samples into two halves, and of those signs.
+    pub signed: [f32; 2],
+    pub signs: f32,
 }
 
 pub struct TileSums {
@@ -22,6 +39,13 @@ pub struct TileSums {
     pub samples: u32,
     /// Row by row.
     pub pixels: Vec<PixelSum>,
+    /// It is empty unless the picture is denoised.
+    pub guides: Vec<GuideSum>,
+}
+
+/// The index of a pixel's tile in a picture of this width, and its place there.
+pub fn place_of([x, y]: [usize; 2], width: usize) -> (usize, usize) {
+    (y / TILE * width.div_ceil(TILE) + x / TILE, y % TILE * TILE + x % TILE)
 }
 
 pub fn brightness(radiance: Vec3) -> f32 {
@@ -34,8 +58,7 @@ impl PixelSum {
         self.scattered += one.scattered;
         self.coverage += one.coverage;
         self.unlit += one.unlit;
-        self.albedo += one.albedo;
-        self.normal += one.normal;
+        self.clear += one.clear;
         self.square += brightness(one.scattered) * brightness(one.scattered);
     }
 
@@ -46,9 +69,27 @@ impl PixelSum {
     }
 }
 
+impl GuideSum {
+    pub fn add(&mut self, one: &PathGuides, scattered: Vec3, sign: f32) {
+        let diffuse = one.diffuse_part(scattered);
+        for (lobe, light) in [diffuse, scattered - diffuse].map(brightness).into_iter().enumerate() {
+            self.albedo[lobe] += one.albedo[lobe];
+            self.squares[lobe] += light * light;
+            self.signed[lobe] += light * sign;
+        }
+        self.diffuse += diffuse;
+        self.far_albedo += one.far_albedo;
+        self.normal += one.normal;
+        self.far_normal += one.far_normal;
+        self.depth += one.depth;
+        self.roughness += one.roughness;
+        self.signs += sign;
+    }
+}
+
 impl TileSums {
     pub fn at(corner: [i32; 2]) -> Self {
-        Self { corner, samples: 0, pixels: Vec::new() }
+        Self { corner, samples: 0, pixels: Vec::new(), guides: Vec::new() }
     }
 
     /// The root mean square of its pixels' errors, in display values. The square root stands for the sRGB curve.

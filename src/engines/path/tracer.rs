@@ -4,9 +4,9 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::denoise::{DENOISER_BYTES, denoise};
+use super::denoise::{Block, denoise};
 use super::ending::Ending;
-use super::sums::{PixelSum, TileSums};
+use super::sums::{GuideSum, PixelSum, TileSums};
 use crate::error::Result;
 use crate::film::Resolver;
 use crate::integrator::path::{PathBatch, PathContext, PathIntegrator, TILE};
@@ -30,6 +30,9 @@ pub struct PathOptions {
     pub time: Option<Duration>,
     pub noise: Option<f32>,
     pub denoise: bool,
+    /// In units of white.
+    pub clamp: Option<f32>,
+    pub regularise: bool,
 }
 
 #[derive(Default)]
@@ -37,6 +40,9 @@ pub struct PathTracer {
     integrators: PerWorker<PathIntegrator>,
     /// Those of the last picture, if it was drawn in slices and may be resumed.
     sums: Vec<Mutex<TileSums>>,
+    /// Whether to keep what the denoiser reads of each picture, and that of the last one.
+    pub keeps_evidence: bool,
+    pub evidence: Option<Block>,
 }
 
 /// What the tiles of a frame share.
@@ -77,8 +83,15 @@ impl PathTracer {
         };
         self.integrators.provide_for(job.workers);
         let max_bounces = options.bounces.and_then(|bounces| bounces.try_into().ok()).unwrap_or(i32::MAX);
-        let context =
-            PathContext { frame, lights: frame.light_sampler, max_bounces, has_guides: options.denoise };
+        let (has_guides, exposure) = (options.denoise || self.keeps_evidence, frame.resolver.tone.exposure());
+        let context = PathContext {
+            frame,
+            lights: frame.light_sampler,
+            max_bounces,
+            has_guides,
+            clamp: options.clamp.map(|whites| whites / exposure),
+            regularises: options.regularise,
+        };
         let rounds = Rounds { context, options, ending, integrators: &self.integrators, job, stats };
 
         let size = [canvas.columns().len(), canvas.rows().len()];
@@ -86,10 +99,10 @@ impl PathTracer {
         let [across, down] = size.map(|side| side.div_ceil(TILE));
         job.progress.start((across * down) as u64 * u64::from(frame.resolver.samples));
         // A slice has time for only some tiles, so it finishes each by itself.
-        let is_whole = job.slice.is_none() || options.denoise || ending.deadline.is_some();
+        let is_whole = job.slice.is_none() || has_guides || ending.deadline.is_some();
         let mut tiles = std::mem::take(&mut self.sums);
         if is_whole || tiles.is_empty() {
-            let bytes = size_of::<PixelSum>() + if options.denoise { DENOISER_BYTES } else { 0 };
+            let bytes = size_of::<PixelSum>() + if has_guides { size_of::<GuideSum>() } else { 0 };
             let _claim = job.budget.claim(across * down * TILE * TILE, bytes, "the path tracer's sums")?;
             let corner =
                 |tile: usize| [left + tile % across * TILE, top + tile / across * TILE].map(|at| at as i32);
@@ -97,8 +110,11 @@ impl PathTracer {
             if is_whole {
                 rounds.draw(&mut sums);
             }
-            if options.denoise && !job.has_ended() && sums.iter().all(|sums| sums.samples > 0) {
-                denoise(&mut sums, size, job);
+            if has_guides && !job.is_cancelled() && sums.iter().all(|sums| sums.samples > 0) {
+                self.evidence = self.keeps_evidence.then(|| Block::of(&sums, size, size.map(|side| 0..side)));
+                if options.denoise {
+                    denoise(&mut sums, size, exposure, job)?;
+                }
             }
             tiles = sums.into_iter().map(Mutex::new).collect();
         }
@@ -151,6 +167,7 @@ impl Rounds<'_> {
         let integrator = &mut *self.integrators.mine(self.job.workers);
         let end = self.context.frame.view.size.map(|side| side as i32);
         sums.pixels.resize(TILE * TILE, PixelSum::default());
+        sums.guides.resize(if self.context.has_guides { TILE * TILE } else { 0 }, GuideSum::default());
         while sums.samples < samples && self.wants_more(sums) {
             // A tile that comes too late gets the least that will show it.
             let sample_bits =
@@ -164,11 +181,22 @@ impl Rounds<'_> {
             for (pixel, samples) in sums.pixels.iter_mut().zip(integrator.samples.chunks(1 << sample_bits)) {
                 samples.iter().for_each(|sample| pixel.add(sample));
             }
+            self.add_guides(&mut sums.guides, integrator, &batch);
             sums.samples += 1 << sample_bits;
             self.job.progress.advance(1 << sample_bits);
         }
         self.stats
             .add(std::mem::take(&mut integrator.rays), sums.pixels.iter().any(|pixel| pixel.coverage > 0.0));
+    }
+
+    /// Samples go to the two halves in runs of a power of two, since such a run is stratified by itself.
+    fn add_guides(&self, sums: &mut [GuideSum], integrator: &PathIntegrator, batch: &PathBatch) {
+        let run_bits = self.context.frame.resolver.samples.ilog2().saturating_sub(1).min(BATCH_BITS);
+        for (slot, (guides, sample)) in (0..).zip(integrator.guides.0.iter().zip(&integrator.samples)) {
+            let index = batch.first_sample + slot % (1 << batch.sample_bits);
+            let sign = if index >> run_bits & 1 == 0 { 1.0 } else { -1.0 };
+            sums[(slot >> batch.sample_bits) as usize].add(guides, sample.scattered, sign);
+        }
     }
 }
 
@@ -181,7 +209,8 @@ fn resolve<S: Simd>(simd: S, resolver: &Resolver<'_>, sums: &TileSums, tile: &mu
                 .map(|channel| pixels.map(|pixel| pixel.emitted[channel] + pixel.scattered[channel]));
             let coverage = pixels.map(|pixel| pixel.coverage).simd_into(simd);
             let unlit = pixels.map(|pixel| pixel.unlit).simd_into(simd);
-            resolver.resolve(tile, (x, y), Vec3s::load(simd, &radiance), [coverage, unlit]);
+            let clear = pixels.map(|pixel| pixel.clear).simd_into(simd);
+            resolver.resolve(tile, (x, y), Vec3s::load(simd, &radiance), [coverage, unlit, clear]);
         }
     }
 }

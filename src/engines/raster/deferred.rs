@@ -107,14 +107,16 @@ impl DeferredShader<'_> {
         }
     }
 
-    /// After that, how much of a group's coverage is of unlit surfaces that are spared the tone map.
+    /// After that, how much of a group's coverage is of unlit surfaces, and how much shows the background through glass.
     #[inline(always)]
-    pub fn take_unlit<S: Simd>(&mut self, group: &HitGroup<S>) -> Floats<S> {
-        let mut coverage = floats(group.slots.simd, 0.0);
-        for lane in (0..LANES).filter(|_| self.frame.resolver.spares_unlit) {
-            coverage[lane] = self.integrator.unlit.take(group.slots[lane] as usize);
+    pub fn take_shares<S: Simd>(&mut self, group: &HitGroup<S>) -> [Floats<S>; 2] {
+        let [mut unlit, mut clear] = [floats(group.slots.simd, 0.0); 2];
+        if self.frame.resolver.takes_shares() {
+            for lane in 0..LANES {
+                [unlit[lane], clear[lane]] = self.integrator.shares.take(group.slots[lane] as usize);
+            }
         }
-        coverage
+        [unlit, clear]
     }
 
     /// What shows through holes and glass is ray traced.

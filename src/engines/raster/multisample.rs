@@ -21,14 +21,14 @@ const SUPERSAMPLED: i32 = -2;
 const CONTRAST: f32 = 0.05;
 
 /// A tile's pixels between one sample and the next. Colours have a plane for red, green, blue, coverage, and
-/// the coverage of unlit surfaces, which few frames use.
+/// the unlit and the clear share, which few frames use.
 pub struct Multisample {
     /// What each pixel showed when it was last shaded, and the colour that it got.
     instance: Vec<i32>,
     triangle: Vec<i32>,
-    colour: [Vec<f32>; 5],
+    colour: [Vec<f32>; 6],
     /// The sum over all samples, supposing that the remaining ones equal the latest.
-    sum: [Vec<f32>; 5],
+    sum: [Vec<f32>; 6],
     /// The pixels to shade.
     queue: Vec<i32>,
     /// The pixels that now show another triangle of the same mesh.
@@ -37,7 +37,7 @@ pub struct Multisample {
 
 impl Default for Multisample {
     fn default() -> Self {
-        let (indices, colours): (_, [_; 5]) =
+        let (indices, colours): (_, [_; 6]) =
             (vec![0; CELLS + STRIDE], std::array::from_fn(|_| vec![0.0; CELLS + STRIDE]));
         Self {
             instance: indices.clone(),
@@ -195,7 +195,8 @@ impl Multisample {
         for (cells, group) in groups.zip(span.groups(simd)) {
             let (Vec3s { x, y, z }, run) = (group.radiance, start_of_run(cells));
             let planes = self.colour[..planes_of(deferred.frame)].iter_mut().zip(&mut self.sum);
-            for ((colour, sum), new) in planes.zip([x, y, z, group.coverage, deferred.take_unlit(group)]) {
+            let [unlit, clear] = deferred.take_shares(group);
+            for ((colour, sum), new) in planes.zip([x, y, z, group.coverage, unlit, clear]) {
                 if let Some(at) = run {
                     store(load(simd, sum, at) + (new - load(simd, colour, at)) * remaining, sum, at);
                     store(new, colour, at);
@@ -261,11 +262,12 @@ impl Multisample {
                 let [red, green, blue, coverage] = load_planes(simd, &self.sum, row * STRIDE + column);
                 let position = (tile.columns.start + column, tile.rows.start + row);
                 let unlit = load(simd, &self.sum[4], row * STRIDE + column);
+                let clear = load(simd, &self.sum[5], row * STRIDE + column);
                 deferred.frame.resolver.resolve(
                     tile,
                     position,
                     Vec3s::new(red, green, blue),
-                    [coverage, unlit],
+                    [coverage, unlit, clear],
                 );
             }
         }
@@ -274,13 +276,13 @@ impl Multisample {
 
 #[inline(always)]
 fn planes_of(frame: &FrameContext<'_>) -> usize {
-    4 + usize::from(frame.resolver.spares_unlit)
+    if frame.resolver.takes_shares() { 6 } else { 4 }
 }
 
 #[inline(always)]
 fn load_planes<S: Simd>(
     simd: S,
-    [red, green, blue, coverage, _]: &[Vec<f32>; 5],
+    [red, green, blue, coverage, ..]: &[Vec<f32>; 6],
     at: usize,
 ) -> [Floats<S>; 4] {
     [load(simd, red, at), load(simd, green, at), load(simd, blue, at), load(simd, coverage, at)]

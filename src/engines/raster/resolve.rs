@@ -66,7 +66,8 @@ impl DeferredShader<'_> {
             self.shade(simd, span);
             for group @ HitGroup { sampler, radiance, coverage, .. } in &*span.groups(simd) {
                 let position = (sampler.x[0] as usize, sampler.y[0] as usize);
-                self.frame.resolver.resolve(tile, position, *radiance, [*coverage, self.take_unlit(group)]);
+                let [unlit, clear] = self.take_shares(group);
+                self.frame.resolver.resolve(tile, position, *radiance, [*coverage, unlit, clear]);
             }
         }
         if !data.is_empty() {

@@ -147,7 +147,7 @@ impl StageRenderer {
                             tile,
                             (tile.columns.start + column, tile.rows.start + row),
                             colour,
-                            [alpha, floats(simd, 0.0)],
+                            [alpha, floats(simd, 0.0), floats(simd, 0.0)],
                         );
                         continue;
                     }

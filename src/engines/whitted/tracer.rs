@@ -49,8 +49,8 @@ struct Scratch {
     integrator: DirectIntegrator,
     /// For each slot of the batch: red, green, blue and coverage.
     samples: Vec<[f32; 4]>,
-    /// The same for each pixel of the tile, row by row, summed over its samples, and then the coverage of unlit surfaces.
-    pixels: [Vec<f32>; 5],
+    /// The same for each pixel of the tile, row by row, summed over its samples, and then the unlit and the clear share.
+    pixels: [Vec<f32>; 6],
 }
 
 impl Scratch {
@@ -93,18 +93,19 @@ impl Scratch {
                     let sum = samples.iter().fold([0.0; 4], add);
                     self.pixels.iter_mut().zip(sum).for_each(|(channel, value)| channel[pixel] += value);
                 }
-                if frame.resolver.spares_unlit {
+                if frame.resolver.takes_shares() {
                     let pixels = batch
                         .pixels()
                         .flat_map(|pixel| std::iter::repeat_n(pixel, batch.samples_per_pixel()));
-                    (0..SLOTS)
-                        .zip(pixels)
-                        .for_each(|(slot, pixel)| self.pixels[4][pixel] += self.integrator.unlit.take(slot));
+                    for (slot, pixel) in (0..SLOTS).zip(pixels) {
+                        let shares = self.pixels[4..].iter_mut().zip(self.integrator.shares.take(slot));
+                        shares.for_each(|(channel, share)| channel[pixel] += share);
+                    }
                 }
             }
             job.progress.advance(1);
         }
-        let [red, green, blue, coverage, unlit] = &self.pixels;
+        let [red, green, blue, coverage, unlit, clear] = &self.pixels;
         if !coverage.iter().any(|&coverage| coverage > 0.0) {
             frame.resolver.resolve_background(simd, tile, tile.columns.clone(), tile.rows.clone());
             return false;
@@ -113,7 +114,8 @@ impl Scratch {
             for x in tile.columns.clone().step_by(LANES) {
                 let at = row * TILE + x - tile.columns.start;
                 let sum = Vec3s::new(load(simd, red, at), load(simd, green, at), load(simd, blue, at));
-                frame.resolver.resolve(tile, (x, y), sum, [load(simd, coverage, at), load(simd, unlit, at)]);
+                let counts = [load(simd, coverage, at), load(simd, unlit, at), load(simd, clear, at)];
+                frame.resolver.resolve(tile, (x, y), sum, counts);
             }
         }
         true

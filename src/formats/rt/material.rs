@@ -10,7 +10,9 @@ use crate::formats::nearest;
 use crate::formats::text::Word;
 use crate::math::{Affine2, Vec2, Vec3};
 use crate::picture::colour::to_linear;
-use crate::scene::{ColourParam, Material, MaterialId, ScalarParam, SceneGraph, TextureBinding, TextureSlot};
+use crate::scene::{
+    ColourParam, Material, MaterialId, ScalarParam, SceneGraph, ShadingModel, TextureBinding, TextureSlot,
+};
 
 /// Any of these makes a material physical.
 const PHYSICAL_KEYS: [(&str, ScalarParam, RangeInclusive<f64>); 8] = [
@@ -119,6 +121,9 @@ fn read(block: &Block<'_>, textures: &mut Textures<'_>) -> Material {
         physical.into_iter().chain([(ScalarParam::Ior, ior), (ScalarParam::AnisotropyRotation, rotation)])
     {
         material[parameter] = given.map_or(material[parameter], |value| value as f32);
+    }
+    if block.flag("SHADOW_CATCHER") {
+        material.model = ShadingModel::ShadowCatcher;
     }
     Material { textures: textures.into(), ..material }
 }

@@ -51,9 +51,9 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
     world.environment = document
         .globals
         .name("ENVIRONMENT")
-        .and_then(|name| {
-            Environment::named(name.bytes)
-                .or_else(|| Pictures::new(files).named_by(&document.globals, "ENVIRONMENT"))
+        .and_then(|name| match Environment::named(name.bytes) {
+            Some(named) => named.map_err(|error| log.error(name, error.to_string())).ok(),
+            None => Pictures::new(files).named_by(&document.globals, "ENVIRONMENT"),
         })
         .map(|environment| Environment {
             is_visible: environment.is_visible && document.globals.entry("BACKGROUND").is_none(),

@@ -19,7 +19,10 @@ pub fn read(
 ) -> Stage {
     let globals = &document.globals;
     let global_ambient = globals.entry("AMBIENT").map(|_| world.ambient);
-    globals.warn_of_unused(&["MAXDEPTH", "SHADING", "CULL", "ENGINE"], "it is for 3D scenes");
+    globals.warn_of_unused(
+        &["MAXDEPTH", "SHADING", "CULL", "ENGINE", "CLAMP", "REGULARISE"],
+        "it is for 3D scenes",
+    );
     (settings.shading, settings.cull, settings.engine) = (None, None, None);
     if document.last(Kind::Starfield).is_none() {
         globals.warn_of_unused(&["BACKGROUND"], "give the STAGE a COLOUR for its floor");

@@ -2,6 +2,8 @@
 
 use crate::formats::text::Word;
 
+const SPELLINGS: [[&str; 2]; 2] = [["COLOUR", "COLOR"], ["REGULARISE", "REGULARIZE"]];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Globals,
@@ -59,6 +61,8 @@ impl Kind {
                 "CULL",
                 "SHADOWS",
                 "ENGINE",
+                "CLAMP",
+                "REGULARISE",
                 "FPS",
                 "ENVIRONMENT",
             ],
@@ -82,6 +86,7 @@ impl Kind {
                 "IRIDESCENCE",
                 "IRIDESCENCE_IOR",
                 "IRIDESCENCE_THICKNESS",
+                "SHADOW_CATCHER",
                 "TEXTURE",
                 "NORMALMAP",
                 "REPEAT",
@@ -113,6 +118,9 @@ impl Kind {
 
     /// The key that `word` spells in this block.
     pub fn key(self, word: Word<'_>) -> Option<&'static str> {
-        self.keys().iter().copied().find(|&key| word.is(key) || key == "COLOUR" && word.is("COLOR"))
+        self.keys()
+            .iter()
+            .copied()
+            .find(|&key| word.is(key) || SPELLINGS.iter().any(|&[ours, other]| key == ours && word.is(other)))
     }
 }

@@ -7,8 +7,8 @@ use arrayvec::ArrayVec;
 
 use super::composite::composite;
 use super::queue::{Branches, RayKind, RayQueues, Source};
+use super::shares::Shares;
 use super::specular::SpecularRays;
-use super::unlit::UnlitCoverage;
 use crate::film::SweepKind;
 use crate::integrator::context::FrameContext;
 use crate::math::Vec3s;
@@ -41,13 +41,13 @@ pub fn shade<S: Simd>(
     frame: &FrameContext<'_>,
     source: Source<'_>,
     groups: &mut [HitGroup<S>],
-    (queues, unlit): (&mut RayQueues, &mut UnlitCoverage),
+    (queues, shares): (&mut RayQueues, &mut Shares),
     tester: &mut OcclusionTester<'_>,
 ) {
     let (mut bsdfs, mut lit) = (ArrayVec::<_, QUERIES>::new(), ArrayVec::<_, QUERIES>::new());
     for (index, group) in groups.iter_mut().enumerate() {
         let branches = source.branches::<S, true>(index, group);
-        let weight = composite(simd, frame, &branches, group, &mut queues[source.kind() as usize], tester);
+        let weight = composite(frame, &branches, group, &mut queues[source.kind() as usize], shares);
         let active = weight.largest().simd_gt(0.0);
         if !active.any_true() {
             continue;
@@ -61,7 +61,7 @@ pub fn shade<S: Simd>(
             continue;
         }
         if frame.resolver.spares_unlit {
-            unlit.add(&branches, active & surface.is_unlit(), weight.x);
+            shares.add_unlit(&branches, active & surface.is_unlit(), weight.x);
         }
         bsdfs.push(Bsdf::new(simd, surface, -rays.direction));
         lit.push(Lit {
@@ -83,7 +83,8 @@ pub fn shade<S: Simd>(
         *local = emission(frame, bsdf, source.kind())
             + diffuse_environment(frame, bsdf, hit.active) * ambient_visibility;
         let is_scattered = source.kind().is_scattered();
-        let mut rays = SpecularRays { frame, bsdf, sampler, is_scattered, parts: tester.soft_rays, queues };
+        let mut rays =
+            SpecularRays { frame, bsdf, sampler, is_scattered, parts: tester.soft_rays, queues, shares };
         **radiance += rays.follow(hit, ambient_visibility).only(hit.active);
         let (options, emitters) = (&frame.shading.options, &frame.light_sampler.emitters);
         if options.samples_glow && !emitters.is_empty() {

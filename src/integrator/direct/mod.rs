@@ -11,8 +11,8 @@ mod composite;
 mod fixed_function;
 mod phong;
 mod queue;
+mod shares;
 mod specular;
-mod unlit;
 mod wavefront;
 
 pub use queue::SLOTS;

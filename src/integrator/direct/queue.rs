@@ -8,7 +8,8 @@ use crate::shading::{HitGroup, OcclusionTester};
 /// The most samples that are under way at once.
 pub const SLOTS: usize = 1024;
 const INSIDE: i32 = SLOTS as i32;
-const PART_SHIFT: u32 = SLOTS.ilog2() + 1;
+const REFLECTED: i32 = INSIDE << 1;
+const PART_SHIFT: u32 = SLOTS.ilog2() + 2;
 const DEPTH_SHIFT: u32 = PART_SHIFT + MOST_PARTS.ilog2();
 /// The most rays into which a rough surface splits one.
 pub const MOST_PARTS: u32 = OcclusionTester::SOFT_RAYS;
@@ -29,8 +30,8 @@ pub struct Branches<S: Simd> {
     pub travelled: Floats<S>,
     /// The angle of the cone that it stands for, if a rough surface has scattered it.
     pub spread: Floats<S>,
-    /// From the lowest bit: the sample's slot, whether the ray is inside Phong glass, which part of a split ray it is, and
-    /// its depth.
+    /// From the lowest bit: the sample's slot, whether the ray is inside Phong glass, whether a mirror has turned it,
+    /// which part of a split ray it is, and its depth.
     pub(super) state: Ints<S>,
     pub active: Mask<S>,
 }
@@ -47,6 +48,16 @@ impl<S: Simd> Branches<S> {
     #[inline(always)]
     pub fn crossing(self, lanes: Mask<S>) -> Self {
         Self { state: self.state ^ (lanes.to_vector() & INSIDE), ..self }
+    }
+
+    #[inline(always)]
+    pub fn reflected(self) -> Self {
+        Self { state: self.state | REFLECTED, ..self }
+    }
+
+    #[inline(always)]
+    pub fn is_reflected(&self) -> Mask<S> {
+        (self.state & REFLECTED).simd_eq(REFLECTED)
     }
 
     /// One of the rays into which these are split. That happens once at most.

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::queue::{
     Branches, LEAST_THROUGHPUT, MOST_PARTS, REFLECTION_DEPTH, REFRACTION_DEPTH, RayKind, RayQueues,
 };
+use super::shares::Shares;
 use crate::geometry::Rays;
 use crate::integrator::context::FrameContext;
 use crate::math::lanes::*;
@@ -27,6 +28,7 @@ pub struct SpecularRays<'a, S: Simd> {
     /// How many rays stand for a rough lobe.
     pub parts: u32,
     pub queues: &'a mut RayQueues,
+    pub shares: &'a mut Shares,
 }
 
 impl<S: Simd> SpecularRays<'_, S> {
@@ -80,7 +82,8 @@ impl<S: Simd> SpecularRays<'_, S> {
         let of_rays = throughput * saturate(roughness / roughest * -2.5 + 2.5);
         let is_followed = self.is_worth_following(hit, of_rays);
         if is_followed.any_true() {
-            let child = Branches { escape_radiance, ..hit.child(of_rays, is_followed, REFLECTION_DEPTH) };
+            let child =
+                Branches { escape_radiance, ..hit.child(of_rays, is_followed, REFLECTION_DEPTH).reflected() };
             self.queue(RayKind::Reflected, bsdf.mirror_direction(), &child, None);
         }
         (throughput - of_rays.only(is_followed)) * escape_radiance
@@ -98,6 +101,9 @@ impl<S: Simd> SpecularRays<'_, S> {
             let child =
                 Branches { escape_radiance, ..hit.child(throughput, is_followed & lanes, REFRACTION_DEPTH) };
             self.queue(kind, direction, &child, Some(eta));
+        }
+        if self.frame.resolver.looks_through_glass() {
+            self.shares.add_clear(hit, hit.active & !is_followed, throughput);
         }
         (throughput * escape_radiance).only(hit.active & !is_followed)
     }

@@ -1,7 +1,7 @@
 //! The loop over generations of rays.
 
 use super::queue::{MOST_PARTS, RayKind, RayQueues, SLOTS, Source};
-use super::unlit::UnlitCoverage;
+use super::shares::Shares;
 use super::{bsdf, fixed_function, phong};
 use crate::integrator::context::FrameContext;
 use crate::math::lanes::*;
@@ -16,7 +16,7 @@ pub struct DirectIntegrator {
     next: RayQueues,
     /// For each slot, its pixel's column and row and its sample's index, if shading takes random samples.
     samplers: [Vec<i32>; 3],
-    pub unlit: UnlitCoverage,
+    pub shares: Shares,
     pub traversal: TraversalScratch,
     /// How many rays it has traced. The caller reads and resets this count.
     pub rays: u64,
@@ -134,14 +134,14 @@ impl DirectIntegrator {
         groups: &mut [HitGroup<S>],
     ) {
         let FrameContext { tracer, shading, .. } = *frame;
-        let Self { traversal, rays, next, unlit, .. } = self;
+        let Self { traversal, rays, next, shares, .. } = self;
         let soft_rays = if source.kind().is_scattered() { 1 } else { self.soft_rays };
         let tester = &mut OcclusionTester { tracer, shading, traversal, rays, soft_rays };
         shading.find_surfaces(simd, frame.table(), Detail::Whole, groups);
         match shading.options.pipeline {
             ColourPipeline::Classic => phong::shade(simd, frame, source, groups, next, tester),
             ColourPipeline::FixedFunction => fixed_function::shade(simd, frame, source, groups, next, tester),
-            _ => bsdf::shade(simd, frame, source, groups, (next, unlit), tester),
+            _ => bsdf::shade(simd, frame, source, groups, (next, shares), tester),
         }
     }
 }

@@ -27,9 +27,8 @@ pub struct PathSample {
     /// They are 1 if the camera ray hit a surface, and if that is unlit.
     pub coverage: f32,
     pub unlit: f32,
-    /// The denoiser's guides.
-    pub albedo: Vec3,
-    pub normal: Vec3,
+    /// How much of the background it saw through glass.
+    pub clear: f32,
 }
 
 impl PathBatch {

@@ -10,6 +10,7 @@
 //! f / pdf and in MIS weights. A delta lobe has a negative pdf, and so an MIS weight of 1.
 
 use super::batch::{PathBatch, PathSample};
+use super::guides::{GuideRecorder, PathGuides};
 use super::media::{MediumStack, medium_of};
 use super::queue::{PathFlag, PathQueue, Paths};
 use super::vertex_sampler::VertexSampler;
@@ -28,6 +29,9 @@ const MIN_BOUNCES: i32 = 2;
 const MAX_SURVIVAL_PROBABILITY: f32 = 0.97;
 /// Brighter contributions are dropped, so that sums and their squares stay finite.
 const MAX_RADIANCE: f32 = 1e15;
+/// Regularisation gives surfaces at least this roughness, after a bounce whose pdf was below that of such a lobe's peak.
+const REGULARISED_ROUGHNESS: f32 = 0.3;
+const WIDE_PDF: f32 = 30.0;
 
 /// What every batch of a frame shares.
 pub struct PathContext<'a> {
@@ -36,6 +40,11 @@ pub struct PathContext<'a> {
     pub max_bounces: i32,
     /// Whether samples record the denoiser's guides.
     pub has_guides: bool,
+    /// The most radiance that one indirect contribution may bring.
+    pub clamp: Option<f32>,
+    /// Whether paths that only find caustics are traded for smoother ones (Kaplanyan and Dachsbacher, "Path Space
+    /// Regularization", 2013).
+    pub regularises: bool,
 }
 
 /// One thread's integrator.
@@ -45,6 +54,7 @@ pub struct PathIntegrator {
     next: PathQueue,
     /// The result of each path of the last batch. A path's index here is its *slot*.
     pub samples: Vec<PathSample>,
+    pub guides: GuideRecorder,
     traversal: TraversalScratch,
     /// How many rays it has traced. The caller reads and resets this count.
     pub rays: u64,
@@ -58,11 +68,12 @@ struct Vertex<'a, S: Simd> {
     random: VertexSampler<S>,
 }
 
-/// The two terms of the equation.
+/// How light was found.
 #[derive(Clone, Copy, PartialEq)]
-enum Term {
-    Emitted,
-    Scattered,
+enum Strategy {
+    /// A path's own ray hit an emitter or escaped.
+    Ray,
+    LightSample,
 }
 
 impl PathIntegrator {
@@ -70,7 +81,7 @@ impl PathIntegrator {
     #[simd]
     pub fn trace_batch<S: Simd>(&mut self, simd: S, context: &PathContext<'_>, batch: &PathBatch) {
         let (frame, mut surface) = (context.frame, SurfaceInteraction::blank(simd));
-        self.queue_camera_rays(simd, frame, batch);
+        self.queue_camera_rays(simd, context, batch);
         // The index of the ray along its path. Unlike the bounces, it counts rays that pass an alpha test.
         let mut wave = 0;
         while !self.next.is_empty() {
@@ -113,14 +124,14 @@ impl PathIntegrator {
                 absorption.beer_lambert(only(vertex.hits.found(), vertex.hits.distance));
         }
 
-        // Let rays through where the alpha test finds no surface. A shadow catcher that stops a ray is black.
-        let stopped = self.pass_through_or_stop(vertex, surface);
+        // Let rays through where the alpha test finds no surface. A shadow catcher leaves a sample empty.
+        let mut active = self.pass_through_or_stop(vertex, surface) & !surface.is_shadow_catcher();
+        let is_first = active & vertex.paths.have(PathFlag::CameraRay);
         let unlit = LaneSet::of(surface.is_unlit());
-        for lane in LaneSet::of(stopped & vertex.paths.have(PathFlag::CameraRay)) {
+        for lane in LaneSet::of(is_first) {
             let sample = &mut self.samples[vertex.paths.slots[lane] as usize];
             (sample.coverage, sample.unlit) = (1.0, unlit.contains(lane).into());
         }
-        let mut active = stopped & !surface.is_shadow_catcher();
 
         // Add the surface's emission, which BSDF sampling has found.
         self.add_emission(vertex, surface, active);
@@ -128,20 +139,28 @@ impl PathIntegrator {
         // Make the BSDF, with the index of refraction relative to the medium outside the surface.
         let (media_beyond, outer_ior) = vertex.media_at(surface, active);
         surface.parameters[ScalarParam::Ior] /= outer_ior;
-        let (surface, Vertex { paths, random, .. }) = (&*surface, vertex);
+        if context.regularises {
+            let least = only(!vertex.paths.have(PathFlag::Focused), floats(simd, REGULARISED_ROUGHNESS));
+            for roughness in [ScalarParam::Roughness, ScalarParam::ClearcoatRoughness] {
+                surface.parameters[roughness] = surface.parameters[roughness].max(least);
+            }
+        }
+        let (surface, Vertex { paths, hits, random, .. }) = (&*surface, vertex);
         let bsdf = Bsdf::new(simd, surface, -paths.rays.direction);
-        if context.has_guides {
-            self.record_guides(paths, &bsdf, active);
+        if self.guides.is_on() {
+            self.guides.add_surface(simd, &context.frame.view, paths, &bsdf, active);
         }
         active &= paths.bounces.simd_lt(context.max_bounces);
 
-        // Sample the lights: next-event estimation.
+        // Sample the lights: next-event estimation. Glass blocks it, since BSDF sampling finds the light that glass passes.
         let (lights, mut tester) = (context.lights, self.tester(context.frame));
-        let mut direct =
-            lights.estimate_emitters_and_environment(simd, &bsdf, random.for_light(), active, &mut tester);
+        let lanes = (active, context.regularises);
+        let (sampled, to_light) =
+            lights.estimate_emitters_and_environment(simd, &bsdf, random.for_light(), lanes, &mut tester);
+        let mut punctual = Vec3s::zero(simd);
         // No sampled ray can hit a punctual light, so its shadow rays go straight through glass, which would else be opaque.
         if !context.frame.shading.lights.is_empty() {
-            direct += lights.estimate_punctual_lights(
+            punctual = lights.estimate_punctual_lights(
                 simd,
                 &bsdf,
                 &random.for_punctual_lights(),
@@ -152,14 +171,24 @@ impl PathIntegrator {
             add_transmitted_lights(
                 &bsdf,
                 active & paths.have(PathFlag::SpecularChain),
-                &mut direct,
+                &mut punctual,
                 &mut tester,
             );
         }
-        self.add_radiance(paths, paths.throughput * direct, active, Term::Scattered);
+        self.add_radiance(context, paths, (sampled + punctual, active), Strategy::LightSample);
 
         // Sample the BSDF for the next direction.
         let sample = bsdf.sample(simd, random.for_bsdf(), paths.throughput);
+        if self.guides.is_on() && is_first.any_true() {
+            let diffuse = sampled * bsdf.diffuse_share(simd, to_light)
+                + lights.diffuse_part_of_punctual(simd, context.frame.shading, &bsdf, punctual);
+            self.guides.divide_light(
+                simd,
+                (paths, is_first),
+                [sampled + punctual, diffuse],
+                (&bsdf, &sample),
+            );
+        }
         let throughput = paths.throughput * sample.weight;
         active &= sample.is_valid & throughput.sum().simd_gt(0.0);
 
@@ -170,11 +199,15 @@ impl PathIntegrator {
 
         paths.clear(PathFlag::CameraRay, active);
         paths.clear(PathFlag::SpecularChain, !sample.is_specular);
+        paths.clear(PathFlag::ThroughGlass, sample.pdf.simd_ge(0.0));
+        paths.clear(PathFlag::Focused, sample.pdf.simd_ge(0.0) & sample.pdf.simd_lt(WIDE_PDF));
+        // Where shadow rays pass glass, what is found beyond it shares its MIS weight with the last vertex's light sample.
+        let is_passing = sample.pdf.simd_lt(0.0) & Mask::splat(simd, context.regularises);
         let next = Paths {
             rays: surface.spawn_rays(sample.wi),
             throughput: throughput * survival.recip(),
-            bsdf_pdf: sample.pdf,
-            distance_since_vertex: floats(simd, 0.0),
+            bsdf_pdf: is_passing.select(paths.bsdf_pdf, sample.pdf),
+            distance_since_vertex: only(is_passing, paths.distance_since_vertex + hits.distance),
             media: MediumStack::select(sample.is_transmitted, media_beyond, paths.media),
             bounces: paths.bounces + 1,
             ..*paths
@@ -183,7 +216,10 @@ impl PathIntegrator {
     }
 
     #[inline(always)]
-    fn queue_camera_rays<S: Simd>(&mut self, simd: S, frame: &FrameContext<'_>, batch: &PathBatch) {
+    fn queue_camera_rays<S: Simd>(&mut self, simd: S, context: &PathContext<'_>, batch: &PathBatch) {
+        let frame = context.frame;
+        self.guides.0.clear();
+        self.guides.0.resize(if context.has_guides { batch.slots() } else { 0 }, PathGuides::default());
         self.samples.clear();
         self.samples.resize(batch.slots(), PathSample::default());
         for first in (0..batch.slots()).step_by(LANES) {
@@ -201,21 +237,24 @@ impl PathIntegrator {
         let (lanes, direction) = (escaped & !paths.have(PathFlag::CameraRay), paths.rays.direction);
         // Through glass and in Phong mirrors the camera sees its background, in place of the environment and without MIS.
         let (sees_background, mut radiance) = (paths.have(PathFlag::SpecularChain), Vec3s::zero(simd));
-        if (lanes & !sees_background).any_true() && lights.has_environment() {
-            let light_pdf = lights.environment_pdf(frame.shading, &paths.rays_from_last_vertex());
-            radiance = frame.shading.environment.radiance(simd, direction, floats(simd, 0.0), lanes)
-                * lights.mis_weight(paths.bsdf_pdf, light_pdf);
+        if (lanes & !sees_background).any_true() {
+            radiance =
+                lights.weighted_sky(frame.shading, (&paths.rays_from_last_vertex(), paths.bsdf_pdf), lanes);
         }
-        // Light sampling never picks the ambient light, so it needs no MIS weight.
-        radiance = radiance + frame.shading.ambient;
         if (lanes & sees_background).any_true() {
             radiance = Vec3s::select(
                 sees_background,
                 frame.resolver.background_radiance(direction, lanes),
                 radiance,
             );
+            for lane in LaneSet::of(lanes & paths.have(PathFlag::ThroughGlass)) {
+                self.samples[paths.slots[lane] as usize].clear = paths.throughput.sum()[lane] / 3.0;
+            }
         }
-        self.add_radiance(paths, paths.throughput * radiance, lanes, Term::Scattered);
+        if self.guides.is_on() {
+            self.guides.add_escape(&frame.view, paths, lanes);
+        }
+        self.add_radiance(vertex.context, paths, (radiance, lanes), Strategy::Ray);
     }
 
     #[inline(always)]
@@ -236,12 +275,7 @@ impl PathIntegrator {
                 emits,
             );
             let mis_weight = lights.mis_weight(paths.bsdf_pdf, light_pdf);
-            self.add_radiance(
-                paths,
-                paths.throughput * surface.emission() * mis_weight,
-                emits,
-                Term::Emitted,
-            );
+            self.add_radiance(vertex.context, paths, (surface.emission() * mis_weight, emits), Strategy::Ray);
         }
     }
 
@@ -253,16 +287,10 @@ impl PathIntegrator {
         vertex: &Vertex<'_, S>,
         surface: &SurfaceInteraction<S>,
     ) -> Mask<S> {
-        let (Vertex { paths, hits, random, .. }, frame) = (vertex, vertex.context.frame);
-        let mut opacity = only(!surface.is_shadow_catcher(), surface.opacity());
-        // A shadow catcher is as opaque to the camera as it is occluded, and is not there for other rays.
-        let catches = hits.found() & surface.is_shadow_catcher() & paths.have(PathFlag::CameraRay);
-        if catches.any_true() {
-            let (simd, radius) = (catches.token(), frame.shading.options.ground_radius);
-            let visibility =
-                self.tester(frame).ambient_visibility(simd, surface, radius, catches, &random.sampler);
-            opacity = catches.select(-visibility + 1.0, opacity);
-        }
+        let Vertex { paths, hits, random, .. } = vertex;
+        // A shadow catcher is there for the camera alone.
+        let of_catcher = only(paths.have(PathFlag::CameraRay), floats(hits.distance.simd, 1.0));
+        let opacity = surface.is_shadow_catcher().select(of_catcher, surface.opacity());
         if !(hits.found() & opacity.simd_lt(1.0)).any_true() {
             return hits.found();
         }
@@ -276,27 +304,26 @@ impl PathIntegrator {
         hits.found() & !passes
     }
 
-    /// The first surface that is neither glass nor a mirror tells the denoiser where edges are.
+    /// Adds to the paths' samples what reaches the camera of this radiance at their vertices. Emission that the camera sees
+    /// has no noise, so it is kept apart for the denoiser.
     #[inline(always)]
-    fn record_guides<S: Simd>(&mut self, paths: &mut Paths<S>, bsdf: &Bsdf<'_, S>, active: Mask<S>) {
-        let is_sharp = bsdf.specular.ggx.alpha.simd_lt(0.01)
-            & (bsdf.specular.albedo + bsdf.transmission).largest().simd_gt(bsdf.diffuse.largest());
-        let (lanes, albedo) = (active & paths.have(PathFlag::NeedsGuides), paths.throughput * bsdf.albedo());
-        for lane in LaneSet::of(lanes) {
-            let sample = &mut self.samples[paths.slots[lane] as usize];
-            (sample.albedo, sample.normal) = (albedo.lane(lane), bsdf.normal().lane(lane));
+    fn add_radiance<S: Simd>(
+        &mut self,
+        context: &PathContext<'_>,
+        paths: &Paths<S>,
+        (radiance, lanes): (Vec3s<S>, Mask<S>),
+        strategy: Strategy,
+    ) {
+        let (mut radiance, is_of_ray) = (paths.throughput * radiance, strategy == Strategy::Ray);
+        if let Some(most) = context.clamp {
+            let is_direct = paths.have(PathFlag::SpecularChain) | paths.bounces.simd_le(i32::from(is_of_ray));
+            radiance =
+                Vec3s::select(is_direct, radiance, radiance * saturate(radiance.largest().recip() * most));
         }
-        paths.clear(PathFlag::NeedsGuides, lanes & !is_sharp);
-    }
-
-    /// Adds radiance that reaches the camera to the paths' samples. Emission that the camera sees has no noise, so it is
-    /// kept from the denoiser.
-    #[inline(always)]
-    fn add_radiance<S: Simd>(&mut self, paths: &Paths<S>, radiance: Vec3s<S>, lanes: Mask<S>, term: Term) {
         let from_camera = LaneSet::of(paths.have(PathFlag::CameraRay));
         for lane in LaneSet::of(lanes & radiance.sum().simd_gt(0.0) & radiance.sum().simd_lt(MAX_RADIANCE)) {
             let PathSample { emitted, scattered, .. } = &mut self.samples[paths.slots[lane] as usize];
-            let sum = if term == Term::Emitted && from_camera.contains(lane) { emitted } else { scattered };
+            let sum = if is_of_ray && from_camera.contains(lane) { emitted } else { scattered };
             *sum += radiance.lane(lane);
         }
     }

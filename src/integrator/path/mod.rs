@@ -2,10 +2,12 @@
 //! roulette (Kajiya, "The Rendering Equation", 1986). Its main loop is in `integrator.rs`.
 
 mod batch;
+mod guides;
 mod integrator;
 mod media;
 mod queue;
 mod vertex_sampler;
 
 pub use batch::{PathBatch, PathSample, TILE};
+pub use guides::PathGuides;
 pub use integrator::{PathContext, PathIntegrator};

@@ -19,9 +19,13 @@ pub enum PathFlag {
     SpecularChain = 2,
     /// It has not yet met the surface that guides the denoiser.
     NeedsGuides = 4,
+    /// No bounce has spread it widely, so it still gives a sharp picture of what it meets.
+    Focused = 8,
+    /// It has bounced only at glass.
+    ThroughGlass = 16,
 }
 
-const FLAG_BITS: u32 = 3;
+const FLAG_BITS: u32 = 5;
 
 /// The state of eight paths.
 #[derive(Clone, Copy)]
@@ -30,7 +34,7 @@ pub struct Paths<S: Simd> {
     pub throughput: Vec3s<S>,
     /// With which the BSDF gave the ray's direction. A negative pdf marks a delta lobe, or the camera.
     pub bsdf_pdf: Floats<S>,
-    /// From the last vertex to the ray's origin. It is 0 unless the ray has passed an alpha test on the way.
+    /// From the last vertex to the ray's origin. It is 0 unless the ray has passed something that shadow rays pass too.
     pub distance_since_vertex: Floats<S>,
     pub media: MediumStack<S>,
     pub bounces: Ints<S>,

@@ -167,10 +167,20 @@ impl<'a, S: Simd> Bsdf<'a, S> {
         self.specular.ggx.normal
     }
 
-    /// The directional albedo of all under the sheen and the clear coat.
+    /// The directional albedo of all lobes but diffuse reflection.
     #[inline(always)]
-    pub fn albedo(&self) -> Vec3s<S> {
-        self.diffuse + self.specular.albedo + self.transmission
+    pub fn albedo_beside_diffuse(&self) -> Vec3s<S> {
+        let mut sum = self.specular.albedo + self.transmission;
+        if let Some(albedo) = self.translucency {
+            sum += albedo;
+        }
+        if let Some(sheen) = &self.sheen {
+            sum += sheen.albedo;
+        }
+        if let Some(coat) = &self.clearcoat {
+            sum += coat.albedo;
+        }
+        sum
     }
 
     /// The sum of the reflection lobes, and the pdfs of the specular lobe and the clear coat. No GGX lobe is narrower

@@ -14,3 +14,4 @@ mod transmission;
 pub use albedo_tables::{prepare, prepare_anisotropy};
 pub use layered::Bsdf;
 pub use phong::{Phong, PunctualResponse};
+pub use sampling::BsdfSample;

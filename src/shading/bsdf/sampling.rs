@@ -41,6 +41,13 @@ impl<S: Simd> Bsdf<'_, S> {
         self.eval_mixture(wi, &self.lobe_probabilities())
     }
 
+    /// Diffuse reflection's share of that value.
+    #[simd]
+    pub fn diffuse_share(&self, _simd: S, wi: Vec3s<S>) -> Vec3s<S> {
+        let (part, whole) = (self.diffuse * saturate(self.normal().dot(wi)), self.eval_pdf(wi).0);
+        Vec3s::new(part.x / whole.x, part.y / whole.y, part.z / whole.z).saturate()
+    }
+
     /// Warps a point of the unit square to a direction. `u` picks the lobe, and is then stretched to be used again.
     /// Glass that disperses passes one channel, picked by the path's `throughput`, so a path keeps to its first pick.
     #[simd]
@@ -178,6 +185,9 @@ impl<S: Simd> Bsdf<'_, S> {
             translucency = albedo.largest();
         }
         let (specular, transmission) = (self.specular.albedo.largest(), self.transmission.largest());
+        // A very rough lobe sends many of its own samples into the surface, so it is partly sampled as a matt one.
+        let matt_part = specular * (self.specular.ggx.alpha * self.specular.ggx.alpha);
+        let (diffuse, specular) = (diffuse + matt_part, specular - matt_part);
         let per_sum = (diffuse + translucency + specular + clearcoat + transmission).max(1e-20).recip();
         LobeProbabilities {
             diffuse: diffuse * per_sum,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::math::functions::turns_of;
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Mat3, Vec3, Vec3s, dispatch};
-use crate::scene::{Orbit, Panorama};
+use crate::scene::{Orbit, Panorama, Sun};
 
 /// The heights of the levels for roughness 0.2, 0.4 and so on. The last is also the light on a diffuse surface.
 const HEIGHTS: [usize; 5] = [64, 24, 16, 16, 16];
@@ -62,6 +62,12 @@ impl PrefilteredEnvironment {
         }
     }
 
+    /// The panorama's sun, if it has one, in the scene's axes and at its strength.
+    pub fn sun(&self) -> Option<Sun> {
+        let Sun { toward, irradiance } = self.panorama.as_ref()?.sun?;
+        Some(Sun { toward: self.to_panorama.transpose() * toward, irradiance: irradiance * self.strength })
+    }
+
     /// The radiance from unit directions, as a mirror of this roughness averages it.
     #[simd]
     pub fn radiance<S: Simd>(
@@ -105,7 +111,7 @@ impl PrefilteredEnvironment {
 }
 
 impl BlurLevel {
-    fn new(&Panorama { width, height, ref texels }: &Panorama) -> Self {
+    fn new(&Panorama { width, height, ref texels, .. }: &Panorama) -> Self {
         let mut values: Vec<[f32; 4]> = Vec::with_capacity((width + 2) * (height + 2));
         for y in 0..height + 2 {
             let row = &texels[(y.clamp(1, height) - 1) * width..][..width];
@@ -155,7 +161,7 @@ fn resized(source: &Panorama, height: usize) -> Panorama {
             .sum();
         sum / (sines[rows].iter().sum::<f32>() * columns.len() as f32)
     };
-    Panorama { width, height, texels: (0..width * height).map(texel).collect() }
+    Panorama { width, height, texels: (0..width * height).map(texel).collect(), sun: None }
 }
 
 /// Blurs by the GGX lobe of a surface that is seen head-on.

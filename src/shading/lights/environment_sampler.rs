@@ -7,6 +7,7 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use super::environment::PrefilteredEnvironment;
+use crate::math::distribution::Distribution2d;
 use crate::math::functions::sine_of_turns;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
@@ -18,9 +19,7 @@ const LEAST_FRACTION: f64 = 0.1;
 #[derive(Default, Clone)]
 pub struct EnvironmentSampler {
     panorama: Option<Arc<Panorama>>,
-    /// The conditional CDF of each row, and the marginal CDF of the rows.
-    columns: Vec<f32>,
-    rows: Vec<f32>,
+    texels: Distribution2d,
     /// Over all directions.
     pub mean_radiance: f32,
 }
@@ -31,7 +30,7 @@ impl EnvironmentSampler {
             return;
         }
         *self = Self { panorama: panorama.cloned(), ..Self::default() };
-        let Some(&Panorama { width, height, ref texels }) = panorama.map(Arc::as_ref) else { return };
+        let Some(&Panorama { width, height, ref texels, .. }) = panorama.map(Arc::as_ref) else { return };
         // Filtering spreads a texel's radiance to its neighbours in these proportions.
         let spread = |radiance: &dyn Fn(usize) -> f64| (radiance(0) + 6.0 * radiance(1) + radiance(2)) / 8.0;
         let texel = |x: usize, y: usize| {
@@ -45,11 +44,10 @@ impl EnvironmentSampler {
             (0..height).map(|y| (0..width).map(|x| texel(x + 1, y + 1)).sum::<f64>() * area(y)).sum();
         let mean = whole * f64::from(PI) / 2.0 / (width * height) as f64;
         let weight = |radiance: f64| (radiance - mean).max(radiance * LEAST_FRACTION);
-        let of_row = |y: usize| {
-            let row = (0..width).map(|x| weight(spread(&|down| spread(&|right| texel(x + right, y + down)))));
-            append_cdf(&row.collect::<Vec<_>>(), &mut self.columns) * area(y)
-        };
-        append_cdf(&(0..height).map(of_row).collect::<Vec<_>>(), &mut self.rows);
+        let areas: Vec<f64> = (0..height).map(area).collect();
+        self.texels = Distribution2d::new([width, height], |x, y| {
+            weight(spread(&|down| spread(&|right| texel(x + right, y + down)))) * areas[y]
+        });
         self.mean_radiance = mean as f32;
     }
 
@@ -61,11 +59,9 @@ impl EnvironmentSampler {
         environment: &PrefilteredEnvironment,
         (mut u, mut v): (Floats<S>, Floats<S>),
     ) -> (Vec3s<S>, Floats<S>) {
-        let (stride, mut pdf) = (self.columns.len() / (self.rows.len() - 1), floats(simd, 0.0));
+        let mut pdf = floats(simd, 0.0);
         for lane in 0..LANES {
-            let (row, down, of_row) = invert(&self.rows, v[lane]);
-            let (_, across, of_column) = invert(&self.columns[row * stride..][..stride], u[lane]);
-            (u[lane], v[lane], pdf[lane]) = (across, down, of_row * of_column);
+            ([u[lane], v[lane]], pdf[lane]) = self.texels.sample([u[lane], v[lane]]);
         }
         let sine = sine_of_turns(v * 0.5);
         let direction = Vec3s::new(
@@ -87,38 +83,10 @@ impl EnvironmentSampler {
         environment: &PrefilteredEnvironment,
         direction: Vec3s<S>,
     ) -> Floats<S> {
-        let (stride, mut pdf) = (self.columns.len() / (self.rows.len() - 1), floats(simd, 0.0));
-        let (u, v) = environment.uv_of(direction);
+        let ((u, v), mut pdf) = (environment.uv_of(direction), floats(simd, 0.0));
         for lane in 0..LANES {
-            let (row, of_row) = pdf_at(&self.rows, v[lane]);
-            pdf[lane] = of_row * pdf_at(&self.columns[row * stride..][..stride], u[lane]).1;
+            pdf[lane] = self.texels.pdf([u[lane], v[lane]]);
         }
         pdf / (sine_of_turns(v * 0.5).max(1e-6) * (2.0 * PI))
     }
-}
-
-/// Appends the CDF of some weights, and returns their total.
-fn append_cdf(weights: &[f64], cdf: &mut Vec<f32>) -> f64 {
-    let (total, mut sum) = (weights.iter().sum::<f64>(), 0.0);
-    cdf.push(0.0);
-    for weight in weights {
-        sum += weight;
-        cdf.push(if total > 0.0 { (sum / total) as f32 } else { 1.0 });
-    }
-    total
-}
-
-/// The cell in which a CDF reaches a value, the position from 0 to 1 where it does, and the pdf there.
-#[inline(always)]
-fn invert(cdf: &[f32], fraction: f32) -> (usize, f32, f32) {
-    let (cells, cell) =
-        ((cdf.len() - 1) as f32, cdf[1..cdf.len() - 1].partition_point(|&sum| sum <= fraction));
-    let width = cdf[cell + 1] - cdf[cell];
-    (cell, (cell as f32 + ((fraction - cdf[cell]) / width).min(1.0)) / cells, width * cells)
-}
-
-#[inline(always)]
-fn pdf_at(cdf: &[f32], position: f32) -> (usize, f32) {
-    let cell = ((position * (cdf.len() - 1) as f32) as usize).min(cdf.len() - 2);
-    (cell, (cdf[cell + 1] - cdf[cell]) * (cdf.len() - 1) as f32)
 }

@@ -6,6 +6,7 @@ mod emitters;
 mod environment;
 mod environment_sampler;
 mod glow;
+mod openings;
 mod punctual;
 mod sampler;
 mod transmitted;
@@ -15,6 +16,7 @@ pub use direct::{LightResponse, Receiver, add_punctual_lights, add_unshadowed};
 pub use environment::PrefilteredEnvironment;
 #[cfg(test)]
 pub use environment_sampler::EnvironmentSampler;
+pub use openings::Openings;
 #[cfg(feature = "gpu")]
 pub use punctual::Fade;
 pub use punctual::PunctualLight;

@@ -7,11 +7,13 @@ use crate::math::functions::power;
 use crate::math::lanes::*;
 use crate::math::{DAffine3, DVec3, Vec3, Vec3s};
 use crate::picture::colour::to_linear;
-use crate::scene::{Falloff, Light, LightKind};
+use crate::scene::{Falloff, Light, LightKind, Sun};
 use crate::visibility::{DeltaLight, PlacedLight};
 
 /// RT multiplies every light by this.
 const GAIN: f32 = 3.415;
+/// In radians: twice the real sun's, as in a light haze.
+const SUN_RADIUS: f32 = 0.009;
 
 #[derive(Clone)]
 pub struct PunctualLight {
@@ -117,6 +119,24 @@ impl PunctualLight {
             radius: radius as f32,
             casts_shadows: light.casts_shadows,
         })
+    }
+
+    /// An environment's.
+    pub fn of_sun(index: usize, Sun { toward, irradiance }: Sun) -> Self {
+        let in_scene = DeltaLight { index, position: toward.as_dvec3(), is_sun: true };
+        Self {
+            colour: irradiance / PI,
+            ambient: Vec3::ZERO,
+            specular: irradiance / PI,
+            in_scene,
+            placed: in_scene.relative_to(DVec3::ZERO),
+            falloff: None,
+            divisor: None,
+            per_range_squared: 0.0,
+            cone: None,
+            radius: SUN_RADIUS,
+            casts_shadows: true,
+        }
     }
 
     /// Whether it is one of RT's or glTF's kinds.

@@ -10,6 +10,7 @@ use std::f32::consts::PI;
 use super::direct::{Receiver, add_punctual_lights};
 use super::emitters::{Emitters, LightSample};
 use super::environment_sampler::EnvironmentSampler;
+use super::openings::Openings;
 use super::tree::{self, LightBounds, LightTree};
 use crate::geometry::Rays;
 use crate::math::lanes::*;
@@ -22,11 +23,15 @@ use crate::visibility::{Hits, InstanceTable};
 
 /// Up to this many punctual lights are all evaluated at each vertex. Of more, one is picked.
 const FEW_PUNCTUAL_LIGHTS: usize = 8;
+/// In a room, this share of the sky's samples is aimed at the openings. The others go by its brightness, to find a sun.
+const AIMED_AT_OPENINGS: f32 = 0.7;
 
 #[derive(Clone)]
 pub struct LightSampler {
     pub emitters: Emitters,
     environment: EnvironmentSampler,
+    /// With these, the ambient light is sampled too.
+    pub openings: Option<Openings>,
     punctual_tree: LightTree,
     /// The punctual lights in that tree's order.
     punctual_order: Vec<usize>,
@@ -36,8 +41,8 @@ pub struct LightSampler {
 
 impl Default for LightSampler {
     fn default() -> Self {
-        let (emitters, environment, punctual_tree, punctual_order) = Default::default();
-        Self { emitters, environment, punctual_tree, punctual_order, strategy_weights: [1.0; 2] }
+        let (emitters, environment, openings, punctual_tree, punctual_order) = Default::default();
+        Self { emitters, environment, openings, punctual_tree, punctual_order, strategy_weights: [1.0; 2] }
     }
 }
 
@@ -56,18 +61,33 @@ impl LightSampler {
         self.punctual_tree.fit(&self.punctual_order, &bounds);
     }
 
-    pub fn has_environment(&self) -> bool {
-        self.environment.mean_radiance > 0.0
+    fn samples_sky(&self) -> bool {
+        self.environment.mean_radiance > 0.0 || self.openings.is_some()
     }
 
-    /// The pdf with which light sampling at the origins of these rays gives their directions, if they escape.
+    /// The sky's radiance along rays that BSDF sampling gave with this pdf, times its MIS weight.
     #[inline(always)]
-    pub fn environment_pdf<S: Simd>(&self, shading: &ShadingContext, rays: &Rays<S>) -> Floats<S> {
-        self.environment_probability(shading, rays.origin)
-            * self.environment.pdf(rays.origin.simd(), &shading.environment, rays.direction)
+    pub fn weighted_sky<S: Simd>(
+        &self,
+        shading: &ShadingContext,
+        (rays, bsdf_pdf): (&Rays<S>, Floats<S>),
+        active: Mask<S>,
+    ) -> Vec3s<S> {
+        let (simd, sampled) = (active.token(), self.sampled_ambient(shading));
+        let unsampled = Vec3s::splat(simd, shading.ambient - sampled);
+        if !self.samples_sky() {
+            return unsampled;
+        }
+        let pdf = match &self.openings {
+            Some(openings) => self.pdf_from_room(simd, (openings, shading), rays, active),
+            None => self.environment.pdf(simd, &shading.environment, rays.direction),
+        };
+        let weight = self.mis_weight(bsdf_pdf, self.environment_probability(shading, rays.origin) * pdf);
+        (shading.environment.radiance(simd, rays.direction, floats(simd, 0.0), active) + sampled) * weight
+            + unsampled
     }
 
-    /// The same if they hit emissive surfaces.
+    /// The pdf with which light sampling at the origins of these rays gives their directions, if they hit emissive surfaces.
     #[inline(always)]
     pub fn emitter_pdf<S: Simd>(
         &self,
@@ -91,18 +111,19 @@ impl LightSampler {
             .select(floats(ratio.simd, 1.0), saturate((ratio * ratio + 1.0).recip()))
     }
 
-    /// The reflected radiance from one sample of the emissive surfaces and the environment, with its MIS weight.
+    /// The reflected radiance from one sample of the emissive surfaces and the environment, with its MIS weight, and
+    /// the direction that it came from. Its shadow ray may go straight `through_glass`.
     #[simd]
     pub fn estimate_emitters_and_environment<S: Simd>(
         &self,
         simd: S,
         bsdf: &Bsdf<'_, S>,
         point: (Floats<S>, Floats<S>),
-        active: Mask<S>,
+        (active, through_glass): (Mask<S>, bool),
         tester: &mut OcclusionTester<'_>,
-    ) -> Vec3s<S> {
-        if self.emitters.is_empty() && !self.has_environment() {
-            return Vec3s::zero(simd);
+    ) -> (Vec3s<S>, Vec3s<S>) {
+        if self.emitters.is_empty() && !self.samples_sky() {
+            return (Vec3s::zero(simd), bsdf.wo);
         }
         let origin = bsdf.surface.origin_toward(bsdf.surface.geometric_normal);
         let light = self.sample((&tester.tracer.scene_bvh.table, tester.shading), origin, point, active);
@@ -112,13 +133,14 @@ impl LightSampler {
         let mut radiance = value * light.radiance * mis_weight_over_pdf;
         let is_lit = active & radiance.sum().simd_gt(0.0);
         if is_lit.any_true() && tester.shading.options.shadows {
-            // The ray stops short of the emitter. Glass blocks it, since BSDF sampling finds the light that glass passes.
+            // The ray stops short of the emitter.
             let t_max = light.distance * (1.0 - 1e-4) - origin.magnitude() * 1e-5;
             let origin =
                 if bsdf.translucency.is_some() { bsdf.surface.origin_toward(light.wi) } else { origin };
-            radiance *= tester.transmittance((Rays { origin, direction: light.wi }, t_max), is_lit, false);
+            radiance *=
+                tester.transmittance((Rays { origin, direction: light.wi }, t_max), is_lit, through_glass);
         }
-        radiance.only(is_lit)
+        (radiance.only(is_lit), light.wi)
     }
 
     #[inline(always)]
@@ -136,14 +158,19 @@ impl LightSampler {
             false => LightSample { wi: zero, distance: zero.x, radiance: zero, pdf: zero.x },
         };
         if (active & !is_emitter).any_true() {
-            let (wi, pdf) = self.environment.sample(simd, &shading.environment, (u, v));
+            let (wi, pdf) = match &self.openings {
+                Some(openings) => {
+                    self.sample_from_room(simd, (openings, shading), origin, (u, v), active & !is_emitter)
+                }
+                None => self.environment.sample(simd, &shading.environment, (u, v)),
+            };
             light = LightSample {
                 wi: Vec3s::select(is_emitter, light.wi, wi),
                 distance: is_emitter.select(light.distance, floats(simd, f32::INFINITY)),
                 radiance: Vec3s::select(
                     is_emitter,
                     light.radiance,
-                    shading.environment.radiance(simd, wi, zero.x, active),
+                    shading.environment.radiance(simd, wi, zero.x, active) + self.sampled_ambient(shading),
                 ),
                 pdf: is_emitter.select(light.pdf, pdf),
             };
@@ -151,11 +178,60 @@ impl LightSampler {
         LightSample { pdf: light.pdf * probability, ..light }
     }
 
+    #[inline(always)]
+    fn sampled_ambient(&self, shading: &ShadingContext) -> Vec3 {
+        if self.openings.is_some() { shading.ambient } else { Vec3::ZERO }
+    }
+
+    /// The share of the sky's samples from these points that is aimed at the openings.
+    #[inline(always)]
+    fn aimed_share<S: Simd>(&self, openings: &Openings, points: Vec3s<S>) -> Floats<S> {
+        let share = if self.environment.mean_radiance > 0.0 { AIMED_AT_OPENINGS } else { 1.0 };
+        only(openings.surround(points), floats(points.simd(), share))
+    }
+
+    /// Directions toward the sky, and their pdf. It is NaN where there is no direction to give.
+    #[simd]
+    fn sample_from_room<S: Simd>(
+        &self,
+        simd: S,
+        (openings, shading): (&Openings, &ShadingContext),
+        origin: Vec3s<S>,
+        (mut u, v): (Floats<S>, Floats<S>),
+        active: Mask<S>,
+    ) -> (Vec3s<S>, Floats<S>) {
+        let is_aimed = !pick(&mut u, self.aimed_share(openings, origin)).0;
+        let mut wi = openings.sample(origin, (u, v), active & is_aimed);
+        if self.environment.mean_radiance > 0.0 {
+            wi = Vec3s::select(is_aimed, wi, self.environment.sample(simd, &shading.environment, (u, v)).0);
+        }
+        let pdf = self.pdf_from_room(simd, (openings, shading), &Rays { origin, direction: wi }, active);
+        (wi, pdf.simd_gt(0.0).select(pdf, floats(simd, f32::NAN)))
+    }
+
+    #[simd]
+    fn pdf_from_room<S: Simd>(
+        &self,
+        simd: S,
+        (openings, shading): (&Openings, &ShadingContext),
+        rays: &Rays<S>,
+        active: Mask<S>,
+    ) -> Floats<S> {
+        let share = self.aimed_share(openings, rays.origin);
+        let mut pdf = openings.pdf(rays, active) * share;
+        if self.environment.mean_radiance > 0.0 {
+            pdf += self.environment.pdf(simd, &shading.environment, rays.direction) * (-share + 1.0);
+        }
+        pdf
+    }
+
     /// The probability of sampling the environment and not an emissive surface, by what each is likely to give.
     #[inline(always)]
     fn environment_probability<S: Simd>(&self, shading: &ShadingContext, points: Vec3s<S>) -> Floats<S> {
-        let (irradiance, emitters) =
-            (self.environment.mean_radiance * shading.environment.strength * PI, self.emitters.tree.root);
+        let radiance = self.environment.mean_radiance * shading.environment.strength
+            + self.sampled_ambient(shading).element_sum() / 3.0;
+        let openness = self.openings.as_ref().map_or(1.0, |openings| openings.openness);
+        let (irradiance, emitters) = (radiance * PI * openness, self.emitters.tree.root);
         if irradiance == 0.0 || self.emitters.is_empty() {
             return floats(points.simd(), f32::from(irradiance > 0.0));
         }
@@ -212,5 +288,28 @@ impl LightSampler {
             radiance *= tester.transmittance((rays, t_max), is_lit, true);
         }
         radiance.only(is_lit)
+    }
+
+    /// About how much of that radiance is diffuse reflection. With few lights it is exact where none is in shadow.
+    #[simd]
+    pub fn diffuse_part_of_punctual<S: Simd>(
+        &self,
+        simd: S,
+        shading: &ShadingContext,
+        bsdf: &Bsdf<'_, S>,
+        radiance: Vec3s<S>,
+    ) -> Vec3s<S> {
+        if shading.lights.len() > FEW_PUNCTUAL_LIGHTS {
+            return radiance
+                * saturate(bsdf.diffuse.sum() / (bsdf.diffuse + bsdf.albedo_beside_diffuse()).sum());
+        }
+        let mut unshadowed = Vec3s::zero(simd);
+        for light in &shading.lights {
+            let offset = light.seen_from(bsdf.surface.position);
+            let strength = light.attenuation(offset.unit(), offset.length_squared());
+            unshadowed +=
+                bsdf.diffuse * light.colour * (strength * saturate(bsdf.normal().dot(offset.unit())));
+        }
+        radiance * saturate(unshadowed.sum() / radiance.sum())
     }
 }

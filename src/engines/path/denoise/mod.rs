@@ -1,0 +1,19 @@
+//! The denoiser: a small convolutional network that picks, for each pixel, which others to average it with.
+//!
+//! It predicts kernels and no colours (Bako et al., "Kernel-Predicting Convolutional Networks", 2017), at five scales
+//! (Vogels et al., 2018), so it cannot invent light. `tools/denoiser` makes its weights, and has its twin in PyTorch.
+
+mod blocks;
+mod convolution;
+mod evidence;
+mod features;
+mod filter;
+mod grid;
+mod network;
+#[cfg(test)]
+mod tests;
+
+pub use blocks::{REACH, denoise};
+pub use evidence::Block;
+#[cfg(feature = "commands")]
+pub use evidence::Evidence;
