@@ -37,7 +37,7 @@ pub struct ResolvedSettings {
     pub shadows: bool,
     pub occlusion: bool,
     /// Whether glass gets an alpha, if the background is transparent.
-    glass_alpha: bool,
+    pub glass_alpha: bool,
     /// How the lights have been carried around with the camera.
     pub light_turn: Option<DAffine3>,
     pub when: AnimationTime,

@@ -9,7 +9,7 @@ use super::clip::{Clip, ClipTime, Property, Track};
 use super::dials::MaterialDial;
 use super::graph::{GeometryVersion, SceneGraph};
 use super::hull;
-use super::material::{ScalarParam, ShadingModel};
+use super::material::{Material, ScalarParam, ShadingModel};
 use super::memo::Memo;
 use super::pose::Pose;
 use crate::math::{Bounds, DVec3, Vec3};
@@ -151,9 +151,9 @@ impl World {
                     && track.numbers.iter().any(|&number| number > 0.0)
             };
             let has_see_through = self.clips().flat_map(|clip| &clip.tracks).any(turns_to_glass);
-            let catches = |(material, _): &(&Material, bool)| material.model == ShadingModel::ShadowCatcher;
-            let has_shadow_catcher = used.clone().any(|used| catches(&used));
-            used.filter(|used| !catches(used)).fold(
+            let catches = |material: &Material| material.model == ShadingModel::ShadowCatcher;
+            let has_shadow_catcher = shapes.values().any(|shape| catches(self.graph.material_of(shape)));
+            used.filter(|(material, _)| !catches(material)).fold(
                 MaterialUsage { has_see_through, has_shadow_catcher, ..Default::default() },
                 |usage, (material, is_unlit)| MaterialUsage {
                     has_physical: usage.has_physical || material.is_physical(),

@@ -10,6 +10,7 @@ use arrayvec::ArrayVec;
 
 use super::composite::composite;
 use super::queue::{Branches, LEAST_THROUGHPUT, REFLECTION_DEPTH, RayKind, RayQueues, Source};
+use super::shares::Shares;
 use crate::film::SweepKind;
 use crate::integrator::context::FrameContext;
 use crate::math::Vec3s;
@@ -32,13 +33,13 @@ pub fn shade<S: Simd>(
     frame: &FrameContext<'_>,
     source: Source<'_>,
     groups: &mut [HitGroup<S>],
-    queues: &mut RayQueues,
+    (queues, shares): (&mut RayQueues, &mut Shares),
     tester: &mut OcclusionTester<'_>,
 ) {
     let (shading, mut weights) = (frame.shading, ArrayVec::<_, QUERIES>::new());
     for (index, group) in groups.iter_mut().enumerate() {
         let branches = source.branches::<S, true>(index, group);
-        let weight = composite(simd, frame, &branches, group, &mut queues[source.kind() as usize], tester);
+        let weight = composite(frame, &branches, group, &mut queues[source.kind() as usize], shares);
         if shading.options.traces_reflections && frame.kind() == SweepKind::Radiance {
             queue_reflections(frame, &Branches { throughput: weight, ..branches }, group, queues);
         }
@@ -98,7 +99,8 @@ fn queue_reflections<S: Simd>(
         & throughput.largest().simd_gt(LEAST_THROUGHPUT);
     if reflects.any_true() {
         let escape_radiance = Vec3s::zero(reflects.token());
-        let child = Branches { escape_radiance, ..hit.child(throughput, reflects, REFLECTION_DEPTH) };
+        let child =
+            Branches { escape_radiance, ..hit.child(throughput, reflects, REFLECTION_DEPTH).reflected() };
         let direction = rays.direction.reflected(surface.mirror_normal(rays.direction));
         queues[RayKind::Reflected as usize].push::<S, true>(surface.spawn_rays(direction), &child);
     }

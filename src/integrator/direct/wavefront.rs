@@ -140,7 +140,9 @@ impl DirectIntegrator {
         shading.find_surfaces(simd, frame.table(), Detail::Whole, groups);
         match shading.options.pipeline {
             ColourPipeline::Classic => phong::shade(simd, frame, source, groups, next, tester),
-            ColourPipeline::FixedFunction => fixed_function::shade(simd, frame, source, groups, next, tester),
+            ColourPipeline::FixedFunction => {
+                fixed_function::shade(simd, frame, source, groups, (next, shares), tester)
+            }
             _ => bsdf::shade(simd, frame, source, groups, (next, shares), tester),
         }
     }
