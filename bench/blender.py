@@ -1,30 +1,42 @@
 """Drawing a glTF file with Blender's Cycles, with all of its biases off."""
 
 import math
-from dataclasses import dataclass
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 from models import Points
+from shots import View
 
 
-@dataclass(frozen=True)
-class View:
-    """In glTF's axes, where y is up."""
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Blender reports its progress on standard output, where the tables go."""
+    kept = os.dup(1)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, 1)
+        os.close(kept)
 
-    eye: Points
-    target: Points
-    fov: float  # Degrees.
-    side: int
 
-
+@silenced()
 def load(model: Path, view: View, sky: Points) -> None:
     """`sky` is a panorama whose middle lies along -z, with its top row first."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.gltf(
-        filepath=str(model), export_import_convert_lighting_mode="COMPAT", disable_bone_shape=True, loglevel=40
+        filepath=str(model),
+        export_import_convert_lighting_mode="COMPAT",
+        disable_bone_shape=True,
+        loglevel=40,
     )
     scene = bpy.context.scene
     scene.frame_set(0)
@@ -65,10 +77,18 @@ def world_of(sky: Points) -> bpy.types.World:
     return world
 
 
-def draw(samples: int, folder: Path) -> Points:
+def use_one_thread() -> None:
+    """After `load`. What Cycles builds is then kept between frames too."""
+    render = bpy.context.scene.render
+    render.threads_mode, render.threads, render.use_persistent_data = "FIXED", 1, True
+
+
+@silenced()
+def draw(samples: int, folder: Path, seed: int = 0, denoise: bool = False) -> Points:
     """The light in the picture of what was loaded last."""
     scene = bpy.context.scene
     scene.cycles.samples, scene.render.filepath = samples, str(folder / "cycles.exr")
+    scene.cycles.seed, scene.cycles.use_denoising = seed, denoise
     bpy.ops.render.render(write_still=True)
     image = bpy.data.images.load(scene.render.filepath)
     return np.reshape(image.pixels[:], (image.size[1], image.size[0], 4))[::-1, :, :3]

@@ -1,43 +1,12 @@
 """The scenes of the path suite, as matt triangles that both sides are given."""
 
 import itertools
-import json
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import mitsuba as mi
 import models
 import numpy as np
-from models import Points
-
-Colour = tuple[float, float, float]
-BLACK: Colour = (0.0, 0.0, 0.0)
-FOV = 39.3077
-DISTANCE = 3.9
-
-SQUARE = np.array([[[-1, -1, 0], [1, -1, 0], [1, 1, 0]], [[-1, -1, 0], [1, 1, 0], [-1, 1, 0]]], float)
-CUBE = np.concatenate(
-    [
-        np.roll((SQUARE + np.array([0, 0, 1])) * [1, side, side], axis, axis=2)
-        for axis in range(3)
-        for side in (1, -1)
-    ]
-)
-
-
-@dataclass(frozen=True)
-class Surface:
-    triangles: Points
-    albedo: Colour
-    light: Colour = BLACK
-
-
-@dataclass(frozen=True)
-class Scene:
-    name: str
-    surfaces: list[Surface]
-    sky: Points | None = None
+from matt_scenes import BLACK, CUBE, DISTANCE, FOV, SQUARE, Colour, Scene, Surface
 
 
 def cornell_box() -> Scene:
@@ -106,47 +75,3 @@ def for_mitsuba(scene: Scene, sampler: str, side: int) -> Any:
 
 def rgb(colour: Colour) -> dict[str, object]:
     return {"type": "rgb", "value": list(colour)}
-
-
-def for_rushlight(scene: Scene, folder: Path) -> list[str]:
-    """Writes the scene as glTF, and returns the arguments that draw it."""
-    blobs = [surface.triangles.astype("<f4").tobytes() for surface in scene.surfaces]
-    offsets = itertools.accumulate(map(len, blobs), initial=0)
-    numbers = range(len(blobs))
-    gltf = {
-        "asset": {"version": "2.0"},
-        "nodes": [{"mesh": number} for number in numbers],
-        "meshes": [
-            {"primitives": [{"attributes": {"POSITION": number}, "material": number}]} for number in numbers
-        ],
-        "materials": [material(surface) for surface in scene.surfaces],
-        "accessors": [
-            {"bufferView": number, "componentType": 5126, "type": "VEC3", "count": len(blobs[number]) // 12}
-            for number in numbers
-        ],
-        "bufferViews": [
-            {"buffer": 0, "byteOffset": at, "byteLength": len(blob)}
-            for at, blob in zip(offsets, blobs, strict=False)
-        ],
-        "buffers": [{"uri": "scene.bin", "byteLength": sum(map(len, blobs))}],
-    }
-    (folder / "scene.bin").write_bytes(b"".join(blobs))
-    (folder / "scene.gltf").write_text(json.dumps(gltf))
-    light = ["--environment", "none", "--background", "000000"]
-    if scene.sky is not None:
-        np.save(folder / "sky.npy", scene.sky.astype("f4"))
-        light = ["--environment", str(folder / "sky.npy")]
-    camera = ["--eye", f"0,0,{DISTANCE}", "--target", "0,0,0", "--fov", str(FOV)]
-    return [str(folder / "scene.gltf"), "--engine", "path", *camera, *light]
-
-
-def material(surface: Surface) -> dict[str, object]:
-    strength = max(*surface.light, 1)
-    return {
-        "pbrMetallicRoughness": {"baseColorFactor": [*surface.albedo, 1], "metallicFactor": 0},
-        "emissiveFactor": [part / strength for part in surface.light],
-        "extensions": {
-            "KHR_materials_specular": {"specularFactor": 0},
-            "KHR_materials_emissive_strength": {"emissiveStrength": strength},
-        },
-    }

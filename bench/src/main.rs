@@ -31,7 +31,7 @@ fn main() -> anyhow::Result<ExitCode> {
         (Some("viewer"), _) => viewer::run(&paths)?,
         _ => {
             eprintln!(
-                "usage: bench/run batch|gpu|growth|python|raster|rays|stage|stars [--json]\n       bench/run scenes|viewer [--json] [SCENE...]\n       bench/run capture|simulator|thumbnail [--json] [MODEL...]\n       bench/run path [--json] [--quick]"
+                "usage: bench/run batch|cycles|gpu|growth|python|raster|rays|stage|stars [--json]\n       bench/run scenes|viewer [--json] [SCENE...]\n       bench/run capture|simulator|thumbnail [--json] [MODEL...]\n       bench/run path [--json] [--quick]\n       bench/run fidelity [MODEL...]\n       bench/run denoise"
             );
             return Ok(ExitCode::from(2));
         }

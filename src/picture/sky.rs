@@ -14,8 +14,10 @@ const RAYLEIGH: Vec3 = Vec3::new(0.046, 0.108, 0.265);
 const HAZE: f32 = 0.025;
 /// The mean cosine of the haze's scattering.
 const FORWARDNESS: f32 = 0.76;
-/// Most of the sky's light is scattered high up, where the sun has crossed this share of the air.
-const HIGH_AIR: f32 = 0.35;
+/// Ozone only absorbs. Without it, the sky at dusk would be green.
+const OZONE: Vec3 = Vec3::new(0.012, 0.034, 0.002);
+/// Sunlight crosses this share of its air before it is scattered: near the horizon, and overhead.
+const AIR_CROSSED: [f32; 2] = [0.9, 0.15];
 /// The sky is this much brighter beside the sun than a real one, as in a photograph whose shadows are lifted.
 const LIFT: f32 = 2.6;
 const GROUND_ALBEDO: Vec3 = Vec3::new(0.3, 0.28, 0.25);
@@ -31,7 +33,8 @@ fn transmittance(air_mass: f32) -> Vec3 {
 
 /// For sunlight with an irradiance of 1 above the air.
 fn scattered(sun: Vec3, view: Vec3) -> Vec3 {
-    let (to_sun, along_view, cosine) = (air_mass(sun.y) * HIGH_AIR, air_mass(view.y.max(0.0)), sun.dot(view));
+    let crossed = AIR_CROSSED[0] + (AIR_CROSSED[1] - AIR_CROSSED[0]) * view.y.max(0.0).sqrt();
+    let (to_sun, along_view, cosine) = (air_mass(sun.y) * crossed, air_mass(view.y.max(0.0)), sun.dot(view));
     let spread = 1.0 + FORWARDNESS * FORWARDNESS - 2.0 * FORWARDNESS * cosine;
     let of_haze = HAZE * (1.0 - FORWARDNESS * FORWARDNESS) / (spread * spread.sqrt());
     let phase = (RAYLEIGH * 0.75 * (1.0 + cosine * cosine) + of_haze) / (RAYLEIGH + HAZE);
@@ -39,7 +42,7 @@ fn scattered(sun: Vec3, view: Vec3) -> Vec3 {
     let apart = (along_view - to_sun).abs().max(0.01).copysign(along_view - to_sun);
     let once = (transmittance(to_sun) - transmittance(to_sun + apart)) * along_view / apart;
     let again = (1.0 - transmittance(along_view)) * Vec3::new(0.2, 0.3, 0.45) * (sun.y + 0.1).sqrt();
-    (phase * once + again) * (LIFT / (4.0 * PI))
+    (phase * once + again) * (OZONE * -air_mass(sun.y)).map(libm::expf) * (LIFT / (4.0 * PI))
 }
 
 /// The angles are in degrees. Its light is scaled to expose a picture well, at any time of day.
@@ -47,7 +50,7 @@ pub fn clear_sky(elevation: f64, azimuth: f64) -> Panorama {
     let [(rise, level), (aside, ahead)] =
         [elevation, azimuth % 360.0].map(|angle| libm::sincosf(angle.to_radians() as f32));
     let toward = Vec3::new(aside * level, rise, ahead * level);
-    let sunlight = transmittance(air_mass(toward.y) * 0.6);
+    let sunlight = transmittance(air_mass(toward.y) * 0.7);
     let upper = Panorama::directions(32, 16).filter(|view| view.y > 0.0);
     let solid_angle = |view: Vec3| (1.0 - view.y * view.y).sqrt() * (PI / 16.0) * (PI / 16.0);
     let skylight: Vec3 = upper.map(|view| scattered(toward, view) * view.y * solid_angle(view)).sum();

@@ -6,12 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use rushlight::{Demo, Lens, Pass, Renderer, Scene, Settings, Shading};
+use rushlight::{Demo, Environment, Lens, Pass, Quality, Renderer, Scene, Settings, Shading};
 use twox_hash::XxHash3_64;
 
 use crate::support::gltf::ENGINES;
 use crate::support::meshes::Mesh;
-use crate::support::{models, sized, workshop};
+use crate::support::{models, scene, sized, workshop};
 
 const HEADING: &str =
     "# picture, checksum of its bytes, checksum of its floats; see tests/suite/checksums.rs\n";
@@ -93,6 +93,23 @@ impl Checksums {
         }
         let ball = Scene::from_files("m.obj", [("m.obj", Mesh::ball(2).obj().as_bytes())]).unwrap();
         self.add_engines_and_passes("obj-ball", &ball, &settings);
+
+        let product = scene(
+            "CAMERA; LOC 0 -12 4; MATERIAL; NAME glass; DIFFUSE FFB0A0; ROUGHNESS 0; REFRACT 1; \
+            MATERIAL; NAME DEFAULT; DIFFUSE 3070C0; ROUGHNESS 0.4; \
+            PRIMITIVE; LOC -1.1 0 0; MATERIAL glass; PRIMITIVE; TYPE box; SIZE 2; LOC 1.3 1 0",
+        );
+        let grounded = settings.ground(true).background([255; 3]);
+        for (name, settings) in [
+            ("mirrored", grounded.clone().ground_reflection(0.4).environment(Environment::soft_studio())),
+            (
+                "cut-out",
+                grounded.clone().transparent(true).glass_alpha(true).environment(Environment::dark_studio()),
+            ),
+            ("sunny", grounded.quality(Quality::Good).environment(Environment::sky(30.0, 70.0).unwrap())),
+        ] {
+            self.add_engines(&format!("ground-{name}"), &product, &settings);
+        }
     }
 }
 

@@ -16,8 +16,11 @@ mod command_line;
 mod damage;
 #[cfg(feature = "commands")]
 mod data_sets;
+mod denoising;
 mod diagram;
 mod editing;
+mod fireflies;
+mod glass_alpha;
 mod gltf_errors;
 mod gltf_extensions;
 mod gltf_files;
@@ -29,6 +32,7 @@ mod gltf_nodes;
 mod gltf_pointers;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod ground;
 mod grouping;
 #[cfg(feature = "commands")]
 mod kept_files;
@@ -44,6 +48,7 @@ mod options;
 mod passes;
 mod path;
 mod picture_files;
+mod quality;
 mod quotas;
 mod raster;
 mod regions;
@@ -52,6 +57,7 @@ mod same_bytes;
 mod scene_reader;
 mod settings;
 mod sightlines;
+mod skies;
 mod stage_lights;
 mod stage_reader;
 mod stage_sprites;

@@ -139,21 +139,17 @@ fn the_ground_shows_only_its_shadow() {
     let cube = model(&Mesh::cube());
     for engine in ENGINES {
         let [with, without] = [true, false].map(|ground| {
-            pixels(&draw(
-                &cube,
-                &sized(40, 40)
-                    .engine(engine)
-                    .samples(if engine == Engine::Path { 256 } else { 1 })
-                    .eye([6.0, 5.0, 9.0])
-                    .ground(ground)
-                    .zoom(if ground { 1.0 } else { 0.85 })
-                    .transparent(true),
-            ))
+            let settings = sized(40, 40).engine(engine).samples(1).eye([6.0, 5.0, 9.0]).transparent(true);
+            pixels(&draw(&cube, &settings.ground(ground).zoom(if ground { 1.0 } else { 0.85 })))
         });
         let added: Vec<_> =
             with.iter().zip(&without).filter(|(with, without)| without[3] == 0 && with[3] > 0).collect();
+        // The studio's lamps are warm and cool, so the shadow is not quite black.
+        let is_shade = |shade: &[u8; 4]| {
+            shade[..3].iter().all(|&value| u32::from(value) * u32::from(shade[3]) < 8 * 255)
+        };
         assert!(
-            added.len() > 30 && added.iter().all(|(shade, _)| shade[..3] == [0; 3] && shade[3] < 160),
+            added.len() > 30 && added.iter().all(|(shade, _)| is_shade(shade) && shade[3] < 200),
             "{engine}"
         );
     }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use rushlight::OptionValue::{Bool, Float, Integer, List, Text};
 use rushlight::{
-    Axes, Device, Engine, Environment, ErrorKind, Lens, OptionValue, Pass, Picture, Scene, Settings, Shading,
-    SimdLevel, ToneMap,
+    Axes, Device, Engine, Environment, ErrorKind, Lens, OptionValue, Pass, Picture, Quality, Scene, Settings,
+    Shading, SimdLevel, ToneMap,
 };
 
 use crate::support::{assert_mentions, draw, scene, sized};
@@ -63,6 +63,15 @@ fn every_option() -> Vec<(&'static str, &'static str, Settings)> {
         ("colour", "FF8000", new().colour([255, 128, 0])),
         ("occlusion", "", new().occlusion(true)),
         ("ground", "", new().ground(true)),
+        ("ground_strength", "0.5", new().ground_strength(0.5)),
+        ("ground_reflection", "0.5", new().ground_reflection(0.5)),
+        ("glass_alpha", "", new().glass_alpha(true)),
+        ("still_lights", "", new().still_lights(true)),
+        ("quality", "Draft", new().quality(Quality::Draft)),
+        ("clamp", "4", new().clamp(4.0)),
+        ("regularise", "", new().regularise(true)),
+        ("environment", "Studio-Soft", new().environment(Environment::soft_studio())),
+        ("environment", "studio-dark", new().environment(Environment::dark_studio())),
         ("bounces", "2", new().bounces(2)),
         ("time", "0.25", new().time(Duration::from_millis(250))),
         ("noise", "0.5", new().noise(0.5)),
@@ -89,6 +98,13 @@ fn names_and_flags_mean_what_the_builder_means() {
             assert_eq!(Settings::from_flags(flags).unwrap(), expected, "{flag}");
         }
     }
+}
+
+#[cfg(feature = "commands")]
+#[test]
+fn a_switch_that_a_quality_turns_on_can_be_turned_off() {
+    let flags = Settings::from_flags(["--denoise=off", "--occlusion=OFF", "--regularize=on"]).unwrap();
+    assert_eq!(flags, Settings::default().denoise(false).occlusion(false).regularise(true));
 }
 
 #[test]

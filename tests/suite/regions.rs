@@ -36,6 +36,7 @@ fn parts_have_the_very_pixels_of_the_whole_in_every_engine() {
         (demo("chess"), whole().engine(Engine::Raster).samples(4)),
         (demo("still-life"), whole().engine(Engine::Raster).pass(Pass::Depth)),
         (demo("cornell"), whole().samples(2).denoise(true)),
+        (demo("still-life"), whole().samples(2).denoise(true).transparent(true).glass_alpha(true)),
         (demo("cornell"), whole().samples(24).noise(0.05).bounces(1)),
         (demo("lanterns"), whole()),
         (demo("rays"), whole()),

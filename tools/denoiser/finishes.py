@@ -9,12 +9,14 @@ from patterns import bumps, colour, log_uniform, painted, pattern
 def opaque(random: Generator, file: Glb, is_wall: bool = False) -> int:
     """Paint, plastic, cloth or metal. Walls are mostly plain and pale, since blotches show most on those."""
     is_metal, is_plain = random.random() < (0.04 if is_wall else 0.3), random.random() < 0.45
-    roughness = random.uniform(0.3, 1) if random.random() < (0.8 if is_wall else 0.4) else random.uniform(0, 0.4)
+    roughness = (
+        random.uniform(0.3, 1) if random.random() < (0.8 if is_wall else 0.4) else random.uniform(0, 0.4)
+    )
     core: Json = {"metallicFactor": float(is_metal), "roughnessFactor": roughness}
     extensions: Json = {}
     material: Json = {"pbrMetallicRoughness": core, "extensions": extensions, "doubleSided": True}
     if is_plain:
-        core["baseColorFactor"] = [*colour(random) ** (0.5 if is_wall or is_metal else 1), 1]
+        core["baseColorFactor"] = [*colour(random) ** (0.5 if is_wall or is_metal else 1) * 0.93, 1]
     else:
         core["baseColorTexture"] = file.texture(painted(random))
     if random.random() < 0.25:
@@ -56,7 +58,11 @@ def glass(random: Generator, file: Glb) -> int:
     }
     extensions: Json = {"KHR_materials_transmission": {"transmissionFactor": 1}}
     if random.random() < 0.75:
-        volume = {"thicknessFactor": 1, "attenuationColor": tint, "attenuationDistance": log_uniform(random, 1, 99)}
+        volume = {
+            "thicknessFactor": 1,
+            "attenuationColor": tint,
+            "attenuationDistance": log_uniform(random, 1, 99),
+        }
         extensions["KHR_materials_volume"] = volume
         extensions["KHR_materials_ior"] = {"ior": random.uniform(1.3, 1.8)}
     if random.random() < 0.1:

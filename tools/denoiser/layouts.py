@@ -55,14 +55,16 @@ def in_the_open(random: Generator, file: Glb) -> View:
     if not is_product or random.random() < 0.5:
         add_floor(random, file, log_uniform(random, 3, 20))
     for _ in range(random.choice([0, 0, 0, 1, 2])):
-        add_punctual_light(random, file, from_above(random) * 5, random.choice(["directional", "point", "spot"]))
+        add_punctual_light(
+            random, file, from_above(random) * 5, random.choice(["directional", "point", "spot"])
+        )
     if random.random() < 0.2:
         size = log_uniform(random, 0.1, 1)
         bulb = ball(random).placed(size, from_above(random) * 4)
         file.mesh(bulb, finishes.lamp(random, file, log_uniform(random, 5, 40) / size**2))
     target, fov = things[random.integers(len(things)), :3], random.uniform(20, 45)
     # Most views are close, since a training picture stands for a small part of a real one.
-    distance, span = random.uniform(4, 7), log_uniform(random, 0.25, 1.8 if is_product else 3)
+    distance, span = random.uniform(4, 7), log_uniform(random, 0.5, 1.8 if is_product else 3)
     fov = min(fov, np.degrees(2 * np.arctan(span / distance)))
     return target + from_above(random) * distance, target + random.normal(0, 0.25, 3), fov
 
@@ -77,15 +79,28 @@ def room(random: Generator, file: Glb) -> View:
         start, end = np.array(low)[order], np.array(high)[order]
         file.mesh(BOX.placed(abs(end - start) / 2, (start + end) / 2), paint, 2)
 
-    slab([-half_x - 0.2, height, -half_z - 0.2], [half_x + 0.2, height + 0.2, half_z + 0.2], paints[0], [0, 1, 2])
+    slab(
+        [-half_x - 0.2, height, -half_z - 0.2],
+        [half_x + 0.2, height + 0.2, half_z + 0.2],
+        paints[0],
+        [0, 1, 2],
+    )
     for number, wall in enumerate(random.permutation(4)):
         along, out, order = (half_x, half_z, [0, 1, 2]) if wall < 2 else (half_z, half_x, [2, 1, 0])
         inner, outer = np.array([out, out + 0.15]) * (-1) ** wall
-        left, right = np.array([-1, 1]) * random.uniform(0.2, 0.7) * along + random.uniform(-0.25, 0.25) * along
-        sill, top, paint = random.uniform(0.1, 1.1), height - random.uniform(0.2, 0.5), int(random.choice(paints))
+        left, right = (
+            np.array([-1, 1]) * random.uniform(0.2, 0.7) * along + random.uniform(-0.25, 0.25) * along
+        )
+        sill, top, paint = (
+            random.uniform(0.1, 1.1),
+            height - random.uniform(0.2, 0.5),
+            int(random.choice(paints)),
+        )
         pieces = [(-along - 0.15, 0, left, height), (right, 0, along + 0.15, height)]
         pieces += [(left, 0, right, sill), (left, top, right, height)]
-        pieces += [(x - 0.02, sill, x + 0.02, top) for x in np.linspace(left, right, random.integers(2, 6))[1:-1]]
+        pieces += [
+            (x - 0.02, sill, x + 0.02, top) for x in np.linspace(left, right, random.integers(2, 6))[1:-1]
+        ]
         for x0, y0, x1, y1 in pieces if number < windows else [(-along - 0.15, 0, along + 0.15, height)]:
             slab([x0, y0, inner], [x1, y1, outer], paint, order)
 
@@ -106,27 +121,31 @@ def room(random: Generator, file: Glb) -> View:
     clearances = (np.linalg.norm(eyes[:, None] - things[:, :3], axis=2) - 1.5 * things[:, 3]).min(axis=1)
     eye = eyes[clearances.argmax()]
     target = things[random.integers(len(things)), :3] * random.uniform(0.5, 1) + [0, random.random() ** 2, 0]
-    return eye, target, log_uniform(random, 14, 70)
+    return eye, target, random.uniform(22, 75)
 
 
 def write_scene(seed: int, folder: Path) -> list[str]:
     """Returns the arguments with which `rushlight render` draws it."""
     random, file = np.random.default_rng(seed), Glb()
-    eye, target, fov = (room if random.random() < 0.45 else in_the_open)(random, file)
+    is_room = random.random() < 0.42
+    eye, target, fov = (room if is_room else in_the_open)(random, file)
     file.save(folder / "scene.glb")
     light = sky(random) * (0.05 if random.random() < 0.08 else 1)
+    # A sun makes a room so noisy that its targets teach little, so most rooms have none.
+    light = np.minimum(light, 5 * np.median(light)) if is_room and random.random() < 0.7 else light
     exponent = np.frexp(light.max(axis=2, keepdims=True))[1]
     texels = np.dstack([np.ldexp(light, 8 - exponent), exponent + 128]).astype(np.uint8)
     header = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n".format(*light.shape)
     (folder / "sky.hdr").write_bytes(header.encode() + texels.tobytes())
     flags = {"eye": ",".join(map(str, eye)), "target": ",".join(map(str, target)), "fov": fov}
+    flags["bounces"] = 5 if is_room else 12
     flags["environment"] = "studio" if random.random() < 0.15 else str(folder / "sky.hdr")
     for chance, name, value in [
         (0.4, "background", random.choice(["FFFFFF", "808890", "202226"])),
         (0.08, "aperture", log_uniform(random, 0.01, 0.15)),
-        (0.3, "clamp", log_uniform(random, 3, 30)),
+        (0.4, "clamp", log_uniform(random, 3, 20) * (0.1 if is_room else 1)),
     ]:
         if random.random() < chance:
             flags[name] = value
-    switches = ["--regularise"] * (random.random() < 0.3)
+    switches = ["--regularise"] * (random.random() < 0.45)
     return [str(folder / "scene.glb"), *switches, *(f"--{name}={value}" for name, value in flags.items())]

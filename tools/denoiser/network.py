@@ -52,9 +52,13 @@ def untrained() -> list[Layer]:
 
 
 def save(layers: list[Layer], path: Path) -> None:
-    """Each layer's weights by row, column, input and output, and then its biases, as little-endian 16-bit integers."""
-    values = torch.cat([part.flatten() for weights, biases in layers for part in (weights.permute(2, 3, 1, 0), biases)])
-    path.write_bytes((values.detach() * WEIGHT_STEPS).round().clamp(-32767, 32767).numpy().astype("<i2").tobytes())
+    """Each layer's weights by row, column, input and output, and then its biases."""
+    values = torch.cat(
+        [part.flatten() for weights, biases in layers for part in (weights.permute(2, 3, 1, 0), biases)]
+    )
+    path.write_bytes(
+        (values.detach() * WEIGHT_STEPS).round().clamp(-32767, 32767).numpy().astype("<i2").tobytes()
+    )
 
 
 def brightness(colour: Tensor) -> Tensor:
@@ -69,7 +73,8 @@ def lobes_of(evidence: Tensor) -> list[tuple[Tensor, Tensor]]:
     """The radiance and the albedo of each."""
     parts = zip((DIFFUSE, REST), (DIFFUSE_ALBEDO, REST_ALBEDO), ALBEDO_FLOORS, strict=True)
     return [
-        (evidence[:, light], evidence[:, albedo] + floor * evidence[:, COVERAGE]) for light, albedo, floor in parts
+        (evidence[:, light], evidence[:, albedo] + floor * evidence[:, COVERAGE])
+        for light, albedo, floor in parts
     ]
 
 
@@ -94,7 +99,11 @@ def features(evidence: Tensor) -> Tensor:
     lights, bend = radiances / albedos, local_mean(depth) - depth
     step = lights - local_mean(lights)
     noise = local_mean(evidence[:, ERRORS] / albedos) + 0.002 * local_mean(lights) + 1e-6
-    albedo_parts = [evidence[:, DIFFUSE_ALBEDO], brightness(evidence[:, REST_ALBEDO]), evidence[:, FAR_ALBEDO]]
+    albedo_parts = [
+        evidence[:, DIFFUSE_ALBEDO],
+        brightness(evidence[:, REST_ALBEDO]),
+        evidence[:, FAR_ALBEDO],
+    ]
     return torch.cat(
         [
             *(logarithm(light / (albedo + 1e-9)) for light, albedo in lobes),
@@ -147,8 +156,10 @@ def weighted_sum(taps: list[Tensor], logits: Tensor) -> Tensor:
 
 
 def bilinear_logits(height: int, width: int) -> Tensor:
-    """For all taps. A diagonal tap counts three times as much on each axis where it stays in the pixel's own coarse cell."""
-    down, across = (torch.stack([torch.arange(side) % 2, 1 - torch.arange(side) % 2]) for side in (height, width))
+    """A diagonal tap counts three times as much for each axis on which it stays in the pixel's coarse cell."""
+    down, across = (
+        torch.stack([torch.arange(side) % 2, 1 - torch.arange(side) % 2]) for side in (height, width)
+    )
     thirds = (down[:, None, :, None] + across[None, :, None, :]).reshape(4, height, width)
     return torch.cat([torch.zeros(OWN_TAPS, height, width), thirds * torch.tensor(3.0).log()])
 
@@ -162,7 +173,10 @@ def denoised(layers: list[Layer], evidence: Tensor) -> Tensor:
         levels.append(f.avg_pool2d(levels[-1], 2))
     filtered = None
     for level, own in zip(reversed(levels), logits, strict=True):
-        kernels, taps = own[:, : 2 * KERNEL].reshape(2 * batch, KERNEL, *own.shape[2:]), neighbours(level, "constant")
+        kernels, taps = (
+            own[:, : 2 * KERNEL].reshape(2 * batch, KERNEL, *own.shape[2:]),
+            neighbours(level, "constant"),
+        )
         if filtered is None:
             filtered = weighted_sum(taps, kernels[:, :OWN_TAPS])
             continue
@@ -171,6 +185,8 @@ def denoised(layers: list[Layer], evidence: Tensor) -> Tensor:
         filtered = weighted_sum(taps, kernels[:, :ALL_TAPS] + bilinear_logits(*own.shape[2:]))
     assert filtered is not None
     radiance, albedo = filtered.split(3, 1)
-    colour = (radiance / (albedo + 1e-12) * levels[0][:, 3:]).unflatten(0, (batch, 2)).sum(1) + evidence[:, EMITTED]
+    colour = (radiance / (albedo + 1e-12) * levels[0][:, 3:]).unflatten(0, (batch, 2)).sum(1) + evidence[
+        :, EMITTED
+    ]
     pixels = torch.cat([colour, evidence[:, COVERAGE]], 1)
     return weighted_sum(neighbours(pixels, "replicate"), logits[-1][:, 2 * KERNEL :][:, :OWN_TAPS])

@@ -1,6 +1,6 @@
-"""Training examples: a scene's evidence at one count of samples, and as its target the mean of all its other counts.
+"""Training pairs: a scene's evidence at one count of samples, and the mean of all its other counts.
 
-The target is noisy too, but its noise is independent and has a mean of 0 (Lehtinen et al., "Noise2Noise", 2018).
+That target is noisy too, but its noise is independent and has a mean of 0 (Lehtinen et al., 2018).
 """
 
 import subprocess
@@ -21,7 +21,7 @@ SHARES = [0.08, 0.22, 0.12, 0.24, 0.12, 0.16, 0.06]
 
 
 def draw_scene(seed: int, rushlight: Path, path: Path) -> None:
-    """Saves its evidence by count, channel, row and column, exposed so that its bright parts are near white."""
+    """Saves its evidence by count, channel, row and column, scaled to be well exposed."""
     with tempfile.TemporaryDirectory() as name:
         folder, drawn = Path(name), []
         call = [rushlight, "render", *write_scene(seed, folder), "--engine=path", "--threads=1", "--quiet"]
@@ -44,7 +44,11 @@ def example(random: Generator, scene: Path, side: int) -> tuple[Tensor, Tensor]:
     counts = stack[:, SAMPLES].clone()
     counts[chosen] = 0
     target = (torch.cat([colour_of(stack), stack[:, COVERAGE]], 1) * counts).sum(0) / counts.sum(0)
-    evidence, order, exposure = stack[chosen], torch.from_numpy(random.permutation(3)), 2 ** random.normal(0, 0.9)
+    evidence, order, exposure = (
+        stack[chosen],
+        torch.from_numpy(random.permutation(3)),
+        2 ** random.normal(0, 0.9),
+    )
     evidence[:18] = evidence[:18].unflatten(0, (6, 3))[:, order].flatten(0, 1)
     evidence[LIGHT] *= exposure
     target[:3] = target[order] * exposure

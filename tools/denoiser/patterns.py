@@ -15,7 +15,9 @@ def log_uniform(random: Generator, least: float, most: float) -> float:
 def colour(random: Generator) -> Array:
     """Linear, and most often pale."""
     tint = 1 - random.random(3) ** 0.7 * random.choice([0.1, 0.4, 0.97])
-    return np.asarray(tint / tint.max() * random.choice([0.04, 0.2, 0.5, 0.7, 0.85]) * random.uniform(0.8, 1.1))
+    return np.asarray(
+        tint / tint.max() * random.choice([0.04, 0.2, 0.5, 0.7, 0.85]) * random.uniform(0.8, 1.1)
+    )
 
 
 def clouds(random: Generator) -> Array:
@@ -49,7 +51,7 @@ def marks(random: Generator) -> Array:
         x, y = random.uniform(-10, SIDE, 2)
         corners = (x, y, x + log_uniform(random, 2, 80), y + log_uniform(random, 2, 80))
         [pen.ellipse, pen.rectangle, pen.line][random.integers(3)](corners, int(random.integers(256)))
-    return np.asarray(picture.filter(ImageFilter.GaussianBlur(random.choice([0, 0.7, 2])))) / 255
+    return np.asarray(picture.filter(ImageFilter.GaussianBlur(float(random.choice([0, 0.7, 2]))))) / 255
 
 
 def pattern(random: Generator) -> Array:
@@ -79,7 +81,9 @@ def sky(random: Generator) -> Array:
     toward = np.dstack([np.sin(down) * np.cos(around), np.cos(down), np.sin(down) * np.sin(around)])
     above = np.clip(toward[..., 1:2] * log_uniform(random, 1, 30) + 0.5, 0, 1)
     light = above * random.uniform(0.6, 1, 3) + (1 - above) * random.uniform(0.6, 1, 3) * random.random()
-    light *= np.exp(waves(random, toward, log_uniform(random, 1, 12)) * random.choice([0, 0.3, 1.5]))[..., None]
+    light *= np.exp(waves(random, toward, log_uniform(random, 1, 12)) * random.choice([0, 0.3, 1.5]))[
+        ..., None
+    ]
     for _ in range(random.choice([0, 1, 1, 2, 3, 5])):
         lamp, size = unit(random.normal([0, 0.7, 0], [1, 0.5, 1])), log_uniform(random, 0.03, 0.6)
         power = random.choice([2, 20])

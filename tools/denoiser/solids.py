@@ -121,7 +121,9 @@ def vessel(random: Generator) -> Mesh:
 def frame(random: Generator) -> Mesh:
     """A table, a shelf or a lattice."""
     thick, count = random.uniform(0.01, 0.08), random.integers(2, 7)
-    posts = [BOX.placed([thick, 1, thick], [x, 0, z]) for x in np.linspace(-0.9, 0.9, count) for z in (-0.9, 0.9)]
+    posts = [
+        BOX.placed([thick, 1, thick], [x, 0, z]) for x in np.linspace(-0.9, 0.9, count) for z in (-0.9, 0.9)
+    ]
     boards = [BOX.placed([1, thick, 1], [0, y, 0]) for y in np.linspace(1, -0.6, random.integers(1, 4))]
     return joined(posts + boards)
 

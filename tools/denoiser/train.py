@@ -1,4 +1,4 @@
-"""Makes the denoiser's weights: it draws the scenes that are not yet in its folder, and trains on them all."""
+"""Makes the denoiser's weights: it draws the scenes that its folder lacks, and trains on them all."""
 
 import argparse
 import sys
@@ -8,8 +8,8 @@ from pathlib import Path
 import network
 import numpy as np
 import torch
-from pairs import SIDE, draw_scene, example
 from network import Layer, brightness
+from pairs import SIDE, draw_scene, example
 from torch import Tensor
 from torch.nn import functional as f
 
@@ -34,10 +34,14 @@ def loss_of(result: Tensor, target: Tensor) -> Tensor:
     level = torch.minimum(colour.detach(), f.max_pool2d(true_colour, 3, 1, 1))
     level = 0.75 * level + 0.25 * brightness(level)
     error = colour - true_colour
-    total = softened_square(error * display_slope(level), 0.1) + 0.1 * softened_square(coverage - true_coverage, 1)
+    total = softened_square(error * display_slope(level), 0.1) + 0.1 * softened_square(
+        coverage - true_coverage, 1
+    )
     # Errors in the means of blocks are what shows as blotches, flicker and lost light.
     for side in (4, 16):
-        total = total + softened_square(f.avg_pool2d(error, side) * display_slope(f.avg_pool2d(level, side)), 0.1)
+        total = total + softened_square(
+            f.avg_pool2d(error, side) * display_slope(f.avg_pool2d(level, side)), 0.1
+        )
     # The logarithm lets clean pictures count too, as they do in a mean of PSNRs.
     return (total + 3e-5).log().mean()
 
@@ -78,7 +82,9 @@ def train(scenes: list[Path], steps: int, output: Path) -> None:
         with torch.no_grad():
             for weights, momentum in zip(hidden, momenta, strict=True):
                 ahead = momentum.lerp_(weights.grad, 1 - MOMENTUM).lerp(weights.grad, 1 - MOMENTUM)
-                weights -= (orthogonalised(ahead.flatten(1)).view_as(ahead) + DECAY * weights) * MUON_RATE * pace
+                weights -= (
+                    (orthogonalised(ahead.flatten(1)).view_as(ahead) + DECAY * weights) * MUON_RATE * pace
+                )
                 weights.grad = None
         losses.append(loss.item())
         if (step + 1) % 250 == 0 or step + 1 == steps:

@@ -22,7 +22,8 @@ from ._node import Node, checked_id, checked_material, native_node
 from ._options import (
     Environment,
     StrPath,
-    as_environment, built_in,
+    as_environment,
+    built_in,
     check_exists,
     limits,
 )

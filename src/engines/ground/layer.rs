@@ -15,12 +15,16 @@ use crate::picture::tone::{Tone, encoded};
 use crate::shading::OcclusionTester;
 
 /// Along the picture's longer side. A smaller picture has a cell for each pixel.
-const MOST_CELLS: f32 = 640.0;
-/// A box of one period, blurred by another. It gives each place in a period the same weight, on a slope too.
-const BLUR: [f32; 2 * PERIOD - 1] = [1.0, 2.0, 3.0, 4.0, 3.0, 2.0, 1.0];
-const MARGIN: usize = BLUR.len() / 2;
-/// The layer fades out over this share of the picture's shorter side, so that no shadow runs off it.
-const BORDER: f32 = 0.1;
+const MOST_CELLS: f32 = 512.0;
+/// A blur is a box of the period or of half of it, blurred by another. So it weighs all places alike, on a slope too.
+const BOXES: [usize; 2] = [PERIOD, PERIOD / 2];
+const MARGIN: usize = PERIOD - 1;
+/// The narrow blur takes over where the two give display values that are this far apart.
+const EDGE: f32 = 0.025;
+/// Dark shadows fade out over this share of the picture's shorter side, so that none runs off it.
+const BORDER: f32 = 0.11;
+/// Faint ones fade in a rounded shape, from this share of the way to the border.
+const VIGNETTE: f32 = 0.5;
 
 /// The irradiance that is blocked, all of it, and the ground's presence.
 type Shade = [f32; LANES];
@@ -127,20 +131,22 @@ impl Cells<'_> {
         (y, row): (usize, &mut [[f32; LANES]]),
         integrator: &mut DirectIntegrator,
     ) {
-        let mut columns = vec![Shade::default(); stride];
-        for (x, column) in columns.iter_mut().enumerate() {
-            *column = blurred(simd, &shades[x..], stride);
+        let (mut columns, white) =
+            (BOXES.map(|_| vec![Shade::default(); stride]), Vec3s::splat(simd, Vec3::ONE));
+        for (columns, side) in columns.iter_mut().zip(BOXES) {
+            for (x, column) in columns.iter_mut().enumerate() {
+                *column = blurred(simd, &shades[x..], stride, side);
+            }
         }
         for (x, cells) in (0..).step_by(LANES).zip(row.as_chunks_mut::<LANES>().0) {
-            let (mut sums, mut presence) = ([Shade::default(); LANES], floats(simd, 0.0));
-            for (lane, sum) in sums.iter_mut().enumerate() {
-                (*sum, presence[lane]) =
-                    (blurred(simd, &columns[x + lane..], 1), shades[MARGIN * stride + MARGIN + x + lane][6]);
-            }
-            let [red, green, blue, all_red, all_green, all_blue, ..] = transpose(simd, sums.each_ref());
-            let white = Vec3s::splat(simd, Vec3::ONE);
-            let left = white - Vec3s::new(red / all_red, green / all_green, blue / all_blue).saturate();
-            let left = if self.frame.resolver.tone == Tone::Stored { left } else { encoded(left) };
+            let (wide, narrow) = (
+                self.light_left(simd, &columns[0][x..], BOXES[0]),
+                self.light_left(simd, &columns[1][x..], BOXES[1]),
+            );
+            let left = wide.mixed(narrow, smoothstep((wide - narrow).magnitude() / EDGE));
+            let middle = &shades[MARGIN * stride + MARGIN + x..];
+            let presence: Floats<S> =
+                std::array::from_fn::<_, LANES, _>(|lane| middle[lane][6]).simd_into(simd);
             let mut lost = ((white - left) * (presence * self.ground.strength)).saturate();
             let (centres, mut added) = (self.centres(lane_numbers(simd) + x as i32, y), Vec3s::zero(simd));
             if self.ground.reflectance > 0.0 {
@@ -150,7 +156,7 @@ impl Cells<'_> {
                 lost = lost.mixed(white, replaced);
             }
             // Display values are truncated to bytes, so half a step is taken off.
-            let fade = self.border_fade(centres);
+            let fade = self.fade(centres, lost.largest());
             let (lost, added) = ((lost * fade - floats(simd, 0.5 / 255.0)).saturate(), added * fade);
             for (lane, cell) in cells.iter_mut().enumerate() {
                 *cell = [
@@ -167,20 +173,38 @@ impl Cells<'_> {
         }
     }
 
+    /// The share of the background's display values that is left in eight cells, from columns that are blurred already.
+    #[inline(always)]
+    fn light_left<S: Simd>(&self, simd: S, columns: &[Shade], side: usize) -> Vec3s<S> {
+        let mut sums = [Shade::default(); LANES];
+        for (lane, sum) in sums.iter_mut().enumerate() {
+            *sum = blurred(simd, &columns[lane..], 1, side);
+        }
+        let [red, green, blue, all_red, all_green, all_blue, ..] = transpose(simd, sums.each_ref());
+        let left = -Vec3s::new(red / all_red, green / all_green, blue / all_blue).saturate() + Vec3::ONE;
+        if self.frame.resolver.tone == Tone::Stored { left } else { encoded(left) }
+    }
+
     /// It is 0 in every cell that a pixel of the border reads.
     #[inline(always)]
-    fn border_fade<S: Simd>(&self, [x, y]: [Floats<S>; 2]) -> Floats<S> {
+    fn fade<S: Simd>(&self, [x, y]: [Floats<S>; 2], darkness: Floats<S>) -> Floats<S> {
         let [width, height] = self.frame.view.size;
         let (bare, span) = (self.side + 0.5, width.min(height) * BORDER);
-        smoothstep((x.min(-x + width) - bare) / span) * smoothstep((y.min(-y + height) - bare) / span)
+        let near_border =
+            smoothstep((x.min(-x + width) - bare) / span) * smoothstep((y.min(-y + height) - bare) / span);
+        let (across, down) = (x * (2.0 / width) - 1.0, y * (2.0 / height) - 1.0);
+        let radius = (across * across * (across * across) + down * down * (down * down)).sqrt().sqrt();
+        let vignette = smoothstep((-radius + 1.0) / (1.0 - VIGNETTE));
+        near_border * (vignette + (-vignette + 1.0) * saturate(darkness * 1.5))
     }
 }
 
+/// By a box of this side and then another, around the shade that is [`MARGIN`] steps from the first.
 #[inline(always)]
-fn blurred<S: Simd>(simd: S, shades: &[Shade], step: usize) -> Shade {
+fn blurred<S: Simd>(simd: S, shades: &[Shade], step: usize, side: usize) -> Shade {
     let mut sum = floats(simd, 0.0);
-    for (shade, weight) in shades.iter().step_by(step).zip(BLUR) {
-        sum += load(simd, shade, 0) * weight;
+    for tap in MARGIN + 1 - side..MARGIN + side {
+        sum += load(simd, &shades[tap * step], 0) * (side - tap.abs_diff(MARGIN)) as f32;
     }
     *sum
 }

@@ -8,7 +8,7 @@ use crate::shading::{Detail, SurfaceInteraction};
 use crate::visibility::{QueryKind, TraversalScratch};
 
 /// The plane fades out between these distances from its middle, in diagonals of what stands on it.
-const PLANE_FADE: [f32; 2] = [0.6, 2.0];
+const PLANE_FADE: [f32; 2] = [0.25, 1.4];
 
 #[derive(Clone, Copy)]
 pub struct Ground {

@@ -1,7 +1,8 @@
 //! How much of the light that would reach the ground is kept off it.
 //!
-//! The sky is stood for by some fixed directions, picked by its brightness. Each cell of a square of 4×4 tries another
-//! sixteenth of them, so a blur over such squares leaves no noise (Keller and Heidrich, "Interleaved Sampling", 2001).
+//! The sky is stood for by 1,024 fixed directions, picked by its brightness. Each cell of a square of 8×8 tries 16 of them,
+//! so a blur over such squares leaves no noise (Keller and Heidrich, "Interleaved Sampling", 2001). Any 4×4 cells cover the
+//! sky evenly too, which lets a narrower blur keep the edges of shadows.
 
 use super::receivers::{Ground, Receivers};
 use crate::geometry::Rays;
@@ -9,13 +10,13 @@ use crate::math::distribution::Distribution2d;
 use crate::math::functions::sine_of_turns;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler};
-use crate::math::{Vec3, Vec3s};
+use crate::math::{Vec2, Vec3, Vec3s};
 use crate::shading::lights::PunctualLight;
 use crate::shading::{OcclusionTester, ShadingContext};
 use crate::visibility::{QUERIES, Queries, Query, QueryKind};
 
 /// The side of that square.
-pub const PERIOD: usize = 4;
+pub const PERIOD: usize = 8;
 const DIRECTIONS: usize = PERIOD * PERIOD * QUERIES;
 /// The columns and rows in which the sky's brightness is tabulated.
 const TABLE: [usize; 2] = [128, 128];
@@ -23,6 +24,9 @@ const TABLE: [usize; 2] = [128, 128];
 const FAINTEST_SKY: f32 = 1e-6;
 /// The sky counts as giving at least this share of what punctual lights give, as light from a room's walls would.
 const LEAST_FILL: f32 = 0.3;
+/// The steps of a Fibonacci lattice of 256 points, and its two shortest vectors.
+const LATTICE: Vec2 = Vec2::new(0.618_034, 1.0 / 256.0);
+const SHORTEST: [Vec2; 2] = [Vec2::new(0.034_44, 13.0 / 256.0), Vec2::new(-0.055_73, 8.0 / 256.0)];
 const THROUGH_GLASS: QueryKind = QueryKind::Transmittance { through_glass: true };
 
 /// Each direction, and its radiance divided by its pdf and by the count that a cell tries.
@@ -51,9 +55,14 @@ fn sky<S: Simd>(shading: &ShadingContext, direction: Vec3s<S>) -> Vec3s<S> {
         + (shading.ambient + FAINTEST_SKY)
 }
 
-#[inline(always)]
-fn sampler<S: Simd>(index: Ints<S>) -> Sampler<S> {
-    Sampler { x: ints(index.simd, 0), y: ints(index.simd, 0), index, seed: 0 }
+/// The point of the unit square for one of the directions, which are in the order of the cells' places. Each quarter of the
+/// square of cells has the same lattice, shifted by half a step.
+fn lattice_point(direction: usize) -> Vec2 {
+    let (place, half) = (direction / QUERIES, PERIOD / 2);
+    let (x, y) = (place % PERIOD, place / PERIOD);
+    let index = direction % QUERIES * half * half + y % half * half + x % half;
+    let shift = (SHORTEST[0] * (x / half) as f32 + SHORTEST[1] * (y / half) as f32) / 2.0;
+    (LATTICE * (index as f32 + 0.25) + shift).fract_gl()
 }
 
 impl SkyDirections {
@@ -71,10 +80,9 @@ impl SkyDirections {
         let (table, mut directions) =
             (Distribution2d::new(TABLE, |x, y| weights[y * TABLE[0] + x].into()), Vec::new());
         for first in (0..DIRECTIONS).step_by(LANES) {
-            let (mut u, mut v) = sampler(lane_numbers(simd) + first as i32).square(Purpose::Occlusion);
-            let mut pdf = u;
+            let [mut u, mut v, mut pdf] = [floats(simd, 0.0); 3];
             for lane in 0..LANES {
-                ([u[lane], v[lane]], pdf[lane]) = table.sample([u[lane], v[lane]]);
+                ([u[lane], v[lane]], pdf[lane]) = table.sample(lattice_point(first + lane).into());
             }
             let direction = on_sphere(u, v, up);
             let radiance = sky(shading, direction) * (pdf.recip() * (4.0 / QUERIES as f32));
@@ -145,8 +153,8 @@ fn add_punctual_light<S: Simd>(
     }
     let (count, mut queries) = (if light.radius > 0.0 { QUERIES / 2 } else { 1 }, Queries::new());
     for part in 0..count {
-        let (x, y) =
-            sampler(ints(simd, (place * count + part) as i32)).disk(Purpose::Light(light.placed.index));
+        let (index, zero) = (ints(simd, (place * count + part) as i32), ints(simd, 0));
+        let (x, y) = Sampler { x: zero, y: zero, index, seed: 0 }.disk(Purpose::Light(light.placed.index));
         let offset = Vec3s::new(x * light.radius, y * light.radius, floats(simd, 0.0)).around(wi);
         let (rays, t_max) = light.shadow_rays(receivers.position, to_centre + offset);
         queries.push(Query::new(rays, t_max, lanes));

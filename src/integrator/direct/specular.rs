@@ -118,11 +118,16 @@ impl<S: Simd> SpecularRays<'_, S> {
     /// What is seen through glass, as blurred as the rays are spread.
     #[inline(always)]
     fn background(&self, direction: Vec3s<S>, rays: &Branches<S>) -> Vec3s<S> {
-        self.frame.resolver.blurred_background_radiance(
-            direction,
-            saturate(rays.spread * 0.5).sqrt(),
-            rays.active,
-        )
+        let (FrameContext { resolver, shading, .. }, roughness) =
+            (self.frame, saturate(rays.spread * 0.5).sqrt());
+        let background = resolver.blurred_background_radiance(direction, roughness, rays.active);
+        if !resolver.cuts_out_glass {
+            return background;
+        }
+        // That background is white only in order to be cut out, so it must not show in reflections.
+        let sky = shading.environment.radiance(direction.simd(), direction, roughness, rays.active)
+            + shading.ambient;
+        Vec3s::select(rays.is_reflected(), sky, background)
     }
 
     /// Sends the rays in this direction where the surface is smooth, and about it elsewhere. Only glass has an `eta`.

@@ -35,3 +35,12 @@ pub fn assert_identical(a: &Picture, b: &Picture, case: &str) {
     let bits = |picture: &Picture| picture.to_linear().into_iter().map(f32::to_bits).collect::<Vec<_>>();
     assert!(bits(a) == bits(b), "floats differ: {case}");
 }
+
+/// What a transparent picture looks like on a white page.
+pub fn over_white(picture: &Picture) -> Vec<[u8; 4]> {
+    let laid = |[red, green, blue, alpha]: [u8; 4]| {
+        [red, green, blue, 255]
+            .map(|value| (255.0 - f32::from(255 - value) * f32::from(alpha) / 255.0).round() as u8)
+    };
+    pixels(picture).into_iter().map(laid).collect()
+}
