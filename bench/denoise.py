@@ -26,7 +26,7 @@ ALBEDOS, FAR_ALBEDO, NORMAL, FAR_NORMAL, COVERAGE = (
     26,
 )
 
-PARLOUR = """AMBIENT D0E0FF 9
+PARLOUR = """AMBIENT E8F0FF;BACKGROUND FFFFFF
 ENVIRONMENT none
 CAMERA;LOC 1.3 1.2 2.2;DIR -0.3 0.5 -0.6;UP 0 1 0;FOV 42
 MATERIAL;NAME DEFAULT;DIFFUSE D0C8B8;ROUGHNESS 0.9
@@ -60,11 +60,11 @@ def scenes(folder: Path) -> dict[str, list[object]]:
     return {
         "Cornell box": ["demo:cornell"],
         "bare room": [*matt_scenes.for_rushlight(matt_scenes.window_room(), folder)],
-        "parlour": [folder / "parlour.rt"],
+        "parlour": [folder / "parlour.rt", "--exposure=3.3"],
         "still life": ["demo:still-life"],
-        "glass vases": [files["GlassVaseFlowers"], "--zoom=1.3", *outdoors],
+        "glass vases": [files["GlassVaseFlowers"], "--zoom=1.1", *outdoors],
         "helmet": [files["DamagedHelmet"], "--zoom=1.3", *outdoors],
-        "toy car": [files["ToyCar"], "--zoom=2.4", *outdoors],
+        "toy car": [files["ToyCar"], "--zoom=1.5", *outdoors],
         "barn lamp": [files["AnisotropyBarnLamp"], "--zoom=1.2", *outdoors],
     }
 
@@ -141,7 +141,7 @@ def main() -> None:
     leads: dict[int, list[float]] = {samples: [] for samples in COUNTS}
     sheets: dict[int, list[list[Points]]] = {samples: [] for samples in COUNTS}
     print(
-        f"{'PSNR in dB':<16}{'samples':>8}{'noisy':>8}{'ours':>8}{'peer':>8}{'lead':>8}  light kept: ours, peer"
+        "PSNR in dB       samples   noisy    ours    peer    lead  light kept: ours, peer"
     )
     with tempfile.TemporaryDirectory() as path:
         folder = Path(path)

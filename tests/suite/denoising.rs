@@ -64,7 +64,7 @@ fn it_smooths_the_alpha_of_a_veil_and_leaves_the_rest_exact() {
     let mut material = rushlight::Material::default();
     (material.opacity, material.one_sided) = (0.5, true);
     let mut veil = scene("CAMERA; FOV 5");
-    veil.add(rushlight::Object::from(rushlight::Shape::Sphere { radius: 2.0 }).material(material)).unwrap();
+    veil.add(rushlight::Object::from(rushlight::Shape::Sphere { radius: 2.0 }).material(&material)).unwrap();
     let spread = |denoise| {
         let alphas = alphas(draw(&veil, &settings.clone().samples(5).denoise(denoise)));
         alphas.into_iter().map(|alpha| f64::from(alpha.abs_diff(128))).sum::<f64>()

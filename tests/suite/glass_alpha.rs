@@ -11,8 +11,9 @@ fn cut_out(engine: Engine) -> Settings {
 }
 
 fn ball(keys: &str) -> rushlight::Scene {
+    let colour = if keys.contains("DIFFUSE") { "" } else { "DIFFUSE FFFFFF;" };
     scene(&format!(
-        "MAXDEPTH 8; AMBIENT 101010; MATERIAL; NAME DEFAULT; DIFFUSE FFFFFF; {keys}; PRIMITIVE; RADIUS 2"
+        "MAXDEPTH 8; AMBIENT 101010; MATERIAL; NAME DEFAULT; {colour} {keys}; PRIMITIVE; RADIUS 2"
     ))
 }
 

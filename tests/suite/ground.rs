@@ -85,7 +85,7 @@ fn a_shadow_catcher_hides_what_is_behind_it_and_is_in_no_pass_of_data() {
     let mut scene = scene(&format!("{RED} PRIMITIVE; LOC 0 0 -2"));
     let mut catcher = Material::default();
     catcher.model = MaterialModel::ShadowCatcher;
-    scene.add(Object::from(Shape::Sphere { radius: 4.0 }).material(catcher)).unwrap();
+    scene.add(Object::from(Shape::Sphere { radius: 4.0 }).material(&catcher)).unwrap();
     for engine in ENGINES {
         let settings = from_above(32).engine(engine);
         assert_eq!(pixel(&draw(&scene, &settings), 16, 16), [255; 4], "{engine}");

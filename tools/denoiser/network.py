@@ -156,7 +156,7 @@ def weighted_sum(taps: list[Tensor], logits: Tensor) -> Tensor:
 
 
 def bilinear_logits(height: int, width: int) -> Tensor:
-    """A diagonal tap counts three times as much for each axis on which it stays in the pixel's coarse cell."""
+    """A diagonal tap counts three times as much for each axis on which it stays in the same coarse cell."""
     down, across = (
         torch.stack([torch.arange(side) % 2, 1 - torch.arange(side) % 2]) for side in (height, width)
     )

@@ -113,7 +113,7 @@ class Material:
     texture_scale: float | Sequence[float] = 1
     texture_offset: float | Sequence[float] = 0
     model: Literal["physical", "unlit", "classic", "fixed-function", "shadow-catcher"] = "physical"
-    # The mirror of the last two models, and the exponent of the last one's highlight.
+    # The mirror of a classic or fixed-function material, and the exponent of the latter's highlight.
     reflectance: float = 0
     shininess: float = 50
 
