@@ -140,9 +140,7 @@ def main() -> None:
     OUTPUT.mkdir(parents=True, exist_ok=True)
     leads: dict[int, list[float]] = {samples: [] for samples in COUNTS}
     sheets: dict[int, list[list[Points]]] = {samples: [] for samples in COUNTS}
-    print(
-        "PSNR in dB       samples   noisy    ours    peer    lead  light kept: ours, peer"
-    )
+    print("PSNR in dB       samples   noisy    ours    peer    lead  light kept: ours, peer")
     with tempfile.TemporaryDirectory() as path:
         folder = Path(path)
         for name, scene in scenes(folder).items():

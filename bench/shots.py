@@ -92,4 +92,4 @@ def shown(light: Points) -> Points:
     new_peak = 1 - 0.24**2 / (peak - 0.52)
     saturation = 1 / (0.15 * (peak - new_peak) + 1)
     light = np.clip(light * new_peak / peak * saturation + new_peak * (1 - saturation), 0, 1)
-    return 255 * np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
+    return np.asarray(255 * np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light))

@@ -57,3 +57,29 @@ def test_the_rarer_parameters_reach_the_scene_and_come_back():
     assert {name: getattr(ball.material, name) for name in fields} == pytest.approx(fields)
     with pytest.raises(rushlight.SettingsError, match="anisotropy must be from 0 to 1"):
         ball.material.anisotropy = 2
+
+
+def test_a_product_gets_its_quality_its_sky_and_a_shadow_catcher():
+    scene = rushlight.Scene()
+    scene.add(rushlight.Sphere(1), material=rushlight.Material(transmission=1, roughness=0))
+    below = np.eye(4)
+    below[1, 3] = -1.1
+    scene.add(rushlight.Box((9, 0.2, 9)), pose=below, material=rushlight.Material(model="shadow-catcher"))
+    view = {
+        "size": (40, 40),
+        "eye": (0, 3, 9),
+        "target": (0, 0, 0),
+        "background": "transparent",
+        "samples": 8,
+    }
+    picture = rushlight.render(scene, quality="best", environment="sky:50,90", glass_alpha=True, **view).array
+    alpha = picture[..., 3]
+    assert alpha[0].max() == 0 and 0 < alpha[20, 20] < 128
+
+    scene.set_environment("sky:50,90")
+    flags = {"engine": "path", "denoise": True, "regularise": True, "clamp": 10, "glass_alpha": True}
+    np.testing.assert_array_equal(
+        rushlight.render(pickle.loads(pickle.dumps(scene)), **flags, **view).array, picture
+    )
+    with pytest.raises(rushlight.SettingsError, match="elevation"):
+        rushlight.render(scene, environment="sky:100,0")

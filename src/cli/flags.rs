@@ -46,7 +46,8 @@ fn sections() -> [(&'static str, Vec<Arg>); 7] {
             choice::<ToneMap>("tone", "TONE", "How bright light is shown [default: neutral]"),
             value("variant", "NAME", "Show one of a glTF model's material variants"),
             value("exposure", "EV", "Brighten by this many stops [default: 0]"),
-            toggle("occlusion", "Darken creases and corners"),
+            switch("occlusion", "Darken creases and corners; undone by --no-occlusion"),
+            negation("no_occlusion", "no-occlusion"),
             switch("ground", "Lay a soft shadow under the model"),
             value("ground_strength", "K", "A factor on that shadow, from 0 to 2 [default: 1]").long("ground-strength"),
             value("ground_reflection", "K", "How much the ground mirrors, from 0 to 1 [default: 0]").long("ground-reflection"),
@@ -55,9 +56,11 @@ fn sections() -> [(&'static str, Vec<Arg>); 7] {
         ("Path tracing", vec![
             value("time", "SECONDS", "Add samples for this long"),
             value("noise", "LEVEL", "Add samples wherever the noise is above this fraction of white, such as 0.01"),
-            toggle("denoise", "Remove the noise, keeping edges and textures"),
+            switch("denoise", "Remove the noise, keeping edges and textures; undone by --no-denoise"),
+            negation("no_denoise", "no-denoise"),
             value("clamp", "WHITES", "Limit one path's indirect light, against fireflies; 0 is no limit"),
-            toggle("regularise", "Blur caustics, against fireflies").alias("regularize"),
+            switch("regularise", "Blur caustics, against fireflies; undone by --no-regularise").alias("regularize"),
+            negation("no_regularise", "no-regularise").alias("no-regularize"),
             value("bounces", "N", "End paths after this many bounces [default: no limit]"),
         ]),
         ("Motion", vec![
@@ -138,12 +141,15 @@ fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue).value_parser(parser)
 }
 
-/// A switch that `--NAME=off` turns off, where the quality or the file has turned it on.
-fn toggle(name: &'static str, help: &'static str) -> Arg {
-    let parser = PossibleValuesParser::new(["on", "off"])
-        .map(|word| OptionValue::Bool(word.eq_ignore_ascii_case("on")));
-    let flag = flag(name, "on|off", help).num_args(0..=1).require_equals(true).default_missing_value("on");
-    flag.ignore_case(true).hide_possible_values(true).value_parser(parser)
+/// Turns off a switch that the quality or the file has turned on. The switch's own help names it.
+fn negation(id: &'static str, long: &'static str) -> Arg {
+    let parser = BoolValueParser::new().map(|is_given| OptionValue::Bool(!is_given));
+    Arg::new(id).long(long).hide(true).action(ArgAction::SetTrue).value_parser(parser).overrides_with(option_of(id))
+}
+
+/// The name of the option that the flag with this id sets.
+fn option_of(id: &str) -> &str {
+    id.strip_prefix("no_").unwrap_or(id)
 }
 
 /// The options that a command line gives.
@@ -221,7 +227,7 @@ impl FromArgMatches for Flags {
         let option = |name: &str| {
             let value = matches.try_get_one::<OptionValue>(name).ok()??;
             (matches.value_source(name) == Some(ValueSource::CommandLine))
-                .then(|| (name.to_owned(), value.clone()))
+                .then(|| (option_of(name).to_owned(), value.clone()))
         };
         let options = matches.ids().filter_map(|id| option(id.as_str())).collect();
         let names = matches.get_many::<OptionValue>("pass").into_iter().flatten();

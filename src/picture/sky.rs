@@ -15,7 +15,7 @@ const HAZE: f32 = 0.025;
 /// The mean cosine of the haze's scattering.
 const FORWARDNESS: f32 = 0.76;
 /// Ozone only absorbs. Without it, the sky at dusk would be green.
-const OZONE: Vec3 = Vec3::new(0.012, 0.034, 0.002);
+const OZONE: Vec3 = Vec3::new(0.009, 0.021, 0.002);
 /// Sunlight crosses this share of its air before it is scattered: near the horizon, and overhead.
 const AIR_CROSSED: [f32; 2] = [0.9, 0.15];
 /// The sky is this much brighter beside the sun than a real one, as in a photograph whose shadows are lifted.

@@ -171,8 +171,9 @@ impl<'a> WorldFrame<'a> {
     fn ground(&self) -> Option<Ground> {
         let Self { world, settings, resolved, .. } = *self;
         let has_catchers = world.material_usage().has_shadow_catcher;
-        let bounds = (resolved.pass == Pass::Colour && (settings.ground || has_catchers))
-            .then(|| self.steady_bounds())?;
+        let has_any = resolved.pass == Pass::Colour && (settings.ground || has_catchers);
+        // A looser box would leave a turned model floating.
+        let bounds = has_any.then(|| self.tight_bounds())?;
         (!bounds.is_empty()).then(|| Ground {
             bounds,
             up: resolved.lighting.up.normalize(),
@@ -263,10 +264,14 @@ impl<'a> WorldFrame<'a> {
         self.settings.alpha_cutoff.unwrap_or(0.5) as f32
     }
 
+    fn tight_bounds(&self) -> Bounds {
+        Bounds::of(self.world.hull(self.resolved.when.clip.as_ref()).iter().copied())
+    }
+
     /// A box around the world that is the same in every frame of a motion.
     fn steady_bounds(&self) -> Bounds {
         match self.world.model_up {
-            Some(_) => Bounds::of(self.world.hull(self.resolved.when.clip.as_ref()).iter().copied()),
+            Some(_) => self.tight_bounds(),
             None => self.world.rough_bounds(),
         }
     }

@@ -20,7 +20,7 @@ def opaque(random: Generator, file: Glb, is_wall: bool = False) -> int:
     else:
         core["baseColorTexture"] = file.texture(painted(random))
     if random.random() < 0.25:
-        maps = np.dstack([pattern(random)] * 2 + [pattern(random) > 0.4])
+        maps = np.dstack([pattern(random)] * 2 + [(pattern(random) > 0.4).astype(float)])
         core["metallicRoughnessTexture"] = file.texture(maps)
     if random.random() < 0.3:
         material["normalTexture"] = file.texture(bumps(random))

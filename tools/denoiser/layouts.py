@@ -96,7 +96,7 @@ def room(random: Generator, file: Glb) -> View:
             height - random.uniform(0.2, 0.5),
             int(random.choice(paints)),
         )
-        pieces = [(-along - 0.15, 0, left, height), (right, 0, along + 0.15, height)]
+        pieces = [(-along - 0.15, 0.0, left, height), (right, 0.0, along + 0.15, height)]
         pieces += [(left, 0, right, sill), (left, top, right, height)]
         pieces += [
             (x - 0.02, sill, x + 0.02, top) for x in np.linspace(left, right, random.integers(2, 6))[1:-1]

@@ -24,10 +24,17 @@ def draw_scene(seed: int, rushlight: Path, path: Path) -> None:
     """Saves its evidence by count, channel, row and column, scaled to be well exposed."""
     with tempfile.TemporaryDirectory() as name:
         folder, drawn = Path(name), []
-        call = [rushlight, "render", *write_scene(seed, folder), "--engine=path", "--threads=1", "--quiet"]
+        call = [
+            str(rushlight),
+            "render",
+            *write_scene(seed, folder),
+            "--engine=path",
+            "--threads=1",
+            "--quiet",
+        ]
         for number, count in enumerate([1 + seed % 3, *COUNTS]):
             flags = [f"--size={SIDE}x{SIDE}", f"--samples={count}", f"--seed={8 * seed + number}"]
-            files = ["--evidence", folder / "evidence.npy", "-o", folder / "picture.ppm"]
+            files = ["--evidence", f"{folder}/evidence.npy", "-o", f"{folder}/picture.ppm"]
             subprocess.run([*call, *flags, *files], check=True)
             drawn.append(np.load(folder / "evidence.npy").transpose(2, 0, 1))
     evidence = np.stack(drawn)

@@ -1,5 +1,7 @@
 """Random textures and skies for the denoiser's scenes."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFilter
@@ -50,8 +52,11 @@ def marks(random: Generator) -> Array:
     for _ in range(int(log_uniform(random, 10, 400))):
         x, y = random.uniform(-10, SIDE, 2)
         corners = (x, y, x + log_uniform(random, 2, 80), y + log_uniform(random, 2, 80))
-        [pen.ellipse, pen.rectangle, pen.line][random.integers(3)](corners, int(random.integers(256)))
-    return np.asarray(picture.filter(ImageFilter.GaussianBlur(float(random.choice([0, 0.7, 2]))))) / 255
+        strokes: list[Callable[..., None]] = [pen.ellipse, pen.rectangle, pen.line]
+        strokes[random.integers(3)](corners, int(random.integers(256)))
+    return np.asarray(
+        np.asarray(picture.filter(ImageFilter.GaussianBlur(float(random.choice([0, 0.7, 2]))))) / 255
+    )
 
 
 def pattern(random: Generator) -> Array:

@@ -136,7 +136,7 @@ def bush(random: Generator) -> Mesh:
 
 
 def cloth(random: Generator) -> Mesh:
-    flat = np.dstack(np.mgrid[-1:1:48j, -1:1:48j])
+    flat = np.dstack(np.meshgrid(np.linspace(-1, 1, 48), np.linspace(-1, 1, 48), indexing="ij"))
     return surface(np.dstack([flat, 0.15 * waves(random, flat * [1, random.random()], 7)]))
 
 

@@ -195,7 +195,7 @@ impl Cells<'_> {
         let (across, down) = (x * (2.0 / width) - 1.0, y * (2.0 / height) - 1.0);
         let radius = (across * across * (across * across) + down * down * (down * down)).sqrt().sqrt();
         let vignette = smoothstep((-radius + 1.0) / (1.0 - VIGNETTE));
-        near_border * (vignette + (-vignette + 1.0) * saturate(darkness * 1.5))
+        near_border * (vignette + (-vignette + 1.0) * saturate(darkness * 2.2))
     }
 }
 
