@@ -144,7 +144,12 @@ fn switch(name: &'static str, help: &'static str) -> Arg {
 /// Turns off a switch that the quality or the file has turned on. The switch's own help names it.
 fn negation(id: &'static str, long: &'static str) -> Arg {
     let parser = BoolValueParser::new().map(|is_given| OptionValue::Bool(!is_given));
-    Arg::new(id).long(long).hide(true).action(ArgAction::SetTrue).value_parser(parser).overrides_with(option_of(id))
+    Arg::new(id)
+        .long(long)
+        .hide(true)
+        .action(ArgAction::SetTrue)
+        .value_parser(parser)
+        .overrides_with(option_of(id))
 }
 
 /// The name of the option that the flag with this id sets.

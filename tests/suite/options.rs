@@ -103,7 +103,14 @@ fn names_and_flags_mean_what_the_builder_means() {
 #[cfg(feature = "commands")]
 #[test]
 fn a_switch_that_a_quality_turns_on_can_be_turned_off() {
-    let flags = Settings::from_flags(["--denoise", "--no-denoise", "--no-occlusion", "--no-regularise", "--regularize"]).unwrap();
+    let flags = Settings::from_flags([
+        "--denoise",
+        "--no-denoise",
+        "--no-occlusion",
+        "--no-regularise",
+        "--regularize",
+    ])
+    .unwrap();
     assert_eq!(flags, Settings::default().denoise(false).occlusion(false).regularise(true));
 }
 

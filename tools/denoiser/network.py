@@ -1,6 +1,8 @@
 """The denoiser in PyTorch. src/engines/path/denoise does the same on lanes, and has the reasons."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -17,7 +19,9 @@ LIGHT = [*range(9), *range(27, 31)]
 
 WIDTHS = [32, 32, 48, 64, 64]
 KERNEL, OWN_TAPS, ALL_TAPS = 16, 9, 13
+DIAGONALS = (0, 2, 6, 8)
 ALBEDO_FLOORS = (0.001, 0.02)
+MOST_STOPS = 8
 WEIGHT_STEPS = 4096
 
 Layer = tuple[Tensor, Tensor]
@@ -46,7 +50,8 @@ def untrained() -> list[Layer]:
     for index, (weights, biases) in enumerate(layers):
         if is_head(layers, index):
             weights *= 0.05
-            biases[OWN_TAPS // 2 :: KERNEL] = 1
+            # It starts with wide kernels, since a level that falls out of use early stops learning.
+            biases.view(-1, KERNEL)[:2, :OWN_TAPS] = -1
     layers[-1][1][2 * KERNEL + OWN_TAPS // 2] = 5
     return layers
 
@@ -76,11 +81,6 @@ def lobes_of(evidence: Tensor) -> list[tuple[Tensor, Tensor]]:
         (evidence[:, light], evidence[:, albedo] + floor * evidence[:, COVERAGE])
         for light, albedo, floor in parts
     ]
-
-
-def neighbours(values: Tensor, mode: str) -> list[Tensor]:
-    padded, (height, width) = f.pad(values, (1, 1, 1, 1), mode), values.shape[-2:]
-    return [padded[..., y : y + height, x : x + width] for y in range(3) for x in range(3)]
 
 
 def features(evidence: Tensor) -> Tensor:
@@ -133,9 +133,11 @@ def logits_of(layers: list[Layer], inputs: Tensor) -> list[Tensor]:
 
     def convolved(values: Tensor) -> Tensor:
         weights, biases = next(remaining)
-        return f.conv2d(values, weights, biases, padding=weights.shape[-1] // 2)
+        if weights.shape[-1] == 1:
+            return f.linear(values.movedim(1, 3), weights.flatten(1), biases).movedim(3, 1)
+        return f.conv2d(values, weights, biases, padding=1)
 
-    skips = [convolved(convolved(inputs.contiguous(memory_format=torch.channels_last)).relu_()).relu_()]
+    skips = [convolved(convolved(inputs.contiguous(memory_format=torch.channels_last)).relu()).relu_()]
     for _ in WIDTHS[1:]:
         skips.append(convolved(f.avg_pool2d(skips[-1], 2)).relu_())
     values, logits = skips.pop(), []
@@ -147,12 +149,35 @@ def logits_of(layers: list[Layer], inputs: Tensor) -> list[Tensor]:
         values = doubled(convolved(values).relu_()) + skips.pop()
 
 
-def weighted_sum(taps: list[Tensor], logits: Tensor) -> Tensor:
-    weights = logits.softmax(1).split(1, 1)
-    total = taps[0] * weights[0]
-    for tap, weight in zip(taps[1:], weights[1:], strict=True):
-        total = total.addcmul_(tap, weight)
-    return total
+class WeightedTaps(torch.autograd.Function):  # type: ignore[misc]
+    """A weighted sum of some of each pixel's nine neighbours. Autograd would copy the values for each."""
+
+    @staticmethod
+    def forward(context: Any, padded: Tensor, weights: Tensor, taps: Sequence[int]) -> Tensor:
+        context.save_for_backward(padded, weights)
+        context.taps = taps
+        total = torch.zeros_like(shifted(padded, 0), memory_format=torch.contiguous_format)
+        for tap, weight in zip(taps, weights.split(1, 1), strict=True):
+            total.addcmul_(shifted(padded, tap), weight)
+        return total
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        padded, weights = context.saved_tensors
+        of_values, of_weights = torch.zeros_like(padded), []
+        for tap, weight in zip(context.taps, weights.split(1, 1), strict=True):
+            shifted(of_values, tap).addcmul_(gradient, weight)
+            of_weights.append((gradient * shifted(padded, tap)).sum(1))
+        return of_values, torch.stack(of_weights, 1), None
+
+
+def shifted(padded: Tensor, tap: int) -> Tensor:
+    height, width = padded.shape[-2:]
+    return padded[..., tap // 3 : height - 2 + tap // 3, tap % 3 : width - 2 + tap % 3]
+
+
+def weighted_sum(values: Tensor, weights: Tensor, taps: Sequence[int], border: str = "constant") -> Tensor:
+    return WeightedTaps.apply(f.pad(values, (1, 1, 1, 1), border), weights, taps)
 
 
 def bilinear_logits(height: int, width: int) -> Tensor:
@@ -164,29 +189,29 @@ def bilinear_logits(height: int, width: int) -> Tensor:
     return torch.cat([torch.zeros(OWN_TAPS, height, width), thirds * torch.tensor(3.0).log()])
 
 
-def denoised(layers: list[Layer], evidence: Tensor) -> Tensor:
-    """The colour and the coverage."""
-    logits, lobes = logits_of(layers, features(evidence)), lobes_of(evidence)
-    batch = len(evidence)
-    levels = [torch.stack([torch.cat(lobe, 1) for lobe in lobes], 1).flatten(0, 1)]
+def shading(logits: Tensor) -> Tensor:
+    grey, warm, green = logits.split(1, 1)
+    stops = torch.cat([grey + warm / 4, grey + green / 4, grey - warm / 4], 1)
+    return stops.clamp(-MOST_STOPS, MOST_STOPS).exp2()
+
+
+def denoised(layers: list[Layer], evidence: Tensor) -> tuple[Tensor, list[Tensor]]:
+    """The colour with the coverage, and the logits of all levels but the finest."""
+    *coarser, finest = logits_of(layers, features(evidence))
+    of_lobes, of_edges = finest.split(2 * KERNEL, 1)
+    # From here on, each lobe is a picture of the batch.
+    logits = [both.reshape(-1, KERNEL, *both.shape[2:]).split(ALL_TAPS, 1) for both in [*coarser, of_lobes]]
+    radiance, albedo = (torch.stack(both, 1).flatten(0, 1) for both in zip(*lobes_of(evidence), strict=True))
+    guess = albedo * shading(logits[-1][1])
+    levels = [torch.cat([radiance, guess], 1)]
     for _ in WIDTHS[1:]:
         levels.append(f.avg_pool2d(levels[-1], 2))
-    filtered = None
-    for level, own in zip(reversed(levels), logits, strict=True):
-        kernels, taps = (
-            own[:, : 2 * KERNEL].reshape(2 * batch, KERNEL, *own.shape[2:]),
-            neighbours(level, "constant"),
-        )
-        if filtered is None:
-            filtered = weighted_sum(taps, kernels[:, :OWN_TAPS])
-            continue
-        around = neighbours(doubled(filtered), "constant")
-        taps += [around[tap] for tap in (0, 2, 6, 8)]
-        filtered = weighted_sum(taps, kernels[:, :ALL_TAPS] + bilinear_logits(*own.shape[2:]))
-    assert filtered is not None
-    radiance, albedo = filtered.split(3, 1)
-    colour = (radiance / (albedo + 1e-12) * levels[0][:, 3:]).unflatten(0, (batch, 2)).sum(1) + evidence[
-        :, EMITTED
-    ]
-    pixels = torch.cat([colour, evidence[:, COVERAGE]], 1)
-    return weighted_sum(neighbours(pixels, "replicate"), logits[-1][:, 2 * KERNEL :][:, :OWN_TAPS])
+    filtered = weighted_sum(levels.pop(), logits[0][0][:, :OWN_TAPS].softmax(1), range(OWN_TAPS))
+    for kernels, _ in logits[1:]:
+        own, coarse = (kernels + bilinear_logits(*kernels.shape[2:])).softmax(1).split(OWN_TAPS, 1)
+        from_coarser = weighted_sum(doubled(filtered), coarse, DIAGONALS)
+        filtered = weighted_sum(levels.pop(), own, range(OWN_TAPS)) + from_coarser
+    mean_radiance, mean_guess = filtered.split(3, 1)
+    lobes = (mean_radiance / (mean_guess + 1e-12) * guess).unflatten(0, (-1, 2))
+    pixels = torch.cat([lobes.sum(1) + evidence[:, EMITTED], evidence[:, COVERAGE]], 1)
+    return weighted_sum(pixels, of_edges[:, :OWN_TAPS].softmax(1), range(OWN_TAPS), "replicate"), coarser

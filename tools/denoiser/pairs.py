@@ -44,13 +44,18 @@ def draw_scene(seed: int, rushlight: Path, path: Path) -> None:
 
 
 def example(random: Generator, scene: Path, side: int) -> tuple[Tensor, Tensor]:
-    """A random crop, in a random exposure, orientation and order of red, green and blue."""
+    """A random crop, in a random exposure, orientation and order of red, green and blue.
+
+    The target has the colour, something as noisy as that colour but with a mean of 0, and the coverage.
+    """
     top, left = random.integers(SIDE - side + 1, size=2)
     crop = np.load(scene, mmap_mode="r")[..., top : top + side, left : left + side]
     stack, chosen = torch.from_numpy(crop.copy()).float(), random.choice(len(SHARES), p=SHARES)
-    counts = stack[:, SAMPLES].clone()
+    counts, pixels = stack[:, SAMPLES].clone(), torch.cat([colour_of(stack), stack[:, COVERAGE]], 1)
     counts[chosen] = 0
-    target = (torch.cat([colour_of(stack), stack[:, COVERAGE]], 1) * counts).sum(0) / counts.sum(0)
+    mean, largest = (pixels * counts).sum(0) / counts.sum(0), -2 if chosen == len(COUNTS) else -1
+    noise = (pixels[largest] - mean)[:3] * (counts[largest] / (counts.sum(0) - counts[largest])).sqrt()
+    target = torch.cat([mean[:3], noise, mean[3:]])
     evidence, order, exposure = (
         stack[chosen],
         torch.from_numpy(random.permutation(3)),
@@ -58,7 +63,7 @@ def example(random: Generator, scene: Path, side: int) -> tuple[Tensor, Tensor]:
     )
     evidence[:18] = evidence[:18].unflatten(0, (6, 3))[:, order].flatten(0, 1)
     evidence[LIGHT] *= exposure
-    target[:3] = target[order] * exposure
+    target[:6] = target[:6].unflatten(0, (2, 3))[:, order].flatten(0, 1) * exposure
     for axis in range(2):
         if random.random() < 0.5:
             evidence, target = evidence.flip(2 - axis), target.flip(2 - axis)

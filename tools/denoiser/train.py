@@ -14,7 +14,8 @@ from torch import Tensor
 from torch.nn import functional as f
 
 ROOT = Path(__file__).resolve().parents[2]
-MUON_RATE, ADAM_RATE, MOMENTUM, DECAY = 0.012, 0.003, 0.93, 0.02
+MUON_RATE, ADAM_RATE, MOMENTUM, DECAY = 0.008, 0.002, 0.94, 0.04
+LOGIT_PENALTY = 1e-4
 
 
 def display_slope(light: Tensor) -> Tensor:
@@ -29,21 +30,20 @@ def softened_square(error: Tensor, knee: float) -> Tensor:
 
 def loss_of(result: Tensor, target: Tensor) -> Tensor:
     """Weights follow the result, since weights that followed the target's noise would darken the picture."""
-    (colour, coverage), (true_colour, true_coverage) = result.split(3, 1), target.split(3, 1)
+    (colour, coverage), (true_colour, noise, true_coverage) = result.split(3, 1), target.split(3, 1)
     # A firefly in the result must not excuse itself.
     level = torch.minimum(colour.detach(), f.max_pool2d(true_colour, 3, 1, 1))
     level = 0.75 * level + 0.25 * brightness(level)
-    error = colour - true_colour
-    total = softened_square(error * display_slope(level), 0.1) + 0.1 * softened_square(
-        coverage - true_coverage, 1
-    )
+    error, slope = colour - true_colour, display_slope(level)
+    total = softened_square(error * slope, 0.1) + 0.1 * softened_square(coverage - true_coverage, 1)
     # Errors in the means of blocks are what shows as blotches, flicker and lost light.
     for side in (4, 16):
         total = total + softened_square(
             f.avg_pool2d(error, side) * display_slope(f.avg_pool2d(level, side)), 0.1
         )
-    # The logarithm lets clean pictures count too, as they do in a mean of PSNRs.
-    return (total + 3e-5).log().mean()
+    # Each picture counts in proportion to its own error, as it does in a mean of PSNRs.
+    scale = torch.maximum(total - 0.8 * softened_square(noise * slope, 0.1), 0.2 * total).detach() + 3e-5
+    return (total / scale).mean()
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:
@@ -68,11 +68,13 @@ def train(scenes: list[Path], steps: int, output: Path) -> None:
     adam = torch.optim.Adam([*heads, *(biases for _, biases in layers)], betas=(0.9, 0.98))
     momenta = [torch.zeros_like(weights) for weights in hidden]
     for step in range(steps):
-        # Small crops give more variety for the time. Whole pictures then teach the coarse levels.
-        count, side = (6, 64) if step < 0.85 * steps else (3, SIDE)
+        # Small crops give more variety for the time. Whole pictures teach the coarse levels.
+        count, side = (6, 64) if step % 3 else (3, SIDE)
         pairs = [example(random, scenes[index], side) for index in random.integers(len(scenes), size=count)]
         evidence, target = (torch.stack(part).contiguous() for part in zip(*pairs, strict=True))
-        loss = loss_of(network.denoised(layers, evidence), target)
+        result, logits = network.denoised(layers, evidence)
+        # A tap whose logit has run far below the others' would never come back.
+        loss = loss_of(result, target) + LOGIT_PENALTY * sum(level.square().mean() for level in logits)
         loss.backward()
         torch.nn.utils.clip_grad_norm_([part for layer in layers for part in layer], 1)
         pace = min((step + 1) / 50, 1 - step / steps)
@@ -97,8 +99,8 @@ def main() -> None:
     parser.add_argument("--rushlight", type=Path, default=ROOT / "target/release/rushlight")
     parser.add_argument("--folder", type=Path, default=ROOT / "target/denoiser", help="for the drawn scenes")
     parser.add_argument("--output", type=Path, default=ROOT / "src/engines/path/denoise/weights.bin")
-    parser.add_argument("--scenes", type=int, default=480)
-    parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--scenes", type=int, default=384)
+    parser.add_argument("--steps", type=int, default=21_000)
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     scenes = [arguments.folder / f"{seed}.npy" for seed in range(arguments.scenes)]

@@ -1,8 +1,10 @@
 //! Applying the network's kernels.
 //!
-//! Each lobe has a pyramid of means. From the coarsest level down, a pixel becomes a weighted mean of the nine around it and
-//! of four taps on the level that was filtered before. Radiance and albedo get the same weights, and their ratio is the
-//! light that the pixel's own albedo then multiplies. A last kernel smooths the edges of the finished colour.
+//! The network guesses each lobe's radiance up to a factor, as its albedo times a shading. A wide filter then finds that
+//! factor, as the ratio of the mean radiance to the mean guess, which keeps the picture's light.
+//!
+//! Those means come from a pyramid. From the coarsest level down, a pixel becomes a weighted mean of the nine around it and of
+//! four taps on the level that was filtered before. A last kernel smooths the edges of the finished colour.
 
 use std::f32::consts::LOG2_E;
 
@@ -18,6 +20,9 @@ use crate::math::{Vec3, dispatch};
 const OWN_TAPS: usize = 9;
 /// Where the taps on the coarser level are, as columns and rows of the nine.
 const DIAGONALS: [[usize; 2]; 4] = [[0, 0], [2, 0], [0, 2], [2, 2]];
+/// The three logits after those of the taps give the shading, in stops.
+const SHADING: usize = OWN_TAPS + DIAGONALS.len();
+const MOST_STOPS: f32 = 8.0;
 
 /// Red, green and blue, the coverage, and how much is unlit and how much is clear.
 pub type Pixel = [f32; LANES];
@@ -29,27 +34,39 @@ pub fn pixel_of(colour: Vec3, evidence: &Evidence, clear: f32) -> Pixel {
 /// A grid of [`Pixel`]s. The logits go from the coarsest level.
 pub fn filtered(block: &Block, logits: &[Grid], job: Job<'_>) -> Grid {
     let mut levels = vec![Grid::by_rows(block.size, 2 * LANES, job, &|y, row| {
-        for (at, values) in row.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            let (pixel, lobe) = (block.at(at / 2, y), at % 2);
-            let (radiance, albedo) = (pixel.radiance[lobe], pixel.divisor(lobe));
-            *values = [radiance.x, radiance.y, radiance.z, albedo.x, albedo.y, albedo.z, pixel.clear, 0.0];
-        }
+        dispatch!(job.level, simd => guess(simd, block, (&logits[LEVELS - 1], y), row));
     })];
     (1..LEVELS).for_each(|level| levels.push(levels[level - 1].halved(job)));
-    let lobes = levels.into_iter().rev().zip(logits).fold(None, |coarser: Option<Grid>, (level, logits)| {
+    let means = levels.iter().rev().zip(logits).fold(None, |coarser: Option<Grid>, (level, logits)| {
         Some(Grid::by_rows(level.size, 2 * LANES, job, &|y, row| {
-            dispatch!(job.level, simd => filter_lobes(simd, (&level, coarser.as_ref()), (logits, y), row));
+            dispatch!(job.level, simd => filter_lobes(simd, (level, coarser.as_ref()), (logits, y), row));
         }))
     });
-    let lobes = lobes.expect("there are levels");
+    let means = means.expect("there are levels");
     let joined = Grid::by_rows(block.size, LANES, job, &|y, row| {
         for (x, pixel) in row.as_chunks_mut().0.iter_mut().enumerate() {
-            *pixel = join(block.at(x, y), lobes.pixel(x, y));
+            *pixel = join(block.at(x, y), levels[0].pixel(x, y), means.pixel(x, y));
         }
     });
     Grid::by_rows(block.size, LANES, job, &|y, row| {
         dispatch!(job.level, simd => smooth_edges(simd, (block, &joined), (&logits[LEVELS - 1], y), row));
     })
+}
+
+/// Gives each lobe of each pixel eight values: its radiance, the guess at that, and the share that is clear.
+#[simd]
+fn guess<S: Simd>(simd: S, block: &Block, (logits, y): (&Grid, usize), row: &mut [f32]) {
+    for (at, values) in row.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        let (pixel, lobe) = (block.at(at / 2, y), at % 2);
+        let [grey, warm, green] =
+            Vec3::from_slice(&logits.pixel(at / 2, y)[lobe * KERNEL + SHADING..]).to_array();
+        let stops: Floats<S> =
+            [grey + warm / 4.0, grey + green / 4.0, grey - warm / 4.0, 0.0, 0.0, 0.0, 0.0, 0.0]
+                .simd_into(simd);
+        let shading = *exp2(stops.max(-MOST_STOPS).min(MOST_STOPS));
+        let (radiance, guess) = (pixel.radiance[lobe], pixel.divisor(lobe) * Vec3::from_slice(&shading));
+        *values = [radiance.x, radiance.y, radiance.z, guess.x, guess.y, guess.z, pixel.clear, 0.0];
+    }
 }
 
 /// The exponentials of a kernel's first logits, scaled so that the largest is 1. None is small enough to make subnormal numbers.
@@ -100,11 +117,15 @@ fn filter_lobes<S: Simd>(
     }
 }
 
-fn join(own: &Evidence, lobes: &[f32]) -> Pixel {
-    let albedo = |lobe: usize| Vec3::from_slice(&lobes[lobe * LANES + 3..]) + 1e-12;
-    let radiance = |lobe: usize| Vec3::from_slice(&lobes[lobe * LANES..]) / albedo(lobe) * own.divisor(lobe);
-    let clear = lobes[LANES + 6] / brightness(albedo(1)) * brightness(own.divisor(1));
-    pixel_of(radiance(0) + radiance(1) + own.emitted, own, clear)
+fn join(evidence: &Evidence, own: &[f32], means: &[f32]) -> Pixel {
+    let guess = |values: &[f32], lobe: usize| Vec3::from_slice(&values[lobe * LANES + 3..]);
+    let radiance = |lobe: usize| {
+        Vec3::from_slice(&means[lobe * LANES..]) / (guess(means, lobe) + 1e-12) * guess(own, lobe)
+    };
+    // What is seen through glass is a part of the second lobe, and keeps its share of that.
+    let clear =
+        means[LANES + 6] / (brightness(Vec3::from_slice(&means[LANES..])) + 1e-20) * brightness(radiance(1));
+    pixel_of(radiance(0) + radiance(1) + evidence.emitted, evidence, clear)
 }
 
 /// It adds differences, so that pixels which are all alike stay exactly so.

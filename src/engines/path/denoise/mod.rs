@@ -1,7 +1,7 @@
-//! The denoiser: a small convolutional network that picks, for each pixel, which others to average it with.
+//! The denoiser: a small convolutional network that guesses each pixel's shading, and picks the neighbours that correct it.
 //!
-//! It predicts kernels and no colours (Bako et al., "Kernel-Predicting Convolutional Networks", 2017), at five scales
-//! (Vogels et al., 2018), so it cannot invent light. `tools/denoiser` makes its weights, and has its twin in PyTorch.
+//! It predicts kernels (Bako et al., "Kernel-Predicting Convolutional Networks", 2017) at five scales (Vogels et al., 2018),
+//! so all light comes from samples. `tools/denoiser` makes its weights, and has its twin in PyTorch.
 
 mod blocks;
 mod convolution;
