@@ -200,8 +200,16 @@ impl Flags {
         let given = self.options.iter().map(|(name, value)| (name.as_str(), value.clone()));
         let settings = Settings::from_options([device].into_iter().chain(given))?;
         let open = |name: &PathBuf| {
-            Environment::named(name.as_os_str().as_encoded_bytes())
-                .unwrap_or_else(|| Environment::open_limited(name, settings.quota))
+            Environment::named(name.as_os_str().as_encoded_bytes()).unwrap_or_else(|| {
+                match name.extension().is_none() && !name.exists() {
+                    true => Err(Error::settings(format!(
+                        "the environment {} is neither a file nor one of {}",
+                        name.display(),
+                        Environment::NAMES
+                    ))),
+                    false => Environment::open_limited(name, settings.quota),
+                }
+            })
         };
         let environment = self.environment.as_ref().map(open).transpose()?;
         Ok((Settings { environment, ..settings }, self.passes.clone()))

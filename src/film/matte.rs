@@ -36,28 +36,40 @@ impl Resolver<'_> {
             false => floats(simd, self.background_light.element_sum()),
         };
         let of_background = saturate(clear * seen_through_glass / sum.sum());
-        let mut mean = sum * per_hit * white.mixed(light_left, of_background);
-        let shown = self.shown(simd, mean, unlit * per_hit).saturate();
-        let mut passed = Vec3s::zero(simd);
+        let whole = sum * per_hit * white.mixed(light_left, of_background);
+        let shown = self.shown(simd, whole, unlit * per_hit).saturate();
+        let (mut kept, mut passed) = (whole, Vec3s::zero(simd));
         if self.cuts_out_glass {
-            mean *= -of_background + 1.0;
-            passed = (shown - self.shown(simd, mean, unlit * per_hit)).saturate();
+            kept *= -of_background + 1.0;
+            passed = (shown - self.shown(simd, kept, unlit * per_hit)).saturate();
         }
 
-        let through = passed * coverage + left * uncovered;
-        let own = (shown - passed) * coverage + added * uncovered + through * behind * opacity;
-        let through = through * (-opacity + 1.0);
-        // No alpha can let more through than the darkest channel has over white.
-        let alpha = saturate(-(through.sum() / 3.0).min((own + through).smallest()) + 1.0);
-        let (tint, per_alpha) = (through - (-alpha + 1.0), alpha.max(1e-6).recip());
-        let colour = (own + tint) * per_alpha;
+        let own = (shown - passed) * coverage + added * uncovered;
+        let (colour, alpha) = laid_over(own, passed * coverage + left * uncovered, behind, opacity);
         if self.tone == Tone::Stored {
             return tile.put(place.0, place.1, colour, alpha);
         } else if tile.holds_bytes() {
             return tile.put_bytes(place, pack(colour, alpha));
         }
-        let ground = decoded(added) + light_behind * light_left * opacity;
-        let light = mean * (coverage * exposure) + ground * uncovered + tint.saturate();
-        tile.put_light(place, light * per_alpha, alpha, pack(colour, alpha));
+        // Light is composited apart from display values, so it has an alpha of its own.
+        let own = kept * (coverage * exposure) + decoded(added) * uncovered;
+        let through =
+            ((whole - kept) * floats(simd, exposure)).saturate() * coverage + light_left * uncovered;
+        let (light, light_alpha) = laid_over(own, through, light_behind, opacity);
+        tile.put_light(place, light, light_alpha, pack(colour, alpha));
     }
+}
+
+/// The straight colour and the alpha of a pixel over something of this opacity.
+#[inline(always)]
+fn laid_over<S: Simd>(
+    own: Vec3s<S>,
+    through: Vec3s<S>,
+    behind: Vec3s<S>,
+    opacity: Floats<S>,
+) -> (Vec3s<S>, Floats<S>) {
+    let (own, through) = (own + through * behind * opacity, through * (-opacity + 1.0));
+    // No alpha can let more through than the darkest channel has over white.
+    let alpha = saturate(-(through.sum() / 3.0).min((own + through).smallest()) + 1.0);
+    ((own + (through - (-alpha + 1.0))) * alpha.max(1e-6).recip(), alpha)
 }

@@ -8,7 +8,7 @@ use super::studio::Studio;
 use crate::error::{Error, Result};
 
 /// The elevation and the azimuth of the sun in a `sky` that gives none.
-const USUAL_SUN: [f64; 2] = [40.0, -35.0];
+const USUAL_SUN: [f64; 2] = [50.0, -35.0];
 
 /// The light that surrounds a 3D scene. Clones share their pixels, and only clones are equal.
 ///
@@ -28,6 +28,8 @@ pub struct Environment {
 }
 
 impl Environment {
+    pub(crate) const NAMES: &str = "studio, studio-soft, studio-dark, sky and none";
+
     /// White softboxes around a grey dome. It lights physical materials unless another environment is chosen, and
     /// the camera never sees it.
     pub fn studio() -> Self {

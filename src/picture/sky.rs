@@ -54,7 +54,7 @@ pub fn clear_sky(elevation: f64, azimuth: f64) -> Panorama {
     let upper = Panorama::directions(32, 16).filter(|view| view.y > 0.0);
     let solid_angle = |view: Vec3| (1.0 - view.y * view.y).sqrt() * (PI / 16.0) * (PI / 16.0);
     let skylight: Vec3 = upper.map(|view| scattered(toward, view) * view.y * solid_angle(view)).sum();
-    let scale = 1.15 * PI / (sunlight * 0.85 + skylight).dot(Vec3::splat(1.0 / 3.0)).max(0.55);
+    let scale = 1.15 * PI / (sunlight * 0.85 + skylight).dot(Vec3::splat(1.0 / 3.0)).max(0.3);
     let ground = GROUND_ALBEDO * (sunlight * toward.y + skylight) / PI;
     let radiance = |view: Vec3| match view.y > 0.0 {
         true => scattered(toward, view) * scale,

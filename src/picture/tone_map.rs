@@ -41,6 +41,9 @@ const AGX_OUT: Mat3 = Mat3::from_cols_array(&[
     1.196879, -0.052897, -0.052972, -0.098021, 1.151903, -0.098043, -0.09903, -0.098961, 1.151074,
 ]);
 
+/// The filmic curves reach white only at some twenty times its light, and a background so bright would bleach glass.
+const BRIGHTEST_UNDONE: f32 = 2.0;
+
 impl ToneMap {
     #[inline(always)]
     pub(super) fn apply<S: Simd>(self, simd: S, light: Vec3s<S>) -> Vec3s<S> {
@@ -52,7 +55,7 @@ impl ToneMap {
         }
     }
 
-    /// The light that is shown as this. For PBR Neutral it ignores the compression of highlights.
+    /// The light that is shown as this, unless that is nearly white. For PBR Neutral it ignores the compression of highlights.
     pub(super) fn undo(self, shown: Vec3) -> Vec3 {
         let light = match self {
             Self::Neutral => {
@@ -71,7 +74,7 @@ impl ToneMap {
             }
             Self::Linear => shown,
         };
-        light.max(Vec3::ZERO)
+        light.clamp(Vec3::ZERO, Vec3::splat(BRIGHTEST_UNDONE))
     }
 }
 

@@ -195,8 +195,9 @@ impl<'a> WorldFrame<'a> {
         let is_layered = has_occlusion || sees_through;
         // The classic pipelines know no shadow catchers, and do not count what is seen through glass.
         let has_matte = has_ground || usage.has_shadow_catcher || resolved.cuts_out_glass();
-        let traces_reflections = settings.reflections.unwrap_or(resolved.engine != Engine::Raster)
-            || resolved.engine == Engine::Path;
+        let traces_reflections =
+            settings.reflections.unwrap_or(resolved.engine != Engine::Raster || resolved.cuts_out_glass())
+                || resolved.engine == Engine::Path;
         let is_fixed_function =
             usage.has_fixed_function && !usage.has_others && !has_occlusion && !usage.has_shadow_catcher;
         let options = ShadingOptions {

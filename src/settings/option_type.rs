@@ -209,7 +209,7 @@ impl OptionType for Environment {
         match value {
             OptionValue::Environment(environment) => Ok(environment.clone()),
             _ => (value.text().and_then(Self::named))
-                .ok_or("expected studio, studio-soft, studio-dark, sky, none or an Environment")?
+                .ok_or_else(|| format!("expected an Environment, or one of {}", Self::NAMES))?
                 .map_err(|error| error.to_string()),
         }
     }

@@ -51,7 +51,7 @@ fn it_keeps_a_texture_of_single_pixels_under_noisy_light() {
 }
 
 #[test]
-fn it_smooths_the_alpha_of_a_veil_and_leaves_the_rest_exact() {
+fn a_veil_and_a_solid_thing_get_their_exact_alphas() {
     let ball = scene("MATERIAL; NAME DEFAULT; ROUGHNESS 1; PRIMITIVE; RADIUS 2");
     let settings = denoised(48, 48, 4).transparent(true);
     let alphas = |picture: Picture| pixels(&picture).into_iter().map(|pixel| pixel[3]).collect::<Vec<_>>();
@@ -65,11 +65,11 @@ fn it_smooths_the_alpha_of_a_veil_and_leaves_the_rest_exact() {
     (material.opacity, material.one_sided) = (0.5, true);
     let mut veil = scene("CAMERA; FOV 5");
     veil.add(rushlight::Object::from(rushlight::Shape::Sphere { radius: 2.0 }).material(&material)).unwrap();
-    let spread = |denoise| {
-        let alphas = alphas(draw(&veil, &settings.clone().samples(5).denoise(denoise)));
-        alphas.into_iter().map(|alpha| f64::from(alpha.abs_diff(128))).sum::<f64>()
-    };
-    assert!(spread(true) < 0.6 * spread(false), "{} and {}", spread(true), spread(false));
+    for (cull, expected) in [(true, 0.5), (false, 0.75)] {
+        for alpha in alphas(draw(&veil, &settings.clone().samples(5).cull(cull))) {
+            assert_near(f64::from(alpha) / 255.0, expected, 0.01);
+        }
+    }
 }
 
 #[test]

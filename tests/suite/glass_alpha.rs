@@ -1,13 +1,13 @@
 //! Glass over a transparent background.
 
-use rushlight::{Engine, Settings};
+use rushlight::{Engine, Settings, ToneMap};
 
 use crate::support::gltf::ENGINES;
 use crate::support::pixels::{centre, count_differing, over_white, pixels};
 use crate::support::{assert_mentions, draw, scene, sized};
 
 fn cut_out(engine: Engine) -> Settings {
-    sized(25, 25).engine(engine).samples(64).reflections(true).transparent(true).glass_alpha(true)
+    sized(25, 25).engine(engine).samples(64).transparent(true).glass_alpha(true)
 }
 
 fn ball(keys: &str) -> rushlight::Scene {
@@ -40,6 +40,22 @@ fn coloured_glass_is_right_over_white_and_is_denoised() {
     let cut = draw(&glass, &settings);
     assert_eq!(count_differing(&over_white(&cut), &pixels(&draw(&glass, &opaque)), 2), 0);
     assert!((150..250).contains(&centre(&cut)[3]) && pixels(&cut)[0][3] == 0);
+}
+
+#[test]
+fn the_ray_tracer_is_right_over_white_too_and_no_tone_map_bleaches_glass() {
+    let (glass, settings) = (ball("ROUGHNESS 0; REFRACT 1; DIFFUSE C0C0C0"), cut_out(Engine::Whitted));
+    for tone in [ToneMap::Neutral, ToneMap::Aces, ToneMap::Agx] {
+        let settings = settings.clone().tone(tone);
+        let opaque =
+            draw(&glass, &settings.clone().transparent(false).glass_alpha(false).background([255; 3]));
+        assert_eq!(
+            count_differing(&over_white(&draw(&glass, &settings)), &pixels(&opaque), 2),
+            0,
+            "{tone:?}"
+        );
+        assert!(centre(&opaque)[1] < 225, "{tone:?}");
+    }
 }
 
 #[test]

@@ -77,6 +77,9 @@ fn the_reflection_is_the_mirror_image_and_a_transparent_picture_is_right_over_wh
         let [opaque, cut] =
             [false, true].map(|it| draw(&red_ball(), &settings.clone().ground_strength(1.0).transparent(it)));
         assert_eq!(count_differing(&pixels(&opaque), &over_white(&cut), 2), 0, "{engine}");
+        for (light, cut) in opaque.to_linear().chunks(3).zip(cut.to_linear().chunks(4)) {
+            assert_near((cut[1] * cut[3] + 1.0 - cut[3]).into(), light[1].into(), 1e-4);
+        }
     }
 }
 

@@ -68,7 +68,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "region", help_heading = "Data")]
     pub labels: bool,
     /// Also write what the denoiser reads to this .npy file, for training one
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["views", "frames", "turntable", "sphere", "skip_existing"], help_heading = "Path tracing")]
+    #[arg(long, value_name = "FILE.npy", conflicts_with_all = ["views", "frames", "turntable", "sphere", "region", "skip_existing"], help_heading = "Path tracing")]
     pub evidence: Option<PathBuf>,
 }
 

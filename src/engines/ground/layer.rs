@@ -185,9 +185,12 @@ impl Cells<'_> {
         if self.frame.resolver.tone == Tone::Stored { left } else { encoded(left) }
     }
 
-    /// It is 0 in every cell that a pixel of the border reads.
+    /// It is 0 in every cell that a pixel of the border reads. A picture that shows the sky has no plain border to keep.
     #[inline(always)]
     fn fade<S: Simd>(&self, [x, y]: [Floats<S>; 2], darkness: Floats<S>) -> Floats<S> {
+        if self.frame.resolver.sky.is_some() && !self.frame.resolver.transparent {
+            return floats(x.simd, 1.0);
+        }
         let [width, height] = self.frame.view.size;
         let (bare, span) = (self.side + 0.5, width.min(height) * BORDER);
         let near_border =

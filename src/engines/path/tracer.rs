@@ -4,7 +4,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use super::denoise::{Block, denoise};
+use super::denoise::{self, Block, denoise};
 use super::ending::Ending;
 use super::sums::{GuideSum, PixelSum, TileSums};
 use crate::error::Result;
@@ -104,6 +104,9 @@ impl PathTracer {
         if is_whole || tiles.is_empty() {
             let bytes = size_of::<PixelSum>() + if has_guides { size_of::<GuideSum>() } else { 0 };
             let _claim = job.budget.claim(across * down * TILE * TILE, bytes, "the path tracer's sums")?;
+            // It is claimed before any path is traced, so that a refusal comes at once.
+            let _for_denoising =
+                job.budget.claim(options.denoise.into(), denoise::bytes_for(size), "the denoiser")?;
             let corner =
                 |tile: usize| [left + tile % across * TILE, top + tile / across * TILE].map(|at| at as i32);
             let mut sums: Vec<_> = (0..across * down).map(corner).map(TileSums::at).collect();

@@ -121,13 +121,16 @@ impl<S: Simd> SpecularRays<'_, S> {
         let (FrameContext { resolver, shading, .. }, roughness) =
             (self.frame, saturate(rays.spread * 0.5).sqrt());
         let background = resolver.blurred_background_radiance(direction, roughness, rays.active);
-        if !resolver.cuts_out_glass {
+        // As in the path tracer, the background is for rays that no mirror has turned. Classic glass shows it to all.
+        let is_classic =
+            !self.bsdf.surface.is_physical() & Mask::splat(roughness.simd, !resolver.cuts_out_glass);
+        let sees_sky = rays.active & rays.is_reflected() & !is_classic;
+        if !sees_sky.any_true() {
             return background;
         }
-        // That background is white only in order to be cut out, so it must not show in reflections.
-        let sky = shading.environment.radiance(direction.simd(), direction, roughness, rays.active)
-            + shading.ambient;
-        Vec3s::select(rays.is_reflected(), sky, background)
+        let sky =
+            shading.environment.radiance(direction.simd(), direction, roughness, sees_sky) + shading.ambient;
+        Vec3s::select(sees_sky, sky, background)
     }
 
     /// Sends the rays in this direction where the surface is smooth, and about it elsewhere. Only glass has an `eta`.

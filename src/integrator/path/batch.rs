@@ -24,7 +24,7 @@ pub struct PathSample {
     pub emitted: Vec3,
     /// All the other radiance.
     pub scattered: Vec3,
-    /// They are 1 if the camera ray hit a surface, and if that is unlit.
+    /// How much of the camera ray hit a surface, and how much hit an unlit one.
     pub coverage: f32,
     pub unlit: f32,
     /// How much of the background it saw through glass.

@@ -9,7 +9,8 @@ use crate::visibility::View;
 /// A surface with a narrower lobe shows others sharply.
 const SHARP_ALPHA: f32 = 0.01;
 
-/// Of the first surface, unless they say otherwise. Normals are in the camera's axes.
+/// Of the first surface, unless they say otherwise. If a veil has split the camera ray, they are sums over its parts, each by
+/// its weight. Normals are in the camera's axes.
 #[derive(Clone, Copy, Default)]
 pub struct PathGuides {
     /// The diffuse lobe's, and that of all the others.
@@ -25,6 +26,8 @@ pub struct PathGuides {
     diffuse_direct: Vec3,
     /// That lobe's share in all that the path found later.
     diffuse_share: Vec3,
+    /// That of the first surfaces so far.
+    weight: f32,
 }
 
 impl PathGuides {
@@ -64,12 +67,18 @@ impl GuideRecorder {
             (bsdf.surface.position.length_squared().sqrt(), bsdf.specular.ggx.alpha.sqrt());
         for lane in LaneSet::of(lanes) {
             let guides = &mut self.0[paths.slots[lane] as usize];
-            (guides.far_albedo, guides.far_normal) = (far_albedo.lane(lane), normal.lane(lane));
-            if LaneSet::of(from_camera).contains(lane) {
-                (guides.albedo, guides.normal) =
-                    ([bsdf.diffuse.lane(lane), others.lane(lane)], guides.far_normal);
-                (guides.depth, guides.roughness) = (depth[lane], roughness[lane]);
+            if !LaneSet::of(from_camera).contains(lane) {
+                (guides.far_albedo, guides.far_normal) = (far_albedo.lane(lane), normal.lane(lane));
+                continue;
             }
+            let weight = paths.throughput.x[lane];
+            guides.albedo[0] += bsdf.diffuse.lane(lane) * weight;
+            guides.albedo[1] += others.lane(lane) * weight;
+            guides.normal += normal.lane(lane) * weight;
+            guides.depth += depth[lane] * weight;
+            guides.roughness += roughness[lane] * weight;
+            guides.far_albedo += far_albedo.lane(lane);
+            guides.far_normal += normal.lane(lane) * weight;
         }
         let is_sharp =
             bsdf.specular.ggx.alpha.simd_lt(SHARP_ALPHA) & others.largest().simd_gt(bsdf.diffuse.largest());
@@ -96,8 +105,11 @@ impl GuideRecorder {
         let share = bsdf.diffuse_share(simd, sample.wi).only(sample.pdf.simd_gt(0.0));
         for lane in LaneSet::of(lanes) {
             let guides = &mut self.0[paths.slots[lane] as usize];
-            (guides.direct, guides.diffuse_direct) = (direct.lane(lane), diffuse_direct.lane(lane));
-            guides.diffuse_share = share.lane(lane);
+            let weight = paths.throughput.x[lane];
+            guides.direct += direct.lane(lane) * weight;
+            guides.diffuse_direct += diffuse_direct.lane(lane) * weight;
+            guides.weight += weight;
+            guides.diffuse_share = guides.diffuse_share.lerp(share.lane(lane), weight / guides.weight);
         }
     }
 }

@@ -29,6 +29,8 @@ const MIN_BOUNCES: i32 = 2;
 const MAX_SURVIVAL_PROBABILITY: f32 = 0.97;
 /// Brighter contributions are dropped, so that sums and their squares stay finite.
 const MAX_RADIANCE: f32 = 1e15;
+/// A camera ray is split only if both parts carry more than this, which bounds their number.
+const LEAST_SPLIT: f32 = 1.0 / 32.0;
 /// Regularisation gives surfaces at least this roughness, after a bounce whose pdf was below that of such a lobe's peak.
 const REGULARISED_ROUGHNESS: f32 = 0.3;
 const WIDE_PDF: f32 = 30.0;
@@ -130,7 +132,8 @@ impl PathIntegrator {
         let unlit = LaneSet::of(surface.is_unlit());
         for lane in LaneSet::of(is_first) {
             let sample = &mut self.samples[vertex.paths.slots[lane] as usize];
-            (sample.coverage, sample.unlit) = (1.0, unlit.contains(lane).into());
+            sample.coverage += vertex.paths.throughput.x[lane];
+            sample.unlit += if unlit.contains(lane) { vertex.paths.throughput.x[lane] } else { 0.0 };
         }
 
         // Add the surface's emission, which BSDF sampling has found.
@@ -248,7 +251,7 @@ impl PathIntegrator {
                 radiance,
             );
             for lane in LaneSet::of(lanes & paths.have(PathFlag::ThroughGlass)) {
-                self.samples[paths.slots[lane] as usize].clear = paths.throughput.sum()[lane] / 3.0;
+                self.samples[paths.slots[lane] as usize].clear += paths.throughput.sum()[lane] / 3.0;
             }
         }
         if self.guides.is_on() {
@@ -281,27 +284,34 @@ impl PathIntegrator {
 
     /// Stochastic alpha: a ray is stopped with a probability equal to the opacity. Queues the others, and returns those
     /// that are stopped. Passing through is no bounce.
+    ///
+    /// The denoiser needs a coverage and an albedo without noise, so for it a camera ray is split and does both.
     #[inline(always)]
     fn pass_through_or_stop<S: Simd>(
         &mut self,
-        vertex: &Vertex<'_, S>,
+        vertex: &mut Vertex<'_, S>,
         surface: &SurfaceInteraction<S>,
     ) -> Mask<S> {
         let Vertex { paths, hits, random, .. } = vertex;
+        let (simd, from_camera) = (hits.distance.simd, paths.have(PathFlag::CameraRay));
         // A shadow catcher is there for the camera alone.
-        let of_catcher = only(paths.have(PathFlag::CameraRay), floats(hits.distance.simd, 1.0));
-        let opacity = surface.is_shadow_catcher().select(of_catcher, surface.opacity());
+        let opacity =
+            surface.is_shadow_catcher().select(only(from_camera, floats(simd, 1.0)), surface.opacity());
         if !(hits.found() & opacity.simd_lt(1.0)).any_true() {
             return hits.found();
         }
+        let is_worth_splitting = (paths.throughput.x * opacity.min(-opacity + 1.0)).simd_gt(LEAST_SPLIT);
+        let splits = hits.found() & from_camera & is_worth_splitting & Mask::splat(simd, self.guides.is_on());
         let passes = hits.found() & random.for_alpha().simd_ge(opacity);
         let beyond = Paths {
             rays: surface.continue_rays(&paths.rays),
+            throughput: paths.throughput * (-only(splits, opacity) + 1.0),
             distance_since_vertex: paths.distance_since_vertex + hits.distance,
             ..*paths
         };
-        self.next.push(&beyond, passes);
-        hits.found() & !passes
+        self.next.push(&beyond, passes | splits);
+        paths.throughput *= splits.select(opacity, floats(simd, 1.0));
+        (hits.found() & !passes) | splits
     }
 
     /// Adds to the paths' samples what reaches the camera of this radiance at their vertices. Emission that the camera sees

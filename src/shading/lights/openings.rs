@@ -20,7 +20,7 @@ use crate::visibility::{QueryKind, Tracer, TraversalScratch, View};
 /// There is a path for every eight pixels, within these counts. The first few tell whether the scene is a room at all.
 const PATHS: [usize; 2] = [256, 8192];
 const RAYS_PER_PATH: u32 = 7;
-/// If a larger share of rays escapes, sampling the BSDF finds the sky well enough.
+/// With more escapes for each hit, sampling the BSDF finds the sky well enough.
 const MOST_OPEN: f32 = 0.25;
 /// Fewer say too little of where the openings are.
 const LEAST_ESCAPES: usize = 16;
@@ -34,7 +34,7 @@ pub struct Openings {
     room: Room,
     /// The six walls lie one below another.
     walls: Distribution2d,
-    /// The share of rays that escape.
+    /// How many rays escape for each that hits something.
     pub openness: f32,
 }
 

@@ -24,13 +24,17 @@ const HALF_FADED: f32 = 4096.0;
 /// Coverage within this of 0 or 1 is taken to be so, which keeps the background and solid things exact.
 const COVERAGE_SNAP: f32 = 0.01;
 
+/// The most memory that [`denoise`] takes for a picture of this size.
+pub fn bytes_for(size: [usize; 2]) -> usize {
+    let [width, height] = size.map(|side| spans(side).map(|(_, all)| all.len()).max().unwrap_or(0));
+    size[0] * size[1] * size_of::<Pixel>() + width * height * BLOCK_BYTES
+}
+
 /// Replaces the sums of a picture of this size, whose tiles all have samples and guides.
 pub fn denoise(tiles: &mut [TileSums], size: [usize; 2], exposure: f32, job: Job<'_>) -> Result<()> {
-    let _claim = job.budget.claim(size[0] * size[1], size_of::<Pixel>(), "the denoised picture")?;
     let mut results = vec![Pixel::default(); size[0] * size[1]];
     for (rows, all_rows) in spans(size[1]) {
         for (columns, all_columns) in spans(size[0]) {
-            let _claim = job.budget.claim(all_columns.len() * all_rows.len(), BLOCK_BYTES, "the denoiser")?;
             let block = Block::of(tiles, size, [all_columns.clone(), all_rows.clone()]);
             let smooth = filtered(&block, &NETWORK.logits(features(&block, exposure, job), job), job);
             job.check()?;

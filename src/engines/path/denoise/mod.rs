@@ -13,7 +13,7 @@ mod network;
 #[cfg(test)]
 mod tests;
 
-pub use blocks::{REACH, denoise};
+pub use blocks::{REACH, bytes_for, denoise};
 pub use evidence::Block;
 #[cfg(feature = "commands")]
 pub use evidence::Evidence;
