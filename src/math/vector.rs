@@ -132,6 +132,12 @@ impl<S: Simd> Vec3s<S> {
         self * self.length_squared().sqrt().recip()
     }
 
+    /// One Newton step toward length 1, for a vector that is a unit one but for rounding errors.
+    #[inline(always)]
+    pub fn renormalised(self) -> Self {
+        self * (self.length_squared() * -0.5 + 1.5)
+    }
+
     /// Normalises without overflow or underflow. It gives `fallback` where the vector is zero or not finite.
     #[inline(always)]
     pub fn unit_or(self, fallback: Self) -> Self {

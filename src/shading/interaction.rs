@@ -216,8 +216,8 @@ impl<S: Simd> SurfaceInteraction<S> {
     /// Rays that leave the surface in this direction.
     #[inline(always)]
     pub fn spawn_rays(&self, direction: Vec3s<S>) -> Rays<S> {
-        // One Newton step toward length 1 stops rounding errors from growing bounce by bounce.
-        let direction = direction * (direction.length_squared() * -0.5 + 1.5);
+        // Rounding errors must not grow bounce by bounce.
+        let direction = direction.renormalised();
         Rays { origin: self.origin_toward(direction), direction }
     }
 

@@ -104,8 +104,28 @@ fn halve<const CHANNELS: usize>(rows: [&[u8]; 2], halved: &mut [u8], space: Texe
         (0..halved.len()).rposition(|at| first_of_pair(at, upper.len()) == 2 * at).unwrap_or(0) + 1;
     let (left, right) = halved.split_at_mut(unshifted);
     for (part, start) in [(left, 0), (right, 2 * unshifted - 1)] {
+        if tables.is_none() {
+            halve_stored([&upper[start..], &lower[start..]], part);
+            continue;
+        }
         let pairs = upper[start..].as_chunks::<2>().0.iter().zip(lower[start..].as_chunks::<2>().0);
         part.iter_mut().zip(pairs).for_each(|(texel, (&[a, b], &[c, d]))| *texel = mean_of([a, b, c, d]));
+    }
+}
+
+/// It takes the mean at every byte and keeps every other texel, since that is quicker than picking the bytes first.
+fn halve_stored<const CHANNELS: usize>(rows: [&[[u8; CHANNELS]]; 2], halved: &mut [[u8; CHANNELS]]) {
+    const RUN: usize = 128;
+    let mut means = [[0; CHANNELS]; 2 * RUN];
+    for (first, run) in (0..).step_by(2 * RUN).zip(halved.chunks_mut(RUN)) {
+        let [upper, lower] = rows.map(|row| row[first..][..2 * run.len()].as_flattened());
+        let squares = upper.iter().zip(&upper[CHANNELS..]).zip(lower.iter().zip(&lower[CHANNELS..]));
+        means
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(squares)
+            .for_each(|(own, ((&a, &b), (&c, &d)))| *own = mean([a, b, c, d]));
+        run.iter_mut().zip(means.as_chunks::<2>().0).for_each(|(texel, [first, _])| *texel = *first);
     }
 }
 
@@ -162,8 +182,9 @@ mod tests {
     #[test]
     fn each_texel_is_the_mean_of_four_of_the_level_before() {
         let mut dice = fastrand::Rng::with_seed(1);
-        for _ in 0..500 {
-            let (size, channels) = ([dice.usize(1..20), dice.usize(1..20)], [1, 3, 4][dice.usize(..3)]);
+        for round in 0..500 {
+            let (size, channels) =
+                ([dice.usize(1..[20, 20, 600][round % 3]), dice.usize(1..20)], [1, 3, 4][dice.usize(..3)]);
             let bytes: Vec<u8> = (0..size[0] * size[1] * channels).map(|_| dice.u8(..)).collect();
             for [large, small] in levels_of(size, channels, TexelSpace::Stored, &bytes).array_windows() {
                 for (x, y) in (0..small.height).flat_map(|y| (0..small.width).map(move |x| (x, y))) {

@@ -15,8 +15,8 @@ use super::media::{MediumStack, medium_of};
 use super::queue::{PathFlag, PathQueue, Paths};
 use super::vertex_sampler::VertexSampler;
 use crate::integrator::context::FrameContext;
-use crate::math::Vec3s;
 use crate::math::lanes::*;
+use crate::math::{Vec3, Vec3s};
 use crate::scene::ScalarParam;
 use crate::shading::bsdf::Bsdf;
 use crate::shading::lights::{LightSampler, add_transmitted_lights};
@@ -117,7 +117,9 @@ impl PathIntegrator {
     /// Adds the light that reaches the camera by way of this vertex, and queues the paths that go on from it.
     #[simd]
     fn extend<S: Simd>(&mut self, simd: S, vertex: &mut Vertex<'_, S>, surface: &mut SurfaceInteraction<S>) {
-        let context = vertex.context;
+        // Each point is a long chain of arithmetic, and side by side the two overlap.
+        let (context, for_light, for_bsdf) =
+            (vertex.context, vertex.random.for_light(), vertex.random.for_bsdf());
 
         // Attenuate by the medium that the ray came through.
         if !vertex.paths.media.is_all_air() {
@@ -159,7 +161,7 @@ impl PathIntegrator {
         let (lights, mut tester) = (context.lights, self.tester(context.frame));
         let lanes = (active, context.regularises);
         let (sampled, to_light) =
-            lights.estimate_emitters_and_environment(simd, &bsdf, random.for_light(), lanes, &mut tester);
+            lights.estimate_emitters_and_environment(simd, &bsdf, for_light, lanes, &mut tester);
         let mut punctual = Vec3s::zero(simd);
         // No sampled ray can hit a punctual light, so its shadow rays go straight through glass, which would else be opaque.
         if !context.frame.shading.lights.is_empty() {
@@ -181,7 +183,7 @@ impl PathIntegrator {
         self.add_radiance(context, paths, (sampled + punctual, active), Strategy::LightSample);
 
         // Sample the BSDF for the next direction.
-        let sample = bsdf.sample(simd, random.for_bsdf(), paths.throughput);
+        let sample = bsdf.sample(simd, for_bsdf, paths.throughput);
         if self.guides.is_on() && is_first.any_true() {
             let diffuse = sampled * bsdf.diffuse_share(simd, to_light)
                 + lights.diffuse_part_of_punctual(simd, context.frame.shading, &bsdf, punctual);
@@ -192,13 +194,17 @@ impl PathIntegrator {
                 (&bsdf, &sample),
             );
         }
-        let throughput = paths.throughput * sample.weight;
+        let mut throughput = paths.throughput * sample.weight;
         active &= sample.is_valid & throughput.sum().simd_gt(0.0);
 
         // Play Russian roulette. The square root keeps more paths of low throughput alive, for less variance.
-        let by_throughput = saturate(throughput.largest()).sqrt().min(MAX_SURVIVAL_PROBABILITY);
-        let survival = paths.bounces.simd_lt(MIN_BOUNCES).select(floats(simd, 1.0), by_throughput);
-        active &= random.for_roulette().simd_lt(survival);
+        let is_at_risk = active & paths.bounces.simd_ge(MIN_BOUNCES);
+        if is_at_risk.any_true() {
+            let by_throughput = saturate(throughput.largest()).sqrt().min(MAX_SURVIVAL_PROBABILITY);
+            let survival = is_at_risk.select(by_throughput, floats(simd, 1.0));
+            (active, throughput) =
+                (active & random.for_roulette().simd_lt(survival), throughput * survival.recip());
+        }
 
         paths.clear(PathFlag::CameraRay, active);
         paths.clear(PathFlag::SpecularChain, !sample.is_specular);
@@ -208,7 +214,7 @@ impl PathIntegrator {
         let is_passing = sample.pdf.simd_lt(0.0) & Mask::splat(simd, context.regularises);
         let next = Paths {
             rays: surface.spawn_rays(sample.wi),
-            throughput: throughput * survival.recip(),
+            throughput,
             bsdf_pdf: is_passing.select(paths.bsdf_pdf, sample.pdf),
             distance_since_vertex: only(is_passing, paths.distance_since_vertex + hits.distance),
             media: MediumStack::select(sample.is_transmitted, media_beyond, paths.media),
@@ -330,11 +336,12 @@ impl PathIntegrator {
             radiance =
                 Vec3s::select(is_direct, radiance, radiance * saturate(radiance.largest().recip() * most));
         }
-        let from_camera = LaneSet::of(paths.have(PathFlag::CameraRay));
+        let (from_camera, [red, green, blue]) =
+            (LaneSet::of(paths.have(PathFlag::CameraRay)), radiance.to_arrays());
         for lane in LaneSet::of(lanes & radiance.sum().simd_gt(0.0) & radiance.sum().simd_lt(MAX_RADIANCE)) {
             let PathSample { emitted, scattered, .. } = &mut self.samples[paths.slots[lane] as usize];
             let sum = if is_of_ray && from_camera.contains(lane) { emitted } else { scattered };
-            *sum += radiance.lane(lane);
+            *sum += Vec3::new(red[lane], green[lane], blue[lane]);
         }
     }
 

@@ -198,7 +198,7 @@ impl PathQueue {
             frame.tracer.trace(simd, &mut queries, QueryKind::ClosestHit { cull }, traversal);
             for (Query { hits, .. }, at) in queries.iter().zip((first..).step_by(LANES)) {
                 let is_own = hits.distance.simd_gt(0.0);
-                store(is_own.select(hits.distance, load(simd, &self.distances, at)), &mut self.distances, at);
+                store(blend(is_own, hits.distance, load(simd, &self.distances, at)), &mut self.distances, at);
                 for (found, kept) in
                     [(hits.instance, &mut self.instances), (hits.triangle, &mut self.triangles)]
                 {

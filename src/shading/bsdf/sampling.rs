@@ -105,7 +105,7 @@ impl<S: Simd> Bsdf<'_, S> {
             let is_astray = may_fold & (wi.dot(geometric_normal).simd_lt(0.0) ^ is_transmitted);
             wi = Vec3s::select(is_astray, wi.reflected(geometric_normal), wi);
         }
-        let wi = wi.unit();
+        let wi = wi.renormalised();
         let (value, pdf) = self.eval_mixture(wi, &probabilities);
         if self.translucency.is_some() {
             is_transmitted = (is_transmission & is_transmitted)

@@ -133,7 +133,7 @@ impl Emitters {
     }
 
     /// Picks an emitter for each point, and a direction toward it. There must be one.
-    #[simd]
+    #[inline(always)]
     pub fn sample<S: Simd>(
         &self,
         simd: S,
