@@ -91,9 +91,13 @@ impl PathIntegrator {
             self.rays += current.len() as u64;
             current.intersect_and_sort(simd, frame, &mut self.traversal);
             for first in (0..current.len()).step_by(LANES) {
-                let (paths, hits, active) = current.gather(simd, first);
-                let random = VertexSampler { sampler: batch.sampler(paths.slots, frame.seed), wave };
-                let mut vertex = Vertex { context, paths, hits, random };
+                // The paths are large, so they are gathered in place and never moved.
+                let ((hits, active), random) = (
+                    current.sorted_hits(simd, first),
+                    VertexSampler { sampler: batch.sampler(ints(simd, 0), frame.seed), wave },
+                );
+                let mut vertex = Vertex { context, paths: current.sorted_paths(simd, first), hits, random };
+                vertex.random.sampler = batch.sampler(vertex.paths.slots, frame.seed);
                 let escaped = active & !hits.found();
                 if escaped.any_true() {
                     self.add_environment(simd, &vertex, escaped);
@@ -103,7 +107,7 @@ impl PathIntegrator {
                         simd,
                         frame.table(),
                         Detail::Whole,
-                        (&paths.rays, &hits),
+                        (&vertex.paths.rays, &vertex.hits),
                         &mut surface,
                     );
                     self.extend(simd, &mut vertex, &mut surface);

@@ -225,10 +225,7 @@ impl PathQueue {
     }
 
     fn sort(&mut self) {
-        let (bin, mut starts) = (
-            |instance: i32| if instance == NOTHING { 0 } else { 1 + instance as usize % BINS },
-            [0; BINS + 2],
-        );
+        let (bin, mut starts) = (|instance: i32| (instance - NOTHING) as usize % BINS, [0; BINS + 1]);
         let instances = &self.instances[..self.count];
         instances.iter().for_each(|&instance| starts[bin(instance) + 1] += 1);
         (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
@@ -240,16 +237,25 @@ impl PathQueue {
         }
     }
 
-    /// Eight paths from this place in the order onward, their hits, and which of them there are.
+    /// The hits of eight paths from this place in the order onward, and which of them there are.
     #[inline(always)]
-    pub fn gather<S: Simd>(&self, simd: S, first: usize) -> (Paths<S>, Hits<S>, Mask<S>) {
-        let (indices, active) =
-            (load_ints(simd, &self.order, first), first_lanes(simd, (self.len() - first).min(LANES)));
+    pub fn sorted_hits<S: Simd>(&self, simd: S, first: usize) -> (Hits<S>, Mask<S>) {
+        let (hits, active) = (
+            self.hits(load_ints(simd, &self.order, first)),
+            first_lanes(simd, (self.len() - first).min(LANES)),
+        );
+        (Hits { instance: active.select(hits.instance, ints(simd, NOTHING)), ..hits }, active)
+    }
+
+    /// Those paths.
+    #[inline(always)]
+    pub fn sorted_paths<S: Simd>(&self, simd: S, first: usize) -> Paths<S> {
+        let indices = load_ints(simd, &self.order, first);
         let [x, y, z, along_x, along_y, along_z, bsdf_pdf, tag] = gather(&self.records[0], indices);
         let [red, green, blue, distance_since_vertex, inner, middle, outer, bounces] =
             gather(&self.records[1], indices);
-        let (hits, tag) = (self.hits(indices), tag.bitcast::<Ints<S>>());
-        let paths = Paths {
+        let tag = tag.bitcast::<Ints<S>>();
+        Paths {
             rays: Rays { origin: Vec3s::new(x, y, z), direction: Vec3s::new(along_x, along_y, along_z) },
             bsdf_pdf,
             distance_since_vertex,
@@ -258,7 +264,6 @@ impl PathQueue {
             slots: tag >> FLAG_BITS,
             flags: tag & ((1 << FLAG_BITS) - 1),
             bounces: bounces.bitcast(),
-        };
-        (paths, Hits { instance: active.select(hits.instance, ints(simd, NOTHING)), ..hits }, active)
+        }
     }
 }
