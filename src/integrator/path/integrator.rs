@@ -25,6 +25,9 @@ use crate::visibility::{Hits, TraversalScratch};
 
 /// So many bounces are made before Russian roulette can end a path.
 const MIN_BOUNCES: i32 = 2;
+/// Within these limits, it spares a path that crosses glass, or meets what the camera sees through glass.
+const MOST_SPARED_BOUNCES: i32 = 48;
+const LEAST_SPARED_THROUGHPUT: f32 = 1.0 / 128.0;
 /// It is below 1, so that even a path that loses no energy ends.
 const MAX_SURVIVAL_PROBABILITY: f32 = 0.97;
 /// Brighter contributions are dropped, so that sums and their squares stay finite.
@@ -202,7 +205,11 @@ impl PathIntegrator {
         active &= sample.is_valid & throughput.sum().simd_gt(0.0);
 
         // Play Russian roulette. The square root keeps more paths of low throughput alive, for less variance.
-        let is_at_risk = active & paths.bounces.simd_ge(MIN_BOUNCES);
+        // Glass takes many bounces to cross and loses little at each, so roulette there would only add noise.
+        let is_spared = (sample.pdf.simd_lt(0.0) | paths.have(PathFlag::SpecularChain))
+            & paths.bounces.simd_lt(MOST_SPARED_BOUNCES)
+            & throughput.largest().simd_gt(LEAST_SPARED_THROUGHPUT);
+        let is_at_risk = active & paths.bounces.simd_ge(MIN_BOUNCES) & !is_spared;
         if is_at_risk.any_true() {
             let by_throughput = saturate(throughput.largest()).sqrt().min(MAX_SURVIVAL_PROBABILITY);
             let survival = is_at_risk.select(by_throughput, floats(simd, 1.0));
