@@ -9,6 +9,9 @@ use crate::math::{Vec3, Vec3s};
 use crate::picture::tone::{Tone, decoded};
 use crate::picture::{Tile, pack};
 
+/// The share of light that a black shadow takes from what is seen through glass.
+const DARKEST_THROUGH_GLASS: f32 = 0.45;
+
 impl Resolver<'_> {
     /// As [`resolve`](Self::resolve).
     #[simd]
@@ -30,13 +33,16 @@ impl Resolver<'_> {
         let (left, uncovered) = (white - lost, -coverage + 1.0);
         let light_left = if self.tone == Tone::Stored { left } else { decoded(left) };
 
-        // Glass shows the ground that lies behind it in the picture, without bending it.
+        // Glass shows the ground that lies behind it in the picture. That is not bent, so its darkest spots would look wrong.
+        let light_lost = white - light_left;
+        let left_through_glass =
+            white - light_lost * (light_lost.largest() * (DARKEST_THROUGH_GLASS.recip() - 1.0) + 1.0).recip();
         let seen_through_glass = match self.sky.is_some() && !self.transparent {
             true => light_behind.sum() / exposure,
             false => floats(simd, self.background_light.element_sum()),
         };
         let of_background = saturate(clear * seen_through_glass / sum.sum());
-        let whole = sum * per_hit * white.mixed(light_left, of_background);
+        let whole = sum * per_hit * white.mixed(left_through_glass, of_background);
         let shown = self.shown(simd, whole, unlit * per_hit).saturate();
         let (mut kept, mut passed) = (whole, Vec3s::zero(simd));
         if self.cuts_out_glass {
