@@ -50,13 +50,16 @@ struct Contents {
     clamp: Option<f64>,
     #[serde(default)]
     regularise: Option<bool>,
+    #[serde(default)]
+    denoise: Option<bool>,
 }
 
 impl Contents {
     fn of(Scene { world, starfield, settings, .. }: &Scene) -> Self {
         let World { model_up, background, ambient, max_depth, has_added_lights, .. } = *world;
-        let Settings { size, samples, engine, shading, shadows, cull, fps, clamp, regularise, .. } =
-            *settings;
+        let Settings {
+            size, samples, engine, shading, shadows, cull, fps, clamp, regularise, denoise, ..
+        } = *settings;
         Self {
             graph: world.graph.renewed(),
             environment: world
@@ -79,11 +82,13 @@ impl Contents {
             fps,
             clamp,
             regularise,
+            denoise,
         }
     }
 
     fn into_scene(self, name: String) -> Scene {
-        let Self { size, samples, engine, shading, shadows, cull, fps, clamp, regularise, .. } = self;
+        let Self { size, samples, engine, shading, shadows, cull, fps, clamp, regularise, denoise, .. } =
+            self;
         let mut world = World::default();
         (world.graph, world.model_up, world.skybox) = (self.graph.renewed(), self.model_up, self.skybox);
         world.environment =
@@ -100,6 +105,7 @@ impl Contents {
             fps,
             clamp,
             regularise,
+            denoise,
             ..Settings::default()
         };
         Scene { starfield: self.starfield, ..Scene::of_world(name, world, settings) }

@@ -76,7 +76,7 @@ impl ResolvedSettings {
                 bounces: settings.bounces,
                 time: settings.time,
                 noise: settings.noise.map(|level| level as f32),
-                denoise: settings.denoise.unwrap_or(quality.is_some()),
+                denoise: settings.denoise.or(file.denoise).unwrap_or(quality.is_some()),
                 clamp: clamp.filter(|&whites| whites > 0.0).map(|whites| whites as f32),
                 regularise: settings.regularise.or(file.regularise).unwrap_or(quality.is_some()),
             },

@@ -88,3 +88,12 @@ fn blocks_and_regions_leave_no_seam() {
         .map(|(x, width)| draw(&cornell, &settings.clone().region(x, 0, width, 20)));
     assert_identical(&Picture::merge(&parts).unwrap(), &draw(&cornell, &settings), "a wide picture");
 }
+
+#[test]
+fn a_scene_file_can_ask_for_it() {
+    let [asking, silent] = ["DENOISE on;", ""]
+        .map(|key| scene(&format!("{key} AMBIENT FFFFFF; PRIMITIVE; PRIMITIVE; TYPE plane")));
+    let plain = sized(20, 20).engine(Engine::Path).samples(2).eye([0.0, -9.0, 3.0]);
+    assert_identical(&draw(&asking, &plain), &draw(&silent, &plain.clone().denoise(true)), "on");
+    assert_identical(&draw(&asking, &plain.clone().denoise(false)), &draw(&silent, &plain), "off");
+}

@@ -65,6 +65,7 @@ const SCENES = {
   raster: world("raster"),
   whitted: world("whitted"),
   path: world("path"),
+  denoised: `DENOISE on\n${world("path")}`,
   "lit stage": stage(0),
   "ray diagram": stage(60),
   starfield: "STARFIELD\n\tCOUNT 500\n\tSPEED 0.015\n\tRADIUS 0.45 3.6\n\tSTREAK 3\n",

@@ -20,7 +20,7 @@ pub fn read(
     let globals = &document.globals;
     let global_ambient = globals.entry("AMBIENT").map(|_| world.ambient);
     globals.warn_of_unused(
-        &["MAXDEPTH", "SHADING", "CULL", "ENGINE", "CLAMP", "REGULARISE"],
+        &["MAXDEPTH", "SHADING", "CULL", "ENGINE", "DENOISE", "CLAMP", "REGULARISE"],
         "it is for 3D scenes",
     );
     (settings.shading, settings.cull, settings.engine) = (None, None, None);

@@ -20,6 +20,7 @@ pub fn read_globals(block: &Block<'_>, world: &mut World) -> Settings {
             "ENGINE",
             &[("raster", Engine::Raster), ("whitted", Engine::Whitted), ("path", Engine::Path)],
         ),
+        denoise: block.switch("DENOISE"),
         clamp: block.non_negative("CLAMP"),
         regularise: block.switch("REGULARISE"),
         fps: block.within("FPS", limits::FPS),

@@ -61,6 +61,7 @@ impl Kind {
                 "CULL",
                 "SHADOWS",
                 "ENGINE",
+                "DENOISE",
                 "CLAMP",
                 "REGULARISE",
                 "FPS",
