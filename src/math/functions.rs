@@ -66,6 +66,13 @@ pub fn exp2<S: Simd>(power: Floats<S>) -> Floats<S> {
     series * ((exponent.to_int::<Ints<S>>() + 127) << 23).bitcast::<Floats<S>>()
 }
 
+/// It eases from 0 to 1 as the fraction does, and stays there beyond.
+#[inline(always)]
+pub fn smoothstep<S: Simd>(fraction: Floats<S>) -> Floats<S> {
+    let fraction = saturate(fraction);
+    fraction * fraction * (fraction * -2.0 + 3.0)
+}
+
 /// Schlick's Fresnel reflectance, for an F90 of 1.
 #[inline(always)]
 pub fn schlick<S: Simd>(f0: Floats<S>, cosine: Floats<S>) -> Floats<S> {

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::receivers::{Ground, smoothstep};
+use super::receivers::Ground;
 use super::shadow::{PERIOD, SkyDirections};
 use crate::error::Result;
 use crate::film::GroundLayer;
 use crate::integrator::direct::DirectIntegrator;
 use crate::integrator::{FrameContext, Stats};
 use crate::job::{Job, PerWorker};
+use crate::math::functions::smoothstep;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s, dispatch};
 use crate::picture::tone::{Tone, encoded};

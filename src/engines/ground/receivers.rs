@@ -2,6 +2,7 @@
 
 use crate::geometry::Rays;
 use crate::integrator::FrameContext;
+use crate::math::functions::smoothstep;
 use crate::math::lanes::*;
 use crate::math::{Bounds, DVec3, Vec3s};
 use crate::shading::{Detail, SurfaceInteraction};
@@ -33,12 +34,6 @@ pub struct Receivers<S: Simd> {
     pub incoming: Vec3s<S>,
     /// From 1, down to 0 where there is no ground.
     pub presence: Floats<S>,
-}
-
-#[inline(always)]
-pub fn smoothstep<S: Simd>(fraction: Floats<S>) -> Floats<S> {
-    let fraction = saturate(fraction);
-    fraction * fraction * (fraction * -2.0 + 3.0)
 }
 
 impl Ground {

@@ -7,9 +7,8 @@
 use super::receivers::{Ground, Receivers};
 use crate::geometry::Rays;
 use crate::math::distribution::Distribution2d;
-use crate::math::functions::sine_of_turns;
 use crate::math::lanes::*;
-use crate::math::sampling::{Purpose, Sampler};
+use crate::math::sampling::{Purpose, Sampler, on_disk};
 use crate::math::{Vec2, Vec3, Vec3s};
 use crate::shading::lights::PunctualLight;
 use crate::shading::{OcclusionTester, ShadingContext};
@@ -42,9 +41,8 @@ pub struct Irradiance<S: Simd> {
 #[inline(always)]
 fn on_sphere<S: Simd>(turns: Floats<S>, down: Floats<S>, up: Vec3) -> Vec3s<S> {
     let height = down * -2.0 + 1.0;
-    let radius = saturate(-height * height + 1.0).sqrt();
-    Vec3s::new(radius * sine_of_turns(turns + 0.25), radius * sine_of_turns(turns), height)
-        .around(Vec3s::splat(down.simd, up))
+    let (x, y) = on_disk((saturate(-height * height + 1.0), turns));
+    Vec3s::new(x, y, height).around(Vec3s::splat(down.simd, up))
 }
 
 /// It is slightly blurred, so that the table misses no small sun.

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use crate::geometry::Rays;
-use crate::math::functions::power;
+use crate::math::functions::{power, smoothstep};
 use crate::math::lanes::*;
 use crate::math::{DAffine3, DVec3, Vec3, Vec3s};
 use crate::picture::colour::to_linear;
@@ -190,7 +190,7 @@ impl PunctualLight {
             let cosine = wi.dot(cone.toward_light);
             let inside = saturate((cosine - cone.edge_cosine) * cone.sharpness);
             attenuation *= match cone.fade {
-                Fade::SmoothStep => inside * inside * (inside * -2.0 + 3.0),
+                Fade::SmoothStep => smoothstep(inside),
                 Fade::Square => inside * inside,
                 Fade::Cosine(exponent) => {
                     only(inside.simd_gt(0.0), power(cosine, floats(wi.simd(), exponent)))
