@@ -17,19 +17,27 @@ async function type(page, more) {
   await page.keyboard.insertText(more);
 }
 
-/** Drags the light of a ray diagram to this fraction of the picture's width. */
-async function dragLight(page, to) {
+/** Presses in the middle of a ray diagram, which brings its light there. */
+async function holdLight(page) {
   const { x, y, width, height } = await page.locator("#picture").boundingBox();
   await page.mouse.move(x + width / 2, y + height / 2);
   await page.mouse.down();
+}
+
+/** Lets go at this fraction of the picture's width. */
+async function dropLight(page, to) {
+  const { x, y, width, height } = await page.locator("#picture").boundingBox();
   await page.mouse.move(x + width * to, y + height / 2);
   await page.mouse.up();
 }
 
+/** The press and the release each change the text, so it waits for both. */
 async function textAfterDragging(page, to) {
-  const before = await text(page);
-  await dragLight(page, to);
-  await until(async () => (await text(page)) !== before);
+  for (const step of [holdLight, dropLight]) {
+    const before = await text(page);
+    await step(page, to);
+    await until(async () => (await text(page)) !== before);
+  }
   return text(page);
 }
 
@@ -57,7 +65,8 @@ test("a text with a mistake stays when the picture is dragged", async (t) => {
   const [page, folder] = [await visit(t, "rays"), await temporaryFolder(t)];
   await type(page, "OCCLUDER\n\tRADIUS wide\n");
   const typed = await text(page);
-  await dragLight(page, 0.8);
+  await holdLight(page);
+  await dropLight(page, 0.8);
   assert.equal(await readFile(await download(page, "#save", folder), "utf8"), typed);
   assert.equal(await text(page), typed);
 });
