@@ -3,8 +3,11 @@
 import io
 import json
 import struct
-from collections.abc import Iterable, Iterator
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -121,3 +124,72 @@ def write_textured_glb(path: Path, points: Points, faces: Faces, side: int = 204
         struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(binary), b"BIN") + binary
     )
     path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+
+
+def write_3mf(path: Path, points: Points, faces: Faces) -> None:
+    """As a slicer writes it, with nine digits for each number."""
+    vertices = "".join(f'<vertex x="{x:.9g}" y="{y:.9g}" z="{z:.9g}"/>\n' for x, y, z in points)
+    triangles = "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}"/>\n' for a, b, c in faces)
+    schemas = "http://schemas.microsoft.com/3dmanufacturing"
+    mesh = f"<mesh><vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh>"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        link = f'<Relationship Id="main" Target="/3D/3dmodel.model" Type="{schemas}/2013/01/3dmodel"/>'
+        archive.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
+        archive.writestr("[Content_Types].xml", "<Types/>")
+        archive.writestr(
+            "3D/3dmodel.model",
+            f'<?xml version="1.0" encoding="UTF-8"?><model unit="millimeter" xmlns="{schemas}/core/2015/02">'
+            f'<resources><object id="1" type="model">{mesh}</object></resources>'
+            '<build><item objectid="1"/></build></model>',
+        )
+
+
+class FbxRecord(NamedTuple):
+    name: str
+    values: Sequence[int | str | NDArray[Any]] = ()
+    children: Sequence["FbxRecord"] = ()
+
+    def encode(self, offset: int) -> bytes:
+        """A record starts with the place of its end in the file. Its children end in a record of zeros."""
+        values = b"".join(map(_fbx_value, self.values))
+        body = self.name.encode() + values
+        for child in self.children:
+            body += child.encode(offset + 13 + len(body))
+        body += bytes(13 if self.children else 0)
+        return (
+            struct.pack("<3IB", offset + 13 + len(body), len(self.values), len(values), len(self.name)) + body
+        )
+
+
+def _fbx_value(value: int | str | NDArray[Any]) -> bytes:
+    if isinstance(value, int):
+        return struct.pack("<ci", b"I", value) if value < 2**31 else struct.pack("<cq", b"L", value)
+    if isinstance(value, str):
+        return struct.pack("<cI", b"S", len(value)) + value.encode()
+    packed = zlib.compress(value.tobytes())
+    return (
+        struct.pack("<c3I", b"d" if value.dtype == np.float64 else b"i", value.size, 1, len(packed)) + packed
+    )
+
+
+def write_fbx(path: Path, points: Points, faces: Faces) -> None:
+    """Binary, with compressed arrays. A face's last index is written as its complement."""
+    mesh, node, root = 2**32, 2**32 + 1, 0
+    arrays = [
+        FbxRecord("Vertices", [points.astype(np.float64)]),
+        FbxRecord("PolygonVertexIndex", [(faces.astype(np.int64) ^ [0, 0, -1]).astype(np.int32)]),
+    ]
+    objects = [
+        FbxRecord("Geometry", [mesh, "mesh\0\1Geometry", "Mesh"], arrays),
+        FbxRecord("Model", [node, "mesh\0\1Model", "Mesh"], [FbxRecord("Version", [232])]),
+    ]
+    content = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400)
+    for record in [
+        FbxRecord("FBXHeaderExtension", [], [FbxRecord("FBXVersion", [7400])]),
+        FbxRecord("Objects", [], objects),
+        FbxRecord(
+            "Connections", [], [FbxRecord("C", ["OO", *pair]) for pair in [(node, root), (mesh, node)]]
+        ),
+    ]:
+        content += record.encode(len(content))
+    path.write_bytes(content + bytes(13))

@@ -41,16 +41,18 @@ def check_drawn(picture: Path) -> None:
 
 
 def usual_models(folder: Path) -> list[Path]:
-    """An OBJ, a textured GLB and an STL. The bunny stands in for those that are not beside the checkout."""
+    """An OBJ, a textured GLB, an STL, a 3MF and an FBX. The bunny stands in for any that is missing."""
     obj = Path(os.environ["BUNNY_OBJ"])
     glb = PUBLIC_MODELS / "gltf" / "DamagedHelmet" / "DamagedHelmet.glb"
     stl = PUBLIC_MODELS / "stl" / "featuretype.STL"
+    points, faces = models.read_obj(obj)
+    models.write_3mf(folder / "bunny.3mf", points, faces)
+    models.write_fbx(folder / "bunny.fbx", points, faces)
     if not (glb.is_file() and stl.is_file()):
         glb, stl = folder / "bunny.glb", folder / "bunny.stl"
-        points, faces = models.read_obj(obj)
         models.write_textured_glb(glb, points, faces)
         models.write_stl(stl, [points[faces]])
-    return [obj, glb, stl]
+    return [obj, glb, stl, folder / "bunny.3mf", folder / "bunny.fbx"]
 
 
 def beside_f3d(model: Path, folder: Path) -> Row:

@@ -1,10 +1,13 @@
 """Fills fuzz/corpus with the small scenes, models and pictures found under the folders given."""
 
+import gzip
 import hashlib
+import io
 import json
 import re
 import struct
 import sys
+import zipfile
 from pathlib import Path
 
 CORPUS = Path(__file__).parent / "corpus"
@@ -12,6 +15,18 @@ DIVIDER = b"\n--side--\n"
 LONGEST = 16_384
 PICTURES = {".bmp", ".exr", ".hdr", ".jpg", ".ktx2", ".npy", ".png", ".ppm", ".tga", ".webp"}
 TRIANGLE = b"v 0 0 0\nv 1 0 0\nv 0 1 1\nvt 0 0\nvt 1 1\nf 1/1 2/2 3/1\n"
+SLICER = (
+    b'<config><object id="11"><metadata key="extruder" value="2"/><part id="10" subtype="normal_part"/>'
+    b'</object><object id="10"><volume firstid="0" lastid="0"/></object></config>'
+)
+
+
+def zipped(obj: bytes) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("model/main.obj", b"mtllib side.mtl\n" + obj)
+        archive.writestr("side.mtl", "newmtl a")
+    return file.getvalue()
 
 
 def unpacked(glb: bytes) -> bytes:
@@ -39,7 +54,21 @@ def seeds(path: Path) -> list[tuple[str, bytes]]:
             ]
         case ".glb":
             return [("gltf", content), ("gltf", unpacked(content))]
-        case ".obj" | ".stl" | ".ply" | ".gltf":
+        case ".model":
+            kinds = [b'pid="%d" p1="0"' % group for group in (2, 4, 5, 6, 7, 9)] + [
+                b'paint_color="484830C843"'
+            ]
+            return [
+                ("three_mf", content.replace(b'v3="2"', b'v3="2" ' + kind) + DIVIDER + SLICER)
+                for kind in kinds
+            ]
+        case ".obj":
+            return [
+                ("obj", content),
+                ("archive", gzip.compress(content, mtime=0)),
+                ("archive", zipped(content)),
+            ]
+        case ".stl" | ".ply" | ".gltf" | ".off" | ".fbx":
             return [(suffix[1:], content)]
         case _:
             return [("picture", content)] if suffix in PICTURES else []

@@ -17,8 +17,8 @@
 //! A scene and its settings give the same bytes for any number of threads and any SIMD level. The library never
 //! prints, exits or panics on input: warnings are in [`Scene::warnings`] and [`Report::warnings`].
 //!
-//! The default features are `cli`, the command line, and `gpu`, for [`Device::Gpu`]. Turn them off to leave their
-//! dependencies out. The feature `commands` is `cli` without the window of `rushlight view`.
+//! The default features are `cli`, the command line; `gpu`, for [`Device::Gpu`]; and `fbx`, the reader of FBX files.
+//! Turn them off to leave their dependencies out. The feature `commands` is `cli` without the window of `rushlight view`.
 
 // Some of what the floors offer is read only by the command line or the GPU back end.
 #![cfg_attr(not(all(feature = "cli", feature = "gpu")), allow(dead_code))]
@@ -83,7 +83,7 @@ pub use job::{Adapter, Progress};
 pub use math::{Matrix, SimdLevel};
 pub use picture::{Camera, Difference, Lens, Picture, Report, ToneMap};
 pub use render::{Capture, Hit, Label, Ray, RayCaster, Renderer, Shot, SurfaceHit, adapters, render};
-pub use scene::{Environment, Info, Scene};
+pub use scene::{CameraInfo, Environment, Info, NodeInfo, Scene};
 pub use settings::{Axes, Device, Engine, OptionValue, Pass, Quality, Settings, Shading};
 
 /// 2D scenes: sprites, occluders and lights, and what can be seen from where.
@@ -98,6 +98,6 @@ pub mod bindings {
     #[cfg(feature = "commands")]
     pub use crate::cli::{BatchPlan, BatchRequest, Flags, Input, take_over_ctrl_c, write_output};
     pub use crate::editing::{pack_material, unpack_material};
-    pub use crate::formats::{model_extensions, pack_scene, unpack_scene};
+    pub use crate::formats::{likeliest_model, pack_scene, unpack_scene};
     pub use crate::settings::quota_of;
 }

@@ -44,7 +44,7 @@ pub const STAR_TILES: usize = 1 << 26;
 /// How many errors, and how many warnings, are shown for one file.
 pub const DIAGNOSTICS: usize = 100;
 
-/// The most that a glTF file's geometry and keyframes may take in memory, given the size of its buffers.
+/// The most that the geometry and keyframes of a glTF or FBX file may take in memory, given the size of its data.
 pub fn unpacked_bytes(stored: usize) -> usize {
     stored.saturating_mul(256).saturating_add(1 << 27)
 }
@@ -54,6 +54,19 @@ pub fn past_unpacking(stored: usize) -> String {
     format!(
         "its {stored} bytes of data unpack to more than the limit of {} MiB",
         unpacked_bytes(stored) >> 20
+    )
+}
+
+/// The most that is unpacked from a gzip, ZIP or 3MF file of this size. Models shrink to about a tenth.
+pub fn archived_bytes(stored: usize) -> u64 {
+    stored as u64 * 100 + (1 << 26)
+}
+
+/// The message for a file that exceeds [`archived_bytes`].
+pub fn past_archive(stored: usize) -> String {
+    format!(
+        "the archive's {stored} bytes unpack to more than the limit of {} MiB",
+        archived_bytes(stored) >> 20
     )
 }
 

@@ -1,16 +1,48 @@
 //! What every fuzz target asks of the library: an error or a finite picture, and never a panic.
 
+use std::io::{Cursor, Write};
+
 use rushlight::{Engine, Environment, Picture, Scene, Settings};
 
 /// Parts an input into the file that is opened and the one that it refers to.
 const DIVIDER: &[u8] = b"\n--side--\n";
 
-/// Opens the input under this name, and draws it with an engine that depends on its length.
-pub fn open_and_draw(name: &str, input: &[u8]) {
+fn divided(input: &[u8]) -> (&[u8], &[u8]) {
     let divider = input.windows(DIVIDER.len()).position(|window| window == DIVIDER);
-    let (main, side) = divider.map_or((input, &[][..]), |at| (&input[..at], &input[at + DIVIDER.len()..]));
+    divider.map_or((input, &[][..]), |at| (&input[..at], &input[at + DIVIDER.len()..]))
+}
+
+/// The input is a model part and a slicer's settings, which are packed here so that their checksums hold.
+pub fn open_3mf(input: &[u8]) {
+    let ((model, settings), mut archive) = (divided(input), zip::ZipWriter::new(Cursor::new(Vec::new())));
+    for (name, content) in [
+        ("3D/3dmodel.model", model),
+        ("3D/my map.png", b"P3 1 1 255 9 9 9 "),
+        ("Metadata/model_settings.config", settings),
+        ("Metadata/Slic3r_PE.config", b"; filament_colour = #FF0000;#00FF00"),
+    ] {
+        let stored =
+            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        archive.start_file(name, stored).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    draw(Scene::from_files("main.3mf", [("main.3mf", &archive.finish().unwrap().into_inner()[..])]), input);
+}
+
+pub fn open_archive(input: &[u8]) {
+    open_and_draw(if input.starts_with(&[0x1F]) { "main.obj.gz" } else { "main.zip" }, input);
+}
+
+/// Opens the input under this name, and draws it.
+pub fn open_and_draw(name: &str, input: &[u8]) {
+    let (main, side) = divided(input);
     let sides = ["side.bin", "side.mtl", "side.obj", "side.png"].map(|name| (name, side));
-    let Ok(scene) = Scene::from_files(name, sides.into_iter().chain([(name, main)])) else { return };
+    draw(Scene::from_files(name, sides.into_iter().chain([(name, main)])), input);
+}
+
+/// The engine depends on the input's length.
+fn draw(opened: rushlight::Result<Scene>, input: &[u8]) {
+    let Ok(scene) = opened else { return };
     let engine = [Engine::Raster, Engine::Whitted, Engine::Path][input.len() % 3];
     let settings = Settings::default().size(8, 6).samples(1).frame(7).threads(1).engine(engine);
     if let Ok(picture) = rushlight::render(&scene, &settings) {

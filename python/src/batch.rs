@@ -10,11 +10,14 @@ use crate::calls::raised;
 use crate::scene::Scene;
 use crate::settings::Settings;
 
-/// The path and the name of each input that a file or a folder stands for.
+type PathAndName = (OsString, OsString);
+
+/// The inputs that a file or a folder stands for, and what was passed over.
 #[pyfunction]
-pub fn find_inputs(py: Python<'_>, path: PathBuf) -> PyResult<Vec<(OsString, OsString)>> {
-    let inputs = py.detach(|| Input::find(&path)).map_err(raised)?;
-    Ok(inputs.into_iter().map(|input| (input.path.into(), input.name.into())).collect())
+pub fn find_inputs(py: Python<'_>, path: PathBuf) -> PyResult<(Vec<PathAndName>, Vec<String>)> {
+    let (inputs, passed_over) = py.detach(|| Input::find(&path)).map_err(raised)?;
+    let inputs = inputs.into_iter().map(|input| (input.path.into(), input.name.into()));
+    Ok((inputs.collect(), passed_over.iter().map(ToString::to_string).collect()))
 }
 
 #[pyfunction]

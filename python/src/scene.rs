@@ -37,7 +37,16 @@ struct Info {
     occluders: u64,
     area: f64,
     bounds: Option<([f64; 3], [f64; 3])>,
+    closed: bool,
+    volume: Option<f64>,
+    unit: Option<f64>,
+    nodes: Vec<(Option<String>, Option<usize>, u64)>,
+    materials: Vec<String>,
+    cameras: Vec<CameraInfo>,
 }
+
+/// Its name, eye, target and field of view.
+type CameraInfo = (Option<String>, [f64; 3], [f64; 3], Option<f64>);
 
 fn quota_in(settings: Option<&Settings>) -> rushlight::Quota {
     settings.map(|settings| bindings::quota_of(&settings.0)).unwrap_or_default()
@@ -191,18 +200,27 @@ impl Scene {
 
     fn info(&self, py: Python<'_>) -> Info {
         let scene = self.now();
-        let rushlight::Info {
-            triangles,
-            points,
-            primitives,
-            meshes,
-            lights,
-            sprites,
-            occluders,
-            area,
-            bounds,
-            ..
-        } = py.detach(|| scene.info());
-        Info { triangles, points, primitives, meshes, lights, sprites, occluders, area, bounds }
+        let info = py.detach(|| scene.info());
+        Info {
+            triangles: info.triangles,
+            points: info.points,
+            primitives: info.primitives,
+            meshes: info.meshes,
+            lights: info.lights,
+            sprites: info.sprites,
+            occluders: info.occluders,
+            area: info.area,
+            bounds: info.bounds,
+            closed: info.is_closed,
+            volume: info.volume,
+            unit: info.unit,
+            nodes: info.nodes.into_iter().map(|node| (node.name, node.parent, node.triangles)).collect(),
+            materials: info.materials,
+            cameras: info
+                .cameras
+                .into_iter()
+                .map(|camera| (camera.name, camera.eye, camera.target, camera.fov))
+                .collect(),
+        }
     }
 }

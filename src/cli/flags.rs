@@ -38,6 +38,7 @@ fn sections() -> [(&'static str, Vec<Arg>); 7] {
             choice::<Axes>("axes", "AXES", "The axes of normals and positions [default: scene]"),
             value("alpha_cutoff", "OPACITY", "Data passes look through what is less opaque [default: 0.5]").long("alpha-cutoff"),
             value("depth_unit", "LENGTH", "Write depth PNGs in 16 bits, in steps of this length, such as 0.001").long("depth-unit"),
+            switch("z_channel", "Write depth EXRs as one channel called Z").long("z-channel"),
         ]),
         ("Light", vec![
             flag("environment", "FILE", "The light around the scene: a panorama, `studio`, `studio-soft`, `studio-dark`, `sky:ELEVATION,AZIMUTH` or `none`")

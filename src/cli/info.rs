@@ -9,7 +9,7 @@ use super::status::SUCCESS;
 use super::terminal;
 use crate::budget::{Budget, Quota};
 use crate::error::{Diagnostic, Result};
-use crate::scene::{Info, Scene};
+use crate::scene::{CameraInfo, Info, NodeInfo, Scene};
 use crate::settings::{OptionValue, memory_size, timeout};
 
 #[derive(clap::Args)]
@@ -63,6 +63,12 @@ fn as_json(scene: &Scene, info: &Info) -> serde_json::Value {
         "clips": scene.clips().map(|(name, seconds)| json!({ "name": name, "seconds": seconds })).collect::<Vec<_>>(),
         "area": info.area,
         "bounds": info.bounds.map(|(min, max)| json!({ "min": min, "max": max })),
+        "closed": info.is_closed,
+        "volume": info.volume,
+        "unit": info.unit,
+        "nodes": info.nodes.iter().map(|node| json!({ "name": node.name, "parent": node.parent, "triangles": node.triangles })).collect::<Vec<_>>(),
+        "materials": info.materials,
+        "cameras": info.cameras.iter().map(|camera| json!({ "name": camera.name, "eye": camera.eye, "target": camera.target, "fov": camera.fov })).collect::<Vec<_>>(),
         "width": width,
         "height": height,
         "warnings": scene.warnings().iter().map(one_line).collect::<Vec<_>>(),
@@ -90,17 +96,74 @@ fn as_table(scene: &Scene, info: &Info) -> String {
             info.bounds.map_or("none".into(), |(min, max)| format!("({}) to ({})", corner(min), corner(max))),
         ),
     ];
+    let closed = match (info.is_closed, info.volume) {
+        (true, None) => "yes, but its faces are not wound alike",
+        (true, _) => "yes",
+        (false, _) => "no",
+    };
+    let of_model = [
+        (info.triangles > 0).then(|| ("closed", closed.into())),
+        info.volume.map(|volume| ("volume", (volume as f32).to_string())),
+        info.unit.map(|metres| ("unit", unit_name(metres))),
+    ];
+    let camera = |(number, camera): (usize, &CameraInfo)| {
+        let name = camera.name.as_ref().map_or(String::new(), |name| format!(" {name:?},"));
+        let lens = camera.fov.map_or("orthographic".into(), |fov| format!("{fov:.1} degrees high"));
+        format!("{number}:{name} at ({}), {lens}", corner(camera.eye))
+    };
+    let lists = [
+        ("camera", info.cameras.iter().enumerate().map(camera).collect()),
+        ("clip", scene.clips().map(|(name, seconds)| format!("{name:?}, {seconds:.2} s")).collect()),
+        ("variant", scene.variants().map(|name| format!("{name:?}")).collect()),
+        ("material", shortened(info.materials.iter().map(|name| format!("{name:?}")))),
+        ("node", shortened(named_nodes(&info.nodes).into_iter())),
+    ];
     let rows = if scene.stage().is_some() { &of_stage[..] } else { &of_world };
-    let clips: Vec<_> =
-        scene.clips().map(|(name, seconds)| ("clip", format!("{name:?}, {seconds:.2} s"))).collect();
-    let variants: Vec<_> = scene.variants().map(|name| ("variant", format!("{name:?}"))).collect();
-    [&picture]
+    let lists = lists
         .into_iter()
-        .chain(rows)
-        .chain(&clips)
-        .chain(&variants)
-        .map(|(name, value)| format!("{name:<12}{value}\n"))
-        .collect()
+        .flat_map(|(name, values): (_, Vec<String>)| values.into_iter().map(move |value| (name, value)));
+    let rows =
+        [picture].into_iter().chain(rows.iter().cloned()).chain(of_model.into_iter().flatten()).chain(lists);
+    rows.map(|(name, value)| format!("{name:<12}{value}\n")).collect()
+}
+
+fn shortened(rows: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+    const MOST: usize = 40;
+    let rest = (rows.len() > MOST).then(|| format!("and {} more, which --json lists", rows.len() - MOST));
+    rows.take(MOST).chain(rest).collect()
+}
+
+/// In the order of the tree, and indented by it. One without a name is passed over, though not its children.
+fn named_nodes(nodes: &[NodeInfo]) -> Vec<String> {
+    const DEEPEST: usize = 20;
+    let mut children = vec![Vec::new(); nodes.len() + 1];
+    nodes
+        .iter()
+        .enumerate()
+        .rev()
+        .for_each(|(number, node)| children[node.parent.unwrap_or(nodes.len())].push(number));
+    let (mut waiting, mut rows): (Vec<_>, _) =
+        (children[nodes.len()].iter().map(|&top| (top, 0)).collect(), Vec::new());
+    while let Some((number, depth)) = waiting.pop() {
+        let NodeInfo { name, triangles, .. } = &nodes[number];
+        let size = if *triangles > 0 { format!(", {triangles} triangles") } else { String::new() };
+        rows.extend(name.as_ref().map(|name| format!("{}{name:?}{size}", "  ".repeat(DEEPEST.min(depth)))));
+        waiting.extend(children[number].iter().map(|&child| (child, depth + usize::from(name.is_some()))));
+    }
+    rows
+}
+
+fn unit_name(metres: f64) -> String {
+    let names = [
+        (1e-6, "micron"),
+        (1e-3, "millimetre"),
+        (1e-2, "centimetre"),
+        (0.0254, "inch"),
+        (0.3048, "foot"),
+        (1.0, "metre"),
+    ];
+    let known = names.into_iter().find(|(length, _)| (metres / length - 1.0).abs() < 1e-6);
+    known.map_or_else(|| format!("{} metres", metres as f32), |(_, name)| name.into())
 }
 
 /// A coordinate to about a millionth of the scene's size, which is as well as it is known.

@@ -256,7 +256,10 @@ impl Material {
             let heeds_texture = has_new_texture || material.alpha != AlphaMode::Opaque;
             let has_holes = || {
                 heeds_texture
-                    && self.texture.as_ref().is_some_and(|texture| texture.0.has_alpha(&Budget::default()))
+                    && self
+                        .texture
+                        .as_ref()
+                        .is_some_and(|texture| texture.0.alpha_range(&Budget::default())[0] < u8::MAX)
             };
             material.alpha = match self.alpha_cutoff {
                 Some(0.0) => AlphaMode::Opaque,

@@ -1,12 +1,12 @@
 //! Building indexed meshes from faces whose corners index positions, normals, uvs and colours separately, as in OBJ.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::polygon::Triangulator;
 use crate::budget::{Budget, Meter, Refusal};
-use crate::geometry::{Mesh, Vertex};
-use crate::math::{Bounds, DVec3};
-use crate::picture::colour::to_linear;
+use crate::geometry::{Cloud, Mesh, Vertex};
+use crate::math::{Bounds, DVec3, Vec2, Vec3};
+use crate::picture::colour::{to_byte, to_linear};
 
 pub const ABSENT: u32 = u32::MAX;
 /// A normal index that marks the face as flat shaded, so that no smooth normal is generated for it.
@@ -91,6 +91,58 @@ impl Shapes {
 }
 
 impl Attributes {
+    /// Whether all the corners are at finite coordinates.
+    pub fn is_placed(&self, face: &[Corner]) -> bool {
+        face.iter().all(|corner| self.positions[corner.position as usize].is_finite())
+    }
+
+    /// Scales colours that the file gave up to 255 or 65,535, since few formats say which.
+    pub fn normalise_colours(&mut self, declared_white: f32) {
+        let values = self.colours.as_flattened_mut();
+        let white = white_for(declared_white, values.iter().copied().fold(0.0, f32::max));
+        values
+            .iter_mut()
+            .for_each(|value| *value = if *value > 0.0 { (*value / white).min(1.0) } else { 0.0 });
+    }
+
+    /// Makes a corner this fraction of the way from one to another. It takes at most [`Self::CORNER_BYTES`].
+    pub fn between(&mut self, from: Corner, to: Corner, fraction: f32) -> Corner {
+        fn add<T: Copy>(list: &mut Vec<T>, ends: [u32; 2], mix: impl Fn(T, T) -> T) -> u32 {
+            match ends.map(|end| list.get(end as usize).copied()) {
+                [Some(from), Some(to)] if ends[0] != ends[1] => {
+                    list.push(mix(from, to));
+                    list.len() as u32 - 1
+                }
+                _ => ends[0].max(ends[1]),
+            }
+        }
+        let mix = |from: [f32; 3], to: [f32; 3]| Vec3::from(from).lerp(to.into(), fraction);
+        Corner {
+            position: add(&mut self.positions, [from.position, to.position], |a, b| {
+                a.lerp(b, fraction.into())
+            }),
+            uv: add(&mut self.uvs, [from.uv, to.uv], |a, b| Vec2::from(a).lerp(b.into(), fraction).into()),
+            normal: add(&mut self.normals, [from.normal, to.normal], |a, b| {
+                mix(a, b).normalize_or_zero().into()
+            }),
+            colour: match self.colours.is_empty() {
+                true => ABSENT,
+                false => add(&mut self.colours, [from.colour, to.colour], |a, b| mix(a, b).into()),
+            },
+        }
+    }
+
+    pub const CORNER_BYTES: usize = size_of::<DVec3>() + size_of::<[f32; 8]>();
+
+    /// For a file that has only vertices. Scanners write NaN where they saw nothing.
+    pub fn to_cloud(&self, budget: &Budget) -> Result<Option<Mesh>, Refusal> {
+        let _claim = budget.claim(self.positions.len(), Cloud::POINT_BYTES, "the points")?;
+        let seen = (0..self.positions.len()).filter(|&point| self.positions[point].is_finite());
+        let colours = seen.clone().filter_map(|point| Some(self.colours.get(point)?.map(to_byte))).collect();
+        let points = seen.map(|point| self.positions[point]);
+        Ok(points.clone().next().map(|_| Mesh::of_points(points, std::iter::empty(), colours)))
+    }
+
     /// Builds up to three meshes for each group (triangles, lines, points), each with the group's index. All have
     /// one origin, so that seams stay closed.
     pub fn assemble<'a>(
@@ -135,10 +187,10 @@ impl Attributes {
                     mesh.given.sources = corners.iter().map(|corner| corner.position).collect();
                 }
                 drop(claim);
-                let wants_normals =
-                    |triangle: usize| shapes.triangles[triangle].iter().all(|corner| corner.normal == ABSENT);
-                if (0..mesh.triangles.len()).any(wants_normals) {
-                    mesh.smooth(|vertex| corners[vertex as usize].position, wants_normals, budget)?;
+                if size == 3 && corners.iter().any(|corner| corner.normal == ABSENT) {
+                    let corner = |vertex: u32| corners[vertex as usize];
+                    let place_of = |vertex| (corner(vertex).normal != FLAT).then(|| corner(vertex).position);
+                    mesh.smooth(place_of, budget)?;
                 }
                 meshes.push((group, mesh));
             }
@@ -155,10 +207,25 @@ impl Attributes {
     }
 }
 
+/// The value that stands for a full colour, given the one that its type suggests and the greatest that the file has.
+pub fn white_for(declared: f32, brightest: f32) -> f32 {
+    match brightest {
+        _ if declared == 255.0 => declared,
+        ..=1.5 if declared == 1.0 => 1.0,
+        ..=383.0 => 255.0,
+        _ => 65_535.0,
+    }
+}
+
+/// The file's v runs up, and ours down.
+pub fn flipped([u, v]: [f64; 2]) -> [f32; 2] {
+    [u as f32, (1.0 - v) as f32].map(|at| if at.is_finite() { at } else { 0.0 })
+}
+
 /// Welds identical corners. Returns the distinct ones, and an index into them for each corner of the list.
 fn weld(list: &[Corner], first_use: &mut [u32], budget: &Budget) -> Result<(Vec<Corner>, Vec<u32>), Refusal> {
     // Most positions have only one distinct corner, which the table finds quickly. The map holds the others.
-    let (mut corners, mut other_uses) = (Vec::<Corner>::new(), HashMap::new());
+    let (mut corners, mut other_uses) = (Vec::<Corner>::new(), HashMap::default());
     let mut meter = Meter::new(budget, "a mesh");
     meter.add(list.len() * size_of::<u32>())?;
     let mut indices = Vec::with_capacity(list.len());

@@ -7,6 +7,9 @@ use crate::error::{Diagnostic, Error, ErrorKind};
 /// What a library's reader or writer gives.
 pub type Attempt<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
+/// A value, or why a file is wrong.
+pub type Outcome<T = ()> = Result<T, String>;
+
 /// An error that is about a whole file.
 pub fn refusal(path: &Path, message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), message))

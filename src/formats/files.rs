@@ -229,7 +229,7 @@ impl Files for RecordingFiles<'_> {
 }
 
 /// The path in lower case, with `.` and `..` worked out.
-fn folded(path: &Path) -> String {
+pub fn folded(path: &Path) -> String {
     let mut plain = PathBuf::new();
     for part in with_slashes(path).components() {
         match part {

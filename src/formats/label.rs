@@ -5,13 +5,10 @@
 
 use std::io::Cursor;
 
-use exr::prelude::traits::*;
-use exr::prelude::{
-    AnyChannel, AnyChannels, AttributeValue, FlatSamples, Image, Layer, LayerAttributes, MetaData, Text,
-};
+use exr::prelude::{AnyChannel, AttributeValue, FlatSamples, LayerAttributes, Text};
 use serde::{Deserialize, Serialize};
 
-use super::Attempt;
+use super::{Attempt, exr_files};
 use crate::budget::Budget;
 use crate::limits;
 use crate::picture::{Encoding, Picture, RegionInfo};
@@ -76,15 +73,8 @@ fn raw_channel_name(cell: usize) -> String {
     format!("{KEY}.{cell}")
 }
 
-/// `visible` is RGB or RGBA.
-pub fn write_exr(picture: &Picture, visible: &[f32]) -> Attempt<Vec<u8>> {
-    let (shown, cells) = (picture.channels().max(3), picture.encoding.cells(picture.channels()));
-    let colours = ["R", "G", "B", "A"].into_iter().take(shown).enumerate().map(|(channel, name)| {
-        AnyChannel::new(
-            name,
-            FlatSamples::F32(visible.iter().skip(channel).step_by(shown).copied().collect()),
-        )
-    });
+pub fn write_exr(picture: &Picture) -> Attempt<Vec<u8>> {
+    let cells = picture.encoding.cells(picture.channels());
     let raw = (0..cells).map(|cell| {
         let bits = picture.values.iter().skip(cell).step_by(cells).map(|value| value.to_bits());
         AnyChannel::new(&*raw_channel_name(cell), FlatSamples::U32(bits.collect()))
@@ -93,40 +83,22 @@ pub fn write_exr(picture: &Picture, visible: &[f32]) -> Attempt<Vec<u8>> {
     attributes
         .other
         .insert(KEY.into(), AttributeValue::Text((&*Label::of(picture, picture.encoding)?).into()));
-    let size = (picture.width() as usize, picture.height() as usize);
-    let layer = Layer::new(
-        size,
+    exr_files::write(
+        picture,
+        exr_files::visible_channels(picture).into_iter().chain(raw).collect(),
         attributes,
-        exr::prelude::Encoding::FAST_LOSSLESS,
-        AnyChannels::sort(colours.chain(raw).collect()),
-    );
-    let mut file = Cursor::new(Vec::new());
-    Image::from_layer(layer).write().non_parallel().to_buffered(&mut file)?;
-    Ok(file.into_inner())
+    )
 }
 
 /// `None` if the file is not an EXR with a label.
 pub fn read_exr(bytes: &[u8], budget: &Budget) -> Attempt<Option<Picture>> {
-    let Ok(MetaData { headers, .. }) = MetaData::read_from_buffered(bytes, false) else { return Ok(None) };
-    let [header] = &headers[..] else { return Ok(None) };
+    let Some(header) = exr_files::header(bytes) else { return Ok(None) };
     let Some(AttributeValue::Text(text)) = header.own_attributes.other.get(&Text::from(KEY)) else {
         return Ok(None);
     };
     let size = [header.layer_size.0.try_into()?, header.layer_size.1.try_into()?];
     let label = Label::read(&text.to_string(), size)?;
-    // Guards against a decompression bomb: EXR's best compression is well short of 2,048 to 1.
-    if header.layer_size.area().saturating_mul(header.channels.bytes_per_pixel) / 2048 > bytes.len() {
-        return Err("its header promises more than the file holds".into());
-    }
-    let claim = budget.claim(
-        header.layer_size.area(),
-        2 * header.channels.bytes_per_pixel,
-        "a picture file's pixels",
-    );
-    let _claim = claim.map_err(String::from)?;
-    let reader =
-        read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer().all_attributes();
-    let channels = reader.non_parallel().from_buffered(Cursor::new(bytes))?.layer_data.channel_data.list;
+    let channels = exr_files::read_channels(bytes, &header, budget)?;
     let plane = |cell| match channels
         .iter()
         .find(|channel| channel.name.eq(&raw_channel_name(cell)))
@@ -138,5 +110,8 @@ pub fn read_exr(bytes: &[u8], budget: &Budget) -> Attempt<Option<Picture>> {
     let planes = (0..label.encoding.cells(label.channels)).map(plane).collect::<Result<Vec<_>, _>>()?;
     let values = (0..header.layer_size.area())
         .flat_map(|at| planes.iter().map(move |plane| f32::from_bits(plane[at])));
-    Ok(Some(label.picture(size, values.collect())))
+    let mut picture = label.picture(size, values.collect());
+    picture.has_z_channel =
+        picture.encoding == Encoding::Depth && channels.iter().any(|channel| channel.name.eq("Z"));
+    Ok(Some(picture))
 }

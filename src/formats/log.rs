@@ -6,6 +6,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use bstr::ByteSlice;
 
+use super::defects::Defects;
 use super::text::{Text, Word};
 use crate::error::{Diagnostic, Error, Result};
 use crate::limits;
@@ -15,6 +16,7 @@ pub struct Log<'a> {
     pub text: &'a Text,
     errors: RefCell<Diagnostics>,
     warnings: RefCell<Diagnostics>,
+    pub defects: Defects,
 }
 
 #[derive(Default)]
@@ -46,7 +48,7 @@ impl Diagnostics {
 
 impl<'a> Log<'a> {
     pub fn new(text: &'a Text) -> Self {
-        Self { text, errors: RefCell::default(), warnings: RefCell::default() }
+        Self { text, errors: RefCell::default(), warnings: RefCell::default(), defects: Defects::default() }
     }
 
     pub fn error(&self, at: Word<'_>, message: impl Into<String>) {
@@ -55,6 +57,15 @@ impl<'a> Log<'a> {
 
     pub fn warn(&self, at: Word<'_>, message: impl Into<String>) {
         self.warnings.borrow_mut().add(at.start, || self.point_at(at.span(), message.into()));
+    }
+
+    /// A warning that a large file may earn on every line.
+    pub fn note(&self, at: Word<'_>, message: &str) {
+        self.defects.note(message, || self.place_of(at));
+    }
+
+    fn place_of(&self, word: Word<'_>) -> String {
+        format!("line {}", self.text.line_at(word.start))
     }
 
     /// An error that is about the whole file.
@@ -68,6 +79,14 @@ impl<'a> Log<'a> {
 
     pub fn number(&self, word: Word<'_>) -> Option<f64> {
         word.number().map_err(|message| self.error(word, message)).ok()
+    }
+
+    /// A number as any exporter writes it, or why it is none. It may be NaN or infinite.
+    #[inline]
+    pub fn measure(&self, word: Word<'_>) -> Result<f64, String> {
+        let number = self.defects.number(word.bytes, || self.place_of(word));
+        let is_allowed = |number: &f64| number.abs() <= limits::MAGNITUDE || !number.is_finite();
+        number.filter(is_allowed).map_or_else(|| word.number(), Ok)
     }
 
     /// Merges in the diagnostics of another file, which the word `at` refers to.
@@ -84,8 +103,9 @@ impl<'a> Log<'a> {
 
     /// The warnings, or an error if there were any errors.
     pub fn finish(self) -> Result<Vec<Diagnostic>> {
-        let [errors, warnings] =
+        let [errors, mut warnings] =
             [self.errors, self.warnings].map(|found| found.into_inner().in_order(self.text));
+        warnings.extend(self.defects.warnings(&self.text.path));
         if errors.is_empty() { Ok(warnings) } else { Err(Error::content(errors, warnings)) }
     }
 
@@ -93,9 +113,7 @@ impl<'a> Log<'a> {
         const MAX_EXCERPT_CHARS: usize = 1000;
         let bytes = &self.text.bytes;
         let before = &bytes[..span.start];
-        let line = 1
-            + before.find_iter("\n").count()
-            + before.find_iter("\r").filter(|at| bytes[at + 1] != b'\n').count();
+        let line = self.text.line_at(span.start);
         let start = before.rfind_byteset(b"\r\n").map_or(0, |at| at + 1);
         let end = bytes[span.end..].find_byteset(b"\r\n").map_or(bytes.len(), |at| span.end + at);
         let [left, word, right] = [start..span.start, span.clone(), span.end..end].map(|piece| {

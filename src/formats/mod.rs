@@ -1,11 +1,16 @@
 //! Bytes to scenes and pictures, and back.
 
+mod archive;
 mod arrays;
 mod atomic_file;
 mod corners;
+mod defects;
 mod demos;
 mod environment;
+mod exr_files;
 mod failure;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod files;
 mod gltf;
 mod images;
@@ -13,10 +18,12 @@ mod label;
 mod layers;
 mod log;
 mod model;
+mod model_textures;
 mod movie;
 mod names;
 mod npy;
 mod obj;
+mod off;
 mod open;
 mod palette;
 mod pictures;
@@ -26,7 +33,11 @@ mod retyping;
 mod rt;
 mod snapshot;
 mod stl;
+mod table;
 mod text;
+mod three_mf;
+mod twins;
+mod webp;
 
 pub use arrays::Mesh;
 #[cfg(feature = "commands")]
@@ -35,9 +46,10 @@ pub use atomic_file::{make_folder, write_durably, write_whole};
 pub use demos::Demo;
 pub use files::{Disk, Files, Memory};
 pub use images::read_texture;
-pub use model::{is_model, model_extensions};
 pub use movie::Movie;
 pub use names::{extension, nearest};
+#[cfg(feature = "commands")]
+pub use names::{with_extension, without_gz};
 #[cfg(feature = "commands")]
 pub use npy::encode_floats as encode_npy;
 pub use open::read;
@@ -45,6 +57,9 @@ pub use pictures::PictureFormat;
 pub use retyping::{as_typed, retyped};
 pub use rt::Changes;
 pub use snapshot::{pack_scene, seal, unpack_scene, unseal};
+#[cfg(feature = "commands")]
+pub use table::{Format, Handling, holds_model, is_side_file};
+pub use table::{is_model, likeliest_model};
 pub use text::Text;
 
 use failure::{Attempt, refusal};

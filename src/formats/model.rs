@@ -1,55 +1,24 @@
-//! Picking the reader for a model file.
+//! Reading a model file in any format, and the checks that all models pass.
 
 use std::path::Path;
 
+use super::archive::{Archive, Gzipped};
 use super::files::Files;
-use super::{extension, gltf, obj, ply, refusal, stl};
+use super::table::{self, Format, Handling};
+use super::{extension, refusal};
 use crate::error::{Diagnostic, Result};
 use crate::limits;
 use crate::scene::{AnimationTime, Model, Pose, Scene, SourceMap};
-
-type Reader = fn(&dyn Files, &Path) -> Result<(Model, Vec<Diagnostic>)>;
-
-/// The extensions of model files. Those without a reader are refused as models, instead of being read as scenes.
-const FORMATS: [(&str, Option<Reader>); 9] = [
-    ("obj", Some(obj::read)),
-    ("gltf", Some(gltf::read)),
-    ("glb", Some(gltf::read)),
-    ("stl", Some(stl::read)),
-    ("ply", Some(ply::read)),
-    ("fbx", None),
-    ("dae", None),
-    ("3ds", None),
-    ("usdz", None),
-];
-
-/// The extensions of the model files that can be read, in lower case.
-pub fn model_extensions() -> impl Iterator<Item = &'static str> {
-    FORMATS.into_iter().filter_map(|(extension, reader)| reader.and(Some(extension)))
-}
-
-fn format_of(path: &Path) -> Option<(&'static str, Option<Reader>)> {
-    let extension = extension(path);
-    FORMATS.into_iter().find(|(known, _)| *known == extension)
-}
-
-/// Whether the name is a model's, in a format that can be read or not.
-pub fn is_model(path: &Path) -> bool {
-    format_of(path).is_some()
-}
 
 /// A model by itself.
 pub fn scene(name: impl ToString, model: Model) -> Scene {
     // The viewer saves it as a scene file with one OBJECT.
     let source_map = SourceMap { objects: vec![model.root], ..SourceMap::default() };
-    Scene { source_map, ..Scene::of_model(name, model.graph, model.up) }
+    Scene { source_map, unit: model.unit, ..Scene::of_model(name, model.graph, model.up) }
 }
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
-    let Some((_, Some(reader))) = format_of(path) else {
-        return Err(refusal(path, "this kind of model cannot be read; expected OBJ, glTF, GLB, STL or PLY"));
-    };
-    let (model, warnings) = reader(files, path)?;
+    let (model, warnings) = read_unchecked(files, path)?;
     if model.graph.shapes.is_empty() {
         return Err(refusal(path, "there is nothing to draw: it has no faces, lines or points"));
     }
@@ -67,6 +36,42 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
                 format!("it is past the limit of {:e} on coordinates", limits::MAGNITUDE),
             ));
         }
+    }
+    Ok((model, warnings))
+}
+
+fn read_unchecked(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
+    let unknown =
+        || format!("this kind of model cannot be read; expected one of {}", table::readable_formats());
+    let (format, gzipped) = (Format::of(path).ok_or_else(|| refusal(path, unknown()))?, Gzipped(files));
+    let files = if extension(path) == "gz" { &gzipped } else { files };
+    match format.handling {
+        Handling::Read(reader) => reader(files, path),
+        Handling::Unzip => read_zipped(&Archive::open(files, path)?, path),
+        Handling::Advise(_) => Err(refusal(path, format.refusal().unwrap_or_default())),
+    }
+}
+
+fn read_zipped(archive: &Archive, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
+    let entries = || archive.entries().iter().map(|(path, size)| (path.as_path(), *size));
+    let Some((main, _)) = table::likeliest_model(entries()).map(|number| &archive.entries()[number]) else {
+        return Err(refusal(
+            path,
+            format!("it holds no model; expected one of {}", table::readable_formats()),
+        ));
+    };
+    let handling = |path| Format::of(path).map(|format| format.handling);
+    if matches!(handling(main), Some(Handling::Unzip)) {
+        return Err(refusal(main, "an archive inside another is not opened; unpack the outer one"));
+    }
+    let (model, mut warnings) = read_unchecked(archive, main)?;
+    let models = entries()
+        .filter(|(path, _)| matches!(handling(path), Some(Handling::Read(_))) && !table::is_hidden(path));
+    if let count @ 2.. = models.count() {
+        let name = main.strip_prefix(path).unwrap_or(main).display();
+        let message =
+            format!("it holds {count} models, and only {name} is drawn; unpack it to draw the others");
+        warnings.push(Diagnostic::in_file(path.display(), message));
     }
     Ok((model, warnings))
 }

@@ -1,11 +1,11 @@
-//! GIF and APNG, written frame by frame.
+//! GIF, APNG and animated WebP, written frame by frame.
 
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
 
 use super::atomic_file::AtomicFile;
-use super::{Attempt, extension, palette};
+use super::{Attempt, PictureFormat, extension, palette, webp};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
 use crate::picture::Picture;
@@ -27,7 +27,7 @@ use crate::picture::Picture;
 /// ```
 pub struct Movie {
     output: AtomicFile,
-    is_gif: bool,
+    extension: String,
     frames: u64,
     fps: f64,
     added: u64,
@@ -38,30 +38,38 @@ pub struct Movie {
 enum Encoder {
     Gif(gif::Encoder<BufWriter<File>>),
     Apng(png::Writer<BufWriter<File>>),
+    Webp(webp::Animation<BufWriter<File>>),
 }
 
 impl Movie {
     /// The highest frame rate of a GIF. Players lengthen delays of less than 2/100 s.
     pub(crate) const FASTEST_GIF: f64 = 50.0;
 
-    /// Starts a `.gif` or `.apng` file of exactly this many frames.
+    /// Starts a `.gif`, `.apng` or `.webp` file of exactly this many frames.
     pub fn create(path: impl AsRef<Path>, frames: u64, fps: f64) -> Result<Self> {
-        let (path, is_gif) = (path.as_ref(), extension(path.as_ref()) == "gif");
-        let rates = 0.02..=if is_gif { Self::FASTEST_GIF } else { 1000.0 };
+        let (path, extension) = (path.as_ref(), extension(path.as_ref()));
+        let rates = 0.02..=if extension == "gif" { Self::FASTEST_GIF } else { 1000.0 };
         let problem = if !Self::is_named(path) {
-            "a movie's name must end in .gif or .apng".into()
+            "a movie's name must end in .gif, .apng or .webp".into()
         } else if !(1..=limits::FRAMES).contains(&frames) {
             format!("a movie has from 1 to {} frames, not {frames}", limits::FRAMES)
         } else if !rates.contains(&fps) {
             format!("this format shows from {} to {} frames a second, not {fps}", rates.start(), rates.end())
         } else {
-            return Ok(Self { output: AtomicFile::new(path)?, is_gif, frames, fps, added: 0, started: None });
+            return Ok(Self {
+                output: AtomicFile::new(path)?,
+                extension,
+                frames,
+                fps,
+                added: 0,
+                started: None,
+            });
         };
         Err(Error::new(ErrorKind::Settings, Diagnostic::in_file(path.display(), problem)))
     }
 
     pub(crate) fn is_named(path: &Path) -> bool {
-        matches!(extension(path).as_str(), "gif" | "apng")
+        matches!(extension(path).as_str(), "gif" | "apng" | "webp")
     }
 
     /// Adds the next frame, which must have the size and the channels of the first.
@@ -92,6 +100,7 @@ impl Movie {
             match encoder {
                 Encoder::Gif(encoder) => drop(encoder.into_inner()?.into_inner()?),
                 Encoder::Apng(writer) => writer.finish()?,
+                Encoder::Webp(animation) => animation.finish()?,
             }
             Ok(())
         };
@@ -120,13 +129,22 @@ impl Movie {
                 writer.set_frame_delay(thousandths, 1000)?;
                 writer.write_image_data(&picture.to_bytes())?;
             }
+            Encoder::Webp(animation) => {
+                animation.add(&picture.encode(PictureFormat::Webp)?, thousandths.into())?
+            }
         }
         Ok(())
     }
 
     fn start(&self, first: &Picture) -> Attempt<Encoder> {
         let file = BufWriter::new(self.output.file.try_clone()?);
-        if self.is_gif {
+        if self.extension == "webp" {
+            return Ok(Encoder::Webp(webp::Animation::new(
+                file,
+                (first.width(), first.height()),
+                first.channels() == 4,
+            )?));
+        } else if self.extension == "gif" {
             let mut encoder =
                 gif::Encoder::new(file, first.width().try_into()?, first.height().try_into()?, &[])?;
             encoder.set_repeat(gif::Repeat::Infinite)?;

@@ -1,10 +1,20 @@
 //! What the names of files and keys say.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The extension in lower case, or nothing.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The name that a gzipped file had before. Any other stays as it is.
+pub fn without_gz(path: &Path) -> PathBuf {
+    if extension(path) == "gz" { path.with_extension("") } else { path.into() }
+}
+
+/// The name with another extension, in place of one such as `.obj` or `.obj.gz`.
+pub fn with_extension(path: &Path, extension: &str) -> PathBuf {
+    without_gz(path).with_extension(extension)
 }
 
 /// The name that `word` is most likely a misspelling of, ignoring letter case.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::files::{Confined, Disk, Files, Memory, RecordingFiles, with_slashes};
-use super::{Demo, model, rt};
+use super::{Demo, model, rt, table};
 use crate::budget::{Budget, Quota};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::scene::Scene;
@@ -82,7 +82,7 @@ fn read_within(main: &Path, root: &Path, budget: &Budget) -> Result<Scene> {
 
 pub fn read(files: &dyn Files, path: &Path, budget: &Budget) -> Result<Scene> {
     let recording = RecordingFiles::new(files, budget);
-    let scene = match model::is_model(path) {
+    let scene = match table::is_model(path) {
         true => model::read(&recording, path)
             .map(|(model, warnings)| Scene { warnings, ..model::scene(path.display(), model) }),
         false => rt::read(&recording, path),

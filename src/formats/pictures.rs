@@ -1,21 +1,23 @@
 //! Reading and writing rendered pictures.
 
-use std::io::{BufWriter, Cursor, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use image::codecs::bmp::BmpEncoder;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
-use image::{ColorType, DynamicImage, ImageEncoder, ImageFormat};
+use image::codecs::webp::WebPEncoder;
+use image::{ColorType, DynamicImage, ImageEncoder};
 
 use super::files::{Disk, Files, Memory};
 use super::images::{decode, unreadable};
-use super::{Attempt, atomic_file, extension, label, npy};
+use super::{Attempt, atomic_file, exr_files, extension, label, npy};
 use crate::budget::{Budget, Timed};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::picture::{Encoding, Picture};
 
 const JPEG_QUALITY: u8 = 93;
+const WEBP_SIDE: u32 = 16_383;
 
 /// A file format that pictures can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,11 +32,14 @@ pub enum PictureFormat {
     Ppm,
     /// Bytes, with alpha if the picture has it.
     Bmp,
-    /// OpenEXR: linear 32-bit floats. A single channel is repeated as R, G and B; alpha is premultiplied.
+    /// OpenEXR: linear 32-bit floats. A single channel is repeated as R, G and B, unless it is a
+    /// [`Z` channel](crate::Settings::z_channel). Alpha is premultiplied.
     Exr,
     /// NumPy's array: linear 32-bit floats, as height × width, and × channels if there are several. Ids are
     /// 32-bit integers.
     Npy,
+    /// Lossless WebP: bytes, with alpha if the picture has it. A side has at most 16,383 pixels.
+    Webp,
 }
 
 impl PictureFormat {
@@ -48,8 +53,9 @@ impl PictureFormat {
             "bmp" => Self::Bmp,
             "exr" => Self::Exr,
             "npy" => Self::Npy,
+            "webp" => Self::Webp,
             _ => {
-                let message = "unknown picture format; the name must end in .png, .jpg, .ppm, .bmp, .exr or .npy, or for a movie in .gif or .apng";
+                let message = "unknown picture format; the name must end in .png, .jpg, .webp, .ppm, .bmp, .exr or .npy, or for a movie in .gif, .apng or .webp";
                 return Err(Error::new(ErrorKind::Settings, Diagnostic::in_file(path.display(), message)));
             }
         })
@@ -88,7 +94,10 @@ impl Picture {
         let decoded = || decode(bytes.clone(), path, size_of::<[f32; 5]>(), &budget);
         let labelled = match extension(path).as_str() {
             "npy" => npy::decode(&bytes).map(Some).map_err(Into::into),
-            "exr" => label::read_exr(&bytes, &budget),
+            "exr" => label::read_exr(&bytes, &budget)
+                .transpose()
+                .or_else(|| exr_files::read_depths(&bytes, &budget).transpose())
+                .transpose(),
             _ => label::read_png(&bytes, || Ok(decoded()?.into_rgba8().into_raw())),
         };
         let picture = labelled
@@ -125,7 +134,10 @@ impl Picture {
         let written = match format {
             PictureFormat::Npy => return Ok(npy::encode(self)),
             PictureFormat::Exr if self.region.is_some() => return self.encode_exactly(),
-            PictureFormat::Exr => self.write_exr(&mut file),
+            PictureFormat::Exr => {
+                exr_files::write(self, exr_files::visible_channels(self), Default::default())
+                    .map(|exr| file = exr)
+            }
             PictureFormat::Png => match self.to_words().transpose()? {
                 Some(_) if self.region.is_some() => {
                     return Err(Error::settings("a region of ids or of 16-bit depths can be only an EXR"));
@@ -143,6 +155,12 @@ impl Picture {
                 3,
             ),
             PictureFormat::Bmp => self.write_bytes(BmpEncoder::new(&mut file), self.channels().max(3)),
+            PictureFormat::Webp if self.width().max(self.height()) > WEBP_SIDE => {
+                Err(format!("a WebP file has at most {WEBP_SIDE} pixels a side").into())
+            }
+            PictureFormat::Webp => {
+                self.write_bytes(WebPEncoder::new_lossless(&mut file), self.channels().max(3))
+            }
         };
         budget.settle(written.map(|()| file).map_err(unwritable))
     }
@@ -150,7 +168,7 @@ impl Picture {
     /// Encodes an EXR file with extra channels, which reads back as exactly this picture: its floats, its bytes and
     /// its region.
     pub fn encode_exactly(&self) -> Result<Vec<u8>> {
-        label::write_exr(self, &self.premultiplied()).map_err(unwritable)
+        label::write_exr(self).map_err(unwritable)
     }
 
     pub(super) fn png_encoder<W: Write>(&self, file: W) -> png::Encoder<'static, W> {
@@ -192,31 +210,6 @@ impl Picture {
     fn write_bytes(&self, encoder: impl ImageEncoder, channels: usize) -> Attempt {
         let layout = if channels == 3 { ColorType::Rgb8 } else { ColorType::Rgba8 };
         Ok(encoder.write_image(&self.bytes(channels), self.width(), self.height(), layout.into())?)
-    }
-
-    /// Linear RGB, or RGBA with premultiplied alpha.
-    pub(super) fn premultiplied(&self) -> Vec<f32> {
-        let linear = self.to_linear();
-        match self.channels() {
-            1 => linear.into_iter().flat_map(|value| [value; 3]).collect(),
-            2 => linear.as_chunks().0.iter().flat_map(|&[x, y]| [x, y, 0.0]).collect(),
-            3 => linear,
-            _ => linear.as_chunks().0.iter().flat_map(|&[r, g, b, a]| [r * a, g * a, b * a, a]).collect(),
-        }
-    }
-
-    fn write_exr(&self, file: &mut Vec<u8>) -> Attempt {
-        let layout = if self.channels() == 4 { ColorType::Rgba32F } else { ColorType::Rgb32F };
-        let (values, mut file) = (self.premultiplied(), Cursor::new(file));
-        let bytes = bytemuck::cast_slice(&values);
-        Ok(image::write_buffer_with_format(
-            &mut file,
-            bytes,
-            self.width(),
-            self.height(),
-            layout,
-            ImageFormat::OpenExr,
-        )?)
     }
 }
 

@@ -37,6 +37,20 @@ impl Text {
         Ok(Self { path: path.to_path_buf(), bytes, budget, start: raw.iter().take(3).copied().collect() })
     }
 
+    /// Drops the zeros, and the Ctrl-Z of DOS, that some exporters leave at the end.
+    pub fn unpadded(mut self) -> Self {
+        let is_padding = |byte: &u8| matches!(byte, 0 | 0x1A) || byte.is_ascii_whitespace();
+        self.bytes.truncate(self.bytes.iter().rposition(|byte| !is_padding(byte)).map_or(0, |last| last + 1));
+        self
+    }
+
+    /// The number of the line that has this byte, counted from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        let before = &self.bytes[..offset];
+        let lone_returns = before.find_iter("\r").filter(|at| self.bytes.get(at + 1) != Some(&b'\n'));
+        1 + before.find_iter("\n").count() + lone_returns.count()
+    }
+
     /// Encodes UTF-8 text with this file's encoding and byte-order mark.
     pub fn encode_alike(&self, bytes: Vec<u8>) -> Vec<u8> {
         let utf16 = |order: fn(u16) -> [u8; 2]| {

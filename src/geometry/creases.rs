@@ -1,5 +1,7 @@
 //! Making normals for a mesh that has none.
 
+use arrayvec::ArrayVec;
+
 use super::mesh::Mesh;
 use crate::budget::{Budget, Meter, Refusal};
 use crate::math::Vec3;
@@ -12,21 +14,17 @@ const MOST_TRIANGLES: usize = 4_000_000;
 const MOST_NEIGHBOURS: usize = 48;
 
 impl Mesh {
-    /// Gives normals to the vertices of the triangles that want them. A vertex on a crease is split.
+    /// Gives normals to the vertices that have none. A vertex on a crease is split.
     ///
-    /// `place_of` numbers the vertices so that those at one point, as along a texture's seam, share a number.
-    pub fn smooth(
-        &mut self,
-        place_of: impl Fn(u32) -> u32,
-        wants_normals: impl Fn(usize) -> bool,
-        budget: &Budget,
-    ) -> Result<(), Refusal> {
+    /// `place_of` numbers the vertices so that those at one point, as along a texture's seam, share a number. One that
+    /// gets no number stays flat.
+    pub fn smooth(&mut self, place_of: impl Fn(u32) -> Option<u32>, budget: &Budget) -> Result<(), Refusal> {
         if self.triangles.len() > MOST_TRIANGLES {
             return Ok(());
         }
         let claim = budget.claim(
             self.triangles.len(),
-            size_of::<(Vec3, f32)>() + 2 * size_of::<[u64; 3]>(),
+            size_of::<(Vec3, f32)>() + 2 * size_of::<[u64; 3]>() + size_of::<[u32; 3]>(),
             "a mesh's normals",
         )?;
         let face = |triangle: usize| {
@@ -35,14 +33,15 @@ impl Mesh {
             if area > 0.0 { (normal.as_vec3(), area as f32) } else { (Vec3::ZERO, 0.0) }
         };
         let faces: Vec<(Vec3, f32)> = (0..self.triangles.len()).map(face).collect();
-        let corners = self
+        let places: Vec<[u32; 3]> = self
             .triangles
-            .as_flattened()
             .iter()
-            .zip(0..)
-            .filter(|&(_, corner)| wants_normals(corner as usize / 3));
+            .map(|corners| corners.map(|vertex| place_of(vertex).unwrap_or(u32::MAX)))
+            .collect();
+        let corners = places.as_flattened().iter().zip(0..).filter(|(place, _)| **place != u32::MAX);
         let mut by_place: Vec<u64> =
-            corners.map(|(&vertex, corner): (_, u64)| u64::from(place_of(vertex)) << 32 | corner).collect();
+            corners.map(|(&place, corner): (_, u64)| u64::from(place) << 32 | corner).collect();
+        let is_given: Vec<bool> = self.vertices.iter().map(|vertex| vertex.normal != [0.0; 3]).collect();
         by_place.sort_unstable();
         drop(claim);
         // The first copy of a vertex doubles the lists.
@@ -51,19 +50,28 @@ impl Mesh {
 
         // Each a vertex of the file, a normal, and the vertex that has both.
         let mut made: Vec<(u32, Vec3, u32)> = Vec::new();
+        let mut around = Vec::new();
         for fan in by_place.chunk_by(|a, b| a >> 32 == b >> 32).flat_map(|fan| fan.chunks(MOST_NEIGHBOURS)) {
             meter.add(made.len().saturating_sub(1) * size_of::<[f32; 12]>())?;
             made.clear();
             let fan = fan.iter().map(|&key| key as u32 as usize);
-            for corner in fan.clone() {
-                let alike = fan
-                    .clone()
-                    .map(|other| faces[other / 3])
-                    .filter(|other| other.0.dot(faces[corner / 3].0) > CREASE_COSINE);
-                let normal = alike.map(|(normal, area)| normal * area).sum::<Vec3>();
+            around.clear();
+            around.extend(fan.clone().map(|corner| faces[corner / 3]));
+            if around.iter().any(|other| other.0.dot(around[0].0) < 0.0) {
+                let rims =
+                    fan.clone().map(|corner| [1, 2].map(|step| places[corner / 3][(corner + step) % 3]));
+                wind_alike(&mut around, &rims.collect::<ArrayVec<_, MOST_NEIGHBOURS>>());
+            }
+            for (corner, own) in fan.zip(&around) {
+                let vertex = self.triangles[corner / 3][corner % 3];
+                if is_given[vertex as usize] {
+                    continue;
+                }
+                let alike = around.iter().filter(|other| other.0.dot(own.0) > CREASE_COSINE);
+                let normal = alike.map(|&(normal, area)| normal * area).sum::<Vec3>();
+                let normal = if own.0 == faces[corner / 3].0 { normal } else { -normal };
                 let normal = (normal / normal.abs().max_element()).normalize_or_zero();
                 self.has_normals |= normal.distance(faces[corner / 3].0) > 1e-5 && faces[corner / 3].1 > 0.0;
-                let vertex = self.triangles[corner / 3][corner % 3];
                 let known = made.iter().find(|made| (made.0, made.1) == (vertex, normal)).map(|made| made.2);
                 self.triangles[corner / 3][corner % 3] = known.unwrap_or_else(|| {
                     made.push((vertex, normal, self.with_normal(vertex as usize, normal)));
@@ -87,6 +95,34 @@ impl Mesh {
     }
 }
 
+/// Turns the normals of the faces around a vertex that are wound against their neighbours. Each face's rim is the place
+/// that follows the vertex in it, and the one that comes before. Only an edge of exactly two faces joins them.
+fn wind_alike(faces: &mut [(Vec3, f32)], rims: &[[u32; 2]]) {
+    let mut is_reversed: [Option<bool>; MOST_NEIGHBOURS] = [None; _];
+    let mut waiting = ArrayVec::<_, MOST_NEIGHBOURS>::new();
+    for start in 0..rims.len() {
+        if is_reversed[start].is_none() {
+            is_reversed[start] = Some(false);
+            waiting.push((start, false));
+        }
+        while let Some((face, is_turned)) = waiting.pop() {
+            for (side, place) in rims[face].into_iter().enumerate() {
+                let mut others =
+                    (0..rims.len()).filter(|&other| other != face && rims[other].contains(&place));
+                let (Some(other), None) = (others.next(), others.next()) else { continue };
+                if is_reversed[other].is_none() {
+                    // Faces that are wound alike pass along their common edge in opposite directions.
+                    let is_turned = is_turned != (rims[other][side] == place);
+                    is_reversed[other] = Some(is_turned);
+                    waiting.push((other, is_turned));
+                }
+            }
+        }
+    }
+    let reversed = faces.iter_mut().zip(is_reversed).filter(|(_, is_reversed)| *is_reversed == Some(true));
+    reversed.for_each(|(face, _)| face.0 = -face.0);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -100,7 +136,7 @@ mod tests {
             let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, lift]];
             let vertices = corners.map(|position| Vertex { position, ..Vertex::default() });
             let mut mesh = Mesh::new(DVec3::ZERO, vertices.into(), vec![[0, 1, 2], [2, 1, 3]]);
-            mesh.smooth(|vertex| vertex, |_| true, &Budget::default()).unwrap();
+            mesh.smooth(Some, &Budget::default()).unwrap();
             assert_eq!(mesh.has_normals, is_curved, "{lift}");
         }
     }

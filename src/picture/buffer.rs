@@ -81,6 +81,8 @@ pub struct Picture {
     pub(crate) camera: Option<Camera>,
     /// The step of a 16-bit PNG file, if it holds depths and is to be saved as one.
     pub(crate) depth_unit: Option<f64>,
+    /// Whether it holds depths, and an EXR file is to have them as `Z` alone.
+    pub(crate) has_z_channel: bool,
     /// If it is a part.
     pub(crate) region: Option<RegionInfo>,
     /// What it was read from, for messages.
@@ -104,6 +106,7 @@ impl Picture {
             report: Report::default(),
             camera: None,
             depth_unit: None,
+            has_z_channel: false,
             region: None,
             file: None,
         }
@@ -289,6 +292,17 @@ impl Picture {
     ) -> Vec<u8> {
         let pixels = self.values.as_chunks().0.iter().map(|&cells| rgba(cells));
         pixels.map(|rgba| std::array::from_fn(|at| rgba[at])).collect::<Vec<[u8; N]>>().into_flattened()
+    }
+
+    /// Linear RGB, or RGBA with premultiplied alpha.
+    pub(crate) fn premultiplied(&self) -> Vec<f32> {
+        let linear = self.to_linear();
+        match self.channels() {
+            1 => linear.into_iter().flat_map(|value| [value; 3]).collect(),
+            2 => linear.as_chunks().0.iter().flat_map(|&[x, y]| [x, y, 0.0]).collect(),
+            3 => linear,
+            _ => linear.as_chunks().0.iter().flat_map(|&[r, g, b, a]| [r * a, g * a, b * a, a]).collect(),
+        }
     }
 
     /// [`channels`](Self::channels) floats a pixel, as an NPY file of the picture holds them.

@@ -45,7 +45,8 @@ impl Picture {
         }
         let mut whole = Self::blank((width, height), (first.channels, first.encoding), &Budget::default())?;
         parts.iter().for_each(|part| whole.paste(part));
-        (whole.camera, whole.depth_unit) = (first.camera, first.depth_unit);
+        (whole.camera, whole.depth_unit, whole.has_z_channel) =
+            (first.camera, first.depth_unit, first.has_z_channel);
         Ok(whole)
     }
 

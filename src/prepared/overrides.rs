@@ -10,7 +10,7 @@ use crate::scene::{ColourParam, Material, ShadingModel, TextureSlot};
 #[derive(Clone, Default, PartialEq)]
 pub struct Overrides {
     pub variant: Option<Arc<str>>,
-    /// In place of every base colour and its texture.
+    /// In place of every base colour, its texture and the vertices' colours.
     pub colour: Option<[u8; 3]>,
     /// In place of the materials' sidedness.
     pub cull: Option<bool>,
@@ -25,6 +25,8 @@ impl Overrides {
             material[ColourParam::Base] = if material.is_physical() { rgb.map(to_linear) } else { rgb };
             let others = material.textures.iter().filter(|binding| binding.slot != TextureSlot::BASE);
             material.textures = others.cloned().collect();
+            // Bare points keep their fading with depth.
+            material.ignores_vertex_colours = !geometry.mesh().is_some_and(|mesh| mesh.is_bare_points());
         }
         if let Geometry::Billboards(mesh) = geometry
             && material.model != ShadingModel::ShadowCatcher
@@ -46,10 +48,11 @@ impl Overrides {
     /// Geometries of one kind get the same material from [`apply`](Self::apply). It is below [`Self::KINDS`].
     pub fn kind(geometry: &Geometry) -> usize {
         match geometry {
+            Geometry::Billboards(mesh) if mesh.is_bare_points() => 3,
             Geometry::Billboards(mesh) => 1 + usize::from(mesh.has_normals),
             _ => 0,
         }
     }
 
-    pub const KINDS: usize = 3;
+    pub const KINDS: usize = 4;
 }

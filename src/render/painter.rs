@@ -90,6 +90,7 @@ impl Painter {
         for (picture, report) in pictures.iter_mut().zip(reports) {
             (picture.report, picture.camera) = (report, camera);
             picture.set_depth_unit(settings.depth_unit);
+            picture.has_z_channel = settings.z_channel && picture.encoding == Encoding::Depth;
         }
         if let Some((colour, linear)) = twins {
             pictures[linear] = pictures[colour].clone();

@@ -10,6 +10,15 @@ use crate::scene::{Material, ShadingModel, Stage, World};
 use crate::settings::{Engine, Pass, Scope, Settings};
 use crate::shading::ShadingContext;
 
+pub fn of_framing(world: &World, settings: &Settings, resolved: &ResolvedSettings) -> Option<Diagnostic> {
+    let is_placed = settings.eye.is_some() || settings.camera.is_some() || settings.seen_by.is_some();
+    let is_framed = world.model_up.is_some() && !is_placed && resolved.when.clip.is_none();
+    let strays = is_framed.then(|| world.strays()).filter(|&count| count > 0)?;
+    Some(Diagnostic::new(format!(
+        "it is framed without its stray vertices, which lie far from the rest: there are {strays}"
+    )))
+}
+
 pub fn of_world(
     world: &World,
     shading: &ShadingContext,

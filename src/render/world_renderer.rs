@@ -120,6 +120,7 @@ impl WorldRenderer {
             warnings: warning
                 .map(Diagnostic::new)
                 .into_iter()
+                .chain(warnings::of_framing(world, settings, resolved))
                 .chain(warnings::of_textures(shading))
                 .collect(),
             samples,

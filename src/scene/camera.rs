@@ -44,6 +44,18 @@ impl From<&Camera> for SceneCamera {
 }
 
 impl SceneCamera {
+    /// One for a node with this transform. Its target is as far ahead as `centre`, so that it orbits and focuses sensibly.
+    pub fn facing(transform: &DAffine3, centre: DVec3) -> Self {
+        let (eye, forward) = (transform.translation, -transform.matrix3.z_axis.normalize_or(DVec3::Z));
+        let distance = Some((centre - eye).dot(forward)).filter(|&distance| distance > eye.length() * 1e-6);
+        Self {
+            eye: DVec3::ZERO,
+            target: DVec3::NEG_Z * distance.unwrap_or(1.0),
+            up: DVec3::Y,
+            ..Self::default()
+        }
+    }
+
     pub fn is_ortho(&self) -> bool {
         self.optics.is_ortho()
     }

@@ -41,6 +41,8 @@ pub struct Scene {
     /// Clones share it, and so know each other's nodes.
     pub(crate) lineage: Version,
     pub(crate) source_map: SourceMap,
+    /// The length of its unit in metres, if its file says.
+    pub(crate) unit: Option<f64>,
 }
 
 /// The nodes that a scene file's blocks made, in the file's order, so that edits can be written back to it.
@@ -81,6 +83,7 @@ impl Scene {
             edited_digest: Memo::default(),
             lineage: Version::next(),
             source_map,
+            unit: None,
         }
     }
 
@@ -90,7 +93,7 @@ impl Scene {
         &self.files
     }
 
-    /// The name and the length in seconds of each glTF animation.
+    /// The name and the length in seconds of each animation of a glTF or FBX model.
     pub fn clips(&self) -> impl Iterator<Item = (&str, f64)> {
         self.world.clips().map(|clip| (&*clip.name, clip.seconds()))
     }

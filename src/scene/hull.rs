@@ -15,25 +15,52 @@ const CLOSE: usize = 40_000_000;
 const QUICK: usize = 400_000;
 /// Fewer poses are measured if all would deform more vertices than this. A node or a shape counts as ten.
 const SURVEY: usize = 50_000_000;
+/// Strays make the whole so many times the size of the rest, and have at most this share of a square of that size.
+const STRAY_DISTANCE: f64 = 4.0;
+const STRAY_AREA: f64 = 2e-5;
 
 /// Tight boxes around what lies in each cell of a coarse grid.
 struct Cells {
     whole: Bounds,
     per_length: DVec3,
     boxes: [Bounds; CELLS * CELLS * CELLS],
+    counts: [usize; CELLS * CELLS * CELLS],
 }
 
 impl Cells {
     fn within(whole: Bounds) -> Self {
-        Self { whole, per_length: CELLS as f64 / whole.size(), boxes: [Bounds::EMPTY; _] }
+        Self { whole, per_length: CELLS as f64 / whole.size(), boxes: [Bounds::EMPTY; _], counts: [0; _] }
     }
 
     fn add(&mut self, point: DVec3) {
         let [x, y, z] = ((point - self.whole.min) * self.per_length)
             .to_array()
             .map(|cell| (cell as usize).min(CELLS - 1));
-        let cell = &mut self.boxes[(z * CELLS + y) * CELLS + x];
+        let number = (z * CELLS + y) * CELLS + x;
+        self.counts[number] += 1;
+        let cell = &mut self.boxes[number];
         *cell = Bounds { min: cell.min.min(point), max: cell.max.max(point) };
+    }
+
+    /// Where the points lie once the cells farthest from the fullest, with at most so many points in all, are left out.
+    fn bulk(&self, mut spare: usize) -> Bounds {
+        let mut cells: Vec<_> =
+            self.counts.iter().zip(&self.boxes).filter(|(count, _)| **count > 0).collect();
+        let middle =
+            cells.iter().max_by_key(|(count, _)| **count).map_or(DVec3::ZERO, |(_, cell)| cell.centre());
+        cells.sort_by(|(_, a), (_, b)| b.centre().distance(middle).total_cmp(&a.centre().distance(middle)));
+        let kept = cells
+            .into_iter()
+            .skip_while(|(count, _)| spare.checked_sub(**count).map(|left| spare = left).is_some());
+        kept.map(|(_, cell)| *cell).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    fn count(&self) -> usize {
+        self.counts.iter().sum()
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union)
     }
 
     fn corners(&self) -> Vec<DVec3> {
@@ -41,11 +68,75 @@ impl Cells {
     }
 }
 
-pub fn at_rest(graph: &SceneGraph) -> Vec<DVec3> {
+/// The middle of the meshes' centres.
+pub fn centre(graph: &SceneGraph, pose: &Pose) -> DVec3 {
+    let centres = pose.shapes(graph).filter_map(|(_, shape)| {
+        let mesh = shape.geometry.mesh()?;
+        Some(shape.transform.transform_point3(mesh.origin + mesh.bounds.centre()))
+    });
+    Bounds::of(centres).centre()
+}
+
+/// Also how many stray vertices it leaves out.
+pub fn at_rest(graph: &SceneGraph) -> (Vec<DVec3>, usize) {
     let pose = Pose::new(graph, &AnimationTime::REST);
     let mut shapes = Vec::with_capacity(graph.shapes.len());
     shapes.extend(pose.shapes(graph).map(|(_, shape)| shape));
-    of_shapes(&shapes, CLOSE)
+    let all = cells_of(&shapes, CLOSE);
+    let bulk = without_strays(&shapes, &all);
+    let kept = bulk.as_ref().unwrap_or(&all);
+    (kept.corners(), all.count() - kept.count())
+}
+
+/// Strays are a few vertices far from the rest. They would shrink the model to a dot, and be too small to see themselves.
+fn without_strays(shapes: &[PosedShape], all: &Cells) -> Option<Box<Cells>> {
+    let meshes = || shapes.iter().filter_map(|shape| Some((shape.geometry.mesh()?, &shape.transform)));
+    let meshes = || meshes().map(|(mesh, transform)| (mesh, mesh.vertex_transform(transform)));
+    let count = meshes().map(|(mesh, _)| mesh.vertex_count()).fold(0, usize::saturating_add);
+    if count != all.count() || meshes().count() < shapes.len() {
+        return None;
+    }
+    // Even a small model may have a stray triangle or two.
+    let (most, mut found) = ((count / 100).max(6.min(count / 4)), None::<Box<Cells>>);
+    let contains = |room: Bounds, point: DVec3| point.clamp(room.min, room.max) == point;
+    // Strays may lie at very different distances.
+    for _ in 0..4 {
+        let cells = found.as_deref().unwrap_or(all);
+        let (bulk, size) = (cells.bulk(most - (count - cells.count())), cells.bounds().diagonal());
+        if bulk.is_empty() || bulk.size() == DVec3::ZERO || bulk.diagonal() * STRAY_DISTANCE > size {
+            break;
+        }
+        let room = Bounds::around(bulk.centre(), DVec3::splat(bulk.diagonal()));
+        let points = || {
+            meshes().flat_map(|(mesh, transform)| {
+                mesh.positions().map(move |point| transform.transform_point3(point))
+            })
+        };
+        let mut near = Box::new(Cells::within(Bounds::of(points().filter(|&point| contains(room, point)))));
+        points().filter(|&point| contains(room, point)).for_each(|point| near.add(point));
+        // A line shows whatever its width, and so does a large floor with few vertices.
+        let mut stray_area = 0.0;
+        for (mesh, transform) in meshes().filter(|(mesh, _)| mesh.cloud.is_empty()) {
+            let elements = (0..mesh.elements())
+                .map(|element| mesh.corners(element).map(|at| transform.transform_point3(at.as_dvec3())));
+            for [a, b, c] in elements.filter(|corners| !corners.iter().all(|&corner| contains(room, corner)))
+            {
+                stray_area += if mesh.lines.is_empty() {
+                    (b - a).cross(c - a).length() / 2.0
+                } else {
+                    a.distance(b) * size
+                };
+            }
+        }
+        if stray_area > size * size * STRAY_AREA
+            || near.bounds().diagonal() * STRAY_DISTANCE > size
+            || count - near.count() > most
+        {
+            break;
+        }
+        found = Some(near);
+    }
+    found
 }
 
 /// Around every pose of the clip with this name.
@@ -84,6 +175,10 @@ pub fn through_clip(graph: &SceneGraph, name: &Option<String>) -> Vec<DVec3> {
 }
 
 fn of_shapes(shapes: &[PosedShape], most_vertices: usize) -> Vec<DVec3> {
+    cells_of(shapes, most_vertices).corners()
+}
+
+fn cells_of(shapes: &[PosedShape], most_vertices: usize) -> Box<Cells> {
     let bounds = |shape: &PosedShape| shape.geometry.bounds(&shape.transform);
     let mut cells = Cells::within(shapes.iter().filter_map(bounds).fold(Bounds::EMPTY, Bounds::union));
     let meshes = shapes.iter().filter_map(|shape| shape.geometry.mesh());
@@ -97,7 +192,7 @@ fn of_shapes(shapes: &[PosedShape], most_vertices: usize) -> Vec<DVec3> {
         let add = |point| cells.add(transform.transform_point3(point));
         if is_vast { mesh.bounds.corners().for_each(add) } else { mesh.positions().for_each(add) }
     }
-    cells.corners()
+    cells.into()
 }
 
 fn of_points(points: &[DVec3]) -> Vec<DVec3> {

@@ -1,14 +1,15 @@
 //! Counting and measuring what a scene holds.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::animation::AnimationTime;
 use super::arena::address;
 use super::document::Scene;
-use super::graph::Shape;
+use super::graph::{AttachedCamera, SceneGraph, Shape};
 use super::material::Material;
 use super::node::Node;
 use super::pose::{Pose, PosedShape};
+use super::solidity::Solidity;
 use super::stage::Image;
 use crate::geometry::Geometry;
 use crate::math::Bounds;
@@ -35,6 +36,44 @@ pub struct Info {
     pub area: f64,
     /// The least and the greatest corner of the tightest box, unless there is nothing to put in one.
     pub bounds: Option<([f64; 3], [f64; 3])>,
+    /// Whether it has triangles, and they leave no edge open. Vertices at one point count as one.
+    pub is_closed: bool,
+    /// What the triangles enclose, if they are closed and wound alike. Parts that overlap count twice.
+    pub volume: Option<f64>,
+    /// The length of its unit in metres, if its file says.
+    pub unit: Option<f64>,
+    /// The nodes of its tree. A model's own root is not among them.
+    pub nodes: Vec<NodeInfo>,
+    /// The names of the materials in use, each once. Those without a name are left out.
+    pub materials: Vec<String>,
+    /// Its own cameras, in the order that [`Settings::camera`](crate::Settings::camera) counts.
+    pub cameras: Vec<CameraInfo>,
+}
+
+/// One of [`Info::nodes`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct NodeInfo {
+    /// What its file calls it.
+    pub name: Option<String>,
+    /// The place of its parent in the same list.
+    pub parent: Option<usize>,
+    /// The triangles that are shown at it, without those of its children.
+    pub triangles: u64,
+}
+
+/// One of [`Info::cameras`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CameraInfo {
+    /// The name of its node.
+    pub name: Option<String>,
+    /// Where it stands.
+    pub eye: [f64; 3],
+    /// A point that it looks at.
+    pub target: [f64; 3],
+    /// Its vertical field of view in degrees. An orthographic camera has none.
+    pub fov: Option<f64>,
 }
 
 impl Scene {
@@ -70,18 +109,62 @@ impl Scene {
             return Info { lights, sprites, occluders, ..Info::default() };
         }
         let (graph, mut bounds) = (&self.world.graph, Bounds::EMPTY);
-        let mut info = Info { lights: graph.lights.len() as u64, ..Info::default() };
-        for (_, shape) in Pose::new(graph, &AnimationTime::REST).shapes(graph) {
-            bounds = bounds.union(info.add(&shape));
+        let mut info = Info { lights: graph.lights.len() as u64, unit: self.unit, ..Info::default() };
+        let (pose, mut solidity) = (Pose::new(graph, &AnimationTime::REST), Solidity::default());
+        let (mut triangles, mut named) = (vec![0; graph.nodes.len()], HashSet::new());
+        for (shape, posed) in pose.shapes(graph) {
+            let before = info.triangles;
+            bounds = bounds.union(info.add(&posed, &mut solidity));
+            triangles[graph.nodes.position(shape.owner())] += info.triangles - before;
+            let name = graph.material_of(shape).name.as_deref();
+            info.materials
+                .extend(name.filter(|&name| !name.is_empty() && named.insert(name)).map(String::from));
         }
-        info.bounds = (!bounds.is_empty()).then(|| (bounds.min.into(), bounds.max.into()));
-        info
+        Info {
+            bounds: (!bounds.is_empty()).then(|| (bounds.min.into(), bounds.max.into())),
+            is_closed: solidity.is_closed(),
+            volume: solidity.volume(),
+            nodes: self.node_infos(&triangles),
+            cameras: graph.cameras.values().map(|attached| CameraInfo::of(attached, graph, &pose)).collect(),
+            ..info
+        }
+    }
+
+    fn node_infos(&self, triangles: &[u64]) -> Vec<NodeInfo> {
+        let nodes = &self.world.graph.nodes;
+        let is_own_root =
+            |node: &Node| self.world.model_up.is_some() && node.is_model_root && node.parent.is_none();
+        let is_listed = |node: &Node| !(node.is_removed || is_own_root(node) && node.name.is_none());
+        let mut numbers = 0..;
+        let places: Vec<Option<usize>> =
+            nodes.values().map(|node| is_listed(node).then(|| numbers.next()).flatten()).collect();
+        let info = |(node, &triangles): (&Node, _)| {
+            let parent = node.parent.and_then(|parent| places[nodes.position(parent)]);
+            NodeInfo { name: node.name.as_deref().map(String::from), parent, triangles }
+        };
+        nodes.values().zip(triangles).filter(|(node, _)| is_listed(node)).map(info).collect()
+    }
+}
+
+impl CameraInfo {
+    fn of(attached: &AttachedCamera, graph: &SceneGraph, pose: &Pose) -> Self {
+        let camera = attached.node.map_or(attached.camera, |node| pose.camera(graph, node, attached));
+        Self {
+            name: attached.node.and_then(|node| graph.nodes[node].name.as_deref()).map(String::from),
+            eye: camera.eye.into(),
+            target: camera.target.into(),
+            fov: (!camera.is_ortho()).then_some(camera.fov),
+        }
     }
 }
 
 impl Info {
     /// Counts and measures one shape, and returns its bounds.
-    fn add(&mut self, PosedShape { geometry, transform, .. }: &PosedShape) -> Bounds {
+    fn add(
+        &mut self,
+        PosedShape { geometry, transform, .. }: &PosedShape,
+        solidity: &mut Solidity,
+    ) -> Bounds {
         let mesh = match geometry {
             Geometry::Primitive(primitive) => {
                 self.primitives += 1;
@@ -92,17 +175,19 @@ impl Info {
             }
             Geometry::Triangles(mesh) | Geometry::Billboards(mesh) => mesh,
         };
-        let transform = mesh.vertex_transform(transform);
+        // The origin is added first, so that meshes which meet give the very same points.
+        let (placed, is_mirrored) =
+            (|point| transform.transform_point3(mesh.origin + point), transform.matrix3.determinant() < 0.0);
         self.meshes += 1;
         self.triangles += mesh.triangles.len() as u64;
         if mesh.triangles.is_empty() && mesh.lines.is_empty() {
             self.points += mesh.vertex_count() as u64;
         }
         for triangle in 0..mesh.triangles.len() {
-            let [a, b, c] =
-                mesh.corners(triangle).map(|corner| transform.transform_point3(corner.as_dvec3()));
+            let [a, b, c] = mesh.corners(triangle).map(|corner| placed(corner.as_dvec3()));
+            solidity.add([a, b, c], is_mirrored);
             self.area += (b - a).cross(c - a).length() / 2.0;
         }
-        Bounds::of(mesh.positions().map(|point| transform.transform_point3(point)))
+        Bounds::of(mesh.positions().map(placed))
     }
 }

@@ -125,6 +125,12 @@ pub struct Material {
     pub variants: Arc<[Variant]>,
     #[serde(default)]
     pub animated: Option<Animated>,
+    /// What its file calls it.
+    #[serde(default)]
+    pub name: Option<Arc<str>>,
+    /// Only a frame's settings ask for this.
+    #[serde(skip)]
+    pub ignores_vertex_colours: bool,
 }
 
 /// One of the looks that a model's file offers.
@@ -210,6 +216,9 @@ impl TextureBinding {
 }
 
 impl Material {
+    /// That of a shape that names no material, in sRGB.
+    pub const PLAIN_COLOUR: [u8; 3] = [0xC5, 0xC4, 0xC0];
+
     /// A satin plastic of this linear colour.
     pub fn pbr(base: Vec3) -> Self {
         let material = Self {
@@ -224,6 +233,8 @@ impl Material {
             projection: None,
             variants: Arc::default(),
             animated: None,
+            name: None,
+            ignores_vertex_colours: false,
         };
         material.with(ColourParam::Base, base)
     }
@@ -241,7 +252,7 @@ impl Material {
     /// For a shape that names no material. Vertex colours show as they are.
     pub fn plain(has_vertex_colours: bool) -> &'static Self {
         static PLAIN: LazyLock<[Material; 2]> = LazyLock::new(|| {
-            [colour::from_bytes([0xC5, 0xC4, 0xC0]).map(colour::to_linear), Vec3::ONE].map(Material::pbr)
+            [colour::from_bytes(Material::PLAIN_COLOUR).map(colour::to_linear), Vec3::ONE].map(Material::pbr)
         });
         &PLAIN[usize::from(has_vertex_colours)]
     }
@@ -256,8 +267,8 @@ impl Material {
 
     /// The nearest Phong material to a PBR one.
     pub fn to_phong(&self) -> Self {
-        let Self { textures, alpha, is_one_sided, .. } = self.clone();
-        Self { textures, alpha, is_one_sided, ..Self::phong() }
+        let Self { textures, alpha, is_one_sided, name, .. } = self.clone();
+        Self { textures, alpha, is_one_sided, name, ..Self::phong() }
             .with(ColourParam::Base, self[ColourParam::Base].map(colour::from_linear))
             .with(ColourParam::Emission, self[ColourParam::Emission].map(colour::from_linear))
             .with(ColourParam::Specular, Vec3::splat(0.15))

@@ -17,6 +17,7 @@ mod memo;
 mod model;
 mod node;
 mod pose;
+mod solidity;
 pub mod stage;
 mod starfield;
 mod time;
@@ -32,7 +33,7 @@ pub use framing::Orbit;
 pub use graph::{
     AttachedCamera, Deformation, GeometryId, GeometryVersion, GraphVersion, MaterialId, SceneGraph, Shape,
 };
-pub use info::Info;
+pub use info::{CameraInfo, Info, NodeInfo};
 pub use light::{Falloff, FixedFunctionTerms, Light, LightKind};
 pub use material::{
     AlphaMode, ColourParam, Material, ScalarParam, ShadingModel, TextureBinding, TextureSlot, Variant,

@@ -15,13 +15,15 @@ pub struct Model {
     pub up: DVec3,
     /// Whether the file says nothing physical, so that a scene file turns its materials into Phong ones.
     pub is_classic: bool,
+    /// The length of its unit in metres, if the file says.
+    pub unit: Option<f64>,
 }
 
 impl Default for Model {
     fn default() -> Self {
         let mut graph = SceneGraph::default();
         let root = graph.nodes.insert(Node { is_model_root: true, ..Node::new(None, Transform::IDENTITY) });
-        Self { graph, root, up: DVec3::Y, is_classic: false }
+        Self { graph, root, up: DVec3::Y, is_classic: false, unit: None }
     }
 }
 

@@ -41,7 +41,7 @@ pub struct World {
 struct Summaries {
     usage: Memo<[Version; 3], MaterialUsage>,
     rough_bounds: Memo<GeometryVersion, Bounds>,
-    hull: Memo<GeometryVersion, Arc<[DVec3]>>,
+    hull: Memo<GeometryVersion, (Arc<[DVec3]>, usize)>,
     clip_hull: Memo<(GeometryVersion, Option<String>), Arc<[DVec3]>>,
 }
 
@@ -180,11 +180,23 @@ impl World {
         })
     }
 
+    fn hull_at_rest(&self) -> (Arc<[DVec3]>, usize) {
+        self.summaries.hull.get(self.graph.geometry_version(), || {
+            let (points, strays) = hull::at_rest(&self.graph);
+            (points.into(), strays)
+        })
+    }
+
+    /// How many vertices lie so far from the rest that its hull at rest leaves them out.
+    pub fn strays(&self) -> usize {
+        self.hull_at_rest().1
+    }
+
     /// Points whose convex hull holds the world closely: at rest, or throughout the clip that plays.
     pub fn hull(&self, clip: Option<&ClipTime>) -> Arc<[DVec3]> {
         let (graph, version) = (&self.graph, self.graph.geometry_version());
         match clip {
-            None => self.summaries.hull.get(version, || hull::at_rest(graph).into()),
+            None => self.hull_at_rest().0,
             Some(ClipTime { name, .. }) => self
                 .summaries
                 .clip_hull

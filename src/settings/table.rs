@@ -123,6 +123,8 @@ options! {
         alpha_cutoff(opacity: f64): Option<f64>, World, ChangesPixels;
         /// Makes a PNG file of depths hold 16 bits, in steps of this length: 0.001 gives millimetres of a scene in metres.
         depth_unit(length: f64): Option<f64>, World, SamePixels;
+        /// Makes an EXR file of depths hold one channel called `Z`, in place of R, G and B.
+        z_channel(z_channel: bool): bool, World, SamePixels;
 
         // What draws it.
 

@@ -218,7 +218,7 @@ impl ShadingContext {
             mapping.apply(material, (self, hits.detail), surface);
             coat = surface.clearcoat_normal;
         }
-        if point.has_colours() {
+        if point.has_colours() && !material.ignores_vertex_colours {
             let (colour, alpha) = point.colour(simd);
             surface.parameters[ColourParam::Base] *=
                 if pipeline.is_linear() { colour } else { encoded(colour) };

@@ -210,12 +210,12 @@ impl Texture {
         texels
     }
 
-    /// Whether any texel is less than opaque. Only a file with an alpha channel is decoded to tell.
-    pub fn has_alpha(&self, budget: &Budget) -> bool {
-        let mut least = u8::MAX;
-        let mut take =
-            |row: &[u8]| least = row.as_chunks::<4>().0.iter().fold(least, |least, at| least.min(at[3]));
-        self.channels == 4 && self.each_row(budget, &mut take).is_ok() && least < u8::MAX
+    /// The least and the greatest alpha. Only a file with an alpha channel is decoded to tell.
+    pub fn alpha_range(&self, budget: &Budget) -> [u8; 2] {
+        let mut range = [u8::MAX, 0];
+        let widen = |[least, most]: [u8; 2], texel: &[u8; 4]| [least.min(texel[3]), most.max(texel[3])];
+        let mut take = |row: &[u8]| range = row.as_chunks::<4>().0.iter().fold(range, widen);
+        if self.channels == 4 && self.each_row(budget, &mut take).is_ok() { range } else { [u8::MAX; 2] }
     }
 }
 

@@ -7,7 +7,7 @@ use rushlight::{Engine, Picture, PictureFormat, Scene};
 use serde_json::json;
 
 use crate::support::gltf::*;
-use crate::support::{assert_mentions, draw, sized, try_scene};
+use crate::support::{assert_mentions, draw, open_first, sized, try_scene};
 
 const WORDS: [&str; 14] =
     ["0", "-1", "1e-40", "1e12", "1e39", "nan", "4294967295", "65536", "0.000001", "2", "\n", "[", "\"", "/"];
@@ -52,12 +52,16 @@ fn assert_scene_survives(files: &[(&str, &[u8])]) {
     for &(name, original) in files {
         assert_survives(name, original, |bytes| {
             let files = files.iter().map(|&file| if file.0 == name { (name, bytes) } else { file });
-            let Ok(scene) = Scene::from_files(files.clone().next().unwrap().0, files) else { return };
-            let engine = [Engine::Raster, Engine::Whitted, Engine::Path][bytes.len() % 3];
-            if let Ok(picture) = rushlight::render(&scene, &sized(8, 6).samples(2).frame(7).engine(engine)) {
-                assert!(picture.to_linear().iter().all(|value| value.is_finite()));
-            }
+            draw_if_it_opens(&files.collect::<Vec<_>>(), bytes.len());
         });
+    }
+}
+
+fn draw_if_it_opens(files: &[(&str, &[u8])], choice_of_engine: usize) {
+    let Ok(scene) = open_first(files) else { return };
+    let engine = [Engine::Raster, Engine::Whitted, Engine::Path][choice_of_engine % 3];
+    if let Ok(picture) = rushlight::render(&scene, &sized(8, 6).samples(2).frame(7).engine(engine)) {
+        assert!(picture.to_linear().iter().all(|value| value.is_finite()));
     }
 }
 
@@ -96,6 +100,50 @@ fn damaged_models_never_panic() {
 }
 
 #[test]
+fn damaged_off_and_strips_never_panic() {
+    assert_scene_survives(&[(
+        "m.off",
+        b"CNOFF\n3 2 0\n0 0 0 0 0 1 9 9 9\n1 0 0 0 0 1 9 9 9\n0 1 0 0 0 1 9 9 9\n3 0 1 2 1 0 0\n2 0 1",
+    )]);
+    let header = "element vertex 4\nproperty float x\nproperty float y\nproperty float z\nproperty float rgb\nelement tristrips 1\nproperty list int int vertex_indices";
+    let strips = format!(
+        "ply\nformat ascii 1.0\n{header}\nend_header\n0 0 0 7\n1 0 0 7\n1 1 0 7\n0 1 1 9\n8 0 1 2 3 -1 2 1 0\n"
+    );
+    assert_scene_survives(&[("m.ply", strips.as_bytes())]);
+    assert_scene_survives(&[
+        ("m.obj", b"mtllib m.mtl\nusemtl a\nv 0 0 0\nv 2 0 0\nv 0 2 0\nvt 0 0\nvt 3 0\nvt 0 2\nf 1/1 2/2 3/3\nf 3/1 2/2 1/3"),
+        ("m.mtl", b"newmtl a\nmap_Kd <UDIM>.ppm"),
+        ("1001.ppm", b"P3 1 1 255 9 9 9 "),
+    ]);
+}
+
+#[test]
+fn damaged_archives_and_3mf_never_panic() {
+    use crate::three_mf::{MODEL, archive};
+
+    assert_scene_survives(&[("m.zip", &crate::archives::zipped_card())]);
+    assert_scene_survives(&[(
+        "m.obj.gz",
+        &crate::support::archives::gzip(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"),
+    )]);
+    // Damage to a whole archive seldom gets past its checksums.
+    let filaments: (_, &[u8]) = ("Metadata/Slic3r_PE.config", b"; filament_colour = #111111;#00FF00");
+    for attributes in ["pid='5' p1='0'", "pid='6' p1='0'", "pid='9' p1='0'", "paint_color='484830C843'"] {
+        let model = MODEL.replace("v3=\"2\" ", &format!("v3='2' {attributes}"));
+        assert_survives("m.3mf", model.as_bytes(), |bytes| {
+            draw_if_it_opens(&[("m.3mf", &archive(bytes, &[filaments]))], bytes.len())
+        });
+    }
+}
+
+#[cfg(feature = "fbx")]
+#[test]
+fn damaged_fbx_never_panics() {
+    assert_scene_survives(&[("m.fbx", crate::fbx::ARM.as_bytes())]);
+    assert_scene_survives(&[("m.fbx", crate::fbx::CUBE)]);
+}
+
+#[test]
 fn damaged_gltf_never_panics() {
     let gltf = with_three_clips();
     assert_scene_survives(&[
@@ -121,7 +169,7 @@ fn damaged_ktx2_never_panics() {
 fn damaged_pictures_never_panic() {
     let scene = Scene::open("demo:cube").unwrap();
     let [whole, part] = [sized(9, 7), sized(9, 7).region(0, 0, 9, 7)].map(|settings| draw(&scene, &settings));
-    let files = ["a.png", "a.jpg", "a.ppm", "a.bmp", "a.exr", "a.npy"].map(|name| (name, &whole));
+    let files = ["a.png", "a.jpg", "a.ppm", "a.bmp", "a.exr", "a.npy", "a.webp"].map(|name| (name, &whole));
     for (name, picture) in files.into_iter().chain([("b.png", &part), ("b.exr", &part)]) {
         assert_survives(name, &picture.encode(PictureFormat::from_path(name).unwrap()).unwrap(), |bytes| {
             let pictures = Vec::from_iter(Picture::from_file(name, bytes));

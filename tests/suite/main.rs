@@ -4,6 +4,7 @@ mod support;
 
 mod agreement;
 mod approximations;
+mod archives;
 #[cfg(feature = "commands")]
 mod batches;
 #[cfg(feature = "commands")]
@@ -19,6 +20,9 @@ mod data_sets;
 mod denoising;
 mod diagram;
 mod editing;
+mod exporters;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod fireflies;
 mod glass_alpha;
 mod gltf_errors;
@@ -58,12 +62,14 @@ mod scene_reader;
 mod settings;
 mod sightlines;
 mod skies;
+mod solids;
 mod stage_lights;
 mod stage_reader;
 mod stage_sprites;
 mod starfield;
 mod structure;
 mod textures;
+mod three_mf;
 mod tightness;
 mod tone;
 mod viewer_controls;

@@ -11,7 +11,7 @@ fn open(name: &str, bytes: impl AsRef<[u8]>) -> Result<Scene> {
     Scene::from_files(name, [(name, bytes.as_ref())])
 }
 
-fn binary_stl(mesh: &Mesh) -> Vec<u8> {
+pub fn binary_stl(mesh: &Mesh) -> Vec<u8> {
     let record = |corners: [DVec3; 3]| {
         let numbers = [DVec3::ZERO].into_iter().chain(corners).flat_map(|corner| corner.as_vec3().to_array());
         numbers.flat_map(f32::to_le_bytes).chain([0, 0])
@@ -23,7 +23,7 @@ fn binary_stl(mesh: &Mesh) -> Vec<u8> {
     header.chain(mesh.corners().flat_map(record)).collect()
 }
 
-fn ascii_stl(mesh: &Mesh) -> String {
+pub fn ascii_stl(mesh: &Mesh) -> String {
     let facet = |corners: [DVec3; 3]| {
         let vertices = corners.map(|corner| format!("vertex {}\n", words(corner))).concat();
         format!("facet normal 0 0 0\nouter loop\n{vertices}endloop\nendfacet\n")
@@ -93,7 +93,7 @@ fn damaged_files_are_errors_that_name_the_file_and_the_cause() {
         ("m.ply", &ply("binary_big_endian")[..400], "cut short"),
         ("m.ply", text.replace("vertex 8", "vertex 4000000000").as_bytes(), "counts more"),
         ("m.ply", text.replace("3 0 2 3", "3 0 2 8").as_bytes(), "index 8 is out of range"),
-        ("m.ply", text.replace("-3 -1", "-3 -1,5").as_bytes(), "comma"),
+        ("m.ply", text.replace("-3 -1", "-3 -1,5,2").as_bytes(), "comma"),
         ("m.ply", text.replace("double x", "long x").as_bytes(), "long x"),
     ] {
         assert_mentions(open(name, bytes).unwrap_err(), &[name, cause]);

@@ -77,10 +77,10 @@ fn a_bad_line_is_an_error_that_names_it() {
         ("f 0 1 2", "no vertex 0"),
         ("f 1 2 -5", "no vertex -5"),
         ("f 1 2 4294967297", "no vertex 4294967297"),
-        ("f 1//1 2//1 3//1", "no normal 1"),
         ("f 1 2 x", "`x`"),
         ("v 1 2", "needs 3 numbers"),
-        ("v 1 2 inf", "finite"),
+        ("v 1 2 1e13", "too large"),
+        ("v 1,2,3", "comma"),
     ] {
         assert_mentions(model(&format!("{SQUARE}{line}")).unwrap_err(), &["model.OBJ:5", cause]);
     }

@@ -52,6 +52,7 @@ fn every_option() -> Vec<(&'static str, &'static str, Settings)> {
         ("axes", "camera", new().axes(Axes::Camera)),
         ("alpha_cutoff", "0.25", new().alpha_cutoff(0.25)),
         ("depth_unit", "0.001", new().depth_unit(0.001)),
+        ("z_channel", "", new().z_channel(true)),
         ("shading", "flat", new().shading(Shading::Flat)),
         ("cull", "on", new().cull(true)),
         ("wireframe", "", new().wireframe(true)),
@@ -158,12 +159,12 @@ fn parts_merge_only_if_they_differ_in_no_option_that_changes_pixels() {
         let merged = Picture::merge([&left, &draw(&ball, &settings.region(4, 0, 4, 4))]);
         match merged {
             Ok(_) => assert!(
-                ["region", "threads", "simd", "depth_unit"].contains(&name),
+                ["region", "threads", "simd", "depth_unit", "z_channel"].contains(&name),
                 "{name} is not in the hash"
             ),
             Err(error) => {
                 assert!(
-                    !["region", "threads", "simd", "depth_unit"].contains(&name),
+                    !["region", "threads", "simd", "depth_unit", "z_channel"].contains(&name),
                     "{name} is in the hash"
                 );
                 assert_mentions(error, &["different renders"]);

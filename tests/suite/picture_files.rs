@@ -1,6 +1,6 @@
 //! Writing pictures and reading them back.
 
-use rushlight::{Pass, Picture, PictureFormat, Settings};
+use rushlight::{Pass, Picture, PictureFormat, Scene, Settings};
 
 use crate::support::pixels::{count_differing, pixels};
 use crate::support::{assert_mentions, draw, scene, sized};
@@ -83,4 +83,46 @@ fn a_file_cut_short_is_an_error() {
             assert_mentions(Picture::open(folder.path().join(name)).unwrap_err(), &[name]);
         }
     }
+}
+
+#[test]
+fn webp_holds_the_very_bytes_still_or_moving() {
+    use image::AnimationDecoder;
+
+    let (scene, folder) = (Scene::open("demo:cube").unwrap(), tempfile::tempdir().unwrap());
+    let frames = [0, 1, 2]
+        .map(|frame| draw(&scene, &sized(33, 21).samples(4).transparent(true).turntable(3).frame(frame)));
+    let still = frames[0].encode(PictureFormat::Webp).unwrap();
+    assert!(image::load_from_memory(&still).unwrap().into_rgba8().into_raw() == frames[0].to_rgba8());
+
+    let mut movie = rushlight::Movie::create(folder.path().join("a.webp"), 3, 30.0).unwrap();
+    frames.iter().for_each(|frame| movie.add(frame).unwrap());
+    movie.finish().unwrap();
+    let file = std::io::Cursor::new(std::fs::read(folder.path().join("a.webp")).unwrap());
+    let read = image::codecs::webp::WebPDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+    assert_eq!(read.iter().map(|frame| frame.delay().numer_denom_ms().0).collect::<Vec<_>>(), [33, 34, 33]);
+    assert!(read.iter().zip(&frames).all(|(read, drawn)| **read.buffer() == drawn.to_rgba8()));
+}
+
+#[test]
+fn an_exr_is_compressed_and_has_its_windows_and_its_z() {
+    let (scene, depths) =
+        (Scene::open("demo:cube").unwrap(), sized(64, 48).pass(Pass::Depth).z_channel(true));
+    let file = |settings| draw(&scene, &settings).encode(PictureFormat::Exr).unwrap();
+    let header = |file: &[u8]| exr::meta::MetaData::read_from_buffered(file, true).unwrap().headers.remove(0);
+    let (whole, parts) = (
+        file(depths.clone()),
+        [(0, 40), (40, 24)].map(|(x, width)| file(depths.clone().region(x, 0, width, 48))),
+    );
+    assert!(whole.len() < 64 * 48 * 4 / 2);
+    assert_eq!(
+        header(&whole).channels.list.iter().map(|channel| channel.name.to_string()).collect::<Vec<_>>(),
+        ["Z"]
+    );
+    assert_eq!(Picture::from_file("a.exr", &whole).unwrap().to_linear(), draw(&scene, &depths).to_linear());
+    let (data, display) =
+        (header(&parts[1]).data_window(), header(&parts[1]).shared_attributes.display_window);
+    assert_eq!((data.position.0, data.size.0, display.position.0, display.size.0), (40, 24, 0, 64));
+    let merged = Picture::merge(&parts.map(|part| Picture::from_file("a.exr", &part).unwrap())).unwrap();
+    assert!(merged.encode(PictureFormat::Exr).unwrap() == whole);
 }

@@ -1,14 +1,10 @@
 // Runs the viewer, off the page's thread.
 
-import load, { Session, demoDescriptions, demoNames, modelExtensions } from "./wasm/rushlight.js";
+import load, { Session, demoDescriptions, demoNames, likeliestModel } from "./wasm/rushlight.js";
 
 /** @import { Problem, ToPage, ToWorker } from "./messages.js" */
 
 await load();
-
-const MODEL_FILE = new RegExp(`\\.(${modelExtensions().join("|")})$`, "i");
-/** Of several files, the first that matches the earliest pattern is the one to open. */
-const MAIN_FILES = [/\.rt$/i, /^[^.]*$/, MODEL_FILE, /\.txt$/i];
 
 const session = new Session();
 /** @type {Extract<ToWorker, { kind: "resize" }> | undefined} */
@@ -78,7 +74,10 @@ function opened(refusals) {
 /** @type {(files: File[]) => Promise<void>} */
 async function openFiles(files) {
   const names = files.map((file) => file.name);
-  const main = MAIN_FILES.map((pattern) => names.find((name) => pattern.test(name))).find(Boolean);
+  /** @type {(pattern: RegExp) => string | undefined} */
+  const named = (pattern) => names.find((name) => pattern.test(name));
+  // RT's scenes have no extension.
+  const main = named(/\.rt$/i) ?? named(/^[^.]*$/) ?? likeliestModel(names) ?? named(/\.txt$/i);
   try {
     if (!main) throw new Error("none of these is a scene or a model; open pictures together with what uses them");
     const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));

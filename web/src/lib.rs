@@ -27,9 +27,11 @@ pub fn demo_descriptions() -> Vec<String> {
     Demo::all().map(|demo| demo.description().into()).collect()
 }
 
-#[wasm_bindgen(js_name = modelExtensions)]
-pub fn model_extensions() -> Vec<String> {
-    rushlight::bindings::model_extensions().map(String::from).collect()
+/// The one of these files that is most likely the model to open.
+#[wasm_bindgen(js_name = likeliestModel)]
+pub fn likeliest_model(names: Vec<String>) -> Option<String> {
+    let number = rushlight::bindings::likeliest_model(names.iter().map(|name| (name.as_ref(), 0)))?;
+    Some(names[number].clone())
 }
 
 #[wasm_bindgen(getter_with_clone)]

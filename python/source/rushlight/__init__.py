@@ -23,6 +23,7 @@ from ._errors import (
     TimedOutError,
 )
 from ._frames import Frames, Label
+from ._info import CameraInfo, Info, NodeInfo
 from ._lights import AreaLight, FixedFunction, Light, PointLight, SpotLight, SunLight
 from ._material import Material, Texture
 from ._mesh import Mesh
@@ -32,7 +33,7 @@ from ._options import Environment, Options, Pass, RenderOptions
 from ._picture import Picture, Report, merge, save_movie
 from ._rays import Hits, RayCaster
 from ._render import Renderer, capture, render
-from ._scene import Info, Scene
+from ._scene import Scene
 from ._shapes import Box, Capsule, Cone, Cylinder, Disk, Hemisphere, Plane, Rectangle, Shape, Sphere
 
 __version__ = version("rushlight")
@@ -40,6 +41,7 @@ __all__ = [
     "AreaLight",
     "Box",
     "Camera",
+    "CameraInfo",
     "CancelledError",
     "Capsule",
     "Cone",
@@ -62,6 +64,7 @@ __all__ = [
     "Mesh",
     "MissingFileError",
     "Node",
+    "NodeInfo",
     "Options",
     "OutOfMemoryError",
     "Pass",

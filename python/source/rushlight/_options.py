@@ -116,6 +116,7 @@ class RenderOptions(Options, total=False):
     still_lights: bool | None
     alpha_cutoff: float | None
     depth_unit: float | None
+    z_channel: bool | None
     timeout: float | None
     max_memory: int | str | None
     color: Colour | None

@@ -120,7 +120,7 @@ def merge(parts: Iterable[Picture]) -> Picture:
 def save_movie(
     path: StrPath, pictures: Iterable[Picture], *, fps: float = 30, frames: int | None = None
 ) -> None:
-    """Writes a .gif or an .apng file. If told how many frames will come, it keeps none in memory."""
+    """Writes a .gif, .apng or .webp file. If told how many frames will come, it keeps none in memory."""
     if frames is None:
         pictures = list(pictures)
         frames = len(pictures)

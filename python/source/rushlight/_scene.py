@@ -3,7 +3,6 @@
 import difflib
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeAlias
 
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._arrays import Colour, colour_floats, direction, floats, matrix
 from ._errors import SettingsError, warn
+from ._info import Info, info_of
 from ._lights import Light
 from ._material import Material, TextureLike, as_texture
 from ._mesh import Mesh
@@ -31,21 +31,6 @@ from ._shapes import Shape
 
 # The name of a constructor of `_native.Scene`, and its arguments.
 Recipe = tuple[str, tuple[Any, ...]]
-
-
-@dataclass(frozen=True)
-class Info:
-    """What `rushlight info` says."""
-
-    triangles: int
-    points: int
-    primitives: int
-    meshes: int
-    lights: int
-    sprites: int
-    occluders: int
-    area: float
-    bounds: tuple[list[float], list[float]] | None
 
 
 class _Stage(Protocol):
@@ -265,7 +250,7 @@ class Scene:
 
     def info(self) -> Info:
         """Counts and measures it."""
-        return Info(**self._native.info())
+        return info_of(self._native.info())
 
     @classmethod
     def _made(

@@ -1,11 +1,13 @@
 //! The files that the inputs of a call stand for.
 
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
-use crate::formats;
+use crate::formats::{self, Format, Handling};
 
 /// A scene file, a model or a demo to draw.
 #[derive(Clone, Debug)]
@@ -17,18 +19,18 @@ pub struct Input {
 }
 
 impl Input {
-    /// The models and scenes under a folder, or else the path itself.
-    pub fn find(path: &Path) -> Result<Vec<Self>> {
+    /// The models and scenes under a folder, or else the path itself. The warnings say what was passed over.
+    pub fn find(path: &Path) -> Result<(Vec<Self>, Vec<Diagnostic>)> {
         if path.is_dir() {
             return in_folder(path);
         }
         let demo = path.to_str().and_then(|path| path.strip_prefix("demo:"));
-        let name = demo.map_or(path, Path::new).file_stem().unwrap_or_default();
-        Ok(vec![Self { path: path.into(), name: name.into() }])
+        let name = formats::without_gz(demo.map_or(path, Path::new)).file_stem().unwrap_or_default().into();
+        Ok((vec![Self { path: path.into(), name }], Vec::new()))
     }
 }
 
-fn in_folder(folder: &Path) -> Result<Vec<Input>> {
+fn in_folder(folder: &Path) -> Result<(Vec<Input>, Vec<Diagnostic>)> {
     let failure = |cause: String| Error::new(ErrorKind::Io, Diagnostic::in_file(folder.display(), cause));
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let (mut files, mut unreadable) = (Vec::new(), Vec::new());
@@ -40,19 +42,60 @@ fn in_folder(folder: &Path) -> Result<Vec<Input>> {
         }
     }
     files.retain(|path| !path.is_dir());
-    let is_known = |path: &PathBuf| formats::is_model(path) || formats::extension(path) == "rt";
-    // RT's scenes have no extension. Beside known models, such files are more likely a LICENSE or a Makefile.
-    match files.iter().any(is_known) {
-        true => files.retain(is_known),
-        false => files.retain(|path| path.extension().is_none()),
-    }
-    if files.is_empty() && unreadable.is_empty() {
-        return Err(failure("there is no model or scene in this folder".into()));
-    }
     let within = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
-    let files = files.into_iter().map(|path| Input { name: within(&path).with_extension(""), path });
+    let (mut drawn, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| is_drawn(path));
+    // RT's scenes have no extension. Beside known models, such files are more likely a LICENSE or a Makefile.
+    if drawn.is_empty() && !others.iter().any(|path| formats::is_model(path)) {
+        drawn.extend(others.extract_if(.., |path| path.extension().is_none()));
+    }
+    let passed_over = passed_over(others.iter().map(|path| within(path)));
+    if drawn.is_empty() && unreadable.is_empty() {
+        let causes = ["there is no model or scene in this folder".into()].into_iter().chain(passed_over);
+        return Err(failure(causes.collect::<Vec<_>>().join("; ")));
+    }
+    let (stem, mut namesakes) = (|path: &Path| formats::with_extension(&within(path), ""), HashMap::new());
+    drawn.iter().for_each(|path| *namesakes.entry(stem(path)).or_insert(0) += 1);
+    let name = |path: &Path| {
+        if namesakes[&stem(path)] > 1 && is_often_a_copy(path) { within(path) } else { stem(path) }
+    };
+    let files = drawn.into_iter().map(|path| Input { name: name(&path), path });
     // Such a folder fails as a bad file does, under a name that no file beside it can have.
-    Ok(files
-        .chain(unreadable.into_iter().map(|path| Input { name: within(&path).join("folder"), path }))
-        .collect())
+    let folders = unreadable.into_iter().map(|path| Input { name: within(&path).join("folder"), path });
+    let warnings = passed_over.into_iter().map(|message| Diagnostic::in_file(folder.display(), message));
+    Ok((files.chain(folders).collect(), warnings.collect()))
+}
+
+fn is_drawn(path: &Path) -> bool {
+    match Format::of(path).map(|format| format.handling) {
+        Some(Handling::Read(_)) => true,
+        // One that cannot be opened is drawn, and so fails by name.
+        Some(Handling::Unzip) => File::open(path).ok().and_then(formats::holds_model).unwrap_or(true),
+        Some(Handling::Advise(_)) => false,
+        None => formats::extension(path) == "rt",
+    }
+}
+
+/// A download often has a model in these forms too. Such a file keeps its extension, so that both get a picture.
+fn is_often_a_copy(path: &Path) -> bool {
+    ["3mf", "fbx", "off", "vrm", "zip", "gz"].contains(&&*formats::extension(path))
+}
+
+/// A sentence for each reason. Files that models use, such as textures, get none.
+fn passed_over(paths: impl Iterator<Item = PathBuf>) -> Vec<String> {
+    const NAMED: usize = 5;
+    let mut by_reason: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for path in paths.filter(|path| !formats::is_side_file(path)) {
+        let of_model = Format::of(&path)
+            .map(|format| format.refusal().unwrap_or("no model that can be read is inside".into()));
+        by_reason
+            .entry(of_model.unwrap_or("no format has such a name".into()))
+            .or_default()
+            .push(path.display().to_string());
+    }
+    let sentence = |(reason, names): (String, Vec<String>)| {
+        let more =
+            if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
+        format!("passed over {}{more}: {reason}", names[..names.len().min(NAMED)].join(", "))
+    };
+    by_reason.into_iter().map(sentence).collect()
 }

@@ -30,7 +30,8 @@ pub struct Outputs {
 
 impl Outputs {
     /// `output` is a file's name, a folder or `-`. A folder gets `default_name`, and so does no output at all.
-    pub fn new(output: Option<&Path>, default_name: &str, is_raw: bool) -> Result<Self> {
+    /// A WebP file is a movie if motion was asked for, unless its name numbers the frames.
+    pub fn new(output: Option<&Path>, default_name: &str, is_raw: bool, has_motion: bool) -> Result<Self> {
         let ends_in_slash = |path: &Path| path.to_string_lossy().ends_with(std::path::is_separator);
         let pattern = match output {
             Some(folder) if folder.is_dir() && folder.extension().is_none() || ends_in_slash(folder) => {
@@ -40,6 +41,7 @@ impl Outputs {
             None if is_raw => "-".into(),
             None => default_name.into(),
         };
+        let is_moving = has_motion && !pattern.to_string_lossy().contains("{frame}");
         let kind = match (pattern == Path::new("-"), is_raw) {
             (true, true) => OutputKind::Raw,
             (true, false) => OutputKind::Stream,
@@ -52,7 +54,9 @@ impl Outputs {
                     pattern.display()
                 )));
             }
-            _ if Movie::is_named(&pattern) => OutputKind::Movie,
+            _ if Movie::is_named(&pattern) && (is_moving || PictureFormat::from_path(&pattern).is_err()) => {
+                OutputKind::Movie
+            }
             _ => OutputKind::Pictures(PictureFormat::from_path(&pattern)?),
         };
         let outputs = Self { kind, pattern: Vec::from_path_lossy(&pattern).into() };
@@ -64,7 +68,7 @@ impl Outputs {
         match self.kind {
             OutputKind::Pictures(_) if has_several_frames && !self.is_numbered() => {
                 Err(Error::settings(format!(
-                    "every frame would be written to {}; put {{frame}} in the name, or end it in .gif or .apng",
+                    "every frame would be written to {}; put {{frame}} in the name, or end it in .gif, .apng or .webp",
                     self.pattern.as_bstr()
                 )))
             }
@@ -151,7 +155,7 @@ impl Outputs {
         // The name goes in last, so that braces in it stay as they are.
         let pattern = self
             .pattern
-            .replace("{ext}", formats::extension(&input.path))
+            .replace("{ext}", formats::extension(&formats::without_gz(&input.path)))
             .replace("{frame}", format!("{frame:04}"))
             .replace("{pass}", pass)
             .replace("{view}", &view.name);

@@ -74,7 +74,13 @@ impl BatchPlan {
             if is_numbered { "-{frame}" } else { "" },
             if passes.len() > 1 { "-{pass}" } else { "" },
         );
-        let outputs = Outputs::new(request.output.as_deref(), &default_name, request.raw)?;
+        let plays_clip = settings.clip.is_some() && settings.frame.is_none() && frames.is_none();
+        let outputs = Outputs::new(
+            request.output.as_deref(),
+            &default_name,
+            request.raw,
+            has_several_frames || plays_clip,
+        )?;
         outputs.check_capacity(&settings, has_several_frames)?;
         outputs.check_passes(&passes, request.has_labels || request.is_data_set)?;
         let views = if views.is_empty() { vec![View::default()] } else { views };

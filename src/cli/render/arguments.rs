@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::cli::batch::{BatchPlan, BatchRequest, Input, View};
 use crate::cli::flags::{self, Flags};
+use crate::cli::terminal;
 use crate::error::{Error, Result};
 use crate::settings::Device;
 
@@ -32,7 +33,7 @@ pub struct Arguments {
     /// Scene files, models, folders of them, or demo:NAME
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// A .png, .jpg, .ppm, .bmp, .exr, .npy, .gif or .apng file, a folder, or - for standard output; {name}, {ext}, {view}, {frame} and {pass} are filled in [default: {name}.png]
+    /// A .png, .jpg, .webp, .ppm, .bmp, .exr, .npy, .gif or .apng file, a folder, or - for standard output; {name}, {ext}, {view}, {frame} and {pass} are filled in [default: {name}.png]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
     /// Leave out what has been written before
@@ -77,8 +78,14 @@ impl Arguments {
         let (mut settings, passes) = self.flags.settings_and_passes(Device::Cpu)?;
         // All inputs share the memory. Each starts the time anew.
         settings.quota = settings.quota.from_now();
-        let inputs: Result<Vec<_>> = self.inputs.iter().map(|path| Input::find(path)).collect();
-        let inputs = inputs?.concat();
+        let mut inputs = Vec::new();
+        for path in &self.inputs {
+            let (found, passed_over) = Input::find(path)?;
+            inputs.extend(found);
+            if !self.quiet {
+                terminal::report("note", &passed_over);
+            }
+        }
         if self.evidence.is_some() && inputs.len() > 1 {
             return Err(Error::settings("--evidence is of one picture, so it takes one input"));
         }

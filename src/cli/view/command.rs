@@ -19,7 +19,7 @@ use crate::viewer::{Event, Viewer};
 #[command(mut_arg("timeout", |flag| flag.hide(true)), mut_arg("max_memory", |flag| flag.hide(true)))]
 #[command(mut_arg("environment_rotation", |flag| flag.hide(true)), mut_arg("glass_alpha", |flag| flag.hide(true)))]
 #[command(mut_arg("ground_strength", |flag| flag.hide(true)), mut_arg("ground_reflection", |flag| flag.hide(true)))]
-#[command(mut_arg("still_lights", |flag| flag.hide(true)))]
+#[command(mut_arg("still_lights", |flag| flag.hide(true)), mut_arg("z_channel", |flag| flag.hide(true)))]
 pub struct Arguments {
     /// A scene file, a model, or demo:NAME [default: the demos]
     input: Option<PathBuf>,

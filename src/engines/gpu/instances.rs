@@ -21,7 +21,7 @@ records! {
         to_object: [Vec4; 3], to_render: [Vec4; 3], material: Material, uv_projection: UvProjection,
         magnitude: f32, is_smooth: u32, spare: [u32; 2],
     }
-    struct Material { diffuse: Vec3, reflection: f32, specular: Vec3, refraction: f32, emit: Vec3, ior: f32, maps: [u32; 2], spare: [u32; 2] }
+    struct Material { diffuse: Vec3, reflection: f32, specular: Vec3, refraction: f32, emit: Vec3, ior: f32, maps: [u32; 2], ignores_vertex_colours: u32, spare: u32 }
     struct UvProjection { axes: [Vec4; 3], centre: Vec3, side: f32, up: Vec3, at_centre: f32 }
     struct TextureBinding { transform: [f32; 6], wrap: [u32; 2], role: u32, scale: f32, first_level: u32, last_level: u32, is_crisp: u32, spare: u32 }
     struct PunctualLight {
@@ -153,7 +153,8 @@ fn material(own: &scene::Material, atlas: &Atlas, maps: &mut Vec<TextureBinding>
         emit: own[ColourParam::Emission],
         ior: own[ScalarParam::Ior],
         maps: [first, maps.len() as u32],
-        spare: [0; 2],
+        ignores_vertex_colours: own.ignores_vertex_colours.into(),
+        spare: 0,
     }
 }
 

@@ -33,6 +33,15 @@ pub fn read(json: &[u8], budget: &Budget) -> Outcome<Root> {
     })
 }
 
+/// Version 1 keeps its meshes in an object, by name.
+pub fn is_version_1(json: &[u8]) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Old {
+        meshes: std::collections::HashMap<String, serde::de::IgnoredAny>,
+    }
+    serde_json::from_slice(json).is_ok_and(|old: Old| !old.meshes.is_empty())
+}
+
 /// The parser has limited how deep the tree is.
 fn make_integers(value: &mut Value) {
     match value {

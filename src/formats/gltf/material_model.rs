@@ -14,6 +14,7 @@ pub fn modes_of(source: &schema::Material) -> Material {
             _ => AlphaMode::Opaque,
         },
         is_one_sided: !source.double_sided,
+        name: source.name.as_ref().and_then(|name| name.as_str()).map(Into::into),
         ..Material::pbr(Vec3::ONE)
     }
 }

@@ -6,11 +6,11 @@ use super::outcome::{Outcome, item};
 use super::properties;
 use super::schema::{self, Root};
 use super::shapes::{self, FileNode, affine};
-use crate::math::{Bounds, DAffine3, DQuat, DVec3, Vec3};
+use crate::math::{DAffine3, DQuat, DVec3, Vec3};
 use crate::picture::{Lens, Optics};
 use crate::scene::{
     Animated, Animation, AnimationTime, AttachedCamera, Clip, Falloff, Light, LightKind, Model, Node, NodeId,
-    Pose, SceneCamera, SceneGraph, Transform, clip,
+    Pose, SceneCamera, Transform, clip, hull,
 };
 
 /// The model without its materials, and each shape's choice of them.
@@ -30,7 +30,11 @@ pub fn read(buffers: &Buffers<'_>, clips: Vec<Clip>) -> Outcome<(Model, Vec<Mate
     let mut cameras: Vec<_> =
         shown.iter().filter_map(|&node| Some((root.nodes[node].camera?, &nodes[node]))).collect();
     cameras.sort_by_key(|(camera, _)| *camera);
-    let centre = if cameras.is_empty() { DVec3::ZERO } else { centre_of(graph) };
+    let centre = if cameras.is_empty() {
+        DVec3::ZERO
+    } else {
+        hull::centre(graph, &Pose::new(graph, &AnimationTime::REST))
+    };
     for (number, node) in cameras {
         let camera = camera_of(item(&root.cameras, number, "camera")?, &node.rest, centre);
         graph.cameras.insert(AttachedCamera {
@@ -136,16 +140,6 @@ fn shown_nodes(root: &Root, is_top: impl Fn(usize) -> bool) -> Outcome<Vec<usize
     Ok(shown)
 }
 
-/// The middle of the shapes' centres.
-fn centre_of(graph: &SceneGraph) -> DVec3 {
-    let pose = Pose::new(graph, &AnimationTime::REST);
-    let centres = pose.shapes(graph).filter_map(|(_, shape)| {
-        let mesh = shape.geometry.mesh()?;
-        Some(shape.transform.transform_point3(mesh.origin + mesh.bounds.centre()))
-    });
-    Bounds::of(centres).centre()
-}
-
 fn light_of(source: &schema::Light, node: NodeId, number: usize) -> Outcome<Light> {
     let kind = match source.kind.as_str() {
         "directional" => LightKind::Sun,
@@ -167,21 +161,11 @@ fn light_of(source: &schema::Light, node: NodeId, number: usize) -> Outcome<Ligh
     Ok(light)
 }
 
-/// Its target is as far ahead as the model's centre, so that it orbits and focuses sensibly.
 fn camera_of(source: &schema::Camera, rest: &DAffine3, centre: DVec3) -> SceneCamera {
-    let (eye, forward) = (rest.translation, -rest.matrix3.z_axis.normalize_or(DVec3::Z));
-    let distance =
-        Some((centre - eye).dot(forward)).filter(|&distance| distance > eye.length() * 1e-6).unwrap_or(1.0);
     let is_ortho = source.perspective.is_none() && source.orthographic.is_some();
     let optics =
         Optics { lens: if is_ortho { Lens::Orthographic } else { Lens::Pinhole }, ..Optics::default() };
-    let mut camera = SceneCamera {
-        eye: DVec3::ZERO,
-        target: DVec3::NEG_Z * distance,
-        up: DVec3::Y,
-        optics,
-        ..Default::default()
-    };
+    let mut camera = SceneCamera { optics, ..SceneCamera::facing(rest, centre) };
     properties::of_camera(source).iter().for_each(|setting| setting.dial.turn(&mut camera, &setting.value));
     camera
 }

@@ -1,7 +1,6 @@
 //! Saying why a glTF file is wrong.
 
-/// A value, or why the file is wrong.
-pub type Outcome<T> = Result<T, String>;
+pub use crate::formats::failure::Outcome;
 
 /// One item of the file's lists, such as its nodes.
 pub fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Outcome<&'a T> {

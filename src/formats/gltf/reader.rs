@@ -44,6 +44,8 @@ const EXTENSIONS: &[&str] = &[
     "KHR_xmp_json_ld",
 ];
 
+const VERSION_1: &str = "glTF 1.0 cannot be read; convert it to glTF 2.0, as gltf-pipeline does";
+
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
     let mut warnings = Vec::new();
     let model = read_model(files, path, &files.read(path)?.into(), &mut warnings)
@@ -62,7 +64,11 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
 
 fn read_model(files: &dyn Files, path: &Path, bytes: &Bytes, warnings: &mut Vec<String>) -> Outcome<Model> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (&bytes[..], None) };
-    let root = json::read(json, &files.budget())?;
+    let root = json::read(json, &files.budget())
+        .map_err(|cause| if json::is_version_1(json) { VERSION_1.into() } else { cause })?;
+    if root.asset.version.starts_with('1') {
+        return Err(VERSION_1.into());
+    }
     if !root.asset.version.starts_with("2.") {
         return Err(format!("only glTF 2 can be read, and its version is {:?}", root.asset.version));
     }
@@ -82,7 +88,7 @@ fn read_model(files: &dyn Files, path: &Path, bytes: &Bytes, warnings: &mut Vec<
     let buffers = Buffers::new(&root, files, path, binary.map(|chunk| bytes.slice_ref(chunk)));
     let (mut model, file_materials) = nodes::read(&buffers, clips::read(&buffers, warnings))?;
     materials::read(&buffers, &file_materials, &mut model.graph, warnings)?;
-    Ok(model)
+    Ok(Model { unit: Some(1.0), ..model })
 }
 
 /// The JSON and the binary data of a GLB file.
@@ -97,7 +103,9 @@ fn chunks(bytes: &[u8]) -> Outcome<(&[u8], Option<&[u8]>)> {
         )
     };
     let length = word(8).filter(|&length| length <= bytes.len()).ok_or_else(short)?;
-    if word(4) != Some(2) {
+    if word(4) == Some(1) {
+        return Err(VERSION_1.into());
+    } else if word(4) != Some(2) {
         return Err("only version 2 of GLB can be read".into());
     }
     let damaged = "a chunk is longer than the file, so it is cut short or damaged";

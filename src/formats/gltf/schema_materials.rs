@@ -14,6 +14,7 @@ pub struct Material {
     pub alpha_cutoff: Option<f32>,
     pub double_sided: bool,
     pub extensions: MaterialExtensions,
+    pub name: Option<serde_json::Value>,
 }
 
 #[derive(Deserialize, Default)]

@@ -1,29 +1,23 @@
 //! The texture lines of MTL files: options, and then a file's name.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::rc::Rc;
 
+use bstr::ByteSlice;
+
+use super::udim;
 use crate::formats::files::Files;
-use crate::formats::images;
 use crate::formats::log::Log;
+use crate::formats::model_textures::{ModelTexture, ModelTextures};
 use crate::formats::text::Words;
 use crate::math::{Affine2, Mat2, Vec2};
 use crate::scene::{ScalarParam, TextureBinding, TextureSlot};
-use crate::texture::{ImageFile, Sampling, Texture, Wrap};
+use crate::texture::{Sampling, Wrap};
 
-/// Keeps the pictures read so far, so that one used twice is stored once.
 pub struct Maps<'f> {
-    files: &'f dyn Files,
-    /// Or why one cannot be read.
-    pictures: HashMap<(PathBuf, Sampling), Result<Picture, String>>,
-}
-
-struct Picture {
-    file: ImageFile,
-    plain: Arc<Texture>,
-    as_normals: OnceCell<Arc<Texture>>,
+    textures: ModelTextures<'f>,
+    /// Those that have a file, for each name with a UDIM tile in it.
+    tiles: HashMap<Vec<u8>, Rc<[u32]>>,
 }
 
 struct Options {
@@ -36,52 +30,55 @@ struct Options {
 
 impl<'f> Maps<'f> {
     pub fn new(files: &'f dyn Files) -> Self {
-        Self { files, pictures: HashMap::new() }
+        Self { textures: ModelTextures::new(files), tiles: HashMap::new() }
     }
 
-    pub fn read(&mut self, slot: TextureSlot, mut line: Words<'_>, log: &Log<'_>) -> Option<TextureBinding> {
-        let Options { offset, scale, bump, channel, sampling } = read_options(&mut line);
+    /// The UDIM tiles that a line has pictures for, if it names any.
+    pub fn tiles(&mut self, mut line: Words<'_>, log: &Log<'_>) -> Rc<[u32]> {
+        read_options(&mut line);
+        let Some(name) = line.name().filter(|name| udim::marker_in(name.bytes).is_some()) else {
+            return [].into();
+        };
+        let has_file =
+            |&tile: &u32| self.textures.files.find(&udim::named(name.bytes, tile), &log.text.path).is_some();
+        self.tiles.entry(name.bytes.into()).or_insert_with(|| udim::TILES.filter(has_file).collect()).clone()
+    }
+
+    /// A line's use of a picture, and that picture.
+    pub fn read(
+        &mut self,
+        (slot, tile): (TextureSlot, Option<u32>),
+        mut line: Words<'_>,
+        log: &Log<'_>,
+    ) -> Option<(TextureBinding, Rc<ModelTexture>)> {
+        let Options { mut offset, scale, bump, channel, mut sampling } = read_options(&mut line);
         let name = line.name()?;
-        let skip =
-            |cause: &str| log.warn(name, format!("the texture `{}` is left out: {cause}", name.shown()));
-        let Some(path) = self.files.find(name.bytes, &log.text.path) else {
-            skip("cannot find it");
-            return None;
-        };
-        let read = |(path, _): &(PathBuf, _)| match images::read_image_file(self.files, path) {
-            Ok(file) => {
-                let plain = Arc::new(Texture::of_file(file.clone(), sampling));
-                Ok(Picture { file, plain, as_normals: OnceCell::new() })
+        let tile = tile.filter(|_| udim::marker_in(name.bytes).is_some());
+        if let Some(tile) = tile {
+            (offset, sampling.wrap) = (offset - udim::corner(tile), [Wrap::Clamp; 2]);
+        }
+        let reference = tile.map_or_else(|| name.bytes.into(), |tile| udim::named(name.bytes, tile));
+        let path = self.textures.files.find(&reference, &log.text.path);
+        let shown =
+            if tile.is_some() { reference.to_str_lossy().escape_debug().to_string() } else { name.shown() };
+        let picture =
+            self.textures.read(&shown, path, sampling).map_err(|warning| log.warn(name, warning)).ok()?;
+        let (slot, texture) = match slot {
+            TextureSlot::Normal { .. } => (TextureSlot::Normal { scale: bump }, picture.normals()),
+            TextureSlot::Scalar { parameter, .. } => {
+                let is_alpha =
+                    || parameter == ScalarParam::Opacity && picture.with_holes(&log.text.budget).is_some();
+                let channel = channel.unwrap_or_else(|| if is_alpha() { 3 } else { 0 });
+                (TextureSlot::Scalar { parameter, channel }, &picture.plain)
             }
-            Err(error) => Err(error.diagnostics()[0].message.clone()),
-        };
-        let picture = self.pictures.entry((path, sampling)).or_insert_with_key(read);
-        let Picture { file, plain, as_normals } = picture.as_ref().map_err(|cause| skip(cause)).ok()?;
-        let mut texture = plain;
-        let slot = match slot {
-            TextureSlot::Normal { .. } => {
-                // Files name height maps and normal maps with the same key.
-                texture = as_normals.get_or_init(|| Arc::new(Texture::of_bumps(file.clone(), sampling)));
-                TextureSlot::Normal { scale: bump }
-            }
-            TextureSlot::Scalar { parameter, .. } => TextureSlot::Scalar {
-                parameter,
-                channel: channel.unwrap_or(
-                    if parameter == ScalarParam::Opacity && texture.has_alpha(&log.text.budget) {
-                        3
-                    } else {
-                        0
-                    },
-                ),
-            },
-            other => other,
+            other => (other, &picture.plain),
         };
         // The file's v runs up, and ours down.
         let transform = Affine2::from_mat2_translation(
             Mat2::from_diagonal(scale),
             Vec2::new(offset.x, 1.0 - scale.y - offset.y),
         );
-        Some(TextureBinding { transform, ..TextureBinding::new(slot, texture.clone()) })
+        Some((TextureBinding { transform, ..TextureBinding::new(slot, texture.clone()) }, picture))
     }
 }
 

@@ -1,7 +1,10 @@
 //! The numbers of a PLY file, in any of its three encodings.
 
-use super::header::{Element, Encoding, Scalar};
+use bstr::ByteSlice;
+
+use super::header::{Element, Encoding, Header, Scalar};
 use crate::budget::Budget;
+use crate::formats::defects::Defects;
 use crate::formats::text::Word;
 
 /// So many records are read before asking again whether to stop, and a longer list claims its memory.
@@ -9,12 +12,39 @@ const MANY: usize = 1 << 14;
 
 #[derive(Clone)]
 pub struct Body<'a> {
-    pub rest: &'a [u8],
-    pub encoding: Encoding,
+    rest: &'a [u8],
+    encoding: Encoding,
+    /// Whether each record ends its line. Some text files have several records on one.
+    has_own_lines: bool,
     pub budget: &'a Budget,
+    pub defects: &'a Defects,
 }
 
-impl Body<'_> {
+/// Text may end in zeros or a Ctrl-Z.
+fn is_space(byte: &u8) -> bool {
+    *byte <= b' '
+}
+
+impl<'a> Body<'a> {
+    pub fn new(rest: &'a [u8], header: &Header<'_>, budget: &'a Budget, defects: &'a Defects) -> Self {
+        let with_values = header.elements.iter().filter(|element| !element.properties.is_empty());
+        let records = with_values.map(|element| element.count).fold(0, usize::saturating_add);
+        let lines = |end: u8| rest.split_str(&[end]).filter(|line| !line.iter().all(is_space)).count();
+        let has_own_lines =
+            header.encoding == Encoding::Ascii && [b'\n', b'\r'].into_iter().any(|end| lines(end) >= records);
+        Self { rest, encoding: header.encoding, has_own_lines, budget, defects }
+    }
+
+    /// Warns if the header has counted too few.
+    pub fn finish(self) {
+        if !self.rest.iter().all(is_space) {
+            self.defects.warn(format!(
+                "its last {} bytes are more than its header declares, and are ignored",
+                self.rest.len()
+            ));
+        }
+    }
+
     /// An element's count, or as many records as there is room for if that is false.
     pub fn most_records(&self, element: &Element<'_>) -> usize {
         element.count.min(self.rest.len() / element.properties.len().max(1))
@@ -31,31 +61,38 @@ impl Body<'_> {
             if number % MANY == 0 {
                 self.budget.check()?;
             }
+            let place = || format!("{} {number} of {}", element.name.shown(), element.count);
             let read = element.properties.iter().zip(&mut record).try_for_each(|(property, values)| {
                 values.clear();
-                let length = property.length.map_or(Ok(1.0), |scalar| self.number(scalar))?;
+                let length = property.length.map_or(Ok(1.0), |scalar| self.number(scalar, place))?;
                 if length as usize > MANY {
                     // The list doubles as it grows, and a face's becomes corners.
                     drop(self.budget.claim((length as usize).min(self.rest.len()), 48, "a list")?);
                 }
                 (0..length as usize)
-                    .try_for_each(|_| self.number(property.scalar).map(|value| values.push(value)))
+                    .try_for_each(|_| self.number(property.scalar, place).map(|value| values.push(value)))
             });
-            let place = |cause| format!("{cause}, in {} {number} of {}", element.name.shown(), element.count);
-            read.and_then(|()| take(&record)).map_err(place)?;
+            read.and_then(|()| take(&record)).map_err(|cause| format!("{cause}, in {}", place()))?;
+            if self.has_own_lines {
+                let length =
+                    self.rest.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(self.rest.len());
+                if self.rest.split_off(..length).is_some_and(|extra| !extra.iter().all(is_space)) {
+                    self.defects.note("values that the header does not declare are ignored", place);
+                }
+            }
         }
         Ok(())
     }
 
-    fn number(&mut self, scalar: Scalar) -> Result<f64, String> {
+    fn number(&mut self, scalar: Scalar, place: impl FnOnce() -> String) -> Result<f64, String> {
         const SHORT: &str = "it is cut short, or its header counts more than it holds";
         let (Scalar::Signed(size) | Scalar::Unsigned(size) | Scalar::Float(size)) = scalar;
         if self.encoding == Encoding::Ascii {
             self.rest = self.rest.trim_ascii_start();
-            let length = self.rest.iter().position(u8::is_ascii_whitespace).unwrap_or(self.rest.len());
+            let length = self.rest.iter().position(is_space).unwrap_or(self.rest.len());
             let bytes = self.rest.split_off(..length).filter(|bytes| !bytes.is_empty()).ok_or(SHORT)?;
             // A property that is not used may hold NaN.
-            return fast_float2::parse(bytes).or_else(|_| Word { bytes, start: 0 }.number());
+            return self.defects.number(bytes, place).map_or_else(|| Word { bytes, start: 0 }.number(), Ok);
         }
         let bytes = self.rest.split_off(..size).ok_or(SHORT)?.iter();
         let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);

@@ -7,7 +7,7 @@ use crate::formats::text::Word;
 pub struct Header<'a> {
     pub encoding: Encoding,
     pub elements: Vec<Element<'a>>,
-    pub texture: Option<Word<'a>>,
+    pub textures: Vec<Word<'a>>,
     /// Where the data starts.
     pub end: usize,
 }
@@ -66,8 +66,8 @@ impl Scalar {
         })
     }
 
-    /// The value that stands for a full colour.
-    pub fn white(self) -> f64 {
+    /// The value that stands for a full colour, unless the file's values say otherwise.
+    pub fn white(self) -> f32 {
         match self {
             Self::Float(_) => 1.0,
             Self::Unsigned(2) => 65_535.0,
@@ -92,7 +92,8 @@ impl<'a> Header<'a> {
         if !lines.next().is_some_and(|(word, _)| word.is("ply")) {
             return Err(log.refusal("this is not a PLY file: it does not start with `ply`"));
         }
-        let mut header = Self { encoding: Encoding::Ascii, elements: Vec::new(), texture: None, end: 0 };
+        let mut header =
+            Self { encoding: Encoding::Ascii, elements: Vec::new(), textures: Vec::new(), end: 0 };
         for (key, mut line) in lines {
             if key.is("end_header") {
                 // Only one line end belongs to the header, since binary data may start with what looks like another.
@@ -104,7 +105,7 @@ impl<'a> Header<'a> {
                 let is_pair = bytes[line_end..].starts_with(b"\r\n") && bytes[..end].contains(&b'\n');
                 return Ok(Self { end: bytes.len().min(line_end + 1 + usize::from(is_pair)), ..header });
             } else if key.is("comment") && line.next().is_some_and(|word| word.is("TextureFile")) {
-                header.texture = header.texture.or(line.name());
+                header.textures.extend(line.name());
             } else if ["format", "element", "property"].iter().any(|name| key.is(name))
                 && header.add(key, &line.collect::<Vec<_>>()).is_none()
             {

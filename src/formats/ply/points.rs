@@ -3,6 +3,7 @@
 use super::body::Body;
 use super::header::Element;
 use super::vertices::VertexLayout;
+use crate::formats::corners::white_for;
 use crate::geometry::{Cloud, Mesh};
 use crate::math::{Bounds, DVec3};
 use crate::picture::colour::to_byte;
@@ -10,25 +11,27 @@ use crate::picture::colour::to_byte;
 /// `None` if there is no point.
 pub fn read(element: &Element<'_>, body: &mut Body<'_>) -> Result<Option<Mesh>, String> {
     let (layout, mut again) = (VertexLayout::of(element)?, body.clone());
-    let (mut cloud, bounds) = read_around(DVec3::ZERO, (element, &layout), body)?;
-    let origin = Mesh::origin_for(bounds);
+    let declared = layout.colour.as_ref().map_or(255.0, |colour| colour.white());
+    let (mut cloud, bounds, brightest) = read_around((DVec3::ZERO, declared), (element, &layout), body)?;
+    let (origin, white) = (Mesh::origin_for(bounds), white_for(declared, brightest));
     if cloud.is_empty() {
         return Ok(None);
-    } else if origin != DVec3::ZERO {
+    } else if (origin, white) != (DVec3::ZERO, declared) {
         // Reading twice takes less memory than keeping every point in `f64`.
         drop(cloud);
-        (cloud, _) = read_around(origin, (element, &layout), &mut again)?;
+        (cloud, ..) = read_around((origin, white), (element, &layout), &mut again)?;
     }
     Ok(Some(Mesh::of_cloud(origin, cloud)))
 }
 
+/// The points, their bounds and the greatest value of a colour.
 fn read_around(
-    origin: DVec3,
+    (origin, white): (DVec3, f32),
     (element, layout): (&Element<'_>, &VertexLayout),
     body: &mut Body<'_>,
-) -> Result<(Cloud, Bounds), String> {
+) -> Result<(Cloud, Bounds, f32), String> {
     let (count, [normals, colours]) =
-        (body.most_records(element), [layout.has_normals(), layout.has_colours()]);
+        (body.most_records(element), [layout.has_normals(), layout.colour.is_some()]);
     let _claim =
         body.budget.claim(count, 12 + 12 * usize::from(normals) + 3 * usize::from(colours), "the points")?;
     let mut cloud = Cloud {
@@ -36,7 +39,7 @@ fn read_around(
         normals: Vec::with_capacity(count * usize::from(normals)),
         colours: Vec::with_capacity(count * usize::from(colours)),
     };
-    let mut bounds = Bounds::EMPTY;
+    let (mut bounds, mut brightest) = (Bounds::EMPTY, 0.0);
     body.each(element, |record| {
         let position = layout.position(record);
         // Scanners write NaN where they saw nothing.
@@ -44,9 +47,12 @@ fn read_around(
             bounds = Bounds { min: bounds.min.min(position), max: bounds.max.max(position) };
             cloud.positions.push((position - origin).as_vec3().into());
             cloud.normals.extend(layout.normal(record));
-            cloud.colours.extend(layout.colour(record).map(|rgb| rgb.map(to_byte)));
+            if let Some(rgb) = layout.colour.as_ref().map(|colour| colour.read(record)) {
+                brightest = rgb.into_iter().fold(brightest, f32::max);
+                cloud.colours.push(rgb.map(|value| to_byte(value / white)));
+            }
         }
         Ok(())
     })?;
-    Ok((cloud, bounds))
+    Ok((cloud, bounds, brightest))
 }

@@ -1,6 +1,7 @@
 //! Finding a vertex's attributes among the properties of a record.
 
-use super::header::Element;
+use super::header::{Element, Scalar};
+use crate::formats::corners::flipped;
 use crate::math::DVec3;
 
 /// The values of each property.
@@ -10,13 +11,15 @@ pub struct VertexLayout {
     position: [usize; 3],
     normal: Option<[usize; 3]>,
     uv: Option<[usize; 2]>,
-    colour: Option<ColourLayout>,
+    pub colour: Option<ColourLayout>,
 }
 
 /// That of a vertex or a face.
-pub struct ColourLayout {
-    places: [usize; 3],
-    white: f64,
+pub enum ColourLayout {
+    /// With the value that their type suggests for white.
+    Apart([usize; 3], f32),
+    /// The Point Cloud Library's: three bytes in an integer, or in the bits of a float.
+    Packed(usize, Scalar),
 }
 
 impl VertexLayout {
@@ -34,10 +37,6 @@ impl VertexLayout {
         self.normal.is_some()
     }
 
-    pub fn has_colours(&self) -> bool {
-        self.colour.is_some()
-    }
-
     pub fn position(&self, record: &Record) -> DVec3 {
         vector(record, self.position)
     }
@@ -49,34 +48,41 @@ impl VertexLayout {
     pub fn uv(&self, record: &Record) -> Option<[f32; 2]> {
         self.uv.map(|[u, v]| flipped([record[u][0], record[v][0]]))
     }
-
-    pub fn colour(&self, record: &Record) -> Option<[f32; 3]> {
-        self.colour.as_ref().map(|layout| layout.read(record))
-    }
 }
 
 impl ColourLayout {
     pub fn of(element: &Element<'_>) -> Option<Self> {
-        let places = element.find_all([
-            &["red", "diffuse_red", "r"],
-            &["green", "diffuse_green", "g"],
-            &["blue", "diffuse_blue", "b"],
-        ])?;
-        Some(Self { places, white: element.properties[places[0]].scalar.white() })
+        let apart = element.find_all([
+            &["red", "diffuse_red", "r", "ambient_red"],
+            &["green", "diffuse_green", "g", "ambient_green"],
+            &["blue", "diffuse_blue", "b", "ambient_blue"],
+        ]);
+        let packed = || {
+            element.find_all([&["rgb", "rgba"]]).map(|[at]| Self::Packed(at, element.properties[at].scalar))
+        };
+        apart.map(|places| Self::Apart(places, element.properties[places[0]].scalar.white())).or_else(packed)
     }
 
-    /// In sRGB, from 0 to 1.
+    pub fn white(&self) -> f32 {
+        if let Self::Apart(_, white) = self { *white } else { 255.0 }
+    }
+
+    /// In sRGB, as the file scales it.
     pub fn read(&self, record: &Record) -> [f32; 3] {
-        self.places
-            .map(|at| if record[at][0] > 0.0 { (record[at][0] / self.white).min(1.0) as f32 } else { 0.0 })
+        match *self {
+            Self::Apart(places, _) => places.map(|at| record[at][0] as f32),
+            Self::Packed(at, scalar) => {
+                let value = record[at][0];
+                let is_in_bits =
+                    matches!(scalar, Scalar::Float(_)) && !(1.0..=4_294_967_295.0).contains(&value);
+                let [_, rgb @ ..] =
+                    if is_in_bits { (value as f32).to_bits() } else { value as i64 as u32 }.to_be_bytes();
+                rgb.map(f32::from)
+            }
+        }
     }
 }
 
 fn vector(record: &Record, places: [usize; 3]) -> DVec3 {
     DVec3::from_array(places.map(|at| record[at][0]))
-}
-
-/// The file's v runs up, and ours down.
-pub fn flipped([u, v]: [f64; 2]) -> [f32; 2] {
-    [u as f32, (1.0 - v) as f32].map(|at| if at.is_finite() { at } else { 0.0 })
 }

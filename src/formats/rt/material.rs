@@ -38,8 +38,10 @@ impl<'a> Materials<'a> {
         let mut names =
             BTreeMap::from([(b"default".to_vec(), vec![(Word { bytes: b"DEFAULT", start: 0 }, built_in)])]);
         for block in document.blocks.iter().filter(|block| block.kind == Kind::Material) {
-            let material = graph.materials.insert(read(block, textures));
-            if let Some(name) = block.name("NAME") {
+            let (material, name) = (read(block, textures), block.name("NAME"));
+            let material =
+                graph.materials.insert(Material { name: name.map(|name| name.shown().into()), ..material });
+            if let Some(name) = name {
                 names.entry(name.bytes.to_ascii_lowercase()).or_default().push((name, material));
             } else if block.entry("NAME").is_none() {
                 block.log.warn(block.keyword, "this MATERIAL has no NAME, so nothing can use it");

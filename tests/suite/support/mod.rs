@@ -1,5 +1,6 @@
 //! What the tests of every topic share.
 
+pub mod archives;
 #[cfg(feature = "commands")]
 pub mod folder;
 pub mod gltf;
@@ -14,7 +15,7 @@ pub mod user;
 pub mod workshop;
 
 use glam::DVec3;
-use rushlight::{Picture, Result, Scene, Settings};
+use rushlight::{Pass, Picture, Result, Scene, Settings};
 
 /// RT multiplies every light by this.
 pub const GAIN: f64 = 3.415;
@@ -43,6 +44,18 @@ pub fn scene_with(text: &str, files: &[(&str, &str)]) -> Scene {
 #[track_caller]
 pub fn scene(text: &str) -> Scene {
     scene_with(text, &[])
+}
+
+/// Opens the first of these files (name, content).
+pub fn open_first(files: &[(&str, &[u8])]) -> Result<Scene> {
+    Scene::from_files(files[0].0, files.iter().copied())
+}
+
+/// The albedo at a point of the plane z = 0, as seen from +z. Its alpha is 0 where nothing is.
+#[track_caller]
+pub fn albedo_at(scene: &Scene, [x, y]: [f64; 2]) -> [u8; 4] {
+    let from_above = sized(1, 1).eye([x, y, 50.0]).target([x, y, 0.0]).up([0.0, 1.0, 0.0]).fov(0.01);
+    pixels::centre(&draw(scene, &from_above.samples(1).pass(Pass::Albedo).transparent(true)))
 }
 
 /// One thread, since the tests themselves run side by side.

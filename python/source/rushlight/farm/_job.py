@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .. import _native
-from .._errors import SettingsError
+from .._errors import SettingsError, warn
 from .._options import Environment, StrPath, Values, native_settings
 from .._scene import Scene
 
@@ -33,7 +33,8 @@ class Piece(NamedTuple):
 def _find(source: StrPath | Scene) -> list[Input]:
     if isinstance(source, Scene):
         return [Input(source, source.files[0].stem if source.files else "scene")]
-    is_folder, found = os.path.isdir(source), _native.find_inputs(source)
+    is_folder, (found, passed_over) = os.path.isdir(source), _native.find_inputs(source)
+    warn(passed_over)
     return [Input(str(Path(path)) if is_folder else path, name) for path, name in found]
 
 

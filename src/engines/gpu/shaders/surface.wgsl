@@ -21,7 +21,7 @@ fn surface_at(ray: Ray, hit: Hit) -> Surface {
     var point: MeshPoint;
     if is_mesh {
         point = mesh_point(ray, hit);
-        material.diffuse *= point.colour;
+        material.diffuse *= select(point.colour, vec3(1.0), material.ignores_vertex_colours != 0u);
     } else {
         point.front = outward_normal(hit.instance, surface.position);
         point.normal = point.front;

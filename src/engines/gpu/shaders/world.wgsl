@@ -64,6 +64,7 @@ struct Material {
     emit: vec3f,
     ior: f32,
     maps: vec2u,
+    ignores_vertex_colours: u32,
 }
 
 struct UvProjection {
