@@ -15,6 +15,7 @@ from PIL import Image
 
 Points = NDArray[np.float64]
 Faces = NDArray[np.int64]
+FbxValue = int | np.int64 | str | NDArray[Any]
 
 FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attributes", "<u2")])
 
@@ -131,11 +132,14 @@ def write_3mf(path: Path, points: Points, faces: Faces) -> None:
     vertices = "".join(f'<vertex x="{x:.9g}" y="{y:.9g}" z="{z:.9g}"/>\n' for x, y, z in points)
     triangles = "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}"/>\n' for a, b, c in faces)
     schemas = "http://schemas.microsoft.com/3dmanufacturing"
+    package = "http://schemas.openxmlformats.org/package/2006"
     mesh = f"<mesh><vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh>"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        link = f'<Relationship Id="main" Target="/3D/3dmodel.model" Type="{schemas}/2013/01/3dmodel"/>'
-        archive.writestr("_rels/.rels", f"<Relationships>{link}</Relationships>")
-        archive.writestr("[Content_Types].xml", "<Types/>")
+        link = f'<Relationship Id="rel0" Target="/3D/3dmodel.model" Type="{schemas}/2013/01/3dmodel"/>'
+        archive.writestr(
+            "_rels/.rels", f'<Relationships xmlns="{package}/relationships">{link}</Relationships>'
+        )
+        archive.writestr("[Content_Types].xml", f'<Types xmlns="{package}/content-types"/>')
         archive.writestr(
             "3D/3dmodel.model",
             f'<?xml version="1.0" encoding="UTF-8"?><model unit="millimeter" xmlns="{schemas}/core/2015/02">'
@@ -146,7 +150,7 @@ def write_3mf(path: Path, points: Points, faces: Faces) -> None:
 
 class FbxRecord(NamedTuple):
     name: str
-    values: Sequence[int | str | NDArray[Any]] = ()
+    values: Sequence[FbxValue] = ()
     children: Sequence["FbxRecord"] = ()
 
     def encode(self, offset: int) -> bytes:
@@ -161,9 +165,11 @@ class FbxRecord(NamedTuple):
         )
 
 
-def _fbx_value(value: int | str | NDArray[Any]) -> bytes:
+def _fbx_value(value: FbxValue) -> bytes:
+    if isinstance(value, np.int64):
+        return struct.pack("<cq", b"L", value)
     if isinstance(value, int):
-        return struct.pack("<ci", b"I", value) if value < 2**31 else struct.pack("<cq", b"L", value)
+        return struct.pack("<ci", b"I", value)
     if isinstance(value, str):
         return struct.pack("<cI", b"S", len(value)) + value.encode()
     packed = zlib.compress(value.tobytes())
@@ -174,7 +180,7 @@ def _fbx_value(value: int | str | NDArray[Any]) -> bytes:
 
 def write_fbx(path: Path, points: Points, faces: Faces) -> None:
     """Binary, with compressed arrays. A face's last index is written as its complement."""
-    mesh, node, root = 2**32, 2**32 + 1, 0
+    root, mesh, node = np.arange(3, dtype=np.int64)
     arrays = [
         FbxRecord("Vertices", [points.astype(np.float64)]),
         FbxRecord("PolygonVertexIndex", [(faces.astype(np.int64) ^ [0, 0, -1]).astype(np.int32)]),
@@ -183,9 +189,11 @@ def write_fbx(path: Path, points: Points, faces: Faces) -> None:
         FbxRecord("Geometry", [mesh, "mesh\0\1Geometry", "Mesh"], arrays),
         FbxRecord("Model", [node, "mesh\0\1Model", "Mesh"], [FbxRecord("Version", [232])]),
     ]
+    up = FbxRecord("P", ["UpAxis", "int", "Integer", "", 1])
     content = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400)
     for record in [
         FbxRecord("FBXHeaderExtension", [], [FbxRecord("FBXVersion", [7400])]),
+        FbxRecord("GlobalSettings", [], [FbxRecord("Version", [1000]), FbxRecord("Properties70", [], [up])]),
         FbxRecord("Objects", [], objects),
         FbxRecord(
             "Connections", [], [FbxRecord("C", ["OO", *pair]) for pair in [(node, root), (mesh, node)]]
