@@ -81,10 +81,12 @@ pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use formats::{Demo, Mesh, Movie, PictureFormat};
 pub use job::{Adapter, Progress};
 pub use math::{Matrix, SimdLevel};
-pub use picture::{Camera, Difference, Lens, Picture, Report, ToneMap};
-pub use render::{Capture, Hit, Label, Ray, RayCaster, Renderer, Shot, SurfaceHit, adapters, render};
+pub use picture::{Camera, ColourMap, Difference, Lens, Picture, Report, ToneMap};
+pub use render::{Capture, Hit, Label, Ray, RayCaster, Renderer, Sheet, Shot, SurfaceHit, adapters, render};
 pub use scene::{CameraInfo, Environment, Info, NodeInfo, Scene};
-pub use settings::{Axes, Device, Engine, OptionValue, Pass, Quality, Settings, Shading};
+pub use settings::{
+    Axes, Device, Engine, OptionValue, Pass, PointShape, PointSize, Quality, Settings, Shading,
+};
 
 /// 2D scenes: sprites, occluders and lights, and what can be seen from where.
 pub mod stage {

@@ -20,6 +20,10 @@ const PIXELS_PER_BYTE: u64 = 10_000;
 pub const TEXELS: u64 = 1 << 30;
 /// Triangles in one mesh. A BVH leaf stores the index of its first in 28 bits.
 pub const MESH_TRIANGLES: usize = 1 << 28;
+/// Splats in one scene, counting every use. The place of their harmonics must fit in an `i32`.
+pub const SPLATS: usize = 1 << 29;
+/// The values of each vertex that are kept for colouring by them.
+pub const FIELDS: usize = 32;
 /// Corners of a concave face, if there is a timeout. Ear clipping takes their square in time, and cannot be stopped.
 pub const CONCAVE_CORNERS: usize = 1 << 14;
 /// Mesh instances in one model or scene.

@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::status::{FAILURE, SUCCESS, WRONG_CALL};
 #[cfg(feature = "cli")]
 use super::view;
-use super::{demos, devices, diff, info, interrupt, merge, render, terminal};
+use super::{demos, devices, diff, info, interrupt, merge, render, sheet, show, terminal};
 use crate::error::ErrorKind;
 
 /// Turns scene and model files into pictures, with no GPU or display.
@@ -25,6 +25,10 @@ enum Command {
     /// Look at a scene, a model or the demos in a window, and edit them
     #[cfg(feature = "cli")]
     View(Box<view::Arguments>),
+    /// Draw a scene or a model in the terminal
+    Show(Box<show::Arguments>),
+    /// Draw several views or models into one labelled picture
+    Sheet(Box<sheet::Arguments>),
     /// Say what is in a file, and what is wrong with it
     Info(info::Arguments),
     /// Compare two pictures; exit with 1 if they differ
@@ -60,6 +64,8 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
         Command::Render(arguments) => render::run(&arguments),
         #[cfg(feature = "cli")]
         Command::View(arguments) => view::run(&arguments),
+        Command::Show(arguments) => show::run(&arguments),
+        Command::Sheet(arguments) => sheet::run(&arguments),
         Command::Info(arguments) => info::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Demos(arguments) => demos::run(&arguments),

@@ -9,14 +9,14 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::error::{Error, Result};
 use crate::math::SimdLevel;
-use crate::picture::{Environment, Lens, ToneMap};
+use crate::picture::{ColourMap, Environment, Lens, ToneMap};
 use crate::settings::{
-    Axes, CONFLICTS, Choice, Device, Engine, OptionValue, Pass, Quality, Settings, Shading,
+    Axes, CONFLICTS, Choice, Device, Engine, OptionValue, Pass, PointShape, Quality, Settings, Shading,
 };
 
 /// The flags that `render` and `view` share, under their headings.
 #[rustfmt::skip]
-fn sections() -> [(&'static str, Vec<Arg>); 7] {
+fn sections() -> [(&'static str, Vec<Arg>); 8] {
     [
         ("Picture", vec![
             choice::<Quality>("quality", "QUALITY", "Pick the engine, samples, occlusion and denoising together"),
@@ -53,6 +53,20 @@ fn sections() -> [(&'static str, Vec<Arg>); 7] {
             value("ground_strength", "K", "A factor on that shadow, from 0 to 2 [default: 1]").long("ground-strength"),
             value("ground_reflection", "K", "How much the ground mirrors, from 0 to 1 [default: 0]").long("ground-reflection"),
             value("colour", "RRGGBB", "Paint every surface this colour").alias("color"),
+        ]),
+        ("Points, values and edges", vec![
+            value("point_size", "SIZE", "The width of points: pixels, or the scene's units as in 0.05u").long("point-size"),
+            choice::<PointShape>("point_shape", "SHAPE", "What points are drawn as [default: square]").long("point-shape"),
+            switch("eye_dome", "Darken what lies just behind its neighbours, to give a cloud a shape; undone by --no-eye-dome").long("eye-dome"),
+            negation("no_eye_dome", "no-eye-dome"),
+            value("colour_by", "VALUE", "Colour by height, x, y, z, or a value that `info` lists, such as intensity or class").long("colour-by").alias("color-by"),
+            choice::<ColourMap>("colour_map", "MAP", "The colours of those values [default: viridis]").long("colour-map").alias("color-map"),
+            vector("colour_range", "LOW,HIGH", "The values at the map's ends [default: the least and the greatest]").long("colour-range").alias("color-range"),
+            switch("colour_bar", "Show which value each colour stands for").long("colour-bar").alias("color-bar"),
+            switch("edges", "Draw the creases, borders and outlines of meshes"),
+            value("edge_colour", "RRGGBB", "Their colour [default: nearly black]").long("edge-colour").alias("edge-color"),
+            value("edge_width", "PIXELS", "Their width [default: 1.5, or more in a large picture]").long("edge-width"),
+            value("edge_angle", "DEG", "Faces that meet at more than this make a crease [default: 30]").long("edge-angle"),
         ]),
         ("Path tracing", vec![
             value("time", "SECONDS", "Add samples for this long"),

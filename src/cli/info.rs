@@ -54,6 +54,7 @@ fn as_json(scene: &Scene, info: &Info) -> serde_json::Value {
     json!({
         "triangles": info.triangles,
         "points": info.points,
+        "splats": info.splats,
         "primitives": info.primitives,
         "meshes": info.meshes,
         "lights": info.lights,
@@ -67,6 +68,7 @@ fn as_json(scene: &Scene, info: &Info) -> serde_json::Value {
         "volume": info.volume,
         "unit": info.unit,
         "nodes": info.nodes.iter().map(|node| json!({ "name": node.name, "parent": node.parent, "triangles": node.triangles })).collect::<Vec<_>>(),
+        "values": info.values.iter().map(|(name, [min, max])| json!({ "name": name, "min": min, "max": max })).collect::<Vec<_>>(),
         "materials": info.materials,
         "cameras": info.cameras.iter().map(|camera| json!({ "name": camera.name, "eye": camera.eye, "target": camera.target, "fov": camera.fov })).collect::<Vec<_>>(),
         "width": width,
@@ -102,6 +104,7 @@ fn as_table(scene: &Scene, info: &Info) -> String {
         (false, _) => "no",
     };
     let of_model = [
+        (info.splats > 0).then(|| ("splats", info.splats.to_string())),
         (info.triangles > 0).then(|| ("closed", closed.into())),
         info.volume.map(|volume| ("volume", (volume as f32).to_string())),
         info.unit.map(|metres| ("unit", unit_name(metres))),
@@ -115,6 +118,13 @@ fn as_table(scene: &Scene, info: &Info) -> String {
         ("camera", info.cameras.iter().enumerate().map(camera).collect()),
         ("clip", scene.clips().map(|(name, seconds)| format!("{name:?}, {seconds:.2} s")).collect()),
         ("variant", scene.variants().map(|name| format!("{name:?}")).collect()),
+        (
+            "value",
+            info.values
+                .iter()
+                .map(|(name, [min, max])| format!("{name:?}, from {} to {}", *min as f32, *max as f32))
+                .collect(),
+        ),
         ("material", shortened(info.materials.iter().map(|name| format!("{name:?}")))),
         ("node", shortened(named_nodes(&info.nodes).into_iter())),
     ];

@@ -10,6 +10,8 @@ mod info;
 mod interrupt;
 mod merge;
 mod render;
+mod sheet;
+mod show;
 mod status;
 mod terminal;
 #[cfg(feature = "cli")]

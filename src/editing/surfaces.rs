@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::material::Material;
 use super::nodes::Node;
 use crate::error::{Error, Result};
-use crate::geometry::{Geometry, Mesh};
+use crate::geometry::{Field, Geometry, Mesh};
 use crate::limits;
 use crate::math::{DAffine3, DVec3};
 use crate::scene::{Handle, MaterialId, Scene, Shape, invertible};
@@ -109,6 +109,33 @@ impl Scene {
             first += mesh.given_count() as u32;
         }
         Ok(triangles)
+    }
+
+    /// Gives each of the node's [`vertices`](Self::vertices) a value with this name, for
+    /// [`Settings::colour_by`](crate::Settings::colour_by). NaN stands for none.
+    pub fn set_values(&mut self, node: Node, name: &str, values: &[f32]) -> Result<()> {
+        let meshes = self.meshes_under(node)?;
+        let count: usize = meshes.iter().map(|(_, mesh, _)| mesh.given_count()).sum();
+        if values.len() != count {
+            return Err(Error::settings(format!(
+                "the node has {count} vertices, and {} values were given",
+                values.len()
+            )));
+        } else if meshes.iter().any(|(shape, ..)| self.world.graph.shapes[*shape].deformation.is_some()) {
+            return Err(Error::settings("a mesh that is skinned or morphed takes no values"));
+        }
+        let (graph, mut rest) = (&mut self.edit().graph, values);
+        for (shape, mesh, _) in meshes {
+            let (own, mut mesh) =
+                (rest.split_off(..mesh.given_count()).unwrap_or_default(), Arc::unwrap_or_clone(mesh));
+            let values =
+                (0..mesh.vertex_count() as u32).map(|vertex| own[mesh.source_of(vertex) as usize]).collect();
+            mesh.fields.retain(|field| !field.is_called(name));
+            mesh.fields.push(Field::new(name, values));
+            graph.shapes[shape].geometry = graph.geometries.insert(Geometry::of_mesh(Arc::new(mesh)));
+        }
+        graph.drop_unused();
+        Ok(())
     }
 
     /// Moves each of the node's [`vertices`](Self::vertices). Without a normal for each, new ones are made that keep the

@@ -1,8 +1,12 @@
-//! Resolving pixels in which the background is tinted or shows through: over a ground, and behind glass that cuts out.
+//! Resolving pixels in which the background is tinted or shows through: over a ground, behind glass that cuts out, and
+//! under an overlay.
 //!
 //! Such a pixel is `own + through × background`, where `through` is a colour. An alpha is only one number, so a
 //! transparent picture gets the colour and alpha that are right over white.
 
+use std::ops::Range;
+
+use super::overlay::{self, Overlay, TILE_SIDE};
 use super::resolver::Resolver;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
@@ -50,20 +54,75 @@ impl Resolver<'_> {
             passed = (shown - self.shown(simd, kept, unlit * per_hit)).saturate();
         }
 
-        let own = (shown - passed) * coverage + added * uncovered;
-        let (colour, alpha) = laid_over(own, passed * coverage + left * uncovered, behind, opacity);
+        let layers = self.overlay.map_or(&[][..], |overlay| overlay.layers_at(place));
+        let mut over = [(Vec3s::zero(simd), floats(simd, 1.0)); 2];
+        if let (Some(first), Some(last)) = (layers.first(), layers.last()) {
+            over = [overlay::row_of(simd, first, place), overlay::row_of(simd, last, place)];
+        }
+        let [(over_misses, of_misses), (over_hits, of_hits)] = over;
+        // A shadow catcher on the floor of a captured room darkens the splats there.
+        let overlaid = over_hits * coverage + over_misses * left * uncovered;
+        let (hit, missed) = (coverage * of_hits, uncovered * of_misses);
+
+        let own = (shown - passed) * hit + added * missed + overlaid;
+        let (colour, alpha) = laid_over(own, passed * hit + left * missed, behind, opacity);
         if self.tone == Tone::Stored {
             return tile.put(place.0, place.1, colour, alpha);
         } else if tile.holds_bytes() {
             return tile.put_bytes(place, pack(colour, alpha));
         }
         // Light is composited apart from display values, so it has an alpha of its own.
-        let own = kept * (coverage * exposure) + decoded(added) * uncovered;
-        let through =
-            ((whole - kept) * floats(simd, exposure)).saturate() * coverage + light_left * uncovered;
+        let mut own = kept * (hit * exposure) + decoded(added) * missed;
+        if !layers.is_empty() {
+            let veiled = (-(hit + missed) + 1.0).max(1e-6);
+            own += decoded(overlaid * veiled.recip()) * veiled;
+        }
+        let through = ((whole - kept) * floats(simd, exposure)).saturate() * hit + light_left * missed;
         let (light, light_alpha) = laid_over(own, through, light_behind, opacity);
         tile.put_light(place, light, light_alpha, pack(colour, alpha));
     }
+
+    /// As [`resolve_background`](Self::resolve_background).
+    #[simd]
+    pub(super) fn resolve_overlaid_background<S: Simd>(
+        &self,
+        simd: S,
+        overlay: &Overlay,
+        tile: &mut Tile<'_>,
+        [columns, rows]: [Range<usize>; 2],
+    ) {
+        let is_simple = self.has_plain_background() && (self.tone == Tone::Stored || tile.holds_bytes());
+        let (background, opacity) = self.empty_pixel();
+        let (behind, opacity) = (Vec3s::splat(simd, background), floats(simd, opacity));
+        for rows in within_tiles(rows) {
+            for columns in within_tiles(columns.clone()) {
+                let Some(layer) = overlay.layers_at((columns.start, rows.start)).first() else {
+                    self.resolve_bare_background(simd, tile, columns, rows.clone());
+                    continue;
+                };
+                for y in rows.clone() {
+                    for x in columns.clone().step_by(LANES) {
+                        if is_simple {
+                            let (added, through) = overlay::row_of(simd, layer, (x, y));
+                            let (colour, alpha) =
+                                laid_over(added, Vec3s::new(through, through, through), behind, opacity);
+                            tile.put(x, y, colour, alpha);
+                        } else {
+                            self.resolve_matte(simd, tile, (x, y), Vec3s::zero(simd), [floats(simd, 0.0); 3]);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Cuts columns or rows where the overlay's tiles meet.
+fn within_tiles(run: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let tiles = (run.start / TILE_SIDE * TILE_SIDE..run.end).step_by(TILE_SIDE);
+    tiles
+        .map(move |first| first.max(run.start)..run.end.min(first + TILE_SIDE))
+        .filter(|part| !part.is_empty())
 }
 
 /// The straight colour and the alpha of a pixel over something of this opacity.

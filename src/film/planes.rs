@@ -46,8 +46,10 @@ pub struct Film<'a>(ArrayVec<(Pass, Canvas<'a>), PLANES>);
 /// Planes, with a canvas for each. The canvases cover the same pixels, and any after the first are for first hits.
 pub struct Sweep<'a> {
     pub planes: ArrayVec<Pass, PLANES>,
-    pub canvases: ArrayVec<Canvas<'a>, PLANES>,
+    pub canvases: Canvases<'a>,
 }
+
+pub type Canvases<'a> = ArrayVec<Canvas<'a>, PLANES>;
 
 impl<'a> Film<'a> {
     /// Takes out a plane, colour before the others, and all that can be filled with it.

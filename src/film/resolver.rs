@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::ground_layer::GroundLayer;
+use super::overlay::Overlay;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::picture::tone::{Tone, decoded};
@@ -31,6 +32,7 @@ pub struct Resolver<'a> {
     /// The light that is shown as the background's colour.
     pub background_light: Vec3,
     pub ground: Option<&'a GroundLayer>,
+    pub overlay: Option<&'a Overlay>,
     /// Whether glass gets an alpha by what it lets through. It then shows a white background.
     pub cuts_out_glass: bool,
 }
@@ -62,8 +64,29 @@ impl Resolver<'_> {
         columns: Range<usize>,
         rows: Range<usize>,
     ) {
+        match self.overlay {
+            Some(overlay) => self.resolve_overlaid_background(simd, overlay, tile, [columns, rows]),
+            None => self.resolve_bare_background(simd, tile, columns, rows),
+        }
+    }
+
+    /// Whether the background is one colour, or transparent.
+    #[inline(always)]
+    pub(super) fn has_plain_background(&self) -> bool {
+        self.backdrop.is_none() && self.sky.is_none() && self.ground.is_none()
+    }
+
+    /// As [`resolve_background`](Self::resolve_background), where no overlay shows.
+    #[inline(always)]
+    pub(super) fn resolve_bare_background<S: Simd>(
+        &self,
+        simd: S,
+        tile: &mut Tile<'_>,
+        columns: Range<usize>,
+        rows: Range<usize>,
+    ) {
         let (colour, alpha) = self.empty_pixel();
-        match self.backdrop.is_none() && self.sky.is_none() && self.ground.is_none() {
+        match self.has_plain_background() {
             true if self.tone == Tone::Stored || tile.holds_bytes() => {
                 return tile.fill(columns, rows, colour.extend(alpha).into());
             }
@@ -191,7 +214,9 @@ impl Resolver<'_> {
         [hits, unlit, clear]: [Floats<S>; 3],
     ) {
         let (simd, samples) = (hits.simd, self.samples as f32);
-        if self.looks_through_glass() {
+        if self.looks_through_glass()
+            || self.overlay.is_some_and(|overlay| !overlay.layers_at((x, y)).is_empty())
+        {
             return self.resolve_matte(simd, tile, (x, y), sum, [hits, unlit, clear]);
         } else if self.tone != Tone::Stored {
             return self.resolve_radiance(simd, tile, (x, y), sum, [hits, unlit]);

@@ -129,7 +129,7 @@ impl Files for Archive {
 }
 
 /// It unpacks in steps, since the size that an archive declares may be false.
-fn unpack(mut packed: impl Read, most: u64, stored: usize, budget: &Budget) -> io::Result<Vec<u8>> {
+pub fn unpack(mut packed: impl Read, most: u64, stored: usize, budget: &Budget) -> io::Result<Vec<u8>> {
     const STEP: usize = 1 << 20;
     let (mut bytes, mut meter) = (Vec::new(), Meter::new(budget, "an unpacked file"));
     loop {

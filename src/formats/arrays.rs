@@ -93,6 +93,7 @@ impl Mesh {
                 .collect(),
             colours: self.colours.iter().map(|&rgb| colour::from_bytes(rgb).into()).collect(),
             uvs: self.uvs.clone(),
+            fields: Vec::new(),
             keeps_sources: self.indices().next().is_some(),
         };
         let corner = |vertex| {

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::polygon::Triangulator;
 use crate::budget::{Budget, Meter, Refusal};
-use crate::geometry::{Cloud, Mesh, Vertex};
+use crate::geometry::{Cloud, Field, Mesh, Vertex};
 use crate::math::{Bounds, DVec3, Vec2, Vec3};
 use crate::picture::colour::{to_byte, to_linear};
 
@@ -28,6 +28,8 @@ pub struct Attributes {
     pub normals: Vec<[f32; 3]>,
     /// sRGB, from 0 to 1.
     pub colours: Vec<[f32; 3]>,
+    /// They have a value for each position.
+    pub fields: Vec<Field>,
     /// Whether meshes remember which position each of their vertices came from.
     pub keeps_sources: bool,
 }
@@ -183,7 +185,7 @@ impl Attributes {
                         .map(|[red, green, blue]| [red, green, blue, 1.0])
                         .collect();
                 }
-                if self.keeps_sources {
+                if self.keeps_sources || !self.fields.is_empty() {
                     mesh.given.sources = corners.iter().map(|corner| corner.position).collect();
                 }
                 drop(claim);
@@ -191,6 +193,16 @@ impl Attributes {
                     let corner = |vertex: u32| corners[vertex as usize];
                     let place_of = |vertex| (corner(vertex).normal != FLAT).then(|| corner(vertex).position);
                     mesh.smooth(place_of, budget)?;
+                }
+                let _claim =
+                    budget.claim(mesh.vertices.len(), self.fields.len() * size_of::<f32>(), "a mesh")?;
+                mesh.fields = self
+                    .fields
+                    .iter()
+                    .map(|field| field.picked(mesh.given.sources.iter().copied()))
+                    .collect();
+                if !self.keeps_sources {
+                    mesh.given.sources = Vec::new();
                 }
                 meshes.push((group, mesh));
             }

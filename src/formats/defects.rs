@@ -61,6 +61,15 @@ impl Defects {
     }
 }
 
+/// As [`Defects::number`], for a format in which a decimal comma is no fault.
+#[inline]
+pub fn any_number(text: &[u8]) -> Option<f64> {
+    fast_float2::parse(text)
+        .ok()
+        .or_else(|| with_decimal_comma(text))
+        .or_else(|| is_not_finite(text).then_some(f64::NAN))
+}
+
 #[cold]
 fn with_decimal_comma(text: &[u8]) -> Option<f64> {
     let comma = text.iter().position(|&byte| byte == b',')?;

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use crate::error::{Diagnostic, Error, ErrorKind};
 
+pub const CUT_SHORT: &str = "it is cut short, or its header counts more than it holds";
+
 /// What a library's reader or writer gives.
 pub type Attempt<T = ()> = Result<T, Box<dyn std::error::Error>>;
 

@@ -28,10 +28,12 @@ mod open;
 mod palette;
 mod pictures;
 mod ply;
+mod points;
 mod polygon;
 mod retyping;
 mod rt;
 mod snapshot;
+mod splats;
 mod stl;
 mod table;
 mod text;
@@ -53,6 +55,8 @@ pub use names::{with_extension, without_gz};
 #[cfg(feature = "commands")]
 pub use npy::encode_floats as encode_npy;
 pub use open::read;
+#[cfg(feature = "commands")]
+pub use palette::frame as quantise;
 pub use pictures::PictureFormat;
 pub use retyping::{as_typed, retyped};
 pub use rt::Changes;

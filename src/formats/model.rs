@@ -46,7 +46,7 @@ fn read_unchecked(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnost
     let (format, gzipped) = (Format::of(path).ok_or_else(|| refusal(path, unknown()))?, Gzipped(files));
     let files = if extension(path) == "gz" { &gzipped } else { files };
     match format.handling {
-        Handling::Read(reader) => reader(files, path),
+        Handling::Read(reader) | Handling::ReadIfNamed(reader) => reader(files, path),
         Handling::Unzip => read_zipped(&Archive::open(files, path)?, path),
         Handling::Advise(_) => Err(refusal(path, format.refusal().unwrap_or_default())),
     }

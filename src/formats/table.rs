@@ -4,6 +4,8 @@ use std::path::Path;
 
 use super::files::Files;
 use super::names::{extension, without_gz};
+use super::points::{self, las, pcd};
+use super::splats::{self, sog, spz};
 use super::{gltf, obj, off, ply, stl, three_mf};
 use crate::error::{Diagnostic, Result};
 use crate::scene::Model;
@@ -12,7 +14,7 @@ pub type Reader = fn(&dyn Files, &Path) -> Result<(Model, Vec<Diagnostic>)>;
 
 pub struct Format {
     pub name: &'static str,
-    /// In lower case.
+    /// In lower case. One with a dot is a file's whole name.
     extensions: &'static [&'static str],
     pub handling: Handling,
 }
@@ -20,13 +22,15 @@ pub struct Format {
 #[derive(Clone, Copy)]
 pub enum Handling {
     Read(Reader),
+    /// Most files with such a name are no models, so one in a folder is passed over.
+    ReadIfNamed(Reader),
     /// It holds a model in another format.
     Unzip,
     /// It is only named, with what the user can do about it.
     Advise(&'static str),
 }
 
-use Handling::{Advise, Read, Unzip};
+use Handling::{Advise, Read, ReadIfNamed, Unzip};
 
 const TO_GLTF: Handling = Advise("convert it to glTF, as Blender can");
 const FROM_CAD: Handling =
@@ -53,6 +57,15 @@ const FORMATS: &[Format] = &[
     format("PLY", &["ply"], Read(ply::read)),
     format("STL", &["stl"], Read(stl::read)),
     format("OFF", &["off"], Read(off::read)),
+    format("SOG", &["sog"], Read(sog::read_bundle)),
+    format("SPZ", &["spz"], Read(spz::read)),
+    format("splat", &["splat"], Read(splats::plain::read)),
+    format("LAS", &["las", "laz"], Read(las::read)),
+    format("PCD", &["pcd"], Read(pcd::read)),
+    format("XYZ", &["xyz", "xyzn", "xyzrgb"], Read(points::text::read)),
+    format("PTS", &["pts"], Read(points::text::read)),
+    format("CSV", &["csv", "tsv"], ReadIfNamed(points::text::read)),
+    format("SOG", &[sog::META], ReadIfNamed(sog::read)),
     format("ZIP", &["zip"], Unzip),
     format("USD", &["usd", "usda", "usdc", "usdz"], TO_GLTF),
     format("Collada", &["dae", "kmz", "zae"], TO_GLTF),
@@ -86,6 +99,7 @@ const FORMATS: &[Format] = &[
         Advise("they hold a printer's moves, so draw the model that was sliced"),
     ),
     format("Draco", &["drc"], Advise("put the mesh in a glTF file, or decode it to PLY")),
+    format("ksplat", &["ksplat"], Advise("convert it to PLY, as SuperSplat can")),
     format("E57", &["e57"], TO_PLY),
     format("VTK", &["vtk", "vtp", "vtu"], TO_PLY),
     format("RAR, 7z and tar", &["rar", "7z", "tar", "tgz"], UNPACK),
@@ -95,7 +109,11 @@ impl Format {
     /// The format that a file's name gives, gzipped or not, and its place in the table.
     pub fn ranked(path: &Path) -> Option<(usize, &'static Self)> {
         let extension = extension(&without_gz(path));
-        FORMATS.iter().enumerate().find(|(_, format)| format.extensions.contains(&&*extension))
+        let is_its = |end: &&str| {
+            *end == extension
+                || (end.contains('.') && path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(end)))
+        };
+        FORMATS.iter().enumerate().find(|(_, format)| format.extensions.iter().any(is_its))
     }
 
     pub fn of(path: &Path) -> Option<&'static Self> {

@@ -131,6 +131,16 @@ pub struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
+    /// The rest of the line as it stands.
+    pub fn rest(self) -> &'a [u8] {
+        self.rest
+    }
+
+    /// The line without this mark at its start.
+    pub fn without(self, mark: &[u8]) -> Self {
+        self.rest.strip_prefix(mark).map_or(self, |rest| Self { rest, start: self.start + mark.len() })
+    }
+
     /// The words before any comment.
     pub fn values(self) -> impl Iterator<Item = Word<'a>> + Clone {
         self.take_while(|word| !word.is_comment())

@@ -1,6 +1,7 @@
 //! Meshes of triangles, lines or points.
 
 use super::cloud::Cloud;
+use super::field::Field;
 use super::vertex::Vertex;
 use crate::limits;
 use crate::math::{Bounds, DAffine3, DVec3, Vec3};
@@ -29,6 +30,8 @@ pub struct Mesh {
     /// As in glTF: toward the normal map's right, and then 1, or −1 where the map is mirrored.
     #[serde(with = "packing::plain")]
     pub tangents: Vec<[f32; 4]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Field>,
     /// Around the vertices, measured from the origin.
     pub bounds: Bounds,
     /// Whether any vertex has one from the file, or a made one that is not just its face's.
@@ -51,7 +54,7 @@ impl Mesh {
     pub fn new(origin: DVec3, vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
         let bounds = Bounds::of(vertices.iter().map(|vertex| Vec3::from(vertex.position).as_dvec3()));
         let has_normals = vertices.iter().any(|vertex| vertex.normal != [0.0; 3]);
-        let (cloud, lines, colours, second_uvs, tangents, given) = Default::default();
+        let (cloud, lines, colours, second_uvs, tangents, fields, given) = Default::default();
         Self {
             origin,
             vertices,
@@ -61,6 +64,7 @@ impl Mesh {
             colours,
             second_uvs,
             tangents,
+            fields,
             bounds,
             has_normals,
             given,
@@ -137,6 +141,7 @@ impl Mesh {
             + size_of_val(&colours[..])
             + size_of_val(&second_uvs[..])
             + size_of_val(&tangents[..])
+            + self.fields.len() * self.vertex_count() * size_of::<f32>()
             + size_of_val(&cloud.positions[..])
             + size_of_val(&cloud.normals[..])
             + size_of_val(&cloud.colours[..])
@@ -150,9 +155,13 @@ impl Mesh {
             .unwrap_or(self.vertex_count())
     }
 
+    pub fn is_points(&self) -> bool {
+        self.triangles.is_empty() && self.lines.is_empty()
+    }
+
     /// Whether it is points with neither colours nor normals.
     pub fn is_bare_points(&self) -> bool {
-        self.triangles.is_empty() && self.lines.is_empty() && !self.has_colours() && !self.has_normals
+        self.is_points() && !self.has_colours() && !self.has_normals
     }
 
     /// The vertices of one element. A line or a point is a degenerate triangle, whose last vertices are the same.

@@ -30,7 +30,7 @@ impl Mesh {
             let kept = bytemuck::cast_slice(&self.cloud.normals);
             let normals = normals.unwrap_or(kept).iter().map(|normal| normal.as_dvec3());
             let moved = Self::of_points(positions.iter().copied(), normals, self.cloud.colours.clone());
-            return Self { colours: self.colours.clone(), ..moved };
+            return Self { colours: self.colours.clone(), fields: self.fields.clone(), ..moved };
         }
         let sources = (0..self.vertices.len() as u32).map(|vertex| self.source_of(vertex) as usize);
         let origin = Self::origin_for(Bounds::of(sources.clone().map(|source| positions[source])));

@@ -123,6 +123,18 @@ impl Tile<'_> {
         }
     }
 
+    /// Replaces one pixel of data.
+    pub fn put_one(&mut self, (x, y): (usize, usize), value: Vec3) {
+        let (line, at) = (&mut *self.lines[y - self.rows.start], x - self.columns.start);
+        match self.float_channels {
+            Some(channels) => {
+                line[at * channels..][..channels]
+                    .copy_from_slice(&value.to_array().map(f32::to_ne_bytes)[..channels]);
+            }
+            None => line[at] = value.extend(1.0).to_array().map(to_byte),
+        }
+    }
+
     /// As [`put`](Self::put), for a tile that holds both linear light and packed pixels.
     #[inline(always)]
     pub fn put_light<S: Simd>(

@@ -117,6 +117,11 @@ impl Optics {
         slope * self.radial_factor(slope * slope)
     }
 
+    /// The least cosine of the angle to the view axis that a warp has rays for. It is −1 if there is no such limit.
+    pub fn least_cosine(&self) -> f64 {
+        if self.is_warped() && self.lens != Lens::Panorama { libm::cos(self.widest_angle()) } else { -1.0 }
+    }
+
     /// The angle from the view axis at which the distortion folds back on itself. A calibration means nothing beyond it.
     pub fn widest_angle(&self) -> f64 {
         const STEPS: u32 = 360;

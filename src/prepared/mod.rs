@@ -1,5 +1,6 @@
 //! The prepared scene: all that engines need of a scene, kept between frames and redone only where it has changed.
 
+mod colouring;
 mod flatten;
 mod flow;
 mod overrides;
@@ -8,6 +9,8 @@ mod scene;
 mod tests;
 mod textures;
 
+pub use colouring::Colouring;
+pub use flatten::PlacedSplats;
 pub use flow::{Flow, Motion};
 pub use overrides::Overrides;
 pub use scene::{FrameNeeds, PreparedScene};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::colouring::Colouring;
 use crate::geometry::Geometry;
 use crate::math::Vec3;
 use crate::picture::colour::{from_bytes, to_linear};
@@ -12,6 +13,10 @@ pub struct Overrides {
     pub variant: Option<Arc<str>>,
     /// In place of every base colour, its texture and the vertices' colours.
     pub colour: Option<[u8; 3]>,
+    /// In place of the materials of the meshes that have its value.
+    pub colouring: Option<Colouring>,
+    /// Whether points are spheres, which take light.
+    pub has_spheres: bool,
     /// In place of the materials' sidedness.
     pub cull: Option<bool>,
     /// For ray queries: every surface stops every ray, and points and lines, which have no size, are left out.
@@ -32,12 +37,14 @@ impl Overrides {
             && material.model != ShadingModel::ShadowCatcher
         {
             material.is_one_sided = false;
-            if !mesh.has_normals && material.is_physical() {
+            if mesh.has_normals || (self.has_spheres && mesh.is_points()) {
+                return material;
+            } else if material.is_physical() {
                 material.model = ShadingModel::Unlit;
-            } else if !mesh.has_normals && material.model == ShadingModel::FixedFunction {
+            } else if material.model == ShadingModel::FixedFunction {
                 material[ColourParam::Emission] = std::mem::take(&mut material[ColourParam::Base]);
                 material[ColourParam::Specular] = Vec3::ZERO;
-            } else if !mesh.has_normals {
+            } else {
                 material[ColourParam::Base] /= 2.0;
                 material[ColourParam::Emission] = material[ColourParam::Base];
             }
@@ -49,10 +56,12 @@ impl Overrides {
     pub fn kind(geometry: &Geometry) -> usize {
         match geometry {
             Geometry::Billboards(mesh) if mesh.is_bare_points() => 3,
-            Geometry::Billboards(mesh) => 1 + usize::from(mesh.has_normals),
+            Geometry::Billboards(mesh) if mesh.has_normals => 2,
+            Geometry::Billboards(mesh) if mesh.is_points() => 4,
+            Geometry::Billboards(_) => 1,
             _ => 0,
         }
     }
 
-    pub const KINDS: usize = 4;
+    pub const KINDS: usize = 5;
 }

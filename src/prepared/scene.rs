@@ -10,6 +10,7 @@ use super::flatten::FlatScene;
 use super::overrides::Overrides;
 use super::textures::{self, TextureNeeds};
 use crate::error::Result;
+use crate::geometry::PointStyle;
 use crate::job::Job;
 use crate::math::{DAffine3, DVec3, Vec3};
 use crate::picture::colour::to_linear;
@@ -26,7 +27,7 @@ pub struct PreparedScene {
     pub scene_bvh: SceneBvh,
     pub shading: ShadingContext,
     pub light_sampler: LightSampler,
-    flat: FlatScene,
+    pub flat: FlatScene,
     made_from: MadeFrom,
 }
 
@@ -53,6 +54,7 @@ pub struct FrameNeeds<'a> {
     /// The eye and its view. Ray queries have none, and leave the instances around the anchor.
     pub camera: Option<(DVec3, &'a View)>,
     pub options: ShadingOptions,
+    pub points: PointStyle,
     /// The environment's panorama, its strength, its up, and the degrees that it is turned about that.
     pub environment: (Option<&'a Arc<Panorama>>, f32, DVec3, f64),
     pub textures: TextureNeeds,
@@ -136,7 +138,7 @@ impl PreparedScene {
 
         if let Some((eye, view)) = needs.camera {
             scene_bvh.table.rebase(eye);
-            scene_bvh.table.face(view);
+            scene_bvh.table.face(view, needs.points);
             shading.lights.iter_mut().for_each(|light| light.placed = light.in_scene.relative_to(eye));
         }
         if needs.traces_rays {
@@ -163,7 +165,7 @@ impl PreparedScene {
         let table = &mut self.scene_bvh.table;
         if self.made_from.table.as_ref() != Some(&key) {
             self.made_from.table = None;
-            self.flat.flatten(world, &key.2, &needs.overrides, table)?;
+            self.flat.flatten(world, &key.2, &needs.overrides, (table, &self.shading.budget))?;
             self.made_from.table = Some(key);
             self.shading.has_alpha =
                 self.flat.materials.iter().any(|material| material.alpha != AlphaMode::Opaque);

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::film::Film;
 use crate::job::Job;
 use crate::picture::Picture;
+use crate::prepared::PreparedScene;
 use crate::settings::{Device, Pass, Settings};
 
 /// What a picture shows of the surfaces that have one id.
@@ -31,10 +32,12 @@ impl Painter {
         if subject.settings.region.is_some() {
             return Err(Error::settings("labels describe a whole picture, and not a region"));
         }
-        let instances = &self.world.prepared.scene_bvh.table.instances;
+        let PreparedScene { scene_bvh, flat, .. } = &self.world.prepared;
+        let instances = &scene_bvh.table.instances;
         let mut labels: BTreeMap<_, _> = instances
             .iter()
             .map(|instance| instance.properties.id)
+            .chain(flat.splats.iter().map(|placed| placed.id))
             .filter(|&id| id != 0)
             .map(|id| (id, Label { id, ..Label::default() }))
             .collect();

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::math::DVec3;
 use crate::picture::ToneMap;
 use crate::scene::{Environment, MaterialUsage, Panorama, World};
-use crate::settings::Settings;
+use crate::settings::{PointShape, Settings};
 
 /// Beside a scene file's own lights, the studio is there only to give metal something to mirror.
 const DIMMED_STUDIO: f32 = 0.25;
@@ -42,6 +42,7 @@ impl Lighting {
             return Err(Error::settings("the environment's rotation must be a finite number of degrees"));
         }
         let MaterialUsage { has_physical, has_lit, has_unlit, has_emissive, .. } = world.material_usage();
+        let has_lit = has_lit || settings.point_shape == PointShape::Sphere;
         let chosen = settings.environment.as_ref().or(world.environment.as_ref());
         let environment = chosen.cloned().unwrap_or_else(if has_physical {
             Environment::studio

@@ -3,14 +3,19 @@
 mod accelerator;
 mod backdrop;
 mod capture;
+mod drafting;
+mod foreground;
 mod hits;
 mod labels;
 mod lighting;
 mod painter;
+mod ranges;
 mod ray_caster;
 mod region;
 mod renderer;
 mod resolved;
+mod sheet;
+mod sides;
 mod stage_renderer;
 mod timing;
 mod viewpoint;
@@ -24,3 +29,6 @@ pub use labels::Label;
 pub use ray_caster::RayCaster;
 pub use renderer::{Renderer, render};
 pub(crate) use resolved::ResolvedSettings;
+pub use sheet::Sheet;
+#[cfg(feature = "commands")]
+pub use sides::angles_of_side;

@@ -107,10 +107,11 @@ impl Painter {
         job: Job<'_>,
         mut on_sweep: impl FnMut(&[Pass], Report),
     ) -> Result<()> {
+        let usage = scene.world.material_usage();
         let sharing = match resolved.rasterizes() {
             _ if scene.stage.is_some() || scene.world.is_empty() => Sharing::Nothing,
-            // Shadow catchers are in the colour alone.
-            true if !scene.world.material_usage().has_shadow_catcher => Sharing::ColourAndFirstHits,
+            // Shadow catchers are in the colour alone, and splats are blended for it in another way.
+            true if !(usage.has_shadow_catcher || usage.has_splats) => Sharing::ColourAndFirstHits,
             _ if settings.device == Device::Cpu => Sharing::FirstHits,
             _ => Sharing::Nothing,
         };

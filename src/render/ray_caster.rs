@@ -4,7 +4,7 @@ use super::hits::{Hit, Ray, SurfaceHit};
 use super::{resolved, timing};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::geometry::Rays;
+use crate::geometry::{Geometry, Rays};
 use crate::job::{Job, Progress, Workers};
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3s, dispatch};
@@ -66,6 +66,7 @@ impl RayCaster {
             when: &timing::animation_time(scene, settings)?,
             overrides: Overrides { is_solid: true, ..Overrides::default() },
             camera: None,
+            points: Default::default(),
             options: ShadingOptions { pipeline: ColourPipeline::Display, ..ShadingOptions::default() },
             environment: (None, 0.0, DVec3::Y, 0.0),
             textures: TextureNeeds::default(),
@@ -85,7 +86,10 @@ impl RayCaster {
             settings.alpha_cutoff.filter(|_| self.prepared.shading.has_alpha).unwrap_or(0.0) as f32;
 
         let graph = &scene.world.graph;
-        let are_meshes = graph.shapes.values().map(|shape| graph.geometries[shape.geometry].mesh().is_some());
+        let are_meshes = graph
+            .shapes
+            .values()
+            .map(|shape| !matches!(graph.geometries[shape.geometry], Geometry::Primitive(_)));
         let mut next = [0, are_meshes.clone().filter(|is_mesh| !is_mesh).count() as u32];
         let take_next = |is_mesh: bool| {
             next[usize::from(is_mesh)] += 1;

@@ -1,9 +1,10 @@
 //! Deciding every setting of a frame, from the caller's choices and the file's.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::drafting::Drafting;
 use super::lighting::Lighting;
+use super::ranges::check_range;
 use super::{timing, viewpoint};
 use crate::engines::path::PathOptions;
 use crate::engines::starfield::StarfieldContext;
@@ -34,6 +35,7 @@ pub struct ResolvedSettings {
     /// In place of the materials' sidedness.
     pub cull: Option<bool>,
     pub lighting: Lighting,
+    pub drafting: Drafting,
     pub shadows: bool,
     pub occlusion: bool,
     /// Whether glass gets an alpha, if the background is transparent.
@@ -70,6 +72,7 @@ impl ResolvedSettings {
         let camera = viewpoint::camera(&scene.world, settings, size, when.clip.as_ref())?;
         let quality = quality(scene, settings);
         let clamp = settings.clamp.or(file.clamp).or(quality.map(|_| Quality::CLAMP));
+        let lighting = Lighting::new(&scene.world, settings)?;
         Ok(Self {
             engine,
             path: PathOptions {
@@ -87,7 +90,8 @@ impl ResolvedSettings {
             light_turn: viewpoint::light_turn(&camera, &scene.world, settings, (size, when.clip.as_ref()))?,
             occlusion: settings.occlusion.unwrap_or(quality.is_some_and(Quality::has_occlusion)),
             glass_alpha: settings.glass_alpha && !scene.world.is_empty(),
-            lighting: Lighting::new(&scene.world, settings)?,
+            drafting: Drafting::new(&scene.world, settings, (lighting.up, size.1))?,
+            lighting,
             background,
             transparent,
             shading: settings.shading.or(file.shading).unwrap_or_default(),
@@ -127,6 +131,7 @@ impl ResolvedSettings {
             linear_background: background.map(colour::to_linear),
             background_light: self.tone().light_shown_as(background),
             ground: None,
+            overlay: None,
             cuts_out_glass,
         }
     }
@@ -203,12 +208,6 @@ impl ResolvedSettings {
 /// A picture of the colour holds the linear light too.
 fn drawn_for(pass: Pass) -> Pass {
     if pass == Pass::Linear { Pass::Colour } else { pass }
-}
-
-fn check_range(name: &str, value: Option<f64>, range: RangeInclusive<f64>) -> Result<()> {
-    value.filter(|value| !range.contains(value)).map_or(Ok(()), |value| {
-        Err(Error::settings(format!("{name} must be from {} to {}, not {value}", range.start(), range.end())))
-    })
 }
 
 /// Only a 3D scene has one.

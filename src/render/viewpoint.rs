@@ -10,6 +10,7 @@ use crate::settings::{Scope, Settings};
 const ZOOM_FOR_GROUND: f64 = 0.85;
 /// Its reflection reaches farther.
 const ZOOM_FOR_REFLECTION: f64 = 0.68;
+const ZOOM_FOR_COLOUR_BAR: f64 = 0.84;
 
 pub fn camera(
     world: &World,
@@ -96,7 +97,15 @@ pub fn camera(
     }
     camera.check().map_err(Error::settings)?;
     let room = if settings.ground_reflection > 0.0 { ZOOM_FOR_REFLECTION } else { ZOOM_FOR_GROUND };
-    Ok(camera.zoomed(zoom * if settings.ground && model_up.is_some() { room } else { 1.0 }))
+    let has_bar = settings.colour_bar && settings.colour_by.is_some();
+    let room = if settings.ground {
+        room
+    } else if has_bar {
+        ZOOM_FOR_COLOUR_BAR
+    } else {
+        1.0
+    };
+    Ok(camera.zoomed(zoom * if model_up.is_some() { room } else { 1.0 }))
 }
 
 /// If the lights are to seem still, how the turntable has carried this camera since its first frame.

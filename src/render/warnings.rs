@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use super::resolved::ResolvedSettings;
 use crate::error::Diagnostic;
+use crate::geometry::Mesh;
 use crate::limits;
 use crate::math::Vec3;
 use crate::scene::{Material, ShadingModel, Stage, World};
-use crate::settings::{Engine, Pass, Scope, Settings};
+use crate::settings::{Engine, Pass, PointShape, Scope, Settings};
 use crate::shading::ShadingContext;
+use crate::visibility::{Instance, InstanceTable};
 
 pub fn of_framing(world: &World, settings: &Settings, resolved: &ResolvedSettings) -> Option<Diagnostic> {
     let is_placed = settings.eye.is_some() || settings.camera.is_some() || settings.seen_by.is_some();
@@ -38,7 +40,7 @@ pub fn of_world(
         Some("no node has an id, so every pixel is 0")
     } else if resolved.pass != Pass::Colour {
         None
-    } else if is_unlit && !materials.clone().any(shows) {
+    } else if is_unlit && !shading.materials.is_empty() && !materials.clone().any(shows) {
         Some("there is no LIGHT and no environment, so every surface is black")
     } else if is_unlit
         && resolved.engine != Engine::Path
@@ -69,6 +71,38 @@ pub fn of_world(
     } else {
         (resolved.samples == 1).then_some("the aperture has no effect with one sample")
     }
+}
+
+/// Says which options for points, values and edges have no effect.
+pub fn of_drafting(table: &InstanceTable, settings: &Settings) -> impl Iterator<Item = Diagnostic> {
+    let has = |wanted: fn(&Mesh) -> bool| {
+        table.instances.iter().filter_map(Instance::mesh).any(|placed| wanted(&placed.mesh))
+    };
+    let styles_points = settings.point_size.is_some() || settings.point_shape != PointShape::Square;
+    let styles_values =
+        settings.colour_map.is_some() || settings.colour_range.is_some() || settings.colour_bar;
+    let styles_edges =
+        settings.edge_colour.is_some() || settings.edge_width.or(settings.edge_angle).is_some();
+    let warnings = [
+        (
+            styles_points && !has(Mesh::is_points),
+            "there are no points, so their size and shape have no effect",
+        ),
+        (
+            styles_values && settings.colour_by.is_none(),
+            "a colour map, range or bar has no effect without a value to colour by",
+        ),
+        (settings.colour_by.is_some() && !has(|_| true), "only meshes and points are coloured by a value"),
+        (
+            styles_edges && !settings.edges,
+            "the colour, width and angle of edges have no effect unless edges are drawn",
+        ),
+        (
+            settings.edges && !(table.primitives.is_empty() && has(|mesh| !mesh.triangles.is_empty())),
+            "only meshes get edges; primitives, points and splats have none",
+        ),
+    ];
+    warnings.into_iter().filter(|(holds, _)| *holds).map(|(_, message)| Diagnostic::new(message))
 }
 
 /// One for each texture that turned out to be damaged.

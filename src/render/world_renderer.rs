@@ -1,22 +1,26 @@
 //! Drawing a 3D scene: preparing it, and handing it to an engine.
 
+use arrayvec::ArrayVec;
+
 use super::accelerator::{self, Accelerator};
+use super::foreground::Foreground;
 use super::resolved::ResolvedSettings;
 use super::warnings;
 use crate::engines::Work;
 use crate::engines::ground::{self, Ground};
 use crate::engines::path::PathTracer;
 use crate::engines::raster::Rasterizer;
+use crate::engines::splats::SplatFrame;
 use crate::engines::whitted::WhittedTracer;
 use crate::error::{Diagnostic, Result};
-use crate::film::{GroundLayer, Sweep, SweepKind};
+use crate::film::{Canvases, GroundLayer, Sweep, SweepKind};
 use crate::integrator::{DataOptions, FrameContext, Stats};
 use crate::job::Job;
 use crate::math::Bounds;
-use crate::picture::Report;
+use crate::picture::{Canvas, Report, colour};
 use crate::prepared::{Flow, FrameNeeds, Overrides, PreparedScene, TextureNeeds};
 use crate::scene::{GraphVersion, Version, World};
-use crate::settings::{Axes, Engine, Pass, Settings};
+use crate::settings::{Axes, Engine, Pass, PointShape, Settings};
 use crate::shading::lights::Openings;
 use crate::shading::{ColourPipeline, Grazing, ShadingOptions};
 use crate::visibility::{Tracer, View};
@@ -42,6 +46,7 @@ pub struct WorldRenderer {
     under_way: Option<(PictureKey, u32)>,
     /// That picture's.
     ground: Option<GroundLayer>,
+    foreground: Foreground,
 }
 
 /// All that decides a sample's result, beside its pixel and its index.
@@ -61,7 +66,7 @@ impl WorldRenderer {
         let beyond_gpu = beyond_gpu(request, &view, needs.options.pipeline);
         beyond_gpu.map_or(Ok(()), |what| accelerator::refuse(settings.device, what))?;
         self.prepared.update(world, &needs, job)?;
-        let PreparedScene { scene_bvh, shading, light_sampler, .. } = &mut self.prepared;
+        let PreparedScene { scene_bvh, shading, light_sampler, flat, .. } = &mut self.prepared;
         let tracer = Tracer { scene_bvh, is_called_off: &|| job.is_cancelled() };
         let (last, key) = (self.under_way.take(), job.slice.map(|_| request.key(needs.options.sample_width)));
         let is_resumed =
@@ -88,8 +93,23 @@ impl WorldRenderer {
             max_depth,
         };
         let (stats, mut samples, mut of_gpu) = (Stats::default(), resolved.samples, None);
+        let splats = SplatFrame {
+            clouds: &flat.splats,
+            camera: resolved.camera.calibrated(resolved.size),
+            colour: settings.colour.map(colour::from_bytes),
+            only_id: resolved.only_id,
+        };
         if !is_resumed {
             let pixels = [canvases[0].columns(), canvases[0].rows()];
+            let first_hits = &mut |frame: &FrameContext<'_>, canvas: Canvas<'_>| {
+                let (whole, canvases) = (Job { slice: None, ..job }, ArrayVec::from([canvas]));
+                if resolved.rasterizes() {
+                    return self.raster.draw(frame, whole, canvases, &Stats::default());
+                }
+                self.whitted.draw(frame, whole, canvases, &stats);
+                Ok(())
+            };
+            self.foreground.draw((&frame, &splats), resolved, (&pixels, first_hits), job)?;
             self.ground = request
                 .ground()
                 .map(|ground| ground::draw(&frame, &ground, pixels, (job, &stats)))
@@ -98,29 +118,35 @@ impl WorldRenderer {
         // What was begun for a slice that has been dropped is not whole.
         self.under_way = key.filter(|_| is_resumed || !job.is_cancelled()).map(|key| (key, resolved.samples));
         frame.resolver.ground = self.ground.as_ref();
+        frame.resolver.overlay = self.foreground.overlay(&frame);
         let mut has_gaps = false;
         if beyond_gpu.is_none() {
             of_gpu =
                 accelerator.draw(settings.device, Work::Whitted(&frame, &stats), job, canvases[0].lent())?;
         }
+        let mut lent = canvases.iter_mut().map(Canvas::lent).collect::<Canvases<'_>>();
         match resolved.engine {
             _ if of_gpu.is_some() => {}
-            Engine::Raster if resolved.rasterizes() => self.raster.draw(&frame, job, canvases, &stats)?,
-            Engine::Raster | Engine::Whitted => self.whitted.draw(&frame, job, canvases, &stats),
+            Engine::Raster if resolved.rasterizes() => self.raster.draw(&frame, job, lent.take(), &stats)?,
+            Engine::Raster | Engine::Whitted => self.whitted.draw(&frame, job, lent.take(), &stats),
             Engine::Path => {
-                let drawn = self.path.draw(&frame, resolved.path, job, canvases.remove(0), &stats)?;
+                let drawn = self.path.draw(&frame, resolved.path, job, lent.remove(0), &stats)?;
                 (samples, has_gaps) = (drawn.mean, drawn.has_gaps);
             }
         }
+        drop(lent);
+        self.foreground.finish((&frame, &splats), canvases, job);
+        let has_hits = stats.has_hits.into_inner() || self.foreground.shows_splats;
         let warning = match has_gaps {
             true => Some("it was stopped before every pixel had a sample, so parts of the picture are empty"),
-            false => warnings::of_world(world, shading, settings, resolved, stats.has_hits.into_inner()),
+            false => warnings::of_world(world, shading, settings, resolved, has_hits),
         };
         Ok(Report {
             warnings: warning
                 .map(Diagnostic::new)
                 .into_iter()
                 .chain(warnings::of_framing(world, settings, resolved))
+                .chain(warnings::of_drafting(&scene_bvh.table, settings))
                 .chain(warnings::of_textures(shading))
                 .collect(),
             samples,
@@ -140,6 +166,9 @@ impl WorldRenderer {
         if request.resolved.rasterizes() {
             self.raster.prepare(&self.prepared.scene_bvh.table, job)?;
         }
+        if request.resolved.drafting.edges.is_some() {
+            self.foreground.edges.prepare(&self.prepared.scene_bvh.table, job)?;
+        }
         Ok(())
     }
 
@@ -147,12 +176,14 @@ impl WorldRenderer {
     pub fn borrow_from(&mut self, other: &Self) {
         self.prepared = other.prepared.clone();
         self.raster.share_meshes(Some(&other.raster));
+        self.foreground.edges.share_meshes(Some(&other.foreground.edges));
     }
 
     /// Drops all that was prepared. If that was a copy, the other is then free to refit what they shared.
     pub fn forget_scene(&mut self) {
         self.prepared.forget_scene();
         self.raster.share_meshes(None);
+        self.foreground.edges.share_meshes(None);
         (self.under_way, self.ground) = (None, None);
     }
 }
@@ -242,11 +273,14 @@ impl<'a> WorldFrame<'a> {
             overrides: Overrides {
                 variant: resolved.lighting.variant.clone(),
                 colour: settings.colour,
+                colouring: resolved.drafting.colouring.clone(),
+                has_spheres: settings.point_shape == PointShape::Sphere,
                 cull: resolved.cull,
                 is_solid: false,
             },
             camera: Some((resolved.camera.eye, view)),
             options,
+            points: resolved.drafting.points,
             environment: (
                 resolved.lighting.panorama.as_ref(),
                 resolved.lighting.strength,
@@ -256,7 +290,7 @@ impl<'a> WorldFrame<'a> {
             light_turn: resolved.light_turn,
             shows_shadow_catchers: is_lit,
             only_id: resolved.only_id,
-            traces_rays: !is_raster || options.has_rough_hits || has_ground,
+            traces_rays: !is_raster || options.has_rough_hits || has_ground || (is_lit && settings.edges),
             shadowed_samples: if resolved.shadows && resolved.engine != Engine::Path { samples } else { 0 },
             samples_lights: resolved.engine == Engine::Path,
         }
@@ -281,7 +315,7 @@ impl<'a> WorldFrame<'a> {
 
 /// What in a frame only the processor can draw, if anything.
 fn beyond_gpu(frame: &WorldFrame<'_>, view: &View, pipeline: ColourPipeline) -> Option<&'static str> {
-    let WorldFrame { settings, resolved, .. } = frame;
+    let WorldFrame { world, settings, resolved, .. } = frame;
     match (resolved.engine, pipeline) {
         (Engine::Raster, _) => Some("with the raster engine"),
         (Engine::Path, _) => Some("with the path engine"),
@@ -292,6 +326,9 @@ fn beyond_gpu(frame: &WorldFrame<'_>, view: &View, pipeline: ColourPipeline) -> 
             Some("a ground, glass that cuts out, ambient occlusion, or masked and blended materials")
         }
         (_, ColourPipeline::FixedFunction) => Some("fixed-function materials"),
+        _ if Foreground::is_in(resolved, world.material_usage().has_splats) => {
+            Some("splats, edges, eye-dome shading or a colour bar")
+        }
         _ if matches!(resolved.pass, Pass::Id | Pass::Position | Pass::Uv | Pass::Flow) => Some("this pass"),
         _ if view.warp.is_some() || view.near > 0.0 || view.far.is_finite() => {
             Some("with a wide or distorted lens, or with near and far planes")

@@ -22,6 +22,8 @@ pub struct Info {
     pub triangles: u64,
     /// Points of point clouds.
     pub points: u64,
+    /// Gaussian splats.
+    pub splats: u64,
     /// Spheres, planes and the other exact shapes.
     pub primitives: u64,
     /// Uses of meshes. A model file gives one mesh for each of its materials.
@@ -46,6 +48,9 @@ pub struct Info {
     pub nodes: Vec<NodeInfo>,
     /// The names of the materials in use, each once. Those without a name are left out.
     pub materials: Vec<String>,
+    /// The values that its points and vertices have, for [`Settings::colour_by`](crate::Settings::colour_by): each
+    /// one's name, its least and its greatest.
+    pub values: Vec<(String, [f64; 2])>,
     /// Its own cameras, in the order that [`Settings::camera`](crate::Settings::camera) counts.
     pub cameras: Vec<CameraInfo>,
 }
@@ -82,6 +87,7 @@ impl Scene {
         let graph = &self.world.graph;
         let meshes =
             graph.geometries.values().filter_map(Geometry::mesh).map(|mesh| (address(mesh), mesh.bytes()));
+        let splats = graph.geometries.values().filter_map(Geometry::splats);
         let bindings = graph
             .materials
             .values()
@@ -93,6 +99,7 @@ impl Scene {
         let textures = bindings.map(|binding| &binding.texture).chain(&self.world.skybox).chain(images);
         let panorama = self.world.environment.iter().flat_map(|environment| &environment.panorama);
         let shared: HashMap<usize, usize> = meshes
+            .chain(splats.map(|splats| (address(splats), splats.bytes())))
             .chain(textures.map(|texture| (address(texture), texture.bytes())))
             .chain(panorama.map(|panorama| (address(panorama), size_of_val(&panorama.texels[..]))))
             .collect();
@@ -124,6 +131,7 @@ impl Scene {
             bounds: (!bounds.is_empty()).then(|| (bounds.min.into(), bounds.max.into())),
             is_closed: solidity.is_closed(),
             volume: solidity.volume(),
+            values: self.world.value_ranges(),
             nodes: self.node_infos(&triangles),
             cameras: graph.cameras.values().map(|attached| CameraInfo::of(attached, graph, &pose)).collect(),
             ..info
@@ -172,6 +180,11 @@ impl Info {
                 // This is exact unless the scale differs by axis.
                 self.area += primitive.area() * libm::cbrt(transform.matrix3.determinant()).powi(2);
                 return bounds;
+            }
+            Geometry::Splats(splats) => {
+                self.splats += splats.records.len() as u64;
+                let centres = splats.records.iter().map(|record| record.centre().as_dvec3());
+                return Bounds::of(centres.map(|centre| transform.transform_point3(centre)));
             }
             Geometry::Triangles(mesh) | Geometry::Billboards(mesh) => mesh,
         };

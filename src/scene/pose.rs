@@ -282,9 +282,13 @@ impl Pose {
 
 impl PosedShape {
     pub fn is_within_limit(&self) -> bool {
-        match self.geometry.mesh() {
-            Some(mesh) => mesh.is_within_limit(&self.transform),
-            None => self.transform.abs_diff_eq(DAffine3::ZERO, limits::MAGNITUDE),
+        let is_modest = || self.transform.abs_diff_eq(DAffine3::ZERO, limits::MAGNITUDE);
+        match &self.geometry {
+            Geometry::Triangles(mesh) | Geometry::Billboards(mesh) => mesh.is_within_limit(&self.transform),
+            Geometry::Splats(splats) => {
+                is_modest() && splats.bounds.transformed(&self.transform).magnitude() <= limits::MAGNITUDE
+            }
+            Geometry::Primitive(_) => is_modest(),
         }
     }
 }

@@ -12,6 +12,7 @@ use super::hull;
 use super::material::{Material, ScalarParam, ShadingModel};
 use super::memo::Memo;
 use super::pose::Pose;
+use crate::geometry::{Field, Geometry};
 use crate::math::{Bounds, DVec3, Vec3};
 use crate::picture::{Environment, colour};
 use crate::texture::Texture;
@@ -59,6 +60,11 @@ pub struct MaterialUsage {
     pub has_others: bool,
     /// Those count for none of the above.
     pub has_shadow_catcher: bool,
+    /// Nor do these, which have no use for a material.
+    pub has_splats: bool,
+    /// Whether it is all points without normals, and whether they also lack colours.
+    pub is_flat_points: bool,
+    pub is_bare_points: bool,
 }
 
 impl Default for World {
@@ -137,7 +143,13 @@ impl World {
     pub fn material_usage(&self) -> MaterialUsage {
         let SceneGraph { shapes, geometries, materials, .. } = &self.graph;
         self.summaries.usage.get([shapes.version(), geometries.version(), materials.version()], || {
-            let used = self.graph.shapes.values().flat_map(|shape| {
+            let surfaces = shapes.values().filter(|shape| geometries[shape.geometry].splats().is_none());
+            let has_splats = surfaces.clone().count() < shapes.len();
+            let meshes = || shapes.values().map(|shape| geometries[shape.geometry].mesh());
+            let is_flat_points =
+                meshes().all(|mesh| mesh.is_some_and(|mesh| mesh.is_points() && !mesh.has_normals));
+            let is_bare_points = is_flat_points && !meshes().flatten().any(|mesh| mesh.has_colours());
+            let used = surfaces.flat_map(|shape| {
                 let takes_light = self.graph.geometries[shape.geometry].takes_light();
                 self.graph.material_of(shape).with_variants().map(move |material| {
                     (
@@ -154,7 +166,14 @@ impl World {
             let catches = |material: &Material| material.model == ShadingModel::ShadowCatcher;
             let has_shadow_catcher = shapes.values().any(|shape| catches(self.graph.material_of(shape)));
             used.filter(|(material, _)| !catches(material)).fold(
-                MaterialUsage { has_see_through, has_shadow_catcher, ..Default::default() },
+                MaterialUsage {
+                    has_see_through,
+                    has_shadow_catcher,
+                    has_splats,
+                    is_flat_points,
+                    is_bare_points,
+                    ..Default::default()
+                },
                 |usage, (material, is_unlit)| MaterialUsage {
                     has_physical: usage.has_physical || material.is_physical(),
                     has_lit: usage.has_lit || !is_unlit,
@@ -168,6 +187,21 @@ impl World {
                 },
             )
         })
+    }
+
+    /// The name of each value that its meshes have, with the least and the greatest.
+    pub fn value_ranges(&self) -> Vec<(String, [f64; 2])> {
+        let (mut ranges, mut places) = (Vec::new(), foldhash::HashMap::default());
+        let fields = self.graph.geometries.values().filter_map(Geometry::mesh).flat_map(|mesh| &mesh.fields);
+        for Field { name, range, .. } in fields.filter(|field| field.range[0].is_finite()) {
+            let place = *places.entry(Field::plain_name(name)).or_insert(ranges.len());
+            if place == ranges.len() {
+                ranges.push((name.to_string(), range.map(f64::from)));
+            }
+            let [low, high] = &mut ranges[place].1;
+            (*low, *high) = (low.min(range[0].into()), high.max(range[1].into()));
+        }
+        ranges
     }
 
     /// A box around all that is not endless, at rest. It is loose around rotated shapes.

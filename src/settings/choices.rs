@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::math::SimdLevel;
-use crate::picture::{Lens, ToneMap};
+use crate::picture::{ColourMap, Lens, ToneMap};
 
 /// An enumeration whose variants have names on the command line and in Python.
 pub trait Choice: Copy + PartialEq + 'static {
@@ -128,6 +128,39 @@ pub enum Shading {
     Smooth,
     /// Those of its faces.
     Flat,
+}
+
+/// What each point of a cloud is drawn as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PointShape {
+    /// It faces the camera, and is the quickest.
+    #[default]
+    Square,
+    /// It faces the camera too.
+    Disc,
+    /// It takes light, even if the cloud has no normals.
+    Sphere,
+}
+
+impl Choice for PointShape {
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("square", Self::Square), ("disc", Self::Disc), ("sphere", Self::Sphere)];
+    const ALIASES: &'static [(&'static str, Self)] = &[("disk", Self::Disc)];
+}
+
+impl Choice for ColourMap {
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("viridis", Self::Viridis),
+        ("magma", Self::Magma),
+        ("plasma", Self::Plasma),
+        ("cividis", Self::Cividis),
+        ("turbo", Self::Turbo),
+        ("blue-red", Self::BlueRed),
+        ("grey", Self::Grey),
+        ("classes", Self::Classes),
+    ];
+    const ALIASES: &'static [(&'static str, Self)] = &[("gray", Self::Grey)];
 }
 
 impl Choice for Engine {

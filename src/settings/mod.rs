@@ -2,13 +2,15 @@
 
 mod choices;
 mod option_type;
+mod point_size;
 mod quality;
 mod table;
 mod value;
 
-pub use choices::{Axes, Choice, Device, Engine, Pass, Shading};
+pub use choices::{Axes, Choice, Device, Engine, Pass, PointShape, Shading};
 #[cfg(feature = "commands")]
 pub use option_type::{memory_size, timeout};
+pub use point_size::PointSize;
 pub use quality::Quality;
 #[cfg(feature = "commands")]
 pub use table::CONFLICTS;

@@ -3,14 +3,15 @@
 
 use std::time::Duration;
 
-use super::choices::{Axes, Device, Engine, Pass, Shading};
+use super::choices::{Axes, Device, Engine, Pass, PointShape, Shading};
 use super::option_type::{self, OptionType, Parsed};
+use super::point_size::PointSize;
 use super::quality::Quality;
 use super::value::OptionValue;
 use crate::budget::Quota;
 use crate::error::{Error, Result};
 use crate::math::{DMat3, DVec3, Matrix, SimdLevel, digest};
-use crate::picture::{Camera, Environment, Lens, ToneMap};
+use crate::picture::{Camera, ColourMap, Environment, Lens, ToneMap};
 
 /// Where an option applies.
 #[derive(Clone, Copy, PartialEq)]
@@ -208,6 +209,31 @@ options! {
         /// How much they mirror, from 0 to 1. The reflection fades with height.
         ground_reflection(reflectance: f64): f64, World, ChangesPixels;
 
+        // Points, values and edges.
+
+        /// How wide points are. By default those that are spread evenly over a surface just close up.
+        point_size(size: PointSize): Option<PointSize>, World, ChangesPixels;
+        /// What points are drawn as.
+        point_shape(shape: PointShape): PointShape, World, ChangesPixels;
+        /// Whether what lies just behind its neighbours in the picture is darkened, which gives a cloud a shape. By
+        /// default it is on for a model of points that have no normals and show no colours of their own.
+        eye_dome(eye_dome: bool): Option<bool>, World, ChangesPixels, off Some(false);
+        colour_by: Option<String>, World, ChangesPixels;
+        /// The colours that values are shown in. By default it is viridis, or the map of classes for the value `class`.
+        colour_map(map: ColourMap): Option<ColourMap>, World, ChangesPixels;
+        /// The values at the two ends of that map. By default they are the least and the greatest.
+        colour_range(range: [f64; 2]): Option<[f64; 2]>, World, ChangesPixels;
+        /// Whether the picture shows which value each colour stands for.
+        colour_bar(colour_bar: bool): bool, World, ChangesPixels;
+        /// Whether the creases, borders and outlines of meshes are drawn, where they are not hidden.
+        edges(edges: bool): bool, World, ChangesPixels;
+        /// Their colour. By default it is nearly black.
+        edge_colour(rgb: [u8; 3]): Option<[u8; 3]>, World, ChangesPixels;
+        /// Their width in pixels. By default it is 1.5, and more in a picture that is over 720 pixels high.
+        edge_width(pixels: f64): Option<f64>, World, ChangesPixels;
+        /// Faces that meet at more than this many degrees make a crease. By default it is 30.
+        edge_angle(degrees: f64): Option<f64>, World, ChangesPixels;
+
         // Path tracing.
 
         /// Ends paths after this many bounces; 1 is direct light alone. By default there is no limit.
@@ -238,13 +264,28 @@ options! {
 }
 
 /// Pairs of options that decide the same thing, and so cannot both be given by name.
-pub const CONFLICTS: [[&str; 2]; 5] =
-    [["intrinsics", "fov"], ["lens", "ortho"], ["pose", "eye"], ["pose", "target"], ["pose", "up"]];
+pub const CONFLICTS: [[&str; 2]; 6] = [
+    ["colour_by", "colour"],
+    ["intrinsics", "fov"],
+    ["lens", "ortho"],
+    ["pose", "eye"],
+    ["pose", "target"],
+    ["pose", "up"],
+];
 
 impl Settings {
     /// The picture's size in pixels.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: Some((width, height)), ..self }
+    }
+
+    /// With the largest size of this shape that fits in a room, if there is one.
+    pub(crate) fn fitted_in(self, (width, height): (u32, u32), room: Option<(u32, u32)>) -> Self {
+        let scale = room
+            .map(|room| (f64::from(room.0) / f64::from(width)).min(f64::from(room.1) / f64::from(height)));
+        let sides =
+            scale.map(|scale| [width, height].map(|side| (f64::from(side) * scale).round().max(1.0) as u32));
+        Self { size: sides.map(Into::into).or(self.size), ..self }
     }
 
     /// Draws only these pixels of the picture, counted from its top left. [`Picture::merge`](crate::Picture::merge) joins such parts.
@@ -260,6 +301,11 @@ impl Settings {
     /// Which of the [`Scene::variants`](crate::Scene::variants) is shown.
     pub fn variant(self, name: impl Into<String>) -> Self {
         Self { variant: Some(name.into()), ..self }
+    }
+
+    /// Colours points and meshes by `height`, `x`, `y`, `z`, or one of the scene's [values](crate::Info::values).
+    pub fn colour_by(self, value: impl Into<String>) -> Self {
+        Self { colour_by: Some(value.into()), ..self }
     }
 
     /// Sets the eye, target and up from OpenCV's [R | t], which takes the scene to a camera with x right, y down and z ahead.

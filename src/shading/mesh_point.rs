@@ -86,9 +86,10 @@ impl<S: Simd> MeshPoint<'_, S> {
     #[simd]
     pub fn colour(&self, simd: S) -> (Vec3s<S>, Floats<S>) {
         match &self.placed.facing {
-            Some(_) if !self.placed.mesh.cloud.colours.is_empty() => {
-                let of_point =
-                    |triangle: i32| self.placed.mesh.colour(triangle as usize / 2).unwrap_or_default();
+            Some(facing) if !self.placed.mesh.cloud.colours.is_empty() => {
+                let of_point = |triangle: i32| {
+                    self.placed.mesh.colour(triangle as usize >> facing.piece_bits()).unwrap_or_default()
+                };
                 let colours = self.indices.to_array().map(of_point);
                 let rgb = [0, 1, 2].map(|channel| colours.map(|colour| colour[channel]));
                 (Vec3s::load(simd, &rgb), floats(simd, 1.0))

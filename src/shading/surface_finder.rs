@@ -201,7 +201,7 @@ impl ShadingContext {
         if options.has_rough_hits {
             surface.position = point.position();
         }
-        let is_smooth = point.placed.mesh.has_normals && options.normals == Shading::Smooth;
+        let is_smooth = point.placed.has_normals() && options.normals == Shading::Smooth;
         let interpolated = if is_smooth { point.normal(front) } else { front };
         let side = interpolated.dot(surface.geometric_normal);
         if is_smooth && self.casts_shadow_rays() {

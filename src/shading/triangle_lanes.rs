@@ -73,14 +73,10 @@ impl<S: Simd> TriangleLanes<S> {
             *corner = Corner::new(transpose(simd, records.each_ref()));
         }
         // Both triangles of a quad have the line's start first and its end second.
-        let (quad, is_second) =
-            (facing.quads(self.corners[0].position, self.corners[1].position), (indices & 1).simd_eq(1));
+        let billboards = facing.billboards(self.corners[0].position, self.corners[1].position);
         for (which, corner) in self.corners.iter_mut().enumerate() {
-            corner.position = Vec3s::select(
-                is_second,
-                quad[Facing::TRIANGLES[1][which]],
-                quad[Facing::TRIANGLES[0][which]],
-            );
+            let (position, normal) = billboards.corner(indices & ((1 << facing.piece_bits()) - 1), which);
+            (corner.position, corner.normal) = (position, normal.unwrap_or(corner.normal));
         }
     }
 

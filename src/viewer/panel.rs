@@ -1,6 +1,6 @@
 //! Text on a dark panel, over the picture.
 
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use crate::picture::lettering::Font;
 
 pub type Rgb = [u8; 3];
 
@@ -27,9 +27,8 @@ pub struct Screen<'a> {
 impl Screen<'_> {
     /// Draws a panel. Long lines wrap, and lines that do not fit are dropped.
     pub fn panel(&mut self, lines: &[Line], anchor: Anchor) {
-        let font = if self.scale >= 1.5 { RasterHeight::Size32 } else { RasterHeight::Size20 };
-        let (advance, leading, height) =
-            (get_raster_width(FontWeight::Regular, font), font.val(), self.pixels.len() / self.width);
+        let font = if self.scale >= 1.5 { Font::LARGE } else { Font::MEDIUM };
+        let (advance, leading, height) = (font.advance(), font.height(), self.pixels.len() / self.width);
         let (margin, columns) = (advance, (self.width / advance).saturating_sub(4));
         let letters = |line: &Line| {
             line.iter()
@@ -51,16 +50,10 @@ impl Screen<'_> {
         }
         for (row, letters) in rows.iter().enumerate() {
             for (column, &(letter, colour)) in letters.iter().enumerate() {
-                let glyph = [if letter.is_whitespace() { ' ' } else { letter }, '?']
-                    .into_iter()
-                    .find_map(|letter| get_raster(letter, FontWeight::Regular, font));
-                let lines = self.pixels.chunks_mut(self.width).skip(top + margin + row * leading);
-                for (line, coverages) in lines.zip(glyph.iter().flat_map(|glyph| glyph.rows())) {
-                    line[2 * margin + column * advance..]
-                        .iter_mut()
-                        .zip(coverages)
-                        .for_each(|(pixel, &alpha)| blend(pixel, colour, alpha));
-                }
+                let corner = (top + margin + row * leading) * self.width + 2 * margin + column * advance;
+                font.draw([letter], |(x, y), alpha| {
+                    blend(&mut self.pixels[corner + y * self.width + x], colour, alpha)
+                });
             }
         }
     }

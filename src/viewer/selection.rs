@@ -50,8 +50,9 @@ impl Selection {
     pub fn moved(&self, before: &Scene, grab: &Grab, camera: &SceneCamera, pointer: DVec2) -> World {
         let (graph, pose) = (&before.world.graph, Pose::new(&before.world.graph, &AnimationTime::REST));
         let centres = pose.shapes(graph).filter(|(_, shape)| self.0.contains(&shape.id)).map(|(_, shape)| {
+            let of_mesh = shape.geometry.mesh().map(|mesh| mesh.origin + mesh.bounds.centre());
             let in_object =
-                shape.geometry.mesh().map_or(DVec3::ZERO, |mesh| mesh.origin + mesh.bounds.centre());
+                of_mesh.or(shape.geometry.splats().map(|splats| splats.bulk.centre())).unwrap_or_default();
             shape.transform.transform_point3(in_object)
         });
         let centre = Bounds::of(centres).centre();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::view::View;
-use crate::geometry::{Facing, Geometry, Mesh, PlacedPrimitive, Primitive, RenderTransform};
+use crate::geometry::{Facing, Geometry, Mesh, PlacedPrimitive, PointStyle, Primitive, RenderTransform};
 use crate::math::{Bounds, DAffine3, DVec3, Mat3, Vec3};
 
 /// The primitives come first, and then the meshes.
@@ -123,6 +123,7 @@ impl InstanceTable {
                 self.primitives.push(primitive);
                 PlacedGeometry::Primitive(PlacedPrimitive::new(&primitive, transform, DVec3::ZERO).0)
             }
+            Geometry::Splats(_) => unreachable!("no ray meets splats, so they are listed apart"),
             Geometry::Triangles(mesh) | Geometry::Billboards(mesh) => {
                 to_scene = mesh.vertex_transform(&to_scene);
                 extent = to_scene.matrix3.abs() * mesh.bounds.min.abs().max(mesh.bounds.max.abs());
@@ -170,15 +171,15 @@ impl InstanceTable {
     }
 
     /// Turns points and lines toward a camera at the origin.
-    pub fn face(&mut self, view: &View) {
+    pub fn face(&mut self, view: &View, style: PointStyle) {
         let axes = Mat3::from_cols(view.right, view.up, view.forward);
         self.billboard_reach = 0.0;
         for &index in &self.billboards {
             let Instance { geometry, bounds, .. } = &mut self.instances[index];
             if let PlacedGeometry::Mesh(PlacedMesh { mesh, transform, facing: Some(facing) }) = geometry {
-                **facing = Facing::new(mesh, transform, axes, (view.pixel[1], view.size[1]), view.is_ortho);
-                // The camera's right and up may both lean along one axis of the scene.
-                let reach = facing.reach() * std::f32::consts::SQRT_2;
+                **facing =
+                    Facing::new((mesh, style), transform, axes, (view.pixel[1], view.size[1]), view.is_ortho);
+                let reach = facing.reach();
                 *bounds = self.in_scene[index].bounds_from(self.origin, reach.into());
                 self.billboard_reach = self.billboard_reach.max(reach);
                 self.placement_version += 1;
@@ -205,18 +206,23 @@ impl Instance {
 }
 
 impl PlacedMesh {
-    /// A point or a line counts as two.
+    /// A point or a line counts as its pieces.
     pub fn triangle_count(&self) -> usize {
-        if self.facing.is_some() { 2 * self.mesh.elements() } else { self.mesh.triangles.len() }
+        self.facing
+            .as_ref()
+            .map_or(self.mesh.triangles.len(), |facing| facing.piece_count() * self.mesh.elements())
     }
 
     /// The mesh's vertices at the corners of a triangle.
     #[inline(always)]
     pub fn vertices_of(&self, triangle: usize) -> [u32; 3] {
-        if self.facing.is_none() {
-            return self.mesh.triangles[triangle];
-        }
-        let [start, end, _] = self.mesh.element(triangle / 2);
-        Facing::TRIANGLES[triangle % 2].map(|corner| if corner < 2 { start } else { end })
+        let Some(facing) = &self.facing else { return self.mesh.triangles[triangle] };
+        let [start, end, _] = self.mesh.element(triangle >> facing.piece_bits());
+        Facing::corners_at_end(triangle).map(|is_at_end| if is_at_end { end } else { start })
+    }
+
+    #[inline(always)]
+    pub fn has_normals(&self) -> bool {
+        self.mesh.has_normals || self.facing.as_ref().is_some_and(|facing| facing.are_spheres())
     }
 }

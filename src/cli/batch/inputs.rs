@@ -45,7 +45,11 @@ fn in_folder(folder: &Path) -> Result<(Vec<Input>, Vec<Diagnostic>)> {
     let within = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
     let (mut drawn, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| is_drawn(path));
     // RT's scenes have no extension. Beside known models, such files are more likely a LICENSE or a Makefile.
-    if drawn.is_empty() && !others.iter().any(|path| formats::is_model(path)) {
+    if drawn.is_empty()
+        && !others.iter().any(|path| {
+            Format::of(path).is_some_and(|format| !matches!(format.handling, Handling::ReadIfNamed(_)))
+        })
+    {
         drawn.extend(others.extract_if(.., |path| path.extension().is_none()));
     }
     let passed_over = passed_over(others.iter().map(|path| within(path)));
@@ -70,14 +74,14 @@ fn is_drawn(path: &Path) -> bool {
         Some(Handling::Read(_)) => true,
         // One that cannot be opened is drawn, and so fails by name.
         Some(Handling::Unzip) => File::open(path).ok().and_then(formats::holds_model).unwrap_or(true),
-        Some(Handling::Advise(_)) => false,
+        Some(Handling::Advise(_) | Handling::ReadIfNamed(_)) => false,
         None => formats::extension(path) == "rt",
     }
 }
 
-/// A download often has a model in these forms too. Such a file keeps its extension, so that both get a picture.
+/// A download often has a model in other forms than these too. Such a file keeps its extension, so that both get a picture.
 fn is_often_a_copy(path: &Path) -> bool {
-    ["3mf", "fbx", "off", "vrm", "zip", "gz"].contains(&&*formats::extension(path))
+    !["glb", "gltf", "obj", "ply", "rt", "stl", ""].contains(&&*formats::extension(path))
 }
 
 /// A sentence for each reason. Files that models use, such as textures, get none.
@@ -85,8 +89,12 @@ fn passed_over(paths: impl Iterator<Item = PathBuf>) -> Vec<String> {
     const NAMED: usize = 5;
     let mut by_reason: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for path in paths.filter(|path| !formats::is_side_file(path)) {
-        let of_model = Format::of(&path)
-            .map(|format| format.refusal().unwrap_or("no model that can be read is inside".into()));
+        let of_model = Format::of(&path).map(|format| match format.handling {
+            Handling::ReadIfNamed(_) => {
+                format!("such a file is read as {} only if it is named by itself", format.name)
+            }
+            _ => format.refusal().unwrap_or("no model that can be read is inside".into()),
+        });
         by_reason
             .entry(of_model.unwrap_or("no format has such a name".into()))
             .or_default()

@@ -1,16 +1,8 @@
 //! The sides from which `--views` and `--sphere` show a model.
 
 use crate::math::DVec3;
+use crate::render::angles_of_side;
 use crate::settings::Settings;
-
-const NAMED: [(&str, [f64; 2]); 6] = [
-    ("front", [0.0, 0.0]),
-    ("right", [90.0, 0.0]),
-    ("back", [180.0, 0.0]),
-    ("left", [-90.0, 0.0]),
-    ("top", [0.0, 90.0]),
-    ("bottom", [0.0, -90.0]),
-];
 
 /// In degrees.
 const SPHERE_FOV: f64 = 40.0;
@@ -28,15 +20,7 @@ pub struct View {
 
 impl View {
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let text = text.split_whitespace().collect::<String>().to_lowercase();
-        let named = NAMED.iter().find(|(name, _)| *name == text).map(|&(_, angles)| angles);
-        let given = || {
-            text.split_once(':')
-                .and_then(|(azimuth, elevation)| Some([azimuth.parse().ok()?, elevation.parse().ok()?]))
-        };
-        let angles = named
-            .or_else(given)
-            .ok_or("expected front, back, left, right, top, bottom, or two angles such as 45:20")?;
+        let (text, angles) = angles_of_side(text)?;
         Ok(Self { name: text.replace(':', "_"), angles: Some(angles), outward: None })
     }
 

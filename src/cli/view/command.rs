@@ -13,13 +13,32 @@ use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::settings::Device;
 use crate::viewer::{Event, Viewer};
 
-// The help lists the keys of Python's `Options`. Most of these others serve the files of data that `render` writes, and its batches.
+/// The help lists the keys of Python's `Options`, and these are not among them. They work all the same.
+const UNLISTED: [&str; 20] = [
+    "alpha_cutoff",
+    "colour_bar",
+    "colour_by",
+    "colour_map",
+    "colour_range",
+    "depth_unit",
+    "edge_angle",
+    "edge_colour",
+    "edge_width",
+    "environment_rotation",
+    "eye_dome",
+    "glass_alpha",
+    "ground_reflection",
+    "ground_strength",
+    "max_memory",
+    "point_shape",
+    "point_size",
+    "still_lights",
+    "timeout",
+    "z_channel",
+];
+
 #[derive(clap::Args)]
-#[command(mut_arg("alpha_cutoff", |flag| flag.hide(true)), mut_arg("depth_unit", |flag| flag.hide(true)))]
-#[command(mut_arg("timeout", |flag| flag.hide(true)), mut_arg("max_memory", |flag| flag.hide(true)))]
-#[command(mut_arg("environment_rotation", |flag| flag.hide(true)), mut_arg("glass_alpha", |flag| flag.hide(true)))]
-#[command(mut_arg("ground_strength", |flag| flag.hide(true)), mut_arg("ground_reflection", |flag| flag.hide(true)))]
-#[command(mut_arg("still_lights", |flag| flag.hide(true)), mut_arg("z_channel", |flag| flag.hide(true)))]
+#[command(mut_args = |flag| if UNLISTED.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag })]
 pub struct Arguments {
     /// A scene file, a model, or demo:NAME [default: the demos]
     input: Option<PathBuf>,

@@ -69,7 +69,7 @@ pub fn instances(
                 root: meshes.root(index, placed),
                 to_object: columns(placed.transform.to_object),
                 to_render: columns(placed.transform.to_render),
-                is_smooth: (placed.mesh.has_normals && shading.options.normals == Shading::Smooth).into(),
+                is_smooth: (placed.has_normals() && shading.options.normals == Shading::Smooth).into(),
                 ..Instance::default()
             },
         };

@@ -7,6 +7,7 @@ use super::pixel_rect::PixelRect;
 use super::projection::{SUBPIXEL_BITS, SUBPIXELS};
 use super::triangles::TriangleRasterizer;
 use crate::geometry::Facing;
+use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::visibility::{TriangleBlock, View};
 
@@ -20,16 +21,19 @@ impl TriangleRasterizer<'_> {
         blocks: &[TriangleBlock],
     ) {
         let reach = view.pixel.map(|pixel| facing.reach_in_picture_plane() / pixel);
-        if self.are_hidden(simd, blocks, reach) {
+        if self.are_hidden(simd, facing, blocks, reach) {
             return;
         }
         let mut triangles = ArrayVec::<_, { 2 * BLOCKS }>::new();
         for block in blocks {
-            let quad = facing.quads(block.corners(simd, 0), block.corners(simd, 1));
-            let elements = Ints::simd_from(simd, block.indices);
-            for (half, [a, b, c]) in (0..).zip(Facing::TRIANGLES) {
-                triangles
-                    .push(TriangleBlock::of_corners([quad[a], quad[b], quad[c]], elements + elements + half));
+            let billboards = facing.billboards(block.corners(simd, 0), block.corners(simd, 1));
+            let firsts = Ints::simd_from(simd, block.indices) << facing.piece_bits();
+            for piece in 0..facing.piece_count() {
+                if triangles.is_full() {
+                    self.draw(simd, &triangles);
+                    triangles.clear();
+                }
+                triangles.push(TriangleBlock::of_corners(billboards.triangles(piece), firsts + piece as i32));
             }
         }
         self.draw(simd, &triangles);
@@ -40,12 +44,23 @@ impl TriangleRasterizer<'_> {
     /// A dense cloud has thousands of points under each pixel. Its bins' areas allow for a sample anywhere in a pixel, so
     /// they hide far fewer of them than this does.
     #[inline(always)]
-    fn are_hidden<S: Simd>(&self, simd: S, blocks: &[TriangleBlock], reach: [f32; 2]) -> bool {
+    fn are_hidden<S: Simd>(
+        &self,
+        simd: S,
+        facing: &Facing,
+        blocks: &[TriangleBlock],
+        reach: [f32; 2],
+    ) -> bool {
         let (mut low, mut high) = ([ints(simd, i32::MAX); 2], [ints(simd, i32::MIN); 2]);
         let mut nearest = floats(simd, f32::MIN);
         for block in blocks {
             for end in 0..2 {
-                let (point, is_safe) = self.snap(self.to_camera.apply(block.corners(simd, end)));
+                let seen = self.to_camera.apply(block.corners(simd, end));
+                let (point, mut is_safe) = self.snap(seen);
+                if let Some(lift) = facing.lift_at(seen.z) {
+                    let (lifted, is_safe_too) = self.snap(Vec3s { z: seen.z - lift, ..seen });
+                    (nearest, is_safe) = (nearest.max(lifted.inv_depth), is_safe & is_safe_too);
+                }
                 if !is_safe.all_true() {
                     return false;
                 }

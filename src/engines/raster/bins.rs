@@ -122,7 +122,9 @@ impl Bins {
                 to_camera.half_extent(centre, Vec3s::load(simd, &cluster_bounds.half), radius);
             let centre = to_camera.apply(centre);
             if let Some(facing) = &placed.facing {
-                let reach = facing.reach_at(centre.z.abs() + half_extent.z);
+                let depth = centre.z.abs() + half_extent.z;
+                let reach = facing.reach_at(depth);
+                half_extent.z += facing.lift_at(depth).unwrap_or(floats(simd, 0.0));
                 half_extent.x += reach / frame.view.pixel[0];
                 half_extent.y += reach / frame.view.pixel[1];
             }

@@ -160,13 +160,14 @@ impl Multisample {
             self.moved[..moves].chunk_by(|&a, &b| self.instance[a as usize] == self.instance[b as usize])
         {
             let placed = frame.table().instances[self.instance[run[0] as usize] as usize].mesh();
-            let is_billboards = placed.is_some_and(|placed| placed.facing.is_some());
-            let smooth = placed.map(|placed| &*placed.mesh).filter(|mesh| mesh.has_normals && !is_billboards);
+            let piece_bits = placed.and_then(|placed| Some(placed.facing.as_ref()?.piece_bits()));
+            let smooth =
+                placed.map(|placed| &*placed.mesh).filter(|mesh| mesh.has_normals && piece_bits.is_none());
             for &at in run {
                 let (last, triangle) = (&mut self.triangle[at as usize], buffer.one(at as usize).1);
                 let is_same = match smooth {
                     Some(mesh) => share_a_normal(mesh, [*last, triangle]),
-                    None => is_billboards && *last / 2 == triangle / 2,
+                    None => piece_bits.is_some_and(|bits| *last >> bits == triangle >> bits),
                 };
                 self.queue[count] = at;
                 count += usize::from(!is_same);

@@ -27,6 +27,7 @@ pub fn suits(frame: &FrameContext<'_>) -> bool {
         && !frame.shading.options.pipeline.has_modes()
         && frame.resolver.backdrop.is_none()
         && frame.resolver.ground.is_none()
+        && frame.resolver.overlay.is_none()
         && instances.len() < 1 << (31 - TRIANGLE_BITS)
         && instances.iter().all(|instance| match &instance.geometry {
             PlacedGeometry::Mesh(placed) => {

@@ -32,6 +32,7 @@ pub fn read(mesh: &ufbx::Mesh, allowance: &Allowance, defects: &Defects) -> Outc
             .filter(|_| has_colours)
             .map(|rgba| [rgba.x, rgba.y, rgba.z].map(|value| value as f32))
             .collect(),
+        fields: Vec::new(),
         keeps_sources: true,
     };
     attributes.normalise_colours(1.0);

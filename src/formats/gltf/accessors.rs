@@ -57,6 +57,19 @@ impl Buffers<'_> {
     /// Decodes an accessor. Unless `is_strict`, values that are not finite become 0, because exporters write NaN for
     /// the normals of degenerate faces.
     pub fn accessor(&self, index: usize, is_strict: bool) -> Outcome<Elements> {
+        let mut elements = self.raw_accessor(index)?;
+        for number in elements.numbers.iter_mut().filter(|number| !number.is_finite()) {
+            *number = if is_strict {
+                return Err(format!("accessor {index}: it holds numbers that are not finite"));
+            } else {
+                0.0
+            };
+        }
+        Ok(elements)
+    }
+
+    /// The same with its values as they are, finite or not.
+    pub fn raw_accessor(&self, index: usize) -> Outcome<Elements> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
         let read = || {
             let (width, count) = (accessor.width()?, accessor.count);
@@ -74,10 +87,6 @@ impl Buffers<'_> {
                         })?
                         .copy_from_slice(value);
                 }
-            }
-            for number in numbers.iter_mut().filter(|number| !number.is_finite()) {
-                *number =
-                    if is_strict { return Err("it holds numbers that are not finite".into()) } else { 0.0 };
             }
             accessor.elements(numbers)
         };

@@ -14,6 +14,7 @@ use super::meshopt;
 use super::outcome::{Outcome, item};
 use super::schema::Root;
 use crate::budget::{Budget, Meter};
+use crate::formats::defects::Defects;
 use crate::formats::files::Files;
 use crate::limits;
 
@@ -31,6 +32,7 @@ pub struct Buffers<'a> {
     files: &'a dyn Files,
     path: &'a Path,
     pub budget: Budget,
+    pub defects: Defects,
     meter: RefCell<Meter>,
     binary: Option<Bytes>,
     buffers: Vec<Slot>,
@@ -49,6 +51,7 @@ impl<'a> Buffers<'a> {
             files,
             path,
             budget: files.budget(),
+            defects: Defects::default(),
             meter: Meter::new(&files.budget(), "the meshes").into(),
             binary,
             buffers,

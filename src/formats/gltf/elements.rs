@@ -1,6 +1,6 @@
 //! The decoded contents of an accessor.
 
-/// There are `width` finite values for each element.
+/// There are `width` values for each element.
 pub struct Elements {
     pub numbers: Vec<f64>,
     pub width: usize,

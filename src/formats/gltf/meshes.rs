@@ -11,14 +11,15 @@ use super::material_model::tangent_coordinates;
 use super::materials::MaterialChoice;
 use super::outcome::{Outcome, item};
 use super::schema::{Attributes, Primitive};
+use super::splats;
 use crate::budget::Budget;
-use crate::geometry::{Deformer, Influences, Mesh, MorphTarget, Vertex, tangents};
+use crate::geometry::{Deformer, Geometry, Influences, Mesh, MorphTarget, Vertex, tangents};
 use crate::math::{Bounds, DVec3};
 
 /// What one glTF primitive draws.
 pub struct MeshPart {
     /// As it is stored.
-    pub mesh: Arc<Mesh>,
+    pub geometry: Geometry,
     pub deformer: Option<Arc<Deformer>>,
     pub material: MaterialChoice,
 }
@@ -36,6 +37,14 @@ pub fn read(
     is_deformed: bool,
     joints: usize,
 ) -> Outcome<Option<MeshPart>> {
+    if let Some(extension) = &primitive.extensions.splats {
+        let part = |splats| MeshPart {
+            geometry: Geometry::Splats(Arc::new(splats)),
+            deformer: None,
+            material: MaterialChoice::of(primitive),
+        };
+        return Ok(splats::read(buffers, primitive, extension)?.map(part));
+    }
     let draco = primitive
         .extensions
         .draco
@@ -54,7 +63,11 @@ pub fn read(
         buffers
             .spend(count * (3 + 3 * usize::from(normals.is_some()) + 4 * usize::from(colours.is_some())))?;
         let mesh = Arc::new(cloud_of(&positions, normals.as_deref(), colours.as_deref()));
-        return Ok(Some(MeshPart { mesh, deformer: None, material: MaterialChoice::of(primitive) }));
+        return Ok(Some(MeshPart {
+            geometry: Geometry::of_mesh(mesh),
+            deformer: None,
+            material: MaterialChoice::of(primitive),
+        }));
     }
     let (mut corners, size) = reader.corners(count)?;
     // A vertex's old number takes a word in the list and about three in the map.
@@ -118,7 +131,11 @@ pub fn read(
             latest: Default::default(),
         }))
     });
-    Ok(Some(MeshPart { deformer: deformer.transpose()?, mesh, material: MaterialChoice::of(primitive) }))
+    Ok(Some(MeshPart {
+        deformer: deformer.transpose()?,
+        geometry: Geometry::of_mesh(mesh),
+        material: MaterialChoice::of(primitive),
+    }))
 }
 
 fn cloud_of(positions: &Elements, normals: Option<&Elements>, colours: Option<&Elements>) -> Mesh {

@@ -20,6 +20,7 @@ mod reader;
 mod schema;
 mod schema_materials;
 mod shapes;
+mod splats;
 mod textures;
 
 pub use reader::read;

@@ -20,6 +20,7 @@ const EXTENSIONS: &[&str] = &[
     "EXT_texture_webp",
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
+    "KHR_gaussian_splatting",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -88,6 +89,7 @@ fn read_model(files: &dyn Files, path: &Path, bytes: &Bytes, warnings: &mut Vec<
     let buffers = Buffers::new(&root, files, path, binary.map(|chunk| bytes.slice_ref(chunk)));
     let (mut model, file_materials) = nodes::read(&buffers, clips::read(&buffers, warnings))?;
     materials::read(&buffers, &file_materials, &mut model.graph, warnings)?;
+    warnings.extend(buffers.defects.warnings(path).iter().map(|warning| warning.message().to_owned()));
     Ok(Model { unit: Some(1.0), ..model })
 }
 

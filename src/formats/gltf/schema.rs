@@ -153,6 +153,15 @@ pub struct PrimitiveExtensions {
     pub draco: Option<Draco>,
     #[serde(rename = "KHR_materials_variants", default)]
     pub variants: Mappings,
+    #[serde(rename = "KHR_gaussian_splatting")]
+    pub splats: Option<GaussianSplatting>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+pub struct GaussianSplatting {
+    pub kernel: Option<String>,
+    pub color_space: Option<String>,
 }
 
 #[derive(Deserialize, Default)]

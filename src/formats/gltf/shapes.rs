@@ -58,7 +58,7 @@ pub fn read(
                             joints,
                         })
                     });
-                    let geometry = Geometry::of_mesh(at_rest.unwrap_or_else(|| part.mesh.clone()));
+                    let geometry = at_rest.map_or_else(|| part.geometry.clone(), Geometry::of_mesh);
                     (part, graph.geometries.insert(geometry))
                 };
                 let parts = parts.map_err(|cause| format!("mesh {number}: {cause}"))?;

@@ -2,9 +2,10 @@
 
 use bstr::ByteSlice;
 
-use super::header::{Element, Encoding, Header, Scalar};
+use super::header::{Element, Encoding, Header, Property, Scalar};
 use crate::budget::Budget;
 use crate::formats::defects::Defects;
+use crate::formats::failure::CUT_SHORT;
 use crate::formats::text::Word;
 
 /// So many records are read before asking again whether to stop, and a longer list claims its memory.
@@ -47,7 +48,11 @@ impl<'a> Body<'a> {
 
     /// An element's count, or as many records as there is room for if that is false.
     pub fn most_records(&self, element: &Element<'_>) -> usize {
-        element.count.min(self.rest.len() / element.properties.len().max(1))
+        let least = |property: &Property<'_>| match property.length.unwrap_or(property.scalar) {
+            _ if self.encoding == Encoding::Ascii => 1,
+            Scalar::Signed(size) | Scalar::Unsigned(size) | Scalar::Float(size) => size,
+        };
+        element.count.min(self.rest.len() / element.properties.iter().map(least).sum::<usize>().max(1))
     }
 
     /// Calls `take` with each record of an element: the values of each property, one unless it is a list.
@@ -85,16 +90,15 @@ impl<'a> Body<'a> {
     }
 
     fn number(&mut self, scalar: Scalar, place: impl FnOnce() -> String) -> Result<f64, String> {
-        const SHORT: &str = "it is cut short, or its header counts more than it holds";
         let (Scalar::Signed(size) | Scalar::Unsigned(size) | Scalar::Float(size)) = scalar;
         if self.encoding == Encoding::Ascii {
             self.rest = self.rest.trim_ascii_start();
             let length = self.rest.iter().position(is_space).unwrap_or(self.rest.len());
-            let bytes = self.rest.split_off(..length).filter(|bytes| !bytes.is_empty()).ok_or(SHORT)?;
+            let bytes = self.rest.split_off(..length).filter(|bytes| !bytes.is_empty()).ok_or(CUT_SHORT)?;
             // A property that is not used may hold NaN.
             return self.defects.number(bytes, place).map_or_else(|| Word { bytes, start: 0 }.number(), Ok);
         }
-        let bytes = self.rest.split_off(..size).ok_or(SHORT)?.iter();
+        let bytes = self.rest.split_off(..size).ok_or(CUT_SHORT)?.iter();
         let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
         let bits = if self.encoding == Encoding::BigEndian {
             bytes.fold(0, append)

@@ -41,14 +41,18 @@ impl<'a> Faces<'a> {
     pub fn read_vertices(&mut self, element: &Element<'_>, body: &mut Body<'_>) -> Outcome {
         let (layout, attributes) = (VertexLayout::of(element)?, &mut self.attributes);
         self.white = layout.colour.as_ref().map_or(1.0, ColourLayout::white);
+        let mut values = layout.value_lists(0);
         body.each(element, |record| {
-            self.meter.add(size_of::<[f32; 12]>())?;
+            self.meter.add(size_of::<[f32; 12]>() + layout.value_bytes())?;
+            layout.add_values(record, &mut values);
             attributes.positions.push(layout.position(record));
             attributes.normals.extend(layout.normal(record));
             attributes.uvs.extend(layout.uv(record));
             attributes.colours.extend(layout.colour.as_ref().map(|colour| colour.read(record)));
             Ok(())
-        })
+        })?;
+        attributes.fields = layout.to_fields(values);
+        Ok(())
     }
 
     /// Reads an element that [`joins`] vertices.

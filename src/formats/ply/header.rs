@@ -8,6 +8,8 @@ pub struct Header<'a> {
     pub encoding: Encoding,
     pub elements: Vec<Element<'a>>,
     pub textures: Vec<Word<'a>>,
+    /// Whether a comment says that its splats were trained so, as Brush's and Postshot's do.
+    pub is_antialiased: bool,
     /// Where the data starts.
     pub end: usize,
 }
@@ -92,8 +94,13 @@ impl<'a> Header<'a> {
         if !lines.next().is_some_and(|(word, _)| word.is("ply")) {
             return Err(log.refusal("this is not a PLY file: it does not start with `ply`"));
         }
-        let mut header =
-            Self { encoding: Encoding::Ascii, elements: Vec::new(), textures: Vec::new(), end: 0 };
+        let mut header = Self {
+            encoding: Encoding::Ascii,
+            elements: Vec::new(),
+            textures: Vec::new(),
+            is_antialiased: false,
+            end: 0,
+        };
         for (key, mut line) in lines {
             if key.is("end_header") {
                 // Only one line end belongs to the header, since binary data may start with what looks like another.
@@ -104,8 +111,15 @@ impl<'a> Header<'a> {
                     .map_or(bytes.len(), |at| end + at);
                 let is_pair = bytes[line_end..].starts_with(b"\r\n") && bytes[..end].contains(&b'\n');
                 return Ok(Self { end: bytes.len().min(line_end + 1 + usize::from(is_pair)), ..header });
-            } else if key.is("comment") && line.next().is_some_and(|word| word.is("TextureFile")) {
-                header.textures.extend(line.name());
+            } else if key.is("comment") {
+                let is_mark = |mark: &str| line.name().is_some_and(|comment| comment.is(mark));
+                header.is_antialiased |=
+                    ["SplatRenderMode: mip", "postshot.anti_aliasing=1", "antialiased 1"]
+                        .into_iter()
+                        .any(is_mark);
+                if line.next().is_some_and(|word| word.is("TextureFile")) {
+                    header.textures.extend(line.name());
+                }
             } else if ["format", "element", "property"].iter().any(|name| key.is(name))
                 && header.add(key, &line.collect::<Vec<_>>()).is_none()
             {

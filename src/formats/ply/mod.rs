@@ -1,11 +1,13 @@
-//! PLY meshes and point clouds.
+//! PLY meshes, point clouds and Gaussian splats.
 //!
 //! We read it ourselves because `ply-rs-bw` makes a map of strings for every record.
 
 mod body;
+mod compressed_splats;
 mod faces;
 mod header;
 mod points;
+mod splats;
 mod vertices;
 
 use std::path::Path;
@@ -13,15 +15,18 @@ use std::path::Path;
 use self::body::Body;
 use self::faces::Faces;
 use self::header::Header;
+use self::splats::SplatLayout;
 use super::corners::{Attributes, Shapes};
 use super::failure::Outcome;
 use super::files::Files;
 use super::log::Log;
 use super::model_textures::ModelTextures;
+use super::splats::model_of;
 use super::text::{Text, Word};
 use super::twins;
 use crate::error::{Diagnostic, Result};
-use crate::math::Vec3;
+use crate::geometry::Splats;
+use crate::math::{DVec3, Vec3};
 use crate::scene::{Material, Model, TextureBinding, TextureSlot};
 use crate::texture::Sampling;
 
@@ -32,8 +37,23 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
     let text = Text::decode(path, &raw[..header_end.unwrap_or(raw.len())], budget.clone())?;
     let log = Log::new(&text);
     let header = Header::read(&log)?;
-    let rest =
-        header_end.map_or(&text.bytes[header.end..], |end| &raw[end - (text.bytes.len() - header.end)..]);
+    let start = header_end.map(|end| end - (text.bytes.len() - header.end));
+    let rest = start.map_or(&text.bytes[header.end..], |start| &raw[start..]);
+    let vertices = header.elements.iter().find(|element| element.name.is("vertex"));
+    let layout = vertices.and_then(SplatLayout::of);
+    if layout.is_some() || vertices.is_some_and(compressed_splats::are_in) {
+        let splats = match (layout, start) {
+            (Some(layout), Some(start)) => layout.read(&header, (raw, start), &log.defects, &budget),
+            (Some(layout), None) => layout.read(&header, (rest.into(), 0), &log.defects, &budget),
+            (None, _) => compressed_splats::read(&header, Body::new(rest, &header, &budget, &log.defects)),
+        };
+        let splats = splats.map_err(|cause| log.refusal(cause))?;
+        let splats = splats.map(|splats| Splats { is_antialiased: header.is_antialiased, ..splats });
+        return Ok((model_of(splats, DVec3::NEG_Y), log.finish()?));
+    } else if vertices.is_some_and(|vertices| vertices.find(&["f_dc_0", "scale_0", "rot_0"]).is_some()) {
+        log.defects
+            .warn("its vertices have only some of the properties of splats, so they are drawn as points");
+    }
     let mut model = Model { is_classic: true, ..Model::default() };
     let body = Body::new(rest, &header, &budget, &log.defects);
     let (mut attributes, shapes) =

@@ -2,6 +2,8 @@
 
 use super::header::{Element, Scalar};
 use crate::formats::corners::flipped;
+use crate::geometry::Field;
+use crate::limits;
 use crate::math::DVec3;
 
 /// The values of each property.
@@ -12,6 +14,8 @@ pub struct VertexLayout {
     normal: Option<[usize; 3]>,
     uv: Option<[usize; 2]>,
     pub colour: Option<ColourLayout>,
+    /// The places and the names of the other properties.
+    fields: Vec<(usize, String)>,
 }
 
 /// That of a vertex or a face.
@@ -24,13 +28,49 @@ pub enum ColourLayout {
 
 impl VertexLayout {
     pub fn of(element: &Element<'_>) -> Result<Self, String> {
-        Ok(Self {
+        let mut layout = Self {
             position: element.find_all([&["x"], &["y"], &["z"]]).ok_or("its vertices lack x, y or z")?,
             normal: element.find_all([&["nx"], &["ny"], &["nz"]]),
             uv: element
                 .find_all([&["s", "u", "texture_u", "texture_s"], &["t", "v", "texture_v", "texture_t"]]),
             colour: ColourLayout::of(element),
-        })
+            fields: Vec::new(),
+        };
+        let mut used = [
+            &layout.position[..],
+            layout.normal.as_slice().as_flattened(),
+            layout.uv.as_slice().as_flattened(),
+        ]
+        .concat();
+        used.extend(
+            layout.colour.iter().flat_map(ColourLayout::places).copied().chain(element.find(&["alpha"])),
+        );
+        let others = element
+            .properties
+            .iter()
+            .enumerate()
+            .filter(|(at, property)| property.length.is_none() && !used.contains(at));
+        layout.fields =
+            others.take(limits::FIELDS).map(|(at, property)| (at, property.name.shown())).collect();
+        Ok(layout)
+    }
+
+    /// An empty list for each of the other properties, with room for so many values.
+    pub fn value_lists(&self, room: usize) -> Vec<Vec<f32>> {
+        self.fields.iter().map(|_| Vec::with_capacity(room)).collect()
+    }
+
+    /// What those lists take for each vertex.
+    pub fn value_bytes(&self) -> usize {
+        self.fields.len() * size_of::<f32>()
+    }
+
+    pub fn add_values(&self, record: &Record, lists: &mut [Vec<f32>]) {
+        lists.iter_mut().zip(&self.fields).for_each(|(list, (at, _))| list.push(record[*at][0] as f32));
+    }
+
+    pub fn to_fields(&self, lists: Vec<Vec<f32>>) -> Vec<Field> {
+        lists.into_iter().zip(&self.fields).map(|(values, (_, name))| Field::new(name, values)).collect()
     }
 
     pub fn has_normals(&self) -> bool {
@@ -61,6 +101,13 @@ impl ColourLayout {
             element.find_all([&["rgb", "rgba"]]).map(|[at]| Self::Packed(at, element.properties[at].scalar))
         };
         apart.map(|places| Self::Apart(places, element.properties[places[0]].scalar.white())).or_else(packed)
+    }
+
+    fn places(&self) -> &[usize] {
+        match self {
+            Self::Apart(places, _) => places,
+            Self::Packed(at, _) => std::slice::from_ref(at),
+        }
     }
 
     pub fn white(&self) -> f32 {

@@ -34,14 +34,18 @@ impl MeshBvh {
                 && let Some(leaf) = walk.next_leaf(simd, &beam, best.0)
             {
                 let block = self.triangles.of(leaf.first);
-                let quad = facing.quads(block.corners(simd, 0), block.corners(simd, 1));
-                for (half, [a, b, c]) in (0..).zip(Facing::TRIANGLES) {
-                    let corners = [turned(quad[a], axes), turned(quad[b], axes), turned(quad[c], axes)];
+                let billboards = facing.billboards(block.corners(simd, 0), block.corners(simd, 1));
+                for piece in 0..facing.piece_count() {
+                    let [a, b, c] = billboards.triangles(piece);
+                    let corners = [turned(a, axes), turned(b, axes), turned(c, axes)];
                     let hit = sheared.cross(corners, target.cull);
                     for column in
                         LaneSet::of(hit.lanes & hit.distance.simd_le(best.0) & first_lanes(simd, leaf.count))
                     {
-                        let (distance, triangle) = (hit.distance[column], 2 * block.indices[column] + half);
+                        let (distance, triangle) = (
+                            hit.distance[column],
+                            block.indices[column] << facing.piece_bits() | piece as i32,
+                        );
                         if distance < best.0 || (distance == best.0 && triangle > best.1) {
                             best = (distance, triangle);
                         }
