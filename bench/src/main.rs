@@ -7,6 +7,7 @@ mod pictures;
 mod raster;
 mod rays;
 mod scenes;
+mod splats;
 mod stage;
 mod stars;
 mod table;
@@ -28,10 +29,11 @@ fn main() -> anyhow::Result<ExitCode> {
         (Some("stage"), true) => stage::run()?,
         (Some("stars"), true) => stars::added_to(table::Table::default())?,
         (Some("scenes"), _) => scenes::run(&paths)?,
+        (Some("splats"), _) => splats::run(&paths)?,
         (Some("viewer"), _) => viewer::run(&paths)?,
         _ => {
             eprintln!(
-                "usage: bench/run batch|cycles|gpu|growth|python|raster|rays|stage|stars [--json]\n       bench/run scenes|viewer [--json] [SCENE...]\n       bench/run capture|simulator|thumbnail [--json] [MODEL...]\n       bench/run path [--json] [--quick]\n       bench/run fidelity [MODEL...]\n       bench/run denoise"
+                "usage: bench/run batch|cycles|gpu|growth|python|raster|rays|stage|stars [--json]\n       bench/run scenes|splats|viewer [--json] [SCENE...]\n       bench/run capture|simulator|thumbnail [--json] [MODEL...]\n       bench/run path [--json] [--quick]\n       bench/run fidelity [MODEL...]\n       bench/run denoise"
             );
             return Ok(ExitCode::from(2));
         }

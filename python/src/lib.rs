@@ -13,6 +13,7 @@ mod rays;
 mod render;
 mod scene;
 mod settings;
+mod sheet;
 mod sightlines;
 mod stage;
 
@@ -35,6 +36,7 @@ mod _native {
         render::Renderer,
         scene::Scene,
         settings::{Environment, Settings, parse_flags},
+        sheet::Sheet,
         sightlines::Sightlines,
         stage::Image,
     };

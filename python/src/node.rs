@@ -161,6 +161,16 @@ impl Node {
         Ok(scene.now().triangles(self.0).map_err(raised)?.into_flattened().into_pyarray(py))
     }
 
+    fn set_values(
+        &self,
+        scene: &Scene,
+        name: &str,
+        values: numpy::PyReadonlyArray1<'_, f32>,
+    ) -> PyResult<()> {
+        let values = values.as_slice()?;
+        scene.edit(|scene| scene.set_values(self.0, name, values))
+    }
+
     fn set_vertices(&self, scene: &Scene, vertices: Floats<'_>, normals: Option<Floats<'_>>) -> PyResult<()> {
         let (vertices, normals) = (rows(&vertices)?, normals.as_ref().map(rows).transpose()?);
         scene.edit(|scene| scene.set_vertices(self.0, &vertices, normals.as_deref()))

@@ -30,6 +30,8 @@ impl From<rushlight::Scene> for Scene {
 struct Info {
     triangles: u64,
     points: u64,
+    splats: u64,
+    values: Vec<(String, [f64; 2])>,
     primitives: u64,
     meshes: u64,
     lights: u64,
@@ -204,6 +206,8 @@ impl Scene {
         Info {
             triangles: info.triangles,
             points: info.points,
+            splats: info.splats,
+            values: info.values,
             primitives: info.primitives,
             meshes: info.meshes,
             lights: info.lights,

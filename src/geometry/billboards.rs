@@ -19,6 +19,8 @@ const QUAD: [[usize; 3]; 2] = [[0, 2, 1], [0, 3, 2]];
 pub struct PointStyle {
     pub size: Option<PointSize>,
     pub shape: PointShape,
+    /// Whether they are wider by default, since eye-dome shading would make each gap a black speck.
+    pub overlap: bool,
 }
 
 /// How one instance's points or lines face one camera.
@@ -61,7 +63,7 @@ impl Facing {
     ) -> Self {
         let has_lines = !mesh.lines.is_empty();
         // At this width, points that are spread evenly over a surface just close up.
-        let spacing = 1.1 * height / (mesh.vertex_count() as f32).sqrt();
+        let spacing = if style.overlap { 1.9 } else { 1.1 } * height / (mesh.vertex_count() as f32).sqrt();
         let (width_in_pixels, radius) = match style.size {
             _ if has_lines => ((height / 600.0).max(1.5), 0.0),
             Some(PointSize::Pixels(width)) => (width as f32, 0.0),

@@ -11,7 +11,7 @@ pub const SIZE_OCTAVES: f32 = 40.0;
 const COLOUR_STEP: f32 = 1.0 / 4096.0;
 const UNIT_STEP: f32 = 1.0 / 32_767.0;
 /// The bulk is found among about so many splats.
-const SURVEYED: usize = 1 << 14;
+const SURVEYED: usize = 1 << 12;
 
 /// Eight words, which one load brings into lanes. Most hold two 16-bit numbers.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -114,9 +114,9 @@ impl Splat {
         record
     }
 
-    /// The greatest standard deviation.
-    pub fn size(&self) -> f64 {
-        libm::exp2(self.octaves.max_element().into())
+    /// About how much it hides, seen from its widest side.
+    fn weight(&self) -> f64 {
+        f64::from(self.opacity) * libm::exp2((self.octaves.element_sum() - self.octaves.min_element()).into())
     }
 
     /// The unit vector along which it is thinnest.
@@ -126,7 +126,10 @@ impl Splat {
 
     /// Two opposite corners of a box around most of it.
     fn extent(&self) -> [DVec3; 2] {
-        [-1.5, 1.5].map(|deviations| self.centre.as_dvec3() + deviations * self.size())
+        let axes =
+            [0, 1, 2].map(|axis| self.rotation * DVec3::AXES[axis] * libm::exp2(self.octaves[axis].into()));
+        let deviation = axes.map(|axis| axis * axis).iter().sum::<DVec3>().map(f64::sqrt);
+        [-1.5, 1.5].map(|factor| self.centre.as_dvec3() + deviation * factor)
     }
 }
 
@@ -158,7 +161,7 @@ impl Splats {
 fn survey(records: &[Record]) -> Vec<Splat> {
     let mut sample: Vec<_> =
         records.iter().step_by(records.len().div_ceil(SURVEYED)).map(Record::unpacked).collect();
-    let faint = quantile(sample.iter().map(|splat| splat.opacity.into()), 0.5).min(0.1);
+    let faint = median(sample.iter().map(|splat| splat.opacity.into())).min(0.1);
     sample.retain(|splat| f64::from(splat.opacity) >= faint);
     sample
 }
@@ -166,20 +169,36 @@ fn survey(records: &[Record]) -> Vec<Splat> {
 fn bulk_of(sample: &[Splat]) -> Bounds {
     /// A long, thin thing reaches this many times the median distance from its middle.
     const REACH: f64 = 5.0;
-    /// The share that is left out at each side.
-    const TAIL: f64 = 0.002;
+    /// The share of the splats' weight that is left out at each side.
+    const TAIL: f64 = 0.004;
     let by_axis = |value: &dyn Fn(usize) -> f64| DVec3::from_array([0, 1, 2].map(value));
-    let middle = by_axis(&|axis| quantile(sample.iter().map(|splat| splat.centre[axis].into()), 0.5));
+    let middle = by_axis(&|axis| median(sample.iter().map(|splat| splat.centre[axis].into())));
     let distance = |splat: &Splat| middle.distance(splat.centre.as_dvec3());
-    let reach = REACH * quantile(sample.iter().map(distance), 0.5);
-    let near: Vec<_> = sample.iter().filter(|splat| distance(splat) <= reach).map(Splat::extent).collect();
-    let side = |end: usize, share| by_axis(&|axis| quantile(near.iter().map(|ends| ends[end][axis]), share));
-    Bounds { min: side(0, TAIL), max: side(1, 1.0 - TAIL) }
+    let reach = REACH * median(sample.iter().map(distance));
+    let near: Vec<_> = sample
+        .iter()
+        .filter(|splat| distance(splat) <= reach)
+        .map(|splat| (splat.extent(), splat.weight()))
+        .collect();
+    let spare = TAIL * near.iter().map(|(_, weight)| weight).sum::<f64>();
+    let side = |end: usize, outward: f64| {
+        by_axis(&|axis| {
+            let mut places: Vec<_> = near.iter().map(|(ends, weight)| (ends[end][axis], *weight)).collect();
+            places.sort_by(|a, b| (b.0 * outward).total_cmp(&(a.0 * outward)));
+            let mut passed = 0.0;
+            let is_past_tail = |(_, weight): &&(f64, f64)| {
+                passed += weight;
+                passed >= spare
+            };
+            places.iter().find(is_past_tail).unwrap_or(&places[0]).0
+        })
+    };
+    Bounds { min: side(0, -1.0), max: side(1, 1.0) }
 }
 
-fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
+fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = values.collect();
-    let rank = (values.len() as f64 * share) as usize;
+    let rank = values.len() / 2;
     *values.select_nth_unstable_by(rank, f64::total_cmp).1
 }
 

@@ -43,9 +43,10 @@ impl Drafting {
         let lacks_shape = world.model_up.is_some()
             && settings.point_shape != PointShape::Sphere
             && (usage.is_bare_points || (usage.is_flat_points && is_repainted));
+        let eye_dome = settings.eye_dome.unwrap_or(lacks_shape);
         Ok(Self {
-            points: PointStyle { size: settings.point_size, shape: settings.point_shape },
-            eye_dome: settings.eye_dome.unwrap_or(lacks_shape),
+            points: PointStyle { size: settings.point_size, shape: settings.point_shape, overlap: eye_dome },
+            eye_dome,
             has_colour_bar: settings.colour_bar && colouring.is_some(),
             colouring,
             edges: settings.edges.then(|| EdgeStyle {

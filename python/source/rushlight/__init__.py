@@ -23,7 +23,7 @@ from ._errors import (
     TimedOutError,
 )
 from ._frames import Frames, Label
-from ._info import CameraInfo, Info, NodeInfo
+from ._info import CameraInfo, Info, NodeInfo, ValueInfo
 from ._lights import AreaLight, FixedFunction, Light, PointLight, SpotLight, SunLight
 from ._material import Material, Texture
 from ._mesh import Mesh
@@ -35,6 +35,7 @@ from ._rays import Hits, RayCaster
 from ._render import Renderer, capture, render
 from ._scene import Scene
 from ._shapes import Box, Capsule, Cone, Cylinder, Disk, Hemisphere, Plane, Rectangle, Shape, Sphere
+from ._sheet import sheet
 
 __version__ = version("rushlight")
 __all__ = [
@@ -85,10 +86,12 @@ __all__ = [
     "SunLight",
     "Texture",
     "TimedOutError",
+    "ValueInfo",
     "capture",
     "demos",
     "merge",
     "render",
     "save_movie",
+    "sheet",
     "stage",
 ]

@@ -21,6 +21,14 @@ class CameraInfo(NamedTuple):
     fov: float | None
 
 
+class ValueInfo(NamedTuple):
+    """One that its points or vertices have, for the option `colour_by`."""
+
+    name: str
+    least: float
+    greatest: float
+
+
 @dataclass(frozen=True)
 class Info:
     """What `rushlight info` says. The unit is in metres, and only a closed mesh has a volume."""
@@ -40,6 +48,8 @@ class Info:
     nodes: tuple[NodeInfo, ...] = ()
     materials: tuple[str, ...] = ()
     cameras: tuple[CameraInfo, ...] = ()
+    splats: int = 0
+    values: tuple[ValueInfo, ...] = ()
 
 
 def info_of(fields: dict[str, Any]) -> Info:
@@ -47,5 +57,6 @@ def info_of(fields: dict[str, Any]) -> Info:
         "nodes": tuple(map(NodeInfo._make, fields["nodes"])),
         "materials": tuple(fields["materials"]),
         "cameras": tuple(map(CameraInfo._make, fields["cameras"])),
+        "values": tuple(ValueInfo(name, *ends) for name, ends in fields["values"]),
     }
     return Info(**fields | lists)

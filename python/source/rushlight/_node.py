@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Floats, matrix, shaped
+from ._arrays import Floats, floats, matrix, shaped
 from ._errors import SettingsError
 from ._lights import Light
 from ._material import Material
@@ -146,6 +146,10 @@ class Node:
         """Without normals, new ones are made that keep the creases."""
         given = None if normals is None else shaped(normals, (-1, 3), "normals")
         self._native.set_vertices(self._scene, shaped(vertices, (-1, 3), "vertices"), given)
+
+    def set_values(self, name: str, values: ArrayLike) -> None:
+        """Gives each of its vertices a value with this name, for the option `colour_by`. NaN is none."""
+        self._native.set_values(self._scene, name, floats(values, "values").astype(np.float32).ravel())
 
     @property
     def faces(self) -> NDArray[np.uint32]:

@@ -65,6 +65,7 @@ class Options(TypedDict, total=False):
     shadows: bool | None
     reflections: bool | None
     wireframe: bool | None
+    edges: bool | None
     rays: int | None
     region: Sequence[int] | str | None
     axes: Literal["scene", "camera"] | None
@@ -117,6 +118,16 @@ class RenderOptions(Options, total=False):
     alpha_cutoff: float | None
     depth_unit: float | None
     z_channel: bool | None
+    point_size: float | str | None
+    point_shape: Literal["square", "disc", "sphere"] | None
+    eye_dome: bool | None
+    colour_by: str | ArrayLike | None
+    colour_map: Literal["viridis", "magma", "plasma", "cividis", "turbo", "blue-red", "grey", "classes"] | None
+    colour_range: ArrayLike | None
+    colour_bar: bool | None
+    edge_colour: Colour | None
+    edge_width: float | None
+    edge_angle: float | None
     timeout: float | None
     max_memory: int | str | None
     color: Colour | None
@@ -166,7 +177,7 @@ def _plain(name: str, value: Any) -> Any:
         return bool(value)
     if name == "environment":
         return value
-    is_colour = name in ("background", "colour", "color")
+    is_colour = name in ("background", "colour", "color", "edge_colour")
     if isinstance(value, str if is_colour else str | int | float | Camera):
         return value
     array = colour_bytes(value, name) if is_colour else np.asarray(value)

@@ -7,13 +7,14 @@ from typing import Any, Unpack
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arrays import floats
 from ._camera import Camera
 from ._errors import SettingsError, warn
 from ._frames import Frames, Label
 from ._node import Node
 from ._options import Pass, RenderOptions, native_settings, plain_values
 from ._picture import Picture
-from ._scene import SceneLike, as_scene
+from ._scene import Scene, SceneLike, as_scene
 
 # It is given how much is done, from 0 to 1, some twenty times a second and at the end. An exception from it
 # ends the render.
@@ -35,8 +36,13 @@ class Renderer:
         self, scene: SceneLike, *, progress: OnProgress | None = None, **options: Unpack[RenderOptions]
     ) -> Picture:
         """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object."""
-        settings = native_settings(plain_values(options))
-        picture = self._native.render(as_scene(scene, settings)._native, settings, progress)
+        values = options.get("colour_by")
+        is_array = values is not None and not isinstance(values, str)
+        settings = native_settings(plain_values(options | {"colour_by": "value"} if is_array else options))
+        scene = as_scene(scene, settings)
+        if values is not None and is_array:
+            scene = _with_values(scene, values)
+        picture = self._native.render(scene._native, settings, progress)
         self._finish(picture.warnings(), progress)
         is_data = str(options.get("pass_")).lower() in ("depth", "normal", "linear", "position", "uv", "flow")
         return Picture(picture, is_data)
@@ -110,6 +116,18 @@ class Renderer:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._warns,)
+
+
+def _with_values(scene: Scene, values: ArrayLike) -> Scene:
+    """A copy whose vertices have these, one top node after another."""
+    scene, rest = scene.copy(), floats(values, "colour_by").ravel()
+    counts = {node: len(node.vertices) for node in scene.nodes if node.parent is None}
+    if sum(counts.values()) != len(rest):
+        raise SettingsError(f"colour_by has {len(rest)} values for {sum(counts.values())} vertices")
+    for node, count in counts.items():
+        node.set_values("value", rest[:count])
+        rest = rest[count:]
+    return scene
 
 
 def _listed(cameras: Camera | Iterable[Camera]) -> list[Camera]:

@@ -8,9 +8,9 @@ use crate::job::Job;
 /// Neighbours are at most so many pixels away.
 pub const REACH: usize = 16;
 /// The share of light that is lost if every neighbour is far nearer.
-const STRENGTH: f32 = 1.25;
+const STRENGTH: f32 = 1.5;
 /// A neighbour has half of its effect if the way to it rises this steeply toward the eye.
-const HALF_SLOPE: f32 = 1.6;
+const HALF_SLOPE: f32 = 1.3;
 const DARKEST: f32 = 0.8;
 
 pub fn draw(frame: &FrameContext<'_>, surfaces: &SurfaceDepths, overlay: &mut Overlay, job: Job<'_>) {
