@@ -98,6 +98,11 @@ def cloud(folder: Path, count: int) -> Path:
     return path
 
 
+def capture(folder: Path, count: int) -> Path:
+    models.write_splats(path := folder / f"splats-{count}.ply", count)
+    return path
+
+
 def row_of(case: str, base: Cost, grown: Cost) -> Row:
     note = (
         f"{grown.seconds / base.seconds:.1f} times as long; {base.mebibytes:.0f} to {grown.mebibytes:.0f} MiB"
@@ -123,6 +128,7 @@ def main() -> None:
         for case, make, count in [
             ("forty 4K textures", gallery, 40),
             ("ten million points", cloud, 10_000_000),
+            ("two million splats", capture, 2_000_000),
         ]:
             flags = ["--strict", "--size", "512x512", "-o", str(folder / "large.png")]
             calls = [

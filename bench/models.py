@@ -83,6 +83,23 @@ def write_cloud(path: Path, count: int) -> None:
     path.write_bytes(header.encode() + points.tobytes())
 
 
+def write_splats(path: Path, count: int) -> None:
+    """Writes the usual PLY of Gaussian splats, of degree 3, which just cover a sphere."""
+    dice = np.random.default_rng(0)
+    sizes = {"f_dc_": 3, "f_rest_": 45, "scale_": 3, "rot_": 4}
+    names = ["x", "y", "z", "opacity", *(f"{name}{at}" for name, size in sizes.items() for at in range(size))]
+    numbers = dice.standard_normal((count, len(names)), np.float32)
+    numbers[:, :3] = unit(numbers[:, :3].astype(np.float64))
+    numbers[:, 7:52] *= 0.05
+    numbers[:, 52:55] = numbers[:, 52:55] / 2 + np.log(3 / count**0.5)
+    properties = "".join(f"property float {name}\n" for name in names)
+    with path.open("wb") as file:
+        file.write(
+            f"ply\nformat binary_little_endian 1.0\nelement vertex {count}\n{properties}end_header\n".encode()
+        )
+        numbers.astype("<f4", copy=False).tofile(file)
+
+
 def write_textured_glb(path: Path, points: Points, faces: Faces, side: int = 2048, seed: int = 0) -> None:
     """Writes a mesh with a square, mottled JPEG projected onto it from the front."""
     normals = np.zeros_like(points)

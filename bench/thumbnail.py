@@ -64,6 +64,12 @@ def beside_f3d(model: Path, folder: Path) -> Row:
     return Row(model.name, f"f3d {version('f3d')}, OSMesa", ours.seconds, theirs.seconds, note)
 
 
+def with_edges(model: Path, folder: Path) -> Row:
+    plain = [*rushlight(model, folder / "top.png"), "--views", "top", "--ortho"]
+    edged, bare = race([[*plain, "--edges"], plain], rounds=9)
+    return Row(model.name, "ours without edges", edged.seconds, bare.seconds, "")
+
+
 def growth(folder: Path) -> Row:
     """Ten million triangles beside ten times the time of one million: 1x is linear growth."""
     spheres = {folder / f"sphere-{millions}M.stl": millions * 10**6 for millions in (1, 10)}
@@ -86,8 +92,11 @@ def main() -> None:
     table = Table()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for model in arguments.models or usual_models(folder):
+        chosen = arguments.models or usual_models(folder)
+        for model in chosen:
             table.count(f"A {SIDE}x{SIDE} thumbnail: the whole process's CPU time", beside_f3d(model, folder))
+        for model in chosen[:3]:
+            table.show("From above, with edges", with_edges(model, folder))
         if not arguments.models:
             table.show("A large binary STL", growth(folder))
     table.report(arguments.json)

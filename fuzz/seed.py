@@ -65,10 +65,29 @@ def seeds(path: Path) -> list[tuple[str, bytes]]:
         case ".obj":
             return [
                 ("obj", content),
+                (
+                    "xyz",
+                    b"x;y;z\n" + b"\n".join(re.findall(rb"(?m)^v (.*)", content)[:20]).replace(b" ", b";"),
+                ),
                 ("archive", gzip.compress(content, mtime=0)),
                 ("archive", zipped(content)),
             ]
-        case ".stl" | ".ply" | ".gltf" | ".off" | ".fbx":
+        case ".spz":
+            return [("splats", gzip.decompress(content) if content.startswith(b"\x1f") else content)]
+        case ".sog":
+            meta = re.sub(rb"\w+\.webp", b"side.png", zipfile.ZipFile(path).read("meta.json"))
+            return [
+                (
+                    "sog",
+                    re.sub(rb"(\.\d)\d+", rb"\1", meta)
+                    + DIVIDER
+                    + b"P5 192 1 255 "
+                    + b"\xfc\xfd\x00\xff" * 48,
+                )
+            ]
+        case ".las" | ".laz":
+            return [("las", content)]
+        case ".stl" | ".pcd" | ".xyz" | ".ply" | ".gltf" | ".off" | ".fbx":
             return [(suffix[1:], content)]
         case _:
             return [("picture", content)] if suffix in PICTURES else []

@@ -33,6 +33,16 @@ pub fn open_archive(input: &[u8]) {
     open_and_draw(if input.starts_with(&[0x1F]) { "main.obj.gz" } else { "main.zip" }, input);
 }
 
+/// Splats in PLY and glTF files are among the seeds of those targets.
+pub fn open_splats(input: &[u8]) {
+    open_and_draw(if input.starts_with(b"NGSP") { "main.spz" } else { "main.splat" }, input);
+}
+
+/// The input is a `meta.json`, and the one picture that it names for everything.
+pub fn open_sog(input: &[u8]) {
+    open_and_draw("meta.json", input);
+}
+
 /// Opens the input under this name, and draws it.
 pub fn open_and_draw(name: &str, input: &[u8]) {
     let (main, side) = divided(input);

@@ -10,8 +10,6 @@ pub const SIZE_OCTAVES: f32 = 40.0;
 /// Colours and their harmonics lie within ±8.
 const COLOUR_STEP: f32 = 1.0 / 4096.0;
 const UNIT_STEP: f32 = 1.0 / 32_767.0;
-/// The bulk is found among about so many splats.
-const SURVEYED: usize = 1 << 12;
 
 /// Eight words, which one load brings into lanes. Most hold two 16-bit numbers.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -32,6 +30,8 @@ pub struct Splats {
     pub is_antialiased: bool,
     /// Whether the colours are linear, and not display values.
     pub is_linear: bool,
+    /// Whether the front of the capture is toward −z.
+    pub faces_away: bool,
     /// Around their centres.
     pub bounds: Bounds,
     /// Around what was captured, without the far surroundings and the strays that most captures have.
@@ -114,92 +114,33 @@ impl Splat {
         record
     }
 
-    /// About how much it hides, seen from its widest side.
-    fn weight(&self) -> f64 {
-        f64::from(self.opacity) * libm::exp2((self.octaves.element_sum() - self.octaves.min_element()).into())
-    }
-
     /// The unit vector along which it is thinnest.
     pub fn normal(&self) -> DVec3 {
         self.rotation * DVec3::AXES[self.octaves.min_position()]
     }
-
-    /// Two opposite corners of a box around most of it.
-    fn extent(&self) -> [DVec3; 2] {
-        let axes =
-            [0, 1, 2].map(|axis| self.rotation * DVec3::AXES[axis] * libm::exp2(self.octaves[axis].into()));
-        let deviation = axes.map(|axis| axis * axis).iter().sum::<DVec3>().map(f64::sqrt);
-        [-1.5, 1.5].map(|factor| self.centre.as_dvec3() + deviation * factor)
-    }
 }
 
 impl Splats {
-    pub fn new(records: Vec<Record>, harmonics: Vec<Record>) -> Self {
+    pub fn new(records: Vec<Record>, harmonics: Vec<Record>, bulk: Bounds) -> Self {
         let (degree, bounds) = (
             harmonics.len() / records.len(),
             Bounds::of(records.iter().map(|record| record.centre().as_dvec3())),
         );
-        let bulk = bulk_of(&survey(&records));
-        Self { records, harmonics, degree, is_antialiased: false, is_linear: false, bounds, bulk }
-    }
-
-    /// Points whose convex hull holds the bulk closely.
-    pub fn outline(&self) -> impl Iterator<Item = DVec3> {
-        let Bounds { min, max } = self.bulk;
-        let is_within =
-            move |splat: &Splat| splat.centre.as_dvec3().clamp(min, max) == splat.centre.as_dvec3();
-        let within = survey(&self.records).into_iter().filter(is_within);
-        within.flat_map(|splat| splat.extent()).map(move |point| point.clamp(min, max))
+        Self {
+            records,
+            harmonics,
+            degree,
+            is_antialiased: false,
+            is_linear: false,
+            faces_away: false,
+            bounds,
+            bulk,
+        }
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.records[..]) + size_of_val(&self.harmonics[..])
     }
-}
-
-/// An even sample, without the faint ones unless most are faint.
-fn survey(records: &[Record]) -> Vec<Splat> {
-    let mut sample: Vec<_> =
-        records.iter().step_by(records.len().div_ceil(SURVEYED)).map(Record::unpacked).collect();
-    let faint = median(sample.iter().map(|splat| splat.opacity.into())).min(0.1);
-    sample.retain(|splat| f64::from(splat.opacity) >= faint);
-    sample
-}
-
-fn bulk_of(sample: &[Splat]) -> Bounds {
-    /// A long, thin thing reaches this many times the median distance from its middle.
-    const REACH: f64 = 5.0;
-    /// The share of the splats' weight that is left out at each side.
-    const TAIL: f64 = 0.004;
-    let by_axis = |value: &dyn Fn(usize) -> f64| DVec3::from_array([0, 1, 2].map(value));
-    let middle = by_axis(&|axis| median(sample.iter().map(|splat| splat.centre[axis].into())));
-    let distance = |splat: &Splat| middle.distance(splat.centre.as_dvec3());
-    let reach = REACH * median(sample.iter().map(distance));
-    let near: Vec<_> = sample
-        .iter()
-        .filter(|splat| distance(splat) <= reach)
-        .map(|splat| (splat.extent(), splat.weight()))
-        .collect();
-    let spare = TAIL * near.iter().map(|(_, weight)| weight).sum::<f64>();
-    let side = |end: usize, outward: f64| {
-        by_axis(&|axis| {
-            let mut places: Vec<_> = near.iter().map(|(ends, weight)| (ends[end][axis], *weight)).collect();
-            places.sort_by(|a, b| (b.0 * outward).total_cmp(&(a.0 * outward)));
-            let mut passed = 0.0;
-            let is_past_tail = |(_, weight): &&(f64, f64)| {
-                passed += weight;
-                passed >= spare
-            };
-            places.iter().find(is_past_tail).unwrap_or(&places[0]).0
-        })
-    };
-    Bounds { min: side(0, -1.0), max: side(1, 1.0) }
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    let rank = values.len() / 2;
-    *values.select_nth_unstable_by(rank, f64::total_cmp).1
 }
 
 impl<S: Simd> SplatLanes<S> {

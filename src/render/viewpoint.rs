@@ -59,7 +59,7 @@ pub fn camera(
         intrinsics: settings.intrinsics,
     };
     let orbit = |own: Orbit| Orbit {
-        azimuth: settings.azimuth.unwrap_or(own.azimuth),
+        azimuth: settings.azimuth.map_or(own.azimuth, |azimuth| azimuth + world.front()),
         elevation: settings.elevation.unwrap_or(own.elevation),
     };
     let zoom = settings.zoom.unwrap_or(1.0);
@@ -81,7 +81,8 @@ pub fn camera(
         let swept = settings.turntable.map(|_| hull::revolved(&still, pivot, axis));
         // The distance only has to show in the target's digits.
         let apart = DVec3::splat(1.0 + camera.target.length());
-        camera = SceneCamera { eye: camera.target + apart, ..camera }.orbited(orbit(Orbit::THREE_QUARTERS));
+        let usual = Orbit { azimuth: Orbit::THREE_QUARTERS.azimuth + world.front(), ..Orbit::THREE_QUARTERS };
+        camera = SceneCamera { eye: camera.target + apart, ..camera }.orbited(orbit(usual));
         camera = camera.fitted(
             swept.as_deref().unwrap_or(&still).iter().copied(),
             f64::from(width) / f64::from(height),

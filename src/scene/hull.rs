@@ -13,8 +13,6 @@ const CELLS: usize = 8;
 const CLOSE: usize = 40_000_000;
 /// The same, for one pose among many.
 const QUICK: usize = 400_000;
-/// Among more shapes than this, the boxes of splats stand for them.
-const FEW_SHAPES: usize = 64;
 /// Fewer poses are measured if all would deform more vertices than this. A node or a shape counts as ten.
 const SURVEY: usize = 50_000_000;
 /// Strays make the whole so many times the size of the rest, and have at most this share of a square of that size.
@@ -186,10 +184,6 @@ fn cells_of(shapes: &[PosedShape], most_vertices: usize) -> Box<Cells> {
     let meshes = shapes.iter().filter_map(|shape| shape.geometry.mesh());
     let is_vast = meshes.map(|mesh| mesh.vertex_count()).fold(0, usize::saturating_add) > most_vertices;
     for shape in shapes {
-        if let Some(splats) = shape.geometry.splats().filter(|_| shapes.len() <= FEW_SHAPES) {
-            splats.outline().for_each(|point| cells.add(shape.transform.transform_point3(point)));
-            continue;
-        }
         let Some(mesh) = shape.geometry.mesh() else {
             bounds(shape).into_iter().flat_map(Bounds::corners).for_each(|corner| cells.add(corner));
             continue;

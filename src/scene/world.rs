@@ -97,6 +97,17 @@ impl World {
         DVec3::AXES[up.abs().max_position()]
     }
 
+    /// The azimuth of its front, in degrees.
+    pub fn front(&self) -> f64 {
+        let only = self
+            .graph
+            .geometries
+            .values()
+            .next()
+            .filter(|_| self.edition.is_none() && self.model_up.is_some());
+        if only.and_then(Geometry::splats).is_some_and(|splats| splats.faces_away) { 180.0 } else { 0.0 }
+    }
+
     /// Whether it has no shape.
     pub fn is_empty(&self) -> bool {
         self.graph.shapes.is_empty()

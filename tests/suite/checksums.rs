@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use rushlight::{Demo, Environment, Lens, Pass, Quality, Renderer, Scene, Settings, Shading};
+use rushlight::{
+    Demo, Environment, Lens, Pass, PointShape, PointSize, Quality, Renderer, Scene, Settings, Shading,
+};
 use twox_hash::XxHash3_64;
 
 use crate::support::gltf::ENGINES;
@@ -82,6 +84,26 @@ impl Checksums {
         }
     }
 
+    fn add_scans(&mut self) {
+        let (settings, open) =
+            (sized(128, 96).samples(4), |name| Scene::open(format!("tests/files/scans/{name}")).unwrap());
+        self.add_engines_and_passes("splats", &open("ring.ply"), &settings);
+        let coloured =
+            settings.clone().colour_by("intensity").colour_bar(true).point_size(PointSize::Units(1.2));
+        for (name, shape) in [("discs", PointShape::Disc), ("spheres", PointShape::Sphere)] {
+            self.add_engines(
+                &format!("points-{name}"),
+                &open("grid.laz"),
+                &coloured.clone().point_shape(shape),
+            );
+        }
+        self.add_engines(
+            "demo-chess-edges",
+            &Scene::open("demo:chess").unwrap(),
+            &settings.edges(true).colour_by("height"),
+        );
+    }
+
     fn add_models(&mut self) {
         let settings = sized(128, 96).samples(4);
         for model in models::all() {
@@ -121,6 +143,7 @@ fn every_picture_has_its_committed_checksums() {
     found.add_demos();
     found.add_models();
     found.add_built_scene();
+    found.add_scans();
 
     let file = Path::new("tests/files/checksums.txt");
     if env::var_os("RUSHLIGHT_BLESS").is_some() {

@@ -118,6 +118,46 @@ fn damaged_off_and_strips_never_panic() {
 }
 
 #[test]
+fn damaged_scans_never_panic() {
+    for entry in std::fs::read_dir("tests/files/scans").unwrap().map(Result::unwrap) {
+        assert_scene_survives(&[(
+            entry.file_name().to_str().unwrap(),
+            &std::fs::read(entry.path()).unwrap(),
+        )]);
+    }
+    // Damage to a packed file seldom gets past its checksums.
+    let mut sog = zip::ZipArchive::new(std::fs::File::open("tests/files/scans/ring.sog").unwrap()).unwrap();
+    let whole = |mut file: Box<dyn std::io::Read + '_>| {
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).unwrap();
+        bytes
+    };
+    let names = [
+        "meta.json",
+        "means_l.webp",
+        "means_u.webp",
+        "quats.webp",
+        "scales.webp",
+        "sh0.webp",
+        "shN_centroids.webp",
+        "shN_labels.webp",
+    ];
+    let contents = names.map(|name| whole(Box::new(sog.by_name(name).unwrap())));
+    assert_scene_survives(&names.into_iter().zip(contents.iter().map(Vec::as_slice)).collect::<Vec<_>>());
+    let spz = whole(Box::new(flate2::read::GzDecoder::new(
+        std::fs::File::open("tests/files/scans/ring-3.spz").unwrap(),
+    )));
+    assert_scene_survives(&[("m.spz", &spz)]);
+    assert_scene_survives(&[("m.splat", &[0x3F; 96])]);
+    assert_scene_survives(&[("m.pts", b"2\n1 2 3 40 255 0 0\n4 5 6 50 0 255 0\n")]);
+    assert_scene_survives(&[("m.csv", b"x;y;z;\"heat\";nx;ny;nz\n1,5;2;3;4;0;0;1\n4;5;6;7;1;0;0\n")]);
+    assert_scene_survives(&[(
+        "m.pcd",
+        b"FIELDS x y z rgb\nSIZE 4 4 4 4\nCOUNT 1 1 1 1\nPOINTS 2\nDATA ascii\n1 2 3 4\n5 6 7 8",
+    )]);
+}
+
+#[test]
 fn damaged_archives_and_3mf_never_panic() {
     use crate::three_mf::{MODEL, archive};
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use rushlight::OptionValue::{Bool, Float, Integer, List, Text};
 use rushlight::{
-    Axes, Device, Engine, Environment, ErrorKind, Lens, OptionValue, Pass, Picture, Quality, Scene, Settings,
-    Shading, SimdLevel, ToneMap,
+    Axes, ColourMap, Device, Engine, Environment, ErrorKind, Lens, OptionValue, Pass, Picture, PointShape,
+    PointSize, Quality, Scene, Settings, Shading, SimdLevel, ToneMap,
 };
 
 use crate::support::{assert_mentions, draw, scene, sized};
@@ -73,6 +73,18 @@ fn every_option() -> Vec<(&'static str, &'static str, Settings)> {
         ("regularise", "", new().regularise(true)),
         ("environment", "Studio-Soft", new().environment(Environment::soft_studio())),
         ("environment", "studio-dark", new().environment(Environment::dark_studio())),
+        ("point_size", "2.5", new().point_size(PointSize::Pixels(2.5))),
+        ("point_size", "0.05 U", new().point_size(PointSize::Units(0.05))),
+        ("point_shape", "disk", new().point_shape(PointShape::Disc)),
+        ("eye_dome", "", new().eye_dome(true)),
+        ("colour_by", "height", new().colour_by("height")),
+        ("colour_map", "blue-red", new().colour_map(ColourMap::BlueRed)),
+        ("colour_range", "-1,2", new().colour_range([-1.0, 2.0])),
+        ("colour_bar", "", new().colour_bar(true)),
+        ("edges", "", new().edges(true)),
+        ("edge_colour", "102030", new().edge_colour([16, 32, 48])),
+        ("edge_width", "2", new().edge_width(2.0)),
+        ("edge_angle", "45", new().edge_angle(45.0)),
         ("bounces", "2", new().bounces(2)),
         ("time", "0.25", new().time(Duration::from_millis(250))),
         ("noise", "0.5", new().noise(0.5)),

@@ -53,7 +53,7 @@ class Info:
 
 
 def info_of(fields: dict[str, Any]) -> Info:
-    lists = {
+    lists: dict[str, Any] = {
         "nodes": tuple(map(NodeInfo._make, fields["nodes"])),
         "materials": tuple(fields["materials"]),
         "cameras": tuple(map(CameraInfo._make, fields["cameras"])),

@@ -122,7 +122,9 @@ class RenderOptions(Options, total=False):
     point_shape: Literal["square", "disc", "sphere"] | None
     eye_dome: bool | None
     colour_by: str | ArrayLike | None
-    colour_map: Literal["viridis", "magma", "plasma", "cividis", "turbo", "blue-red", "grey", "classes"] | None
+    colour_map: (
+        Literal["viridis", "magma", "plasma", "cividis", "turbo", "blue-red", "grey", "classes"] | None
+    )
     colour_range: ArrayLike | None
     colour_bar: bool | None
     edge_colour: Colour | None

@@ -18,7 +18,7 @@ const DILATION: f32 = 0.3;
 /// Farther to the side than this many half pictures, the projection is linearised as it is there.
 const GUARD_BAND: f32 = 1.3;
 /// Splats are left out if their centres are nearer than this depth, or than this share of a small capture's size.
-const NEAR: [f64; 2] = [0.2, 0.02];
+const NEAR: [f64; 2] = [0.2, 0.05];
 /// A footprint ends within so many standard deviations.
 const REACH: f32 = 3.34;
 

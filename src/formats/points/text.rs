@@ -79,8 +79,8 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
         if columns.needed().all(is_number) {
             list.add(columns.point(&row, &mut values))?;
             count += 1;
-        } else if let Some(more) = count_in(line).filter(|_| promised.is_some()) {
-            promised = promised.map(|so_far| so_far.saturating_add(more));
+        } else if let Some(more) = count_in(line).filter(|_| promised.is_some() || count == 0) {
+            promised = Some(promised.unwrap_or(0).saturating_add(more));
         } else if let Some(start) = line.clone().next().filter(|_| cells.iter().any(|cell| !cell.is_empty()))
         {
             text.budget.check()?;

@@ -3,6 +3,7 @@
 use std::f32::consts::LOG2_E;
 use std::sync::Arc;
 
+use super::bulk::bulk_of;
 use crate::budget::Budget;
 use crate::formats::defects::Defects;
 use crate::formats::failure::Outcome;
@@ -136,7 +137,8 @@ impl<'a> SplatList<'a> {
             records.truncate(kept);
             harmonics.truncate(kept * degree);
         }
-        (!records.is_empty()).then(|| Splats::new(records, harmonics))
+        let bulk = (!records.is_empty()).then(|| bulk_of(&records))?;
+        Some(Splats::new(records, harmonics, bulk))
     }
 }
 

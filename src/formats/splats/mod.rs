@@ -1,5 +1,6 @@
 //! Gaussian splats. PLY and glTF files hold them too, and their readers fill the same list.
 
+mod bulk;
 mod list;
 pub mod plain;
 pub mod sog;

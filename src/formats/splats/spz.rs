@@ -98,7 +98,8 @@ fn decode(bytes: &[u8], defects: &Defects, budget: &Budget) -> Outcome<Option<Sp
             (f32::from(rest[3 * coefficient + channel]) - 128.0) / 128.0
         })?;
     }
-    Ok(list.finish().map(|splats| Splats { is_antialiased: flags & 1 == 1, ..splats }))
+    // Its axes are those of a PLY file, turned half way around x.
+    Ok(list.finish().map(|splats| Splats { is_antialiased: flags & 1 == 1, faces_away: true, ..splats }))
 }
 
 /// The place of the largest component is in the two highest bits. Each other has a sign and nine bits.

@@ -11,6 +11,7 @@ pub mod oracle;
 pub mod pixels;
 pub mod random;
 pub mod sketch;
+pub mod splats;
 pub mod user;
 pub mod workshop;
 

@@ -44,3 +44,10 @@ pub fn over_white(picture: &Picture) -> Vec<[u8; 4]> {
     };
     pixels(picture).into_iter().map(laid).collect()
 }
+
+/// The peak signal-to-noise ratio between two pictures' colours, in decibels.
+pub fn decibels(a: &[[u8; 4]], b: &[[u8; 4]]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    let errors = a.iter().zip(b).flat_map(|(a, b)| (0..3).map(|at| f64::from(a[at].abs_diff(b[at])).powi(2)));
+    10.0 * (255.0 * 255.0 * 3.0 * a.len() as f64 / errors.sum::<f64>()).log10()
+}
