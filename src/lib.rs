@@ -88,10 +88,12 @@ pub use settings::{
     Axes, Device, Engine, OptionValue, Pass, PointShape, PointSize, Quality, Settings, Shading,
 };
 
-/// 2D scenes: sprites, occluders and lights, and what can be seen from where.
+/// 2D scenes: tile maps, sprites, occluders and lights, and what can be seen from where.
 pub mod stage {
-    pub use crate::scene::stage::{Image, Light, Occluder, Shape, Sprite, Stage};
-    pub use crate::visibility::plane::{Hit, Obstacle, Sightlines};
+    pub use crate::scene::stage::{
+        Camera, Image, Light, Obstacle, Occluder, Shape, Sprite, Stage, Tile, TileMap, Tileset, Viewer,
+    };
+    pub use crate::visibility::plane::{Hit, Sightlines};
 }
 
 /// What the Python package and the web page share with the command line. It may change in any release.
@@ -101,5 +103,6 @@ pub mod bindings {
     pub use crate::cli::{BatchPlan, BatchRequest, Flags, Input, take_over_ctrl_c, write_output};
     pub use crate::editing::{pack_material, unpack_material};
     pub use crate::formats::{likeliest_model, pack_scene, unpack_scene};
+    pub use crate::render::drawn_size;
     pub use crate::settings::quota_of;
 }

@@ -34,6 +34,9 @@ pub const NODES: usize = 1 << 22;
 pub const MAGNITUDE: f64 = 1e12;
 /// The largest coordinate of a stage. Much beyond it, `f32` cannot tell neighbouring pixels apart.
 pub const STAGE_MAGNITUDE: f64 = 1e7;
+/// Cells of one layer of a tile map, and tiles of one tile set.
+pub const CELLS: u64 = 1 << 26;
+pub const TILES: u64 = 1 << 20;
 /// Rays from each light of a ray diagram.
 pub const RAYS: u32 = 100_000;
 /// The edges and circles within each light's range, summed over a stage's lights.

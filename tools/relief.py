@@ -91,17 +91,17 @@ class Relief:
         """Paints in the moon's shading, since ambient light alone shows no relief."""
         self.premultiplied *= 1 + strength * (self.normals() @ MOON / MOON[2] - 1)[..., None]
 
-    def save(self, name: str, *, lit: bool = True) -> None:
+    def save(self, name: str, *, lit: bool = True, colours: int = 64) -> None:
         alpha = shrink(self.alpha[..., None])
         colour = shrink(self.premultiplied) / np.maximum(alpha, 1e-6) * (alpha > 0.002)
         if alpha.min() > 0.999:
-            write_indexed(name, colour, 64)
+            write_indexed(name, colour, colours)
         else:
             coarse = np.round(colour * 51) / 51  # Fewer values compress better.
             picture(np.dstack([coarse, alpha])).save(ART / f"{name}.png", optimize=True)
         if lit:
             green_up = shrink(self.normals()) * [1, -1, 1]
-            write_indexed(f"{name}-normal", green_up / 2 + 0.5, 64)
+            write_indexed(f"{name}-normal", green_up / 2 + 0.5, colours)
 
 
 def shrink(values: Field) -> Field:

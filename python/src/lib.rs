@@ -16,6 +16,7 @@ mod settings;
 mod sheet;
 mod sightlines;
 mod stage;
+mod surface;
 
 use pyo3::prelude::*;
 
@@ -38,7 +39,7 @@ mod _native {
         settings::{Environment, Settings, parse_flags},
         sheet::Sheet,
         sightlines::Sightlines,
-        stage::Image,
+        stage::{Cells, Image, Tileset},
     };
 
     #[pyfunction]

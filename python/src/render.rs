@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use rushlight::{Capture, Pass, Progress, Shot};
+use rushlight::{Capture, Pass, Progress, Shot, bindings};
 
 use crate::calls::{Threaded, raised, texts, wait_for, watched};
 use crate::camera::Camera;
@@ -12,6 +12,7 @@ use crate::outputs::{Output, Slot};
 use crate::picture::Picture;
 use crate::scene::Scene;
 use crate::settings::Settings;
+use crate::surface::Surface;
 
 /// A capture that is like one which took less than this runs on the caller's own thread, whose caches are warm. Ctrl-C
 /// then waits for it.
@@ -25,6 +26,8 @@ pub struct Renderer {
     progress: Progress,
     /// The settings and the count of pixels of the last capture, if it was brief.
     brief: Option<(rushlight::Settings, u64)>,
+    /// A render that Ctrl-C leaves behind must not write to the caller's pixels, so it draws here first.
+    rgba: Vec<u8>,
 }
 
 #[derive(FromPyObject)]
@@ -64,7 +67,12 @@ impl Renderer {
 impl Renderer {
     #[new]
     fn new() -> Self {
-        Self { renderer: Threaded::new(Box::default()), progress: Progress::default(), brief: None }
+        Self {
+            renderer: Threaded::new(Box::default()),
+            progress: Progress::default(),
+            brief: None,
+            rgba: Vec::new(),
+        }
     }
 
     fn fraction(&self) -> f64 {
@@ -93,6 +101,29 @@ impl Renderer {
             .inspect_err(|_| progress.cancel())?;
         this.try_borrow_mut()?.renderer = Threaded::new(renderer);
         picture.map(|picture| Picture(Arc::new(picture))).map_err(raised)
+    }
+
+    /// Gives the warnings.
+    fn render_into(
+        this: &Bound<'_, Self>,
+        scene: &Scene,
+        settings: &Settings,
+        mut surface: Surface<'_>,
+        callback: Option<Py<PyAny>>,
+    ) -> PyResult<Vec<String>> {
+        let (scene, settings) = (scene.now(), settings.0.clone());
+        let (width, height) = bindings::drawn_size(&scene, &settings).map_err(raised)?;
+        surface.check((width, height))?;
+        let (mut renderer, progress) = this.try_borrow_mut()?.take();
+        let mut rgba = std::mem::take(&mut this.try_borrow_mut()?.rgba);
+        rgba.resize(width as usize * height as usize * 4, 0);
+        let work = move || Ok((renderer.render_into(&scene, &settings, &mut rgba), renderer, rgba));
+        let (report, renderer, rgba) = watched(this.py(), watcher(callback, progress.clone()), work)
+            .inspect_err(|_| progress.cancel())?;
+        let mut own = this.try_borrow_mut()?;
+        (own.renderer, own.rgba) = (Threaded::new(renderer), rgba);
+        let warnings = texts(&report.map_err(raised)?.warnings);
+        surface.fill(&own.rgba, width as usize).map(|()| warnings)
     }
 
     /// There is an output for each pass, of the right type and shape.

@@ -13,7 +13,7 @@ use crate::calls::{interruptibly, raised, rows, texts};
 use crate::fields;
 use crate::material::Texture;
 use crate::settings::{Environment, Settings};
-use crate::stage::Stage;
+use crate::stage::{Stage, fields_of};
 
 /// The lock is taken only with the GIL, and never for long. A render takes the scene as it is, so that another thread may
 /// edit it meanwhile.
@@ -126,7 +126,21 @@ impl Scene {
 
     #[staticmethod]
     fn from_stage(stage: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(rushlight::Scene::from(fields::read::<Stage>(stage, "the stage")?.converted()).into())
+        Ok(rushlight::Scene::from(fields::read::<Stage>(stage, "the stage")?.converted(stage.py())).into())
+    }
+
+    /// The fields of its stage, if it is one.
+    fn stage<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.now().stage().map(|stage| fields_of(py, stage)).transpose()
+    }
+
+    fn stage_point_at(&self, pixel: [f64; 2]) -> (f64, f64) {
+        self.now().stage().map_or(pixel, |stage| stage.point_at(pixel)).into()
+    }
+
+    fn save_stage(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        let scene = self.now();
+        py.detach(|| scene.stage().map_or(Ok(()), |stage| stage.save(path))).map_err(raised)
     }
 
     #[staticmethod]

@@ -6,7 +6,7 @@ use rushlight::stage::{self, Obstacle};
 
 use crate::calls::{SettingsError, raised, rows};
 use crate::scene::Scene;
-use crate::stage::Point;
+use crate::stage::{Layers, Point};
 
 #[pyclass(frozen, module = "rushlight._native")]
 pub struct Sightlines(stage::Sightlines);
@@ -18,6 +18,7 @@ struct Hit {
     normal: (f64, f64),
     occluder: Option<usize>,
     sprite: Option<usize>,
+    map: Option<usize>,
 }
 
 #[pymethods]
@@ -27,6 +28,10 @@ impl Sightlines {
         let scene = scene.now();
         let stage = scene.stage().ok_or_else(|| SettingsError::new_err("the scene is not a 2D stage"))?;
         py.detach(|| stage::Sightlines::new(stage)).map(Self).map_err(raised)
+    }
+
+    fn ignoring(&self, layers: Layers) -> Self {
+        Self(self.0.ignoring(layers.0))
     }
 
     /// Each row is a viewer and a target.
@@ -58,6 +63,7 @@ impl Sightlines {
         let stage::Hit { point, distance, normal, obstacle, .. } = self.0.first_hit(origin, direction)?;
         let occluder = if let Obstacle::Occluder(number) = obstacle { Some(number) } else { None };
         let sprite = if let Obstacle::Sprite(number) = obstacle { Some(number) } else { None };
-        Some(Hit { point: point.into(), distance, normal: normal.into(), occluder, sprite })
+        let map = if let Obstacle::Map(number) = obstacle { Some(number) } else { None };
+        Some(Hit { point: point.into(), distance, normal: normal.into(), occluder, sprite, map })
     }
 }

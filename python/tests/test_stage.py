@@ -62,7 +62,7 @@ def test_a_wrong_field_is_named():
 @pytest.mark.parametrize(
     ("contents", "field"),
     [
-        ({"lights": [Light((1, 1), colour="FFD090")]}, "Light.colour"),
+        ({"lights": [Light((1, 1), colour="FFD0")]}, "Light.colour"),
         ({"lights": [Light((1, 1, 20))]}, "Light.position"),
         ({"occluders": [Occluder([(1, 1), (5, 5), (1, 7)])]}, "Occluder.shape"),
     ],

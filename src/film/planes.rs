@@ -12,7 +12,7 @@ const PLANES: usize = Pass::NAMES.len();
 pub enum SweepKind {
     /// The mean of many samples of the light.
     Radiance,
-    /// The mean of many samples of the base colour.
+    /// The mean of many samples of the base colour, or of a stage's light.
     Albedo,
     /// From the first hit through each pixel's centre, since a mean of depths, normals or ids describes no surface.
     FirstHit,
@@ -23,10 +23,15 @@ impl SweepKind {
     pub fn of(pass: Pass) -> Self {
         match pass {
             Pass::Colour | Pass::Linear => Self::Radiance,
-            Pass::Albedo => Self::Albedo,
-            Pass::Depth | Pass::Normal | Pass::Mask | Pass::Id | Pass::Position | Pass::Uv | Pass::Flow => {
-                Self::FirstHit
-            }
+            Pass::Albedo | Pass::Light => Self::Albedo,
+            Pass::Depth
+            | Pass::Normal
+            | Pass::Mask
+            | Pass::Id
+            | Pass::Position
+            | Pass::Uv
+            | Pass::Flow
+            | Pass::Visibility => Self::FirstHit,
         }
     }
 }

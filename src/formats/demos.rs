@@ -64,6 +64,17 @@ static DEMOS: &[Demo] = &[
         "art/well-normal.png",
         "art/well.png"
     ),
+    demo!(
+        "dungeon",
+        "art/crystals.png",
+        "art/dungeon-normal.png",
+        "art/dungeon.png",
+        "art/dungeon.tmx",
+        "art/flame.png",
+        "art/grating.png",
+        "art/hero-normal.png",
+        "art/hero.png"
+    ),
 ];
 
 impl Demo {

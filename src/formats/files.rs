@@ -204,11 +204,11 @@ impl<'a> RecordingFiles<'a> {
 
 impl Files for RecordingFiles<'_> {
     fn locate(&self, path: &Path) -> Option<PathBuf> {
-        self.files.locate(path)
+        art_at(path).map(|_| path.into()).or_else(|| self.files.locate(path))
     }
 
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if let Some(art) = path.as_os_str().as_encoded_bytes().strip_prefix(b"demo:").and_then(Demo::art) {
+        if let Some(art) = art_at(path) {
             return Ok(art.into());
         }
         let length = self.length(path).map_or(0, |length| length.try_into().unwrap_or(usize::MAX));
@@ -226,6 +226,10 @@ impl Files for RecordingFiles<'_> {
     fn budget(&self) -> Budget {
         self.budget.clone()
     }
+}
+
+fn art_at(path: &Path) -> Option<&'static [u8]> {
+    Demo::art(with_slashes(path).as_os_str().as_encoded_bytes().strip_prefix(b"demo:")?)
 }
 
 /// The path in lower case, with `.` and `..` worked out.

@@ -1,6 +1,7 @@
 //! Reading pictures, for sprites and textures.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use image::DynamicImage;
 
@@ -16,6 +17,12 @@ impl Image {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         read_image(&Disk, path.as_ref())
     }
+
+    /// Reads the normal map that lies beside a picture file, if there is one: `walls_n.png` or `walls-normal.png` for
+    /// `walls.png`.
+    pub fn normal_map_beside(picture: impl AsRef<Path>) -> Result<Option<Self>> {
+        normal_map_beside(&Disk, picture.as_ref()).map(Self::open).transpose()
+    }
 }
 
 pub fn read_image(files: &dyn Files, path: &Path) -> Result<Image> {
@@ -24,7 +31,15 @@ pub fn read_image(files: &dyn Files, path: &Path) -> Result<Image> {
     let (budget, bytes) = (files.budget(), files.read(path)?);
     let image = decode(bytes, path, BYTES_PER_PIXEL, &budget).map_err(|cause| unreadable(path, &cause));
     let image = budget.settle(image)?.into_rgba8();
-    Image::from_rgba(image.width(), image.height(), &image)
+    Ok(Image::from_rgba(image.width(), image.height(), &image)?.read_from(path))
+}
+
+/// Where the normal map of a picture is, if one lies beside it under a usual name.
+pub fn normal_map_beside(files: &dyn Files, picture: &Path) -> Option<PathBuf> {
+    ["_n", "-n", "_normal", "-normal", "_normals", "-normals"].into_iter().find_map(|ending| {
+        let name = [picture.file_stem()?, ending.as_ref(), ".".as_ref(), picture.extension()?];
+        files.locate(&picture.with_file_name(OsString::from_iter(name)))
+    })
 }
 
 pub fn read_texture(files: &dyn Files, path: &Path, sampling: Sampling) -> Result<Texture> {

@@ -21,6 +21,8 @@ fn channel_names(pass: Pass) -> &'static [&'static str] {
         Pass::Position => &["position.X", "position.Y", "position.Z"],
         Pass::Uv => &["uv.U", "uv.V"],
         Pass::Flow => &["flow.X", "flow.Y"],
+        Pass::Light => &["light.R", "light.G", "light.B"],
+        Pass::Visibility => &["visibility"],
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod archive;
 mod arrays;
+mod art_folder;
 mod atomic_file;
 mod corners;
 mod defects;
@@ -38,6 +39,7 @@ mod stl;
 mod table;
 mod text;
 mod three_mf;
+mod tiled;
 mod twins;
 mod webp;
 

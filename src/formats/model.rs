@@ -48,6 +48,10 @@ fn read_unchecked(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnost
     match format.handling {
         Handling::Read(reader) | Handling::ReadIfNamed(reader) => reader(files, path),
         Handling::Unzip => read_zipped(&Archive::open(files, path)?, path),
+        Handling::Level => Err(refusal(
+            path,
+            "a Tiled map is no model; open it by itself and unpacked, or in a TILEMAP block",
+        )),
         Handling::Advise(_) => Err(refusal(path, format.refusal().unwrap_or_default())),
     }
 }

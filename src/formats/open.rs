@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::files::{Confined, Disk, Files, Memory, RecordingFiles, with_slashes};
-use super::{Demo, model, rt, table};
+use super::{Demo, model, rt, table, tiled};
 use crate::budget::{Budget, Quota};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::scene::Scene;
 
 impl Scene {
-    /// Reads a scene file, a model file, or `demo:NAME`.
+    /// Reads a scene file, a model file, a Tiled map, or `demo:NAME`.
     ///
     /// A model is known by its extension, in any letter case. Any other file is read as a scene.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
@@ -83,6 +83,7 @@ fn read_within(main: &Path, root: &Path, budget: &Budget) -> Result<Scene> {
 pub fn read(files: &dyn Files, path: &Path, budget: &Budget) -> Result<Scene> {
     let recording = RecordingFiles::new(files, budget);
     let scene = match table::is_model(path) {
+        _ if tiled::is_map(files, path) => tiled::scene(&recording, path),
         true => model::read(&recording, path)
             .map(|(model, warnings)| Scene { warnings, ..model::scene(path.display(), model) }),
         false => rt::read(&recording, path),

@@ -24,13 +24,15 @@ pub enum Handling {
     Read(Reader),
     /// Most files with such a name are no models, so one in a folder is passed over.
     ReadIfNamed(Reader),
+    /// It is a level of a 2D game, and so becomes a stage.
+    Level,
     /// It holds a model in another format.
     Unzip,
     /// It is only named, with what the user can do about it.
     Advise(&'static str),
 }
 
-use Handling::{Advise, Read, ReadIfNamed, Unzip};
+use Handling::{Advise, Level, Read, ReadIfNamed, Unzip};
 
 const TO_GLTF: Handling = Advise("convert it to glTF, as Blender can");
 const FROM_CAD: Handling =
@@ -66,6 +68,7 @@ const FORMATS: &[Format] = &[
     format("PTS", &["pts"], Read(points::text::read)),
     format("CSV", &["csv", "tsv"], ReadIfNamed(points::text::read)),
     format("SOG", &[sog::META], ReadIfNamed(sog::read)),
+    format("Tiled", &["tmx", "tmj"], Level),
     format("ZIP", &["zip"], Unzip),
     format("USD", &["usd", "usda", "usdc", "usdz"], TO_GLTF),
     format("Collada", &["dae", "kmz", "zae"], TO_GLTF),
@@ -155,7 +158,7 @@ pub fn is_hidden(path: &Path) -> bool {
 /// Whether the name is that of a file that models use: materials, buffers or a picture.
 pub fn is_side_file(path: &Path) -> bool {
     let extension = extension(&without_gz(path));
-    ["mtl", "bin", "ktx2", "npy", "apng"].contains(&&*extension)
+    ["mtl", "bin", "ktx2", "npy", "apng", "tsx", "tsj", "tx", "tj"].contains(&&*extension)
         || image::ImageFormat::from_extension(extension).is_some()
 }
 

@@ -57,8 +57,8 @@ pub fn write_planes<S: Simd>(
                 Pass::Flow => {
                     flow(simd, frame, data.flow.expect("the renderer prepares it for this plane"), group)
                 }
-                Pass::Colour | Pass::Linear | Pass::Albedo => {
-                    unreachable!("these planes are means of samples")
+                Pass::Colour | Pass::Linear | Pass::Albedo | Pass::Light | Pass::Visibility => {
+                    unreachable!("these planes are means of samples, or a stage's")
                 }
             };
             tile.put(sampler.x[0] as usize, sampler.y[0] as usize, value.only(hits.found()), white.x);

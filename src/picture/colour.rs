@@ -22,6 +22,11 @@ pub fn parse_hex(text: &[u8]) -> Option<[u8; 3]> {
     (digits.len() == 6).then_some([r, g, b])
 }
 
+/// As `RRGGBB`.
+pub fn hex(colour: [f32; 3]) -> String {
+    colour.map(|value| format!("{:02X}", to_byte(value))).concat()
+}
+
 /// `(value × 255 + BYTE_NUDGE) as u8`, in a form that compilers can vectorise.
 #[inline]
 pub fn to_byte(value: f32) -> u8 {

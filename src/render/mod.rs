@@ -27,7 +27,7 @@ pub use capture::{Capture, Shot};
 pub use hits::{Hit, Ray, SurfaceHit};
 pub use labels::Label;
 pub use ray_caster::RayCaster;
-pub use renderer::{Renderer, render};
+pub use renderer::{Renderer, drawn_size, render};
 pub(crate) use resolved::ResolvedSettings;
 pub use sheet::Sheet;
 #[cfg(feature = "commands")]

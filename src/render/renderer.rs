@@ -54,6 +54,12 @@ pub fn render(scene: &Scene, settings: &Settings) -> Result<Picture> {
     Renderer::new().render(scene, settings)
 }
 
+/// The width and the height of the picture, or of the region if there is one.
+pub fn drawn_size(scene: &Scene, settings: &Settings) -> Result<(u32, u32)> {
+    let whole = ResolvedSettings::new(scene, settings)?.size;
+    Ok(settings.region.map_or(whole, |[.., width, height]| (width, height)))
+}
+
 impl Renderer {
     /// A renderer that has prepared nothing yet.
     pub fn new() -> Self {
@@ -191,7 +197,7 @@ impl Renderer {
         slice: Option<&Slice<'_>>,
     ) -> Result<Report> {
         let resolved = ResolvedSettings::new(scene, settings)?;
-        let (width, height) = settings.region.map_or(resolved.size, |[.., width, height]| (width, height));
+        let (width, height) = drawn_size(scene, settings)?;
         let needed = u128::from(width) * u128::from(height) * 4;
         if rgba.len() as u128 != needed {
             return Err(Error::settings(format!(

@@ -196,7 +196,8 @@ impl ResolvedSettings {
             ),
             Pass::Depth => (1, Encoding::Depth),
             Pass::Normal => (3, Encoding::Normal),
-            Pass::Mask => (1, Encoding::Display),
+            Pass::Light => (3, Encoding::Display),
+            Pass::Mask | Pass::Visibility => (1, Encoding::Display),
             Pass::Position => (3, Encoding::Position),
             Pass::Id => (1, Encoding::Id),
             Pass::Uv => (2, Encoding::Uv),
@@ -228,6 +229,9 @@ pub fn check_data_options(settings: &Settings) -> Result<()> {
 /// What depends on the pass: the engine, the samples, the background, whether that is transparent, and shadows.
 fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<(Engine, u32, Vec3, bool, bool)> {
     let (file, is_model) = (&scene.settings, scene.world.model_up.is_some());
+    if matches!(pass, Pass::Light | Pass::Visibility) && scene.stage.is_none() {
+        return Err(Error::settings(format!("only a 2D stage has the pass {pass}")));
+    }
     let quality = quality(scene, settings);
     let engine = settings.engine.or(quality.map(Quality::engine)).or(file.engine).unwrap_or(if is_model {
         Engine::Raster
@@ -254,7 +258,13 @@ fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<(Engine, u3
     }
     let background = settings.background.map_or(scene.world.background, colour::from_bytes);
     let shadows = settings.shadows.or(file.shadows).unwrap_or(!(is_model && engine == Engine::Raster));
-    Ok((engine, samples, background, settings.transparent, shadows && pass == Pass::Colour))
+    Ok((
+        engine,
+        samples,
+        background,
+        settings.transparent && pass != Pass::Light,
+        shadows && matches!(pass, Pass::Colour | Pass::Light),
+    ))
 }
 
 /// A file's count is meant for paths only if the file names the path tracer.

@@ -115,7 +115,8 @@ pub fn of_textures(shading: &ShadingContext) -> impl Iterator<Item = Diagnostic>
 pub fn of_stage(stage: &Stage, settings: &Settings, is_lit: bool) -> Vec<Diagnostic> {
     let is_dark = stage.lights.is_empty()
         && stage.ambient == [0.0; 3]
-        && !stage.sprites.iter().any(|sprite| sprite.unlit);
+        && !stage.maps.iter().any(|map| map.unlit)
+        && !stage.sprites.iter().any(|sprite| sprite.unlit || sprite.emission_map.is_some());
     let is_turned = settings.given(&[Scope::Orbit]).next().is_some();
     let warnings = [
         (is_lit && is_dark).then_some("there is no LIGHT and no AMBIENT, so the stage is black"),

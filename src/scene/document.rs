@@ -50,6 +50,11 @@ pub struct Scene {
 pub struct SourceMap {
     pub primitives: Vec<NodeId>,
     pub objects: Vec<NodeId>,
+    /// How many of a stage's first occluders and lights came from Tiled maps, and so have no block.
+    pub occluders_of_maps: usize,
+    pub lights_of_maps: usize,
+    /// Whether the file is itself such a map.
+    pub is_map: bool,
 }
 
 impl Scene {

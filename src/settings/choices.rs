@@ -90,6 +90,10 @@ pub enum Pass {
     Uv,
     /// How many pixels the point at the pixel's centre moves, right and down, until the next frame; zero where empty.
     Flow,
+    /// On a 2D stage, the light alone: what the colours under it are multiplied by.
+    Light,
+    /// On a 2D stage, 1 where its [viewer](crate::stage::Viewer) sees the floor or a wall, and 0 elsewhere.
+    Visibility,
 }
 
 /// Its name on the command line.
@@ -185,6 +189,8 @@ impl Choice for Pass {
         ("id", Self::Id),
         ("uv", Self::Uv),
         ("flow", Self::Flow),
+        ("light", Self::Light),
+        ("visibility", Self::Visibility),
     ];
     const ALIASES: &'static [(&'static str, Self)] = &[("color", Self::Colour)];
 }

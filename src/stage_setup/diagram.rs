@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::limits;
 use crate::math::{DVec2, Vec3};
-use crate::scene::stage::{Light, ShadowCaster};
+use crate::scene::stage::{Light, ShadowCaster, box_around};
 use crate::visibility::plane::Sightlines;
 
 /// The colour of a caster that has neither a colour nor a tint.
@@ -26,6 +26,8 @@ pub struct DiagramContext<'a> {
     /// The length of each ray, light by light, in stage units. It is infinite for a miss, and 0 outside the light's
     /// cone.
     pub lengths: Vec<f64>,
+    /// These two are in view space. A sun has no rays.
+    pub lights: Vec<Light>,
     pub sightlines: Sightlines,
 }
 
@@ -42,19 +44,32 @@ impl<'a> DiagramContext<'a> {
         context.resolver.samples = 1;
         context.resolver.background =
             context.floor.map_or(context.resolver.background, |floor| floor * Vec3::from(stage.ambient));
-        let scale = DVec2::new(context.size.0.into(), context.size.1.into())
-            / DVec2::new(stage.size.0.into(), stage.size.1.into());
+        let (scale, to_view) = (
+            DVec2::new(context.size.0.into(), context.size.1.into()) / context.view.size,
+            context.view.from_stage,
+        );
+        let in_view = |light: &Light| Light {
+            position: to_view.transform_point2(light.position.into()).into(),
+            direction: to_view.transform_vector2(light.direction.into()).into(),
+            ..*light
+        };
+        let lights: Vec<_> = stage.lights.iter().filter(|light| light.sun.is_none()).map(in_view).collect();
+        let mut casters = stage.shapes(context.time, job.budget)?;
+        let needed = stage.lights.iter().map(|light| light.position.into()).chain(context.view.bounds());
+        stage.add_walls(box_around(needed), &mut casters, job.budget)?;
+        let casters = casters.iter().map(|caster| caster.moved(&to_view)).collect();
+        let mut lengths = vec![0.0; lights.len() * rays as usize];
         let mut figure = Self {
             context,
             rays: rays as usize,
             scale,
             lengths: Vec::new(),
-            sightlines: Sightlines::within(stage, job.budget)?,
+            lights,
+            sightlines: Sightlines::of_casters(casters, job.budget)?,
         };
-        let mut lengths = vec![0.0; total as usize];
         job.workers.each_run(&mut lengths, 256, |first, lengths| {
             for (index, length) in (first..).zip(lengths).take_while(|_| !job.has_ended()) {
-                *length = figure.length(&stage.lights[index / figure.rays], figure.direction(index));
+                *length = figure.length(&figure.lights[index / figure.rays], figure.direction(index));
             }
         });
         job.check()?;
@@ -73,7 +88,10 @@ impl<'a> DiagramContext<'a> {
         if light.cone_cosines().is_some_and(|[_, cos_outer]| cosine < cos_outer - 1e-12) {
             return 0.0;
         }
-        self.sightlines.first_hit(light.position, direction.into()).map_or(f64::INFINITY, |hit| hit.distance)
+        self.sightlines
+            .ignoring(light.ignores)
+            .first_hit(light.position, direction.into())
+            .map_or(f64::INFINITY, |hit| hit.distance)
     }
 
     /// The width of a line in pixels: one stage unit, but at least one pixel.
@@ -89,6 +107,6 @@ impl<'a> DiagramContext<'a> {
     /// A caster's fill colour and opacity. The more light it transmits, the more transparent it is drawn.
     pub fn fill(&self, caster: &ShadowCaster) -> (Vec3, f64) {
         let plain = if caster.tint == Vec3::ZERO { DEFAULT_FILL } else { caster.tint };
-        (self.context.colour_of(caster).unwrap_or(plain), 1.0 - 0.7 * f64::from(caster.tint.max_element()))
+        (caster.colour.unwrap_or(plain), 1.0 - 0.7 * f64::from(caster.tint.max_element()))
     }
 }

@@ -1,11 +1,30 @@
 //! A 2D light prepared for one frame: its emission in `f32`, and the shadows that it casts.
 
-use super::shadow::{EVERYWHERE, HalfPlanes, NOWHERE, Shadow, ShadowBuilder};
+use super::context::StageContext;
+use super::shadow::{EVERYWHERE, HalfPlanes, NOWHERE, Shadow};
+use super::shadow_builder::ShadowBuilder;
 use crate::budget::{Budget, Meter, Refusal};
 use crate::limits;
-use crate::math::{DVec2, Vec3};
-use crate::scene::stage::{Emission, Footprint, Light, ShadowCaster};
+use crate::math::{DMat2, DVec2, Mat2, Vec3};
+use crate::scene::stage::{Emission, Footprint, Image, Light, ShadowCaster, box_around, boxes_meet};
+use crate::settings::Pass;
 
+/// A sun is a lamp so many diagonals of the view away. Its rays are then parallel to a seventh of a degree, and `f32`
+/// still holds a thirtieth of a pixel.
+const SUN_DISTANCE: f64 = 200.0;
+/// An outline with so many edges is culled as a whole, and from afar shades as one silhouette.
+const MANY_EDGES: usize = 7;
+
+/// A light that may reach the view, in the stage's space. The viewer of the visibility pass is one too.
+pub struct Source {
+    light: Light,
+    emission: Emission<f64>,
+    /// A box around all that can stand between it and what it lights of the view.
+    pub between: [DVec2; 2],
+    is_viewer: bool,
+}
+
+/// It is in view space.
 #[derive(Default)]
 pub struct Light2d {
     pub position: DVec2,
@@ -15,45 +34,98 @@ pub struct Light2d {
     pub size: f32,
     /// Half-planes that bound its cone.
     pub cone_bounds: HalfPlanes,
-    /// The index of the opaque caster that encloses it. It lights only that caster's pixels.
-    pub enclosing_caster: Option<i32>,
-    /// Opaque shadows first, nearest first. Then the tinted ones, grouped by caster.
+    pub texture: Option<LightTexture>,
+    /// A bit for each layer that it lights.
+    pub layers: u64,
+    /// Whether it gives 1 wherever it reaches.
+    pub is_viewer: bool,
+    /// The opaque solid that encloses it. It lights only that solid's pixels.
+    pub enclosing_solid: Option<i32>,
+    /// The first `roots` have the opaque ones first, nearest first, and then the tinted ones, solid by solid. The others
+    /// are the parts of outlines.
     pub shadows: Vec<Shadow>,
+    pub roots: usize,
+    parts: Vec<Shadow>,
+}
+
+pub struct LightTexture {
+    pub image: Image,
+    /// From offsets to the square from −½ to ½.
+    pub axes: Mat2,
+}
+
+impl Source {
+    /// Those that the frame's pass needs.
+    pub fn all(StageContext { stage, view, pass, .. }: &StageContext<'_>) -> impl Iterator<Item = Self> {
+        let (bounds @ [low, high], diagonal) = (view.bounds(), view.size.length());
+        let lights = stage.lights.iter().filter(move |_| matches!(pass, Pass::Colour | Pass::Light)).map(
+            move |light| {
+                let lamp = light.as_lamp(low.midpoint(high), SUN_DISTANCE * diagonal);
+                (lamp, lamp.emission(), false)
+            },
+        );
+        // At no height, it looks over nothing.
+        let viewer = stage.viewer.filter(|_| *pass == Pass::Visibility).map(|viewer| {
+            let light = Light { height: 0.0, ignores: viewer.ignores, ..Light::at(viewer.position) };
+            (light, Emission { range: viewer.range, ..light.emission() }, true)
+        });
+        lights.chain(viewer).filter_map(move |(light, emission, is_viewer)| {
+            let position = DVec2::from(light.position);
+            let lit = [low.max(position - emission.range), high.min(position + emission.range)];
+            let [near, far] =
+                box_around(lit.into_iter().chain([position - light.size, position + light.size]));
+            // The shadow of something endless would be as long as the sun is far.
+            let limit = if light.sun.is_some() { diagonal } else { f64::INFINITY };
+            let between = [near.max(bounds[0] - limit), far.min(bounds[1] + limit)];
+            lit[0].cmple(lit[1]).all().then_some(Self { light, emission, between, is_viewer })
+        })
+    }
 }
 
 impl Light2d {
     pub fn prepare(
         &mut self,
-        light: &Light,
+        source: &Source,
         casters: &[ShadowCaster],
-        (width, height): (u32, u32),
+        context: &StageContext<'_>,
         budget: &Budget,
     ) -> Result<(), Refusal> {
-        let position = DVec2::from(light.position);
-        let encloses = |caster: &ShadowCaster| {
-            let [low, high] = caster.bounds;
-            low.cmple(position).all()
-                && high.cmpge(position).all()
-                && caster.tint == Vec3::ZERO
+        let (Source { light, between, is_viewer, .. }, view) = (source, &context.view);
+        let (position, turn) = (DVec2::from(light.position), view.from_stage.matrix2);
+        let has_shadows = *is_viewer || (context.shadows && light.casts_shadows);
+        let counts = |caster: &&ShadowCaster| {
+            caster.casts
+                && caster.height > 0.0
+                && light.ignores >> caster.layer & 1 == 0
+                && boxes_meet(caster.bounds, *between, 0.0)
+        };
+        let casters = casters.iter().take_while(|_| has_shadows).filter(counts);
+        let encloses = |caster: &&ShadowCaster| {
+            (*is_viewer || caster.tint == Vec3::ZERO)
+                && caster.spares_solid
                 && caster.height >= light.height
                 && caster.contains(position)
         };
-        let enclosing_caster = casters.iter().rposition(encloses);
-        let [low, high] = enclosing_caster
-            .map_or([DVec2::ZERO, DVec2::new(width.into(), height.into())], |enclosing_caster| {
-                casters[enclosing_caster].bounds
-            });
-        let emission = light.emission();
-        // Nothing lies beyond the far corner of the stage, or of the enclosing caster.
-        let range = emission.range.min((position - low).abs().max((position - high).abs()).length() + 1.0);
+        let enclosing = casters.clone().filter(encloses).last();
+        let [low, high] = enclosing.map_or(view.bounds(), |caster| caster.solid_bounds);
+        // Nothing lies beyond the far corner of the view, or of the enclosing solid.
+        let range =
+            source.emission.range.min((position - low).abs().max((position - high).abs()).length() + 1.0);
 
-        self.position = position;
+        let turned = Light { direction: (turn * DVec2::from(light.direction)).into(), ..*light };
+        self.position = view.from_stage.transform_point2(position);
         self.colour = Vec3::from(light.colour) * light.intensity as f32;
-        self.emission = Emission { range, ..emission }.as_f32();
-        self.size = light.size as f32;
-        self.enclosing_caster = enclosing_caster.map(|enclosing_caster| enclosing_caster as i32);
-        self.bound_cone(light);
-        self.cast_shadows(light, casters, range, &mut Meter::new(budget, "the shadows"))
+        self.emission = Emission { range, ..turned.emission() }.as_f32();
+        (self.size, self.layers, self.is_viewer) = (light.size as f32, light.layers, *is_viewer);
+        self.texture = light.texture.map(|number| LightTexture {
+            image: context.stage.light_textures[number].clone(),
+            axes: turned.texture_axes().as_mat2(),
+        });
+        self.enclosing_solid = enclosing.map(|caster| caster.solid);
+        self.bound_cone(&turned);
+        let others =
+            casters.filter(|caster| enclosing.is_none_or(|enclosing| enclosing.solid != caster.solid));
+        self.cast_shadows(source, others, (range, turn), &mut Meter::new(budget, "the shadows"))
     }
 
     fn bound_cone(&mut self, light: &Light) {
@@ -66,51 +138,73 @@ impl Light2d {
     }
 
     /// Stops soon after there are more than a whole stage may have.
-    fn cast_shadows(
+    fn cast_shadows<'a>(
         &mut self,
-        light: &Light,
-        casters: &[ShadowCaster],
-        range: f64,
+        Source { light, between, is_viewer, .. }: &Source,
+        casters: impl Iterator<Item = &'a ShadowCaster>,
+        (range, turn): (f64, DMat2),
         meter: &mut Meter,
     ) -> Result<(), Refusal> {
-        let (position, limit_squared) = (self.position, (range + light.size) * (range + light.size));
-        self.shadows.clear();
-        for (caster_id, caster) in casters.iter().enumerate() {
+        let (position, limit_squared) =
+            (DVec2::from(light.position), (range + light.size) * (range + light.size));
+        let seen = |point: DVec2| turn * (point - position);
+        let Self { shadows, parts, .. } = self;
+        shadows.clear();
+        parts.clear();
+        for caster in casters {
             let gap = (caster.bounds[0] - position).max(position - caster.bounds[1]).max(DVec2::ZERO);
-            if gap.length_squared() >= limit_squared
-                || caster.height == 0.0
-                || self.enclosing_caster == Some(caster_id as i32)
-            {
+            if gap.length_squared() >= limit_squared {
                 continue;
             }
-            let builder = ShadowBuilder { light, caster, caster_id, range };
-            match &caster.footprint {
+            let builder = ShadowBuilder::new(
+                light,
+                caster,
+                (range, turn),
+                if *is_viewer { Vec3::ZERO } else { caster.tint },
+            );
+            let (edges, is_closed, is_oriented) = match &caster.footprint {
+                Footprint::Edges { edges, is_closed, is_oriented } => (edges, *is_closed, *is_oriented),
                 Footprint::Circle { centre, radius } => {
-                    self.shadows.push(builder.of_circle(centre - position, *radius))
+                    shadows.push(builder.of_circle(seen(*centre), *radius));
+                    continue;
                 }
-                Footprint::Edges { edges, is_oriented, .. } => {
-                    for [from, to] in edges.iter().map(|edge| edge.map(|end| end - position)) {
-                        let before = self.shadows.len();
-                        self.shadows.extend(builder.of_edge(from, to));
-                        if !is_oriented {
-                            self.shadows.extend(builder.of_edge(to, from));
-                        }
-                        meter.add(size_of_val(&self.shadows[before..]))?;
-                        if self.shadows.len() > limits::STAGE_SHADOWS {
-                            return Ok(());
-                        }
-                    }
+            };
+            let corners = edges.iter().map(|edge| seen(edge[0]));
+            let outline =
+                (is_closed && edges.len() >= MANY_EDGES).then(|| builder.of_outline(corners)).flatten();
+            let (first, list) =
+                (parts.len() as u32, if outline.is_some() { &mut *parts } else { &mut *shadows });
+            for edge in edges
+                .iter()
+                .filter(|edge| !caster.is_boundary() || boxes_meet(box_around(**edge), *between, 0.0))
+            {
+                let ([from, to], before) = (edge.map(seen), list.len());
+                list.extend(builder.of_edge(from, to));
+                if !is_oriented {
+                    list.extend(builder.of_edge(to, from));
+                } else if caster.depth.is_finite() {
+                    list.extend(builder.of_fade(to, from));
+                }
+                meter.add(size_of_val(&list[before..]))?;
+                if list.len() > limits::STAGE_SHADOWS {
+                    shadows.append(parts);
+                    return Ok(());
                 }
             }
+            shadows.extend(outline.map(|outline| Shadow { parts: [first, parts.len() as u32], ..outline }));
         }
-        self.shadows.sort_unstable_by_key(|shadow| {
-            if shadow.tint == Vec3::ZERO {
-                (0, shadow.distance.to_bits())
-            } else {
-                (1, shadow.caster_id as u32)
-            }
+        shadows.sort_unstable_by_key(|shadow| match shadow.tint == Vec3::ZERO {
+            true => (0, shadow.distance.to_bits()),
+            false => (1, shadow.solid as u32),
         });
+        self.roots = self.shadows.len();
+        self.shadows.append(&mut self.parts);
         Ok(())
+    }
+
+    /// All its shadows, with the parts of outlines among the opaque ones.
+    pub fn opaque_first(&self) -> impl Iterator<Item = &Shadow> {
+        self.shadows[self.roots..].iter().chain(&self.shadows[..self.roots])
     }
 
     pub fn bounds(&self) -> [DVec2; 2] {

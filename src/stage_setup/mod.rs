@@ -4,8 +4,10 @@ mod context;
 mod diagram;
 mod grid;
 mod light;
+pub mod maps;
 mod prepared;
 pub mod shadow;
+mod shadow_builder;
 mod sprite_mapping;
 
 pub use self::context::{StageContext, line_half_width};
@@ -13,6 +15,6 @@ pub use self::diagram::DiagramContext;
 pub use self::grid::TILE;
 #[cfg(feature = "gpu")]
 pub use self::grid::TileGrid;
-pub use self::light::Light2d;
+pub use self::light::{Light2d, LightTexture};
 pub use self::prepared::PreparedStage;
 pub use self::sprite_mapping::SpriteMapping;

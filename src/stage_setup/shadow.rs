@@ -1,23 +1,25 @@
-//! The shadow of one edge or circle under one light, with conservative bounds for culling.
+//! The shadow of one edge, circle or outline under one light, with conservative bounds for culling.
 //!
 //! Coordinates are relative to the point below the light. Four half-planes enclose the whole shadow, penumbra
-//! included, and four more lie within its umbra. Their sides are the common tangents of the light's disk and the
-//! caster. Under a light at height `z`, a caster of height `h` at distance `d` shades as far as `d × z / (z − h)`.
+//! included, and four more lie within its umbra.
 
 use crate::math::lanes::*;
 use crate::math::{DVec2, Vec2, Vec3};
-use crate::scene::stage::{Light, ShadowCaster};
 
 #[derive(Clone, Copy)]
 pub struct Shadow {
     pub bounds: HalfPlanes,
     pub silhouette: Silhouette,
-    /// The index of its caster, which does not shadow itself.
-    pub caster_id: i32,
+    pub solid: i32,
+    /// The solid that it does not fall on: that one, or a number that none has.
+    pub spared: i32,
     pub height: f32,
     pub tint: Vec3,
-    /// The bounding box of its caster.
-    pub caster_bounds: [Vec2; 2],
+    /// A box around the pixels that are spared. Raised pixels elsewhere are shaded as the floor is, unless it is low.
+    pub spared_bounds: [Vec2; 2],
+    pub is_low: bool,
+    /// The first and the end of an outline's parts.
+    pub parts: [u32; 2],
     /// The distance from the light to the silhouette.
     pub distance: f32,
 }
@@ -34,6 +36,21 @@ pub enum Silhouette {
     Circle {
         centre: Vec2,
         radius: f32,
+    },
+    /// A face that the light falls on. It shades its own solid more and more, and wholly at a distance of 1 / `rate`.
+    Fade {
+        from: Vec2,
+        to: Vec2,
+        normal: Vec2,
+        offset: f32,
+        rate: f32,
+    },
+    /// Many edges, each with a shadow among its parts. For points `p` with `p · away > beyond`, it is enough to know the
+    /// corners that the light's two rims graze: first those of an edge's `from`, and then those of its `to`.
+    Outline {
+        corners: [[Vec2; 2]; 2],
+        away: Vec2,
+        beyond: f32,
     },
 }
 
@@ -96,108 +113,4 @@ impl HalfPlanes {
             _ => Overlap::None,
         }
     }
-}
-
-/// Builds the shadows of one caster under one light.
-pub struct ShadowBuilder<'a> {
-    pub light: &'a Light,
-    pub caster: &'a ShadowCaster,
-    pub caster_id: usize,
-    pub range: f64,
-}
-
-impl ShadowBuilder<'_> {
-    /// The caster's inside lies toward the edge's `perp()`, and only points on the other side are shaded.
-    pub fn of_edge(&self, from: DVec2, to: DVec2) -> Option<Shadow> {
-        let (size, along) = (self.light.size, to - from);
-        let normal = -along.perp().try_normalize()?;
-        let offset = normal.dot(from);
-        let distance = (from + along * (-from.dot(along) / along.length_squared()).clamp(0.0, 1.0)).length();
-        if offset <= -size || distance > self.range + size {
-            return None;
-        }
-        let (beyond, nearer) =
-            ((normal, -offset), if from.length_squared() < to.length_squared() { from } else { to });
-        let tangents = |[from, to]: [DVec2; 2], spread| {
-            [tangent(from, 0.0, spread, 1.0), tangent(to, 0.0, spread, -1.0)]
-        };
-        let ([left, right], inner) = if offset > size {
-            let [left, right] = tangents([from, to], -size);
-            (tangents([from, to], size), [left, right, beyond, self.far_bound(normal, offset, -size)])
-        } else if distance > size {
-            // The light's disk straddles the edge's line, so the whole shadow lies within that of the nearer end.
-            (tangents([nearer; 2], size), [NOWHERE; 4])
-        } else {
-            ([EVERYWHERE; 2], [NOWHERE; 4])
-        };
-        let silhouette = Silhouette::Edge {
-            from: from.as_vec2(),
-            to: to.as_vec2(),
-            normal: normal.as_vec2(),
-            offset: offset as f32,
-        };
-        Some(self.shadow(
-            silhouette,
-            distance,
-            [left, right, beyond, self.far_bound(normal, offset, size)],
-            inner,
-        ))
-    }
-
-    pub fn of_circle(&self, centre: DVec2, radius: f64) -> Shadow {
-        let (size, distance) = (self.light.size, centre.length());
-        let silhouette = Silhouette::Circle { centre: centre.as_vec2(), radius: radius as f32 };
-        if distance <= radius + size {
-            return self.shadow(silhouette, 0.0, [EVERYWHERE; 4], [NOWHERE; 4]);
-        }
-        let (away, front, back) = (centre / distance, distance - radius, distance + radius);
-        let tangents = |spread: f64| [1.0, -1.0].map(|side| tangent(centre, radius, radius + spread, side));
-        let ([left, right], [inner_left, inner_right]) = (tangents(size), tangents(-size));
-        let outer = [left, right, (away, -front), self.far_bound(away, back, size)];
-        self.shadow(
-            silhouette,
-            front,
-            outer,
-            [inner_left, inner_right, (away, -distance), self.far_bound(away, front, -size)],
-        )
-    }
-
-    /// The half-plane at the far end of the shadow of something `offset` along `away`, with the light moved back and
-    /// down by `shift`. Moving it by its radius bounds the penumbra, and by minus its radius the umbra.
-    fn far_bound(&self, away: DVec2, offset: f64, shift: f64) -> HalfPlane {
-        let clearance = self.light.height - shift - self.caster.height;
-        if clearance > 0.0 {
-            (-away, offset + (offset + shift) * self.caster.height / clearance)
-        } else {
-            EVERYWHERE
-        }
-    }
-
-    fn shadow(
-        &self,
-        silhouette: Silhouette,
-        distance: f64,
-        outer: [HalfPlane; 4],
-        inner: [HalfPlane; 4],
-    ) -> Shadow {
-        let ShadowCaster { height, tint, bounds, .. } = *self.caster;
-        Shadow {
-            bounds: HalfPlanes::new(outer, if tint == Vec3::ZERO { inner } else { [NOWHERE; 4] }),
-            silhouette,
-            caster_id: self.caster_id as i32,
-            height: height as f32,
-            tint,
-            caster_bounds: bounds.map(|corner| (corner - DVec2::from(self.light.position)).as_vec2()),
-            distance: distance as f32,
-        }
-    }
-}
-
-/// The half-plane that is tangent to a circle and contains it. Its border makes the angle asin(`spread` / distance)
-/// with the line from the light to the centre, on the given `side` (±1).
-fn tangent(centre: DVec2, radius: f64, spread: f64, side: f64) -> HalfPlane {
-    let inv_distance = centre.length_recip();
-    let (away, sine) = (centre * inv_distance, spread * inv_distance);
-    let normal = away * sine + away.perp() * (side * (1.0 - sine * sine).max(0.0).sqrt());
-    (normal, radius - normal.dot(centre))
 }

@@ -10,7 +10,7 @@ use super::source::Source;
 use super::state::Viewer;
 use crate::error::Result;
 use crate::formats::{self, Memory, Text};
-use crate::picture::colour::to_byte;
+use crate::picture::colour;
 use crate::scene::SceneCamera;
 use crate::settings::Device;
 
@@ -72,16 +72,21 @@ impl Viewer {
         }
     }
 
-    /// The text of a scene file that shows the model from the current camera.
+    /// The text of a scene file that shows the map, or the model from the current camera.
     fn scene_around_model(&self) -> Result<String> {
+        let name = self.document.source.path.file_name().unwrap_or_default().display();
+        if let Some(stage) = &self.document.scene.stage {
+            let ([floor, ambient], [left, top]) =
+                ([stage.floor, stage.ambient].map(colour::hex), stage.camera.offset);
+            return Ok(format!(
+                "STAGE\n\tCOLOUR {floor}\n\tAMBIENT {ambient}\n\tOFFSET {left} {top}\n\nTILEMAP\n\tFILE \"{name}\"\n"
+            ));
+        }
         let (SceneCamera { eye, target, up, fov, .. }, scene) =
             (self.resolved()?.camera, &self.document.scene);
         let [eye, target, up] =
             [eye, target, up].map(|vector| format!("{} {} {}", vector.x, vector.y, vector.z));
-        let background =
-            scene.world.background.to_array().map(|value| format!("{:02X}", to_byte(value))).concat();
-        let ((width, height), name) =
-            (scene.size(), self.document.source.path.file_name().unwrap_or_default().display());
+        let (background, (width, height)) = (colour::hex(scene.world.background.into()), scene.size());
         Ok(format!(
             "ENGINE raster\nRENDER {width} {height}\nSUPER 4\nMAXDEPTH 8\nSHADOWS off\nBACKGROUND {background}\nENVIRONMENT studio\n\n\
              CAMERA\n\tLOC {eye}\n\tDIR {target}\n\tUP {up}\n\tFOV {fov}\n\n\

@@ -52,7 +52,8 @@ impl Source {
             stamps: RefCell::default(),
         };
         let outcome = formats::read(&files, &self.path, &Budget::default()).and_then(|scene| {
-            Ok((scene, (!formats::is_model(&self.path)).then(|| Text::read(&files, &self.path)).transpose()?))
+            let has_text = !(formats::is_model(&self.path) || scene.source_map.is_map);
+            Ok((scene, has_text.then(|| Text::read(&files, &self.path)).transpose()?))
         });
         if memory.is_none() {
             self.stamps = files.stamps.into_inner();

@@ -17,7 +17,19 @@ from ._errors import MissingFileError
 
 StrPath = str | os.PathLike[str]
 Pass = Literal[
-    "colour", "color", "linear", "albedo", "depth", "normal", "position", "id", "mask", "uv", "flow"
+    "colour",
+    "color",
+    "linear",
+    "albedo",
+    "depth",
+    "normal",
+    "position",
+    "id",
+    "mask",
+    "uv",
+    "flow",
+    "light",
+    "visibility",
 ]
 
 

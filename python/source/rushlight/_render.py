@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack, overload
 
 from numpy.typing import ArrayLike, NDArray
 
@@ -15,7 +15,9 @@ from ._node import Node
 from ._options import Pass, RenderOptions, native_settings, plain_values
 from ._picture import Picture
 from ._scene import Scene, SceneLike, as_scene
+from ._surface import as_surface
 
+_Out = TypeVar("_Out")
 # It is given how much is done, from 0 to 1, some twenty times a second and at the end. An exception from it
 # ends the render.
 OnProgress = Callable[[float], object]
@@ -32,16 +34,47 @@ class Renderer:
     def __init__(self, warns: bool = True) -> None:
         self._native, self._warns = _native.Renderer(), warns
 
+    @overload
     def render(
-        self, scene: SceneLike, *, progress: OnProgress | None = None, **options: Unpack[RenderOptions]
-    ) -> Picture:
-        """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object."""
+        self,
+        scene: SceneLike,
+        *,
+        out: None = None,
+        progress: OnProgress | None = None,
+        **options: Unpack[RenderOptions],
+    ) -> Picture: ...
+    @overload
+    def render(
+        self,
+        scene: SceneLike,
+        *,
+        out: _Out,
+        progress: OnProgress | None = None,
+        **options: Unpack[RenderOptions],
+    ) -> _Out: ...
+    def render(
+        self,
+        scene: SceneLike,
+        *,
+        out: Any = None,
+        progress: OnProgress | None = None,
+        **options: Unpack[RenderOptions],
+    ) -> Any:
+        """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object.
+
+        With `out`, which is a pygame Surface, an array of bytes or an RGBA buffer, it fills and returns that.
+        """
         values = options.get("colour_by")
         is_array = values is not None and not isinstance(values, str)
         settings = native_settings(plain_values(options | {"colour_by": "value"} if is_array else options))
         scene = as_scene(scene, settings)
         if values is not None and is_array:
             scene = _with_values(scene, values)
+        if out is not None:
+            self._finish(
+                self._native.render_into(scene._native, settings, as_surface(out), progress), progress
+            )
+            return out
         picture = self._native.render(scene._native, settings, progress)
         self._finish(picture.warnings(), progress)
         is_data = str(options.get("pass_")).lower() in ("depth", "normal", "linear", "position", "uv", "flow")
@@ -146,14 +179,26 @@ class _PerThread(threading.local):
 OWN = _PerThread()
 
 
+@overload
 def render(
-    scene: SceneLike, *, progress: OnProgress | None = None, **options: Unpack[RenderOptions]
-) -> Picture:
+    scene: SceneLike,
+    *,
+    out: None = None,
+    progress: OnProgress | None = None,
+    **options: Unpack[RenderOptions],
+) -> Picture: ...
+@overload
+def render(
+    scene: SceneLike, *, out: _Out, progress: OnProgress | None = None, **options: Unpack[RenderOptions]
+) -> _Out: ...
+def render(
+    scene: SceneLike, *, out: Any = None, progress: OnProgress | None = None, **options: Unpack[RenderOptions]
+) -> Any:
     """Draws a Scene, a path, `demo:NAME`, a Stage or a trimesh object, with this thread's own Renderer.
 
     For many pictures of one file or mesh, make a Scene of it first.
     """
-    return OWN.renderer.render(scene, progress=progress, **options)
+    return OWN.renderer.render(scene, out=out, progress=progress, **options)
 
 
 def capture(

@@ -71,7 +71,7 @@ fn in_folder(folder: &Path) -> Result<(Vec<Input>, Vec<Diagnostic>)> {
 
 fn is_drawn(path: &Path) -> bool {
     match Format::of(path).map(|format| format.handling) {
-        Some(Handling::Read(_)) => true,
+        Some(Handling::Read(_) | Handling::Level) => true,
         // One that cannot be opened is drawn, and so fails by name.
         Some(Handling::Unzip) => File::open(path).ok().and_then(formats::holds_model).unwrap_or(true),
         Some(Handling::Advise(_) | Handling::ReadIfNamed(_)) => false,

@@ -17,7 +17,7 @@ pub struct DiagramRenderer {
 
 impl DiagramRenderer {
     pub fn draw(&mut self, diagram: &DiagramContext<'_>, job: Job<'_>, canvas: Canvas<'_>) {
-        let lights = &diagram.context.stage.lights;
+        let lights = &diagram.lights;
         self.pixels.provide_for(job.workers);
         job.progress.start((canvas.columns().len() * canvas.rows().len()) as u64);
         job.each_tile(canvas, (64, 64), &|tile| {

@@ -12,7 +12,7 @@ records! {
         floor: Vec4, ambient: Vec3, pass_code: u32, pixel: Vec2, subpixel: Vec2,
         tiles_across: u32, sample: u32, line_size: f32, lights: u32, rays: u32, spare: [u32; 3],
     }
-    struct CasterRecord { paint: Vec4, low: Vec2, high: Vec2, edges: [u32; 2], kind: u32, spare: u32 }
+    struct CasterRecord { paint: Vec4, low: Vec2, high: Vec2, edges: [u32; 2], kind: u32, solid: u32, height: f32, spare: [u32; 3] }
 }
 
 #[derive(Default)]
@@ -49,7 +49,10 @@ impl CasterBuffers {
                 high,
                 edges: [first, all_edges.len() as u32],
                 kind,
-                spare: 0,
+                solid: caster.solid as u32,
+                // WGSL need not support infinity.
+                height: caster.height.min(1e18) as f32,
+                spare: [0; 3],
             });
         }
         gpu.write(&mut self.shapes, &shapes, "occluders")?;

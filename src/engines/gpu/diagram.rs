@@ -62,7 +62,7 @@ impl Diagram {
     /// Uploads the diagram. Returns an estimate of the most steps that a pixel takes.
     fn upload(&mut self, gpu: &Gpu, diagram: &DiagramContext<'_>, budget: &Budget) -> Result<usize> {
         let (casters, lights, pixel) =
-            (diagram.sightlines.casters(), &diagram.context.stage.lights, diagram.context.pixel());
+            (diagram.sightlines.casters(), &diagram.lights, diagram.context.view.pixel);
         let (margin, [radius, glow]) =
             (pixel * 3.0 * diagram.line_width(), diagram.bulb().map(|length| length as f32));
         self.grid.fill(

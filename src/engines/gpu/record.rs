@@ -43,7 +43,7 @@ pub fn number_of(pass: Pass) -> u32 {
         Pass::Normal => 2,
         Pass::Mask => 3,
         Pass::Albedo => 4,
-        Pass::Position | Pass::Id | Pass::Uv | Pass::Flow => {
+        Pass::Position | Pass::Id | Pass::Uv | Pass::Flow | Pass::Light | Pass::Visibility => {
             unreachable!("the renderer keeps {pass} from the GPU")
         }
     }

@@ -27,12 +27,12 @@ records! {
         is_nearest: u32, repeats: u32, is_unlit: u32, has_normals: u32,
     }
     struct MipBlend { level: u32, weight: f32 }
-    struct GBufferPixel { albedo: u32, emissive: u32, normal: i32, caster_id: u32 }
+    struct GBufferPixel { albedo: u32, emissive: u32, normal: i32, solid: u32, top: f32 }
     struct LightRecord {
         colour: Vec3, height: f32, falloff: [f32; 3], size: f32, position: Vec2, axis: Vec2, shadows: [u32; 2],
-        range: f32, cos_outer: f32, sharpness: f32, enclosing_caster: u32, spare: [u32; 2],
+        range: f32, cos_outer: f32, sharpness: f32, enclosing_solid: u32, spare: [u32; 2],
     }
-    struct Shadow { bounds: [[f32; 4]; 3], ends: [Vec2; 2], tint: Vec3, height: f32, normal: Vec2, offset: f32, caster_id: u32 }
+    struct Shadow { bounds: [[f32; 4]; 3], ends: [Vec2; 2], tint: Vec3, height: f32, normal: Vec2, offset: f32, solid: u32 }
 }
 
 #[derive(Default)]
@@ -81,9 +81,9 @@ impl LitStage {
             floor: context.floor.map_or(Vec4::ZERO, |floor| floor.extend(1.0)),
             ambient: context.stage.ambient.into(),
             pass_code: number_of(context.pass),
-            pixel: context.pixel().as_vec2(),
+            pixel: context.view.pixel.as_vec2(),
             tiles_across: self.prepared.lights_by_tile.tiles_across() as u32,
-            line_size: line_half_width(context.pixel()) as f32,
+            line_size: line_half_width(context.view.pixel) as f32,
             ..StageUniforms::default()
         };
         let max_pixels = MAX_BAND_PIXELS.min(gpu.largest as usize / size_of::<GBufferPixel>());
@@ -140,13 +140,14 @@ impl LitStage {
     }
 
     fn upload_scene(&mut self, gpu: &Gpu, context: &StageContext<'_>) -> Result<usize> {
-        let (prepared, sprites) = (&self.prepared, &context.stage.sprites);
+        let (prepared, sprites) = (&self.prepared, &self.prepared.sprites);
         let images = sprites.iter().flat_map(|sprite| sprite.normal_map.iter().chain([&sprite.image]));
         self.atlas.hold(gpu, &Budget::default(), images.map(Image::texture))?;
         let records: Vec<Sprite> =
-            sprites.iter().map(|source| sprite(source, context.pixel(), &self.atlas)).collect();
+            sprites.iter().map(|source| sprite(source, context.view.pixel, &self.atlas)).collect();
         gpu.write(&mut self.sprites, &records, "sprites")?;
-        let paint = |caster: &_| context.colour_of(caster).map_or(Vec4::ZERO, |colour| colour.extend(1.0));
+        let paint =
+            |caster: &stage::ShadowCaster| caster.colour.map_or(Vec4::ZERO, |colour| colour.extend(1.0));
         let caster_cost = self.casters.upload(gpu, &prepared.casters, &prepared.casters_by_tile, paint)?;
         Ok(1 + caster_cost + upload_lists(gpu, &mut self.sprites_by_tile, &prepared.sprites_by_tile, |_| 2)?)
     }
@@ -155,7 +156,7 @@ impl LitStage {
         let (prepared, mut lights, mut shadows) = (&self.prepared.lights, Vec::new(), Vec::new());
         for light in prepared {
             let (first, cone) = (shadows.len() as u32, light.emission.cone.unwrap_or_default());
-            shadows.extend(light.shadows.iter().map(shadow));
+            shadows.extend(light.opaque_first().filter_map(shadow));
             lights.push(LightRecord {
                 colour: light.colour,
                 height: light.emission.height,
@@ -167,7 +168,7 @@ impl LitStage {
                 range: light.emission.range,
                 cos_outer: cone.cos_outer,
                 sharpness: cone.sharpness,
-                enclosing_caster: light.enclosing_caster.map_or(NONE, i32::cast_unsigned),
+                enclosing_solid: light.enclosing_solid.map_or(NONE, i32::cast_unsigned),
                 spare: [0; 2],
             });
         }
@@ -199,20 +200,21 @@ fn sprite(source: &stage::Sprite, pixel: DVec2, atlas: &Atlas) -> Sprite {
     }
 }
 
-fn shadow(source: &shadow::Shadow) -> Shadow {
+fn shadow(source: &shadow::Shadow) -> Option<Shadow> {
     let (ends, normal, offset) = match source.silhouette {
         Silhouette::Edge { from, to, normal, offset } => ([from, to], normal, offset),
         Silhouette::Circle { centre, radius } => ([centre, Vec2::splat(radius)], Vec2::ZERO, 0.0),
+        Silhouette::Fade { .. } | Silhouette::Outline { .. } => return None,
     };
     // WGSL need not support infinity.
     let height = source.height.min(1e18);
-    Shadow {
+    Some(Shadow {
         bounds: source.bounds.outer(),
         ends,
         tint: source.tint,
         height,
         normal,
         offset,
-        caster_id: source.caster_id as u32,
-    }
+        solid: source.solid as u32,
+    })
 }

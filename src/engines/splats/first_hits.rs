@@ -103,8 +103,8 @@ impl Writer<'_> {
                         flow.at(cloud.placed.shape as usize, 0, point.as_dvec3() + camera.eye);
                     Vec3::new(right, down, 0.0)
                 }
-                Pass::Colour | Pass::Linear | Pass::Albedo => {
-                    unreachable!("these planes are means of samples")
+                Pass::Colour | Pass::Linear | Pass::Albedo | Pass::Light | Pass::Visibility => {
+                    unreachable!("these planes are means of samples, or a stage's")
                 }
             };
             tile.put_one(place, value);

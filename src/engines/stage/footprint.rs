@@ -1,47 +1,41 @@
-//! Rasterizing a caster's footprint: its index goes into the G-buffer, and so does its colour if it has one.
+//! Rasterizing a caster's footprint.
 
-use super::compositor::Compositor;
-use super::samples::{SampleGrid, TILE, TILE_PIXELS, columns_from};
+use super::compositor::{Compositor, Paint};
+use super::samples::{SampleGrid, TILE, columns_from};
 use crate::math::lanes::*;
 use crate::math::{DVec2, Vec3, Vec3s};
 use crate::scene::stage::{Footprint, ShadowCaster};
 use crate::stage_setup::line_half_width;
-use crate::visibility::NOTHING;
 
+/// A bit for each pixel of a tile, and a word for each row.
+pub type Coverage = [u64; TILE];
+
+/// A line covers nothing unless it has a colour.
 #[simd]
-pub fn paint<S: Simd>(
-    simd: S,
-    (index, caster): (i32, &ShadowCaster),
-    colour: Option<Vec3>,
-    grid: &SampleGrid,
-    compositor: &mut Compositor,
-    caster_ids: &mut Vec<i32>,
-) {
-    // A coverage mask: one bit per pixel, one word per row.
-    let mut covered = [0_u64; TILE];
+pub fn coverage<S: Simd>(simd: S, caster: &ShadowCaster, grid: &SampleGrid) -> Coverage {
+    let mut covered = [0; TILE];
     match &caster.footprint {
         Footprint::Circle { centre, radius } => mark_capsule(simd, [*centre; 2], *radius, grid, &mut covered),
         Footprint::Edges { edges, is_closed: true, .. } => {
             edges.iter().for_each(|&edge| toggle_right_of(edge, grid, &mut covered))
         }
-        Footprint::Edges { .. } if colour.is_none() => return,
+        Footprint::Edges { .. } if caster.colour.is_none() => {}
         Footprint::Edges { edges, .. } => {
             for &edge in edges {
                 mark_capsule(simd, edge, line_half_width(grid.pixel), grid, &mut covered);
             }
         }
     }
-    caster_ids.resize(TILE_PIXELS, NOTHING);
-    for (row, bits) in covered.into_iter().enumerate().filter(|&(_, bits)| bits != 0) {
+    covered
+}
+
+#[simd]
+pub fn paint<S: Simd>(simd: S, covered: &Coverage, (colour, layer): (Vec3, u8), compositor: &mut Compositor) {
+    for (row, bits) in covered.iter().enumerate().filter(|&(_, &bits)| bits != 0) {
         for (column, byte) in (0..).step_by(LANES).zip(bits.to_le_bytes()).filter(|&(_, byte)| byte != 0) {
-            let (at, lanes) = (row * TILE + column, LaneSet(byte.into()).mask(simd));
-            lanes
-                .select(ints(simd, index), load_ints(simd, caster_ids, at))
-                .store_slice(&mut caster_ids[at..at + LANES]);
-            if let Some(colour) = colour {
-                let (alpha, up) = (only(lanes, floats(simd, 1.0)), Vec3s::splat(simd, Vec3::Z));
-                compositor.blend_over(at, Vec3s::splat(simd, colour) * alpha, alpha, Some(up));
-            }
+            let alpha = only(LaneSet(byte.into()).mask(simd), floats(simd, 1.0));
+            let (colour, normal) = (Vec3s::splat(simd, colour) * alpha, Some(Vec3s::splat(simd, Vec3::Z)));
+            compositor.blend_over(row * TILE + column, Paint { colour, alpha, normal, layer, gloss: 0.0 });
         }
     }
 }
@@ -51,11 +45,13 @@ fn toggle_right_of([from, to]: [DVec2; 2], grid: &SampleGrid, covered: &mut [u64
     // Ordering the ends by y gives two outlines with a common edge exactly the same crossings.
     let [top, bottom] =
         (if from.y < to.y { [from, to] } else { [to, from] }).map(|end| (end - grid.first) / grid.pixel);
+    let right_of = |crossing: f64| u64::MAX.unbounded_shl(crossing.ceil() as u32);
+    let upright = (top.x == bottom.x).then(|| right_of(top.x));
     for (row, bits) in
         covered.iter_mut().enumerate().take(bottom.y.ceil() as usize).skip(top.y.ceil() as usize)
     {
-        let crossing = top.x + (bottom.x - top.x) * ((row as f64 - top.y) / (bottom.y - top.y));
-        *bits ^= u64::MAX.unbounded_shl(crossing.ceil() as u32);
+        let crossing = || top.x + (bottom.x - top.x) * ((row as f64 - top.y) / (bottom.y - top.y));
+        *bits ^= upright.unwrap_or_else(|| right_of(crossing()));
     }
 }
 

@@ -3,15 +3,22 @@
 use super::gbuffer::GBuffer;
 use super::penumbra::{Intervals, Receivers};
 use super::samples::{Planes, SampleGrid, TILE, TILE_PIXELS, columns_from};
+use super::tops::{Blocks, blocks_of};
 use crate::math::lanes::*;
 use crate::math::{Vec2, Vec3, Vec3s};
-use crate::stage_setup::Light2d;
-use crate::stage_setup::shadow::{CullRect, Overlap};
+use crate::shading::bilinear;
+use crate::stage_setup::shadow::{CullRect, Overlap, Silhouette};
+use crate::stage_setup::{Light2d, LightTexture};
 
 #[derive(Default)]
 pub struct Lighting {
     sums: Planes,
+    /// For a gloss of 1. They are summed only if the tile has any gloss and any light.
+    highlights: Planes,
+    has_highlights: bool,
     normals: Planes,
+    /// The blocks whose normals have been unpacked.
+    unpacked: Blocks,
     /// A stack of lists: the shadows that overlap each quadtree node on the current path, the root's first.
     shadow_stack: Vec<u32>,
 }
@@ -24,6 +31,8 @@ struct TileLight<'a> {
     first: Vec2,
     pixel: Vec2,
     size: [usize; 2],
+    /// Whether the floor's irradiance is all that a pixel needs, unless it is raised or in a shadow.
+    is_plain: bool,
 }
 
 /// A node of the quadtree, in the tile's pixels.
@@ -46,11 +55,9 @@ impl Lighting {
     ) {
         self.sums.fill(ambient);
         let mut lights = lights.peekable();
-        if lights.peek().is_none() {
-            return;
-        }
-        for at in (0..TILE_PIXELS).step_by(LANES) {
-            self.normals.set(at, gbuffer.normal(simd, at));
+        (self.unpacked, self.has_highlights) = (0, !gbuffer.gloss.is_empty() && lights.peek().is_some());
+        if self.has_highlights {
+            self.highlights.fill(Vec3::ZERO);
         }
         let mut intervals = Intervals::new(simd);
         for light in lights {
@@ -61,16 +68,39 @@ impl Lighting {
                 first,
                 pixel: grid.pixel.as_vec2(),
                 size: [grid.columns, grid.rows],
+                is_plain: !(self.has_highlights || light.is_viewer)
+                    && light.layers == u64::MAX
+                    && light.texture.is_none()
+                    && light.enclosing_solid.is_none(),
             };
             self.shadow_stack.clear();
-            self.shadow_stack.extend(0..light.shadows.len() as u32);
+            self.shadow_stack.extend(0..light.roots as u32);
             self.light_quad(simd, &tile, Quad { column: 0, row: 0, side: TILE }, 0, &mut intervals);
         }
     }
 
+    /// The light and the highlights.
     #[inline(always)]
-    pub fn at<S: Simd>(&self, simd: S, at: usize) -> Vec3s<S> {
-        self.sums.get(simd, at)
+    pub fn at<S: Simd>(&self, simd: S, at: usize) -> (Vec3s<S>, Option<Vec3s<S>>) {
+        (
+            self.sums.get(simd, at),
+            if self.has_highlights { Some(self.highlights.get(simd, at)) } else { None },
+        )
+    }
+
+    /// Much of a level is dark, so normals are unpacked only when some light arrives.
+    #[inline(always)]
+    fn unpack_normals<S: Simd>(&mut self, simd: S, gbuffer: &GBuffer, quad: Quad) {
+        let mut missing = blocks_of(quad.column, quad.row, quad.side) & !self.unpacked;
+        self.unpacked |= missing;
+        while missing != 0 {
+            let block = missing.trailing_zeros() as usize;
+            for row in 0..LANES {
+                let at = (block / LANES * LANES + row) * TILE + block % LANES * LANES;
+                self.normals.set(at, gbuffer.normal(simd, at));
+            }
+            missing &= missing - 1;
+        }
     }
 
     /// Lights a node. `shadow_stack[parent_start..]` lists the shadows that may overlap it.
@@ -92,25 +122,45 @@ impl Lighting {
         {
             return;
         }
+        let (tops, blocks) = (&tile.gbuffer.tops, blocks_of(quad.column, quad.row, quad.side));
         for slot in parent_start..start {
             let index = self.shadow_stack[slot];
             let shadow = &light.shadows[index as usize];
             match shadow.bounds.overlap(simd, &rect) {
                 Overlap::None => {}
                 Overlap::Whole
-                    if shadow.caster_bounds[0].cmpgt(high).any()
-                        || shadow.caster_bounds[1].cmplt(low).any() =>
+                    if tops.blocks & blocks == 0
+                        || !shadow.is_low
+                            && (shadow.spared_bounds[0].cmpgt(high) | shadow.spared_bounds[1].cmplt(low))
+                                .any() =>
                 {
                     // The node lies wholly in this shadow's umbra.
                     return self.shadow_stack.truncate(start);
                 }
-                _ => self.shadow_stack.push(index),
+                _ => match shadow.silhouette {
+                    Silhouette::Fade { .. } if tops.blocks & blocks == 0 => {}
+                    Silhouette::Outline { away, beyond, .. }
+                        if quad.side == LANES && (low * away).min(high * away).element_sum() <= beyond =>
+                    {
+                        for part in shadow.parts[0] + light.roots as u32..shadow.parts[1] + light.roots as u32
+                        {
+                            if !matches!(
+                                light.shadows[part as usize].bounds.overlap(simd, &rect),
+                                Overlap::None
+                            ) {
+                                self.shadow_stack.push(part);
+                            }
+                        }
+                    }
+                    _ => self.shadow_stack.push(index),
+                },
             }
         }
         let is_at_rim =
             low.abs().max(high.abs()).length_squared() > light.emission.range * light.emission.range;
         if self.shadow_stack.len() == start
-            && light.enclosing_caster.is_none()
+            && tile.is_plain
+            && tops.raised_blocks & blocks == 0
             && !(is_at_rim && quad.side > 2 * LANES)
         {
             self.add_unshadowed(simd, tile, quad);
@@ -130,6 +180,7 @@ impl Lighting {
 
     #[simd]
     fn add_unshadowed<S: Simd>(&mut self, simd: S, tile: &TileLight<'_>, quad: Quad) {
+        self.unpack_normals(simd, tile.gbuffer, quad);
         // Local copies can stay in registers, since no store can alias them.
         let (emission, colour, first, pixel) =
             (tile.light.emission, Vec3s::splat(simd, tile.light.colour), tile.first, tile.pixel);
@@ -140,8 +191,10 @@ impl Lighting {
             for row in quad.row..quad.row + quad.side {
                 let group = (row * TILE + column) % TILE_PIXELS / LANES;
                 let normal = normals[group].get(simd);
-                let irradiance =
-                    emission.irradiance(x, rows * pixel.y + first.y, [normal.x, normal.y, normal.z]);
+                let irradiance = emission.irradiance(
+                    [x, rows * pixel.y + first.y, floats(simd, emission.height)],
+                    [normal.x, normal.y, normal.z],
+                );
                 sums[group].set(sums[group].get(simd) + colour * irradiance);
                 rows += 1.0;
             }
@@ -159,31 +212,105 @@ impl Lighting {
         intervals: &mut Intervals<S>,
     ) {
         let (light, shadows) = (tile.light, &self.shadow_stack[start..]);
-        let (opaque, tinted) = shadows
-            .split_at(shadows.partition_point(|&shadow| light.shadows[shadow as usize].tint == Vec3::ZERO));
+        let opaque =
+            &shadows[..shadows.partition_point(|&shadow| light.shadows[shadow as usize].tint == Vec3::ZERO)];
+        let first_tinted = start + opaque.len();
         let (x, ys) = (
             columns_from(simd, quad.column) * tile.pixel.x + tile.first.x,
             columns_from(simd, quad.row) * tile.pixel.y + tile.first.y,
         );
-        let (first, mut rows) =
-            (quad.row * TILE + quad.column, [Receivers { x, y: x, caster_id: ints(simd, 0) }; LANES]);
+        let (emission, tops) = (light.emission, tile.gbuffer.tops.of_block(simd, quad.column, quad.row));
+        let mut rows = [Receivers { x, y: x, z: x, solid: tops[0].0 }; LANES];
         for (row, pixels) in rows.iter_mut().enumerate() {
-            (pixels.y, pixels.caster_id) =
-                (floats(simd, ys[row]), tile.gbuffer.caster_id(simd, first + row * TILE));
+            (pixels.y, pixels.z, pixels.solid) =
+                (floats(simd, ys[row]), tops[row].1.min(emission.height), tops[row].0);
         }
-        let (occlusion, emission) =
-            (Receivers::block_occlusion(&rows, light, opaque, intervals), light.emission);
+        let occlusion = Receivers::block_occlusion(&rows, light, opaque, intervals);
+        let mut least = occlusion[0];
+        for row in occlusion {
+            least = least.min(row);
+        }
+        if least.simd_ge(1.0).all_true() {
+            return;
+        }
+        self.unpack_normals(simd, tile.gbuffer, quad);
+        let tinted = &self.shadow_stack[first_tinted..];
+        let is_raised = tile.gbuffer.tops.raised_blocks & blocks_of(quad.column, quad.row, LANES) != 0;
         for (row, pixels) in rows.iter().enumerate() {
-            let (at, mut colour) = (first + row * TILE, Vec3s::splat(simd, light.colour));
-            let normal = self.normals.get(simd, at);
-            let mut irradiance = emission.irradiance(x, pixels.y, [normal.x, normal.y, normal.z]);
-            if let Some(enclosing_caster) = light.enclosing_caster {
-                irradiance = only(pixels.caster_id.simd_eq(enclosing_caster), irradiance);
+            let (at, mut colour) = ((quad.row + row) * TILE + quad.column, Vec3s::splat(simd, light.colour));
+            let (normal, mut z) = (self.normals.get(simd, at), floats(simd, emission.height));
+            // What is endless has no top, and is lit as the floor would be.
+            let top = only(tops[row].1.simd_lt(f32::INFINITY), tops[row].1);
+            z = if is_raised { z - top } else { z };
+            let mut irradiance = emission.irradiance([x, pixels.y, z], [normal.x, normal.y, normal.z]);
+            if is_raised {
+                irradiance = only(z.simd_gt(0.0) | top.simd_eq(0.0), irradiance);
+            }
+            if light.is_viewer {
+                let is_seen = (x * x + pixels.y * pixels.y).simd_lt(emission.range * emission.range)
+                    & occlusion[row].simd_lt(1.0);
+                irradiance = only(is_seen, floats(simd, 1.0));
+            } else {
+                irradiance -= irradiance * occlusion[row];
+            }
+            if !tile.is_plain {
+                irradiance = only(tile.reaches(simd, at, pixels.solid), irradiance);
+                if let Some(texture) = &light.texture {
+                    colour *= texture_at(simd, texture, x, pixels.y);
+                }
             }
             if !tinted.is_empty() {
                 colour *= pixels.transmittance(simd, light, tinted, intervals);
             }
-            self.sums.set(at, self.sums.get(simd, at) + colour * (irradiance - irradiance * occlusion[row]));
+            self.sums.set(at, self.sums.get(simd, at) + colour * irradiance);
+            if self.has_highlights {
+                let glint = irradiance * highlight(normal, Vec3s::new(-x, -pixels.y, z));
+                self.highlights.set(at, self.highlights.get(simd, at) + colour * glint);
+            }
         }
     }
+}
+
+impl TileLight<'_> {
+    /// The pixels that are on one of its layers, and on the solid that encloses it if one does.
+    #[inline(always)]
+    fn reaches<S: Simd>(&self, simd: S, at: usize, solid: Ints<S>) -> Mask<S> {
+        let layers = self.gbuffer.layers.get(at..at + LANES).unwrap_or(&[0; LANES]);
+        let lit = (0..)
+            .zip(layers)
+            .fold(0, |lit, (lane, &layer)| lit | ((self.light.layers >> layer & 1) as u32) << lane);
+        match self.light.enclosing_solid {
+            Some(enclosing) => LaneSet(lit).mask(simd) & solid.simd_eq(enclosing),
+            None => LaneSet(lit).mask(simd),
+        }
+    }
+}
+
+#[simd]
+fn texture_at<S: Simd>(
+    simd: S,
+    LightTexture { image, axes }: &LightTexture,
+    x: Floats<S>,
+    y: Floats<S>,
+) -> Vec3s<S> {
+    let (u, v) = (x * axes.x_axis.x + y * axes.y_axis.x, x * axes.x_axis.y + y * axes.y_axis.y);
+    let [across, down] = [image.width(), image.height()].map(|side| 0.5 / side as f32);
+    let (texel, _) = bilinear(
+        image.texels(),
+        saturate(u + 0.5).max(across).min(1.0 - across),
+        saturate(v + 0.5).max(down).min(1.0 - down),
+    );
+    texel.only(u.abs().max(v.abs()).simd_le(0.5)) * floats(simd, 1.0 / 255.0)
+}
+
+/// Blinn's, with an exponent of 32, for an eye straight above.
+#[inline(always)]
+fn highlight<S: Simd>(normal: Vec3s<S>, to_light: Vec3s<S>) -> Floats<S> {
+    let up = Vec3s::splat(normal.simd(), Vec3::Z);
+    // Smaller cosines give nothing, and would pass through subnormal numbers.
+    let mut power = saturate(normal.dot((to_light.unit_or(up) + Vec3::Z).unit_or(up))).max(0.25);
+    for _ in 0..5 {
+        power *= power;
+    }
+    power
 }

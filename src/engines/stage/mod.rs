@@ -1,6 +1,6 @@
 //! The lit 2D stage: a tiled deferred renderer.
 //!
-//! Sprites and occluders are composited into each tile's G-buffer, which is kept until one of them changes. In each
+//! Maps, sprites and occluders are composited into each tile's G-buffer, which is kept until one of them changes. In each
 //! frame, every light lists the shadows of the edges in its range. A tile then sums the lights that overlap it,
 //! subdividing until a part is wholly lit, wholly in shadow, or small enough to test pixel by pixel.
 
@@ -8,21 +8,25 @@ mod compositor;
 mod footprint;
 mod gbuffer;
 mod lighting;
+mod maps;
+mod painter;
 mod penumbra;
 mod samples;
 mod sprites;
+mod tops;
 
 use std::sync::{Mutex, PoisonError};
 
-use self::compositor::Compositor;
 use self::gbuffer::GBuffer;
 use self::lighting::Lighting;
+use self::painter::Painter;
 use self::samples::{SampleGrid, TILE, TILE_PIXELS};
 use crate::error::Result;
 use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
-use crate::math::{DVec2, Vec3s, dispatch, lattice};
+use crate::math::{DVec2, Vec3, Vec3s, dispatch, lattice};
 use crate::picture::{Canvas, Tile};
+use crate::settings::Pass;
 use crate::stage_setup::{PreparedStage, StageContext};
 
 #[derive(Default)]
@@ -36,7 +40,7 @@ pub struct StageRenderer {
 
 #[derive(Default)]
 struct Scratch {
-    compositor: Compositor,
+    painter: Painter,
     lighting: Lighting,
     /// Used when supersampling, whose G-buffers are not kept.
     gbuffer: GBuffer,
@@ -47,7 +51,7 @@ struct Scratch {
 impl StageRenderer {
     pub fn draw(&mut self, context: &StageContext<'_>, job: Job<'_>, canvas: Canvas<'_>) -> Result<()> {
         let (pixel, [across, down]) =
-            (context.pixel(), [context.size.0, context.size.1].map(|side| (side as usize).div_ceil(TILE)));
+            (context.view.pixel, [context.size.0, context.size.1].map(|side| (side as usize).div_ceil(TILE)));
         self.scratch.provide_for(job.workers);
         let pixels =
             if context.resolver.samples == 1 { canvas.columns().len() * canvas.rows().len() } else { 0 };
@@ -70,36 +74,6 @@ impl StageRenderer {
     }
 
     #[simd]
-    fn paint<S: Simd>(
-        &self,
-        simd: S,
-        context: &StageContext<'_>,
-        (tile, job): (usize, Job<'_>),
-        grid: &SampleGrid,
-        compositor: &mut Compositor,
-        gbuffer: &mut GBuffer,
-    ) {
-        compositor.clear(context.floor);
-        for &sprite in self.prepared.sprites_by_tile.of(tile).iter().take_while(|_| !job.is_cancelled()) {
-            sprites::paint(simd, &context.stage.sprites[sprite as usize], grid, compositor);
-        }
-        gbuffer.caster_id.clear();
-        for &index in self.prepared.casters_by_tile.of(tile).iter().take_while(|_| !job.is_cancelled()) {
-            let caster = &self.prepared.casters[index as usize];
-            footprint::paint(
-                simd,
-                (index as i32, caster),
-                context.colour_of(caster),
-                grid,
-                compositor,
-                &mut gbuffer.caster_id,
-            );
-        }
-        gbuffer.pack_from(simd, compositor);
-        gbuffer.is_current &= !job.is_cancelled();
-    }
-
-    #[simd]
     fn draw_tile<S: Simd>(
         &self,
         simd: S,
@@ -109,18 +83,20 @@ impl StageRenderer {
         scratch: &mut Scratch,
         tile: &mut Tile<'_>,
     ) {
-        let Scratch { compositor, lighting, gbuffer: transient, sums } = scratch;
+        let Scratch { painter, lighting, gbuffer: transient, sums } = scratch;
         let (index, last) = (
             self.prepared.lights_by_tile.tile_at(tile.columns.start, tile.rows.start),
             self.pattern.len() - 1,
         );
         let mut cached = self.gbuffers[index].lock().unwrap_or_else(PoisonError::into_inner);
         let gbuffer = if last == 0 { &mut *cached } else { transient };
+        let ambient =
+            if context.pass == Pass::Visibility { Vec3::ZERO } else { context.stage.ambient.into() };
         sums.iter_mut().for_each(|plane| plane.resize(TILE_PIXELS, 0.0));
         for (sample, &subpixel) in self.pattern.iter().enumerate().take_while(|_| !job.is_cancelled()) {
             let grid = SampleGrid::new(tile, subpixel, pixel);
             if last > 0 || !gbuffer.is_current {
-                self.paint(simd, context, (index, job), &grid, compositor, gbuffer);
+                painter.paint(simd, (&self.prepared, context.floor), (index, &grid), job, gbuffer);
             }
             let lights = self
                 .prepared
@@ -129,7 +105,7 @@ impl StageRenderer {
                 .iter()
                 .take_while(|_| !job.is_cancelled())
                 .map(|&light| &self.prepared.lights[light as usize]);
-            lighting.gather(simd, context.stage.ambient.into(), lights, gbuffer, &grid);
+            lighting.gather(simd, ambient, lights, gbuffer, &grid);
             for row in 0..grid.rows {
                 for column in (0..grid.columns).step_by(LANES) {
                     let at = row * TILE + column;

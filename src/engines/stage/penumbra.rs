@@ -11,6 +11,7 @@
 //! so a strip is an interval `[F(left), F(right)]` within 0–1. The occlusion is the length of the intervals' union:
 //! overlapping casters count once, and no light leaks between casters that touch.
 
+use crate::math::functions::smoothstep;
 use crate::math::lanes::*;
 use crate::math::{Vec2, Vec3, Vec3s};
 use crate::stage_setup::Light2d;
@@ -19,12 +20,14 @@ use crate::stage_setup::shadow::{Shadow, Silhouette};
 /// Beyond this many intervals at one pixel, the last two are merged.
 const MAX_INTERVALS: usize = 48;
 
-/// Eight pixels, relative to the point below a light, each with the index of the caster that covers it.
+/// Eight pixels, relative to the point below a light, each with the solid that it lies on top of.
 #[derive(Clone, Copy)]
 pub struct Receivers<S: Simd> {
     pub x: Floats<S>,
     pub y: Floats<S>,
-    pub caster_id: Ints<S>,
+    /// The height of that top, or the light's if that is lower.
+    pub z: Floats<S>,
+    pub solid: Ints<S>,
 }
 
 /// The starts and the ends of intervals. They are sorted separately, which does not change the union.
@@ -38,7 +41,7 @@ impl<S: Simd> Intervals<S> {
 }
 
 impl<S: Simd> Receivers<S> {
-    /// The RGB transmittance of tinted shadows, which must be grouped by caster.
+    /// The RGB transmittance of tinted shadows, which must be grouped by solid.
     #[simd]
     pub fn transmittance(
         &self,
@@ -48,8 +51,8 @@ impl<S: Simd> Receivers<S> {
         intervals: &mut Intervals<S>,
     ) -> Vec3s<S> {
         let mut transmittance = Vec3s::splat(simd, Vec3::ONE);
-        for group in shadows
-            .chunk_by(|&a, &b| light.shadows[a as usize].caster_id == light.shadows[b as usize].caster_id)
+        for group in
+            shadows.chunk_by(|&a, &b| light.shadows[a as usize].solid == light.shadows[b as usize].solid)
         {
             let absorbed = Vec3s::splat(simd, Vec3::ONE - light.shadows[group[0] as usize].tint)
                 * self.occlusion(light, group, intervals);
@@ -85,40 +88,59 @@ impl<S: Simd> Receivers<S> {
             for (occlusion, row) in occlusion.iter_mut().zip(rows) {
                 *occlusion = row.disk_occlusion(light, shadows, intervals);
             }
-            return occlusion;
         }
         for &shadow in shadows {
-            let shadow = light.shadows[shadow as usize];
-            for (occlusion, row) in occlusion.iter_mut().zip(rows) {
-                *occlusion = occlusion
-                    .max(only(Self { x, ..*row }.are_shadowed_by(&shadow, light), floats(simd, 1.0)));
+            let shadow = &light.shadows[shadow as usize];
+            if let Silhouette::Fade { from, to, normal, offset, rate } = shadow.silhouette {
+                for (occlusion, row) in occlusion.iter_mut().zip(rows) {
+                    let (row, depth) = (Self { x, ..*row }, row.dot(normal));
+                    let travelled = (depth - offset) / depth * row.length_squared().sqrt();
+                    let is_within = row.are_between(from, to) & row.solid.simd_eq(shadow.solid);
+                    *occlusion = occlusion.max(only(is_within, smoothstep(travelled * rate)));
+                }
+            } else if light.size == 0.0 {
+                let shadow = *shadow;
+                for (occlusion, row) in occlusion.iter_mut().zip(rows) {
+                    *occlusion = occlusion
+                        .max(only(Self { x, ..*row }.are_shadowed_by(&shadow, light), floats(simd, 1.0)));
+                }
             }
         }
         occlusion
     }
 
+    /// Two edges compute the same cross product for their common vertex, so the test is watertight.
+    #[inline(always)]
+    fn are_between(&self, from: Vec2, to: Vec2) -> Mask<S> {
+        self.cross(from).simd_ge(0.0) & self.cross(to).simd_lt(0.0)
+    }
+
     #[inline(always)]
     fn are_shadowed_by(&self, shadow: &Shadow, light: &Light2d) -> Mask<S> {
-        self.are_behind(shadow, light.emission.height) & !self.caster_id.simd_eq(shadow.caster_id)
+        self.are_behind(shadow, light.emission.height) & !self.solid.simd_eq(shadow.spared)
     }
 
     #[inline(always)]
     fn are_behind(&self, shadow: &Shadow, light_height: f32) -> Mask<S> {
+        let (climb, rise) = (-self.z + light_height, -self.z + shadow.height);
         match shadow.silhouette {
             Silhouette::Edge { from, to, normal, offset } => {
-                // Two edges compute the same cross product for their common vertex, so the test is watertight.
-                let (is_between, depth) =
-                    (self.cross(from).simd_ge(0.0) & self.cross(to).simd_lt(0.0), self.dot(normal));
-                is_between
-                    & depth.simd_gt(offset)
-                    & ((depth - offset) * light_height).simd_lt(depth * shadow.height)
+                let depth = self.dot(normal);
+                let is_behind = self.are_between(from, to) & depth.simd_gt(offset);
+                if shadow.is_low {
+                    is_behind & ((depth - offset) * climb).simd_lt(depth * rise)
+                } else {
+                    is_behind
+                }
             }
+            Silhouette::Outline { corners, .. } => self.are_between(corners[0][0], corners[1][0]),
+            Silhouette::Fade { .. } => first_lanes(self.x.simd, 0),
             Silhouette::Circle { centre, radius } => {
                 let (entry, discriminant) = self.intersect_circle(centre, radius);
                 discriminant.simd_gt(0.0)
                     & entry.simd_gt(0.0)
                     & entry.simd_lt(1.0)
-                    & (entry * light_height).simd_lt(shadow.height)
+                    & (entry * climb).simd_lt(rise)
             }
         }
     }
@@ -160,7 +182,7 @@ impl<S: Simd> Receivers<S> {
     /// The interval of the light's disk that one shadow hides.
     #[inline(always)]
     fn interval(&self, shadow: &Shadow, light: &Light2d, projection_scale: Floats<S>) -> [Floats<S>; 2] {
-        let (squared, is_low) = (self.length_squared(), shadow.height < light.emission.height + light.size);
+        let (squared, is_low) = (self.length_squared(), shadow.is_low);
         // Each end of the silhouette as a pixel sees it: [sideways, toward the light]. Only the ratio matters.
         let (mut right, mut left, is_cast, mut entry);
         match shadow.silhouette {
@@ -182,6 +204,15 @@ impl<S: Simd> Receivers<S> {
                     left = [is_to_past.select(-side, left[0]), is_to_past.select(-ahead, left[1])];
                 }
             }
+            Silhouette::Fade { .. } => return [floats(squared.simd, 0.0); 2],
+            Silhouette::Outline { corners: [[a, b], [c, d]], .. } => {
+                let one = floats(squared.simd, 1.0);
+                (right, left) = (
+                    [self.slope_to(a).max(self.slope_to(b)), one],
+                    [self.slope_to(c).min(self.slope_to(d)), one],
+                );
+                (is_cast, entry) = (first_lanes(squared.simd, LANES), one);
+            }
             Silhouette::Circle { centre, radius } => {
                 let (side, ahead, x, y) =
                     (self.cross(centre), squared - self.dot(centre), self.x - centre.x, self.y - centre.y);
@@ -197,15 +228,22 @@ impl<S: Simd> Receivers<S> {
         let right = is_right_ahead
             .select(area_left_of(right[0] / right[1] * projection_scale), floats(squared.simd, 1.0));
         let left = only(is_left_ahead, area_left_of(left[0] / left[1] * projection_scale));
-        let is_cast = is_cast & (is_right_ahead | is_left_ahead) & !self.caster_id.simd_eq(shadow.caster_id);
+        let is_cast = is_cast & (is_right_ahead | is_left_ahead) & !self.solid.simd_eq(shadow.spared);
         let mut width = only(is_cast, (right - left).max(0.0));
         if is_low {
             // The top of the disk shows over a low caster. This is approximated by narrowing the interval.
             width *= area_left_of(
-                (saturate(entry).recip() * shadow.height - light.emission.height) * (0.5 / light.size),
+                (saturate(entry).recip() * (-self.z + shadow.height) + self.z - light.emission.height)
+                    * (0.5 / light.size),
             );
         }
         [left, left + width]
+    }
+
+    /// How far to the side a corner is seen for each step toward the light. It must lie ahead.
+    #[inline(always)]
+    fn slope_to(&self, corner: Vec2) -> Floats<S> {
+        self.cross(corner) / (self.length_squared() - self.dot(corner))
     }
 
     /// Intersects the ray from each pixel to the light with a circle. Returns the entry's `t`, from 0 at the pixel

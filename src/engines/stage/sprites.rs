@@ -1,6 +1,6 @@
 //! Compositing a sprite into a tile.
 
-use super::compositor::Compositor;
+use super::compositor::{Compositor, Paint};
 use super::samples::{SampleGrid, TILE, columns_from};
 use crate::math::lanes::*;
 use crate::math::{Mat3, Vec2, Vec3, Vec3s};
@@ -17,6 +17,8 @@ pub fn paint<S: Simd>(simd: S, sprite: &Sprite, grid: &SampleGrid, compositor: &
             .map(|pair| pair.as_vec2());
     let colours = ImageSampler::new(sprite, &sprite.image, &mapping);
     let normals = sprite.normal_map.as_ref().map(|map| ImageSampler::new(sprite, map, &mapping));
+    let glows = sprite.emission_map.as_ref().map(|map| ImageSampler::new(sprite, map, &mapping));
+    let (tint, layer, gloss) = (Vec3::from(sprite.tint) * sprite.opacity, sprite.layer, sprite.gloss);
     let (normal_transform, up) = (Mat3::from_mat2(mapping.normal_transform), Vec3s::splat(simd, Vec3::Z));
     let [columns, rows] = grid.under(SpriteMapping::bounds(sprite));
     for row in rows {
@@ -35,18 +37,24 @@ pub fn paint<S: Simd>(simd: S, sprite: &Sprite, grid: &SampleGrid, compositor: &
             if !(inside & alpha.simd_gt(0.0)).any_true() {
                 continue;
             }
+            let (at, colour, alpha) =
+                (row * TILE + column, colour.only(inside) * tint, only(inside, alpha) * sprite.opacity);
             let mut normal = up;
             if let (Some(normals), false) = (&normals, sprite.unlit) {
                 let (texel, weight) = normals.sample(simd, u, v);
                 // Decodes 2 × texel − 1, for a premultiplied texel.
                 normal = (texel + texel - weight).transformed(&normal_transform).unit_or(up);
             }
-            compositor.blend_over(
-                row * TILE + column,
-                colour.only(inside),
-                only(inside, alpha),
-                (!sprite.unlit).then_some(normal),
-            );
+            match sprite.additive {
+                true => compositor.add(at, colour, !sprite.unlit),
+                false => compositor.blend_over(
+                    at,
+                    Paint { colour, alpha, normal: (!sprite.unlit).then_some(normal), layer, gloss },
+                ),
+            }
+            if let Some(glows) = &glows {
+                compositor.add(at, glows.sample(simd, u, v).0 * alpha, false);
+            }
         }
     }
 }

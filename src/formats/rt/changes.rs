@@ -1,7 +1,7 @@
 //! What has been edited in a scene, as values of its file's keys.
 
 use super::vocabulary::Kind;
-use crate::picture::colour::to_byte;
+use crate::picture::colour::hex;
 use crate::scene::stage::Light;
 use crate::scene::{Scene, SourceMap, Starfield};
 
@@ -24,7 +24,7 @@ impl Changes {
         let mut note = |kind, block, key, old: Vec<String>, words: Vec<String>| {
             changes.extend((old != words).then_some(Change { kind, block, key, words }));
         };
-        let SourceMap { primitives, objects } = &old.source_map;
+        let SourceMap { primitives, objects, occluders_of_maps, lights_of_maps, .. } = &old.source_map;
         for (kind, nodes) in [(Kind::Primitive, primitives), (Kind::Object, objects)] {
             for (block, &node) in nodes.iter().enumerate() {
                 let [from, to] =
@@ -35,12 +35,15 @@ impl Changes {
             }
         }
         if let Some((old, new)) = old.stage.as_ref().zip(new.stage.as_ref()) {
-            for (number, (old, new)) in old.occluders.iter().zip(&new.occluders).enumerate() {
+            for (number, (old, new)) in
+                old.occluders.iter().zip(&new.occluders).skip(*occluders_of_maps).enumerate()
+            {
                 note(Kind::Occluder, Some(number), "LOC", words(&old.position), words(&new.position));
             }
-            for (number, light) in new.lights.iter().enumerate() {
+            for (number, light) in new.lights.iter().skip(*lights_of_maps).enumerate() {
                 // No light is at NaN, so a new one always gets its LOC.
-                let old = old.lights.get(number).copied().unwrap_or(Light::at([f64::NAN; 2]));
+                let old =
+                    old.lights.get(lights_of_maps + number).copied().unwrap_or(Light::at([f64::NAN; 2]));
                 for ((key, old), (_, new)) in keys_of_light(&old).into_iter().zip(keys_of_light(light)) {
                     note(Kind::StageLight, Some(number), key, old, new);
                 }
@@ -55,21 +58,28 @@ impl Changes {
     }
 }
 
-fn keys_of_light(light: &Light) -> [(&'static str, Vec<String>); 8] {
-    let ([x, y], [red, green, blue]) = (light.position, light.colour.map(to_byte));
+pub(super) fn keys_of_light(light: &Light) -> [(&'static str, Vec<String>); 8] {
+    let [x, y] = light.position;
     let is_at_default_height = light.height == Light::at(light.position).height;
     [
         ("LOC", if is_at_default_height { words(&[x, y]) } else { words(&[x, y, light.height]) }),
-        ("COLOUR", vec![format!("{red:02X}{green:02X}{blue:02X}")]),
+        ("COLOUR", vec![hex(light.colour)]),
         ("INTENSITY", words(&[light.intensity])),
         ("RADIUS", words(&[light.radius])),
         ("FALLOFF", words(&light.falloff)),
         ("SIZE", words(&[light.size])),
-        ("DIR", if light.angle < 180.0 { words(&light.direction) } else { Vec::new() }),
+        (
+            "DIR",
+            if light.angle < 180.0 || light.sun.is_some() || light.texture.is_some() {
+                words(&light.direction)
+            } else {
+                Vec::new()
+            },
+        ),
         ("ANGLE", words(&[light.angle])),
     ]
 }
 
-fn words(numbers: &[impl ToString]) -> Vec<String> {
+pub(super) fn words(numbers: &[impl ToString]) -> Vec<String> {
     numbers.iter().map(ToString::to_string).collect()
 }

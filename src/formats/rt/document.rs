@@ -78,7 +78,7 @@ impl<'a> Document<'a> {
             let stands_alone = rest.values().next().is_none();
             let named = kinds.iter().copied().find(|kind| first.is(kind.name()));
             if let (Some(kind), true) = (named, stands_alone) {
-                if matches!(kind, Kind::Camera | Kind::Starfield | Kind::Stage)
+                if matches!(kind, Kind::Camera | Kind::Starfield | Kind::Stage | Kind::Viewer)
                     && document.last(kind).is_some()
                 {
                     log.warn(first, format!("there is more than one {}; the last one counts", kind.name()));

@@ -76,8 +76,9 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
         }
     }
     graph.cameras.insert(AttachedCamera { camera, node: None, animated: None });
-    let stage =
-        document.last(Kind::Stage).map(|block| stage::read(block, &document, files, &world, &mut settings));
+    let stage = document
+        .last(Kind::Stage)
+        .map(|block| stage::read(block, &document, files, &world, &mut settings, &mut source_map));
     let starfield = document.last(Kind::Starfield);
     let starfield =
         starfield.map(|block| starfield::read(block, &document.globals, &mut world, &mut settings));

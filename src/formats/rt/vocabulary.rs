@@ -16,18 +16,27 @@ pub enum Kind {
     Stage,
     Sprite,
     Occluder,
+    TileMap,
+    Viewer,
     /// A LIGHT in a file that has a STAGE.
     StageLight,
 }
 
 impl Kind {
     /// The keys whose value is a path.
-    pub const FILE_KEYS: [&str; 4] = ["FILE", "TEXTURE", "NORMALMAP", "ENVIRONMENT"];
+    pub const FILE_KEYS: [&str; 5] = ["FILE", "TEXTURE", "NORMALMAP", "EMISSIONMAP", "ENVIRONMENT"];
 
     const OF_WORLD: [Self; 6] =
         [Self::Camera, Self::Light, Self::Material, Self::Primitive, Self::Object, Self::Starfield];
-    const OF_STAGE: [Self; 5] =
-        [Self::Stage, Self::Sprite, Self::Occluder, Self::StageLight, Self::Starfield];
+    const OF_STAGE: [Self; 7] = [
+        Self::Stage,
+        Self::Sprite,
+        Self::Occluder,
+        Self::TileMap,
+        Self::Viewer,
+        Self::StageLight,
+        Self::Starfield,
+    ];
 
     /// The blocks that a scene of this sort can have.
     pub fn blocks(is_stage: bool) -> &'static [Self] {
@@ -42,6 +51,8 @@ impl Kind {
             Self::Stage => "STAGE",
             Self::Sprite => "SPRITE",
             Self::Occluder => "OCCLUDER",
+            Self::TileMap => "TILEMAP",
+            Self::Viewer => "VIEWER",
             Self::Material => "MATERIAL",
             Self::Primitive => "PRIMITIVE",
             Self::Object => "OBJECT",
@@ -97,7 +108,7 @@ impl Kind {
             }
             Self::Object => &["FILE", "LOC", "ROTATE", "SCALE", "SPIN", "MATERIAL"],
             Self::Starfield => &["COUNT", "SPEED", "SEED", "FAR", "NEAR", "BACKGROUND", "RADIUS", "STREAK"],
-            Self::Stage => &["COLOUR", "AMBIENT", "RAYS"],
+            Self::Stage => &["COLOUR", "AMBIENT", "RAYS", "OFFSET", "ZOOM", "ROTATE", "SNAP"],
             Self::Sprite => &[
                 "FILE",
                 "NORMALMAP",
@@ -111,9 +122,39 @@ impl Kind {
                 "UNLIT",
                 "SHADOW",
                 "HEIGHT",
+                "DEPTH",
+                "LAYER",
+                "RECT",
+                "FRAMES",
+                "RATE",
+                "TINT",
+                "OPACITY",
+                "BLEND",
+                "EMISSIONMAP",
+                "GLOSS",
             ],
-            Self::Occluder => &["TYPE", "LOC", "RADIUS", "POINTS", "COLOUR", "HEIGHT", "TINT"],
-            Self::StageLight => &["LOC", "COLOUR", "INTENSITY", "RADIUS", "FALLOFF", "SIZE", "DIR", "ANGLE"],
+            Self::Occluder => {
+                &["TYPE", "LOC", "RADIUS", "POINTS", "COLOUR", "HEIGHT", "TINT", "LAYER", "DEPTH"]
+            }
+            Self::TileMap => {
+                &["FILE", "LOC", "LAYER", "TINT", "OPACITY", "UNLIT", "GLOSS", "SHADOW", "DEPTH"]
+            }
+            Self::Viewer => &["LOC", "RANGE", "IGNORE"],
+            Self::StageLight => &[
+                "LOC",
+                "COLOUR",
+                "INTENSITY",
+                "RADIUS",
+                "FALLOFF",
+                "SIZE",
+                "DIR",
+                "ANGLE",
+                "SUN",
+                "TEXTURE",
+                "SHADOW",
+                "LAYERS",
+                "IGNORE",
+            ],
         }
     }
 

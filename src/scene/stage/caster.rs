@@ -1,11 +1,27 @@
 //! Shadow casters: occluders and the outlines of sprites in one form, in stage coordinates.
 
-use super::contents::Stage;
+use std::borrow::Cow;
+
+use super::camera::box_around;
 use super::occluder::{Occluder, Shape};
 use super::sprite::Sprite;
 use crate::budget::{Budget, Refusal};
-use crate::math::{DVec2, Vec3};
+use crate::math::{DAffine2, DVec2, Vec3};
 
+/// Something that blocks sight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// An index into [`Stage::occluders`](super::Stage::occluders).
+    Occluder(usize),
+    /// An index into [`Stage::sprites`](super::Stage::sprites).
+    Sprite(usize),
+    /// An index into [`Stage::maps`](super::Stage::maps).
+    Map(usize),
+}
+
+/// An occluder, an island of a sprite, or a part of a map's walls.
+#[derive(Clone, PartialEq)]
 pub struct ShadowCaster {
     pub footprint: Footprint,
     pub height: f64,
@@ -13,12 +29,21 @@ pub struct ShadowCaster {
     pub tint: Vec3,
     /// Its bounding box: the minimum and the maximum.
     pub bounds: [DVec2; 2],
-    /// Its index among the stage's sprites if `is_sprite`, or else among its occluders.
-    pub source: usize,
-    pub is_sprite: bool,
+    pub source: Obstacle,
+    pub colour: Option<Vec3>,
+    pub layer: u8,
+    /// How far light reaches into it. It is infinite unless the height is.
+    pub depth: f64,
+    /// The number of the solid that it is a part of, and a box around that.
+    pub solid: i32,
+    pub solid_bounds: [DVec2; 2],
+    /// Whether its shadow spares that solid, and whether it has one. If not, the solid's [boundary](Self::is_boundary) has.
+    pub spares_solid: bool,
+    pub casts: bool,
 }
 
 /// A caster's shape as seen from above.
+#[derive(Clone, PartialEq)]
 pub enum Footprint {
     Circle {
         centre: DVec2,
@@ -33,44 +58,70 @@ pub enum Footprint {
     },
 }
 
-impl Stage {
-    /// The sprites that cast shadows, and then the occluders. The stage must have been checked.
-    pub(crate) fn casters(&self, budget: &Budget) -> Result<Vec<ShadowCaster>, Refusal> {
-        let sprites = self
-            .sprites
-            .iter()
-            .enumerate()
-            .filter(|(_, sprite)| sprite.casts_shadow)
-            .map(|sprite| ShadowCaster::of_sprite(sprite, budget));
-        sprites.chain(self.occluders.iter().enumerate().map(ShadowCaster::of_occluder).map(Ok)).collect()
-    }
-}
-
 impl ShadowCaster {
-    fn of_sprite((source, sprite): (usize, &Sprite), budget: &Budget) -> Result<Self, Refusal> {
-        let (placement, whole) = (sprite.placement(), [vec![DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]]);
-        let loops = if sprite.repeat { &whole } else { sprite.image.outline(budget)? };
-        let _claim = budget.claim(
-            loops.iter().map(Vec::len).sum(),
-            2 * size_of::<[DVec2; 2]>(),
-            "a sprite's outline",
-        )?;
-        let is_mirrored = sprite.flip[0] != sprite.flip[1];
-        let edges = loops.iter().flat_map(|points| cyclic_pairs(points)).map(|[from, to]| {
-            (if is_mirrored { [to, from] } else { [from, to] }).map(|point| placement.transform_point2(point))
-        });
-        let footprint = Footprint::Edges { edges: edges.collect(), is_closed: true, is_oriented: true };
-        Ok(Self {
-            bounds: footprint.bounds(),
+    /// One that is opaque and endless.
+    fn new(source: Obstacle, footprint: Footprint) -> Self {
+        let (bounds, endless) = (footprint.bounds(), f64::INFINITY);
+        let (tint, colour, layer, solid) = Default::default();
+        Self {
             footprint,
-            height: sprite.height,
-            tint: Vec3::ZERO,
+            height: endless,
+            tint,
+            bounds,
             source,
-            is_sprite: true,
-        })
+            colour,
+            layer,
+            depth: endless,
+            solid,
+            solid_bounds: bounds,
+            spares_solid: true,
+            casts: true,
+        }
     }
 
-    fn of_occluder((source, occluder): (usize, &Occluder)) -> Self {
+    /// One for each island.
+    pub(super) fn of_sprite(number: usize, sprite: &Sprite, budget: &Budget) -> Result<Vec<Self>, Refusal> {
+        let (placement, whole) =
+            (sprite.placement(), [vec![vec![DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]]]);
+        let islands = if sprite.repeat { &whole } else { sprite.image.outline(budget)? };
+        let bytes = islands
+            .iter()
+            .flatten()
+            .map(|points| 2 * points.len() * size_of::<[DVec2; 2]>() + size_of::<Self>());
+        let _claim = budget.claim(bytes.sum(), 1, "a sprite's outline")?;
+        let of_island = |loops: &Vec<Vec<DVec2>>| {
+            let edges = loops.iter().flat_map(|points| cyclic_pairs(points)).collect();
+            let footprint = Footprint::Edges { edges, is_closed: true, is_oriented: true }.moved(&placement);
+            Self { layer: sprite.layer, ..Self::new(Obstacle::Sprite(number), footprint) }
+                .standing(sprite.height, sprite.depth)
+        };
+        Ok(islands.iter().map(of_island).collect())
+    }
+
+    pub(super) fn standing(self, height: f64, depth: f64) -> Self {
+        Self {
+            height,
+            depth: if height.is_finite() || self.tint != Vec3::ZERO { f64::INFINITY } else { depth },
+            ..self
+        }
+    }
+
+    /// The same with another footprint.
+    pub(super) fn with(&self, footprint: Footprint) -> Self {
+        Self { bounds: footprint.bounds(), footprint, ..*self }
+    }
+
+    /// The same, carried by a transform that keeps circles round.
+    pub fn moved(&self, transform: &DAffine2) -> Self {
+        self.with(self.footprint.moved(transform))
+    }
+
+    /// Whether it is only the outer edges of a solid, without the seams between that solid's parts.
+    pub fn is_boundary(&self) -> bool {
+        matches!(self.footprint, Footprint::Edges { is_closed: false, is_oriented: true, .. })
+    }
+
+    pub(super) fn of_occluder(source: Obstacle, occluder: &Occluder) -> Self {
         let position = DVec2::from(occluder.position);
         let translated = |points: &[[f64; 2]]| {
             points.iter().map(|&point| position + DVec2::from(point)).collect::<Vec<_>>()
@@ -95,19 +146,15 @@ impl ShadowCaster {
                 Footprint::Edges { edges, is_closed: true, is_oriented: turns.abs() == 1 }
             }
         };
-        Self {
-            bounds: footprint.bounds(),
-            footprint,
-            height: occluder.height,
-            tint: occluder.tint.into(),
-            source,
-            is_sprite: false,
-        }
+        let (tint, colour) = (occluder.tint.into(), occluder.colour.map(Vec3::from));
+        Self { tint, colour, layer: occluder.layer, ..Self::new(source, footprint) }
+            .standing(occluder.height, occluder.depth)
     }
 
     /// Whether the point is inside. One on the outline may count either way.
     pub fn contains(&self, point: DVec2) -> bool {
         match &self.footprint {
+            _ if point.clamp(self.bounds[0], self.bounds[1].max(self.bounds[0])) != point => false,
             Footprint::Circle { centre, radius } => centre.distance_squared(point) < radius * radius,
             Footprint::Edges { edges, is_closed, .. } => {
                 let is_crossed = |&&[from, to]: &&[DVec2; 2]| {
@@ -124,12 +171,39 @@ impl Footprint {
     fn bounds(&self) -> [DVec2; 2] {
         match self {
             Self::Circle { centre, radius } => [centre - radius, centre + radius],
-            Self::Edges { edges, .. } => {
-                let empty = [DVec2::INFINITY, DVec2::NEG_INFINITY];
-                edges
-                    .as_flattened()
-                    .iter()
-                    .fold(empty, |[low, high], &point| [low.min(point), high.max(point)])
+            Self::Edges { edges, .. } => box_around(edges.as_flattened().iter().copied()),
+        }
+    }
+
+    fn moved(&self, transform: &DAffine2) -> Self {
+        match *self {
+            Self::Circle { centre, radius } => Self::Circle {
+                centre: transform.transform_point2(centre),
+                radius: radius * transform.matrix2.x_axis.length(),
+            },
+            Self::Edges { ref edges, is_closed, is_oriented } => {
+                let is_mirrored = transform.matrix2.determinant() < 0.0;
+                let moved = |&[from, to]: &[DVec2; 2]| {
+                    (if is_mirrored { [to, from] } else { [from, to] })
+                        .map(|end| transform.transform_point2(end))
+                };
+                Self::Edges { edges: edges.iter().map(moved).collect(), is_closed, is_oriented }
+            }
+        }
+    }
+
+    /// A circle is cut into 48. They lie outside it, so that it still touches what it touched.
+    pub(super) fn edges(&self) -> Cow<'_, [[DVec2; 2]]> {
+        const SIDES: u32 = 48;
+        match self {
+            Self::Edges { edges, .. } => edges.into(),
+            Self::Circle { centre, radius } => {
+                let step = std::f64::consts::TAU / f64::from(SIDES);
+                let corner = |side: u32| {
+                    centre
+                        + DVec2::from_angle(step * (f64::from(side) + 0.5)) * radius / libm::cos(step / 2.0)
+                };
+                cyclic_pairs(&(0..SIDES).map(corner).collect::<Vec<_>>()).collect()
             }
         }
     }

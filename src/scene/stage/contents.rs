@@ -1,13 +1,22 @@
 //! The stage itself: its floor, and its lists of sprites, occluders and lights.
 
+use super::camera::Camera;
+use super::caster::{Obstacle, ShadowCaster};
 use super::checks::are_colours;
+use super::image::Image;
 use super::light::Light;
 use super::occluder::Occluder;
+use super::solids;
 use super::sprite::Sprite;
+use super::tile_map::TileMap;
+use super::viewer::Viewer;
+use crate::budget::{Budget, Refusal};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::math::DVec2;
+use crate::scene::time::Time;
 
-/// A floor with sprites, occluders and lights on it.
+/// A floor with tile maps, sprites, occluders and lights on it.
 ///
 /// Lengths are pixels at [`size`](Self::size), from the top left with y down; heights are above the floor. Angles
 /// are degrees, clockwise. Colours are display values from 0 to 1, with no conversion to linear light. Everything is
@@ -33,18 +42,26 @@ pub struct Stage {
     pub ambient: [f32; 3],
     /// How many rays each light sends out in a ray diagram. With 0 the stage is drawn lit.
     pub rays: u32,
-    /// Later ones lie on top.
+    /// Which part of it the picture shows.
+    pub camera: Camera,
+    /// Within a layer they lie under the sprites.
+    pub maps: Vec<TileMap>,
+    /// Within a layer, later ones lie on top.
     pub sprites: Vec<Sprite>,
-    /// Those with a colour are painted over the sprites.
+    /// Those with a colour are painted over the sprites of their layer.
     pub occluders: Vec<Occluder>,
     /// Their light adds up.
     pub lights: Vec<Light>,
+    /// The pictures that lights can [shine through](Light::texture).
+    pub light_textures: Vec<Image>,
+    /// Whose sight the visibility pass shows.
+    pub viewer: Option<Viewer>,
 }
 
 impl Stage {
     /// An empty white floor in the dark.
     pub fn new(width: u32, height: u32) -> Self {
-        let (sprites, occluders, lights) = Default::default();
+        let (camera, maps, sprites, occluders, lights, light_textures, viewer) = Default::default();
         Self {
             size: (width, height),
             floor: [1.0; 3],
@@ -53,7 +70,53 @@ impl Stage {
             sprites,
             occluders,
             lights,
+            camera,
+            maps,
+            light_textures,
+            viewer,
         }
+    }
+
+    /// Gives a picture's place among the [light textures](Self::light_textures), to which it is added if it is new.
+    pub fn add_light_texture(&mut self, image: Image) -> usize {
+        self.light_textures.iter().position(|known| *known == image).unwrap_or_else(|| {
+            self.light_textures.push(image);
+            self.light_textures.len() - 1
+        })
+    }
+
+    /// The point of the stage that the camera shows at this place of a picture of its own size, such as the pointer's.
+    pub fn point_at(&self, pixel: [f64; 2]) -> [f64; 2] {
+        let view = self.camera.view(self.size, self.size);
+        view.from_stage.inverse().transform_point2(view.pixel * DVec2::from(pixel)).into()
+    }
+
+    /// The casters of the sprites and the occluders, joined into solids. The stage must have been checked.
+    pub(crate) fn shapes(&self, time: Time, budget: &Budget) -> Result<Vec<ShadowCaster>, Refusal> {
+        let mut casters = Vec::new();
+        for (number, sprite) in self.sprites.iter().enumerate().filter(|(_, sprite)| sprite.casts_shadow) {
+            casters.extend(ShadowCaster::of_sprite(number, &sprite.at(time), budget)?);
+        }
+        casters.extend(
+            self.occluders
+                .iter()
+                .enumerate()
+                .map(|(number, own)| ShadowCaster::of_occluder(Obstacle::Occluder(number), own)),
+        );
+        solids::join(&mut casters, budget).map(|()| casters)
+    }
+
+    /// Adds the casters of the maps' walls that may lie in a box.
+    pub(crate) fn add_walls(
+        &self,
+        within: [DVec2; 2],
+        casters: &mut Vec<ShadowCaster>,
+        budget: &Budget,
+    ) -> Result<(), Refusal> {
+        self.maps
+            .iter()
+            .enumerate()
+            .try_for_each(|(number, map)| map.add_walls(number, within, casters, budget))
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -67,6 +130,17 @@ impl Stage {
         }
         each("sprite", &self.sprites, Sprite::check)?;
         each("occluder", &self.occluders, Occluder::check)?;
-        each("light", &self.lights, Light::check)
+        each("map", &self.maps, TileMap::check)?;
+        each("light", &self.lights, Light::check)?;
+        let lacks_texture =
+            |light: &Light| light.texture.is_some_and(|number| number >= self.light_textures.len());
+        if let Some(number) = self.lights.iter().position(lacks_texture) {
+            return Err(Error::settings(format!("light {number}: its texture is not among the stage's")));
+        }
+        self.camera.check().map_err(|cause| Error::settings(format!("the camera: {cause}")))?;
+        self.viewer
+            .iter()
+            .try_for_each(Viewer::check)
+            .map_err(|cause| Error::settings(format!("the viewer: {cause}")))
     }
 }

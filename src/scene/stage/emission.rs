@@ -53,12 +53,12 @@ impl Emission<f64> {
 }
 
 impl<T: Copy + From<f32> + Mul<Output = T>> Emission<T> {
-    /// The irradiance at `(x, y)`, measured from the point below the light.
+    /// The irradiance at `(x, y)`, measured from the point below the light, which is `z` higher.
     #[inline(always)]
-    pub fn irradiance<R: Real<T>>(&self, x: R, y: R, [normal_x, normal_y, normal_z]: [R; 3]) -> R {
+    pub fn irradiance<R: Real<T>>(&self, [x, y, z]: [R; 3], [normal_x, normal_y, normal_z]: [R; 3]) -> R {
         let ([constant, linear, quadratic], planar_squared) = (self.falloff, x * x + y * y);
-        let squared = planar_squared + self.height * self.height;
-        let n_dot_l = normal_z * self.height - normal_x * x - normal_y * y;
+        let squared = planar_squared + z * z;
+        let n_dot_l = normal_z * z - normal_x * x - normal_y * y;
         let distance = squared.root();
         let attenuation = (squared * quadratic + distance * linear + constant).at_least_one();
         let mut irradiance = n_dot_l / (distance * attenuation);

@@ -1,8 +1,9 @@
 //! Shapes that block light.
 
-use super::checks::{OUT_OF_RANGE, are_colours, are_in_range, require};
+use super::checks::{OUT_OF_RANGE, are_colours, are_in_range, check_standing, require};
 
-/// A shape that stands on the floor and casts a shadow, though never on itself.
+/// A shape that stands on the floor and casts a shadow, though never on itself. Those that touch are one solid, if they
+/// are alike in height, tint, layer and depth.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Occluder {
@@ -16,6 +17,10 @@ pub struct Occluder {
     pub height: f64,
     /// Its RGB transmittance; 0 by default.
     pub tint: [f32; 3],
+    /// From 0 to 63. Higher layers lie on top, and lights can pick layers to reach or to ignore.
+    pub layer: u8,
+    /// If its height is infinite, light fades out over this distance into it. By default it does not fade.
+    pub depth: f64,
 }
 
 /// An [`Occluder`] seen from above.
@@ -39,6 +44,8 @@ impl Occluder {
             colour: None,
             height: f64::INFINITY,
             tint: [0.0; 3],
+            layer: 0,
+            depth: f64::INFINITY,
         }
     }
 
@@ -50,6 +57,11 @@ impl Occluder {
     /// An opaque, infinitely high line.
     pub fn line(points: impl Into<Vec<[f64; 2]>>) -> Self {
         Self { shape: Shape::Line(points.into()), ..Self::circle([0.0; 2], 0.0) }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let (Shape::Polygon(points) | Shape::Line(points)) = &self.shape else { return size_of::<Self>() };
+        size_of::<Self>() + size_of_val(&**points)
     }
 
     pub(super) fn check(&self) -> Result<(), &'static str> {
@@ -64,6 +76,7 @@ impl Occluder {
         }?;
         require(are_in_range(numbers) && are_in_range(&self.position), OUT_OF_RANGE)?;
         require(self.height >= 0.0, "its height must be 0 or more")?;
+        check_standing(self.layer, self.depth)?;
         require(are_colours(self.colour.as_slice()), "its colour must be 0 or more")?;
         require(self.tint.iter().all(|value| (0.0..=1.0).contains(value)), "its tint must be from 0 to 1")
     }

@@ -10,23 +10,48 @@ const TOLERANCE: f64 = 0.6;
 /// The most that a corner takes while its contour is smoothed and simplified.
 const CORNER_BYTES: usize = 96;
 
-/// Closed loops in the unit square. The opaque side of each edge lies toward its `perp()`.
-pub fn trace(picture: &Mip, budget: &Budget) -> Result<Vec<Vec<DVec2>>, Refusal> {
+/// The closed loops around some texels that hang together, and around their holes. They are in the unit square, and the
+/// opaque side of each edge lies toward its `perp()`.
+pub type Island = Vec<Vec<DVec2>>;
+
+pub fn trace(picture: &Mip, budget: &Budget) -> Result<Vec<Island>, Refusal> {
     let mut meter = Meter::new(budget, "a sprite's outline");
-    meter.add(picture.width * picture.height)?;
+    meter.add(picture.width * picture.height * (1 + 2 * size_of::<u32>()))?;
     let size = DVec2::new(picture.width as f64, picture.height as f64);
     let mut is_top_traced = vec![false; picture.width * picture.height];
-    let mut loops = Vec::new();
+    let (mut islands, mut labels) = (Vec::<Island>::new(), vec![0; picture.width * picture.height]);
     for (x, y) in (0..picture.height).flat_map(|y| (0..picture.width).map(move |x| (x, y))) {
         let corner = DVec2::new(x as f64, y as f64);
         let is_top = is_solid(picture, corner) && !is_solid(picture, corner - DVec2::Y);
         if is_top && !is_top_traced[y * picture.width + x] {
             let corners = follow_contour(picture, corner, &mut is_top_traced, &mut meter)?;
             let _claim = budget.claim(corners.len(), CORNER_BYTES, "a sprite's outline")?;
-            loops.push(simplified(smoothed(&corners, size), budget).map(|point| point / size).collect());
+            if labels[y * picture.width + x] == 0 {
+                islands.push(Island::new());
+                flood(picture, (y * picture.width + x) as u32, islands.len() as u32, &mut labels);
+            }
+            islands[labels[y * picture.width + x] as usize - 1]
+                .push(simplified(smoothed(&corners, size), budget).map(|point| point / size).collect());
         }
     }
-    budget.check().map(|()| loops)
+    budget.check().map(|()| islands)
+}
+
+/// Labels the solid texels that can be reached from one, also across corners.
+fn flood(picture: &Mip, start: u32, label: u32, labels: &mut [u32]) {
+    let mut waiting = vec![start];
+    labels[start as usize] = label;
+    while let Some(at) = waiting.pop() {
+        let (column, row) = (at as usize % picture.width, at as usize / picture.width);
+        for y in row.saturating_sub(1)..picture.height.min(row + 2) {
+            for x in column.saturating_sub(1)..picture.width.min(column + 2) {
+                if labels[y * picture.width + x] == 0 && picture.texel(x, y)[3] >= 128 {
+                    labels[y * picture.width + x] = label;
+                    waiting.push((y * picture.width + x) as u32);
+                }
+            }
+        }
+    }
 }
 
 fn is_solid(picture: &Mip, point: DVec2) -> bool {
@@ -125,7 +150,7 @@ mod tests {
             (0..128 * 128).map(|index| [127 + u8::from(is_solid(centre(index))); 4]).collect();
         let texture = Texture::new(128, &texels, Default::default());
         let loops = trace(texture.level_from_texels(0, TexelSpace::Stored), &Budget::default()).unwrap();
-        loops.iter().map(|points| points.iter().map(|point| point * 128.0).collect()).collect()
+        loops.iter().flatten().map(|points| points.iter().map(|point| point * 128.0).collect()).collect()
     }
 
     fn area(points: &[DVec2]) -> f64 {

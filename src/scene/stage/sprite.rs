@@ -1,8 +1,12 @@
 //! Pictures that lie on the floor.
 
-use super::checks::{OUT_OF_RANGE, are_in_range, require};
+use std::borrow::Cow;
+
+use super::camera::rotation;
+use super::checks::{OUT_OF_RANGE, are_in_range, check_look, check_standing, require};
 use super::image::Image;
 use crate::math::{DAffine2, DMat2, DVec2};
+use crate::scene::time::Time;
 
 /// A picture on the floor. It is flipped, then rotated about its centre.
 ///
@@ -43,6 +47,26 @@ pub struct Sprite {
     pub casts_shadow: bool,
     /// Its height as a shadow caster; infinite by default.
     pub height: f64,
+    /// If that is infinite, light fades out over this distance into it. By default it does not fade.
+    pub depth: f64,
+    /// From 0 to 63. Higher layers lie on top, and lights can pick layers to reach or to ignore.
+    pub layer: u8,
+    /// The part of the image that it shows: left, top, width and height, in the image's pixels. Its maps are cut alike.
+    pub rect: Option<[u32; 4]>,
+    /// How many such rectangles it shows in turn. Each lies to the right of the last, or at the left of the next row.
+    pub frames: u32,
+    /// How many of those it shows in a second; 10 by default.
+    pub rate: f64,
+    /// Multiplies its colours.
+    pub tint: [f32; 3],
+    /// Multiplies its alpha.
+    pub opacity: f32,
+    /// Whether its colours add to what lies under it, as a flame's do, instead of covering that.
+    pub additive: bool,
+    /// Colours that it shows on top of its lit ones, even in the dark. It is stretched as the normal map is.
+    pub emission_map: Option<Image>,
+    /// The strength of its highlights, from 0 to 1.
+    pub gloss: f32,
 }
 
 impl Sprite {
@@ -62,19 +86,56 @@ impl Sprite {
             unlit: false,
             casts_shadow: false,
             height: f64::INFINITY,
+            depth: f64::INFINITY,
+            layer: 0,
+            rect: None,
+            frames: 1,
+            rate: 10.0,
+            tint: [1.0; 3],
+            opacity: 1.0,
+            additive: false,
+            emission_map: None,
+            gloss: 0.0,
         }
+    }
+
+    /// A [rectangle](Self::rect) of a sheet at its own size, with its centre here.
+    pub fn from_sheet(sheet: Image, rect: [u32; 4], position: [f64; 2]) -> Self {
+        Self { rect: Some(rect), size: [rect[2], rect[3]].map(f64::from), ..Self::new(sheet, position) }
+    }
+
+    /// A picture that is one row of so many [frames](Self::frames), with its centre here.
+    pub fn from_strip(strip: Image, frames: u32, position: [f64; 2]) -> Self {
+        let rect = [0, 0, strip.width() / frames.max(1), strip.height()];
+        Self { frames, ..Self::from_sheet(strip, rect, position) }
+    }
+
+    /// The same as it looks at this time, with pictures that it shows whole.
+    pub(crate) fn at(&self, time: Time) -> Cow<'_, Self> {
+        let frame = || (time.wrapped(self.rate, self.frames.into()) + 1e-9) as u32 % self.frames;
+        let Some(rect) = self.rect.map(|rect| self.rect_of(frame(), rect).map(|number| number as u32)) else {
+            return Cow::Borrowed(self);
+        };
+        let cut = |map: &Option<Image>| Some(map.as_ref()?.part_like(&self.image, rect));
+        let (image, normal_map, emission_map) =
+            (self.image.part(rect), cut(&self.normal_map), cut(&self.emission_map));
+        Cow::Owned(Self { image, normal_map, emission_map, rect: None, frames: 1, ..self.clone() })
+    }
+
+    pub(crate) fn rect_of(&self, frame: u32, rect: [u32; 4]) -> [u64; 4] {
+        let ([left, top, width, height], frame) = (rect.map(u64::from), u64::from(frame));
+        let (in_row, place) = (
+            (u64::from(self.image.width()).saturating_sub(left % width) / width).max(1),
+            left / width + frame,
+        );
+        [left % width + place % in_row * width, top + place / in_row * height, width, height]
     }
 
     /// The matrix that flips and then rotates it.
     pub(crate) fn orientation(&self) -> DMat2 {
-        // Quarter turns are made exact, so that rotated tiles still touch.
-        let exact = |value: f64| if value.abs() < 1e-15 { 0.0 } else { value };
-        let (sine, cosine) = libm::sincos((self.rotation % 360.0).to_radians());
-        let [x, y] = self.flip.map(|is_flipped| if is_flipped { -1.0 } else { 1.0 });
-        DMat2::from_cols(
-            DVec2::new(exact(cosine), exact(sine)) * x,
-            DVec2::new(-exact(sine), exact(cosine)) * y,
-        )
+        let (turn, [x, y]) =
+            (rotation(self.rotation), self.flip.map(|is_flipped| if is_flipped { -1.0 } else { 1.0 }));
+        DMat2::from_cols(turn.x_axis * x, turn.y_axis * y)
     }
 
     /// From the unit square, with the image's top left at the origin, to the stage.
@@ -83,12 +144,29 @@ impl Sprite {
         DAffine2::from_mat2_translation(matrix, DVec2::from(self.position) - matrix * DVec2::splat(0.5))
     }
 
-    pub(super) fn check(&self) -> Result<(), &'static str> {
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
         require(
             are_in_range(&self.position) && are_in_range(&self.size) && are_in_range(&[self.rotation]),
             OUT_OF_RANGE,
         )?;
         require(self.size.iter().all(|&side| side > 0.0), "its size must be more than 0")?;
+        check_standing(self.layer, self.depth)?;
+        check_look(self.tint, self.opacity, self.gloss)?;
+        require(
+            self.frames > 0 && (0.0..=1e6).contains(&self.rate),
+            "it needs a frame, and a rate from 0 to a million",
+        )?;
+        let is_within = |rect @ [_, _, width, height]: [u32; 4]| {
+            let last = || self.rect_of(self.frames - 1, rect);
+            let ends = |[left, top, width, height]: [u64; 4]| {
+                left + width <= self.image.width().into() && top + height <= self.image.height().into()
+            };
+            width > 0 && height > 0 && ends(rect.map(u64::from)) && ends(last())
+        };
+        require(
+            self.rect.map_or(self.frames == 1, is_within),
+            "each of its frames needs a rectangle within its picture",
+        )?;
         require(self.height >= 0.0, "its height must be 0 or more")
     }
 }

@@ -4,7 +4,8 @@ use super::steps::{stepped, stepped_count};
 use crate::budget::Budget;
 use crate::math::sampling::stream;
 use crate::math::{DVec2, distance_to_edge};
-use crate::scene::stage::Footprint;
+use crate::scene::Time;
+use crate::scene::stage::{Footprint, Obstacle};
 use crate::viewer::input::Key;
 use crate::viewer::interaction::{Dragged, Mode};
 use crate::viewer::selection::rounded;
@@ -74,7 +75,8 @@ impl Viewer {
         let ((origin, (width, height)), size) = (self.picture_area(), self.document.scene.size());
         let uv = (DVec2::from(self.input.pointer) - DVec2::new(origin.0.into(), origin.1.into()))
             / DVec2::new(width.into(), height.into());
-        (uv.clamp(DVec2::ZERO, DVec2::ONE) * DVec2::new(size.0.into(), size.1.into()))
+        let pixel = (uv.clamp(DVec2::ZERO, DVec2::ONE) * DVec2::new(size.0.into(), size.1.into())).into();
+        DVec2::from(self.document.scene.stage.as_ref().map_or(pixel, |stage| stage.point_at(pixel)))
             .map(|value| rounded(value, 1))
     }
 
@@ -86,13 +88,19 @@ impl Viewer {
         let distances = stage.lights.iter().map(|light| point.distance(light.position.into()));
         let light = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         let is_near = |&edge: &[DVec2; 2]| distance_to_edge(point, edge) < pick_radius / 2.0;
-        let occluder = stage.casters(&Budget::default()).ok()?.into_iter().filter(|caster| !caster.is_sprite).rfind(|caster| {
-            caster.contains(point)
-                || matches!(&caster.footprint, Footprint::Edges { edges, .. } if edges.iter().any(is_near))
+        let occluder = stage.shapes(Time::START, &Budget::default()).ok()?.into_iter().rfind(|caster| {
+            let is_at_edge =
+                matches!(&caster.footprint, Footprint::Edges { edges, .. } if edges.iter().any(is_near));
+            matches!(caster.source, Obstacle::Occluder(_))
+                && !caster.is_boundary()
+                && (caster.contains(point) || is_at_edge)
         });
         let occluder = occluder.filter(|_| light.is_none_or(|(_, distance)| distance > pick_radius));
-        let occluder = occluder.map(|caster| {
-            Dragged::Occluder(caster.source, DVec2::from(stage.occluders[caster.source].position) - point)
+        let occluder = occluder.and_then(|caster| match caster.source {
+            Obstacle::Occluder(number) => {
+                Some(Dragged::Occluder(number, DVec2::from(stage.occluders[number].position) - point))
+            }
+            _ => None,
         });
         occluder.or(light.map(|(index, _)| Dragged::Light(index)))
     }

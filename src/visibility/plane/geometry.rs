@@ -4,18 +4,18 @@ use super::bvh::Bvh;
 use super::primitive::{Curve, Primitive};
 use crate::budget::{Budget, Meter, Refusal};
 use crate::math::DVec2;
-use crate::scene::stage::{Footprint, ShadowCaster, Stage};
+use crate::scene::stage::{Footprint, ShadowCaster};
 
 pub struct StageGeometry {
-    pub size: DVec2,
+    /// The box that a region of sight ends at.
+    pub bounds: [DVec2; 2],
     pub casters: Vec<ShadowCaster>,
     pub bvh: Bvh,
 }
 
 impl StageGeometry {
-    /// The stage must have been checked.
-    pub fn new(stage: &Stage, budget: &Budget) -> Result<Self, Refusal> {
-        let (casters, mut primitives) = (stage.casters(budget)?, Vec::new());
+    pub fn new(casters: Vec<ShadowCaster>, bounds: [DVec2; 2], budget: &Budget) -> Result<Self, Refusal> {
+        let mut primitives = Vec::new();
         let mut meter = Meter::new(budget, "the stage's BVH");
         for (caster, ShadowCaster { footprint, .. }) in casters.iter().enumerate() {
             match footprint {
@@ -30,7 +30,6 @@ impl StageGeometry {
                 }
             }
         }
-        let size = DVec2::new(stage.size.0.into(), stage.size.1.into());
-        Ok(Self { size, casters, bvh: Bvh::new(primitives) })
+        Ok(Self { bounds, casters, bvh: Bvh::new(primitives) })
     }
 }

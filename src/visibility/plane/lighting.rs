@@ -1,90 +1,126 @@
-//! The light that reaches one point of a flat floor. Soft shadows are integrated numerically over the light's disk.
+//! The light that reaches one point of a stage. Soft shadows are integrated numerically over the light's disk.
 
 use super::geometry::StageGeometry;
-use super::primitive::{EPSILON, Ray};
+use super::primitive::{Curve, EPSILON, Ray};
 use super::viewpoint::Viewpoint;
 use crate::math::{DVec2, DVec3, Vec3};
-use crate::scene::stage::{Emission, Light, ShadowCaster};
+use crate::scene::stage::{Emission, Image, Light, ShadowCaster};
 
 /// How many shadow rays sample the width of a light that has a size.
 const SHADOW_RAYS: u32 = 128;
+/// A sun is a lamp this far away.
+const SUN_DISTANCE: f64 = 1e6;
 
 pub struct LightQuery {
     light: Light,
-    emission: Emission<f64>,
-    /// The indices of the opaque casters that enclose it. It lights only points inside all of them.
-    enclosures: Vec<usize>,
+    texture: Option<Image>,
+    /// The opaque solid that encloses it. It lights only that solid's top.
+    enclosing_solid: Option<i32>,
+}
+
+/// A point, and the highest caster that it lies on top of.
+#[derive(Clone, Copy)]
+pub struct Receiver<'a> {
+    pub point: DVec2,
+    pub top: Option<&'a ShadowCaster>,
 }
 
 impl LightQuery {
-    pub fn new(light: &Light, stage: &StageGeometry) -> Self {
+    pub fn new(light: &Light, textures: &[Image], stage: &StageGeometry) -> Self {
         let position = DVec2::from(light.position);
-        let touched = Viewpoint::new(stage, position).touched;
-        let encloses = |&index: &usize| {
-            let caster = &stage.casters[index];
-            contains(caster, position)
+        let touched = Viewpoint::new(stage, position, light.ignores).touched;
+        let encloses = |&(index, caster): &(usize, &ShadowCaster)| {
+            caster.contains(position)
+                && casts_shadow_of(caster, light)
+                && light.sun.is_none()
+                && caster.spares_solid
                 && caster.tint == Vec3::ZERO
                 && caster.height >= light.height
                 && touched.iter().all(|primitive| primitive.caster != index)
         };
-        Self {
-            light: *light,
-            emission: light.emission(),
-            enclosures: (0..stage.casters.len()).filter(encloses).collect(),
-        }
+        let enclosing_solid =
+            stage.casters.iter().enumerate().rfind(encloses).map(|(_, caster)| caster.solid);
+        Self { light: *light, texture: light.texture.map(|number| textures[number].clone()), enclosing_solid }
     }
 
-    pub fn light_at(&self, point: DVec2, stage: &StageGeometry) -> DVec3 {
-        let (light, position) = (&self.light, DVec2::from(self.light.position));
-        let irradiance = self.irradiance(point - position);
-        if irradiance == 0.0 || !self.enclosures.iter().all(|&index| contains(&stage.casters[index], point)) {
+    /// `stage` has the casters that cast shadows.
+    pub fn light_at(&self, receiver @ Receiver { point, top }: Receiver<'_>, stage: &StageGeometry) -> DVec3 {
+        let light = &self.light.as_lamp(point, SUN_DISTANCE);
+        let (position, emission) = (DVec2::from(light.position), light.emission());
+        let (offset, height) =
+            (point - position, top.map(|top| top.height).filter(|height| height.is_finite()).unwrap_or(0.0));
+        // The point right below the light has no direction, and counts as inside the cone.
+        let emission = Emission { cone: emission.cone.filter(|_| offset.length_squared() > 0.0), ..emission };
+        let irradiance = light.intensity
+            * emission.irradiance([offset.x, offset.y, light.height - height], [0.0, 0.0, 1.0]);
+        if irradiance == 0.0
+            || self.enclosing_solid.is_some_and(|solid| top.is_none_or(|top| top.solid != solid))
+        {
             return DVec3::ZERO;
         }
-        let across = (position - point).normalize_or(DVec2::X).perp() * light.size;
+        let across = (-offset).normalize_or(DVec2::X).perp() * light.size;
         let rays = if light.size > 0.0 { SHADOW_RAYS } else { 1 };
         let (mut transmittance, mut area) = (DVec3::ZERO, 0.0);
         for offset in (0..rays).map(|ray| f64::from(2 * ray + 1) / f64::from(rays) - 1.0) {
             // Each ray is weighted by the height of its vertical strip of the disk.
             let strip = (1.0 - offset * offset).sqrt();
-            transmittance += self.transmittance(point, position + across * offset, stage) * strip;
+            transmittance += transmittance_to(position + across * offset, light, receiver, stage) * strip;
             area += strip;
         }
-        Vec3::from(light.colour).as_dvec3() * irradiance * transmittance / area
-    }
-
-    /// The unshadowed irradiance of flat floor at this offset from the light.
-    fn irradiance(&self, offset: DVec2) -> f64 {
-        // The point right below the light has no direction, and counts as inside the cone.
-        let cone = self.emission.cone.filter(|_| offset.length_squared() > 0.0);
-        let emission = Emission { cone, ..self.emission };
-        self.light.intensity * emission.irradiance(offset.x, offset.y, [0.0, 0.0, 1.0])
-    }
-
-    /// The RGB transmittance between `point` and one `target` on the light.
-    fn transmittance(&self, point: DVec2, target: DVec2, stage: &StageGeometry) -> DVec3 {
-        let (direction, length) = (target - point).normalize_and_length();
-        let ray = Ray { origin: point, direction };
-        let (mut transmittance, mut crossed) = ([DVec3::ONE; 2], Vec::new());
-        stage.bvh.traverse(&ray, length, |primitive, t_max| {
-            let caster = &stage.casters[primitive.caster];
-            // The ray climbs toward the light, so it clears a low caster beyond this distance.
-            let cleared = length * (caster.height / self.light.height).min(1.0) - EPSILON;
-            for (side, distance) in primitive.curve.intersect(&ray).into_iter().enumerate() {
-                if distance < cleared && !crossed.contains(&(primitive.caster, side)) {
-                    crossed.push((primitive.caster, side));
-                    if !contains(caster, point) {
-                        transmittance[side] *= caster.tint.as_dvec3();
-                    }
-                }
-            }
-            if transmittance == [DVec3::ZERO; 2] {
-                *t_max = -1.0;
-            }
-        });
-        transmittance[0].max(transmittance[1])
+        let colour = self
+            .texture
+            .as_ref()
+            .filter(|_| light.texture.is_some())
+            .map_or(DVec3::ONE, |image| texel(image, light.texture_axes() * offset));
+        Vec3::from(light.colour).as_dvec3() * colour * irradiance * transmittance / area
     }
 }
 
-fn contains(caster: &ShadowCaster, point: DVec2) -> bool {
-    point.cmpge(caster.bounds[0]).all() && point.cmple(caster.bounds[1]).all() && caster.contains(point)
+fn casts_shadow_of(caster: &ShadowCaster, light: &Light) -> bool {
+    light.casts_shadows && light.ignores >> caster.layer & 1 == 0
+}
+
+/// The nearest one to a place in the square from −½ to ½.
+fn texel(image: &Image, place: DVec2) -> DVec3 {
+    if place.abs().max_element() >= 0.5 {
+        return DVec3::ZERO;
+    }
+    let DVec2 { x, y } = (place + 0.5) * DVec2::new(image.width().into(), image.height().into());
+    let [rgb @ .., _] = image.texels().texel(x as usize, y as usize);
+    DVec3::from(rgb.map(f64::from)) / 255.0
+}
+
+/// The RGB transmittance between a receiver and one `target` on the light.
+fn transmittance_to(
+    target: DVec2,
+    light: &Light,
+    Receiver { point, top }: Receiver<'_>,
+    stage: &StageGeometry,
+) -> DVec3 {
+    let ((direction, length), z) =
+        ((target - point).normalize_and_length(), top.map_or(0.0, |top| top.height.min(light.height)));
+    let ray = Ray { origin: point, direction };
+    let (mut transmittance, mut crossed, mut faded) = ([DVec3::ONE; 2], Vec::new(), 0.0_f64);
+    stage.bvh.traverse(&ray, length, |primitive, t_max| {
+        let caster = &stage.casters[primitive.caster];
+        let is_own = top.is_some_and(|top| top.solid == caster.solid);
+        if !casts_shadow_of(caster, light) || caster.height <= z || (is_own && caster.spares_solid) {
+            return;
+        }
+        let is_exit = matches!(primitive.curve, Curve::Edge([from, to]) if caster.is_boundary() && (to - from).perp_dot(direction) < 0.0);
+        // The ray climbs toward the light, so it clears a low caster beyond this distance.
+        let cleared = length * ((caster.height - z) / (light.height - z)).min(1.0) - EPSILON;
+        for (side, distance) in primitive.curve.intersect(&ray).into_iter().enumerate().filter(|(_, distance)| *distance < cleared) {
+            if is_exit {
+                faded = faded.max(if is_own { (distance / caster.depth).min(1.0) } else { 0.0 });
+            } else if !crossed.contains(&(caster.solid, caster.tint, side)) {
+                crossed.push((caster.solid, caster.tint, side));
+                transmittance[side] *= caster.tint.as_dvec3();
+            }
+        }
+        if transmittance == [DVec3::ZERO; 2] {
+            *t_max = -1.0;
+        }
+    });
+    transmittance[0].max(transmittance[1]) * (1.0 - faded * faded * (3.0 - 2.0 * faded))
 }

@@ -7,19 +7,22 @@ mod polygon;
 mod primitive;
 mod viewpoint;
 
+use std::sync::Arc;
+
 use self::geometry::StageGeometry;
-use self::lighting::LightQuery;
+use self::lighting::{LightQuery, Receiver};
 use self::primitive::EPSILON;
 use self::viewpoint::Viewpoint;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::limits;
 use crate::math::{DVec2, DVec3};
-use crate::scene::stage::{ShadowCaster, Stage};
+use crate::scene::Time;
+use crate::scene::stage::{Obstacle, ShadowCaster, Stage, TileMap, box_around};
 
 /// Answers questions of sight and light about a stage, as it was when this was made.
 ///
-/// Every occluder, and every sprite that casts a shadow, blocks sight, whatever its height and tint. Sight may graze
+/// Every occluder, wall of a map, and sprite that casts a shadow blocks sight, whatever its height and tint. Sight may graze
 /// a corner or run along a wall, but never passes between things that touch. A viewer on the outline of a circle or
 /// polygon stands outside it, one on a line sees both sides, and one inside a shape sees as far as its outline.
 /// From a point that is not within ±1e7, nothing is seen.
@@ -35,7 +38,15 @@ use crate::scene::stage::{ShadowCaster, Stage};
 /// # Ok::<(), rushlight::Error>(())
 /// ```
 pub struct Sightlines {
+    shared: Arc<Shared>,
+    ignores: u64,
+}
+
+struct Shared {
+    /// All but the boundaries of solids.
     geometry: StageGeometry,
+    /// If there are any of those, all that casts shadows.
+    casting: Option<StageGeometry>,
     ambient: [f32; 3],
     lights: Vec<LightQuery>,
 }
@@ -54,27 +65,48 @@ pub struct Hit {
     pub obstacle: Obstacle,
 }
 
-/// Something that blocks sight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Obstacle {
-    /// An index into [`Stage::occluders`].
-    Occluder(usize),
-    /// An index into [`Stage::sprites`].
-    Sprite(usize),
-}
-
 impl Sightlines {
-    /// Validates the stage and builds a BVH over its edges.
+    /// Validates the stage and builds a BVH over its edges. Sprites are as they are at their first frame.
     pub fn new(stage: &Stage) -> Result<Self> {
-        Self::within(stage, &Budget::default())
+        stage.check()?;
+        let (budget, size) = (&Budget::default(), DVec2::new(stage.size.0.into(), stage.size.1.into()));
+        let mut casters = stage.shapes(Time::START, budget)?;
+        stage.add_walls([DVec2::NEG_INFINITY, DVec2::INFINITY], &mut casters, budget)?;
+        let shown = stage.camera.view(stage.size, stage.size).bounds();
+        let bounds =
+            box_around(stage.maps.iter().flat_map(TileMap::bounds).chain([DVec2::ZERO, size]).chain(shown));
+        let casting = casters
+            .iter()
+            .any(ShadowCaster::is_boundary)
+            .then(|| casters.iter().filter(|caster| caster.casts).cloned().collect());
+        let casting = casting.map(|casters| StageGeometry::new(casters, bounds, budget)).transpose()?;
+        casters.retain(|caster| !caster.is_boundary());
+        let geometry = StageGeometry::new(casters, bounds, budget)?;
+        let lights = stage
+            .lights
+            .iter()
+            .map(|light| LightQuery::new(light, &stage.light_textures, &geometry))
+            .collect();
+        Ok(Self {
+            shared: Arc::new(Shared { geometry, casting, ambient: stage.ambient, lights }),
+            ignores: 0,
+        })
     }
 
-    pub(crate) fn within(stage: &Stage, budget: &Budget) -> Result<Self> {
-        stage.check()?;
-        let geometry = StageGeometry::new(stage, budget)?;
-        let lights = stage.lights.iter().map(|light| LightQuery::new(light, &geometry)).collect();
-        Ok(Self { geometry, ambient: stage.ambient, lights })
+    /// For sight alone.
+    pub(crate) fn of_casters(mut casters: Vec<ShadowCaster>, budget: &Budget) -> Result<Self> {
+        casters.retain(|caster| !caster.is_boundary());
+        let geometry = StageGeometry::new(casters, [DVec2::ZERO; 2], budget)?;
+        Ok(Self {
+            shared: Arc::new(Shared { geometry, casting: None, ambient: [0.0; 3], lights: Vec::new() }),
+            ignores: 0,
+        })
+    }
+
+    /// The same for a viewer who sees through some layers, such as that of its own body. Each has a bit. Nothing is built anew.
+    #[must_use]
+    pub fn ignoring(&self, layers: u64) -> Self {
+        Self { shared: self.shared.clone(), ignores: layers }
     }
 
     /// The first obstacle along a ray, on the stage or beyond it. The direction may have any length but 0.
@@ -82,12 +114,12 @@ impl Sightlines {
         let direction = DVec2::from(direction).try_normalize()?;
         let end = self.viewpoint(origin)?.cast(direction, f64::INFINITY);
         let (primitive, point) = (end.primitive?, DVec2::from(origin) + direction * end.distance);
-        let (normal, caster) = (primitive.curve.normal(point), &self.geometry.casters[primitive.caster]);
+        let (normal, caster) = (primitive.curve.normal(point), &self.casters()[primitive.caster]);
         Some(Hit {
             point: point.into(),
             distance: end.distance,
             normal: (if normal.dot(direction) > 0.0 { -normal } else { normal }).into(),
-            obstacle: (if caster.is_sprite { Obstacle::Sprite } else { Obstacle::Occluder })(caster.source),
+            obstacle: caster.source,
         })
     }
 
@@ -107,21 +139,27 @@ impl Sightlines {
         corners.into_iter().flatten().map(Into::into).collect()
     }
 
-    /// The red, green and blue light on flat floor at a point: what its colour is multiplied by, which may exceed 1.
+    /// The red, green and blue light on what is flat at a point, whatever its layer: what its colour is multiplied by, which may exceed 1.
     ///
     /// Here heights and tints count. A light with a size is a disc, averaged over 128 rays across its width.
     pub fn light_at(&self, point: [f64; 2]) -> [f64; 3] {
-        let lights = self.lights.iter().filter(|_| is_in_range(point));
-        let ambient = self.ambient.map(f64::from).into();
-        lights.fold(ambient, |sum: DVec3, light| sum + light.light_at(point.into(), &self.geometry)).into()
+        let Shared { geometry, casting, ambient, lights } = &*self.shared;
+        let tops = geometry.casters.iter().filter(|caster| caster.contains(point.into()));
+        let receiver =
+            Receiver { point: point.into(), top: tops.max_by(|a, b| a.height.total_cmp(&b.height)) };
+        let arriving = lights
+            .iter()
+            .filter(|_| is_in_range(point))
+            .map(|light| light.light_at(receiver, casting.as_ref().unwrap_or(geometry)));
+        arriving.fold(ambient.map(f64::from).into(), |sum: DVec3, light| sum + light).into()
     }
 
     pub(crate) fn casters(&self) -> &[ShadowCaster] {
-        &self.geometry.casters
+        &self.shared.geometry.casters
     }
 
     fn viewpoint(&self, at: [f64; 2]) -> Option<Viewpoint<'_>> {
-        is_in_range(at).then(|| Viewpoint::new(&self.geometry, at.into()))
+        is_in_range(at).then(|| Viewpoint::new(&self.shared.geometry, at.into(), self.ignores))
     }
 }
 

@@ -31,7 +31,10 @@ struct Sweep<'a> {
 }
 
 pub fn visibility_polygon(viewpoint: &Viewpoint<'_>) -> Vec<DVec2> {
-    let (low, high) = (viewpoint.at.min(DVec2::ZERO) - 1.0, viewpoint.at.max(viewpoint.stage.size) + 1.0);
+    let (low, high) = (
+        viewpoint.at.min(viewpoint.stage.bounds[0]) - 1.0,
+        viewpoint.at.max(viewpoint.stage.bounds[1]) + 1.0,
+    );
     let corners = [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)];
     let enclosure = std::array::from_fn(|side| [corners[side], corners[(side + 1) % 4]]);
     let mut sweep = Sweep { viewpoint, enclosure, outline: Vec::new() };
@@ -40,8 +43,8 @@ pub fn visibility_polygon(viewpoint: &Viewpoint<'_>) -> Vec<DVec2> {
         sweep.outline.extend([before.point, after.point]);
         sweep.fill_between(after, next, MAX_DEPTH);
     }
-    let size = viewpoint.stage.size;
-    let sides = [(DVec2::NEG_X, 0.0), (DVec2::NEG_Y, 0.0), (DVec2::X, size.x), (DVec2::Y, size.y)];
+    let [low, high] = viewpoint.stage.bounds;
+    let sides = [(DVec2::NEG_X, -low.x), (DVec2::NEG_Y, -low.y), (DVec2::X, high.x), (DVec2::Y, high.y)];
     without_redundant_vertices(&sides.into_iter().fold(sweep.outline, clipped))
 }
 

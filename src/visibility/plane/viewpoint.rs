@@ -8,6 +8,8 @@ use crate::scene::stage::Footprint;
 pub struct Viewpoint<'a> {
     pub stage: &'a StageGeometry,
     pub at: DVec2,
+    /// A bit for each layer that it sees through.
+    ignores: u64,
     /// The primitives that it lies on.
     pub touched: Vec<Primitive>,
 }
@@ -20,12 +22,13 @@ pub struct RayEnd {
 }
 
 impl<'a> Viewpoint<'a> {
-    pub fn new(stage: &'a StageGeometry, at: DVec2) -> Self {
+    pub fn new(stage: &'a StageGeometry, at: DVec2, ignores: u64) -> Self {
         let mut touched = Vec::new();
         stage.bvh.traverse(&Ray { origin: at, direction: DVec2::X }, 0.0, |primitive, _| {
-            touched.extend(primitive.curve.touches(at).then_some(*primitive));
+            let counts = ignores >> stage.casters[primitive.caster].layer & 1 == 0;
+            touched.extend((counts && primitive.curve.touches(at)).then_some(*primitive));
         });
-        Self { stage, at, touched }
+        Self { stage, at, ignores, touched }
     }
 
     pub fn cast(&self, direction: DVec2, t_max: f64) -> RayEnd {
@@ -45,7 +48,9 @@ impl<'a> Viewpoint<'a> {
         }
         self.stage.bvh.traverse(&ray, t_max, |primitive, t_max| {
             for (end, distance) in ends.iter_mut().zip(primitive.curve.intersect(&ray)) {
-                if distance < end.distance {
+                if distance < end.distance
+                    && self.ignores >> self.stage.casters[primitive.caster].layer & 1 == 0
+                {
                     *end = RayEnd { distance, primitive: Some(*primitive) };
                 }
             }

@@ -11,6 +11,8 @@ struct CasterRecord {
     high: vec2f,
     edges: vec2u,
     kind: u32,
+    solid: u32,
+    height: f32,
 }
 
 @group(1) @binding(1) var<storage> casters_by_tile: array<u32>;

@@ -45,17 +45,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var slot = sprites_by_tile[tile]; slot < sprites_by_tile[tile + 1u]; slot++) {
         paint(sprites[sprites_by_tile[slot]], vec2f(pixel) + uniforms.subpixel);
     }
-    var caster_id = NOTHING;
+    var solid = NOTHING;
+    var top = 0.0;
     for (var slot = casters_by_tile[tile]; slot < casters_by_tile[tile + 1u]; slot++) {
         let caster = casters[casters_by_tile[slot]];
         if covers(caster, on_stage(pixel)) {
-            caster_id = casters_by_tile[slot];
+            solid = select(solid, caster.solid, caster.height >= top);
+            top = max(top, caster.height);
             blend_over(caster.paint, UP, true);
         }
     }
     let tilt = vec3i(round(unit_or(normal, UP) * NORMAL_STEPS));
     let packed = (tilt.x << 21u) | ((tilt.y & 0x7FF) << 10u) | (tilt.z & 0x3FF);
-    gbuffer[at.y * band.size.x + at.x] = GBufferPixel(pack4x8unorm(albedo), pack4x8unorm(vec4(emissive, 0.0)), packed, caster_id);
+    gbuffer[at.y * band.size.x + at.x] = GBufferPixel(pack4x8unorm(albedo), pack4x8unorm(vec4(emissive, 0.0)), packed, solid, top);
     check_loops();
 }
 

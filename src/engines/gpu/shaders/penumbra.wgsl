@@ -11,12 +11,12 @@ struct Shadow {
     // Zero for a circle.
     normal: vec2f,
     offset: f32,
-    caster_id: u32,
+    solid: u32,
 }
 
 const MAX_INTERVALS = 48u;
 
-// The intervals of one union: those of all opaque shadows, or those of one tinted caster.
+// The intervals of one union: those of all opaque shadows, or those of one tinted solid.
 var<private> intervals: array<vec2f, MAX_INTERVALS>;
 var<private> interval_count: u32;
 
@@ -46,6 +46,7 @@ fn take_union() -> f32 {
     return min(sum, 1.0);
 }
 
+// Heights are measured from the pixel's own.
 fn is_behind(shadow: Shadow, point: vec2f, light_height: f32) -> bool {
     if all(shadow.normal == vec2(0.0)) {
         let entry = intersect_circle(shadow, point);

@@ -23,9 +23,13 @@ struct GBufferPixel {
     emissive: u32,
     // Signed x, y and z in 11, 11 and 10 bits.
     normal: i32,
-    // The index of the caster that covers it.
-    caster_id: u32,
+    // The solid that it lies on top of, and that top's height.
+    solid: u32,
+    top: f32,
 }
+
+// What is at least this high is endless.
+const ENDLESS = 1e17;
 
 const NORMAL_STEPS = vec3(1023.0, 1023.0, 511.0);
 const TILE = 64u;

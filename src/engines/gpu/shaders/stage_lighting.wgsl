@@ -13,7 +13,7 @@ struct LightRecord {
     cos_outer: f32,
     // Zero without a cone.
     sharpness: f32,
-    enclosing_caster: u32,
+    enclosing_solid: u32,
 }
 
 @group(1) @binding(1) var<storage> lights_by_tile: array<u32>;
@@ -45,9 +45,9 @@ fn main(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) th
         let light = lights[lights_by_tile[slot]];
         if length(max(abs(centre - light.position) - extent, vec2(0.0))) < light.range + uniforms.pixel.x {
             let point = on_stage(band.corner + at) - light.position;
-            let is_reachable = light.enclosing_caster == NOTHING || light.enclosing_caster == texel.caster_id;
-            let incident = light.colour * select(0.0, irradiance_of(light, point, normal), is_reachable);
-            total += shadowed(incident, light, point, texel.caster_id, thread, vec4(centre - light.position, extent + uniforms.pixel * 0.02));
+            let is_reachable = light.enclosing_solid == NOTHING || light.enclosing_solid == texel.solid;
+            let incident = light.colour * select(0.0, irradiance_of(light, vec3(point, select(texel.top, 0.0, texel.top >= ENDLESS)), normal), is_reachable);
+            total += shadowed(incident, light, point, texel, thread, vec4(centre - light.position, extent + uniforms.pixel * 0.02));
         }
     }
     if is_in_band {
@@ -65,23 +65,25 @@ fn main(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) th
 }
 
 // The formula of scene/stage/emission.rs.
-fn irradiance_of(light: LightRecord, point: vec2f, normal: vec3f) -> f32 {
-    let to_light = vec3(-point, light.height);
+fn irradiance_of(light: LightRecord, place: vec3f, normal: vec3f) -> f32 {
+    let point = place.xy;
+    let to_light = vec3(-point, light.height - place.z);
     let light_distance = length(to_light);
     let n_dot_l = dot(normal, to_light);
     var irradiance = n_dot_l / (light_distance * max(dot(light.falloff, vec3(1.0, light_distance, light_distance * light_distance)), 1.0));
     if light.sharpness > 0.0 {
         irradiance *= smoothstep(0.0, 1.0, (dot(point, light.axis) / max(length(point), 1e-20) - light.cos_outer) * light.sharpness);
     }
-    return select(0.0, irradiance, n_dot_l > 0.0 && dot(point, point) < light.range * light.range);
+    return select(0.0, irradiance, n_dot_l > 0.0 && (to_light.z > 0.0 || place.z == 0.0) && dot(point, point) < light.range * light.range);
 }
 
 // Applies a light's shadows. It has barriers, so the whole workgroup must call it. `rect` is the block's centre and
 // half extents.
-fn shadowed(incident: vec3f, light: LightRecord, point: vec2f, caster_id: u32, thread: u32, rect: vec4f) -> vec3f {
+fn shadowed(incident: vec3f, light: LightRecord, point: vec2f, texel: GBufferPixel, thread: u32, rect: vec4f) -> vec3f {
     var visible = incident;
     var tint = vec3(0.0);
-    var tinting_caster = NOTHING;
+    var tinting_solid = NOTHING;
+    let z = min(texel.top, light.height);
     for (var first = light.shadows.x; first < light.shadows.y; first += BLOCK) {
         if first + thread < light.shadows.y && overlaps(shadows[first + thread].bounds, rect) {
             atomicOr(&overlapping[thread / 32u], 1u << (thread % 32u));
@@ -89,16 +91,17 @@ fn shadowed(incident: vec3f, light: LightRecord, point: vec2f, caster_id: u32, t
         workgroupBarrier();
         for (var word = 0u; word < BLOCK / 32u && first + word * 32u < light.shadows.y; word++) {
             for (var bits = atomicLoad(&overlapping[word]); bits != 0u && largest(visible) > 0.0; bits &= bits - 1u) {
-                let shadow = shadows[first + word * 32u + firstTrailingBit(bits)];
-                if largest(shadow.tint) > 0.0 && shadow.caster_id != tinting_caster {
+                var shadow = shadows[first + word * 32u + firstTrailingBit(bits)];
+                shadow.height -= z;
+                if largest(shadow.tint) > 0.0 && shadow.solid != tinting_solid {
                     visible *= mix(vec3(1.0), tint, take_union());
                     tint = shadow.tint;
-                    tinting_caster = shadow.caster_id;
+                    tinting_solid = shadow.solid;
                 }
-                let hidden = interval_of(shadow, point, light.height, light.size);
-                if hidden.y > hidden.x && shadow.caster_id != caster_id {
+                let hidden = interval_of(shadow, point, light.height - z, light.size);
+                if hidden.y > hidden.x && shadow.solid != texel.solid {
                     add_interval(hidden);
-                    visible *= f32(hidden.y - hidden.x < 1.0 || tinting_caster != NOTHING);
+                    visible *= f32(hidden.y - hidden.x < 1.0 || tinting_solid != NOTHING);
                 }
             }
         }
@@ -119,7 +122,7 @@ fn shade(texel: GBufferPixel, normal: vec3f, light: vec3f) -> vec4f {
     let albedo = unpack4x8unorm(texel.albedo);
     switch uniforms.pass_code {
         case NORMAL: { return vec4(normalize(normal), 1.0); }
-        case MASK: { return vec4(vec3(f32(texel.caster_id != NOTHING)), 1.0); }
+        case MASK: { return vec4(vec3(f32(texel.solid != NOTHING)), 1.0); }
         default: {
             let colour = albedo.rgb * select(vec3(1.0), light, uniforms.pass_code == COLOUR) + unpack4x8unorm(texel.emissive).rgb;
             return vec4(min(colour, albedo.aaa), albedo.a);
