@@ -18,13 +18,14 @@ from table import Row, Table
 ART = Path(__file__).resolve().parent.parent / "demos" / "art"
 TILE, SIZE, COLUMNS, ROWS = 32, (1280, 720), 100, 60
 FRAMES, ROUNDS = 40, 5
+ENDINGS = (".png", "-normal.png")
 AMBIENT = (0.1, 0.1, 0.16)
 WALLS = [5 + column + 8 * row for row in range(4) for column in range(4)]
 Draw = Callable[[int], object]
 
 
 def level(repeats: int = 1) -> NDArray[np.int64]:
-    """Rooms of ten tiles a side, with doors and some pillars. The numbers are those of the dungeon's sheet."""
+    """Rooms of ten tiles a side, with doors and some pillars. The numbers are the dungeon sheet's."""
     y, x = np.mgrid[:ROWS, :COLUMNS]
     is_wall = ((x % 10 == 0) & (y % 10 // 2 != 2)) | ((y % 10 == 0) & (x % 10 // 2 != 2))
     is_wall |= (np.random.default_rng(1).random(x.shape) < 0.12) & (x % 10 % 4 == 3) & (y % 10 % 4 == 3)
@@ -66,9 +67,7 @@ def with_tile_map(repeats: int, speed: int) -> Draw:
 
 def with_sprites() -> Draw:
     """As the first release must: a sprite for each tile in sight, and a box for each run of walls near it."""
-    sheets = [
-        np.asarray(PIL.Image.open(ART / f"dungeon{end}.png").convert("RGBA")) for end in ("", "-normal")
-    ]
+    sheets = [np.asarray(PIL.Image.open(ART / f"dungeon{end}").convert("RGBA")) for end in ENDINGS]
     images = [
         [parts.Image(sheet[y : y + TILE, x : x + TILE]) for sheet in sheets]
         for y in range(0, 4 * TILE, TILE)

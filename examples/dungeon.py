@@ -56,7 +56,7 @@ class Game:
             here = pygame.Vector2(self.hero.position)
             there = here + step * SPEED * seconds
             ahead = [there + step.normalize().rotate(turn) * GIRTH for turn in (-45, 0, 45) if step]
-            if ahead and self.walls.can_see(here, ahead).all():
+            if ahead and self.walls.can_see(tuple(here), [tuple(point) for point in ahead]).all():
                 self.hero.position = (there.x, there.y)
 
     def update(self, seconds: float) -> None:

@@ -85,6 +85,13 @@ def seeds(path: Path) -> list[tuple[str, bytes]]:
                     + b"\xfc\xfd\x00\xff" * 48,
                 )
             ]
+        case ".tmx" | ".tmj":
+            return [
+                (
+                    "tiled",
+                    re.sub(rb"[\w-]+\.png", b"side.png", content) + DIVIDER + b"P5 64 64 255 " + b"a" * 4096,
+                )
+            ]
         case ".las" | ".laz":
             return [("las", content)]
         case ".stl" | ".pcd" | ".xyz" | ".ply" | ".gltf" | ".off" | ".fbx":

@@ -1,20 +1,27 @@
-"""Draws the tiles and sprites of the dungeon demo, for `dungeon.py`."""
+"""Draws the tiles and sprites of the dungeon demo, for `dungeon_map.py`."""
+
+from collections.abc import Callable
 
 import numpy as np
-from relief import FINE, Field, Relief, bevel, mix, rgb, step
+from relief import Field, Relief, bevel, mix, rgb, step
 from sprites import IRON, MOSS, TAU, from_joint, scaled, stone, wood
 
 TILE = 32
 GOLD, GROUT = rgb("F0C050"), rgb("1C1A1E")
 
 
-def joined(rows: list[list[Relief]]) -> Relief:
-    sheet = Relief(
-        sum(art.x.shape[1] for art in rows[0]) // FINE, sum(len(row[0].x) for row in rows) // FINE, 0
-    )
-    for name in ("premultiplied", "alpha", "height"):
-        setattr(sheet, name, np.vstack([np.hstack([getattr(art, name) for art in row]) for row in rows]))
-    return sheet
+class Sheet(Relief):
+    """Pieces side by side. Each has its own normals, so that none is bent by its neighbour."""
+
+    def __init__(self, rows: list[list[Relief]]) -> None:
+        def joined(field: Callable[[Relief], Field]) -> Field:
+            return np.vstack([np.hstack([field(art) for art in row]) for row in rows])
+
+        self.premultiplied, self.alpha = joined(lambda art: art.premultiplied), joined(lambda art: art.alpha)
+        self._normals = joined(Relief.normals)
+
+    def normals(self) -> Field:
+        return self._normals
 
 
 def blocks(seed: int, width: float, height: float, colours: tuple[str, str], mossy: float) -> Relief:
@@ -41,7 +48,7 @@ def blocks(seed: int, width: float, height: float, colours: tuple[str, str], mos
 def water(phase: float) -> Relief:
     art = Relief(TILE, TILE, 3)
     ripples = np.cos(phase * TAU) * art.noise(3, 1.8) + np.sin(phase * TAU) * art.noise(3, 1.8)
-    art.lay(art.box(99, 99), mix(rgb("16485C"), rgb("3C8C9C"), step(0.4, 2, ripples)), 0.6 * ripples)
+    art.lay(art.box(99, 99), mix(rgb("16485C"), rgb("3C8C9C"), step(0.4, 2, ripples)), 0.3 * ripples)
     return art
 
 
@@ -119,7 +126,7 @@ def tiles() -> Relief:
     """Eight columns: four rows of floor and wall, then water, then things."""
     floor, wall = (
         blocks(1, 32, 128 / 6, ("8C8C98", "A49888"), 0.5),
-        blocks(2, 16, 8, ("8890A4", "B0A498"), 0.2),
+        blocks(2, 16, 8, ("A8B4CC", "D8CCBC"), 0.2),
     )
     things = [
         carpet(),
@@ -131,7 +138,7 @@ def tiles() -> Relief:
         Relief(TILE, TILE, 0),
         Relief(TILE, TILE, 0),
     ]
-    sheet = joined([[floor, wall], [water(frame / 8) for frame in range(8)], things])
+    sheet = Sheet([[floor, wall], [water(frame / 8) for frame in range(8)], things])
     sheet.emboss(0.2)
     return sheet
 
@@ -207,8 +214,8 @@ def grating() -> Relief:
 
 def save_all() -> None:
     tiles().save("dungeon", colours=255)
-    joined([[hero(frame / 6) for frame in range(6)]]).save("hero")
-    joined([[flame(frame / 8) for frame in range(8)]]).save("flame", lit=False)
-    joined([[coin(frame / 6) for frame in range(6)]]).save("coin", lit=False)
+    Sheet([[hero(frame / 6) for frame in range(6)]]).save("hero")
+    Sheet([[flame(frame / 8) for frame in range(8)]]).save("flame", lit=False)
+    Sheet([[coin(frame / 6) for frame in range(6)]]).save("coin", lit=False)
     crystals().save("crystals", lit=False)
     grating().save("grating", lit=False)

@@ -46,7 +46,7 @@ pub fn open_sog(input: &[u8]) {
 /// Opens the input under this name, and draws it.
 pub fn open_and_draw(name: &str, input: &[u8]) {
     let (main, side) = divided(input);
-    let sides = ["side.bin", "side.mtl", "side.obj", "side.png"].map(|name| (name, side));
+    let sides = ["side.bin", "side.mtl", "side.obj", "side.png", "side.tsx"].map(|name| (name, side));
     draw(Scene::from_files(name, sides.into_iter().chain([(name, main)])), input);
 }
 

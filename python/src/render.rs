@@ -14,7 +14,7 @@ use crate::scene::Scene;
 use crate::settings::Settings;
 use crate::surface::Surface;
 
-/// A capture that is like one which took less than this runs on the caller's own thread, whose caches are warm. Ctrl-C
+/// A capture or a frame that is like one which took less than this runs on the caller's own thread, whose caches are warm. Ctrl-C
 /// then waits for it.
 const BRIEF: Duration = Duration::from_millis(50);
 
@@ -26,7 +26,9 @@ pub struct Renderer {
     progress: Progress,
     /// The settings and the count of pixels of the last capture, if it was brief.
     brief: Option<(rushlight::Settings, u64)>,
-    /// A render that Ctrl-C leaves behind must not write to the caller's pixels, so it draws here first.
+    /// The size of the last picture that was drawn into a caller's pixels, if it was a stage's and brief.
+    brief_frame: Option<(u32, u32)>,
+    /// Those are drawn here first if they have another order.
     rgba: Vec<u8>,
 }
 
@@ -55,6 +57,26 @@ fn notes_of(shot: &Shot) -> Notes {
     (labels.collect(), shot.pictures.iter().flat_map(|picture| texts(&picture.report().warnings)).collect())
 }
 
+/// Does work that writes to the caller's memory. After Ctrl-C it is cancelled, and waited for.
+fn finished<T: Send>(
+    py: Python<'_>,
+    is_brief: bool,
+    (callback, progress): (Option<Py<PyAny>>, Progress),
+    work: impl FnOnce() -> rushlight::Result<T> + Send,
+) -> PyResult<T> {
+    if is_brief {
+        return py.detach(work).map_err(raised);
+    }
+    std::thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        let thread = std::thread::Builder::new().spawn_scoped(scope, move || sender.send(work()).is_ok())?;
+        let outcome = wait_for(py, receiver, watcher(callback, progress.clone()));
+        progress.cancel();
+        py.detach(|| drop(thread.join()));
+        outcome
+    })
+}
+
 impl Renderer {
     fn take(&mut self) -> (Box<rushlight::Renderer>, Progress) {
         let renderer = self.renderer.take().unwrap_or_default();
@@ -71,6 +93,7 @@ impl Renderer {
             renderer: Threaded::new(Box::default()),
             progress: Progress::default(),
             brief: None,
+            brief_frame: None,
             rgba: Vec::new(),
         }
     }
@@ -114,16 +137,25 @@ impl Renderer {
         let (scene, settings) = (scene.now(), settings.0.clone());
         let (width, height) = bindings::drawn_size(&scene, &settings).map_err(raised)?;
         surface.check((width, height))?;
-        let (mut renderer, progress) = this.try_borrow_mut()?.take();
-        let mut rgba = std::mem::take(&mut this.try_borrow_mut()?.rgba);
-        rgba.resize(width as usize * height as usize * 4, 0);
-        let work = move || Ok((renderer.render_into(&scene, &settings, &mut rgba), renderer, rgba));
-        let (report, renderer, rgba) = watched(this.py(), watcher(callback, progress.clone()), work)
-            .inspect_err(|_| progress.cancel())?;
         let mut own = this.try_borrow_mut()?;
-        (own.renderer, own.rgba) = (Threaded::new(renderer), rgba);
-        let warnings = texts(&report.map_err(raised)?.warnings);
-        surface.fill(&own.rgba, width as usize).map(|()| warnings)
+        let ((mut renderer, progress), mut spare) = (own.take(), std::mem::take(&mut own.rgba));
+        let (load, started) = (scene.stage().map(|_| (width, height)), Instant::now());
+        let is_brief = load.is_some() && own.brief_frame == load;
+        drop(own);
+        let is_direct = surface.as_rgba().is_some();
+        spare.resize(if is_direct { 0 } else { width as usize * height as usize * 4 }, 0);
+        let rgba = surface.as_rgba().unwrap_or(&mut spare);
+        let report = finished(this.py(), is_brief, (callback, progress), || {
+            renderer.render_into(&scene, &settings, rgba)
+        });
+        let mut own = this.try_borrow_mut()?;
+        (own.renderer, own.rgba, own.brief_frame) =
+            (Threaded::new(renderer), spare, load.filter(|_| started.elapsed() < BRIEF));
+        let warnings = texts(&report?.warnings);
+        if !is_direct {
+            surface.fill(&own.rgba, width as usize)?;
+        }
+        Ok(warnings)
     }
 
     /// There is an output for each pass, of the right type and shape.
@@ -164,19 +196,8 @@ impl Renderer {
             (Some((settings.0.clone(), pixels)), Instant::now(), this.try_borrow_mut()?);
         let ((mut renderer, progress), is_brief) = (own.take(), own.brief == load);
         drop(own);
-        let mut work = || renderer.capture_with(&scene, capture, &settings.0, &receive);
-        let outcome = match is_brief {
-            true => this.py().detach(work).map_err(raised),
-            false => std::thread::scope(|scope| {
-                let (sender, receiver) = mpsc::channel();
-                let thread =
-                    std::thread::Builder::new().spawn_scoped(scope, move || sender.send(work()).is_ok())?;
-                let outcome = wait_for(this.py(), receiver, watcher(callback, progress.clone()));
-                progress.cancel();
-                this.py().detach(|| drop(thread.join()));
-                outcome
-            }),
-        };
+        let work = || renderer.capture_with(&scene, capture, &settings.0, &receive);
+        let outcome = finished(this.py(), is_brief, (callback, progress), work);
         let mut own = this.try_borrow_mut()?;
         (own.renderer, own.brief) =
             (Threaded::new(renderer), load.filter(|_| outcome.is_ok() && started.elapsed() < BRIEF));

@@ -31,6 +31,11 @@ impl Surface<'_> {
         }))
     }
 
+    /// Its bytes, if they are laid out as a renderer writes them.
+    pub fn as_rgba(&mut self) -> Option<&mut [u8]> {
+        self.bytes.as_slice_mut().ok().filter(|_| self.order == [0, 1, 2, 3] && self.pitch.is_none())
+    }
+
     pub fn fill(&mut self, rgba: &[u8], width: usize) -> PyResult<()> {
         fn copy<const N: usize>(row: &mut [u8], pixels: &[[u8; 4]], pick: impl Fn([u8; 4]) -> [u8; N]) {
             row.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(to, &from)| *to = pick(from));

@@ -38,6 +38,14 @@ pub struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
+    /// Whether a pixel that is wholly covered is just its one sample.
+    pub fn keeps_samples(&self) -> bool {
+        self.samples == 1
+            && self.tone == Tone::Stored
+            && self.overlay.is_none()
+            && !self.looks_through_glass()
+    }
+
     /// Whether it needs to know how much of the background is seen through glass.
     #[inline(always)]
     pub fn looks_through_glass(&self) -> bool {

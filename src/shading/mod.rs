@@ -26,4 +26,4 @@ pub use interaction::{HitGroup, HitGroups, SurfaceInteraction};
 pub use occlusion::OcclusionTester;
 pub use options::{ColourPipeline, Detail, Grazing, ShadingOptions};
 pub use skybox::draw_skybox;
-pub use texture_filter::bilinear;
+pub use texture_filter::{bilinear, texels_at};

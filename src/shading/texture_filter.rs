@@ -180,6 +180,17 @@ pub fn bilinear<S: Simd>(mip: &Mip, u: Floats<S>, v: Floats<S>) -> Rgba<S> {
     taps.mix::<false>(taps.fetch(mip))
 }
 
+/// The same for the texels in these columns and rows. One past the last is the first again.
+#[inline(always)]
+pub fn texels_at<S: Simd>(mip: &Mip, columns: Ints<S>, rows: Ints<S>) -> Rgba<S> {
+    let (offsets, mut words) = ((rows + 1) * (mip.width + 2) as i32 + columns + 1, [0; LANES]);
+    for (word, offset) in words.iter_mut().zip(*offsets) {
+        *word = bytemuck::pod_read_unaligned(&mip.bytes[offset as u32 as usize * mip.channels..][..4]);
+    }
+    let words = Ints::load_array(columns.simd, words);
+    channels(texel_pair((words, words), mip.channels).0)
+}
+
 impl<S: Simd> Taps<S> {
     #[inline(always)]
     fn new([width, height]: [usize; 2], u: Floats<S>, v: Floats<S>) -> Self {

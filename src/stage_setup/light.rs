@@ -1,7 +1,7 @@
 //! A 2D light prepared for one frame: its emission in `f32`, and the shadows that it casts.
 
 use super::context::StageContext;
-use super::shadow::{EVERYWHERE, HalfPlanes, NOWHERE, Shadow};
+use super::shadow::{EVERYWHERE, HalfPlanes, NOWHERE, Shadow, Silhouette};
 use super::shadow_builder::ShadowBuilder;
 use crate::budget::{Budget, Meter, Refusal};
 use crate::limits;
@@ -41,12 +41,17 @@ pub struct Light2d {
     pub is_viewer: bool,
     /// The opaque solid that encloses it. It lights only that solid's pixels.
     pub enclosing_solid: Option<i32>,
-    /// The first `roots` have the opaque ones first, nearest first, and then the tinted ones, solid by solid. The others
+    /// Up to `opaque` the opaque ones, nearest first, and then up to `roots` the tinted ones, solid by solid. The others
     /// are the parts of outlines.
     pub shadows: Vec<Shadow>,
+    pub opaque: usize,
     pub roots: usize,
     parts: Vec<Shadow>,
+    starts: Starts,
 }
+
+/// For the bits of a point, the shadow of an edge that starts there.
+type Starts = foldhash::HashMap<[u32; 2], usize>;
 
 pub struct LightTexture {
     pub image: Image,
@@ -148,9 +153,10 @@ impl Light2d {
         let (position, limit_squared) =
             (DVec2::from(light.position), (range + light.size) * (range + light.size));
         let seen = |point: DVec2| turn * (point - position);
-        let Self { shadows, parts, .. } = self;
+        let Self { shadows, parts, starts, .. } = self;
         shadows.clear();
         parts.clear();
+        (self.opaque, self.roots) = (0, 0);
         for caster in casters {
             let gap = (caster.bounds[0] - position).max(position - caster.bounds[1]).max(DVec2::ZERO);
             if gap.length_squared() >= limit_squared {
@@ -193,11 +199,13 @@ impl Light2d {
             }
             shadows.extend(outline.map(|outline| Shadow { parts: [first, parts.len() as u32], ..outline }));
         }
+        add_corners(shadows, light.size as f32, starts);
         shadows.sort_unstable_by_key(|shadow| match shadow.tint == Vec3::ZERO {
             true => (0, shadow.distance.to_bits()),
             false => (1, shadow.solid as u32),
         });
-        self.roots = self.shadows.len();
+        (self.opaque, self.roots) =
+            (shadows.partition_point(|shadow| shadow.tint == Vec3::ZERO), shadows.len());
         self.shadows.append(&mut self.parts);
         Ok(())
     }
@@ -209,5 +217,27 @@ impl Light2d {
 
     pub fn bounds(&self) -> [DVec2; 2] {
         [self.position - f64::from(self.emission.range), self.position + f64::from(self.emission.range)]
+    }
+}
+
+/// Without these, the pixels behind every corner of a wall would each be tested, only to be found dark.
+fn add_corners(shadows: &mut Vec<Shadow>, size: f32, starts: &mut Starts) {
+    let ends = |shadow: &Shadow| match shadow.silhouette {
+        Silhouette::Edge { from, to, offset, .. }
+            if offset > size
+                && shadow.spared != shadow.solid
+                && !shadow.is_low
+                && shadow.tint == Vec3::ZERO =>
+        {
+            Some([from, to].map(|end| end.to_array().map(f32::to_bits)))
+        }
+        _ => None,
+    };
+    starts.clear();
+    starts.extend(shadows.iter().enumerate().filter_map(|(number, shadow)| Some((ends(shadow)?[0], number))));
+    for number in 0..shadows.len() {
+        let next = ends(&shadows[number]).and_then(|[_, end]| starts.get(&end));
+        let corner = next.map(|&next| shadows[number].corner_with(&shadows[next]));
+        shadows.extend(corner);
     }
 }

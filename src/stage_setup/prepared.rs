@@ -35,8 +35,11 @@ pub struct PreparedStage {
     /// What the first so many of those were made from.
     shapes: (usize, Vec<Option<Sprite>>, Vec<Occluder>),
     packed_tiles: PackedTiles,
-    key: Option<((u32, u32), View, Option<Vec3>, bool)>,
+    key: Option<Key>,
 }
+
+/// All that changes every tile at once.
+type Key = ((u32, u32), View, Option<Vec3>, bool);
 
 impl PreparedStage {
     /// Lists what is in view, and returns whether that has changed. Calls `invalidate` with each tile whose G-buffer is

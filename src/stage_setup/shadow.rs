@@ -52,6 +52,22 @@ pub enum Silhouette {
         away: Vec2,
         beyond: f32,
     },
+    /// The corner between two edges. It shades nothing itself, but tells that where their penumbras meet, all is dark.
+    Corner,
+}
+
+impl Shadow {
+    /// That of the corner where this edge ends and the next starts. Both must be opaque, high, and spare nothing.
+    pub fn corner_with(&self, next: &Self) -> Self {
+        let lanes = |(
+            [_, right, beyond, _, inner_left, ..],
+            [left, _, next_beyond, _, _, inner_right, ..],
+        ): ([f32; LANES], [f32; LANES])| {
+            [left, right, beyond, next_beyond, inner_left, inner_right, beyond, next_beyond]
+        };
+        let bounds = HalfPlanes([0, 1, 2].map(|row| lanes((self.bounds.0[row], next.bounds.0[row]))));
+        Self { bounds, silhouette: Silhouette::Corner, distance: self.distance.min(next.distance), ..*self }
+    }
 }
 
 /// Eight half-planes, one per lane. The first four enclose a region, and the last four a part within it.

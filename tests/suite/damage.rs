@@ -348,3 +348,17 @@ fn a_read_only_folder_keeps_its_files() {
     assert_mentions(output.stderr.escape_ascii(), &["old.png", "cannot write", "denied"]);
     assert_eq!(std::fs::read(folder.path("old.png")).unwrap(), b"kept");
 }
+
+#[test]
+fn damaged_tiled_maps_never_panic() {
+    let map = br#"<map orientation="orthogonal" width="2" height="2" tilewidth="2" tileheight="2"><tileset firstgid="1" source="a.tsj"/>
+        <layer width="2" height="2" name="walls" offsetx="1"><data encoding="csv">1,2,536870913,0</data></layer>
+        <group opacity="0.5"><layer><data encoding="csv"><chunk x="-1" y="1" width="1" height="2">1,2</chunk></data></layer></group>
+        <objectgroup name="walls"><object gid="1" x="1" y="2" width="3" height="3" rotation="9"/><object x="1" y="1"><polygon points="0,0 1,0 1,1"/></object>
+        <object class="light" x="3" y="3" width="9"/></objectgroup><imagelayer repeatx="1"><image source="a.ppm"/></imagelayer></map>"#;
+    let set = br#"{"image": "a.ppm", "tilewidth": 1, "tileheight": 1, "margin": 0, "spacing": 0, "tileoffset": {"x": 0, "y": 0},
+        "tiles": [{"id": 0, "animation": [{"tileid": 1, "duration": 10}], "objectgroup": {"objects": [{"ellipse": true, "width": 1, "height": 1}]}}]}"#;
+    let scene = b"STAGE\nZOOM 2\nROTATE 5\nOFFSET 1 2\nTILEMAP\nFILE a.tmx\nDEPTH 3\nSPRITE\nFILE a.ppm\nRECT 0 0 1 1\nFRAMES 2\nRATE 3\nLAYER 1\n\
+        SHADOW outline\nGLOSS 1\nLIGHT\nSUN 30\nSIZE 2\nLAYERS 0 1\nLIGHT\nTEXTURE a.ppm\nRADIUS 9\nIGNORE 1\nRENDER 9 9";
+    assert_scene_survives(&[("a.rt", scene), ("a.tmx", map), ("a.tsj", set), ("a.ppm", b"P2 2 1 255 9 99 ")]);
+}

@@ -175,9 +175,11 @@ fn light_follows_the_formula_through_glass_and_over_low_walls() {
     for (x, shares) in
         [(25.0, [1.0; 3]), (5.0, [0.5, 0.25, 0.0]), (75.0, [1.0; 3]), (89.9, [0.0; 3]), (90.1, [1.0; 3])]
     {
-        let distance = f64::hypot(x - 50.0, 60.0);
+        // The low tile's top is lit at its own height.
+        let above = if x == 75.0 { 45.0 } else { 60.0 };
+        let distance = f64::hypot(x - 50.0, above);
         let d = distance / 600.0;
-        let open = 60.0 / distance / (0.4 + 3.0 * d + 20.0 * d * d).max(1.0);
+        let open = above / distance / (0.4 + 3.0 * d + 20.0 * d * d).max(1.0);
         for (found, share) in sightlines.light_at([x, 50.0]).into_iter().zip(shares) {
             assert_near(found, open * share, 1e-12);
         }

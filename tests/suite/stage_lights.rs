@@ -196,6 +196,7 @@ fn oracle(stage: &Stage, point: DVec2, strips: u32) -> [f64; 3] {
             && crossings(occluder, point, DVec2::new(1.0, 0.0123)).len() % 2 == 1
     };
     let others: Vec<&Occluder> = stage.occluders.iter().filter(|occluder| !is_own(occluder)).collect();
+    let top = stage.occluders.iter().find(is_own).map_or(0.0, |own| own.height.min(light.height));
     for strip in 0..strips {
         let (u, way) =
             (f64::from(2 * strip + 1) / f64::from(strips) - 1.0, DVec2::from(light.position) - point);
@@ -203,7 +204,7 @@ fn oracle(stage: &Stage, point: DVec2, strips: u32) -> [f64; 3] {
         let blocks = |occluder: &&&Occluder| {
             crossings(occluder, point, way)
                 .iter()
-                .any(|&share| share < (occluder.height / light.height).min(1.0))
+                .any(|&share| share < 1.0 && top + share * (light.height - top) < occluder.height)
         };
         let passing = others.iter().filter(blocks).fold([1.0; 3], |passing, occluder| {
             [0, 1, 2].map(|at| passing[at] * f64::from(occluder.tint[at]))

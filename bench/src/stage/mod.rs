@@ -4,7 +4,7 @@ mod llvmpipe;
 mod workload;
 
 use anyhow::{Context, Result, ensure};
-use rushlight::stage::Light;
+use rushlight::stage::{Image, Light, Occluder, Sprite, Stage};
 use rushlight::{Renderer, Scene, Settings};
 
 use self::llvmpipe::Llvmpipe;
@@ -27,6 +27,7 @@ pub fn run() -> Result<Table> {
         table.count("Against stencil shadows on llvmpipe", against_llvmpipe(&work, &peer, &gl.name)?);
     }
     table.show("Soft shadows at 1080p, two threads", lanterns()?);
+    table.show("A thousand casters under 16 soft lights at 1080p, one thread", outlines()?);
     Ok(table)
 }
 
@@ -87,4 +88,36 @@ fn lanterns() -> Result<Row> {
         }
     }]);
     Ok(Row::new("demo:lanterns", "the budget of 1/60 s", time / f64::from(STEPS), 1.0 / 60.0, ""))
+}
+
+/// Small bushes with ragged outlines, beside the same sprites with a circle under each.
+fn outlines() -> Result<Row> {
+    const SIDE: u32 = 16;
+    let texel = |at: u32| {
+        let [x, y] = [at % SIDE, at / SIDE].map(|place| f64::from(place) - 7.5);
+        [60, 140, 50, if x.hypot(y) < 6.5 + 1.5 * (5.0 * y.atan2(x)).sin() { 255 } else { 0 }]
+    };
+    let bush = Image::from_rgba(SIDE, SIDE, &Vec::from_iter((0..SIDE * SIDE).flat_map(texel)))?;
+    // These steps spread points evenly, with no rows.
+    let place = |at: f64| {
+        [(at * 0.754_877_666).fract() * f64::from(SIZE.0), (at * 0.569_840_291).fract() * f64::from(SIZE.1)]
+    };
+    let lights = Vec::from_iter((0..16).map(|number| {
+        let mut light = Light::at(place(f64::from(number) + 0.37));
+        light.size = 8.0;
+        light
+    }));
+    let [mut outlines, mut circles] = [true, false].map(|has_outlines| {
+        let mut stage = Stage::new(SIZE.0, SIZE.1);
+        for centre in (0..1000).map(|number| place(number.into())) {
+            let mut sprite = Sprite::new(bush.clone(), centre);
+            sprite.casts_shadow = has_outlines;
+            stage.sprites.push(sprite);
+            stage.occluders.extend((!has_outlines).then(|| Occluder::circle(centre, 7.0)));
+        }
+        Ours::new(stage.into(), 1)
+    });
+    let [outlines, circles] =
+        race([&mut || outlines.draw(lights.clone()), &mut || circles.draw(lights.clone())]);
+    Ok(Row::new("outlines", "circles", outlines, circles, ""))
 }

@@ -204,7 +204,7 @@ fn shadow(source: &shadow::Shadow) -> Option<Shadow> {
     let (ends, normal, offset) = match source.silhouette {
         Silhouette::Edge { from, to, normal, offset } => ([from, to], normal, offset),
         Silhouette::Circle { centre, radius } => ([centre, Vec2::splat(radius)], Vec2::ZERO, 0.0),
-        Silhouette::Fade { .. } | Silhouette::Outline { .. } => return None,
+        Silhouette::Fade { .. } | Silhouette::Outline { .. } | Silhouette::Corner => return None,
     };
     // WGSL need not support infinity.
     let height = source.height.min(1e18);

@@ -80,6 +80,18 @@ impl GBuffer {
         unpacked_normal(load_ints(simd, &self.normal, at))
     }
 
+    /// Whether its colours are the product of its albedo and the light, and nothing else.
+    pub fn is_matt(&self) -> bool {
+        self.emissive.is_empty() && self.gloss.is_empty()
+    }
+
+    /// Eight pixels of one that is matt and opaque, packed. They are those that [`shade`](Self::shade) leads to.
+    #[inline(always)]
+    pub fn lit_bytes<S: Simd>(&self, at: usize, light: Vec3s<S>) -> Ints<S> {
+        let (albedo, _) = channels(load_ints(light.simd(), &self.albedo, at));
+        pack(albedo * light * floats(light.simd(), 1.0 / 255.0), floats(light.simd(), 1.0))
+    }
+
     /// The value of a pass at eight pixels under this light and these highlights, premultiplied, and its alpha.
     #[inline(always)]
     pub fn shade<S: Simd>(

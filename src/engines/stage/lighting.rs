@@ -74,7 +74,11 @@ impl Lighting {
                     && light.enclosing_solid.is_none(),
             };
             self.shadow_stack.clear();
-            self.shadow_stack.extend(0..light.roots as u32);
+            // A shadow that starts beyond the tile cannot fall on it.
+            let farthest = first.abs().max((first + tile.pixel * TILE as f32).abs()).length().max(light.size);
+            let near = light.shadows[..light.opaque].partition_point(|shadow| shadow.distance <= farthest);
+            self.shadow_stack.extend(0..near as u32);
+            self.shadow_stack.extend(light.opaque as u32..light.roots as u32);
             self.light_quad(simd, &tile, Quad { column: 0, row: 0, side: TILE }, 0, &mut intervals);
         }
     }
@@ -114,8 +118,8 @@ impl Lighting {
         intervals: &mut Intervals<S>,
     ) {
         let (light, start) = (tile.light, self.shadow_stack.len());
-        let low = tile.first + Vec2::new(quad.column as f32, quad.row as f32) * tile.pixel;
-        let high = low + tile.pixel * (quad.side - 1) as f32;
+        let low = tile.first + Vec2::new(quad.column as u8 as f32, quad.row as u8 as f32) * tile.pixel;
+        let high = low + tile.pixel * (quad.side - 1) as u8 as f32;
         let rect = CullRect::new(simd, [low, high]);
         if low.max(-high).max(Vec2::ZERO).length_squared() >= light.emission.range * light.emission.range
             || matches!(light.cone_bounds.overlap(simd, &rect), Overlap::None)
@@ -138,6 +142,7 @@ impl Lighting {
                     return self.shadow_stack.truncate(start);
                 }
                 _ => match shadow.silhouette {
+                    Silhouette::Corner if quad.side == LANES => {}
                     Silhouette::Fade { .. } if tops.blocks & blocks == 0 => {}
                     Silhouette::Outline { away, beyond, .. }
                         if quad.side == LANES && (low * away).min(high * away).element_sum() <= beyond =>

@@ -26,6 +26,7 @@ use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
 use crate::math::{DVec2, Vec3, Vec3s, dispatch, lattice};
 use crate::picture::{Canvas, Tile};
+use crate::scene::stage::View;
 use crate::settings::Pass;
 use crate::stage_setup::{PreparedStage, StageContext};
 
@@ -34,6 +35,9 @@ pub struct StageRenderer {
     prepared: PreparedStage,
     /// One for each tile.
     gbuffers: Vec<Mutex<GBuffer>>,
+    /// While the view moves, no G-buffer would be used again, and one that is not kept stays in the cache.
+    last_view: Option<View>,
+    is_scrolling: bool,
     pattern: Vec<[i32; 2]>,
     scratch: PerWorker<Scratch>,
 }
@@ -42,7 +46,7 @@ pub struct StageRenderer {
 struct Scratch {
     painter: Painter,
     lighting: Lighting,
-    /// Used when supersampling, whose G-buffers are not kept.
+    /// Used when scrolling or supersampling.
     gbuffer: GBuffer,
     /// Colour and alpha, summed over the samples so far.
     sums: [Vec<f32>; 4],
@@ -61,6 +65,7 @@ impl StageRenderer {
         self.prepared.update(context, job.budget, |tile| {
             self.gbuffers[tile].get_mut().unwrap_or_else(PoisonError::into_inner).is_current = false;
         })?;
+        self.is_scrolling = self.last_view.replace(context.view).is_some_and(|last| last != context.view);
         self.prepared.prepare_lights(context, job)?;
         lattice::lay_out(context.resolver.samples, &mut self.pattern);
         job.progress
@@ -89,13 +94,18 @@ impl StageRenderer {
             self.pattern.len() - 1,
         );
         let mut cached = self.gbuffers[index].lock().unwrap_or_else(PoisonError::into_inner);
-        let gbuffer = if last == 0 { &mut *cached } else { transient };
+        let is_kept = last == 0 && !self.is_scrolling;
+        let gbuffer = if is_kept { &mut *cached } else { transient };
+        let is_plain = context.pass == Pass::Colour
+            && context.floor.is_some()
+            && context.resolver.keeps_samples()
+            && tile.holds_bytes();
         let ambient =
             if context.pass == Pass::Visibility { Vec3::ZERO } else { context.stage.ambient.into() };
         sums.iter_mut().for_each(|plane| plane.resize(TILE_PIXELS, 0.0));
         for (sample, &subpixel) in self.pattern.iter().enumerate().take_while(|_| !job.is_cancelled()) {
             let grid = SampleGrid::new(tile, subpixel, pixel);
-            if last > 0 || !gbuffer.is_current {
+            if !is_kept || !gbuffer.is_current {
                 painter.paint(simd, (&self.prepared, context.floor), (index, &grid), job, gbuffer);
             }
             let lights = self
@@ -106,6 +116,16 @@ impl StageRenderer {
                 .take_while(|_| !job.is_cancelled())
                 .map(|&light| &self.prepared.lights[light as usize]);
             lighting.gather(simd, ambient, lights, gbuffer, &grid);
+            if is_plain && gbuffer.is_matt() {
+                for row in 0..grid.rows {
+                    for column in (0..grid.columns).step_by(LANES) {
+                        let (at, place) =
+                            (row * TILE + column, (tile.columns.start + column, tile.rows.start + row));
+                        tile.put_bytes(place, gbuffer.lit_bytes(at, lighting.at(simd, at).0));
+                    }
+                }
+                return;
+            }
             for row in 0..grid.rows {
                 for column in (0..grid.columns).step_by(LANES) {
                     let at = row * TILE + column;

@@ -84,7 +84,22 @@ impl<S: Simd> Receivers<S> {
     ) -> [Floats<S>; LANES] {
         let (x, simd) = (rows[0].x, rows[0].x.simd);
         let mut occlusion = [floats(simd, 0.0); LANES];
-        if light.size > 0.0 {
+        if light.size > 0.0 && shadows.len() <= 2 {
+            // Most blocks lie at the rim of one or two shadows, whose intervals need no sorting.
+            let mut first = [[floats(simd, 0.0); 2]; LANES];
+            for (place, &shadow) in shadows.iter().enumerate() {
+                let own = Self::block_intervals(rows, light, &light.shadows[shadow as usize]);
+                for ((occlusion, [left, right]), [other_left, other_right]) in
+                    occlusion.iter_mut().zip(own).zip(first)
+                {
+                    *occlusion = match place {
+                        0 => right - left,
+                        _ => (*occlusion + right - left).min(right.max(other_right) - left.min(other_left)),
+                    };
+                }
+                first = own;
+            }
+        } else if light.size > 0.0 {
             for (occlusion, row) in occlusion.iter_mut().zip(rows) {
                 *occlusion = row.disk_occlusion(light, shadows, intervals);
             }
@@ -107,6 +122,25 @@ impl<S: Simd> Receivers<S> {
             }
         }
         occlusion
+    }
+
+    /// The commonest kind of shadow has a loop of its own, which the compiler frees of all choices.
+    #[inline(always)]
+    fn block_intervals(rows: &[Self; LANES], light: &Light2d, shadow: &Shadow) -> [[Floats<S>; 2]; LANES] {
+        let (x, per_diameter) = (rows[0].x, 0.5 / light.size);
+        let mut intervals = [[x; 2]; LANES];
+        if let (silhouette @ Silhouette::Edge { .. }, false) = (shadow.silhouette, shadow.is_low) {
+            let edge = Shadow { silhouette, is_low: false, ..*shadow };
+            for (interval, row) in intervals.iter_mut().zip(rows) {
+                let row = Self { x, ..*row };
+                *interval = row.interval(&edge, light, row.length_squared().sqrt() * per_diameter);
+            }
+        } else {
+            for (interval, row) in intervals.iter_mut().zip(rows) {
+                *interval = row.interval(shadow, light, row.length_squared().sqrt() * per_diameter);
+            }
+        }
+        intervals
     }
 
     /// Two edges compute the same cross product for their common vertex, so the test is watertight.
@@ -134,7 +168,7 @@ impl<S: Simd> Receivers<S> {
                 }
             }
             Silhouette::Outline { corners, .. } => self.are_between(corners[0][0], corners[1][0]),
-            Silhouette::Fade { .. } => first_lanes(self.x.simd, 0),
+            Silhouette::Fade { .. } | Silhouette::Corner => first_lanes(self.x.simd, 0),
             Silhouette::Circle { centre, radius } => {
                 let (entry, discriminant) = self.intersect_circle(centre, radius);
                 discriminant.simd_gt(0.0)
@@ -204,7 +238,7 @@ impl<S: Simd> Receivers<S> {
                     left = [is_to_past.select(-side, left[0]), is_to_past.select(-ahead, left[1])];
                 }
             }
-            Silhouette::Fade { .. } => return [floats(squared.simd, 0.0); 2],
+            Silhouette::Fade { .. } | Silhouette::Corner => return [floats(squared.simd, 0.0); 2],
             Silhouette::Outline { corners: [[a, b], [c, d]], .. } => {
                 let one = floats(squared.simd, 1.0);
                 (right, left) = (

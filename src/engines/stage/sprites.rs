@@ -5,7 +5,7 @@ use super::samples::{SampleGrid, TILE, columns_from};
 use crate::math::lanes::*;
 use crate::math::{Mat3, Vec2, Vec3, Vec3s};
 use crate::scene::stage::{Image, Sprite};
-use crate::shading::bilinear;
+use crate::shading::{bilinear, texels_at};
 use crate::stage_setup::SpriteMapping;
 use crate::texture::{Mip, TexelSpace};
 
@@ -83,7 +83,10 @@ impl<'a> ImageSampler<'a> {
         for (mip, weight) in self.levels {
             if weight > 0.0 {
                 let size = Vec2::new(mip.width as f32, mip.height as f32);
-                let texel = bilinear(mip, self.address(u, size.x), self.address(v, size.y));
+                let texel = match self.is_nearest {
+                    true => texels_at(mip, self.index(u, size.x), self.index(v, size.y)),
+                    false => bilinear(mip, self.address(u, size.x), self.address(v, size.y)),
+                };
                 colour += texel.0 * floats(simd, weight / 255.0);
                 alpha += texel.1 * (weight / 255.0);
             }
@@ -91,11 +94,16 @@ impl<'a> ImageSampler<'a> {
         (colour, alpha)
     }
 
-    /// Snaps a coordinate to its texel's centre for nearest filtering, and clamps it to the edge unless the image
-    /// repeats.
+    /// A sample on the border between two texels takes the later one, however its place was rounded.
+    #[inline(always)]
+    fn index<S: Simd>(&self, at: Floats<S>, texels: f32) -> Ints<S> {
+        (saturate(at) * texels + 1e-3).min(if self.repeats { texels } else { texels - 1.0 }).to_int()
+    }
+
+    /// Clamps a coordinate to the edge, unless the image repeats.
     #[inline(always)]
     fn address<S: Simd>(&self, at: Floats<S>, texels: f32) -> Floats<S> {
-        let at = saturate(if self.is_nearest { ((at * texels + 1e-3).floor() + 0.5) / texels } else { at });
+        let at = saturate(at);
         if self.repeats { at } else { at.max(0.5 / texels).min(1.0 - 0.5 / texels) }
     }
 }

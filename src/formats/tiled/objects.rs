@@ -13,6 +13,9 @@ use crate::formats::failure::Outcome;
 use crate::math::{DAffine2, DVec2};
 use crate::scene::stage::{Occluder, Shape, Sprite, Stage, Tile, Tileset};
 
+/// Tiled draws a tile that lies halfway between two pixels at the later one. This is more than a sprite's own bias.
+const NUDGE: f64 = 1.0 / 256.0;
+
 /// The object with what it leaves to its template, and with the properties of that and of its layer as defaults.
 pub fn completed(
     object: Node<'_>,
@@ -77,7 +80,7 @@ pub fn add(
         centre = placement.offset + shapes::placement(object)?.transform_point2(middle);
         let shown = tile.frames.first().and_then(|(first, _)| tilesets.all.of_cell(*first)).unwrap_or(tile);
         let mut sprite = placement.styled(Sprite {
-            position: centre.into(),
+            position: (centre + NUDGE).into(),
             size: size.into(),
             ..shown.sprite(cell, [0.0; 2])
         });

@@ -79,7 +79,7 @@ def tiled_map() -> str:
         solid("c", 12, "", height=18),
         "</tileset>",
         tile_layer("Floor", floor, gloss=0.1),
-        tile_layer("Water", dict.fromkeys(cells_with("~"), WATER), gloss=0.9),
+        tile_layer("Water", dict.fromkeys(cells_with("~"), WATER), gloss=0.35),
         tile_layer(
             "Things", {cell: number for symbol, number in THINGS.items() for cell in cells_with(symbol)}
         ),
