@@ -86,12 +86,8 @@ def seeds(path: Path) -> list[tuple[str, bytes]]:
                 )
             ]
         case ".tmx" | ".tmj":
-            return [
-                (
-                    "tiled",
-                    re.sub(rb"[\w-]+\.png", b"side.png", content) + DIVIDER + b"P5 64 64 255 " + b"a" * 4096,
-                )
-            ]
+            content = re.sub(rb"[\w-]+\.png", b"side.png", content).replace(b'"32"', b'"8"')
+            return [("tiled", content + DIVIDER + b"P4 64 48 " + bytes(8 * 48))]
         case ".las" | ".laz":
             return [("las", content)]
         case ".stl" | ".pcd" | ".xyz" | ".ply" | ".gltf" | ".off" | ".fbx":

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = ["python", "farm", "building-scenes", "data-sets", "mujoco", "technical-pictures"]
+PAGES = ["python", "farm", "building-scenes", "data-sets", "mujoco", "technical-pictures", "games"]
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in PAGES)])

@@ -51,6 +51,7 @@ enum Command {
 /// assert_eq!(rushlight::run_command_line(["rushlight", "info", "demo:cube"]), 0);
 /// ```
 pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    quieten_the_laz_decoder();
     let call = match Call::try_parse_from(arguments.into_iter().map(Into::into)) {
         Ok(call) => call,
         Err(message) => {
@@ -81,4 +82,14 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
         terminal::report_failure(&error);
         if error.kind() == ErrorKind::Settings { WRONG_CALL } else { FAILURE }
     })
+}
+
+/// That library panics at some damaged files. The reader catches this, and has a message of its own.
+fn quieten_the_laz_decoder() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("laz-0.")) {
+            usual(panic);
+        }
+    }));
 }

@@ -53,8 +53,9 @@ pub fn run(arguments @ Arguments { output, views, .. }: &Arguments) -> Result<u8
         let drawn = Scene::open_limited(&input.path, arguments.root.as_deref(), quota).and_then(|scene| {
             check_spared(output, scene.files(), "a file that an input uses")?;
             terminal::report("warning", scene.warnings());
-            let name =
-                if inputs.len() > 1 || views.is_empty() { input.name.to_string_lossy() } else { "".into() };
+            let is_shared = inputs.iter().filter(|other| other.name == input.name).count() > 1;
+            let name = if is_shared { &input.path } else { &input.name }.to_string_lossy();
+            let name = if inputs.len() > 1 || views.is_empty() { name } else { "".into() };
             sheet.add_views(&mut renderer, (&name, &scene), views, &settings.clone().quota(quota))
         });
         match drawn {

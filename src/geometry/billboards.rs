@@ -15,12 +15,18 @@ const LINE_LIFT: f32 = 4.0;
 /// For each of a quad's two triangles, its corners among the quad's. Corners 0 and 1 belong to the line's start.
 const QUAD: [[usize; 3]; 2] = [[0, 2, 1], [0, 3, 2]];
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct PointStyle {
     pub size: Option<PointSize>,
     pub shape: PointShape,
-    /// Whether they are wider by default, since eye-dome shading would make each gap a black speck.
-    pub overlap: bool,
+    /// Their default width, over the spacing that they have when they fill the picture. At 1.1 an even cloud just closes up.
+    pub spread: f32,
+}
+
+impl Default for PointStyle {
+    fn default() -> Self {
+        Self { size: None, shape: PointShape::default(), spread: 1.1 }
+    }
 }
 
 /// How one instance's points or lines face one camera.
@@ -62,8 +68,7 @@ impl Facing {
         is_ortho: bool,
     ) -> Self {
         let has_lines = !mesh.lines.is_empty();
-        // At this width, points that are spread evenly over a surface just close up.
-        let spacing = if style.overlap { 1.9 } else { 1.1 } * height / (mesh.vertex_count() as f32).sqrt();
+        let spacing = style.spread * height / (mesh.vertex_count() as f32).sqrt();
         let (width_in_pixels, radius) = match style.size {
             _ if has_lines => ((height / 600.0).max(1.5), 0.0),
             Some(PointSize::Pixels(width)) => (width as f32, 0.0),

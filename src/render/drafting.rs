@@ -1,7 +1,7 @@
 //! Deciding what a technical picture shows: its points, the colours of its values, and its edges.
 
 use super::ranges::check_range;
-use crate::engines::drafting::EdgeStyle;
+use crate::engines::drafting::{EdgeStyle, colour_bar};
 use crate::error::{Error, Result};
 use crate::geometry::{Field, PointStyle};
 use crate::limits;
@@ -44,10 +44,12 @@ impl Drafting {
             && settings.point_shape != PointShape::Sphere
             && (usage.is_bare_points || (usage.is_flat_points && is_repainted));
         let eye_dome = settings.eye_dome.unwrap_or(lacks_shape);
+        // Eye-dome shading would make each gap a black speck.
+        let spread = if eye_dome { 1.9 } else { PointStyle::default().spread } * settings.zoom.unwrap_or(1.0) as f32;
         Ok(Self {
-            points: PointStyle { size: settings.point_size, shape: settings.point_shape, overlap: eye_dome },
+            points: PointStyle { size: settings.point_size, shape: settings.point_shape, spread },
             eye_dome,
-            has_colour_bar: settings.colour_bar && colouring.is_some(),
+            has_colour_bar: settings.colour_bar && colouring.is_some() && height >= colour_bar::LEAST_HEIGHT,
             colouring,
             edges: settings.edges.then(|| EdgeStyle {
                 colour: settings.edge_colour.map_or(INK, colour::from_bytes),

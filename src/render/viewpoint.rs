@@ -1,5 +1,6 @@
 //! Deciding a frame's camera, from the caller's choices and the file's.
 
+use crate::engines::drafting::colour_bar;
 use crate::error::{Error, Result};
 use crate::math::{Bounds, DAffine3, DVec3};
 use crate::picture::{Camera, Lens, Optics, camera};
@@ -98,7 +99,7 @@ pub fn camera(
     }
     camera.check().map_err(Error::settings)?;
     let room = if settings.ground_reflection > 0.0 { ZOOM_FOR_REFLECTION } else { ZOOM_FOR_GROUND };
-    let has_bar = settings.colour_bar && settings.colour_by.is_some();
+    let has_bar = settings.colour_bar && settings.colour_by.is_some() && height >= colour_bar::LEAST_HEIGHT;
     let room = if settings.ground {
         room
     } else if has_bar {

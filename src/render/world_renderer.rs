@@ -146,7 +146,7 @@ impl WorldRenderer {
                 .map(Diagnostic::new)
                 .into_iter()
                 .chain(warnings::of_framing(world, settings, resolved))
-                .chain(warnings::of_drafting(&scene_bvh.table, settings))
+                .chain(warnings::of_drafting(&scene_bvh.table, settings, resolved))
                 .chain(warnings::of_textures(shading))
                 .collect(),
             samples,

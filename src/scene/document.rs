@@ -6,7 +6,7 @@ use super::arena::Version;
 use super::graph::SceneGraph;
 use super::memo::Memo;
 use super::node::NodeId;
-use super::stage::Stage;
+use super::stage::{Light, Stage};
 use super::starfield::Starfield;
 use super::world::World;
 use crate::error::Diagnostic;
@@ -116,6 +116,16 @@ impl Scene {
     /// The same, to change between frames.
     pub fn stage_mut(&mut self) -> Option<&mut Stage> {
         self.stage.as_mut()
+    }
+
+    /// The light that the viewer steers: the first that has a block of its own, or else the last of a map's.
+    pub(crate) fn steered_light(&self) -> Option<usize> {
+        Some(self.source_map.lights_of_maps.min(self.stage.as_ref()?.lights.len().checked_sub(1)?))
+    }
+
+    pub(crate) fn steered_light_mut(&mut self) -> Option<&mut Light> {
+        let number = self.steered_light()?;
+        Some(&mut self.stage.as_mut()?.lights[number])
     }
 
     /// What was skipped or guessed while reading.

@@ -99,19 +99,17 @@ impl Light2d {
         let (position, turn) = (DVec2::from(light.position), view.from_stage.matrix2);
         let has_shadows = *is_viewer || (context.shadows && light.casts_shadows);
         let counts = |caster: &&ShadowCaster| {
-            caster.casts
-                && caster.height > 0.0
-                && light.ignores >> caster.layer & 1 == 0
-                && boxes_meet(caster.bounds, *between, 0.0)
+            boxes_meet(caster.bounds, *between, 0.0) && caster.casts && caster.height > 0.0 && light.ignores >> caster.layer & 1 == 0
         };
-        let casters = casters.iter().take_while(|_| has_shadows).filter(counts);
+        let near = Vec::from_iter(casters.iter().take_while(|_| has_shadows).filter(counts));
+        let casters = near.into_iter();
         let encloses = |caster: &&ShadowCaster| {
             (*is_viewer || caster.tint == Vec3::ZERO)
                 && caster.spares_solid
                 && caster.height >= light.height
                 && caster.contains(position)
         };
-        let enclosing = casters.clone().filter(encloses).last();
+        let enclosing = casters.as_slice().iter().copied().rfind(encloses);
         let [low, high] = enclosing.map_or(view.bounds(), |caster| caster.solid_bounds);
         // Nothing lies beyond the far corner of the view, or of the enclosing solid.
         let range =

@@ -139,12 +139,7 @@ impl Viewer {
     pub(super) fn shown_scene(&self) -> Cow<'_, Scene> {
         let mut scene = Cow::Borrowed(&self.document.scene);
         if let (Some(position), Mode::Lit) = (self.controls.pointer_light, self.mode()) {
-            scene
-                .to_mut()
-                .stage
-                .iter_mut()
-                .flat_map(|stage| stage.lights.first_mut())
-                .for_each(|light| light.position = position);
+            scene.to_mut().steered_light_mut().into_iter().for_each(|light| light.position = position);
         }
         scene
     }

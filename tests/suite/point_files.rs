@@ -121,3 +121,12 @@ fn a_folder_passes_over_tables_and_keeps_the_names_of_its_older_formats() {
     );
     assert!(folder.path("out/a.png").is_file() && folder.path("out/a.xyz.png").is_file());
 }
+
+#[test]
+fn a_heading_is_never_half_understood() {
+    let open = |text: &str| open_first(&[("a.csv", text.as_bytes())]);
+    for text in ["Point,Northing,Easting,Elev,Note\n7,2,1,3,a\n8,5,4,6,b", ",x,y,depth\n7,1,2,3\n8,4,5,6"] {
+        assert_eq!(open(text).unwrap().info().bounds, Some(([1.0, 2.0, 3.0], [4.0, 5.0, 6.0])), "{text}");
+    }
+    assert_mentions(open("id,x,y,level\n7,1,2,3").unwrap_err(), &["names x and y, but no z"]);
+}

@@ -28,7 +28,10 @@ def sheet(
         labelled = list(subjects.items())
     else:
         listed = subjects if isinstance(subjects, list | tuple) else [subjects]
-        labelled = [(Path(it).stem if isinstance(it, str | os.PathLike) else "", it) for it in listed]
+        paths = [Path(it if isinstance(it, str | os.PathLike) else "") for it in listed]
+        stems = [path.stem for path in paths]
+        names = [path.stem if stems.count(path.stem) == 1 else path.name for path in paths]
+        labelled = list(zip(names, listed, strict=True))
     sides, cells = views.split(",") if isinstance(views, str) else list(views), _native.Sheet()
     settings = native_settings(plain_values(options))
     for label, subject in labelled:

@@ -9,6 +9,9 @@ use crate::prepared::Colouring;
 /// Of the panel under it, which keeps it readable over a model.
 const PANEL_OPACITY: f32 = 0.75;
 
+/// In a lower picture it would hide the model.
+pub const LEAST_HEIGHT: u32 = 144;
+
 /// `paper` is the background's colour.
 pub fn draw(colouring: &Colouring, (width, height): (u32, u32), paper: Vec3, overlay: &mut Overlay) {
     let (font, ink) = (Font::for_picture(width.min(height)), ink_on(paper));
@@ -51,7 +54,7 @@ pub fn draw(colouring: &Colouring, (width, height): (u32, u32), paper: Vec3, ove
 fn ticks([low, high]: [f64; 2], letters: usize, are_classes: bool) -> Vec<(f64, String)> {
     let span = (high - low).abs();
     let decimals = if are_classes { 0 } else { (2.0 - libm::log10(span).floor()).max(0.0) as usize };
-    let label = |value: f64| match decimals > 6 || value.abs() >= 1e9 {
+    let label = |value: f64| match decimals > 6 || value.abs() >= 1e12 {
         true => format!("{value:.2e}"),
         false => {
             format!("{value:.decimals$}").parse().map_or(value, |rounded: f64| rounded + 0.0).to_string()

@@ -46,7 +46,8 @@ impl Allowance {
         match error.type_ {
             // If the budget grants what the limit allows, then the limit is the cause.
             ufbx::ErrorType::MemoryLimit | ufbx::ErrorType::OutOfMemory => {
-                let claim = self.budget.claim(2, self.left.get(), "reading the file");
+                let granted = self.budget.room_within(2 * self.left.get() as u64) as usize;
+                let claim = self.budget.claim(2, self.left.get().min(granted), "reading the file");
                 claim.map_or_else(String::from, |_| limits::past_unpacking(self.stored))
             }
             ufbx::ErrorType::EmptyFile | ufbx::ErrorType::UnrecognizedFileFormat => {

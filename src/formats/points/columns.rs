@@ -31,17 +31,18 @@ fn find(names: &[String], sets: &[&str]) -> Option<[usize; 3]> {
 impl Columns {
     /// Where a heading with these names has the coordinates, if it has them.
     pub fn position_in(names: &[String]) -> Option<[usize; 3]> {
-        const SETS: [&str; 8] = [
-            "x y z",
-            "easting northing elevation",
-            "easting northing height",
-            "easting northing z",
-            "e n h",
-            "e n z",
-            "posx posy posz",
-            "points0 points1 points2",
+        let [x, y, z] = Self::axes_in(names);
+        Some([x?, y?, z?])
+    }
+
+    /// The same for each axis by itself.
+    pub fn axes_in(names: &[String]) -> [Option<usize>; 3] {
+        const NAMES: [&str; 3] = [
+            "x easting east e posx points0",
+            "y northing north n posy points1",
+            "z elevation elev height h altitude alt depth posz points2",
         ];
-        find(names, &SETS)
+        NAMES.map(|wanted| wanted.split(' ').find_map(|wanted| names.iter().position(|name| plain(name) == wanted)))
     }
 
     /// `rows` are a sample, with NaN for what is no number. Without a heading, the coordinates come first.
@@ -85,9 +86,9 @@ impl Columns {
         let others =
             (0..width).filter(|at| !is_used(at) && numbers(*at).next().is_some()).take(limits::FIELDS);
         let named = |(number, at): (usize, usize)| match names {
-            Some(names) => (at, names[at].clone()),
+            Some(names) if !names[at].is_empty() => (at, names[at].clone()),
             None if number == 0 => (at, "intensity".into()),
-            None => (at, format!("column{}", at + 1)),
+            _ => (at, format!("column{}", at + 1)),
         };
         let colour = colour.map(|places| (places, if are_shares(places) { 255.0 } else { 1.0 }));
         Self { position, normal, colour, values: others.enumerate().map(named).collect() }

@@ -20,6 +20,7 @@ const SAMPLE: usize = 1000;
 /// The cells of a row beyond these are ignored.
 const MOST_COLUMNS: usize = 1000;
 const NO_POINTS: &str = "it holds no table of points: expected rows that start with x, y and z, or a heading that names those columns";
+const NO_HEIGHT: &str = "its heading names x and y, but no z; call that column z or elevation";
 
 /// What divides cells. Beside a semicolon or white space, a comma is a decimal point.
 #[derive(Clone, Copy)]
@@ -51,7 +52,7 @@ impl Divider {
 pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> {
     let text = Text::read(files, path)?.unpadded();
     let (log, mut cells) = (Log::new(&text), Vec::new());
-    let Some((divider, names, first)) = find_table(&text) else { return Err(log.refusal(NO_POINTS)) };
+    let (divider, names, first) = find_table(&text).map_err(|cause| log.refusal(cause))?;
     let is_row = |line: &Words<'_>| {
         line.clone().next().is_some_and(|word| !word.is_comment() && !word.bytes.starts_with(b"//"))
     };
@@ -94,8 +95,8 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
 }
 
 /// What divides the cells, the heading if one names the coordinates, and the number of the first line of points.
-fn find_table(text: &Text) -> Option<(Divider, Option<Vec<String>>, usize)> {
-    let mut cells = Vec::new();
+fn find_table(text: &Text) -> Result<(Divider, Option<Vec<String>>, usize), &'static str> {
+    let (mut cells, mut misplaced) = (Vec::new(), None);
     for (number, line) in text.lines().enumerate().take(PREAMBLE) {
         for divider in Divider::ALL {
             divider.cells(line.without(b"#"), &mut cells);
@@ -103,15 +104,17 @@ fn find_table(text: &Text) -> Option<(Divider, Option<Vec<String>>, usize)> {
             if Columns::position_in(&names).is_some()
                 && is_heading(divider, &names, text.lines().skip(number + 1))
             {
-                return Some((divider, Some(names), number + 1));
+                return Ok((divider, Some(names), number + 1));
+            } else if matches!(Columns::axes_in(&names), [Some(x), Some(y), None] if [x, y] != [0, 1]) {
+                misplaced = Some(names.len());
             }
             divider.cells(line, &mut cells);
             if cells.len() >= 3 && cells[..3].iter().all(|cell| any_number(cell).is_some()) {
-                return Some((divider, None, number));
+                return if misplaced == Some(cells.len()) { Err(NO_HEIGHT) } else { Ok((divider, None, number)) };
             }
         }
     }
-    None
+    Err(NO_POINTS)
 }
 
 /// Whether a row soon after it is divided alike, with numbers where it names the coordinates.

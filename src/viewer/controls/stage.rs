@@ -18,7 +18,7 @@ const MAX_RAYS: u32 = 5_000;
 impl Viewer {
     pub(super) fn press_on_stage(&mut self, key: Key) {
         let Some(stage) = &self.document.scene.stage else { return };
-        match (key, self.mode(), stage.lights.first().copied()) {
+        match (key, self.mode(), self.document.scene.steered_light().map(|number| stage.lights[number])) {
             (Key::Character('v'), Mode::Diagram, _) => self.settings.rays = Some(0),
             (Key::Character('v'), _, _) => {
                 self.settings.rays = Some(if stage.rays > 0 { stage.rays } else { DEFAULT_RAYS })
@@ -48,7 +48,7 @@ impl Viewer {
                 colour.rotate_left(usize::from(hue) % 3);
                 colour.swap(1, 1 + usize::from(hue) / 128);
                 if self.begin_edit() {
-                    self.document.scene.stage.iter_mut().for_each(|stage| stage.lights[0].colour = colour);
+                    self.document.scene.steered_light_mut().into_iter().for_each(|light| light.colour = colour);
                 }
             }
             _ => return,
@@ -113,7 +113,7 @@ impl Viewer {
     }
 
     pub(super) fn adjust_light(&mut self, key: Key, steps: f64) {
-        let Some(light) = self.document.scene.stage.as_mut().and_then(|stage| stage.lights.first_mut())
+        let Some(light) = self.document.scene.steered_light_mut()
         else {
             return;
         };
