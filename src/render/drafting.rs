@@ -45,7 +45,8 @@ impl Drafting {
             && (usage.is_bare_points || (usage.is_flat_points && is_repainted));
         let eye_dome = settings.eye_dome.unwrap_or(lacks_shape);
         // Eye-dome shading would make each gap a black speck.
-        let spread = if eye_dome { 1.9 } else { PointStyle::default().spread } * settings.zoom.unwrap_or(1.0) as f32;
+        let spread =
+            if eye_dome { 1.9 } else { PointStyle::default().spread } * settings.zoom.unwrap_or(1.0) as f32;
         Ok(Self {
             points: PointStyle { size: settings.point_size, shape: settings.point_shape, spread },
             eye_dome,

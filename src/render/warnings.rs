@@ -74,7 +74,11 @@ pub fn of_world(
 }
 
 /// Says which options for points, values and edges have no effect.
-pub fn of_drafting(table: &InstanceTable, settings: &Settings, resolved: &ResolvedSettings) -> impl Iterator<Item = Diagnostic> {
+pub fn of_drafting(
+    table: &InstanceTable,
+    settings: &Settings,
+    resolved: &ResolvedSettings,
+) -> impl Iterator<Item = Diagnostic> {
     let has = |wanted: fn(&Mesh) -> bool| {
         table.instances.iter().filter_map(Instance::mesh).any(|placed| wanted(&placed.mesh))
     };
@@ -92,7 +96,10 @@ pub fn of_drafting(table: &InstanceTable, settings: &Settings, resolved: &Resolv
             styles_values && settings.colour_by.is_none(),
             "a colour map, range or bar has no effect without a value to colour by",
         ),
-        (settings.colour_bar && settings.colour_by.is_some() && !resolved.drafting.has_colour_bar, "the picture is too low for a colour bar"),
+        (
+            settings.colour_bar && settings.colour_by.is_some() && !resolved.drafting.has_colour_bar,
+            "the picture is too low for a colour bar",
+        ),
         (settings.colour_by.is_some() && !has(|_| true), "only meshes and points are coloured by a value"),
         (
             styles_edges && !settings.edges,

@@ -99,7 +99,10 @@ impl Light2d {
         let (position, turn) = (DVec2::from(light.position), view.from_stage.matrix2);
         let has_shadows = *is_viewer || (context.shadows && light.casts_shadows);
         let counts = |caster: &&ShadowCaster| {
-            boxes_meet(caster.bounds, *between, 0.0) && caster.casts && caster.height > 0.0 && light.ignores >> caster.layer & 1 == 0
+            boxes_meet(caster.bounds, *between, 0.0)
+                && caster.casts
+                && caster.height > 0.0
+                && light.ignores >> caster.layer & 1 == 0
         };
         let near = Vec::from_iter(casters.iter().take_while(|_| has_shadows).filter(counts));
         let casters = near.into_iter();

@@ -88,8 +88,12 @@ impl Checksums {
         let (settings, open) =
             (sized(128, 96).samples(4), |name| Scene::open(format!("tests/files/scans/{name}")).unwrap());
         self.add_engines_and_passes("splats", &open("ring.ply"), &settings);
-        let coloured =
-            settings.clone().size(160, 144).colour_by("intensity").colour_bar(true).point_size(PointSize::Units(1.2));
+        let coloured = settings
+            .clone()
+            .size(160, 144)
+            .colour_by("intensity")
+            .colour_bar(true)
+            .point_size(PointSize::Units(1.2));
         for (name, shape) in [("discs", PointShape::Disc), ("spheres", PointShape::Sphere)] {
             self.add_engines(
                 &format!("points-{name}"),

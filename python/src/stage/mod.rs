@@ -1,5 +1,6 @@
 //! 2D stages, between the dataclasses of `rushlight.stage` and the library's types.
 
+mod methods;
 mod reading;
 mod shared;
 mod values;

@@ -42,7 +42,9 @@ impl Columns {
             "y northing north n posy points1",
             "z elevation elev height h altitude alt depth posz points2",
         ];
-        NAMES.map(|wanted| wanted.split(' ').find_map(|wanted| names.iter().position(|name| plain(name) == wanted)))
+        NAMES.map(|wanted| {
+            wanted.split(' ').find_map(|wanted| names.iter().position(|name| plain(name) == wanted))
+        })
     }
 
     /// `rows` are a sample, with NaN for what is no number. Without a heading, the coordinates come first.

@@ -110,7 +110,11 @@ fn find_table(text: &Text) -> Result<(Divider, Option<Vec<String>>, usize), &'st
             }
             divider.cells(line, &mut cells);
             if cells.len() >= 3 && cells[..3].iter().all(|cell| any_number(cell).is_some()) {
-                return if misplaced == Some(cells.len()) { Err(NO_HEIGHT) } else { Ok((divider, None, number)) };
+                return if misplaced == Some(cells.len()) {
+                    Err(NO_HEIGHT)
+                } else {
+                    Ok((divider, None, number))
+                };
             }
         }
     }

@@ -48,7 +48,11 @@ impl Viewer {
                 colour.rotate_left(usize::from(hue) % 3);
                 colour.swap(1, 1 + usize::from(hue) / 128);
                 if self.begin_edit() {
-                    self.document.scene.steered_light_mut().into_iter().for_each(|light| light.colour = colour);
+                    self.document
+                        .scene
+                        .steered_light_mut()
+                        .into_iter()
+                        .for_each(|light| light.colour = colour);
                 }
             }
             _ => return,
@@ -113,8 +117,7 @@ impl Viewer {
     }
 
     pub(super) fn adjust_light(&mut self, key: Key, steps: f64) {
-        let Some(light) = self.document.scene.steered_light_mut()
-        else {
+        let Some(light) = self.document.scene.steered_light_mut() else {
             return;
         };
         let [constant, linear, quadratic] = &mut light.falloff;
