@@ -36,12 +36,13 @@ impl PackedPlanes<'_> {
             matrix.y_axis * grid.pixel.y,
         );
         let tile_at = |column: usize, row: usize| {
-            placed.tiles.get(row * placed.columns + column).filter(|_| column < placed.columns)?.as_deref()
+            let place = row.checked_mul(placed.columns)?.checked_add(column)?;
+            placed.tiles.get(place).filter(|_| column < placed.columns)?.as_deref()
         };
         // The cell and the texel within it, along one axis.
         let split = |texels: f64, side: usize| {
             if texels < 0.0 {
-                (usize::MAX >> 32, 0)
+                (usize::MAX, 0)
             } else {
                 ((texels as u32 / side as u32) as usize, (texels as u32 % side as u32) as usize)
             }
