@@ -59,10 +59,16 @@ struct Linearised<S: Simd> {
 }
 
 impl<'a> SplatFrame<'a> {
-    pub fn seen_clouds(&'a self, [columns, rows]: [Range<usize>; 2]) -> Vec<SeenCloud<'a>> {
-        let (Camera { eye, rotation, optics, size, .. }, mut count) = (self.camera, 0);
-        let ends = [columns.end.min(size.0 as usize), rows.end.min(size.1 as usize)];
-        let window = [columns.start, ends[0] - 1, rows.start, ends[1] - 1].map(|pixel| pixel as f32);
+    /// The first and the last column of these pixels that are in the picture, and the same rows.
+    pub fn window(&self, [columns, rows]: [Range<usize>; 2]) -> [f32; 4] {
+        let (width, height) = self.camera.size;
+        let ends = [columns.end.min(width as usize), rows.end.min(height as usize)];
+        [columns.start, ends[0] - 1, rows.start, ends[1] - 1].map(|pixel| pixel as f32)
+    }
+
+    pub fn seen_clouds(&'a self, pixels: [Range<usize>; 2]) -> Vec<SeenCloud<'a>> {
+        let (Camera { eye, rotation, optics, .. }, mut count) = (self.camera, 0);
+        let window = self.window(pixels);
         let least_cosine = optics.least_cosine();
         let seen = |placed: &'a PlacedSplats| {
             let (matrix, to_cloud) = (placed.transform.matrix3, placed.transform.inverse());

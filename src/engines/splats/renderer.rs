@@ -154,18 +154,11 @@ pub fn through_at(opacity: f32) -> f32 {
 }
 
 impl Grid {
-    fn new(SplatFrame { camera, .. }: &SplatFrame<'_>, overlay: &Overlay) -> Self {
-        let ([columns, rows], (width, height)) = (overlay.pixels(), camera.size);
-        let window = [
-            columns.start,
-            columns.end.min(width as usize) - 1,
-            rows.start,
-            rows.end.min(height as usize) - 1,
-        ];
+    fn new(frame @ SplatFrame { camera, .. }: &SplatFrame<'_>, overlay: &Overlay) -> Self {
         Self {
-            window: window.map(|pixel| pixel as f32),
-            tiles_in_row: columns.len() / TILE_SIDE,
-            period: if camera.optics.lens == Lens::Panorama { width as f32 } else { 0.0 },
+            window: frame.window(overlay.pixels()),
+            tiles_in_row: overlay.pixels()[0].len() / TILE_SIDE,
+            period: if camera.optics.lens == Lens::Panorama { camera.size.0 as f32 } else { 0.0 },
         }
     }
 
