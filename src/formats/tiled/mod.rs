@@ -1,4 +1,4 @@
-//! The orthogonal maps of the editor Tiled, in TMX and JSON, as `docs/tile-maps.md` describes them.
+//! The orthogonal maps of the editor Tiled, in TMX and JSON, as `docs/games.md` describes them.
 
 mod cells;
 mod objects;
