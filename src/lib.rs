@@ -75,7 +75,8 @@ pub use budget::Quota;
 #[cfg(feature = "commands")]
 pub use cli::run_command_line;
 pub use editing::{
-    FixedFunctionLight, Light, LightKind, Mapping, Material, MaterialModel, Node, Object, Shape, Texture,
+    FixedFunctionLight, Light, LightKind, Mapping, Material, MaterialModel, Node, Object, Shape, Solid,
+    Texture,
 };
 pub use error::{Diagnostic, Error, ErrorKind, Result};
 pub use formats::{Demo, Mesh, Movie, PictureFormat};
@@ -83,7 +84,7 @@ pub use job::{Adapter, Progress};
 pub use math::{Matrix, SimdLevel};
 pub use picture::{Camera, ColourMap, Difference, Lens, Picture, Report, ToneMap};
 pub use render::{Capture, Hit, Label, Ray, RayCaster, Renderer, Sheet, Shot, SurfaceHit, adapters, render};
-pub use scene::{CameraInfo, Environment, Info, NodeInfo, Scene};
+pub use scene::{CameraInfo, Environment, Fog, Info, NodeInfo, Pattern, PatternKind, Scene};
 pub use settings::{
     Axes, Device, Engine, OptionValue, Pass, PointShape, PointSize, Quality, Settings, Shading,
 };

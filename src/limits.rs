@@ -28,6 +28,14 @@ pub const FIELDS: usize = 32;
 pub const CONCAVE_CORNERS: usize = 1 << 14;
 /// Mesh instances in one model or scene.
 pub const PARTS: usize = 1 << 20;
+/// Of one solid: its pieces, its materials, and the points of a lathe.
+pub const SOLID_PIECES: usize = 1 << 20;
+pub const SOLID_MATERIALS: usize = 256;
+pub const PROFILE_POINTS: usize = 256;
+/// Of solids, groups, loops, included files and parentheses.
+pub const NESTING: usize = 64;
+/// The bytes of a scene's text that loops and included files may repeat. Each line counts for at least 16.
+pub const REPEATED_TEXT: usize = 1 << 25;
 /// Nodes in one scene file, which has its own copy of a model's nodes for each use of the model.
 pub const NODES: usize = 1 << 22;
 /// The largest coordinate. The triangle test multiplies three lengths, and the product must be finite in `f32`.

@@ -41,6 +41,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     } else {
         terminal::output(as_table(&scene, &info))?;
         terminal::report("warning", scene.warnings());
+        terminal::report("hint", scene.hints());
     }
     Ok(SUCCESS)
 }

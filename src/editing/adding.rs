@@ -4,6 +4,7 @@ use super::light::Light;
 use super::nodes::{Node, checked_pose};
 use super::object::{Content, Object};
 use crate::error::{Error, Result};
+use crate::geometry::Geometry;
 use crate::limits;
 use crate::math::DVec3;
 use crate::scene::{self, MaterialId, NodeId, Scene, SceneGraph, Transform};
@@ -74,6 +75,8 @@ impl Scene {
             Content::Light(light) => (Vec::new(), Some(light.checked()?)),
             _ => (Vec::new(), None),
         };
+        let faces =
+            if let Content::Solid(solid) = content { solid.faces(self.world.up_axis())? } else { Vec::new() };
 
         let world = self.edit();
         let (graph, lights) = (&mut world.graph, world.has_added_lights);
@@ -82,6 +85,10 @@ impl Scene {
         world.has_added_lights = lights || light.is_some();
         light.into_iter().for_each(|light| light.hang(node, graph));
         part.into_iter().for_each(|other| hang_graph(graph, &other.world.graph, node, material));
+        for (faces, own) in faces {
+            let material = own.map(|own| graph.materials.insert(own)).or(material);
+            graph.add_shape(node, Geometry::Primitive(faces.into()), material);
+        }
         for (geometry, shift) in parts {
             let shifted =
                 || graph.nodes.insert(scene::Node::new(Some(node), Transform::of_translation(shift)));

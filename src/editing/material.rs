@@ -10,7 +10,9 @@ use crate::formats::{seal, unseal};
 use crate::geometry::{CubeFaces, TextureProjection};
 use crate::math::{Affine2, Vec2, Vec3};
 use crate::picture::colour::{from_linear, to_linear};
-use crate::scene::{self, AlphaMode, ColourParam, ScalarParam, ShadingModel, TextureBinding, TextureSlot};
+use crate::scene::{
+    self, AlphaMode, ColourParam, Pattern, Patterning, ScalarParam, ShadingModel, TextureBinding, TextureSlot,
+};
 use crate::texture::Sampling;
 
 /// How a surface answers to light.
@@ -120,6 +122,8 @@ pub struct Material {
     pub texture_scale: [f32; 3],
     /// What is then added to them.
     pub texture_offset: [f32; 3],
+    /// It changes the colour and the roughness before any texture does.
+    pub pattern: Option<Pattern>,
     /// What it was read from. A field that still has the value read leaves that part exactly as it was.
     source: scene::Material,
 }
@@ -204,6 +208,7 @@ impl From<&scene::Material> for Material {
             mapping,
             texture_scale: scale.into(),
             texture_offset: offset.into(),
+            pattern: source.pattern.as_ref().map(|own| own.pattern),
             source: source.clone(),
         }
     }
@@ -228,7 +233,31 @@ pub(super) fn check(name: &str, values: &[f32], range: RangeInclusive<f32>) -> R
     })
 }
 
+fn checked_pattern(
+    pattern @ Pattern { colour, roughness, size, rotation, origin, .. }: Pattern,
+) -> Result<Arc<Patterning>> {
+    check(
+        "a pattern's colour and roughness",
+        &[colour.as_slice().as_flattened(), roughness.as_slice()].concat(),
+        0.0..=1.0,
+    )?;
+    check("a pattern's size", &size, 1e-12..=1e12)?;
+    check("a pattern's bump and turbulence", &[pattern.bump, pattern.turbulence], -1e3..=1e3)?;
+    check("a pattern's rotation and origin", [rotation, origin].as_flattened(), -1e12..=1e12)?;
+    Ok(Arc::new(pattern.into()))
+}
+
 impl Material {
+    /// Whether the two are made of the same numbers and the very same textures.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let textures = |own: &Self| {
+            [&own.texture, &own.normal_map, &own.emission_map, &own.metallic_roughness_map].map(Clone::clone)
+        };
+        self.colour == other.colour
+            && textures(self) == textures(other)
+            && format!("{self:?}") == format!("{other:?}")
+    }
+
     /// The default material in this colour.
     pub fn coloured(colour: [f32; 3]) -> Self {
         Self { colour, ..Self::default() }
@@ -249,6 +278,7 @@ impl Material {
         self.set_colours(&before, &mut material)?;
         self.set_numbers(&before, &mut material)?;
         self.set_textures(&before, &mut material)?;
+        material.pattern = self.pattern.map(checked_pattern).transpose()?;
 
         let has_new_texture = self.texture != before.texture;
         if has_new_texture || (self.opacity, self.alpha_cutoff) != (before.opacity, before.alpha_cutoff) {

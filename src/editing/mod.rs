@@ -7,6 +7,7 @@ mod nodes;
 mod object;
 mod removing;
 mod shape;
+mod solid;
 mod surfaces;
 mod surroundings;
 mod texture;
@@ -16,4 +17,5 @@ pub use material::{Mapping, Material, MaterialModel, pack_material, unpack_mater
 pub use nodes::Node;
 pub use object::Object;
 pub use shape::Shape;
+pub use solid::Solid;
 pub use texture::Texture;

@@ -4,11 +4,12 @@ use super::light::Light;
 use super::material::Material;
 use super::nodes::Node;
 use super::shape::Shape;
+use super::solid::Solid;
 use crate::formats::Mesh;
 use crate::math::Matrix;
 use crate::scene::Scene;
 
-/// Something to [add](Scene::add), and where. It is made from a `&Scene`, a `&Mesh`, a [`Shape`] or a [`Light`].
+/// Something to [add](Scene::add), and where. It is made from a `&Scene`, a `&Mesh`, a [`Shape`], a `&Solid` or a [`Light`].
 ///
 /// The default is an empty node, to hang others from.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +30,7 @@ pub(super) enum Content<'a> {
     Scene(&'a Scene),
     Mesh(&'a Mesh),
     Shape(Shape),
+    Solid(&'a Solid),
     Light(Light),
 }
 
@@ -53,7 +55,7 @@ impl<'a> Object<'a> {
         Self { parent: Some(parent), ..self }
     }
 
-    /// In place of all its own materials.
+    /// In place of all its own materials, except that a solid keeps those of its members.
     pub fn material(self, material: &'a Material) -> Self {
         Self { material: Some(material), ..self }
     }
@@ -68,4 +70,4 @@ macro_rules! made_from {
         }
     )*};
 }
-made_from!(Scene(&'a Scene), Mesh(&'a Mesh), Shape(Shape), Light(Light));
+made_from!(Scene(&'a Scene), Mesh(&'a Mesh), Shape(Shape), Solid(&'a Solid), Light(Light));

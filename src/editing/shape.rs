@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::geometry::primitive::{Cone, Cuboid, Cylinder, Disk, Hemisphere, Plane, Sphere};
+use crate::geometry::solid::{Body, Faces, Operation};
 use crate::geometry::{Geometry, Mesh, Primitive, Vertex};
 use crate::limits;
-use crate::math::{DMat3, DVec3};
+use crate::math::{DAffine3, DMat3, DVec3};
 use crate::scene::Orbit;
 
 /// An exact shape about the origin of its node. Those with an axis or a normal have it along the scene's up.
@@ -32,15 +33,25 @@ pub enum Shape {
     Cone { radius: f64, height: f64, caps: bool },
     /// A tube of this height, and a dome on each end of it.
     Capsule { radius: f64, height: f64 },
+    /// A closed cone with these radii at its bottom and its top.
+    CutCone { bottom: f64, top: f64, height: f64 },
+    /// A ring that lies flat: a tube of the second radius, along a circle of the first.
+    Torus { radius: f64, tube: f64 },
+    /// A box whose edges are rounded with this radius.
+    RoundedBox { size: [f64; 3], rounding: f64 },
 }
 
 impl Shape {
-    /// Its parts, each with how far it lies from the origin. `up` is a unit vector.
-    pub(super) fn parts(self, up: DVec3) -> Result<Vec<(Geometry, DVec3)>> {
+    fn check(self) -> Result<()> {
         let lengths = match self {
             Self::Plane => vec![],
             Self::Sphere { radius } | Self::Hemisphere { radius } | Self::Disk { radius } => vec![radius],
-            Self::Box { size } => size.into(),
+            Self::Box { size } | Self::RoundedBox { size, rounding: 0.0 } => size.into(),
+            Self::RoundedBox { size: [x, y, z], rounding } => vec![x, y, z, rounding],
+            Self::CutCone { bottom: radius, top: 0.0, height }
+            | Self::CutCone { bottom: 0.0, top: radius, height } => vec![radius, height],
+            Self::CutCone { bottom, top, height } => vec![bottom, top, height],
+            Self::Torus { radius, tube } => vec![radius, tube],
             Self::Rectangle { width, length } => vec![width, length],
             Self::Cylinder { radius, height, .. }
             | Self::Cone { radius, height, .. }
@@ -54,7 +65,34 @@ impl Shape {
                 limits::MAGNITUDE
             )));
         }
+        Ok(())
+    }
 
+    /// The solid that it bounds. `up` is a unit vector.
+    pub(super) fn body(self, up: DVec3) -> Result<Body> {
+        self.check()?;
+        Ok(match self {
+            Self::CutCone { bottom, top, height } => Body::frustum([bottom, top], height / 2.0).along(up),
+            Self::Torus { radius, tube } => Body::torus(radius, tube).along(up),
+            Self::RoundedBox { size, rounding } => Body::block(size.into(), rounding),
+            Self::Rectangle { .. } | Self::Disk { .. } => {
+                return Err(Error::settings("a flat shape has no inside, so it cannot be in a solid"));
+            }
+            _ => {
+                let filled = |(geometry, shift)| match geometry {
+                    Geometry::Primitive(primitive) => {
+                        Some(primitive.filled()?.moved(DAffine3::from_translation(shift)))
+                    }
+                    _ => None,
+                };
+                Body::combined(Operation::Union, self.parts(up)?.into_iter().filter_map(filled))
+            }
+        })
+    }
+
+    /// Its parts, each with how far it lies from the origin.
+    pub(super) fn parts(self, up: DVec3) -> Result<Vec<(Geometry, DVec3)>> {
+        self.check()?;
         let at = |height: f64, primitive: Primitive| (Geometry::Primitive(primitive), up * height);
         let tube = |radius, height: f64| at(0.0, Cylinder { axis: up, radius, limit: height / 2.0 }.into());
         let lid =
@@ -83,6 +121,11 @@ impl Shape {
             Self::Capsule { radius, height } => {
                 vec![tube(radius, height), dome(radius, height), dome(radius, -height)]
             }
+            Self::CutCone { .. } | Self::Torus { .. } | Self::RoundedBox { .. } => Faces::of(&self.body(up)?)
+                .map_err(Error::settings)?
+                .into_iter()
+                .map(|(faces, _)| at(0.0, faces.into()))
+                .collect(),
         };
         if let Self::Cylinder { caps: false, .. } | Self::Cone { caps: false, .. } = self {
             parts.truncate(1);

@@ -7,7 +7,7 @@ use super::texture::Texture;
 use crate::error::{Error, Result};
 use crate::math::{Bounds, DAffine3, DMat3, DVec3};
 use crate::picture::colour;
-use crate::scene::{self, ColourParam, Environment, Falloff, LightKind, Orbit, Scene, Transform};
+use crate::scene::{self, ColourParam, Environment, Falloff, Fog, LightKind, Orbit, Scene, Transform};
 
 impl Scene {
     /// The light around it, unless the settings name another. With `None`, the studio lights physical materials.
@@ -35,6 +35,12 @@ impl Scene {
         self.check_3d().map(|()| self.edit().ambient = colour.into())
     }
 
+    /// Fills it with fog, or clears that.
+    pub fn set_fog(&mut self, fog: Option<Fog>) -> Result<()> {
+        fog.iter().try_for_each(Fog::check).map_err(Error::settings)?;
+        self.check_3d().map(|()| self.edit().fog = fog)
+    }
+
     /// Moves, turns and scales everything, so that z is up and it just fits the box from −0.5 to 0.5. Lights and tinted
     /// glass are scaled too, so it looks as it did. It is then framed as a model is.
     pub fn fit_unit_box(&mut self) -> Result<()> {
@@ -51,6 +57,12 @@ impl Scene {
         let world = self.edit();
         world.has_added_lights |= world.model_up.is_none() && !world.graph.lights.is_empty();
         world.model_up = Some(DVec3::Z);
+        world.fog = world.fog.map(|fog| Fog {
+            distance: fog.distance * scale,
+            height: fog.height * scale,
+            base: fog.base * scale + transform.translation.z,
+            ..fog
+        });
         let graph = &mut world.graph;
         let root = graph.nodes.insert(scene::Node::new(None, Transform::Matrix(transform)));
         graph.nodes.values_mut().for_each(|node| _ = node.parent.get_or_insert(root));

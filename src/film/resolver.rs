@@ -8,6 +8,7 @@ use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::picture::tone::{Tone, decoded};
 use crate::picture::{Tile, pack, unpack};
+use crate::shading::PlacedFog;
 use crate::shading::lights::PrefilteredEnvironment;
 use crate::visibility::View;
 
@@ -31,6 +32,9 @@ pub struct Resolver<'a> {
     pub linear_background: Vec3,
     /// The light that is shown as the background's colour.
     pub background_light: Vec3,
+    pub fog: Option<PlacedFog>,
+    /// If the fog is to veil the background. The path tracer does that itself, so that beams of light show there too.
+    pub foggy_view: Option<View>,
     pub ground: Option<&'a GroundLayer>,
     pub overlay: Option<&'a Overlay>,
     /// Whether glass gets an alpha by what it lets through. It then shows a white background.
@@ -81,7 +85,7 @@ impl Resolver<'_> {
     /// Whether the background is one colour, or transparent.
     #[inline(always)]
     pub(super) fn has_plain_background(&self) -> bool {
-        self.backdrop.is_none() && self.sky.is_none() && self.ground.is_none()
+        self.backdrop.is_none() && self.sky.is_none() && self.ground.is_none() && self.foggy_view.is_none()
     }
 
     /// As [`resolve_background`](Self::resolve_background), where no overlay shows.
@@ -155,6 +159,29 @@ impl Resolver<'_> {
         (x, y): (usize, usize),
         filler: Vec3s<S>,
     ) -> (Vec3s<S>, Vec3s<S>, Floats<S>) {
+        let (shown, light, opacity) = self.behind_the_fog(simd, (x, y), filler);
+        let (Some(fog), Some(view)) = (&self.fog, &self.foggy_view) else { return (shown, light, opacity) };
+        let (rays, lanes) = view.warped_rays(
+            (lane_numbers(simd) + x as i32).to_float::<Floats<S>>() + 0.5,
+            floats(simd, y as f32 + 0.5),
+        );
+        let veil = only(lanes, -fog.transmittance(simd, &rays, floats(simd, f32::INFINITY)) + 1.0);
+        let opacity = opacity + (-opacity + 1.0) * veil;
+        let share = veil / opacity.max(f32::MIN_POSITIVE);
+        (
+            shown.mixed(Vec3s::splat(simd, fog.colour), share),
+            light.mixed(Vec3s::splat(simd, fog.radiance * self.tone.exposure()), share),
+            opacity,
+        )
+    }
+
+    #[inline(always)]
+    fn behind_the_fog<S: Simd>(
+        &self,
+        simd: S,
+        (x, y): (usize, usize),
+        filler: Vec3s<S>,
+    ) -> (Vec3s<S>, Vec3s<S>, Floats<S>) {
         match (&self.sky, self.backdrop) {
             (_, Some(backdrop)) => {
                 let (colour, opacity) = unpack(simd, &backdrop[y * self.width + x..]);
@@ -223,6 +250,7 @@ impl Resolver<'_> {
     ) {
         let (simd, samples) = (hits.simd, self.samples as f32);
         if self.looks_through_glass()
+            || self.foggy_view.is_some()
             || self.overlay.is_some_and(|overlay| !overlay.layers_at((x, y)).is_empty())
         {
             return self.resolve_matte(simd, tile, (x, y), sum, [hits, unlit, clear]);

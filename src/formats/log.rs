@@ -109,7 +109,7 @@ impl<'a> Log<'a> {
         if errors.is_empty() { Ok(warnings) } else { Err(Error::content(errors, warnings)) }
     }
 
-    fn point_at(&self, span: Range<usize>, message: String) -> Diagnostic {
+    pub fn point_at(&self, span: Range<usize>, message: String) -> Diagnostic {
         const MAX_EXCERPT_CHARS: usize = 1000;
         let bytes = &self.text.bytes;
         let before = &bytes[..span.start];
@@ -121,7 +121,7 @@ impl<'a> Log<'a> {
                 |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
             bytes[piece].chars().take(MAX_EXCERPT_CHARS).map(printable).collect::<String>()
         });
-        let file = self.text.path.display().to_string();
+        let file = self.text.file_at(span.start).0.display().to_string();
         let snippet = Snippet::source(format!("{left}{word}{right}"))
             .path(&file)
             .line_start(line)

@@ -25,3 +25,14 @@ pub fn nearest<T: AsRef<str>>(word: &str, names: impl IntoIterator<Item = T>) ->
     let scored = names.into_iter().map(|name| (likeness(&name), name));
     scored.filter(|(likeness, _)| *likeness > 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
+
+/// What to write in place of an unknown word: the name that it is a slip for, or else all of them.
+pub fn choices(word: &str, names: &[&str]) -> String {
+    let is_slip = |name: &&str| {
+        strsim::osa_distance(&word.to_lowercase(), &name.to_lowercase()) <= (name.len() / 4).max(1)
+    };
+    match nearest(word, names.iter().copied()).filter(is_slip) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("expected one of {}", names.join(", ")),
+    }
+}

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::math::{DVec3, Vec3, digest};
 use crate::packing;
-use crate::scene::{Environment, Panorama, Scene, SceneGraph, Starfield, Version, World};
+use crate::scene::{Environment, Fog, Panorama, Scene, SceneGraph, Starfield, Version, World};
 use crate::settings::{Engine, Settings, Shading};
 use crate::texture::Texture;
 
@@ -52,11 +52,13 @@ struct Contents {
     regularise: Option<bool>,
     #[serde(default)]
     denoise: Option<bool>,
+    #[serde(default)]
+    fog: Option<Fog>,
 }
 
 impl Contents {
     fn of(Scene { world, starfield, settings, .. }: &Scene) -> Self {
-        let World { model_up, background, ambient, max_depth, has_added_lights, .. } = *world;
+        let World { model_up, background, ambient, max_depth, has_added_lights, fog, .. } = *world;
         let Settings {
             size, samples, engine, shading, shadows, cull, fps, clamp, regularise, denoise, ..
         } = *settings;
@@ -83,6 +85,7 @@ impl Contents {
             clamp,
             regularise,
             denoise,
+            fog,
         }
     }
 
@@ -95,6 +98,7 @@ impl Contents {
             self.environment.map(|(panorama, is_visible)| Environment { panorama, is_visible });
         (world.background, world.ambient, world.max_depth) = (self.background, self.ambient, self.max_depth);
         (world.has_added_lights, world.edition) = (self.has_added_lights, Some(Version::next()));
+        world.fog = self.fog;
         let settings = Settings {
             size,
             samples,

@@ -11,6 +11,7 @@ use crate::budget::Budget;
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
 
+#[derive(Clone)]
 pub struct Text {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
@@ -18,6 +19,8 @@ pub struct Text {
     pub budget: Budget,
     /// The first bytes of the file, which hold its byte-order mark if it has one.
     start: Vec<u8>,
+    /// The files that have been appended to it, each with where it starts.
+    appended: Vec<(usize, PathBuf)>,
 }
 
 impl Text {
@@ -34,7 +37,13 @@ impl Text {
         decoder.read_to_end(&mut bytes).map_err(|cause| {
             Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), cause.to_string()))
         })?;
-        Ok(Self { path: path.to_path_buf(), bytes, budget, start: raw.iter().take(3).copied().collect() })
+        Ok(Self {
+            path: path.to_path_buf(),
+            bytes,
+            budget,
+            start: raw.iter().take(3).copied().collect(),
+            appended: Vec::new(),
+        })
     }
 
     /// Drops the zeros, and the Ctrl-Z of DOS, that some exporters leave at the end.
@@ -44,10 +53,29 @@ impl Text {
         self
     }
 
-    /// The number of the line that has this byte, counted from 1.
+    pub fn unlimited_copy(&self) -> Self {
+        Self { budget: Budget::default(), ..self.clone() }
+    }
+
+    /// Puts another file after it, so that one offset tells a place in either. Gives where that lies.
+    pub fn append(&mut self, other: Self) -> Range<usize> {
+        let start = self.bytes.len() + 1;
+        self.bytes.extend([b'\n'].into_iter().chain(other.bytes));
+        self.appended.push((start, other.path));
+        start..self.bytes.len()
+    }
+
+    /// The file that has this byte, and where it starts.
+    pub fn file_at(&self, offset: usize) -> (&Path, usize) {
+        let earlier = &self.appended[..self.appended.partition_point(|(start, _)| *start <= offset)];
+        earlier.last().map_or((&self.path, 0), |(start, path)| (path, *start))
+    }
+
+    /// The number of the line that has this byte, counted from 1 in its file.
     pub fn line_at(&self, offset: usize) -> usize {
-        let before = &self.bytes[..offset];
-        let lone_returns = before.find_iter("\r").filter(|at| self.bytes.get(at + 1) != Some(&b'\n'));
+        let first = self.file_at(offset).1;
+        let before = &self.bytes[first..offset];
+        let lone_returns = before.find_iter("\r").filter(|at| self.bytes.get(first + at + 1) != Some(&b'\n'));
         1 + before.find_iter("\n").count() + lone_returns.count()
     }
 
@@ -66,9 +94,17 @@ impl Text {
 
     /// The words of each line. Lines end in LF, CR or both.
     pub fn lines(&self) -> impl Iterator<Item = Words<'_>> {
-        let mut start = 0;
+        self.lines_in(0..self.bytes.len())
+    }
+
+    /// The words in this part of one line.
+    pub fn words_in(&self, span: Range<usize>) -> Words<'_> {
+        Words { start: span.start, rest: &self.bytes[span] }
+    }
+
+    pub fn lines_in(&self, Range { mut start, end }: Range<usize>) -> impl Iterator<Item = Words<'_>> {
         std::iter::from_fn(move || {
-            let rest = self.bytes.get(start..)?;
+            let rest = self.bytes.get(start..end)?;
             let length = rest.find_byteset(b"\r\n").unwrap_or(rest.len());
             let line = Words { rest: &rest[..length], start };
             start += length + if rest[length..].starts_with(b"\r\n") { 2 } else { 1 };
@@ -134,6 +170,15 @@ impl<'a> Words<'a> {
     /// The rest of the line as it stands.
     pub fn rest(self) -> &'a [u8] {
         self.rest
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.start..self.start + self.rest.len()
+    }
+
+    /// The same line from this later offset of the file on.
+    pub fn from(self, start: usize) -> Self {
+        Self { rest: &self.rest[start - self.start..], start }
     }
 
     /// The line without this mark at its start.

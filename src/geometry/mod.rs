@@ -12,6 +12,7 @@ pub mod primitive;
 mod rays;
 mod reshaping;
 mod round_points;
+pub mod solid;
 pub mod splats;
 pub mod tangents;
 mod texture_projection;

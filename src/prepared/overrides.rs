@@ -6,7 +6,7 @@ use super::colouring::Colouring;
 use crate::geometry::Geometry;
 use crate::math::Vec3;
 use crate::picture::colour::{from_bytes, to_linear};
-use crate::scene::{ColourParam, Material, ShadingModel, TextureSlot};
+use crate::scene::{ColourParam, Material, Pattern, ShadingModel, TextureSlot};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Overrides {
@@ -30,6 +30,8 @@ impl Overrides {
             material[ColourParam::Base] = if material.is_physical() { rgb.map(to_linear) } else { rgb };
             let others = material.textures.iter().filter(|binding| binding.slot != TextureSlot::BASE);
             material.textures = others.cloned().collect();
+            material.pattern =
+                material.pattern.map(|own| Arc::new(Pattern { colour: None, ..own.pattern }.into()));
             // Bare points keep their fading with depth.
             material.ignores_vertex_colours = !geometry.mesh().is_some_and(|mesh| mesh.is_bare_points());
         }

@@ -80,6 +80,7 @@ impl<'a> Capture<'a> {
         }
         let (now, then) =
             (timing::animation_time(scene, settings)?, timing::animation_time(next, &advanced(settings))?);
+        let (scene, next) = (scene.at(now.time)?, next.at(then.time)?);
         Ok(Some(Motion::between((&scene.world.graph, &now), (&next.world.graph, &then))))
     }
 

@@ -5,6 +5,7 @@ use super::backdrop::Backdrop;
 use super::region;
 use super::resolved::ResolvedSettings;
 use super::stage_renderer::{self, StageRenderers};
+use super::timing;
 use super::world_renderer::{WorldFrame, WorldRenderer};
 use crate::engines::starfield::StarfieldRenderer;
 use crate::error::{Error, ErrorKind, Result};
@@ -101,13 +102,14 @@ impl Painter {
     /// Fills every plane of a film, and reports on each sweep.
     pub fn expose(
         &mut self,
-        subject @ Subject { scene, settings, .. }: Subject<'_>,
+        subject @ Subject { settings, .. }: Subject<'_>,
         mut resolved: ResolvedSettings,
         mut film: Film<'_>,
         job: Job<'_>,
         mut on_sweep: impl FnMut(&[Pass], Report),
     ) -> Result<()> {
-        let usage = scene.world.material_usage();
+        let scene = &*timing::scene_now(subject.scene, settings)?;
+        let (subject, usage) = (Subject { scene, ..subject }, scene.world.material_usage());
         let sharing = match resolved.rasterizes() {
             _ if scene.stage.is_some() || scene.world.is_empty() => Sharing::Nothing,
             // Shadow catchers are in the colour alone, and splats are blended for it in another way.

@@ -159,7 +159,13 @@ impl Renderer {
             let settings = &capture.settings_of(0, settings);
             let resolved = &ResolvedSettings::for_pass(scene, settings, capture.first_pass())?;
             painter.world.prepare(
-                &WorldFrame { world: &scene.world, settings, resolved, backdrop: &[], flow: None },
+                &WorldFrame {
+                    world: &scene.at(resolved.when.time)?.world,
+                    settings,
+                    resolved,
+                    backdrop: &[],
+                    flow: None,
+                },
                 capture.passes,
                 job,
             )?;

@@ -14,8 +14,9 @@ use crate::limits;
 use crate::math::{DAffine3, Level, Vec3};
 use crate::picture::tone::Tone;
 use crate::picture::{Camera, Encoding, colour};
-use crate::scene::{AnimationTime, Scene, SceneCamera};
+use crate::scene::{AnimationTime, Fog, Scene, SceneCamera};
 use crate::settings::{Engine, Pass, Quality, Settings, Shading};
+use crate::shading::PlacedFog;
 use crate::shading::lights::PrefilteredEnvironment;
 use crate::texture::Texture;
 use crate::visibility::View;
@@ -36,6 +37,7 @@ pub struct ResolvedSettings {
     pub cull: Option<bool>,
     pub lighting: Lighting,
     pub drafting: Drafting,
+    pub fog: Option<Fog>,
     pub shadows: bool,
     pub occlusion: bool,
     /// Whether glass gets an alpha, if the background is transparent.
@@ -54,6 +56,7 @@ impl ResolvedSettings {
 
     /// For this pass, in place of the settings' own.
     pub fn for_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<Self> {
+        let scene = &*timing::scene_now(scene, settings)?;
         let (file, size) = (
             &scene.settings,
             settings.seen_by.map(|camera| camera.size).or(settings.size).unwrap_or(scene.size()),
@@ -91,6 +94,7 @@ impl ResolvedSettings {
             occlusion: settings.occlusion.unwrap_or(quality.is_some_and(Quality::has_occlusion)),
             glass_alpha: settings.glass_alpha && !scene.world.is_empty(),
             drafting: Drafting::new(&scene.world, settings, (lighting.up, size.1))?,
+            fog: scene.world.fog.filter(|_| !scene.world.is_empty()),
             lighting,
             background,
             transparent,
@@ -130,6 +134,11 @@ impl ResolvedSettings {
                 .map(|sky| (sky, self.view())),
             linear_background: background.map(colour::to_linear),
             background_light: self.tone().light_shown_as(background),
+            fog: self.fog.filter(|_| self.pass == Pass::Colour).map(|fog| {
+                PlacedFog::new(&fog, (self.camera.eye, self.lighting.up.normalize()), self.tone())
+            }),
+            foggy_view: (self.fog.is_some() && self.pass == Pass::Colour && self.engine != Engine::Path)
+                .then(|| self.view()),
             ground: None,
             overlay: None,
             cuts_out_glass,

@@ -1,5 +1,7 @@
 //! Deciding the moment that a frame shows.
 
+use std::borrow::Cow;
+
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scene::{AnimationTime, ClipTime, Scene, Time, World};
@@ -13,6 +15,15 @@ pub fn animation_time(scene: &Scene, settings: &Settings) -> Result<AnimationTim
     }
     let time = Time { frame: settings.frame.unwrap_or(0), fps };
     Ok(AnimationTime { time, clip: clip_time(&scene.world, settings, time)? })
+}
+
+/// The scene as its file has it in this frame.
+pub fn scene_now<'a>(scene: &'a Scene, settings: &Settings) -> Result<Cow<'a, Scene>> {
+    if scene.timeline.is_none() {
+        Ok(Cow::Borrowed(scene))
+    } else {
+        scene.at(animation_time(scene, settings)?.time)
+    }
 }
 
 /// `None` if no clip plays.

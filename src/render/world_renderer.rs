@@ -230,14 +230,18 @@ impl<'a> WorldFrame<'a> {
         let traces_reflections =
             settings.reflections.unwrap_or(resolved.engine != Engine::Raster || resolved.cuts_out_glass())
                 || resolved.engine == Engine::Path;
-        let is_fixed_function =
-            usage.has_fixed_function && !usage.has_others && !has_occlusion && !usage.has_shadow_catcher;
+        let has_fog = is_lit && resolved.fog.is_some();
+        let is_fixed_function = usage.has_fixed_function
+            && !has_fog
+            && !usage.has_others
+            && !has_occlusion
+            && !usage.has_shadow_catcher;
         let options = ShadingOptions {
             pipeline: match resolved.lighting.is_linear {
                 true => ColourPipeline::Linear,
                 false if resolved.engine == Engine::Path => ColourPipeline::Display,
                 false if is_fixed_function => ColourPipeline::FixedFunction,
-                false if is_layered || has_matte => ColourPipeline::Display,
+                false if is_layered || has_matte || has_fog => ColourPipeline::Display,
                 false => ColourPipeline::Classic,
             },
             normals: resolved.shading,
@@ -319,6 +323,7 @@ fn beyond_gpu(frame: &WorldFrame<'_>, view: &View, pipeline: ColourPipeline) -> 
     match (resolved.engine, pipeline) {
         (Engine::Raster, _) => Some("with the raster engine"),
         (Engine::Path, _) => Some("with the path engine"),
+        _ if resolved.fog.is_some() => Some("fog"),
         (_, ColourPipeline::Linear) => {
             Some("physical materials, a ground, an environment, an exposure or a tone")
         }

@@ -32,6 +32,18 @@ impl AnimationTime {
 }
 
 impl Animation {
+    /// A copy for another graph, which has these copies of its nodes.
+    pub(super) fn moved(&self, copy_of: impl Fn(NodeId) -> NodeId) -> Self {
+        match self {
+            &Self::Spin { node, degrees_per_second } => {
+                Self::Spin { node: copy_of(node), degrees_per_second }
+            }
+            Self::Clips { clips, targets } => {
+                Self::Clips { clips: clips.clone(), targets: targets.iter().copied().map(copy_of).collect() }
+            }
+        }
+    }
+
     /// Those that it may move.
     pub fn nodes(&self) -> &[NodeId] {
         match self {

@@ -106,6 +106,23 @@ impl<T: Clone> Arena<T> {
         }
     }
 
+    /// Puts new items in the places of old ones, as far as both go. The other new ones are added, and the other old ones removed.
+    pub fn replace(&mut self, old: &[Handle<T>], new: Vec<T>) {
+        let mut stays = vec![true; self.len()];
+        old.iter()
+            .skip(new.len())
+            .filter_map(|&handle| self.find(handle))
+            .for_each(|position| stays[position] = false);
+        for (at, item) in new.into_iter().enumerate() {
+            match old.get(at).and_then(|&handle| self.find(handle)) {
+                Some(position) => self.edit()[position].1 = item,
+                None => _ = self.insert(item),
+            }
+        }
+        stays.resize(self.len(), true);
+        self.retain_marked(&stays);
+    }
+
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.edit().iter_mut().map(|(_, item)| item)
     }

@@ -1,6 +1,8 @@
 //! Everything that one file describes.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::arena::Version;
 use super::graph::SceneGraph;
@@ -33,7 +35,10 @@ pub struct Scene {
     /// What the file itself asks for. The caller's settings override these.
     pub(crate) settings: Settings,
     pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) hints: Vec<Diagnostic>,
     pub(crate) files: Vec<PathBuf>,
+    /// If its file speaks of time. All else in it is as at time 0.
+    pub(crate) timeline: Option<Arc<Timeline>>,
     /// A hash of what it was made from, which tells the parts of one picture from another's.
     pub(crate) digest: u64,
     /// The same for each edition of its world.
@@ -45,15 +50,18 @@ pub struct Scene {
     pub(crate) unit: Option<f64>,
 }
 
-/// The nodes that a scene file's blocks made, in the file's order, so that edits can be written back to it.
+/// The nodes that a scene file's blocks made, in the file's order, so that edits can be written back to it. A block in a
+/// loop, a group or another file has no one place to write to, and nor has one with an expression.
 #[derive(Clone, Default)]
 pub struct SourceMap {
     pub primitives: Vec<NodeId>,
     pub objects: Vec<NodeId>,
-    /// How many of a stage's first occluders and lights came from Tiled maps, and so have no block.
-    pub occluders_of_maps: usize,
-    pub lights_of_maps: usize,
-    /// Whether the file is itself such a map.
+    /// Solids and uses of groups count too.
+    pub groups: Vec<NodeId>,
+    /// Places in a stage's lists.
+    pub occluders: Vec<usize>,
+    pub lights: Vec<usize>,
+    /// Whether the file is a Tiled map.
     pub is_map: bool,
 }
 
@@ -83,6 +91,8 @@ impl Scene {
             starfield,
             settings,
             warnings,
+            hints: Vec::new(),
+            timeline: None,
             files,
             digest,
             edited_digest: Memo::default(),
@@ -113,14 +123,16 @@ impl Scene {
         self.stage.as_ref()
     }
 
-    /// The same, to change between frames.
+    /// The same, to change between frames. What its file moves with `time` then stays as it is at the start.
     pub fn stage_mut(&mut self) -> Option<&mut Stage> {
+        self.timeline.take_if(|_| self.stage.is_some());
         self.stage.as_mut()
     }
 
-    /// The light that the viewer steers: the first that has a block of its own, or else the last of a map's.
+    /// The light that the viewer steers: the first that has a block of its own, or else any.
     pub(crate) fn steered_light(&self) -> Option<usize> {
-        Some(self.source_map.lights_of_maps.min(self.stage.as_ref()?.lights.len().checked_sub(1)?))
+        let last = self.stage.as_ref()?.lights.len().checked_sub(1)?;
+        Some(self.source_map.lights.first().map_or(last, |&first| first.min(last)))
     }
 
     pub(crate) fn steered_light_mut(&mut self) -> Option<&mut Light> {
@@ -131,6 +143,21 @@ impl Scene {
     /// What was skipped or guessed while reading.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Advice on what is allowed, but is seldom what the author of a first scene wants.
+    pub fn hints(&self) -> &[Diagnostic] {
+        &self.hints
+    }
+
+    /// As its file has it at this time.
+    pub(crate) fn at(&self, time: Time) -> Result<Cow<'_, Self>> {
+        let Some(timeline) = self.timeline.as_ref().filter(|_| time.frame != 0) else {
+            return Ok(Cow::Borrowed(self));
+        };
+        let mut scene = Self { timeline: None, ..self.clone() };
+        timeline.advance(time.frame as f64 / time.fps, &mut scene.world, scene.stage.as_mut())?;
+        Ok(Cow::Owned(scene))
     }
 
     /// The picture size that the scene asks for, as width and height.

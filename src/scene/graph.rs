@@ -64,6 +64,21 @@ pub struct AttachedCamera {
 }
 
 impl Shape {
+    /// A copy for another graph, which has this geometry and these copies of its nodes. It has no material yet.
+    pub(super) fn moved(&self, geometry: GeometryId, copy_of: impl Fn(NodeId) -> NodeId) -> Self {
+        let deformation =
+            self.deformation.as_deref().map(|Deformation { deformer, weights, joints, .. }| {
+                let joints = joints.iter().map(|&(joint, bind)| (copy_of(joint), bind)).collect();
+                Arc::new(Deformation {
+                    deformer: deformer.clone(),
+                    weights: copy_of(*weights),
+                    joints,
+                    latest: Memo::default(),
+                })
+            });
+        Self { node: copy_of(self.node), geometry, material: None, deformation }
+    }
+
     /// The node that it belongs to in its file. A skinned mesh does not hang from that, since its joints place it.
     pub fn owner(&self) -> NodeId {
         self.deformation.as_ref().map_or(self.node, |deformation| deformation.weights)
@@ -124,31 +139,14 @@ impl SceneGraph {
         let geometries: Vec<_> =
             other.geometries.values().map(|geometry| self.geometries.insert(geometry.clone())).collect();
         for shape in other.shapes.values() {
-            let deformation =
-                shape.deformation.as_deref().map(|Deformation { deformer, weights, joints, .. }| {
-                    let joints = joints.iter().map(|&(joint, bind)| (copy_of(joint), bind)).collect();
-                    Arc::new(Deformation {
-                        deformer: deformer.clone(),
-                        weights: copy_of(*weights),
-                        joints,
-                        latest: Memo::default(),
-                    })
-                });
-            let (node, geometry) =
-                (copy_of(shape.node), geometries[other.geometries.position(shape.geometry)]);
             let material = material_for(self, shape);
-            self.shapes.insert(Shape { node, geometry, material, deformation });
+            self.shapes.insert(Shape {
+                material,
+                ..shape.moved(geometries[other.geometries.position(shape.geometry)], copy_of)
+            });
         }
         for animation in other.animations.values() {
-            self.animations.insert(match animation {
-                &Animation::Spin { node, degrees_per_second } => {
-                    Animation::Spin { node: copy_of(node), degrees_per_second }
-                }
-                Animation::Clips { clips, targets } => Animation::Clips {
-                    clips: clips.clone(),
-                    targets: targets.iter().copied().map(copy_of).collect(),
-                },
-            });
+            self.animations.insert(animation.moved(copy_of));
         }
         nodes
     }

@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::{Arc, LazyLock};
 
 use super::animated::Animated;
+use super::pattern::Patterning;
 use crate::geometry::TextureProjection;
 use crate::math::{Affine2, Vec3};
 use crate::picture::colour;
@@ -128,6 +129,8 @@ pub struct Material {
     /// What its file calls it.
     #[serde(default)]
     pub name: Option<Arc<str>>,
+    #[serde(default)]
+    pub pattern: Option<Arc<Patterning>>,
     /// Only a frame's settings ask for this.
     #[serde(skip)]
     pub ignores_vertex_colours: bool,
@@ -234,6 +237,7 @@ impl Material {
             variants: Arc::default(),
             animated: None,
             name: None,
+            pattern: None,
             ignores_vertex_colours: false,
         };
         material.with(ColourParam::Base, base)
@@ -304,7 +308,7 @@ impl Material {
     }
 
     pub fn has_textures(&self) -> bool {
-        !self.textures.is_empty()
+        !self.textures.is_empty() || self.pattern.is_some()
     }
 
     /// Whether what lies behind it can show, other than through RT's glass.

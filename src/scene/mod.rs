@@ -7,6 +7,7 @@ mod camera;
 pub mod clip;
 pub mod dials;
 mod document;
+mod fog;
 mod framing;
 mod graph;
 pub mod hull;
@@ -16,11 +17,13 @@ mod material;
 mod memo;
 mod model;
 mod node;
+mod pattern;
 mod pose;
 mod solidity;
 pub mod stage;
 mod starfield;
 mod time;
+mod timeline;
 mod world;
 
 pub use animated::Animated;
@@ -29,6 +32,7 @@ pub use arena::{Handle, Version, address};
 pub use camera::SceneCamera;
 pub use clip::{Clip, ClipTime};
 pub use document::{Scene, SourceMap};
+pub use fog::Fog;
 pub use framing::Orbit;
 pub use graph::{
     AttachedCamera, Deformation, GeometryId, GeometryVersion, GraphVersion, MaterialId, SceneGraph, Shape,
@@ -40,10 +44,12 @@ pub use material::{
 };
 pub use model::Model;
 pub use node::{Node, NodeId, Transform, invertible};
+pub use pattern::{Pattern, PatternKind, Patterning};
 pub use pose::{Pose, PosedShape};
 pub use stage::Stage;
 pub use starfield::Starfield;
 pub use time::Time;
+pub use timeline::{Moment, Script, TimedParts, Timeline};
 pub use world::{MaterialUsage, World};
 
 pub use crate::picture::{Environment, Panorama, Sun};

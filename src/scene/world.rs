@@ -7,6 +7,7 @@ use super::arena::Version;
 use super::camera::SceneCamera;
 use super::clip::{Clip, ClipTime, Property, Track};
 use super::dials::MaterialDial;
+use super::fog::Fog;
 use super::graph::{GeometryVersion, SceneGraph};
 use super::hull;
 use super::material::{Material, ScalarParam, ShadingModel};
@@ -28,6 +29,7 @@ pub struct World {
     pub skybox: Option<Arc<Texture>>,
     pub background: Vec3,
     pub ambient: Vec3,
+    pub fog: Option<Fog>,
     /// RT's depth budget: a reflection spends 2 of it and a refraction 1.
     pub max_depth: u32,
     /// Whether a program has given it a light.
@@ -76,6 +78,7 @@ impl Default for World {
             skybox: None,
             background: Vec3::splat(0.5),
             ambient: Vec3::ZERO,
+            fog: None,
             max_depth: 1,
             has_added_lights: false,
             edition: None,

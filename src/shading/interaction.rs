@@ -101,12 +101,14 @@ impl<S: Simd> SurfaceInteraction<S> {
         }
         let is_normal_map =
             |slot| matches!(slot, TextureSlot::Normal { .. } | TextureSlot::ClearcoatNormal { .. });
-        let flags = (i32::from(material.textures.iter().any(|binding| is_normal_map(binding.slot)))
-            * HAS_NORMAL_MAP)
-            | (i32::from(material.is_physical()) * IS_PHYSICAL)
-            | (i32::from(material.model == ShadingModel::Unlit) * IS_UNLIT)
-            | (i32::from(material.is_volume) * IS_VOLUME)
-            | (i32::from(material.model == ShadingModel::ShadowCatcher) * IS_SHADOW_CATCHER);
+        let has_bumps = material.pattern.as_ref().is_some_and(|own| own.pattern.bump != 0.0);
+        let flags =
+            (i32::from(has_bumps || material.textures.iter().any(|binding| is_normal_map(binding.slot)))
+                * HAS_NORMAL_MAP)
+                | (i32::from(material.is_physical()) * IS_PHYSICAL)
+                | (i32::from(material.model == ShadingModel::Unlit) * IS_UNLIT)
+                | (i32::from(material.is_volume) * IS_VOLUME)
+                | (i32::from(material.model == ShadingModel::ShadowCatcher) * IS_SHADOW_CATCHER);
         (self.clearcoat_normal, self.flags) = (clearcoat_normal, is_front.to_vector() & IS_FRONT | flags);
     }
 

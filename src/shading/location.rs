@@ -31,7 +31,11 @@ impl ShadingContext {
             let own = match &table.instances[hits.instance].geometry {
                 PlacedGeometry::Primitive(placed) => {
                     let point = rays.at(hits.distance);
-                    let uv = placed.uv(&self.uv_projections[hits.instance], point, placed.normal(point));
+                    let uv = placed.uv(
+                        &self.uv_projections[hits.instance],
+                        point,
+                        placed.normal(point, hits.triangles),
+                    );
                     [zero, zero, uv.u.value, uv.v.value]
                 }
                 PlacedGeometry::Mesh(placed) => {

@@ -5,13 +5,16 @@
 
 pub mod bsdf;
 mod context;
+mod fog;
 mod interaction;
 pub mod lights;
 mod location;
 mod mesh_point;
+mod noise;
 mod occlusion;
 mod options;
 mod parameters;
+mod patterns;
 mod skybox;
 mod surface_finder;
 #[cfg(test)]
@@ -22,6 +25,7 @@ mod texturing;
 mod triangle_lanes;
 
 pub use context::ShadingContext;
+pub use fog::PlacedFog;
 pub use interaction::{HitGroup, HitGroups, SurfaceInteraction};
 pub use occlusion::OcclusionTester;
 pub use options::{ColourPipeline, Detail, Grazing, ShadingOptions};

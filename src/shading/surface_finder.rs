@@ -4,12 +4,13 @@ use super::context::ShadingContext;
 use super::interaction::{HitGroup, SurfaceInteraction};
 use super::mesh_point::MeshPoint;
 use super::options::Detail;
+use super::patterns;
 use super::texturing::TextureMapping;
 use super::triangle_lanes::TriangleLanes;
 use crate::geometry::primitive::Intersect;
-use crate::geometry::{PixelFootprint, PlacedPrimitive, Rays};
-use crate::math::Vec3s;
+use crate::geometry::{PixelFootprint, PlacedPrimitive, Rays, RenderTransform};
 use crate::math::lanes::*;
+use crate::math::{Vec3, Vec3s};
 use crate::picture::tone::encoded;
 use crate::scene::{ColourParam, Material, ScalarParam};
 use crate::settings::Shading;
@@ -118,11 +119,14 @@ impl ShadingContext {
         surface.position = hits.rays.at(hits.distance);
         match (&instance.geometry, triangles) {
             (PlacedGeometry::Primitive(placed), _) => {
-                let outward = placed.normal(surface.position);
+                let outward = placed.normal(surface.position, hits.triangles);
                 let normal = outward.times_sign_of(-outward.dot(hits.rays.direction));
                 (surface.geometric_normal, surface.shading_normal, surface.phong_normal) =
                     (normal, normal, normal);
-                if hits.detail.needs_textures(material) || self.options.pipeline.has_modes() {
+                if hits.detail.needs_textures(material)
+                    || material.pattern.is_some()
+                    || self.options.pipeline.has_modes()
+                {
                     self.finish_primitive(simd, (material, placed), outward, hits, surface);
                 }
             }
@@ -151,6 +155,8 @@ impl ShadingContext {
         surface: &mut SurfaceInteraction<S>,
     ) {
         let (side, mut coat) = (outward.dot(surface.geometric_normal), outward);
+        surface.shading_normal = outward;
+        self.apply_pattern(material, (&placed.transform, Vec3::ZERO), hits, surface);
         if hits.detail.needs_textures(material) {
             let (transform, footprint) = (&placed.transform, self.footprint(surface, hits));
             let uv = match &material.projection {
@@ -159,11 +165,11 @@ impl ShadingContext {
                     .in_render_space(transform),
                 None => placed.uv(&self.uv_projections[hits.instance], surface.position, outward),
             };
-            surface.shading_normal = outward;
             TextureMapping::new(uv, footprint, hits.lanes).apply(material, (self, hits.detail), surface);
-            surface.shading_normal = surface.shading_normal.times_sign_of(side);
-            (surface.phong_normal, coat) = (surface.shading_normal, surface.clearcoat_normal);
+            coat = surface.clearcoat_normal;
         }
+        surface.shading_normal = surface.shading_normal.times_sign_of(side);
+        surface.phong_normal = surface.shading_normal;
         if self.options.pipeline.has_modes() {
             surface.apply_modes(material, coat.times_sign_of(side), (hits.rays.direction, side));
         }
@@ -209,6 +215,12 @@ impl ShadingContext {
         }
         surface.shading_normal = interpolated;
         let mut coat = interpolated;
+        self.apply_pattern(
+            material,
+            (&point.placed.transform, point.placed.mesh.origin.as_vec3()),
+            hits,
+            surface,
+        );
         if hits.detail.needs_textures(material) {
             let footprint = self.footprint(surface, hits);
             let mapping = match &material.projection {
@@ -237,6 +249,21 @@ impl ShadingContext {
             let footprint =
                 PixelFootprint::new(front, rays.direction, options.ray_cone.width(rays, hits.distance));
             surface.draw_wire(saturate(-point.edge_distance(&footprint) + 1.0), pipeline);
+        }
+    }
+
+    #[inline(always)]
+    fn apply_pattern<S: Simd>(
+        &self,
+        material: &Material,
+        space: (&RenderTransform, Vec3),
+        hits: &InstanceHits<'_, S>,
+        surface: &mut SurfaceInteraction<S>,
+    ) {
+        if let Some(pattern) = &material.pattern {
+            let (pattern, footprint) =
+                ((&**pattern, self.options.pipeline.is_linear()), self.footprint(surface, hits));
+            patterns::apply(hits.distance.simd, pattern, space, &footprint, surface);
         }
     }
 

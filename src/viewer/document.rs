@@ -67,7 +67,7 @@ impl Document {
     }
 
     fn new(source: Source, mut scene: Scene, text: Option<Text>) -> Self {
-        selection::assign_ids(&mut scene.world.graph);
+        selection::assign_ids(&mut scene);
         let (saved, (draft, undo, redo, load_error)) =
             (Contents::Model(Changes::default()), Default::default());
         let mut document =
@@ -113,7 +113,7 @@ impl Document {
 
     fn read(&mut self, file: Option<&[u8]>) -> bool {
         let adopt = |(mut scene, text): (Scene, _)| {
-            selection::assign_ids(&mut scene.world.graph);
+            selection::assign_ids(&mut scene);
             (self.loaded, self.scene, self.text, self.draft) = (scene.clone(), scene, text, None);
         };
         self.load_error = self.source.read(file).map(adopt).err();

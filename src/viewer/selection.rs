@@ -4,13 +4,11 @@ use std::collections::BTreeSet;
 
 use super::navigation;
 use crate::math::{Bounds, DVec2, DVec3};
-use crate::scene::{AnimationTime, Node, Pose, Scene, SceneCamera, SceneGraph, World};
+use crate::scene::{AnimationTime, Node, Pose, Scene, SceneCamera, World};
 
-/// Gives an id to each root node that has shapes: each PRIMITIVE, each OBJECT, or a whole model. Those can be selected.
-pub fn assign_ids(graph: &mut SceneGraph) {
-    let roots: Vec<_> =
-        graph.shapes.values().filter_map(|shape| graph.ancestors(shape.node).last()).collect();
-    for root in roots {
+/// Gives an id to each node whose move can be saved. Those can be selected.
+pub fn assign_ids(Scene { world: World { graph, .. }, source_map, .. }: &mut Scene) {
+    for &root in [&source_map.primitives, &source_map.objects, &source_map.groups].into_iter().flatten() {
         graph.nodes[root].id = graph.nodes.position(root) as u32 + 1;
     }
 }
@@ -40,7 +38,7 @@ impl Selection {
     /// The scene with all else hidden.
     pub fn alone(&self, scene: &Scene) -> Scene {
         let mut scene = Scene { starfield: None, ..scene.clone() };
-        for node in scene.world.graph.nodes.values_mut().filter(|node| node.id != 0) {
+        for node in scene.world.graph.nodes.values_mut().filter(|node| node.parent.is_none()) {
             node.is_visible = self.holds(node);
         }
         scene

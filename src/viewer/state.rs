@@ -113,6 +113,7 @@ impl Viewer {
         let scene = &self.document.scene;
         scene.starfield.as_ref().is_some_and(|field| field.speed > 0.0)
             || self.settings.turntable.is_some()
+            || scene.timeline.is_some()
             || !scene.world.graph.animations.is_empty()
     }
 

@@ -10,7 +10,7 @@ pub const NOTHING: i32 = -1;
 pub struct Hits<S: Simd> {
     pub distance: Floats<S>,
     pub instance: Ints<S>,
-    /// Meaningful only on a mesh.
+    /// On a solid it is the face, and on any other primitive it means nothing.
     pub triangle: Ints<S>,
 }
 

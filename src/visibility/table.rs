@@ -120,8 +120,9 @@ impl InstanceTable {
         let geometry = match geometry {
             Geometry::Primitive(primitive) => {
                 assert_eq!(self.primitives.len(), self.instances.len(), "primitives come before meshes");
+                let (placed, _) = PlacedPrimitive::new(&primitive, transform, DVec3::ZERO);
                 self.primitives.push(primitive);
-                PlacedGeometry::Primitive(PlacedPrimitive::new(&primitive, transform, DVec3::ZERO).0)
+                PlacedGeometry::Primitive(placed)
             }
             Geometry::Splats(_) => unreachable!("no ray meets splats, so they are listed apart"),
             Geometry::Triangles(mesh) | Geometry::Billboards(mesh) => {

@@ -196,8 +196,10 @@ fn meet_primitive<S: Simd>(
                 continue;
             }
         }
-        if let Some(intersection) = primitive.intersect(&query.rays, active, target.cull) {
-            query.record(target, intersection.lanes, intersection.distance, None);
+        if let Some((hit, faces)) =
+            primitive.intersect_faces((&query.rays, query.hits.distance), active, target.cull)
+        {
+            query.record(target, hit.lanes, hit.distance, faces);
         }
     }
 }

@@ -77,6 +77,7 @@ impl<'a> Task<'a> {
         let frames = self.frames(&scene, &settings)?;
         let mut sequence = Sequence { scene: &scene, frames, stats, shown_warnings: HashSet::new() };
         self.report_warnings(scene.warnings(), &mut sequence.shown_warnings)?;
+        terminal::report("hint", if self.batch.arguments.quiet { &[] } else { scene.hints() });
         self.report_warnings(self.seam_warning().as_slice(), &mut sequence.shown_warnings)?;
         counts.pictures_due.store(sequence.length().saturating_mul(views.len() as u64), Relaxed);
         renderer.painter.world.path.keeps_evidence = arguments.evidence.is_some();

@@ -35,6 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     settings.quota = settings.quota.from_now();
     let scene = Scene::open_limited(&arguments.input, arguments.root.as_deref(), settings.quota)?;
     terminal::report("warning", scene.warnings());
+    terminal::report("hint", scene.hints());
 
     let Screen { protocol, columns, rows, letter } =
         probe::screen(arguments.protocol != Some(Protocol::Blocks));

@@ -53,6 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         None => Viewer::demos(settings)?,
     };
     terminal::report("warning", viewer.scene().warnings());
+    terminal::report("hint", viewer.scene().hints());
     let mut builder = EventLoop::with_user_event();
     // That menu would take Cmd-Q, and end the program with no warning of unsaved edits.
     #[cfg(target_os = "macos")]

@@ -48,6 +48,9 @@ pub fn instances(
     {
         return Err(Error::device("the GPU cannot draw projected textures, or surfaces without shadows"));
     }
+    if shading.materials.iter().any(|material| material.pattern.is_some()) {
+        return Err(Error::device("the GPU cannot draw patterns"));
+    }
     let materials: Vec<Material> =
         shading.materials.iter().map(|own| material(own, atlas, &mut maps)).collect();
     let record = |index: usize| {
@@ -61,7 +64,7 @@ pub fn instances(
                     Error::device("the GPU cannot draw a single cone, or a rotated or scaled primitive")
                 })?;
                 let uv_projection = uv_projection(&shading.uv_projections[index], placed.transform.position);
-                Instance { uv_projection, ..shape_of(surface) }
+                Instance { uv_projection, ..shape_of(surface)? }
             }
             PlacedGeometry::Mesh(placed) => Instance {
                 form: 7,
@@ -85,7 +88,7 @@ pub fn instances(
     Ok((order.map(record).collect::<Result<_>>()?, maps))
 }
 
-fn shape_of(surface: &PlacedSurface) -> Instance {
+fn shape_of(surface: &PlacedSurface) -> Result<Instance> {
     let shape = |form, centre, axis, square, limit: f32| Instance {
         form,
         centre,
@@ -94,7 +97,7 @@ fn shape_of(surface: &PlacedSurface) -> Instance {
         limit: limit.min(f32::MAX),
         ..Instance::default()
     };
-    match *surface {
+    Ok(match *surface {
         PlacedSurface::Sphere(it) => shape(0, it.centre, Vec3::ZERO, it.radius_squared, 0.0),
         PlacedSurface::Hemisphere(it) => shape(1, it.sphere.centre, it.axis, it.sphere.radius_squared, 0.0),
         PlacedSurface::Plane(it) => shape(2, Vec3::ZERO, it.normal, 0.0, it.offset),
@@ -104,7 +107,12 @@ fn shape_of(surface: &PlacedSurface) -> Instance {
         PlacedSurface::Cuboid(it) => {
             Instance { to_object: columns(it.to_box), ..shape(6, it.centre, it.half, 0.0, 0.0) }
         }
-    }
+        PlacedSurface::Faces(_) => {
+            return Err(Error::device(
+                "the GPU cannot draw solids, capped shapes, tori, rounded boxes or lathes",
+            ));
+        }
+    })
 }
 
 fn uv_projection(own: &geometry::UvProjection, centre: Vec3) -> UvProjection {

@@ -266,7 +266,10 @@ impl TileContext<'_> {
             for column in entry.area.columns().step_by(LANES) {
                 let x = (lane_numbers(simd) + column as i32).to_float::<Floats<S>>() + left;
                 let rays = view.clipped(view.rays(x, floats(simd, row as f32 + top)));
-                if let Some(intersection) = primitive.intersect(&rays, first_lanes(simd, LANES), cull) {
+                if let Some((intersection, faces)) =
+                    primitive.intersect_faces((&rays, floats(simd, f32::MAX)), first_lanes(simd, LANES), cull)
+                {
+                    let id = VisibilityId { triangle: faces.unwrap_or(id.triangle), ..id };
                     let inv_depth = self.projection.inv_depth(
                         intersection.distance,
                         rays.direction.dot(view.forward),

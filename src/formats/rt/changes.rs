@@ -12,7 +12,7 @@ pub struct Changes(pub(super) Vec<Change>);
 #[derive(Clone, PartialEq)]
 pub(super) struct Change {
     pub kind: Kind,
-    /// Among the blocks of its kind. One past them is new, and `None` is the last.
+    /// Among the literal blocks of its kind. One past them is new, and `None` is the last.
     pub block: Option<usize>,
     pub key: &'static str,
     pub words: Vec<String>,
@@ -24,8 +24,8 @@ impl Changes {
         let mut note = |kind, block, key, old: Vec<String>, words: Vec<String>| {
             changes.extend((old != words).then_some(Change { kind, block, key, words }));
         };
-        let SourceMap { primitives, objects, occluders_of_maps, lights_of_maps, .. } = &old.source_map;
-        for (kind, nodes) in [(Kind::Primitive, primitives), (Kind::Object, objects)] {
+        let SourceMap { primitives, objects, groups, occluders, lights, .. } = &old.source_map;
+        for (kind, nodes) in [(Kind::Primitive, primitives), (Kind::Object, objects), (Kind::Group, groups)] {
             for (block, &node) in nodes.iter().enumerate() {
                 let [from, to] =
                     [old, new].map(|scene| scene.world.graph.nodes[node].transform.translation());
@@ -35,15 +35,19 @@ impl Changes {
             }
         }
         if let Some((old, new)) = old.stage.as_ref().zip(new.stage.as_ref()) {
-            for (number, (old, new)) in
-                old.occluders.iter().zip(&new.occluders).skip(*occluders_of_maps).enumerate()
-            {
-                note(Kind::Occluder, Some(number), "LOC", words(&old.position), words(&new.position));
+            for (number, &at) in occluders.iter().enumerate() {
+                note(
+                    Kind::Occluder,
+                    Some(number),
+                    "LOC",
+                    words(&old.occluders[at].position),
+                    words(&new.occluders[at].position),
+                );
             }
-            for (number, light) in new.lights.iter().skip(*lights_of_maps).enumerate() {
+            for (number, at) in lights.iter().copied().chain(old.lights.len()..new.lights.len()).enumerate() {
                 // No light is at NaN, so a new one always gets its LOC.
-                let old =
-                    old.lights.get(lights_of_maps + number).copied().unwrap_or(Light::at([f64::NAN; 2]));
+                let (old, light) =
+                    (old.lights.get(at).copied().unwrap_or(Light::at([f64::NAN; 2])), &new.lights[at]);
                 for ((key, old), (_, new)) in keys_of_light(&old).into_iter().zip(keys_of_light(light)) {
                     note(Kind::StageLight, Some(number), key, old, new);
                 }

@@ -2,7 +2,7 @@
 
 use super::document::Block;
 use crate::math::{DVec3, Vec3};
-use crate::scene::{Falloff, Light, LightKind, Node, SceneGraph, Transform};
+use crate::scene::{Falloff, Light, LightKind, Node, NodeId, SceneGraph, Transform};
 
 /// A spot light is at full strength within this fraction of its angle.
 const SPOT_CORE: f64 = 0.75;
@@ -14,7 +14,7 @@ enum Type {
     Spot,
 }
 
-pub fn read(block: &Block<'_>, graph: &mut SceneGraph) {
+pub fn read(block: &Block<'_>, parent: Option<NodeId>, graph: &mut SceneGraph) {
     let types = [("point", Type::Point), ("sun", Type::Sun), ("spot", Type::Spot)];
     let chosen = block.choice("TYPE", &types).unwrap_or(Type::Point);
     let kind = match chosen {
@@ -50,7 +50,7 @@ pub fn read(block: &Block<'_>, graph: &mut SceneGraph) {
     }
     let colour =
         block.colour("COLOUR").unwrap_or(Vec3::ONE) * block.non_negative("INTENSITY").unwrap_or(1.0) as f32;
-    let node = graph.nodes.insert(Node::new(None, Transform::of_translation(position)));
+    let node = graph.nodes.insert(Node::new(parent, Transform::of_translation(position)));
     let (falloff, size) = (Falloff::Classic { half }, size.unwrap_or(0.0));
     graph.lights.insert(Light {
         node,

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::document::{Block, Document};
+use super::pattern::read_pattern;
 use super::textures::Textures;
 use super::vocabulary::Kind;
 use crate::formats::nearest;
@@ -13,6 +15,7 @@ use crate::picture::colour::to_linear;
 use crate::scene::{
     ColourParam, Material, MaterialId, ScalarParam, SceneGraph, ShadingModel, TextureBinding, TextureSlot,
 };
+use crate::texture::Sampling;
 
 /// Any of these makes a material physical.
 const PHYSICAL_KEYS: [(&str, ScalarParam, RangeInclusive<f64>); 8] = [
@@ -27,22 +30,28 @@ const PHYSICAL_KEYS: [(&str, ScalarParam, RangeInclusive<f64>); 8] = [
 ];
 
 pub struct Materials<'a> {
-    /// Each name's definitions in the file's order, under the name in lower case.
-    names: BTreeMap<Vec<u8>, Vec<(Word<'a>, MaterialId)>>,
+    /// Each name's definitions in order, each with that of its block, under the name in lower case.
+    names: BTreeMap<Vec<u8>, Vec<(Word<'a>, usize, MaterialId)>>,
     built_in: MaterialId,
 }
 
 impl<'a> Materials<'a> {
     pub fn read(document: &Document<'a>, textures: &mut Textures<'_>, graph: &mut SceneGraph) -> Self {
         let built_in = graph.materials.insert(Material::phong());
-        let mut names =
-            BTreeMap::from([(b"default".to_vec(), vec![(Word { bytes: b"DEFAULT", start: 0 }, built_in)])]);
+        let mut names = BTreeMap::from([(
+            b"default".to_vec(),
+            vec![(Word { bytes: b"DEFAULT", start: 0 }, 0, built_in)],
+        )]);
         for block in document.blocks.iter().filter(|block| block.kind == Kind::Material) {
             let (material, name) = (read(block, textures), block.name("NAME"));
             let material =
                 graph.materials.insert(Material { name: name.map(|name| name.shown().into()), ..material });
             if let Some(name) = name {
-                names.entry(name.bytes.to_ascii_lowercase()).or_default().push((name, material));
+                names.entry(name.bytes.to_ascii_lowercase()).or_default().push((
+                    name,
+                    block.order[0],
+                    material,
+                ));
             } else if block.entry("NAME").is_none() {
                 block.log.warn(block.keyword, "this MATERIAL has no NAME, so nothing can use it");
             }
@@ -58,7 +67,7 @@ impl<'a> Materials<'a> {
             block.log.warn(name, "this name is damaged (it holds control characters), so DEFAULT is used");
             return Some(self.built_in);
         }
-        Some(self.find(name.bytes, name.start).unwrap_or_else(|| {
+        Some(self.find(name.bytes, block.order[0]).unwrap_or_else(|| {
             let known = self.names.values().take(1000).map(|definitions| definitions[0].0.shown());
             let hint = nearest(&name.shown(), known)
                 .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
@@ -71,17 +80,17 @@ impl<'a> Materials<'a> {
 
     /// `DEFAULT` as a block sees it, since a file may define its own.
     pub fn default_for(&self, block: &Block<'_>) -> MaterialId {
-        self.find(b"DEFAULT", block.keyword.start + 1).unwrap_or(self.built_in)
+        self.find(b"DEFAULT", block.order[0]).unwrap_or(self.built_in)
     }
 
     /// The last definition before `place`, or else the first after it. Exact letter case is preferred.
     fn find(&self, name: &[u8], place: usize) -> Option<MaterialId> {
         let definitions = self.names.get(&name.to_ascii_lowercase())?;
         let (before, after) =
-            definitions.split_at(definitions.partition_point(|(word, _)| word.start < place));
+            definitions.split_at(definitions.partition_point(|(_, order, _)| *order < place));
         let mut candidates = before.iter().rev().chain(after);
-        let exact = candidates.clone().find(|(word, _)| word.bytes == name);
-        exact.or_else(|| candidates.next()).map(|(_, material)| *material)
+        let exact = candidates.clone().find(|(word, ..)| word.bytes == name);
+        exact.or_else(|| candidates.next()).map(|(.., material)| *material)
     }
 }
 
@@ -93,6 +102,7 @@ fn read(block: &Block<'_>, textures: &mut Textures<'_>) -> Material {
     let textures = read_textures(block, textures);
     let base = match (textures.iter().any(|texture| texture.slot == TextureSlot::BASE), block.entry("EMIT")) {
         (true, _) => Vec3::ONE,
+        _ if block.entry("PATTERN").is_some() => Vec3::ONE,
         (false, Some(_)) => Vec3::ZERO,
         (false, None) => default[ColourParam::Base],
     };
@@ -103,22 +113,23 @@ fn read(block: &Block<'_>, textures: &mut Textures<'_>) -> Material {
     let rotation = block.within("ANISOTROPY_ROTATION", -360.0..=360.0).map(f64::to_radians);
     let translucency = block.colour("DIFFUSE_TRANSMISSION_COLOUR").unwrap_or(base);
 
-    let mut material = if physical.iter().all(|(_, given)| given.is_none()) {
-        let specular = specular.unwrap_or(default[ColourParam::Specular]);
-        default
-            .with(ColourParam::Base, base)
-            .with(ColourParam::Specular, specular)
-            .with(ColourParam::Emission, emission * strength)
-            .with(ScalarParam::Reflect, reflect)
-            .with(ScalarParam::Refract, refract)
-    } else {
-        block.warn_of_unused(&["REFLECT"], "a physical material mirrors by its METALLIC and ROUGHNESS");
-        Material { is_volume: true, ..Material::pbr(base.map(to_linear)) }
-            .with(ColourParam::Emission, emission.map(to_linear) * strength)
-            .with(ScalarParam::Specular, specular.map_or(1.0, Vec3::max_element))
-            .with(ColourParam::Translucency, translucency.map(to_linear))
-            .with(ScalarParam::Transmission, refract)
-    };
+    let mut material =
+        if physical.iter().all(|(_, given)| given.is_none()) && block.entry("PATTERN_ROUGHNESS").is_none() {
+            let specular = specular.unwrap_or(default[ColourParam::Specular]);
+            default
+                .with(ColourParam::Base, base)
+                .with(ColourParam::Specular, specular)
+                .with(ColourParam::Emission, emission * strength)
+                .with(ScalarParam::Reflect, reflect)
+                .with(ScalarParam::Refract, refract)
+        } else {
+            block.warn_of_unused(&["REFLECT"], "a physical material mirrors by its METALLIC and ROUGHNESS");
+            Material { is_volume: true, ..Material::pbr(base.map(to_linear)) }
+                .with(ColourParam::Emission, emission.map(to_linear) * strength)
+                .with(ScalarParam::Specular, specular.map_or(1.0, Vec3::max_element))
+                .with(ColourParam::Translucency, translucency.map(to_linear))
+                .with(ScalarParam::Transmission, refract)
+        };
     for (parameter, given) in
         physical.into_iter().chain([(ScalarParam::Ior, ior), (ScalarParam::AnisotropyRotation, rotation)])
     {
@@ -127,7 +138,11 @@ fn read(block: &Block<'_>, textures: &mut Textures<'_>) -> Material {
     if block.flag("SHADOW_CATCHER") {
         material.model = ShadingModel::ShadowCatcher;
     }
-    Material { textures: textures.into(), ..material }
+    Material {
+        textures: textures.into(),
+        pattern: read_pattern(block).map(|pattern| Arc::new(pattern.into())),
+        ..material
+    }
 }
 
 fn read_textures(block: &Block<'_>, textures: &mut Textures<'_>) -> Vec<TextureBinding> {
@@ -135,10 +150,17 @@ fn read_textures(block: &Block<'_>, textures: &mut Textures<'_>) -> Vec<TextureB
     let transform = Affine2::from_scale(
         repeat.map_or(Vec2::ONE, |counts| Vec2::new(counts[0] as f32, counts[counts.len() - 1] as f32)),
     );
+    let is_crisp = block.choice("FILTER", &[("nearest", true), ("smooth", false)]).unwrap_or(false);
     let keys =
         [("TEXTURE", TextureSlot::BASE), ("NORMALMAP", TextureSlot::Normal { scale: 1.0 })].into_iter();
     keys.filter_map(|(key, slot)| {
-        Some(TextureBinding { transform, ..TextureBinding::new(slot, textures.named_by(block, key)?) })
+        let texture = textures.named_by(block, key)?;
+        let texture = if is_crisp {
+            texture.with_sampling(Sampling { is_crisp, ..texture.sampling }).into()
+        } else {
+            texture
+        };
+        Some(TextureBinding { transform, ..TextureBinding::new(slot, texture) })
     })
     .collect()
 }

@@ -2,29 +2,31 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::document::Block;
 use super::material::Materials;
+use super::placement::Placement;
+use super::textures::Known;
 use crate::budget::Meter;
 use crate::formats::files::Files;
 use crate::formats::model;
 use crate::limits;
-use crate::math::DVec3;
 use crate::scene::{
-    Animation, AnimationTime, Material, Model, Node, NodeId, Pose, PosedShape, SceneGraph, Shape, Transform,
+    AnimationTime, Material, MaterialId, Model, Node, NodeId, Pose, PosedShape, SceneGraph, Shape,
 };
 
 /// The model files read so far, so that one used twice is stored once. A wrong one is `None`.
 pub struct Models<'f> {
     files: &'f dyn Files,
-    by_path: HashMap<PathBuf, Option<(Model, Pose)>>,
+    by_path: &'f mut Known<Arc<(Model, Pose)>>,
     /// Shapes in all the copies so far.
     shapes: usize,
 }
 
 impl<'f> Models<'f> {
-    pub fn new(files: &'f dyn Files) -> Self {
-        Self { files, by_path: HashMap::new(), shapes: 0 }
+    pub fn new(files: &'f dyn Files, by_path: &'f mut Known<Arc<(Model, Pose)>>) -> Self {
+        Self { files, by_path, shapes: 0 }
     }
 
     /// The model, and its pose at rest.
@@ -34,30 +36,26 @@ impl<'f> Models<'f> {
         let read = |path: &PathBuf| {
             let model = block.log.adopt(name, model::read(self.files, path))?;
             let rest = Pose::new(&model.graph, &AnimationTime::REST);
-            Some((model, rest))
+            Some(Arc::new((model, rest)))
         };
-        self.by_path.entry(path).or_insert_with_key(read).as_ref()
+        self.by_path.entry(path).or_insert_with_key(read).as_deref()
     }
 }
 
 /// Grafts the block's model into the graph, without its lights and cameras, and returns the root of the copy.
 pub fn read(
     block: &Block<'_>,
-    materials: &Materials<'_>,
+    (materials, chosen): (&Materials<'_>, Option<MaterialId>),
     models: &mut Models<'_>,
     graph: &mut SceneGraph,
     meter: &mut Meter,
 ) -> Option<NodeId> {
-    let is_usable = |factor: f64| factor.abs() >= limits::MAGNITUDE.recip();
-    let scale = block.vector_that("SCALE", "other than 0", is_usable).unwrap_or(DVec3::ONE);
-    let [angles, spin, translation] =
-        ["ROTATE", "SPIN", "LOC"].map(|key| block.vector(key).unwrap_or(DVec3::ZERO));
-    let (transform, chosen) = (Transform::Euler { scale, angles, translation }, materials.chosen_by(block));
+    let placement = Placement::read(block);
     let shapes_so_far = models.shapes;
     let (model, rest) = models.named_by(block)?;
     let shapes = shapes_so_far + model.graph.shapes.len();
 
-    let to_scene = transform.to_affine();
+    let to_scene = placement.transform().to_affine();
     let is_within_limit = |(_, shape): (_, PosedShape)| {
         PosedShape { transform: to_scene * shape.transform, ..shape }.is_within_limit()
     };
@@ -87,10 +85,7 @@ pub fn read(
         };
         chosen.or_else(|| Some(*copies.entry((shape.material, has_colours)).or_insert_with(copy)))
     })[0];
-    graph.nodes[root].transform = transform;
-    if spin != DVec3::ZERO {
-        graph.animations.insert(Animation::Spin { node: root, degrees_per_second: spin });
-    }
+    placement.give_to(root, graph);
     models.shapes = shapes;
     Some(root)
 }

@@ -1,37 +1,103 @@
 //! The PRIMITIVE block. A shape reads only the keys that it uses, since RT saves `nan` in the others.
 
 use super::document::Block;
-use super::material::Materials;
+use crate::geometry::Primitive;
 use crate::geometry::primitive::{Cone, Cuboid, Cylinder, Disk, Hemisphere, Plane, Sphere};
-use crate::geometry::{Geometry, Primitive};
-use crate::math::{self, DVec3};
-use crate::scene::{Node, NodeId, SceneGraph, Transform};
+use crate::geometry::solid::Body;
+use crate::math::{DMat3, DVec3};
 
-type ShapeReader = fn(&Block<'_>) -> Primitive;
+/// A shape, before it is placed.
+pub enum Form {
+    Plain(Primitive),
+    Solid(Body),
+}
 
-const SHAPES: &[(&str, ShapeReader)] = &[
-    ("sphere", sphere),
-    ("hemi_sphere", hemisphere),
-    ("hemisphere", hemisphere),
-    ("plane", |block| Plane { normal: axis(block, "NORMAL") }.into()),
-    ("disk", |block| Disk { normal: axis(block, "NORMAL"), radius: radius(block) }.into()),
+type Reader = fn(&Block<'_>) -> Option<Form>;
+
+const SHAPES: &[(&str, Reader)] = &[
+    ("sphere", |block| plain(sphere(block))),
+    ("hemi_sphere", |block| capped(block, hemisphere(block))),
+    ("hemisphere", |block| capped(block, hemisphere(block))),
+    ("plane", |block| plain(Plane { normal: axis(block, "NORMAL") })),
+    ("disk", |block| plain(Disk { normal: axis(block, "NORMAL"), radius: radius(block) })),
     ("cylinder", |block| {
-        Cylinder { axis: axis(block, "DIR"), radius: radius(block), limit: limit(block) }.into()
+        capped(
+            block,
+            Cylinder { axis: axis(block, "DIR"), radius: radius(block), limit: limit(block) }.into(),
+        )
     }),
-    ("cone", cone),
-    ("box", cuboid),
+    ("cone", |block| capped(block, cone(block))),
+    ("cut_cone", cut_cone),
+    ("box", |block| cuboid(block, 0.0)),
+    ("rounded_box", |block| cuboid(block, 0.1)),
+    ("torus", torus),
+    ("lathe", lathe),
 ];
 
-pub fn read(block: &Block<'_>, materials: &Materials<'_>, graph: &mut SceneGraph) -> NodeId {
-    let primitive = block.choice("TYPE", SHAPES).unwrap_or(sphere)(block);
-    if !matches!(primitive, Primitive::Cuboid(_)) {
-        block.warn_of_unused(&["SIZE", "ROTATE"], "only a box has it");
+/// The keys that only some shapes have, with the names of those.
+const OWN_KEYS: [(&[&str], &[&str], &str); 4] = [
+    (&["SIZE", "ROUND"], &["box", "rounded_box"], "only a box has it"),
+    (&["CAPS"], &["hemi_sphere", "hemisphere", "cylinder", "cone", "cut_cone"], "this shape has no open end"),
+    (&["TUBE"], &["torus"], "only a torus has it"),
+    (&["POINTS", "SMOOTH"], &["lathe"], "only a lathe has it"),
+];
+
+pub fn read(block: &Block<'_>) -> Option<Form> {
+    let numbered = Vec::from_iter(SHAPES.iter().map(|shape| (shape.0, shape)));
+    let &(name, reader) = block.choice("TYPE", &numbered).unwrap_or(&SHAPES[0]);
+    for (keys, _, reason) in
+        OWN_KEYS.iter().filter(|(_, owners, _)| !owners.contains(&name) && !block.log.has_errors())
+    {
+        block.warn_of_unused(keys, reason);
     }
-    let position = block.vector("LOC").unwrap_or(DVec3::ZERO);
-    let material = materials.chosen_by(block).unwrap_or_else(|| materials.default_for(block));
-    let node = graph.nodes.insert(Node::new(None, Transform::of_translation(position)));
-    graph.add_shape(node, Geometry::Primitive(primitive), Some(material));
-    node
+    reader(block)
+}
+
+fn plain(primitive: impl Into<Primitive>) -> Option<Form> {
+    Some(Form::Plain(primitive.into()))
+}
+
+fn capped(block: &Block<'_>, open: Primitive) -> Option<Form> {
+    if block.flag("CAPS") { open.filled().map(Form::Solid) } else { plain(open) }
+}
+
+fn cut_cone(block: &Block<'_>) -> Option<Form> {
+    let radii = block.entry("RADIUS").and_then(|entry| {
+        match entry.numbers(&[2], "two numbers: one for each end")?[..] {
+            [bottom, top] if bottom.min(top) >= 0.0 && bottom + top > 0.0 => Some([bottom, top]),
+            _ => entry.refuse("0 or more, and not both 0"),
+        }
+    });
+    if block.entry("CAPS").is_some() && !block.flag("CAPS") {
+        block.warn_of_unused(&["CAPS"], "a cut cone is always closed");
+    }
+    Some(Form::Solid(
+        Body::frustum(radii.unwrap_or([1.0, 0.5]), block.positive("LIMIT").unwrap_or(1.0))
+            .along(axis(block, "DIR")),
+    ))
+}
+
+fn torus(block: &Block<'_>) -> Option<Form> {
+    let radius = radius(block);
+    Some(Form::Solid(
+        Body::torus(radius, block.positive("TUBE").unwrap_or(radius / 4.0)).along(axis(block, "DIR")),
+    ))
+}
+
+fn lathe(block: &Block<'_>) -> Option<Form> {
+    let (first, lines) =
+        (block.require("POINTS")?, block.entries.iter().filter(|entry| entry.name == "POINTS"));
+    let numbers = lines.map(|entry| entry.all_numbers()).collect::<Option<Vec<_>>>()?.concat();
+    let body = match numbers.as_chunks() {
+        (points, []) => Body::lathe(points, block.flag("SMOOTH")),
+        _ => Err(format!(
+            "POINTS takes a radius and a height for each point, found an odd count of {}",
+            numbers.len()
+        )),
+    };
+    body.map(|body| Form::Solid(body.along(axis(block, "DIR"))))
+        .map_err(|cause| block.log.error(first.key, cause))
+        .ok()
 }
 
 fn sphere(block: &Block<'_>) -> Primitive {
@@ -48,12 +114,13 @@ fn cone(block: &Block<'_>) -> Primitive {
     Cone { axis: axis(block, "DIR"), slope, limit: limit(block), is_double: true }.into()
 }
 
-fn cuboid(block: &Block<'_>) -> Primitive {
-    Cuboid {
-        size: block.vector_that("SIZE", "more than 0", |side| side > 0.0).unwrap_or(DVec3::ONE),
-        rotation: math::rotation(block.vector("ROTATE").unwrap_or(DVec3::ZERO)),
+/// Without ROUND, its rounding is this share of its least side.
+fn cuboid(block: &Block<'_>, rounding: f64) -> Option<Form> {
+    let size = block.vector_that("SIZE", "more than 0", |side| side > 0.0).unwrap_or(DVec3::ONE);
+    match block.non_negative("ROUND").unwrap_or(rounding * size.min_element()) {
+        0.0 => plain(Cuboid { size, rotation: DMat3::IDENTITY }),
+        rounding => Some(Form::Solid(Body::block(size, rounding))),
     }
-    .into()
 }
 
 fn axis(block: &Block<'_>, name: &str) -> DVec3 {

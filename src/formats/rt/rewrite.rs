@@ -6,9 +6,12 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::changes::{Change, Changes};
-use super::document::{Block, Document, Entry};
+use super::definitions::is_hidden;
+use super::document::{Block, Entry};
+use super::interpreter::{self, Run};
+use super::program::Program;
+use super::site::Workspace;
 use super::vocabulary::Kind;
-use crate::formats::log::Log;
 use crate::formats::text::{Text, Word};
 use crate::scene::Environment;
 
@@ -18,10 +21,20 @@ type Patch = (Range<usize>, Vec<u8>);
 impl Changes {
     /// `text` must be that of the old scene. The files that it names get `folder` in place of their own, if one is given.
     pub fn applied_to(&self, text: &Text, folder: Option<&str>) -> Vec<u8> {
-        let (log, bytes) = (Log::new(text), &text.bytes[..]);
-        let document = Document::parse(&log);
+        let program = Program::read(text.unlimited_copy(), None);
+        let (log, bytes) = (program.log(), &text.bytes[..]);
+        let workspace = Workspace::new(&log);
+        let (document, _) = interpreter::run(&program, &workspace, Run::Literally);
         let mut by_kind: BTreeMap<&str, Vec<&Block<'_>>> = BTreeMap::new();
-        document.blocks.iter().for_each(|block| by_kind.entry(block.kind.name()).or_default().push(block));
+        for block in document
+            .blocks
+            .iter()
+            .filter(|block| (block.is_literal || block.kind == Kind::Starfield) && !is_hidden(block))
+        {
+            let kind =
+                if block.kind.is_group() || block.kind == Kind::Use { Kind::Group } else { block.kind };
+            by_kind.entry(kind.name()).or_default().push(block);
+        }
         let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| bytes.contains_str(end)).unwrap_or("\n");
         let any_key = document.blocks.iter().find_map(|block| first_key(block));
         let new_line = |block: Option<&Block<'_>>, change: &Change| {
@@ -51,7 +64,7 @@ impl Changes {
             }
         }
         if let Some(folder) = folder {
-            patches.extend(file_names(&document).map(|name| {
+            patches.extend(file_names(text).map(|name| {
                 let own = name.bytes.rsplit_str("/").next().unwrap_or_default();
                 (name.span(), [folder.as_bytes(), b"/", own].concat())
             }));
@@ -86,16 +99,13 @@ fn replace_values(entry: &Entry<'_>, new: &[String], patches: &mut Vec<Patch>) {
 }
 
 fn first_key<'a>(block: &Block<'a>) -> Option<Word<'a>> {
-    block.kind.keys().iter().find_map(|key| Some(block.entry(key)?.key))
+    block.kind.keys().iter().filter(|key| **key != "USE").find_map(|key| Some(block.entry(key)?.key))
 }
 
-fn file_names<'a>(document: &Document<'a>) -> impl Iterator<Item = Word<'a>> {
-    let blocks = document.blocks.iter().chain([&document.globals]);
-    blocks.flat_map(|block| {
-        let keys = block.kind.keys().iter().filter(|key| Kind::FILE_KEYS.contains(key));
-        keys.filter_map(|key| block.entry(key)?.rest.name())
-            .filter(|name| Environment::named(name.bytes).is_none())
-    })
+fn file_names(text: &Text) -> impl Iterator<Item = Word<'_>> {
+    let takes_path = |key: &Word<'_>| key.is("INCLUDE") || Kind::FILE_KEYS.iter().any(|name| key.is(name));
+    let names = text.lines().filter_map(move |mut line| line.next().filter(takes_path).and(line.name()));
+    names.filter(|name| Environment::named(name.bytes).is_none())
 }
 
 fn line_around(bytes: &[u8], word: Word<'_>) -> Range<usize> {

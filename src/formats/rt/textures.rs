@@ -15,8 +15,10 @@ use crate::texture::{Sampling, Texture};
 /// Those read so far, so that one used twice is stored once. A wrong one is `None`.
 pub struct Pictures<'f, T> {
     files: &'f dyn Files,
-    by_path: HashMap<PathBuf, Option<T>>,
+    by_path: &'f mut Known<T>,
 }
+
+pub type Known<T> = HashMap<PathBuf, Option<T>>;
 
 pub type Textures<'f> = Pictures<'f, Arc<Texture>>;
 
@@ -44,8 +46,8 @@ impl Shared for Image {
 }
 
 impl<'f, T: Shared> Pictures<'f, T> {
-    pub fn new(files: &'f dyn Files) -> Self {
-        Self { files, by_path: HashMap::new() }
+    pub fn new(files: &'f dyn Files, by_path: &'f mut Known<T>) -> Self {
+        Self { files, by_path }
     }
 
     pub fn named_by(&mut self, block: &Block<'_>, key: &str) -> Option<T> {

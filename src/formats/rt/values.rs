@@ -3,18 +3,30 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::document::{Block, Entry, hint};
+use super::document::{Block, Entry};
+use super::expression;
+use super::functions::Value;
 use crate::formats::Demo;
 use crate::formats::files::Files;
+use crate::formats::names::choices;
 use crate::formats::text::Word;
 use crate::math::{DVec3, Vec3};
 use crate::picture::colour;
 
 impl<'a> Entry<'a> {
+    fn value_of(&self, name: &[u8]) -> Option<Value> {
+        self.bindings.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| *value)
+    }
+
+    pub fn all_numbers(&self) -> Option<Vec<f64>> {
+        expression::numbers(self.rest, &|name| self.value_of(name))
+            .map_err(|(at, cause)| self.log.error(at, cause))
+            .ok()
+    }
+
     /// The numbers on the line, if there is one of the `counts` of them.
     pub fn numbers(&self, counts: &[usize], expected: &str) -> Option<Vec<f64>> {
-        let numbers: Vec<f64> =
-            self.rest.values().map(|word| self.log.number(word)).collect::<Option<_>>()?;
+        let numbers = self.all_numbers()?;
         if !counts.contains(&numbers.len()) {
             self.log.error(self.key, format!("{} takes {expected}, found {}", self.name, numbers.len()));
             return None;
@@ -89,20 +101,43 @@ impl<'a> Block<'a> {
             .or_else(|| self.entry(name)?.refuse("a direction with some length"))
     }
 
-    /// `RRGGBB`, times an optional factor that is clamped to 0..=1.
+    /// A colour, times an optional factor that is clamped to 0..=1.
     pub fn colour(&self, name: &str) -> Option<Vec3> {
-        self.unclamped_colour(name).map(|(colour, factor)| colour * factor.min(1.0))
+        let colour = self.unclamped_colour(name).map(|(colour, factor)| colour * factor.min(1.0))?;
+        if colour.max_element() <= 1.0 {
+            Some(colour)
+        } else {
+            self.entry(name)?.refuse("no brighter than white")
+        }
     }
 
-    /// The same as a colour and a factor, which may be more than 1.
+    /// The same as a colour and a factor, which may both pass 1. The colour is `RRGGBB`, a name, or three numbers. Whole
+    /// ones go up to 255 if any is more than 1.
     pub fn unclamped_colour(&self, name: &str) -> Option<(Vec3, f32)> {
+        const NEEDED: &str = "a colour of six hexadecimal digits, such as FF8800, a colour's name, or three numbers of 0 or more";
         let entry = self.entry(name)?;
-        let mut rest = entry.rest;
-        let Some(rgb) = rest.next().and_then(|word| colour::parse_hex(word.bytes)) else {
-            return entry.refuse("a colour of six hexadecimal digits, such as FF8800");
+        let (mut rest, factor) =
+            (entry.rest, |factor: Option<&f64>| factor.map_or(1.0, |factor| factor.max(0.0) as f32));
+        let first = rest.next().filter(|word| entry.value_of(word.bytes).is_none());
+        if let Some(rgb) = first.and_then(|word| colour::parse_hex(word.bytes)) {
+            let numbers = Entry { rest, ..entry }.numbers(&[0, 1], "at most one number after its colour")?;
+            return Some((colour::from_bytes(rgb), factor(numbers.first())));
+        }
+        let numbers = match entry.rest.rest().contains(&b'(') {
+            true => entry.all_numbers()?,
+            false => expression::numbers(entry.rest, &|name| entry.value_of(name)).unwrap_or_default(),
         };
-        let factor = Entry { rest, ..entry }.numbers(&[0, 1], "at most one number after its colour")?;
-        Some((colour::from_bytes(rgb), factor.first().map_or(1.0, |factor| factor.max(0.0) as f32)))
+        let Some((rgb, later @ ([] | [_]))) =
+            numbers.split_first_chunk().map(|(rgb, later)| (DVec3::from(*rgb), later))
+        else {
+            return entry.refuse(NEEDED);
+        };
+        let are_bytes = rgb.max_element() > 1.0
+            && entry.rest.take(3).all(|word| word.bytes.iter().all(u8::is_ascii_digit));
+        match rgb.min_element() >= 0.0 && !(are_bytes && rgb.max_element() > 255.0) {
+            true => Some((rgb.as_vec3() / if are_bytes { 255.0 } else { 1.0 }, factor(later.first()))),
+            false => entry.refuse("whole numbers from 0 to 255, or fractions of 0 or more"),
+        }
     }
 
     pub fn choice<T: Copy>(&self, name: &str, options: &[(&str, T)]) -> Option<T> {
@@ -112,7 +147,10 @@ impl<'a> Block<'a> {
         let [word] = words[..] else { return entry.refuse(&format!("one of {}", names.join(", "))) };
         let chosen = options.iter().find(|(name, _)| word.is(name));
         if chosen.is_none() {
-            self.log.error(word, format!("unknown {name} `{}`; {}", word.shown(), hint(word, &names)));
+            entry.log.error(
+                word,
+                format!("unknown {name} `{}`; {}", word.shown(), choices(&word.shown(), &names)),
+            );
         }
         chosen.map(|(_, value)| *value)
     }
@@ -136,7 +174,7 @@ impl<'a> Block<'a> {
     /// The file that a key names, and that name's place.
     pub fn file(&self, files: &dyn Files, key: &str) -> Option<(PathBuf, Word<'a>)> {
         let name = self.name(key)?;
-        let scene = &self.log.text.path;
+        let scene = self.log.text.file_at(name.start).0;
         if let Some(path) = files.find_by_path(name.bytes, scene) {
             return Some((path, name));
         }

@@ -1,9 +1,10 @@
-//! The global settings and the CAMERA block.
+//! The global settings, and the CAMERA and FOG blocks.
 
 use super::document::Block;
 use crate::limits;
+use crate::math::Vec3;
 use crate::picture::{Lens, Optics};
-use crate::scene::{SceneCamera, World};
+use crate::scene::{Fog, SceneCamera, World};
 use crate::settings::{Engine, Settings, Shading};
 
 pub fn read_globals(block: &Block<'_>, world: &mut World) -> Settings {
@@ -65,4 +66,16 @@ pub fn read_camera(block: &Block<'_>) -> SceneCamera {
         block.log.error(block.place_of(key), format!("{cause}; {advice}"));
     }
     camera
+}
+
+pub fn read_fog(block: &Block<'_>, background: Vec3) -> Fog {
+    let length = |name| block.number_that(name, "more than 0", |length| length >= limits::MAGNITUDE.recip());
+    let default =
+        Fog::new(block.colour("COLOUR").unwrap_or(background).into(), length("DISTANCE").unwrap_or(50.0));
+    Fog {
+        height: length("HEIGHT").unwrap_or(default.height),
+        base: block.number("BASE").unwrap_or(default.base),
+        scatter: block.within("SCATTER", 0.0..=1e6).map_or(default.scatter, |scatter| scatter as f32),
+        ..default
+    }
 }

@@ -1,8 +1,9 @@
 //! The names of blocks, and the keys that each takes.
 
-use crate::formats::text::Word;
+use crate::formats::text::{Word, Words};
 
-const SPELLINGS: [[&str; 2]; 2] = [["COLOUR", "COLOR"], ["REGULARISE", "REGULARIZE"]];
+const SPELLINGS: [[&str; 2]; 3] =
+    [["COLOUR", "COLOR"], ["PATTERN_COLOUR", "PATTERN_COLOR"], ["REGULARISE", "REGULARIZE"]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -12,6 +13,12 @@ pub enum Kind {
     Material,
     Primitive,
     Object,
+    Group,
+    Union,
+    Intersection,
+    Difference,
+    Use,
+    Fog,
     Starfield,
     Stage,
     Sprite,
@@ -26,8 +33,24 @@ impl Kind {
     /// The keys whose value is a path.
     pub const FILE_KEYS: [&str; 5] = ["FILE", "TEXTURE", "NORMALMAP", "EMISSIONMAP", "ENVIRONMENT"];
 
-    const OF_WORLD: [Self; 6] =
-        [Self::Camera, Self::Light, Self::Material, Self::Primitive, Self::Object, Self::Starfield];
+    /// Those whose value is a path or a name, and so no expression.
+    pub const NAME_KEYS: [&str; 8] =
+        ["FILE", "TEXTURE", "NORMALMAP", "EMISSIONMAP", "ENVIRONMENT", "NAME", "MATERIAL", "USE"];
+
+    const OF_WORLD: [Self; 12] = [
+        Self::Camera,
+        Self::Light,
+        Self::Material,
+        Self::Primitive,
+        Self::Object,
+        Self::Group,
+        Self::Union,
+        Self::Intersection,
+        Self::Difference,
+        Self::Use,
+        Self::Fog,
+        Self::Starfield,
+    ];
     const OF_STAGE: [Self; 7] = [
         Self::Stage,
         Self::Sprite,
@@ -43,6 +66,22 @@ impl Kind {
         if is_stage { &Self::OF_STAGE } else { &Self::OF_WORLD }
     }
 
+    /// The block that a line starts. Its word stands alone, but for USE, which has a name after it.
+    pub fn opened_by((first, rest): (Word<'_>, Words<'_>), is_stage: bool) -> Option<Self> {
+        let kind = *Self::blocks(is_stage).iter().find(|kind| first.is(kind.name()))?;
+        (rest.values().next().is_some() == (kind == Self::Use)).then_some(kind)
+    }
+
+    /// Whether it has members, and an END.
+    pub fn is_group(self) -> bool {
+        matches!(self, Self::Group | Self::Union | Self::Intersection | Self::Difference)
+    }
+
+    /// Whether a group can hold it.
+    pub fn is_member(self) -> bool {
+        self.is_group() || matches!(self, Self::Light | Self::Primitive | Self::Object | Self::Use)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Globals => "the global settings",
@@ -56,6 +95,12 @@ impl Kind {
             Self::Material => "MATERIAL",
             Self::Primitive => "PRIMITIVE",
             Self::Object => "OBJECT",
+            Self::Group => "GROUP",
+            Self::Union => "UNION",
+            Self::Intersection => "INTERSECTION",
+            Self::Difference => "DIFFERENCE",
+            Self::Use => "USE",
+            Self::Fog => "FOG",
             Self::Starfield => "STARFIELD",
         }
     }
@@ -102,11 +147,26 @@ impl Kind {
                 "TEXTURE",
                 "NORMALMAP",
                 "REPEAT",
+                "FILTER",
+                "PATTERN",
+                "PATTERN_COLOUR",
+                "PATTERN_ROUGHNESS",
+                "PATTERN_SIZE",
+                "PATTERN_ROTATE",
+                "PATTERN_LOC",
+                "BUMP",
+                "TURBULENCE",
             ],
-            Self::Primitive => {
-                &["TYPE", "LOC", "DIR", "NORMAL", "RADIUS", "ANGLE", "LIMIT", "SIZE", "ROTATE", "MATERIAL"]
-            }
+            Self::Primitive => &[
+                "TYPE", "LOC", "DIR", "NORMAL", "RADIUS", "ANGLE", "LIMIT", "SIZE", "ROTATE", "MATERIAL",
+                "SCALE", "SPIN", "CAPS", "TUBE", "ROUND", "POINTS", "SMOOTH",
+            ],
             Self::Object => &["FILE", "LOC", "ROTATE", "SCALE", "SPIN", "MATERIAL"],
+            Self::Group | Self::Union | Self::Intersection | Self::Difference => {
+                &["NAME", "LOC", "ROTATE", "SCALE", "SPIN", "MATERIAL", "HIDDEN"]
+            }
+            Self::Use => &["USE", "LOC", "ROTATE", "SCALE", "SPIN", "MATERIAL"],
+            Self::Fog => &["COLOUR", "DISTANCE", "HEIGHT", "BASE", "SCATTER"],
             Self::Starfield => &["COUNT", "SPEED", "SEED", "FAR", "NEAR", "BACKGROUND", "RADIUS", "STREAK"],
             Self::Stage => &["COLOUR", "AMBIENT", "RAYS", "OFFSET", "ZOOM", "ROTATE", "SNAP"],
             Self::Sprite => &[

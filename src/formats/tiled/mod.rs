@@ -43,12 +43,7 @@ pub fn is_map(files: &dyn Files, path: &Path) -> bool {
 /// A map by itself.
 pub fn scene(files: &dyn Files, path: &Path) -> Result<Scene> {
     let (stage, warnings) = read(files, path, Placement::default())?;
-    let source_map = SourceMap {
-        occluders_of_maps: stage.occluders.len(),
-        lights_of_maps: stage.lights.len(),
-        is_map: true,
-        ..SourceMap::default()
-    };
+    let source_map = SourceMap { is_map: true, ..SourceMap::default() };
     Ok(Scene { name: path.display().to_string(), warnings, source_map, ..stage.into() })
 }
 

@@ -9,6 +9,7 @@ use super::plane::Plane;
 use super::sphere::Sphere;
 use super::traits::{Analytic, Intersect};
 use crate::geometry::rays::{Intersection, Rays};
+use crate::geometry::solid::Faces;
 use crate::geometry::uv_projection::UvProjection;
 use crate::math::lanes::*;
 use crate::math::{Bounds, DVec3, Vec3s};
@@ -16,13 +17,13 @@ use crate::math::{Bounds, DVec3, Vec3s};
 macro_rules! primitives {
     ($($name:ident),*) => {
         /// Any [`Analytic`] shape.
-        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         pub enum Primitive {
             $($name($name)),*
         }
 
         /// The [`Intersect`] form of any of them.
-        #[derive(Clone, Copy)]
+        #[derive(Clone)]
         pub enum PlacedSurface {
             $($name(<$name as Analytic>::Placed)),*
         }
@@ -71,8 +72,18 @@ macro_rules! primitives {
             }
 
             #[inline(always)]
-            fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
-                match self { $(Self::$name(shape) => shape.normal(points)),* }
+            fn intersect_faces<S: Simd>(
+                &self,
+                rays: (&Rays<S>, Floats<S>),
+                active: Mask<S>,
+                cull: bool,
+            ) -> Option<(Intersection<S>, Option<Ints<S>>)> {
+                match self { $(Self::$name(shape) => shape.intersect_faces(rays, active, cull)),* }
+            }
+
+            #[inline(always)]
+            fn normal<S: Simd>(&self, points: Vec3s<S>, faces: Ints<S>) -> Vec3s<S> {
+                match self { $(Self::$name(shape) => shape.normal(points, faces)),* }
             }
 
             fn bounding_radius(&self) -> Option<f32> {
@@ -82,4 +93,4 @@ macro_rules! primitives {
     };
 }
 
-primitives!(Sphere, Hemisphere, Plane, Disk, Cylinder, Cone, Cuboid);
+primitives!(Sphere, Hemisphere, Plane, Disk, Cylinder, Cone, Cuboid, Faces);

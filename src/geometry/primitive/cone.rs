@@ -99,7 +99,7 @@ impl Intersect for PlacedCone {
     }
 
     #[inline(always)]
-    fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
+    fn normal<S: Simd>(&self, points: Vec3s<S>, _: Ints<S>) -> Vec3s<S> {
         let (height, across) = split(points - self.apex, self.axis);
         unit_normal(across - Vec3s::splat(points.simd(), self.axis) * (height * self.slope_squared))
     }

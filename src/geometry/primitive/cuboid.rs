@@ -72,7 +72,7 @@ impl Intersect for PlacedCuboid {
 
     /// That of the nearest face.
     #[inline(always)]
-    fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
+    fn normal<S: Simd>(&self, points: Vec3s<S>, _: Ints<S>) -> Vec3s<S> {
         let points = (points - self.centre).transformed(&self.to_box);
         let (outside, one) = (points.abs() - self.half, floats(points.simd(), 1.0));
         let on_x = outside.x.simd_ge(outside.largest());

@@ -76,7 +76,7 @@ impl Intersect for PlacedCylinder {
     }
 
     #[inline(always)]
-    fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
+    fn normal<S: Simd>(&self, points: Vec3s<S>, _: Ints<S>) -> Vec3s<S> {
         unit_normal(split(points - self.centre, self.axis).1)
     }
 }

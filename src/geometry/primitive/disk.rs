@@ -57,8 +57,8 @@ impl Intersect for PlacedDisk {
     }
 
     #[inline(always)]
-    fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
-        self.plane.normal(points)
+    fn normal<S: Simd>(&self, points: Vec3s<S>, faces: Ints<S>) -> Vec3s<S> {
+        self.plane.normal(points, faces)
     }
 
     fn bounding_radius(&self) -> Option<f32> {

@@ -57,7 +57,7 @@ impl Intersect for PlacedHemisphere {
     }
 
     #[inline(always)]
-    fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
-        self.sphere.normal(points)
+    fn normal<S: Simd>(&self, points: Vec3s<S>, faces: Ints<S>) -> Vec3s<S> {
+        self.sphere.normal(points, faces)
     }
 }

@@ -5,10 +5,12 @@ mod cone;
 mod cuboid;
 mod cylinder;
 mod disk;
+mod filling;
 mod hemisphere;
 mod placed;
 mod plane;
 mod quadric;
+mod solid;
 mod sphere;
 mod traits;
 

@@ -62,20 +62,20 @@ impl PlacedPrimitive {
     fn intersect_in_object_space<S: Simd>(
         &self,
         _simd: S,
-        rays: &Rays<S>,
+        (rays, t_max): (&Rays<S>, Floats<S>),
         active: Mask<S>,
         cull: bool,
-    ) -> Option<Intersection<S>> {
+    ) -> Option<(Intersection<S>, Option<Ints<S>>)> {
         let Rays { origin, direction } = self.transform.rays_to_object(rays);
-        let per_length = direction.length_squared().sqrt().recip();
-        let hit =
-            self.surface.intersect(&Rays { origin, direction: direction * per_length }, active, cull)?;
-        Some(Intersection { distance: hit.distance * per_length, ..hit })
+        let length = direction.length_squared().sqrt();
+        let rays = Rays { origin, direction: direction * length.recip() };
+        let (hit, faces) = self.surface.intersect_faces((&rays, t_max * length), active, cull)?;
+        Some((Intersection { distance: hit.distance * length.recip(), ..hit }, faces))
     }
 
     #[simd]
-    fn normal_in_object_space<S: Simd>(&self, simd: S, points: Vec3s<S>) -> Vec3s<S> {
-        let normal = self.surface.normal(self.transform.points_to_object(points));
+    fn normal_in_object_space<S: Simd>(&self, simd: S, points: Vec3s<S>, faces: Ints<S>) -> Vec3s<S> {
+        let normal = self.surface.normal(self.transform.points_to_object(points), faces);
         self.transform.normal_to_render(normal).unit_or(Vec3s::splat(simd, Vec3::Z))
     }
 }
@@ -83,17 +83,27 @@ impl PlacedPrimitive {
 impl Intersect for PlacedPrimitive {
     #[inline(always)]
     fn intersect<S: Simd>(&self, rays: &Rays<S>, active: Mask<S>, cull: bool) -> Option<Intersection<S>> {
+        Some(self.intersect_faces((rays, floats(active.token(), f32::MAX)), active, cull)?.0)
+    }
+
+    #[inline(always)]
+    fn intersect_faces<S: Simd>(
+        &self,
+        rays: (&Rays<S>, Floats<S>),
+        active: Mask<S>,
+        cull: bool,
+    ) -> Option<(Intersection<S>, Option<Ints<S>>)> {
         match self.untransformed() {
-            Some(surface) => surface.intersect(rays, active, cull),
+            Some(surface) => surface.intersect_faces(rays, active, cull),
             None => self.intersect_in_object_space(active.token(), rays, active, cull),
         }
     }
 
     #[inline(always)]
-    fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
+    fn normal<S: Simd>(&self, points: Vec3s<S>, faces: Ints<S>) -> Vec3s<S> {
         match self.untransformed() {
-            Some(surface) => surface.normal(points),
-            None => self.normal_in_object_space(points.simd(), points),
+            Some(surface) => surface.normal(points, faces),
+            None => self.normal_in_object_space(points.simd(), points, faces),
         }
     }
 

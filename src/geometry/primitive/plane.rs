@@ -48,7 +48,7 @@ impl Intersect for PlacedPlane {
     }
 
     #[inline(always)]
-    fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
+    fn normal<S: Simd>(&self, points: Vec3s<S>, _: Ints<S>) -> Vec3s<S> {
         Vec3s::splat(points.simd(), self.normal)
     }
 }

@@ -70,7 +70,7 @@ impl Intersect for PlacedSphere {
     }
 
     #[inline(always)]
-    fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
+    fn normal<S: Simd>(&self, points: Vec3s<S>, _: Ints<S>) -> Vec3s<S> {
         unit_normal(points - self.centre)
     }
 

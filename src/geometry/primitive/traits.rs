@@ -31,8 +31,19 @@ pub trait Intersect {
     /// vectors. With `cull`, only hits from outside count.
     fn intersect<S: Simd>(&self, rays: &Rays<S>, active: Mask<S>, cull: bool) -> Option<Intersection<S>>;
 
-    /// The outward unit normal at points of the surface.
-    fn normal<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S>;
+    /// The same with the faces that are hit, if it tells any apart. Hits beyond `t_max` may be left out.
+    #[inline(always)]
+    fn intersect_faces<S: Simd>(
+        &self,
+        (rays, _t_max): (&Rays<S>, Floats<S>),
+        active: Mask<S>,
+        cull: bool,
+    ) -> Option<(Intersection<S>, Option<Ints<S>>)> {
+        Some((self.intersect(rays, active, cull)?, None))
+    }
+
+    /// The outward unit normal at points of the surface, which lie on those faces.
+    fn normal<S: Simd>(&self, points: Vec3s<S>, faces: Ints<S>) -> Vec3s<S>;
 
     /// The radius of a sphere that holds it, about its box's centre, if that is tighter than the one around the box.
     fn bounding_radius(&self) -> Option<f32> {

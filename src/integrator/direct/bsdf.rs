@@ -17,7 +17,7 @@ use crate::math::sampling::Sampler;
 use crate::scene::{ColourParam, ScalarParam};
 use crate::shading::bsdf::Bsdf;
 use crate::shading::lights::{Receiver, add_punctual_lights, add_transmitted_lights};
-use crate::shading::{HitGroup, OcclusionTester};
+use crate::shading::{HitGroup, OcclusionTester, PlacedFog};
 use crate::visibility::QUERIES;
 
 /// A brighter emitter would sparkle in a rough mirror.
@@ -46,8 +46,16 @@ pub fn shade<S: Simd>(
 ) {
     let (mut bsdfs, mut lit) = (ArrayVec::<_, QUERIES>::new(), ArrayVec::<_, QUERIES>::new());
     for (index, group) in groups.iter_mut().enumerate() {
-        let branches = source.branches::<S, true>(index, group);
+        let mut branches = source.branches::<S, true>(index, group);
+        let veil = if let Some(fog) = &frame.resolver.fog {
+            Some(cross_fog(fog, group, &mut branches))
+        } else {
+            None
+        };
         let weight = composite(frame, &branches, group, &mut queues[source.kind() as usize], shares);
+        if let Some(veil) = veil {
+            group.radiance += veil;
+        }
         let active = weight.largest().simd_gt(0.0);
         if !active.any_true() {
             continue;
@@ -113,6 +121,20 @@ pub fn shade<S: Simd>(
         let local = if frame.shading.options.pipeline.is_linear() { *local } else { local.saturate() };
         **radiance += (local * hit.throughput).only(hit.active);
     }
+}
+
+/// Dims the rays, and gives the fog's own light. Where the camera sees nothing, that comes in with the background.
+#[inline(always)]
+fn cross_fog<S: Simd>(
+    fog: &PlacedFog,
+    HitGroup { rays, hits, .. }: &HitGroup<S>,
+    branches: &mut Branches<S>,
+) -> Vec3s<S> {
+    let lanes = branches.active & (hits.found() | branches.depth().simd_gt(0));
+    let length = hits.found().select(hits.distance, floats(lanes.token(), f32::INFINITY));
+    let lost = (branches.throughput * (-fog.transmittance(length.simd, rays, length) + 1.0)).only(lanes);
+    branches.throughput = branches.throughput - lost;
+    lost * fog.radiance
 }
 
 /// What rays of this kind count of it. Where glow is sampled, a rough mirror has that light already.

@@ -10,6 +10,7 @@
 //! f / pdf and in MIS weights. A delta lobe has a negative pdf, and so an MIS weight of 1.
 
 use super::batch::{PathBatch, PathSample};
+use super::beams;
 use super::guides::{GuideRecorder, PathGuides};
 use super::media::{MediumStack, medium_of};
 use super::queue::{PathFlag, PathQueue, Paths};
@@ -20,7 +21,7 @@ use crate::math::{Vec3, Vec3s};
 use crate::scene::ScalarParam;
 use crate::shading::bsdf::Bsdf;
 use crate::shading::lights::{LightSampler, add_transmitted_lights};
-use crate::shading::{Detail, OcclusionTester, SurfaceInteraction};
+use crate::shading::{Detail, OcclusionTester, PlacedFog, SurfaceInteraction};
 use crate::visibility::{Hits, TraversalScratch};
 
 /// So many bounces are made before Russian roulette can end a path.
@@ -101,6 +102,9 @@ impl PathIntegrator {
                 );
                 let mut vertex = Vertex { context, paths: current.sorted_paths(simd, first), hits, random };
                 vertex.random.sampler = batch.sampler(vertex.paths.slots, frame.seed);
+                if let Some(fog) = &frame.resolver.fog {
+                    self.cross_fog(simd, fog, &mut vertex, active);
+                }
                 let escaped = active & !hits.found();
                 if escaped.any_true() {
                     self.add_environment(simd, &vertex, escaped);
@@ -248,6 +252,38 @@ impl PathIntegrator {
             let (rays, lanes) = frame.camera_rays(&sampler);
             self.next.push(&Paths::from_camera(rays, slots), lanes & batch.is_in_picture(&sampler));
         }
+    }
+
+    /// Adds the fog's light along the rays that still give a sharp picture, and dims them.
+    #[simd]
+    fn cross_fog<S: Simd>(
+        &mut self,
+        simd: S,
+        fog: &PlacedFog,
+        Vertex { context, paths, hits, random }: &mut Vertex<'_, S>,
+        active: Mask<S>,
+    ) {
+        let lanes = active & paths.have(PathFlag::Focused) & paths.media.0[0].simd_eq(0);
+        if !lanes.any_true() {
+            return;
+        }
+        let length = hits.found().select(hits.distance, floats(simd, f32::INFINITY));
+        let veil = only(lanes, -fog.transmittance(simd, &paths.rays, length) + 1.0);
+        self.add_radiance(context, paths, (Vec3s::splat(simd, fog.radiance) * veil, lanes), Strategy::Ray);
+        if fog.scatter > 0.0 {
+            let beams = beams::scattered(
+                simd,
+                fog,
+                (&paths.rays, length),
+                (random.for_fog(), lanes),
+                &mut self.tester(context.frame),
+            );
+            self.add_radiance(context, paths, (beams, lanes), Strategy::LightSample);
+        }
+        for lane in LaneSet::of(lanes & paths.have(PathFlag::CameraRay)) {
+            self.samples[paths.slots[lane] as usize].coverage += paths.throughput.x[lane] * veil[lane];
+        }
+        paths.throughput *= -veil + 1.0;
     }
 
     /// Adds what escaped rays see. Camera rays add nothing, since the background comes in when pixels are resolved.

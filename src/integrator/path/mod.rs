@@ -2,6 +2,7 @@
 //! roulette (Kajiya, "The Rendering Equation", 1986). Its main loop is in `integrator.rs`.
 
 mod batch;
+mod beams;
 mod guides;
 mod integrator;
 mod media;

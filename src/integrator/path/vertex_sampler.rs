@@ -26,6 +26,12 @@ impl<S: Simd> VertexSampler<S> {
         self.sampler.square(Purpose::Path(u32::MAX - self.wave)).0
     }
 
+    /// Its dimensions count up from the middle.
+    #[inline(always)]
+    pub fn for_fog(&self) -> (Floats<S>, Floats<S>) {
+        self.sampler.square(Purpose::Path(u32::MAX / 2 + self.wave))
+    }
+
     #[inline(always)]
     pub fn for_roulette(&self) -> Floats<S> {
         self.sampler.chance(2 * self.wave)

@@ -143,7 +143,7 @@ impl Emitters {
         active: Mask<S>,
     ) -> LightSample<S> {
         let (indices, pmf) = self.tree.sample(points, &mut u);
-        let (emitters, root) = (EmitterLanes::gather(self, indices), u.sqrt());
+        let (mut emitters, root) = (EmitterLanes::gather(self, indices), u.sqrt());
         let to_light =
             emitters.corner + emitters.sides[0] * (root * (-v + 1.0)) + emitters.sides[1] * (root * v)
                 - points;
@@ -163,8 +163,11 @@ impl Emitters {
                 waiting.remove(LaneSet::of(lanes));
                 if let PlacedGeometry::Primitive(placed) =
                     &table.instances[emitters.instance[lane] as usize].geometry
-                    && let Some(hit) = placed.intersect(&rays, lanes, false)
+                    && let Some((hit, faces)) =
+                        placed.intersect_faces((&rays, floats(simd, f32::MAX)), lanes, false)
                 {
+                    emitters.triangle =
+                        hit.lanes.select(faces.unwrap_or(emitters.triangle), emitters.triangle);
                     (distance, found) = (hit.lanes.select(hit.distance, distance), found | hit.lanes);
                 }
             }

@@ -16,49 +16,74 @@ use crate::scene::stage::{Camera, Image, Stage, Viewer};
 use crate::scene::{Scene, SourceMap, World};
 use crate::settings::Settings;
 
-/// Reads the maps, and then the other blocks in file order. The settings' size moves into the stage.
-pub fn read(
-    block: &Block<'_>,
-    document: &Document<'_>,
-    files: &dyn Files,
-    world: &World,
-    settings: &mut Settings,
-    source_map: &mut SourceMap,
-) -> Stage {
-    let globals = &document.globals;
-    let global_ambient = globals.entry("AMBIENT").map(|_| world.ambient);
-    globals.warn_of_unused(
-        &["MAXDEPTH", "SHADING", "CULL", "ENGINE", "DENOISE", "CLAMP", "REGULARISE"],
-        "it is for 3D scenes",
-    );
-    (settings.shading, settings.cull, settings.engine) = (None, None, None);
-    if document.last(Kind::Starfield).is_none() {
-        globals.warn_of_unused(&["BACKGROUND"], "give the STAGE a COLOUR for its floor");
+pub struct Reader<'r> {
+    pub files: &'r dyn Files,
+    pub images: Pictures<'r, Image>,
+    pub source_map: &'r mut SourceMap,
+    /// For each map, sprite, occluder and light: its rank, and whether it depends on time.
+    pub ranks: &'r mut [Vec<(usize, bool)>; 4],
+}
+
+impl Reader<'_> {
+    /// Reads the wanted maps, and then the other wanted blocks in order. The settings' size moves into the stage.
+    pub fn read(
+        &mut self,
+        block: &Block<'_>,
+        (document, wanted): (&Document<'_>, &[(&Block<'_>, bool)]),
+        world: &World,
+        settings: &mut Settings,
+    ) -> Stage {
+        let globals = &document.globals;
+        let global_ambient = globals.entry("AMBIENT").map(|_| world.ambient);
+        globals.warn_of_unused(
+            &["MAXDEPTH", "SHADING", "CULL", "ENGINE", "DENOISE", "CLAMP", "REGULARISE"],
+            "it is for 3D scenes",
+        );
+        (settings.shading, settings.cull, settings.engine) = (None, None, None);
+        if document.last(Kind::Starfield).is_none() {
+            globals.warn_of_unused(&["BACKGROUND"], "give the STAGE a COLOUR for its floor");
+        }
+        let mut stage = Stage::new(1, 1);
+        for &(block, is_timed) in wanted.iter().filter(|(block, _)| block.kind == Kind::TileMap) {
+            settings.size = settings.size.or(map::read(block, self.files, &mut stage));
+            self.rank(&stage, block.unit, is_timed);
+        }
+        stage.size = settings.size.take().unwrap_or(Scene::SIZE);
+        stage.floor = block.rgb("COLOUR").unwrap_or(stage.floor);
+        stage.ambient = block.rgb("AMBIENT").or(global_ambient.map(Into::into)).unwrap_or(stage.ambient);
+        stage.rays = block.whole("RAYS", 0..=limits::RAYS).unwrap_or(stage.rays);
+        stage.camera = read_camera(block);
+        let centre = <[u32; 2]>::from(stage.size).map(|side| f64::from(side) / 2.0);
+        stage.viewer = document.last(Kind::Viewer).map(|block| read_viewer(block, centre));
+        for &(block, is_timed) in wanted {
+            self.add(block, centre, &mut stage);
+            self.rank(&stage, usize::MAX / 2 + block.unit, is_timed);
+        }
+        stage
     }
-    let mut stage = Stage::new(Scene::SIZE.0, Scene::SIZE.1);
-    let maps = document.blocks.iter().filter(|block| block.kind == Kind::TileMap);
-    let sizes: Vec<_> = maps.filter_map(|block| map::read(block, files, &mut stage)).collect();
-    (source_map.occluders_of_maps, source_map.lights_of_maps) = (stage.occluders.len(), stage.lights.len());
-    stage.size = settings.size.take().or(sizes.first().copied()).unwrap_or(stage.size);
-    stage.floor = block.rgb("COLOUR").unwrap_or(stage.floor);
-    stage.ambient = block.rgb("AMBIENT").or(global_ambient.map(Into::into)).unwrap_or(stage.ambient);
-    stage.rays = block.whole("RAYS", 0..=limits::RAYS).unwrap_or(stage.rays);
-    stage.camera = read_camera(block);
-    let (mut images, centre) =
-        (Pictures::<Image>::new(files), <[u32; 2]>::from(stage.size).map(|side| f64::from(side) / 2.0));
-    for block in &document.blocks {
+
+    fn add(&mut self, block: &Block<'_>, centre: [f64; 2], stage: &mut Stage) {
         match block.kind {
-            Kind::Sprite => stage.sprites.extend(sprite::read(block, &mut images, centre)),
-            Kind::Occluder => stage.occluders.extend(occluder::read(block)),
-            Kind::Viewer => stage.viewer = Some(read_viewer(block, centre)),
+            Kind::Sprite => stage.sprites.extend(sprite::read(block, &mut self.images, centre)),
+            Kind::Occluder => {
+                self.source_map.occluders.extend(block.is_literal.then_some(stage.occluders.len()));
+                stage.occluders.extend(occluder::read(block));
+            }
             Kind::StageLight => {
-                let texture = images.named_by(block, "TEXTURE").map(|image| stage.add_light_texture(image));
+                self.source_map.lights.extend(block.is_literal.then_some(stage.lights.len()));
+                let texture =
+                    self.images.named_by(block, "TEXTURE").map(|image| stage.add_light_texture(image));
                 stage.lights.push(light::read(block, centre, texture));
             }
             _ => {}
         }
     }
-    stage
+
+    /// Gives this rank to all that has none yet.
+    fn rank(&mut self, Stage { maps, sprites, occluders, lights, .. }: &Stage, rank: usize, is_timed: bool) {
+        let lengths = [maps.len(), sprites.len(), occluders.len(), lights.len()];
+        self.ranks.iter_mut().zip(lengths).for_each(|(ranks, length)| ranks.resize(length, (rank, is_timed)));
+    }
 }
 
 fn read_camera(block: &Block<'_>) -> Camera {

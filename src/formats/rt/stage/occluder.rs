@@ -41,7 +41,7 @@ pub fn read(block: &Block<'_>) -> Option<Occluder> {
 fn read_points(block: &Block<'_>, min_points: usize, too_few: &str) -> Option<Vec<[f64; 2]>> {
     block.warn_of_unused(&["RADIUS"], "only a circle has one");
     let entry = block.require("POINTS")?;
-    let numbers = entry.coordinates(&[entry.rest.values().count()], "")?;
+    let numbers = entry.coordinates(&[entry.all_numbers()?.len()], "")?;
     let cause = match numbers.as_chunks() {
         (points, []) if points.len() >= min_points => return Some(points.to_vec()),
         (points, []) if points.len() == 2 => format!("{too_few}, found 2; for a wall, write TYPE line"),

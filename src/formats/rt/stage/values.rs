@@ -29,22 +29,13 @@ impl Block<'_> {
         self.number_that(name, &needed, |length| length > 0.0 && length <= STAGE_MAGNITUDE)
     }
 
-    /// As in 3D, or three numbers. Whole ones go up to 255 if one is more than 1, and any others stand as they are.
+    /// Unlike one in 3D, it may be brighter than white.
     pub(super) fn rgb(&self, name: &str) -> Option<[f32; 3]> {
-        let entry = self.entry(name)?;
-        if entry.rest.values().count() != 3 {
-            return self.colour(name).map(Into::into);
-        }
-        let numbers: [f64; 3] = entry.coordinates(&[3], "")?.try_into().ok()?;
-        let is_whole = entry.rest.values().all(|word| word.bytes.iter().all(u8::is_ascii_digit));
-        let (steps, most) = if is_whole && numbers.iter().any(|&number| number > 1.0) {
-            (255.0, 255.0)
+        let rgb = self.unclamped_colour(name).map(|(colour, factor)| colour * factor.min(1.0))?;
+        if f64::from(rgb.max_element()) <= STAGE_MAGNITUDE {
+            Some(rgb.into())
         } else {
-            (1.0, STAGE_MAGNITUDE)
-        };
-        match numbers.iter().all(|number| (0.0..=most).contains(number)) {
-            true => Some(numbers.map(|number| number as f32 / steps)),
-            false => entry.refuse("whole numbers from 0 to 255, or fractions of 0 or more"),
+            self.entry(name)?.refuse("darker")
         }
     }
 
@@ -72,7 +63,7 @@ impl Block<'_> {
         if entry.rest.name().is_some_and(|word| word.is("none")) {
             return Some(0);
         }
-        let numbers = entry.numbers(&[entry.rest.values().count().max(1)], "one layer or more")?;
+        let numbers = entry.numbers(&[entry.all_numbers()?.len().max(1)], "one layer or more")?;
         match numbers.iter().all(|&number| f64::from((number as u8).min(TOP_LAYER)) == number) {
             true => Some(numbers.iter().fold(0, |mask, &layer| mask | 1 << layer as u8)),
             false => entry.refuse("layers from 0 to 63, or none"),
