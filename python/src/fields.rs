@@ -40,3 +40,8 @@ pub fn named<T: Copy>(what: &str, choices: &[(&str, T)], name: &str) -> PyResult
 pub fn name_of<T: PartialEq>(choices: &[(&'static str, T)], value: T) -> &'static str {
     choices.iter().find(|choice| choice.1 == value).map_or("", |choice| choice.0)
 }
+
+pub fn number(dataclass: &Bound<'_, PyAny>, name: &str) -> PyResult<f64> {
+    let value = dataclass.getattr(name)?;
+    value.extract().map_err(|_| SettingsError::new_err(format!("{name} must be a number, not {value:?}")))
+}

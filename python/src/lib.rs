@@ -3,7 +3,8 @@
 mod batch;
 mod calls;
 mod camera;
-mod contents;
+mod lights;
+mod shapes;
 mod fields;
 mod material;
 mod node;

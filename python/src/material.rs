@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use rushlight::{Mapping, MaterialModel, bindings};
+use rushlight::{Mapping, MaterialModel, Pattern, PatternKind, bindings};
 
 use crate::calls::{interruptibly, raised};
 use crate::fields::{self, name_of, named, with};
@@ -58,6 +58,31 @@ struct PythonTexture {
     native: Py<Texture>,
 }
 
+#[derive(FromPyObject, IntoPyObject)]
+struct PatternFields {
+    kind: String,
+    colour: Option<[f32; 3]>,
+    roughness: Option<f32>,
+    bump: f32,
+    size: [f32; 3],
+    rotation: [f32; 3],
+    origin: [f32; 3],
+    turbulence: Option<f32>,
+}
+
+impl PatternFields {
+    fn of(Pattern { kind, colour, roughness, bump, size, rotation, origin, turbulence, .. }: Pattern) -> Self {
+        let kind = name_of(PatternKind::ALL, kind).into();
+        Self { kind, colour, roughness, bump, size, rotation, origin, turbulence: Some(turbulence) }
+    }
+
+    fn pattern(self) -> PyResult<Pattern> {
+        let mut start = Pattern::new(named("a pattern's kind", PatternKind::ALL, &self.kind)?);
+        start.turbulence = self.turbulence.unwrap_or(start.turbulence);
+        Ok(with!(start, self: colour, roughness, bump, size, rotation, origin))
+    }
+}
+
 /// A material as a scene has it. Python's `Material` keeps one for the parts that it has no field for.
 #[pyclass(frozen, module = "rushlight._native")]
 pub struct Material(pub rushlight::Material);
@@ -71,6 +96,7 @@ macro_rules! material_fields {
             source: Option<Py<Material>>,
             model: String,
             mapping: String,
+            pattern: Option<PatternFields>,
             $($plain: $type,)*
             $($texture: Option<PythonTexture>,)*
         }
@@ -82,12 +108,14 @@ macro_rules! material_fields {
             $(material.$texture = own.$texture.map(|texture| texture.native.get().0.clone());)*
             material.model = named("model", &MODELS, &own.model)?;
             material.mapping = named("mapping", &MAPPINGS, &own.mapping)?;
+            material.pattern = own.pattern.map(PatternFields::pattern).transpose()?;
             Ok(material)
         }
 
         fn write(material: &rushlight::Material, fields: &Bound<'_, PyDict>) -> PyResult<()> {
             $(fields.set_item(stringify!($plain), material.$plain)?;)*
             $(fields.set_item(stringify!($texture), material.$texture.clone().map(Texture))?;)*
+            fields.set_item("pattern", material.pattern.map(PatternFields::of))?;
             fields.set_item("model", name_of(&MODELS, material.model))?;
             fields.set_item("mapping", name_of(&MAPPINGS, material.mapping))
         }

@@ -6,7 +6,8 @@ use rushlight::{Matrix, Object};
 
 use crate::calls::{raised, rows};
 use crate::scene::Scene;
-use crate::{contents, material};
+use crate::shapes::{self, Shaped};
+use crate::{lights, material};
 
 type Floats<'py> = PyReadonlyArrayDyn<'py, f64>;
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
@@ -38,10 +39,12 @@ impl Node {
     fn add(scene: &Scene, addition: Addition<'_>) -> PyResult<Self> {
         let other = addition.scene.map(|other| other.get().now());
         let material = addition.material.as_ref().map(material::read).transpose()?;
-        let mut object = match (&other, &addition.shape, &addition.light) {
+        let shape = addition.shape.as_ref().map(shapes::read).transpose()?;
+        let mut object = match (&other, &shape, &addition.light) {
             (Some(other), ..) => Object::from(&**other),
-            (_, Some(shape), _) => contents::shape(shape)?.into(),
-            (.., Some(light)) => contents::light(light)?.into(),
+            (_, Some(Shaped::Plain(shape)), _) => (*shape).into(),
+(_, Some(Shaped::Solid(solid)), _) => solid.into(),
+            (.., Some(light)) => lights::read(light)?.into(),
             _ => Object::default(),
         };
         object = addition.pose.into_iter().fold(object.id(addition.id), Object::pose);
@@ -149,7 +152,7 @@ impl Node {
     }
 
     fn set_light(&self, scene: &Scene, light: &Bound<'_, PyAny>) -> PyResult<()> {
-        let light = contents::light(light)?;
+        let light = lights::read(light)?;
         scene.edit(|scene| scene.set_light(self.0, light))
     }
 

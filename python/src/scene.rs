@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use rushlight::bindings;
+use rushlight::{Fog, bindings};
 
 use crate::calls::{interruptibly, raised, rows, texts};
 use crate::fields;
@@ -167,6 +167,16 @@ impl Scene {
         self.edit(|scene| scene.set_environment(environment.map(|environment| environment.0.clone())))
     }
 
+    /// The colour, and then the distance, height, base and scatter.
+    fn set_fog(&self, fog: Option<([f32; 3], f64, f64, f64, f32)>) -> PyResult<()> {
+        let fog = fog.map(|(colour, distance, height, base, scatter)| {
+            let mut fog = Fog::new(colour, distance);
+            (fog.height, fog.base, fog.scatter) = (height, base, scatter);
+            fog
+        });
+        self.edit(|scene| scene.set_fog(fog))
+    }
+
     fn set_background(&self, rgb: [u8; 3]) -> PyResult<()> {
         self.edit(|scene| scene.set_background(rgb))
     }
@@ -192,6 +202,10 @@ impl Scene {
 
     fn warnings(&self) -> Vec<String> {
         texts(self.now().warnings())
+    }
+
+    fn hints(&self) -> Vec<String> {
+        texts(self.now().hints())
     }
 
     fn size(&self) -> (u32, u32) {

@@ -40,6 +40,7 @@ static DEMOS: &[Demo] = &[
     demo!("cornell", "art/square-z.obj"),
     demo!("still-life", "art/knot.obj", "art/square-z.obj"),
     demo!("colonnade", "art/column.obj", "art/gem.obj"),
+    demo!("courtyard"),
     demo!("starfield"),
     demo!("cube", "art/square-x.obj", "art/square-y.obj", "art/square-z.obj"),
     demo!("rays"),

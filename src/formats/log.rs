@@ -77,10 +77,6 @@ impl<'a> Log<'a> {
         !self.errors.borrow().kept.is_empty()
     }
 
-    pub fn number(&self, word: Word<'_>) -> Option<f64> {
-        word.number().map_err(|message| self.error(word, message)).ok()
-    }
-
     /// A number as any exporter writes it, or why it is none. It may be NaN or infinite.
     #[inline]
     pub fn measure(&self, word: Word<'_>) -> Result<f64, String> {

@@ -10,9 +10,10 @@ use super::memo::Memo;
 use super::node::NodeId;
 use super::stage::{Light, Stage};
 use super::starfield::Starfield;
+use super::time::Time;
+use super::timeline::Timeline;
 use super::world::World;
-use crate::error::Diagnostic;
-use crate::error::Error;
+use crate::error::{Diagnostic, Error, Result};
 use crate::math::DVec3;
 use crate::settings::Settings;
 

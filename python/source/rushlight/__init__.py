@@ -30,12 +30,29 @@ from ._mesh import Mesh
 from ._native import demos
 from ._node import Node
 from ._options import Environment, Options, Pass, RenderOptions
+from ._pattern import Pattern
 from ._picture import Picture, Report, merge, save_movie
 from ._rays import Hits, RayCaster
 from ._render import Renderer, capture, render
 from ._scene import Scene
-from ._shapes import Box, Capsule, Cone, Cylinder, Disk, Hemisphere, Plane, Rectangle, Shape, Sphere
+from ._shapes import (
+    Box,
+    Capsule,
+    Cone,
+    CutCone,
+    Cylinder,
+    Disk,
+    Hemisphere,
+    Lathe,
+    Plane,
+    Rectangle,
+    RoundedBox,
+    Shape,
+    Sphere,
+    Torus,
+)
 from ._sheet import sheet
+from ._solids import Difference, Intersection, Member, Union
 
 __version__ = version("rushlight")
 __all__ = [
@@ -47,9 +64,11 @@ __all__ = [
     "Capsule",
     "Cone",
     "ContentError",
+    "CutCone",
     "Cylinder",
     "DeviceError",
     "Diagnostic",
+    "Difference",
     "Disk",
     "Environment",
     "Error",
@@ -59,9 +78,12 @@ __all__ = [
     "Hemisphere",
     "Hits",
     "Info",
+    "Intersection",
     "Label",
+    "Lathe",
     "Light",
     "Material",
+    "Member",
     "Mesh",
     "MissingFileError",
     "Node",
@@ -69,6 +91,7 @@ __all__ = [
     "Options",
     "OutOfMemoryError",
     "Pass",
+    "Pattern",
     "Picture",
     "Plane",
     "PointLight",
@@ -77,6 +100,7 @@ __all__ = [
     "RenderOptions",
     "Renderer",
     "Report",
+    "RoundedBox",
     "RushlightWarning",
     "Scene",
     "SettingsError",
@@ -86,6 +110,8 @@ __all__ = [
     "SunLight",
     "Texture",
     "TimedOutError",
+    "Torus",
+    "Union",
     "ValueInfo",
     "capture",
     "demos",

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arrays import Colour, colour_floats, floats, rgba_bytes
 from ._options import StrPath, check_exists
+from ._pattern import Pattern
 from ._spelling import with_color
 
 
@@ -105,6 +106,7 @@ class Material:
     iridescence_thickness: float = 400
     one_sided: bool = False
     shadows: bool = True
+    pattern: Pattern | None = None
     texture: TextureLike | None = None
     normal_map: TextureLike | None = None
     emission_map: TextureLike | None = None
@@ -151,6 +153,7 @@ class Material:
         vars(material).update(
             {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
             | {name: fields[name] and Texture._of(fields[name]) for name in _TEXTURES},
+            pattern=fields["pattern"] and Pattern(**fields["pattern"]),
             _source=native,
             _write_back=write_back,
         )

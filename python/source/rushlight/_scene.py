@@ -1,6 +1,7 @@
 """What there is to draw."""
 
 import difflib
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -148,6 +149,11 @@ class Scene:
         return self._native.variants()
 
     @property
+    def hints(self) -> list[str]:
+        """What may make a scene file look other than its author meant."""
+        return self._native.hints()
+
+    @property
     def files(self) -> list[Path]:
         """Those that it was read from, the main one first."""
         return self._native.files()
@@ -239,6 +245,24 @@ class Scene:
     def set_ambient(self, colour: Colour) -> None:
         """Light that reaches every surface alike."""
         self._native.set_ambient(colour_floats(colour, "the ambient light"))
+
+    def set_fog(
+        self,
+        colour: Colour | None,
+        distance: float = 50,
+        *,
+        height: float = math.inf,
+        base: float = 0,
+        scatter: float = 1,
+    ) -> None:
+        """Fills it with fog of this colour, or with None clears that.
+
+        After `distance`, 37% of a thing still shows. That holds at the level `base`, and the fog thins to 37%
+        with each rise of `height`. `scatter` says how brightly lights show in it, in the path tracer.
+        """
+        self._native.set_fog(
+            None if colour is None else (colour_floats(colour, "the fog"), distance, height, base, scatter)
+        )
 
     def number_objects(self) -> None:
         """Gives the ids 1, 2 and so on to the topmost nodes that have shapes."""

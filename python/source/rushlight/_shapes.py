@@ -41,6 +41,14 @@ class Box(Shape):
 
 
 @dataclass(frozen=True)
+class RoundedBox(Box):
+    """Its edges are rounded with the radius `rounding`."""
+
+    rounding: float = 0.1
+    _kind = "rounded box"
+
+
+@dataclass(frozen=True)
 class Plane(Shape):
     """An endless floor."""
 
@@ -87,3 +95,37 @@ class Capsule(Shape):
     radius: float = 1
     height: float = 1
     _kind = "capsule"
+
+
+@dataclass(frozen=True)
+class CutCone(Shape):
+    """A closed cone with these radii at its bottom and its top."""
+
+    bottom: float = 1
+    top: float = 0.5
+    height: float = 1
+    _kind = "cut cone"
+
+
+@dataclass(frozen=True)
+class Torus(Shape):
+    """A ring that lies flat: a tube of the second radius, along a circle of the first."""
+
+    radius: float = 1
+    tube: float = 0.25
+    _kind = "torus"
+
+
+@dataclass(frozen=True)
+class Lathe(Shape):
+    """A profile of n x 2 radii and heights, turned about the axis, to which its ends are joined.
+
+    A smooth one passes through all its points, and has a corner where one is given twice.
+    """
+
+    profile: ArrayLike
+    smooth: bool = False
+    _kind = "lathe"
+
+    def _points(self) -> list[list[float]]:
+        return list(shaped(self.profile, (-1, 2), "the profile").tolist())
