@@ -3,9 +3,8 @@
 mod batch;
 mod calls;
 mod camera;
-mod lights;
-mod shapes;
 mod fields;
+mod lights;
 mod material;
 mod node;
 mod outputs;
@@ -14,6 +13,7 @@ mod rays;
 mod render;
 mod scene;
 mod settings;
+mod shapes;
 mod sheet;
 mod sightlines;
 mod stage;

@@ -71,7 +71,9 @@ struct PatternFields {
 }
 
 impl PatternFields {
-    fn of(Pattern { kind, colour, roughness, bump, size, rotation, origin, turbulence, .. }: Pattern) -> Self {
+    fn of(
+        Pattern { kind, colour, roughness, bump, size, rotation, origin, turbulence, .. }: Pattern,
+    ) -> Self {
         let kind = name_of(PatternKind::ALL, kind).into();
         Self { kind, colour, roughness, bump, size, rotation, origin, turbulence: Some(turbulence) }
     }

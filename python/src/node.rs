@@ -43,7 +43,7 @@ impl Node {
         let mut object = match (&other, &shape, &addition.light) {
             (Some(other), ..) => Object::from(&**other),
             (_, Some(Shaped::Plain(shape)), _) => (*shape).into(),
-(_, Some(Shaped::Solid(solid)), _) => solid.into(),
+            (_, Some(Shaped::Solid(solid)), _) => solid.into(),
             (.., Some(light)) => lights::read(light)?.into(),
             _ => Object::default(),
         };
