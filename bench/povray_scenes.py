@@ -117,10 +117,12 @@ def plate(across: int = 10, down: int = 10) -> list[Text]:
     ]
 
 
-OUR_START = f"""RENDER {WIDTH} {HEIGHT}; MAXDEPTH 6; AMBIENT FFFFFF 0.15; CAMERA; LOC 3 -16 7; DIR 0 0 1.3; FOV {FOV}
+OUR_START = f"""RENDER {WIDTH} {HEIGHT}; MAXDEPTH 6; AMBIENT FFFFFF 0.15
+CAMERA; LOC 3 -16 7; DIR 0 0 1.3; FOV {FOV}
 LIGHT; LOC -8 -12 15; INTENSITY 0.2; LIGHT; LOC 12 -6 9; INTENSITY 0.08
 MATERIAL; NAME red; DIFFUSE 0.8 0.1 0.1; MATERIAL; NAME white; DIFFUSE 0.9 0.9 0.9
-MATERIAL; NAME glass; DIFFUSE 1 1 1; REFRACT 0.9; IOR 1.5; MATERIAL; NAME steel; DIFFUSE 0.5 0.6 0.7; REFLECT 0.3
+MATERIAL; NAME glass; DIFFUSE 1 1 1; REFRACT 0.9; IOR 1.5
+MATERIAL; NAME steel; DIFFUSE 0.5 0.6 0.7; REFLECT 0.3
 MATERIAL; NAME marble; DIFFUSE 1 1 1; PATTERN marble; MATERIAL; NAME tiles; DIFFUSE 1 1 1; PATTERN checker
 """.replace("; ", "\n")
 
@@ -133,7 +135,8 @@ light_source {{ <-8, -12, 15> rgb 0.683 }} light_source {{ <12, -6, 9> rgb 0.273
 #declare M_red = material {{ texture {{ pigment {{ rgb <0.8, 0.1, 0.1> }} }} }}
 #declare M_white = material {{ texture {{ pigment {{ rgb 0.9 }} }} }}
 #declare M_glass = material {{ texture {{ pigment {{ rgbt <1, 1, 1, 0.9> }} }} interior {{ ior 1.5 }} }}
-#declare M_steel = material {{ texture {{ pigment {{ rgb <0.35, 0.42, 0.49> }} finish {{ reflection 0.3 }} }} }}
+#declare M_steel = material {{ texture {{ pigment {{ rgb <0.35, 0.42, 0.49> }}
+  finish {{ reflection 0.3 }} }} }}
 #declare M_marble = material {{ texture {{ pigment {{ marble turbulence 1 }} }} }}
 #declare M_tiles = material {{ texture {{ pigment {{ checker rgb 1 rgb 0 }} }} }}
 """
