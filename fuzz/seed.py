@@ -43,8 +43,10 @@ def seeds(path: Path) -> list[tuple[str, bytes]]:
     match suffix:
         case ".rt":
             content = re.sub(rb"\S+\.obj", b"side.obj", content)
+            content = re.sub(rb"(?m)^\s*(#|TEXTURE|NORMAL_?MAP).*\n", b"", content)
             return [
-                ("scene", re.sub(rb"(?m)^\s*(#|TEXTURE|NORMAL_?MAP).*\n", b"", content) + DIVIDER + TRIANGLE)
+                ("scene", content + DIVIDER + TRIANGLE),
+                ("scene", b"INCLUDE side.obj\n" + DIVIDER + content),
             ]
         case ".mtl":
             names = re.findall(rb"newmtl (.*)", content)

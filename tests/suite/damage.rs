@@ -73,6 +73,7 @@ fn damaged_scenes_never_panic() {
         "RENDER 80 60; STAGE; RAYS 0; OCCLUDER; LOC 30 30; RADIUS 5; HEIGHT 9; OCCLUDER; POINTS 1 1 50 9 9 20 5 9;
          LIGHT; LOC 10 40 30; SIZE 3; FALLOFF 1 2 3; DIR 1 0; ANGLE 50; RADIUS 90",
         "STARFIELD; COUNT 50; SPEED 2; RADIUS 1 3; STREAK 1",
+        include_str!("../files/every-statement.rt"),
     ] {
         assert_scene_survives(&[("scene", text.replace(';', "\n").as_bytes())]);
     }
