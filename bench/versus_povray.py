@@ -20,7 +20,7 @@ def commands(name: str, things: list[Text], with_alpha: bool = False) -> list[Co
     """Timed pictures are not compressed, so that the time is that of tracing."""
     for suffix, text in zip(("rt", "pov"), files(things), strict=True):
         Path(f"{name}.{suffix}").write_text(text)
-    ours = ["--transparent", f"-o{name}-ours.png"] if with_alpha else [f"-o{name}-ours.ppm"]
+    ours = ["--background=transparent", f"-o{name}-ours.png"] if with_alpha else [f"-o{name}-ours.ppm"]
     theirs = ["+UA", "+FN"] if with_alpha else ["+FP"]
     return [
         [os.environ["RUSHLIGHT"], "render", f"{name}.rt", "--threads=1", "--samples=1", "--quiet", *ours],

@@ -2,7 +2,7 @@
 
 use rushlight::{Engine, Renderer, Scene};
 
-use crate::support::pixels::assert_identical;
+use crate::support::pixels::{assert_identical, count_differing, pixels};
 use crate::support::{assert_mentions, assert_near, draw, scene, scene_with, sized, try_scene};
 
 const LIT: &str = "LIGHT; LOC 2 -6 5; INTENSITY 0.3";
@@ -161,4 +161,24 @@ fn a_first_scene_gets_hints_that_are_no_warnings() {
         assert_mentions(&hints[0], &[cause]);
         assert_eq!(scene(&format!("{text}; {cure}")).hints(), [], "{text}");
     }
+}
+
+#[test]
+fn each_step_of_the_tutorial_adds_to_the_picture_and_the_last_is_the_demo() {
+    let page = std::fs::read_to_string("docs/tutorial.md").unwrap().replace('\r', "");
+    let steps = Vec::from_iter(page.split("```").skip(1).step_by(2).filter(|block| block.starts_with('\n')));
+    assert_eq!(steps.len(), 6);
+    let (settings, mut blocks) = (sized(64, 36).samples(2).denoise(false), Vec::new());
+    let mut before = draw(&scene(""), &settings);
+    for step in steps {
+        blocks.retain(|block: &&str| !(block.starts_with("CAMERA") && step.contains("CAMERA")));
+        blocks.extend(step.split("\n\n"));
+        let so_far = scene(&blocks.join("\n"));
+        assert_eq!(so_far.hints(), []);
+        let picture = draw(&so_far, &settings);
+        assert!(count_differing(&pixels(&picture), &pixels(&before), 20) > 30, "{step}");
+        before = picture;
+    }
+    let demo = draw(&Scene::open("demo:courtyard").unwrap(), &settings);
+    assert!(count_differing(&pixels(&before), &pixels(&demo), 1) < 10);
 }
