@@ -123,20 +123,23 @@ fn a_frame_is_what_the_text_gives_with_its_time_written_in() {
         PRIMITIVE; TYPE plane; LOC 0 0 -1; PRIMITIVE; LOC x 0 0; MATERIAL m; \
         DIFFERENCE; LOC 0 0 2; PRIMITIVE; TYPE box; PRIMITIVE; RADIUS (0.55 + time / 20); END; \
         FOR i 1 (time * 2); PRIMITIVE; LOC i 2 0; RADIUS 0.3; END";
-    let stage = "STAGE; LIGHT; LOC (5 + 10 * time) 10; CIRCLE; LOC 20 (10 + time * 4); RADIUS 4";
+    let stage = "STAGE; LIGHT; LOC (5 + 10 * time) 10; OCCLUDER; LOC 20 (10 + time * 4); RADIUS 4";
     for (text, engines) in
         [(shapes, &[Engine::Raster, Engine::Whitted, Engine::Path][..]), (stage, &[Engine::Whitted])]
     {
         let moving = scene(&format!("FPS 2; {text}"));
         for &engine in engines {
             let settings = sized(40, 30).samples(2).engine(engine);
-            let mut renderer = Renderer::new(&moving, &settings).unwrap();
+            let mut renderer = Renderer::new();
             for frame in [0, 3, 1, 4] {
                 let still = scene(&text.replace("time", &format!("({frame} / 2)")));
                 let at_frame = settings.clone().frame(frame);
-                renderer.update(&moving, &at_frame).unwrap();
                 let case = format!("frame {frame} in {engine:?}");
-                assert_identical(&renderer.render().unwrap(), &draw(&still, &at_frame), &case);
+                assert_identical(
+                    &renderer.render(&moving, &at_frame).unwrap(),
+                    &draw(&still, &at_frame),
+                    &case,
+                );
             }
         }
     }
@@ -169,7 +172,7 @@ fn each_step_of_the_tutorial_adds_to_the_picture_and_the_last_is_the_demo() {
     let steps = Vec::from_iter(page.split("```").skip(1).step_by(2).filter(|block| block.starts_with('\n')));
     assert_eq!(steps.len(), 6);
     let (settings, mut blocks) = (sized(64, 36).samples(2).denoise(false), Vec::new());
-    let mut before = draw(&scene(""), &settings);
+    let mut before = draw(&scene("CAMERA"), &settings);
     for step in steps {
         blocks.retain(|block: &&str| !(block.starts_with("CAMERA") && step.contains("CAMERA")));
         blocks.extend(step.split("\n\n"));

@@ -31,7 +31,7 @@ fn cells_lie_where_the_keys_put_them() {
 fn every_pattern_fades_to_its_mean_at_the_horizon() {
     let view = sized(200, 100).samples(1).pass(Pass::Albedo);
     for (name, _) in PatternKind::ALL.iter().filter(|(_, kind)| *kind != PatternKind::Gradient) {
-        let floor = floor(&format!("PATTERN {name}; PATTERN_SIZE 0.2"));
+        let floor = floor(&format!("PATTERN {name}"));
         let above = view.clone().eye([0.0, 0.0, 12.0]).target([0.0; 3]).up([0.0, 1.0, 0.0]);
         let near = Vec::from_iter(pixels(&draw(&floor, &above)).iter().map(|pixel| usize::from(pixel[0])));
         assert!(near.iter().max().unwrap() - near.iter().min().unwrap() > 100, "{name} shows");

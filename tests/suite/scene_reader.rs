@@ -75,7 +75,7 @@ fn each_mistake_is_an_error_that_names_its_cause_and_line() {
         ("PRIMITIVE; LOC 1e30 0 0", &["`1e30`", "too large"]),
         ("PRIMITIVE; LOC 1 2", &["LOC", "three numbers"]),
         ("PRIMITIVE; TYPE shpere", &["`shpere`", "`sphere`"]),
-        ("LIGHT; COLOUR red", &["`red`", "hexadecimal"]),
+        ("LIGHT; COLOUR reddish", &["`reddish`", "hexadecimal"]),
         ("CAMERA; UP 0 1 0", &["UP", "parallel"]),
         ("CAMERA; DIR 0 -10 0", &["DIR", "differ from LOC"]),
         ("CAMERA; RENDER 1000000 1000000", &["1000000x1000000", "too large"]),

@@ -121,8 +121,7 @@ fn rays_stop_at_the_first_surface_of_random_trees() {
             [from, (dice.vector(-1.0, 1.0) - from).normalize()]
         }));
         for (&[from, way], hit) in rays.iter().zip(surfaces(&try_scene(&tree.text(), &[]).unwrap(), &rays)) {
-            let (end, side) =
-                (hit.map_or(14.0, |hit| hit.hit.distance().into()), tree.distance(from).signum());
+            let (end, side) = (hit.map_or(14.0, |hit| hit.hit.distance()), tree.distance(from).signum());
             let mut along = 0.0;
             while along < end {
                 let clearance = side * tree.distance(from + way * along);
@@ -158,7 +157,7 @@ fn touching_members_have_no_face_and_no_gap_between_them() {
     });
     let rays = Vec::from_iter(on_seams);
     for (&[from, way], hit) in rays.iter().zip(surfaces(&scene(cubes), &rays)) {
-        let end = from + way * f64::from(hit.expect("no ray gets out").hit.distance());
+        let end = from + way * hit.expect("no ray gets out").hit.distance();
         assert_near(end.abs().max_element(), 1.0, 1e-4);
     }
 }
@@ -196,7 +195,7 @@ fn caps_close_a_shape() {
     for (shape, height) in [("cylinder; LIMIT 2", 2.0), ("cone; LIMIT 2", 2.0), ("hemisphere", 0.0)] {
         let capped = scene(&format!("PRIMITIVE; TYPE {shape}; CAPS on"));
         let hit = surfaces(&capped, &[[DVec3::new(0.2, 0.1, 5.0), DVec3::NEG_Z]])[0].unwrap();
-        assert_near(hit.hit.distance().into(), 5.0 - height, 1e-4);
+        assert_near(hit.hit.distance(), 5.0 - height, 1e-4);
     }
 }
 

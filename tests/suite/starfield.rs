@@ -225,7 +225,7 @@ fn bad_values_are_errors_that_name_the_key() {
         "SPEED -0.1",
         "SPEED fast",
         "SEED -1",
-        "FAR blue",
+        "FAR bluish",
         "NEAR 12",
         "BACKGROUND",
         "RADIUS 4 1",

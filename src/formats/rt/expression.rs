@@ -143,10 +143,11 @@ impl Parser<'_> {
                 at + 2,
             );
         }
-        match self.depth > 0 && self.takes("^") {
-            true => functions::call("pow", &[value, self.nested(Self::signed)?]).map_err(|cause| (at, cause)),
-            false => Ok(value),
+        if self.depth == 0 || !self.bytes[self.at..].trim_start().starts_with(b"^") {
+            return Ok(value);
         }
+        self.takes("^");
+        functions::call("pow", &[value, self.nested(Self::signed)?]).map_err(|cause| (at, cause))
     }
 
     fn term(&mut self) -> Parsed {

@@ -21,6 +21,9 @@ use crate::scene::{MaterialId, Node, NodeId, SceneGraph, Transform};
 /// A node, a shape and its geometry, or a piece of a solid with its share of the tree.
 const MEMBER_BYTES: usize = 1024;
 
+/// A solid's faces, each set with the place of its material.
+type CoatedFaces = Rc<[(Faces, Option<usize>)]>;
+
 pub struct Members<'b, 'd, 'a> {
     pub graph: &'b mut SceneGraph,
     pub materials: Materials<'a>,
@@ -29,7 +32,7 @@ pub struct Members<'b, 'd, 'a> {
     pub meter: Meter,
     /// By the order of their blocks, so that a solid which is used many times is made once.
     pub bodies: foldhash::HashMap<usize, Option<Body>>,
-    pub faces: foldhash::HashMap<usize, Rc<[(Faces, Option<usize>)]>>,
+    pub faces: foldhash::HashMap<usize, CoatedFaces>,
 }
 
 /// What a member takes from the groups around it.
@@ -117,7 +120,7 @@ impl<'d, 'a> Members<'_, 'd, 'a> {
         self.materials.chosen_by(block).or_else(|| self.materials.chosen_by(content))
     }
 
-    fn faces_of(&mut self, block: &'d Block<'a>) -> Rc<[(Faces, Option<usize>)]> {
+    fn faces_of(&mut self, block: &'d Block<'a>) -> CoatedFaces {
         if let Some(known) = self.faces.get(&block.order[0]) {
             return known.clone();
         }
