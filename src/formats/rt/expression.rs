@@ -143,7 +143,7 @@ impl Parser<'_> {
                 at + 2,
             );
         }
-        if self.depth == 0 || !self.bytes[self.at..].trim_start().starts_with(b"^") {
+        if self.depth == 0 || !self.bytes[self.at..].trim_start_with(char::is_whitespace).starts_with(b"^") {
             return Ok(value);
         }
         self.takes("^");
