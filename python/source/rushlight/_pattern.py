@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass
 from typing import Literal
 
+from numpy.typing import ArrayLike
+
 from ._arrays import Colour, colour_floats, floats, shaped
 from ._spelling import with_color
 
@@ -30,7 +32,7 @@ class Pattern:
 
     def __post_init__(self, color: Colour | None) -> None:
         size = floats(self.size, "size")
-        triples = {
+        triples: dict[str, ArrayLike] = {
             "size": size.repeat(3) if size.ndim == 0 else size,
             "rotation": self.rotation,
             "origin": self.origin,
