@@ -48,6 +48,19 @@ fn a_picture_is_upright_and_unmirrored_on_every_shape() {
 }
 
 #[test]
+fn the_nearest_filter_shows_only_the_pictures_own_colours() {
+    let picture = ppm(2, 2, |x, y| QUARTERS[x + y * 2]);
+    for engine in ENGINES {
+        let is_pure = |filter: &str| {
+            let scene = mapped("TEXTURE", &picture, &format!("FILTER {filter}; OBJECT; FILE square.obj"));
+            let drawn = albedo(&scene, sized(100, 100).samples(1).engine(engine));
+            (40..60).all(|x| QUARTERS.iter().any(|quarter| pixel(&drawn, x, x).starts_with(quarter)))
+        };
+        assert!(is_pure("nearest") && !is_pure("linear"), "{engine:?}");
+    }
+}
+
+#[test]
 fn texture_coordinates_are_right_in_perspective() {
     let scene = mapped(
         "TEXTURE",
