@@ -19,6 +19,8 @@ pub enum PatternKind {
     Marble,
     /// Rings about z.
     Wood,
+    /// Smooth hills without fine detail, as on water or hammered metal.
+    Hills,
 }
 
 /// It goes from a material's own colour and roughness to others, and lies in the space of each shape that has the material.
@@ -61,6 +63,7 @@ impl PatternKind {
         ("noise", Self::Noise),
         ("marble", Self::Marble),
         ("wood", Self::Wood),
+        ("hills", Self::Hills),
     ];
 }
 

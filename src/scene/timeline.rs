@@ -1,5 +1,6 @@
 //! What a scene file makes depend on time. For each frame that part is worked out again, and put in place of the first.
 
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use super::arena::Handle;
@@ -11,7 +12,7 @@ use super::stage::{self, Stage};
 use super::world::World;
 use crate::error::Result;
 
-pub trait Script: Send + Sync {
+pub trait Script: Send + Sync + RefUnwindSafe {
     /// It has all the surroundings and the camera, but only the things that depend on time.
     fn at(&self, seconds: f64) -> Result<Moment>;
 }

@@ -96,6 +96,7 @@ fn share_at<S: Simd>(
         PatternKind::Stripes => square_wave(x + bend, widths.x) * -0.5 + 0.5,
         PatternKind::Gradient => saturate(z + bend - NUDGE),
         PatternKind::Noise => saturate(fractal(simd, points + bend, width, 5) + 0.5),
+        PatternKind::Hills => saturate(fractal(simd, points + bend, width, 1) + 0.5),
         PatternKind::Marble => {
             let phase = fraction(x * 0.7 + y * 0.4 + z * 0.6 + bend);
             let near = (phase * 2.0 - 1.0).abs();
@@ -104,7 +105,10 @@ fn share_at<S: Simd>(
         }
         PatternKind::Wood => {
             // Each year's wood darkens slowly, and ends at once.
-            let phase = fraction(((x * x + y * y).sqrt() + bend) * RINGS_PER_CELL);
+            let radius = (x * x + y * y).sqrt();
+            let phase = fraction((radius + bend) * RINGS_PER_CELL);
+            // A footprint that is long with the grain blurs little.
+            let width = ((x.abs() * widths.x + y.abs() * widths.y) / (radius + 1e-6)).max(width * 0.25);
             faded(sine_of_turns(phase * phase * 0.5), 0.505, width * (RINGS_PER_CELL * 1.5))
         }
     }

@@ -109,11 +109,36 @@ fn faults_name_the_file_the_line_and_the_loops_value() {
         ("FOR i 2 5; PRIMITIVE; RADIUS (i * size); END", &["scene:3", "`size`", "i = 2"]),
         ("PRIMITIVE; FOR i 1 2; GROUP; PRIMITIVE; END", &["scene:2", "FOR has no END"]),
         ("GROUP; NAME a; USE a; END", &["scene:3", "`a`"]),
+        ("LET r = 2", &["scene:1", "LET r 2"]),
+        ("LET r 2*3", &["scene:1", "parentheses"]),
+        ("PRIMITIVE; LOC <1, 2, 3>", &["scene:2", "three numbers"]),
+        ("IF 0; ELSEIF 1; PRIMITIVE; END", &["scene:2", "write ELSE"]),
+        ("LET c 102030; MATERIAL; NAME m; DIFFUSE c", &["scene:4", "0x102030"]),
         ("LET a (sqrt(-1))", &["scene:1", "sqrt"]),
         ("PRIMITIVE; TYPE teapot", &["scene:2", "sphere", "lathe"]),
     ] {
         assert_mentions(try_scene(text, &[]).unwrap_err(), parts);
     }
+}
+
+#[test]
+fn habits_from_other_languages_do_not_pass_in_silence() {
+    assert_mentions(
+        &try_scene("LET R 2; LET r 0.3; PRIMITIVE", &[]).unwrap().warnings()[0],
+        &["`R`", "letter case"],
+    );
+    let union = |last: &str| scene(&format!("UNION;  PRIMITIVE;    RADIUS 2;{last}ROTATE 0 45 0;END"));
+    assert_mentions(&union("  ").hints()[0], &["scene:4", "last member"]);
+    assert_eq!(union("    ").hints(), []);
+    assert_eq!(value("LET c 0x102030", "(c.x * 255)").round(), 16.0);
+}
+
+#[test]
+fn a_smooth_lathe_keeps_a_thin_stem() {
+    let glass =
+        scene("PRIMITIVE; TYPE lathe; SMOOTH on; POINTS 1 -2  0.9 -1.9  0.1 -1.7  0.1 0.3  0.9 0.8  1 2");
+    let mask = draw(&glass, &sized(100, 100).pass(rushlight::Pass::Mask));
+    assert!((15..85).all(|y| crate::support::pixels::pixel(&mask, 50, y)[0] == 255));
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn the_nearest_filter_shows_only_the_pictures_own_colours() {
             let drawn = albedo(&scene, sized(100, 100).samples(1).engine(engine));
             (40..60).all(|x| QUARTERS.iter().any(|quarter| pixel(&drawn, x, x).starts_with(quarter)))
         };
-        assert!(is_pure("nearest") && !is_pure("linear"), "{engine:?}");
+        assert!(is_pure("nearest") && !is_pure("smooth"), "{engine:?}");
     }
 }
 

@@ -15,7 +15,7 @@ from ._spelling import with_color
 class Pattern:
     """It goes from a material's own colour and roughness to these. None leaves the material's as it is."""
 
-    kind: Literal["checker", "stripes", "gradient", "noise", "marble", "wood"]
+    kind: Literal["checker", "stripes", "gradient", "noise", "marble", "wood", "hills"]
     colour: Colour | None = "000000"
     _: KW_ONLY
     color: InitVar[Colour | None] = None

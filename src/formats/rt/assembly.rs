@@ -156,7 +156,7 @@ impl<'a> Assembly<'a> {
         } else if first.is("END") || first.is("ELSE") {
             log.warn(
                 first,
-                format!("this {} is skipped: it has no IF, FOR or group before it", first.shown()),
+                format!("this {} is skipped: only an IF, a FOR and a group take one", first.shown()),
             );
             self.end_block();
         } else if rest.values().next().is_none() {
@@ -172,6 +172,12 @@ impl<'a> Assembly<'a> {
         } else {
             let kind = self.taker().map_or(Kind::Globals, |block| block.kind);
             let hint = match kinds.iter().find(|other| other.key(first).is_some()) {
+                _ if !self.is_stage && kind != Kind::Material && first.is("NAME") => {
+                    "only a MATERIAL and a group have one".into()
+                }
+                Some(_) if !self.is_stage && kind == Kind::Globals && Kind::Group.key(first).is_some() => {
+                    "it belongs in a block, and a group's keys come before its first member".into()
+                }
                 Some(other) => format!(
                     "it belongs in {}, and the keys here are {}",
                     other.name(),

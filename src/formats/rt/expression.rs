@@ -28,7 +28,7 @@ pub fn numbers<'a>(mut rest: Words<'a>, lookup: Lookup<'_>) -> Result<Vec<f64>, 
             || !is_worked_out
             || (lookup(start).is_none() && fast_float2::parse::<f64, _>(start).is_ok())
         {
-            numbers.push(plain.map_err(|cause| (word, cause))?);
+            numbers.push(plain.map_err(|cause| (word, advised(word, cause)))?);
             continue;
         }
         let line = whole.from(word.start).rest();
@@ -49,6 +49,20 @@ pub fn numbers<'a>(mut rest: Words<'a>, lookup: Lookup<'_>) -> Result<Vec<f64>, 
         rest = rest.from((word.start + parser.at).max(word.span().end));
     }
     Ok(numbers)
+}
+
+/// Why a word is no number, with the remedy if it is a habit from another language.
+fn advised(word: Word<'_>, cause: String) -> String {
+    let advice = match word.bytes {
+        [b'=', ..] => "write no `=`, as in LET r 2 and FOR i 0 3",
+        [b'<', b'-' | b'.' | b'0'..=b'9', ..] => "write a point as three numbers with spaces between",
+        b"-" => "arithmetic goes in parentheses",
+        bytes if bytes.find_byteset(b"+*/<>^%").is_some() && fast_float2::parse::<f64, _>(bytes).is_err() => {
+            "arithmetic goes in parentheses"
+        }
+        _ => return cause,
+    };
+    format!("expected a number, found `{}`; {advice}", word.shown())
 }
 
 fn is_in_name(byte: &u8) -> bool {

@@ -1,8 +1,9 @@
 //! Advice for a first scene, on defaults that come from RT and surprise everyone else.
 
-use super::document::{Block, Document};
+use super::document::{Block, Document, Entry};
 use super::vocabulary::Kind;
 use crate::error::Diagnostic;
+use crate::formats::text::Word;
 use crate::math::{Bounds, DVec3};
 use crate::scene::{AnimationTime, Pose, SceneCamera, World};
 use crate::settings::{Engine, Settings};
@@ -34,7 +35,29 @@ pub fn all(document: &Document<'_>, world: &World, settings: &Settings) -> Vec<D
     let hint = |(block, key, message): (Option<&Block<'_>>, _, &str)| {
         Some(block?.log.point_at(block?.place_of(key).span(), message.into()))
     };
-    hints.into_iter().filter_map(hint).collect()
+    let late_key =
+        first(&document.blocks, &|block| late_key_of(block).is_some()).and_then(late_key_of).map(|entry| {
+            let message = "this key goes to the last member; a group's own keys come before its first member";
+            entry.log.point_at(entry.key.span(), message.into())
+        });
+    hints.into_iter().filter_map(hint).chain(late_key).collect()
+}
+
+/// A key of a group's last member that is indented as the members are, and not as that member's first key.
+fn late_key_of<'a>(group: &Block<'a>) -> Option<Entry<'a>> {
+    let member = group.members.last()?;
+    let indent = |word: Word<'_>| {
+        member.log.text.bytes[..word.start]
+            .iter()
+            .rev()
+            .take_while(|byte| matches!(byte, b' ' | b'\t'))
+            .count()
+    };
+    let [first, later @ ..] = &member.entries[..] else { return None };
+    let is_late = |entry: &&Entry<'_>| {
+        indent(entry.key) <= indent(member.keyword) && Kind::Group.keys().contains(&entry.name)
+    };
+    later.iter().find(is_late).copied().filter(|_| indent(first.key) > indent(member.keyword))
 }
 
 fn first<'d, 'a>(blocks: &'d [Block<'a>], is_wanted: &dyn Fn(&Block<'a>) -> bool) -> Option<&'d Block<'a>> {

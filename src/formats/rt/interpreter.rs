@@ -36,6 +36,8 @@ struct Interpreter<'a, 'r> {
     assembly: Assembly<'a>,
     /// By their names in lower case.
     values: foldhash::HashMap<Cow<'a, [u8]>, Value>,
+    /// How LET last wrote each of those.
+    spellings: foldhash::HashMap<Cow<'a, [u8]>, Word<'a>>,
     log: Site<'a>,
     unit: usize,
     /// How many loops and conditions lie around the line.
@@ -61,6 +63,7 @@ pub fn run<'a>(program: &'a Program, workspace: &'a Workspace<'a>, run: Run<'_>)
         run,
         assembly: Assembly::new(log, program.is_stage),
         values,
+        spellings: foldhash::HashMap::default(),
         log,
         unit: 0,
         depth: 0,
@@ -183,6 +186,14 @@ impl<'a> Interpreter<'a, '_> {
                 "LET takes a name, and then a number, a point or a colour; put an expression in parentheses",
             ),
         };
+        if let Some(other) =
+            self.spellings.insert(folded(name.bytes), name).filter(|other| other.bytes != name.bytes)
+        {
+            self.log.warn(
+                name,
+                format!("this replaces `{}`, since letter case does not matter in a name", other.shown()),
+            );
+        }
         self.values.insert(folded(name.bytes), value);
         Some(())
     }

@@ -156,6 +156,8 @@ impl Reader<'_> {
             } else if (is_if || is_for || is_group || is_include) && depth == limits::NESTING {
                 self.error(keyword, format!("this is nested past the limit of {depth} deep"));
                 lines.for_each(drop);
+            } else if depth > 0 && (first.is("ELSEIF") || first.is("ELIF")) {
+                self.error(keyword, "write ELSE, and under it an IF with an END of its own");
             } else if is_include {
                 statements.push(Statement::Boundary);
                 statements.extend(self.include(&line, depth));

@@ -123,6 +123,12 @@ impl<'a> Block<'a> {
             let numbers = Entry { rest, ..entry }.numbers(&[0, 1], "at most one number after its colour")?;
             return Some((colour::from_bytes(rgb), factor(numbers.first())));
         }
+        if let [word] = entry.rest.values().collect::<Vec<_>>()[..]
+            && let Some(Value::Number(_)) = entry.value_of(word.bytes)
+        {
+            return entry
+                .refuse("a colour, and not a number; in a LET, write a colour without letters as 0x102030");
+        }
         let numbers = match entry.rest.rest().contains(&b'(') {
             true => entry.all_numbers()?,
             false => expression::numbers(entry.rest, &|name| entry.value_of(name)).unwrap_or_default(),

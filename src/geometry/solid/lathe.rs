@@ -61,6 +61,9 @@ impl Body {
     }
 }
 
+/// Between two points, a smooth profile keeps this share of the smaller radius.
+const THINNEST: f64 = 0.75;
+
 /// Cubic pieces whose direction at each point is that of the parabola through it and its neighbours.
 fn curve_through(points: &[DVec2]) -> Vec<[Sample; 2]> {
     let chords = Vec::from_iter(points.windows(2).map(|pair| (pair[1] - pair[0]).normalize_and_length()));
@@ -75,17 +78,20 @@ fn curve_through(points: &[DVec2]) -> Vec<[Sample; 2]> {
         _ => inner(at),
     };
     let steps_of = |(at, &(chord, length)): (usize, &(DVec2, f64))| {
-        let (start, [first, last]) = (points[at], [direction(at), direction(at + 1)]);
+        let (start, end) = (points[at], points[at + 1]);
+        // The curve lies among its control points, so holding those away from the axis keeps a thin stem whole.
+        let held = |radius: f64, outward: f64| {
+            let room = radius - THINNEST * start.x.min(end.x);
+            if outward < 0.0 { (3.0 * room / (-outward * length)).clamp(0.01, 1.0) } else { 1.0 }
+        };
+        let [first, last] = [direction(at), direction(at + 1)];
+        let [first, last] = [first * held(start.x, first.x), last * held(end.x, -last.x)];
         let (square, cube) = (3.0 * chord - 2.0 * first - last, first + last - 2.0 * chord);
         let steps =
             ((first.distance(chord) + last.distance(chord)) * 1.5 / TURN).ceil().clamp(1.0, MOST_STEPS);
         let sample = move |step: u32| {
             let t = f64::from(step) / steps;
-            let point = if t == 1.0 {
-                points[at + 1]
-            } else {
-                start + (first + (square + cube * t) * t) * t * length
-            };
+            let point = if t == 1.0 { end } else { start + (first + (square + cube * t) * t) * t * length };
             (point.with_x(point.x.max(0.0)), first + (2.0 * square + 3.0 * cube * t) * t)
         };
         (0..steps as u32).map(move |step| [sample(step), sample(step + 1)])
