@@ -28,6 +28,8 @@ mod error;
 
 mod limits;
 
+mod embedded;
+
 mod budget;
 
 mod packing;
@@ -103,7 +105,8 @@ pub mod bindings {
     #[cfg(feature = "commands")]
     pub use crate::cli::{BatchPlan, BatchRequest, Flags, Input, take_over_ctrl_c, write_output};
     pub use crate::editing::{pack_material, unpack_material};
-    pub use crate::formats::{likeliest_model, pack_scene, unpack_scene};
+    pub use crate::embedded::supply;
+    pub use crate::formats::{demo_art, is_model, is_readable, pack_scene, unpack_scene, vocabulary};
     pub use crate::render::drawn_size;
     pub use crate::settings::quota_of;
 }

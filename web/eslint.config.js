@@ -1,13 +1,14 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const workers = ["worker", "helper", "crew", "program", "candidates"].map((name) => `page/${name}.js`);
+
 export default [
-  { ignores: ["site/wasm"] },
+  { ignores: ["wasm", "site/built"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": ["error", { destructuring: "all" }] } },
-  { files: ["site/*.js"], ignores: ["site/worker.js"], languageOptions: { globals: globals.browser } },
-  { files: ["site/worker.js"], languageOptions: { globals: globals.worker } },
-  { files: ["speed.js"], languageOptions: { globals: globals.node } },
-  // Tests hand some of their functions to the page.
-  { files: ["tests/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["page/*.js"], ignores: workers, languageOptions: { globals: { ...globals.browser, MANUAL: "readonly" } } },
+  { files: workers, languageOptions: { globals: globals.worker } },
+  // Tests and the benchmark hand some of their functions to the page.
+  { files: ["*.js", "tests/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -104,7 +104,7 @@ fn sections() -> [(&'static str, Vec<Arg>); 8] {
             value("far", "DEPTH", "Leave out what is farther than this"),
         ]),
         ("Machine", vec![
-            choice::<Device>("device", "DEVICE", "What does the drawing [default: cpu for render, auto for view]"),
+            choice::<Device>("device", "DEVICE", "What does the drawing [default: cpu]"),
             value("threads", "N", "How many threads to use [default: one for each core]"),
             value("timeout", "SECONDS", "Give up on an input after this long, reading included"),
             value("max_memory", "SIZE", "Refuse an input that needs more, such as 500MiB [default: all that the process can get]")

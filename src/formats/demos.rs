@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::nearest;
+use crate::embedded::Embedded;
 use crate::error::{Error, Result};
 use crate::scene::Scene;
 
@@ -18,18 +19,17 @@ use crate::scene::Scene;
 #[derive(Clone, Copy, Debug)]
 pub struct Demo {
     name: &'static str,
-    /// The scene's file, then those it refers to.
-    files: &'static [(&'static str, &'static [u8])],
+    /// The name and the text of the scene's file.
+    main: (&'static str, &'static str),
+    art: &'static [Embedded],
 }
 
 macro_rules! demo {
     ($name:literal $(, $art:literal)*) => {
         Demo {
             name: $name,
-            files: &[
-                (concat!($name, ".rt"), include_bytes!(concat!("../../demos/", $name, ".rt"))),
-                $(($art, include_bytes!(concat!("../../demos/", $art)))),*
-            ],
+            main: (concat!($name, ".rt"), include_str!(concat!("../../demos/", $name, ".rt"))),
+            art: &[$(Embedded::new($art, include_bytes!(concat!("../../demos/", $art)))),*],
         }
     };
 }
@@ -42,6 +42,7 @@ static DEMOS: &[Demo] = &[
     demo!("colonnade", "art/column.obj", "art/gem.obj"),
     demo!("courtyard"),
     demo!("starfield"),
+    demo!("stars"),
     demo!("cube", "art/square-x.obj", "art/square-y.obj", "art/square-z.obj"),
     demo!("rays"),
     demo!(
@@ -78,6 +79,11 @@ static DEMOS: &[Demo] = &[
     ),
 ];
 
+/// For each demo, the names of the files that it refers to.
+pub fn demo_art() -> impl Iterator<Item = Vec<&'static str>> {
+    DEMOS.iter().map(|demo| demo.art.iter().map(|file| file.name).collect())
+}
+
 impl Demo {
     /// Every demo.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -91,13 +97,13 @@ impl Demo {
 
     /// What it shows, in one line.
     pub fn description(&self) -> &'static str {
-        let first_line = str::from_utf8(self.files[0].1).ok().and_then(|text| text.lines().next());
-        first_line.unwrap_or_default().trim_start_matches(['#', ' '])
+        self.main.1.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
     }
 
     /// The relative paths and contents of its scene file and then of the files that it refers to.
     pub fn files(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> + use<> {
-        self.files.iter().copied()
+        let art = self.art.iter().filter_map(|file| Some((file.name, file.content()?)));
+        [(self.main.0, self.main.1.as_bytes())].into_iter().chain(art)
     }
 
     /// The demo that `demo:NAME` stands for, if the path has that form.
@@ -107,8 +113,7 @@ impl Demo {
 
     /// The content of a file that some demo uses, by the name that it has there.
     pub(super) fn art(name: &[u8]) -> Option<&'static [u8]> {
-        let mut all = DEMOS.iter().flat_map(|demo| &demo.files[1..]);
-        all.find_map(|(own, content)| (own.as_bytes() == name).then_some(*content))
+        DEMOS.iter().flat_map(|demo| demo.art).find(|file| file.name.as_bytes() == name)?.content()
     }
 
     fn named(name: &str) -> Result<Self> {
@@ -122,6 +127,6 @@ impl Demo {
     }
 
     pub(super) fn scene(&self) -> Result<Scene> {
-        Ok(Scene { files: Vec::new(), ..Scene::from_files(self.files[0].0, self.files())? })
+        Ok(Scene { files: Vec::new(), ..Scene::from_files(self.main.0, self.files())? })
     }
 }

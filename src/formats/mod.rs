@@ -47,7 +47,7 @@ pub use arrays::Mesh;
 #[cfg(feature = "commands")]
 pub use atomic_file::AtomicFile;
 pub use atomic_file::{make_folder, write_durably, write_whole};
-pub use demos::Demo;
+pub use demos::{Demo, demo_art};
 pub use files::{Disk, Files, Memory};
 pub use images::read_texture;
 pub use movie::Movie;
@@ -61,11 +61,11 @@ pub use open::read;
 pub use palette::frame as quantise;
 pub use pictures::PictureFormat;
 pub use retyping::{as_typed, retyped};
-pub use rt::Changes;
+pub use rt::{Changes, Passages, vocabulary, with_copies, without};
 pub use snapshot::{pack_scene, seal, unpack_scene, unseal};
 #[cfg(feature = "commands")]
 pub use table::{Format, Handling, holds_model, is_side_file};
-pub use table::{is_model, likeliest_model};
+pub use table::{is_model, is_readable};
 pub use text::Text;
 
 use failure::{Attempt, refusal};

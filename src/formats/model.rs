@@ -6,14 +6,16 @@ use super::archive::{Archive, Gzipped};
 use super::files::Files;
 use super::table::{self, Format, Handling};
 use super::{extension, refusal};
+use crate::embedded::IS_LEAN;
 use crate::error::{Diagnostic, Result};
 use crate::limits;
-use crate::scene::{AnimationTime, Model, Pose, Scene, SourceMap};
+use crate::scene::{AnimationTime, Model, Origin, Pose, Scene, SourceMap, Thing};
 
 /// A model by itself.
 pub fn scene(name: impl ToString, model: Model) -> Scene {
     // The viewer saves it as a scene file with one OBJECT.
-    let source_map = SourceMap { objects: vec![model.root], ..SourceMap::default() };
+    let origins = vec![Origin { thing: Thing::Node(model.root), start: 0, is_timed: false }];
+    let source_map = SourceMap { origins, is_map: false };
     Scene { source_map, unit: model.unit, ..Scene::of_model(name, model.graph, model.up) }
 }
 
@@ -47,6 +49,7 @@ fn read_unchecked(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnost
     let files = if extension(path) == "gz" { &gzipped } else { files };
     match format.handling {
         Handling::Read(reader) | Handling::ReadIfNamed(reader) => reader(files, path),
+        Handling::Unzip if IS_LEAN => Err(refusal(path, unknown())),
         Handling::Unzip => read_zipped(&Archive::open(files, path)?, path),
         Handling::Level => Err(refusal(
             path,

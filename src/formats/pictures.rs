@@ -13,6 +13,7 @@ use super::files::{Disk, Files, Memory};
 use super::images::{decode, unreadable};
 use super::{Attempt, atomic_file, exr_files, extension, label, npy};
 use crate::budget::{Budget, Timed};
+use crate::embedded::IS_LEAN;
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::picture::{Encoding, Picture};
 
@@ -93,6 +94,7 @@ impl Picture {
         let (bytes, budget) = (bytes::Bytes::from(files.read(path)?), files.budget());
         let decoded = || decode(bytes.clone(), path, size_of::<[f32; 5]>(), &budget);
         let labelled = match extension(path).as_str() {
+            _ if IS_LEAN => Ok(None),
             "npy" => npy::decode(&bytes).map(Some).map_err(Into::into),
             "exr" => label::read_exr(&bytes, &budget)
                 .transpose()
@@ -163,6 +165,12 @@ impl Picture {
             }
         };
         budget.settle(written.map(|()| file).map_err(unwritable))
+    }
+
+    /// For a picture of bytes. A program that calls only this links no other encoder.
+    pub(crate) fn encode_png(&self) -> Result<Vec<u8>> {
+        let mut file = Vec::new();
+        self.write_png(&mut file).map(|()| file).map_err(unwritable)
     }
 
     /// Encodes an EXR file with extra channels, which reads back as exactly this picture: its floats, its bytes and

@@ -7,6 +7,7 @@ use super::names::{extension, without_gz};
 use super::points::{self, las, pcd};
 use super::splats::{self, sog, spz};
 use super::{gltf, obj, off, ply, stl, three_mf};
+use crate::embedded::IS_LEAN;
 use crate::error::{Diagnostic, Result};
 use crate::scene::Model;
 
@@ -46,28 +47,33 @@ const FBX: Handling = Read(super::fbx::read);
 const FBX: Handling =
     Advise("this build leaves its reader out, so convert it to glTF or use the command line");
 
+/// No demo needs it.
+const fn rare(handling: Handling) -> Handling {
+    if IS_LEAN { Advise("open it together with the scene") } else { handling }
+}
+
 const fn format(name: &'static str, extensions: &'static [&'static str], handling: Handling) -> Format {
     Format { name, extensions, handling }
 }
 
 /// Of several models in an archive, the one whose format comes first is drawn.
 const FORMATS: &[Format] = &[
-    format("glTF", &["glb", "gltf", "vrm"], Read(gltf::read)),
+    format("glTF", &["glb", "gltf", "vrm"], rare(Read(gltf::read))),
     format("FBX", &["fbx"], FBX),
     format("OBJ", &["obj"], Read(obj::read)),
-    format("3MF", &["3mf"], Read(three_mf::read)),
-    format("PLY", &["ply"], Read(ply::read)),
-    format("STL", &["stl"], Read(stl::read)),
-    format("OFF", &["off"], Read(off::read)),
-    format("SOG", &["sog"], Read(sog::read_bundle)),
-    format("SPZ", &["spz"], Read(spz::read)),
-    format("splat", &["splat"], Read(splats::plain::read)),
-    format("LAS", &["las", "laz"], Read(las::read)),
-    format("PCD", &["pcd"], Read(pcd::read)),
-    format("XYZ", &["xyz", "xyzn", "xyzrgb"], Read(points::text::read)),
-    format("PTS", &["pts"], Read(points::text::read)),
-    format("CSV", &["csv", "tsv"], ReadIfNamed(points::text::read)),
-    format("SOG", &[sog::META], ReadIfNamed(sog::read)),
+    format("3MF", &["3mf"], rare(Read(three_mf::read))),
+    format("PLY", &["ply"], rare(Read(ply::read))),
+    format("STL", &["stl"], rare(Read(stl::read))),
+    format("OFF", &["off"], rare(Read(off::read))),
+    format("SOG", &["sog"], rare(Read(sog::read_bundle))),
+    format("SPZ", &["spz"], rare(Read(spz::read))),
+    format("splat", &["splat"], rare(Read(splats::plain::read))),
+    format("LAS", &["las", "laz"], rare(Read(las::read))),
+    format("PCD", &["pcd"], rare(Read(pcd::read))),
+    format("XYZ", &["xyz", "xyzn", "xyzrgb"], rare(Read(points::text::read))),
+    format("PTS", &["pts"], rare(Read(points::text::read))),
+    format("CSV", &["csv", "tsv"], rare(ReadIfNamed(points::text::read))),
+    format("SOG", &[sog::META], rare(ReadIfNamed(sog::read))),
     format("Tiled", &["tmx", "tmj"], Level),
     format("ZIP", &["zip"], Unzip),
     format("USD", &["usd", "usda", "usdc", "usdz"], TO_GLTF),
@@ -133,6 +139,11 @@ impl Format {
 /// Whether the name is a model's, in a format that can be read or not.
 pub fn is_model(path: &Path) -> bool {
     Format::of(path).is_some()
+}
+
+/// Whether it is in a format that is read even if nobody has named the file.
+pub fn is_readable(path: &Path) -> bool {
+    matches!(Format::of(path), Some(Format { handling: Read(_) | Level | Unzip, .. }))
 }
 
 /// The names of the formats that have a reader.

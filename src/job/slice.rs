@@ -15,6 +15,8 @@ pub struct Slice<'a> {
     is_over: &'a (dyn Fn() -> bool + Sync),
     /// Once this returns true, even the tiles under way are dropped.
     pub(super) is_abandoned: &'a (dyn Fn() -> bool + Sync),
+    /// The left, top, width and height of the part of the picture whose tiles are wanted.
+    area: [u32; 4],
     has_started: AtomicBool,
     has_skipped_tiles: AtomicBool,
 }
@@ -25,7 +27,29 @@ impl<'a> Slice<'a> {
         is_over: &'a (dyn Fn() -> bool + Sync),
         is_abandoned: &'a (dyn Fn() -> bool + Sync),
     ) -> Self {
-        Self { finished, is_over, is_abandoned, has_started: false.into(), has_skipped_tiles: false.into() }
+        Self {
+            finished,
+            is_over,
+            is_abandoned,
+            area: [0, 0, u32::MAX, u32::MAX],
+            has_started: false.into(),
+            has_skipped_tiles: false.into(),
+        }
+    }
+
+    /// Leaves out the tiles that start outside this area.
+    pub fn within(self, area: [u32; 4]) -> Self {
+        Self { area, ..self }
+    }
+
+    /// Notes that work other than tiles is left for a later slice.
+    pub fn postpone(&self) {
+        self.has_skipped_tiles.store(true, Relaxed);
+    }
+
+    pub(super) fn wants(&self, (x, y): (usize, usize)) -> bool {
+        let [left, top, width, height] = self.area.map(|number| number as usize);
+        x.wrapping_sub(left) < width && y.wrapping_sub(top) < height
     }
 
     /// Whether the picture is complete, after a render with this slice.
@@ -46,6 +70,6 @@ impl<'a> Slice<'a> {
                 return;
             }
         }
-        self.has_skipped_tiles.store(true, Relaxed);
+        self.postpone();
     }
 }

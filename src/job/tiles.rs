@@ -110,6 +110,7 @@ impl Job<'_> {
             );
         } else if !self.has_ended() {
             match self.slice {
+                Some(slice) if !slice.wants(corner) => {}
                 Some(slice) => slice.draw_if_due(corner, || draw(band)),
                 None => draw(band),
             }

@@ -234,7 +234,7 @@ fn a_scaled_and_turned_sphere_is_the_ellipsoid_that_algebra_gives() {
         angles: DVec3::new(20.0, 30.0, 40.0),
         translation: DVec3::Y,
     };
-    scene.world.graph.nodes[scene.source_map.primitives[0]].transform = transform;
+    scene.world.graph.nodes.values_mut().for_each(|node| node.transform = transform);
     let (to_object, pixel) = (transform.to_affine().inverse(), 10.0 * (18.0 / 35.0) / 33.0);
     for engine in [Engine::Raster, Engine::Whitted] {
         let settings = Settings::default().size(33, 33).engine(engine);

@@ -27,6 +27,7 @@ pub use capture::{Capture, Shot};
 pub use hits::{Hit, Ray, SurfaceHit};
 pub use labels::Label;
 pub use ray_caster::RayCaster;
+pub(crate) use region::tile as tile_size;
 pub use renderer::{Renderer, drawn_size, render};
 pub(crate) use resolved::ResolvedSettings;
 pub use sheet::Sheet;

@@ -44,7 +44,8 @@ pub fn blanks(
     Ok([blank([x, y], end)?, blank(outer_corner, outer_end)?])
 }
 
-fn tile(scene: &Scene, resolved: &ResolvedSettings) -> [usize; 2] {
+/// The size of the tiles that the picture is drawn in.
+pub fn tile(scene: &Scene, resolved: &ResolvedSettings) -> [usize; 2] {
     match resolved.engine {
         _ if scene.stage.is_some() => [stage_setup::TILE; 2],
         _ if scene.world.is_empty() && resolved.starfield(scene).is_some() => starfield::TILE,

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::arena::Version;
 use super::graph::SceneGraph;
 use super::memo::Memo;
-use super::node::NodeId;
-use super::stage::{Light, Stage};
+use super::source_map::SourceMap;
+use super::stage::Stage;
 use super::starfield::Starfield;
 use super::time::Time;
 use super::timeline::Timeline;
@@ -49,21 +49,6 @@ pub struct Scene {
     pub(crate) source_map: SourceMap,
     /// The length of its unit in metres, if its file says.
     pub(crate) unit: Option<f64>,
-}
-
-/// The nodes that a scene file's blocks made, in the file's order, so that edits can be written back to it. A block in a
-/// loop, a group or another file has no one place to write to, and nor has one with an expression.
-#[derive(Clone, Default)]
-pub struct SourceMap {
-    pub primitives: Vec<NodeId>,
-    pub objects: Vec<NodeId>,
-    /// Solids and uses of groups count too.
-    pub groups: Vec<NodeId>,
-    /// Places in a stage's lists.
-    pub occluders: Vec<usize>,
-    pub lights: Vec<usize>,
-    /// Whether the file is a Tiled map.
-    pub is_map: bool,
 }
 
 impl Scene {
@@ -128,17 +113,6 @@ impl Scene {
     pub fn stage_mut(&mut self) -> Option<&mut Stage> {
         self.timeline.take_if(|_| self.stage.is_some());
         self.stage.as_mut()
-    }
-
-    /// The light that the viewer steers: the first that has a block of its own, or else any.
-    pub(crate) fn steered_light(&self) -> Option<usize> {
-        let last = self.stage.as_ref()?.lights.len().checked_sub(1)?;
-        Some(self.source_map.lights.first().map_or(last, |&first| first.min(last)))
-    }
-
-    pub(crate) fn steered_light_mut(&mut self) -> Option<&mut Light> {
-        let number = self.steered_light()?;
-        Some(&mut self.stage.as_mut()?.lights[number])
     }
 
     /// What was skipped or guessed while reading.

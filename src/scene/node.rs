@@ -81,6 +81,14 @@ impl Transform {
         }
     }
 
+    /// The scale, the angles and the translation. Of any other kind than `Euler`, only the translation counts.
+    pub fn placement(self) -> [DVec3; 3] {
+        match self {
+            Self::Euler { scale, angles, translation } => [scale, angles, translation],
+            _ => [DVec3::ONE, DVec3::ZERO, self.translation()],
+        }
+    }
+
     pub fn translation(mut self) -> DVec3 {
         *self.translation_mut()
     }

@@ -5,10 +5,12 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 use bytes::Bytes;
+use image::codecs::png::PngDecoder;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::basis::BasisFile;
 use crate::budget::Budget;
+use crate::embedded::IS_LEAN;
 use crate::limits;
 
 /// The error is why the picture cannot be read.
@@ -29,11 +31,10 @@ pub struct ImageFile {
 impl ImageFile {
     pub fn new(bytes: impl Into<Bytes>, name: impl Into<String>) -> Decoded<Self> {
         let (bytes, name) = (bytes.into(), name.into());
-        let (format, (width, height), layout) = match BasisFile::new(&bytes)? {
+        let (format, (width, height), layout) = match basis_file(&bytes)? {
             Some(file) => (None, file.size, file.layout),
             None => {
-                let reader = reader(&bytes, &name)?;
-                let (format, decoder) = (reader.format(), reader.into_decoder().map_err(text)?);
+                let (format, decoder) = decoder(&bytes, &name)?;
                 (format, decoder.dimensions(), decoder.color_type())
             }
         };
@@ -86,11 +87,10 @@ impl ImageFile {
     pub fn decode(&self, budget: &Budget) -> Decoded<DynamicImage> {
         let _claim =
             budget.claim(self.pixels(), self.working_bytes_per_pixel(), "a picture file's pixels")?;
-        if let Some(file) = BasisFile::new(&self.bytes)? {
+        if let Some(file) = basis_file(&self.bytes)? {
             return file.decode();
         }
-        let decoder = reader(&self.bytes, &self.name)?.into_decoder().map_err(text)?;
-        DynamicImage::from_decoder(decoder).map_err(text)
+        DynamicImage::from_decoder(decoder(&self.bytes, &self.name)?.1).map_err(text)
     }
 
     /// Gives `take` each row from the top, with a byte for each of the [`channels`](Self::channels).
@@ -128,11 +128,19 @@ fn text(cause: impl ToString) -> String {
     cause.to_string()
 }
 
+fn basis_file(bytes: &[u8]) -> Decoded<Option<BasisFile<'_>>> {
+    if IS_LEAN { Ok(None) } else { BasisFile::new(bytes) }
+}
+
 /// The format comes from the file's signature, or from its name if it has none.
-fn reader<'a>(bytes: &'a [u8], name: &str) -> Decoded<ImageReader<Cursor<&'a [u8]>>> {
+fn decoder<'a>(bytes: &'a [u8], name: &str) -> Decoded<(Option<ImageFormat>, Box<dyn ImageDecoder + 'a>)> {
+    if IS_LEAN {
+        return Ok((Some(ImageFormat::Png), Box::new(PngDecoder::new(Cursor::new(bytes)).map_err(text)?)));
+    }
     let mut reader = ImageReader::new(Cursor::new(bytes));
     ImageFormat::from_path(Path::new(name)).into_iter().for_each(|format| reader.set_format(format));
-    reader.with_guessed_format().map_err(text)
+    let reader = reader.with_guessed_format().map_err(text)?;
+    Ok((reader.format(), Box::new(reader.into_decoder().map_err(text)?)))
 }
 
 /// Detects a truncated JPEG, whose missing part the decoder would silently fill with grey.

@@ -4,8 +4,8 @@ use super::selection;
 use super::source::Source;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::formats::{self, Changes, Text};
-use crate::scene::Scene;
+use crate::formats::{self, Changes, Passages, Text};
+use crate::scene::{Scene, Thing, Transform};
 
 /// How many steps can be undone.
 const HISTORY: usize = 200;
@@ -37,7 +37,7 @@ enum Step {
 #[derive(PartialEq)]
 enum Contents {
     File(Vec<u8>),
-    Model(Changes),
+    Model(Option<Transform>),
 }
 
 impl Document {
@@ -68,8 +68,7 @@ impl Document {
 
     fn new(source: Source, mut scene: Scene, text: Option<Text>) -> Self {
         selection::assign_ids(&mut scene);
-        let (saved, (draft, undo, redo, load_error)) =
-            (Contents::Model(Changes::default()), Default::default());
+        let (saved, (draft, undo, redo, load_error)) = (Contents::Model(None), Default::default());
         let mut document =
             Self { source, loaded: scene.clone(), scene, text, draft, saved, undo, redo, load_error };
         document.mark_saved();
@@ -96,6 +95,17 @@ impl Document {
         self.read_typed(file)
     }
 
+    /// The same for an edit of the viewer's own, which is taken back if the result cannot be read.
+    pub fn rewrite(&mut self, file: &[u8]) -> Result<()> {
+        if !self.retype(file)
+            && let Some(error) = self.load_error.clone()
+        {
+            self.cancel_edit();
+            return Err(error);
+        }
+        Ok(())
+    }
+
     fn read_typed(&mut self, file: &[u8]) -> bool {
         for step in self.undo.iter_mut().chain(&mut self.redo) {
             if let (Step::Edited(scene), Some(text)) = (&step, &self.text) {
@@ -120,7 +130,7 @@ impl Document {
         self.load_error.is_none()
     }
 
-    pub fn changes(&self) -> Changes {
+    fn changes(&self) -> Changes {
         Changes::between(&self.loaded, &self.scene)
     }
 
@@ -128,18 +138,41 @@ impl Document {
     /// With `assets`, the paths in it point into that folder.
     pub fn current_text(&self, assets: Option<&str>) -> Option<(&Text, Vec<u8>)> {
         let text = self.draft.as_ref().or(self.text.as_ref())?;
-        let changes = if self.draft.is_some() { Changes::default() } else { self.changes() };
-        let is_as_read = changes == Changes::default() && assets.is_none();
+        let changes =
+            Changes::between(&self.loaded, if self.draft.is_some() { &self.loaded } else { &self.scene });
+        let is_as_read = changes.is_empty() && assets.is_none();
         Some((text, if is_as_read { text.bytes.clone() } else { changes.applied_to(text, assets) }))
     }
 
     /// The same in the file's own encoding.
-    fn file(&self) -> Option<Vec<u8>> {
+    pub fn file(&self) -> Option<Vec<u8>> {
         self.current_text(None).map(|(text, bytes)| text.encode_alike(bytes))
     }
 
+    /// The text of the scene on show, with the edits made in the picture.
+    pub fn edited_text(&self) -> Option<Text> {
+        let mut text = self.text.clone()?;
+        text.bytes = self.changes().applied_to(&text, None);
+        Some(text)
+    }
+
+    /// For each origin, the number of its passage. Edits in the picture add no block, so that stays the same.
+    pub fn passage_numbers(&self) -> Vec<Option<usize>> {
+        let passages = self.text.as_ref().map(Passages::of);
+        let origins = self.scene.source_map.origins.iter();
+        origins.map(|origin| passages.as_ref()?.starting_at(origin.start)).collect()
+    }
+
+    /// Where a model by itself has been put.
+    pub fn model_pose(&self) -> Option<Transform> {
+        match self.scene.source_map.origins.first()?.thing {
+            Thing::Node(root) if self.text.is_none() => Some(self.scene.world.graph.nodes[root].transform),
+            _ => None,
+        }
+    }
+
     fn contents(&self) -> Contents {
-        self.file().map_or_else(|| Contents::Model(self.changes()), Contents::File)
+        self.file().map_or_else(|| Contents::Model(self.model_pose()), Contents::File)
     }
 
     pub fn has_unsaved_edits(&self) -> bool {

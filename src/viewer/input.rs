@@ -1,5 +1,8 @@
 //! The events that a shell (a window or a web page) sends to the viewer, and the requests that it gets back.
 
+use super::command::Command;
+use super::key::Key;
+
 /// Something that the user did. Positions are in the frame's pixels, from its top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -25,28 +28,12 @@ pub enum Event {
     Unfocused,
     /// The window was asked to close.
     Closed,
-}
-
-/// A key, or a button of the pointer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is what is written on the key")]
-pub enum Key {
-    /// Letter case does not matter. The space bar is `' '`.
-    Character(char),
-    Escape,
-    Tab,
-    F1,
-    Up,
-    Down,
+    /// The pointer left the frame, or the finger was lifted.
     Left,
-    Right,
-    Shift,
-    /// Control, or Command on a Mac.
-    Control,
-    LeftButton,
-    MiddleButton,
-    RightButton,
+    /// The press of the left button has turned out to be part of another gesture, so its drag or click is taken back.
+    Cancelled,
+    /// A button of the shell was pressed.
+    Commanded(Command),
 }
 
 /// Something that only the shell can do.
@@ -62,35 +49,17 @@ pub enum Request {
         /// Its content.
         bytes: Vec<u8>,
     },
+    /// Put this text on the clipboard.
+    Copy(String),
 }
 
 /// The pointer, and the keys that are down.
 #[derive(Default)]
 pub struct InputState {
     pub pointer: [f64; 2],
+    pub is_pointer_inside: bool,
     /// Each key that is down, with the seconds since it was pressed.
     held: Vec<(Key, f64)>,
-}
-
-impl Key {
-    /// The key that typed this character. `code` is its place as the web names it, such as `KeyS` or `Digit1`.
-    ///
-    /// The viewer's keys are all in ASCII, so any other character counts as the one at its place on a US keyboard.
-    pub fn of_character(character: char, code: &str) -> Self {
-        let in_place =
-            code.strip_prefix("Key").or(code.strip_prefix("Digit")).and_then(|name| name.parse().ok());
-        Self::Character(in_place.filter(|_| !character.is_ascii()).unwrap_or(character))
-    }
-
-    /// Maps a key's shifted and unshifted forms to one, so that its release always matches its press.
-    pub(super) fn unshifted(self) -> Self {
-        match self {
-            Self::Character('=') => Self::Character('+'),
-            Self::Character('_') => Self::Character('-'),
-            Self::Character(letter) => Self::Character(letter.to_ascii_lowercase()),
-            other => other,
-        }
-    }
 }
 
 impl InputState {

@@ -10,10 +10,12 @@ use super::interaction::Controls;
 use super::outline::Outline;
 use super::progressive::ProgressiveRenderer;
 use super::source::Source;
+use super::stage_view::{Carrying, StageView};
 use super::state::Viewer;
 use crate::error::{Error, Result};
 use crate::formats::{self, Demo};
 use crate::render::ResolvedSettings;
+use crate::scene::Scene;
 use crate::settings::Settings;
 
 impl Viewer {
@@ -62,9 +64,13 @@ impl Viewer {
             settings,
             input: InputState::default(),
             controls: Controls::default(),
+            carrying: Carrying::default(),
+            stage_view: StageView::default(),
             requests: VecDeque::new(),
             is_paused: false,
             shows_help: false,
+            shows_frame_time: false,
+            shows_lights: false,
             is_warned_of_edits: false,
             is_reload_deferred: false,
             message: None,
@@ -77,6 +83,8 @@ impl Viewer {
             progressive: ProgressiveRenderer::default(),
             outline: Outline::default(),
             export: None,
+            helpers: 0,
+            news_due: None,
             frame: Vec::new(),
             is_frame_stale: true,
         };
@@ -107,8 +115,8 @@ impl Viewer {
     }
 
     fn retype(&mut self, file: &[u8]) -> Result<()> {
-        // A move that is under way is kept as it stands, and must not go on in the new scene.
-        (self.controls.grab, self.controls.dragged) = (None, None);
+        // An edit that is under way is kept as it stands, and must not go on in the new scene.
+        (self.controls.grab, self.controls.dragged, self.controls.adjusted) = Default::default();
         self.reread(|document| document.retype(file));
         self.error().cloned().map_or(Ok(()), Err)
     }
@@ -121,16 +129,19 @@ impl Viewer {
             }
             Err(error) => return self.show_error(&error),
         }
+        (self.carrying, self.stage_view) = Default::default();
         self.reset_for_new_scene();
         self.show_greeting();
     }
 
     /// `read` says whether it has given the document a new scene.
     pub(super) fn reread(&mut self, read: impl FnOnce(&mut Document) -> bool) {
-        let camera = self.document.scene.world.camera();
+        let cameras = |scene: &Scene| (scene.world.camera(), scene.stage.as_ref().map(|stage| stage.camera));
+        let before = cameras(&self.document.scene);
         (self.message, self.is_frame_stale) = (None, true);
         if read(&mut self.document) {
-            if camera != self.document.scene.world.camera() {
+            if before != cameras(&self.document.scene) {
+                self.stage_view.camera = None;
                 (self.settings.eye, self.settings.target, self.settings.up) =
                     (self.initial_settings.eye, self.initial_settings.target, self.initial_settings.up);
             }
@@ -141,6 +152,7 @@ impl Viewer {
 
     pub(super) fn reset_for_new_scene(&mut self) {
         self.controls = Controls::default();
+        self.follow_stage_view();
         self.progressive.reset_costs();
         self.invalidate();
     }

@@ -15,25 +15,42 @@
 //! # Ok::<(), rushlight::Error>(())
 //! ```
 
+mod command;
 mod controls;
+mod delegation;
 mod document;
+mod drawing;
+mod editing;
 mod export;
+mod grab;
+mod helper;
 mod input;
 mod interaction;
+mod key;
 mod loading;
+mod marks;
 mod message;
 mod navigation;
 mod outline;
 mod overlay;
 mod panel;
 mod progressive;
+mod projection;
+mod regions;
+mod rounding;
 mod saving;
 mod selection;
 mod source;
+mod stage_view;
 mod state;
 mod status;
 mod update;
+mod upscaling;
 
-pub use input::{Event, Key, Request};
+pub use command::Command;
+#[doc(hidden)]
+pub use helper::Helper;
+pub use input::{Event, Request};
+pub use key::Key;
 pub use state::Viewer;
 pub use status::Status;

@@ -1,11 +1,10 @@
 //! The selection outline.
 
+use super::panel::ORANGE;
 use crate::error::Result;
 use crate::render::Renderer;
 use crate::scene::Scene;
 use crate::settings::{Engine, Pass, Settings};
-
-const COLOUR: [u8; 4] = [255, 160, 30, 255];
 
 /// The border pixels of the selection's mask. The mask is rendered at half resolution, so the line is two pixels
 /// wide.
@@ -47,11 +46,9 @@ impl Outline {
 
     pub fn draw(&self, frame: &mut [[u8; 4]], width: usize) {
         for &(x, y) in &self.border {
-            frame
-                .chunks_mut(width)
-                .skip(y)
-                .take(2)
-                .for_each(|row| row.iter_mut().skip(x).take(2).for_each(|pixel| *pixel = COLOUR));
+            frame.chunks_mut(width).skip(y).take(2).for_each(|row| {
+                row.iter_mut().skip(x).take(2).for_each(|pixel| pixel[..3].copy_from_slice(&ORANGE))
+            });
         }
     }
 }

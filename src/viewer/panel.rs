@@ -1,5 +1,6 @@
-//! Text on a dark panel, over the picture.
+//! Text on a dark panel, and strokes, over the picture.
 
+use crate::math::{DVec2, distance_to_edge};
 use crate::picture::lettering::Font;
 
 pub type Rgb = [u8; 3];
@@ -8,13 +9,15 @@ pub const WHITE: Rgb = [236, 238, 242];
 pub const GREY: Rgb = [160, 168, 182];
 pub const AMBER: Rgb = [255, 196, 96];
 pub const RED: Rgb = [255, 138, 128];
-const PANEL: Rgb = [12, 14, 20];
+pub const ORANGE: Rgb = [255, 160, 30];
+pub const PANEL: Rgb = [12, 14, 20];
 
 /// Runs of text, each with its colour.
 pub type Line = Vec<(String, Rgb)>;
 
 pub enum Anchor {
     TopLeft,
+    TopRight,
     BottomLeft,
 }
 
@@ -25,6 +28,22 @@ pub struct Screen<'a> {
 }
 
 impl Screen<'_> {
+    /// Draws a line with round ends. Its radius is in logical pixels.
+    pub fn stroke(&mut self, ends: [DVec2; 2], radius: f64, colour: Rgb) {
+        let reach = radius * self.scale + 0.5;
+        let size = DVec2::new(self.width as f64, (self.pixels.len() / self.width) as f64);
+        let [low, high] = [ends[0].min(ends[1]) - reach, ends[0].max(ends[1]) + reach + 1.0]
+            .map(|corner| corner.clamp(DVec2::ZERO, size));
+        for y in low.y as usize..high.y as usize {
+            for x in low.x as usize..high.x as usize {
+                let coverage = reach - distance_to_edge(DVec2::new(x as f64, y as f64) + 0.5, ends);
+                if coverage > 0.0 {
+                    blend(&mut self.pixels[y * self.width + x], colour, (coverage * 255.0) as u8);
+                }
+            }
+        }
+    }
+
     /// Draws a panel. Long lines wrap, and lines that do not fit are dropped.
     pub fn panel(&mut self, lines: &[Line], anchor: Anchor) {
         let font = if self.scale >= 1.5 { Font::LARGE } else { Font::MEDIUM };
@@ -41,16 +60,17 @@ impl Screen<'_> {
         let Some(longest) = rows.iter().map(Vec::len).max().filter(|_| columns > 0) else { return };
 
         let (panel_width, panel_height) = (longest * advance + 2 * margin, rows.len() * leading + 2 * margin);
-        let top = match anchor {
-            Anchor::TopLeft => margin,
-            Anchor::BottomLeft => height - margin - panel_height,
+        let (left, top) = match anchor {
+            Anchor::TopLeft => (margin, margin),
+            Anchor::TopRight => (self.width - margin - panel_width, margin),
+            Anchor::BottomLeft => (margin, height - margin - panel_height),
         };
         for line in self.pixels.chunks_mut(self.width).skip(top).take(panel_height) {
-            line[margin..margin + panel_width].iter_mut().for_each(|pixel| blend(pixel, PANEL, 220));
+            line[left..left + panel_width].iter_mut().for_each(|pixel| blend(pixel, PANEL, 220));
         }
         for (row, letters) in rows.iter().enumerate() {
             for (column, &(letter, colour)) in letters.iter().enumerate() {
-                let corner = (top + margin + row * leading) * self.width + 2 * margin + column * advance;
+                let corner = (top + margin + row * leading) * self.width + left + margin + column * advance;
                 font.draw([letter], |(x, y), alpha| {
                     blend(&mut self.pixels[corner + y * self.width + x], colour, alpha)
                 });

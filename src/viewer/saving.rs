@@ -3,23 +3,31 @@
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
+use super::drawing::{Drawing, Host};
 use super::export::Export;
 use super::input::Request;
-use super::progressive::Host;
 use super::source::Source;
 use super::state::Viewer;
 use crate::error::Result;
-use crate::formats::{self, Memory, Text};
+use crate::formats::{self, Changes, Memory, Text};
+use crate::math::DVec3;
 use crate::picture::colour;
-use crate::scene::SceneCamera;
+use crate::render::Renderer;
+use crate::scene::{SceneCamera, Transform};
 use crate::settings::Device;
+
+/// Of a model's picture, in pixels.
+const LONGEST_SIDE: u32 = 8192;
 
 impl Viewer {
     pub(super) fn save(&mut self) {
         match self.try_save() {
             Ok(name) => {
                 self.document.mark_saved();
-                self.show_message(format!("Saved {name}"));
+                let lacks_view = self.document.text.is_some() && !self.changes_of_view().is_empty();
+                let advice =
+                    if lacks_view { ", without this view. K keeps the view in the scene" } else { "" };
+                self.show_message(format!("Saved {name}{advice}"));
             }
             Err(error) => self.show_error(&error),
         }
@@ -65,7 +73,7 @@ impl Viewer {
     fn edited_file(&self, assets: Option<&str>) -> Result<Vec<u8>> {
         match self.document.current_text(assets) {
             Some((text, bytes)) => Ok(text.encode_alike(bytes)),
-            None => Ok(self.document.changes().applied_to(
+            None => Ok(Changes::default().applied_to(
                 &Text::read(&Memory::new([("", self.scene_around_model()?.as_bytes())]), Path::new(""))?,
                 assets,
             )),
@@ -84,20 +92,45 @@ impl Viewer {
         }
         let (SceneCamera { eye, target, up, fov, .. }, scene) =
             (self.resolved()?.camera, &self.document.scene);
-        let [eye, target, up] =
-            [eye, target, up].map(|vector| format!("{} {} {}", vector.x, vector.y, vector.z));
-        let (background, (width, height)) = (colour::hex(scene.world.background.into()), scene.size());
+        let words = |DVec3 { x, y, z }| format!("{x} {y} {z}");
+        let [eye, target, up] = [eye, target, up].map(words);
+        let [own, unmoved] = [self.document.model_pose().unwrap_or(Transform::IDENTITY), Transform::IDENTITY]
+            .map(Transform::placement);
+        let placed = (0..3).filter(|&key| own[key] != unmoved[key]);
+        let placement = String::from_iter(
+            placed.map(|key| format!("\t{} {}\n", ["SCALE", "ROTATE", "LOC"][key], words(own[key]))),
+        );
+        let (background, (width, height)) = (colour::hex(scene.world.background.into()), self.export_size());
         Ok(format!(
             "ENGINE raster\nRENDER {width} {height}\nSUPER 4\nMAXDEPTH 8\nSHADOWS off\nBACKGROUND {background}\nENVIRONMENT studio\n\n\
              CAMERA\n\tLOC {eye}\n\tDIR {target}\n\tUP {up}\n\tFOV {fov}\n\n\
-             MATERIAL\n\tNAME DEFAULT\n\tDIFFUSE C5C4C0\n\tROUGHNESS 0.5\n\nOBJECT\n\tFILE \"{name}\"\n"
+             MATERIAL\n\tNAME DEFAULT\n\tDIFFUSE C5C4C0\n\tROUGHNESS 0.5\n\nOBJECT\n\tFILE \"{name}\"\n{placement}"
         ))
+    }
+
+    /// A model has no shape of picture of its own, so it takes the frame's.
+    fn export_size(&self) -> (u32, u32) {
+        let (scene, (width, height)) = (&self.document.scene, self.size);
+        let side = |own: u32| (scene.size().1 * own / width.min(height)).min(LONGEST_SIDE);
+        let own = if scene.world.model_up.is_some() { (side(width), side(height)) } else { scene.size() };
+        self.settings.size.unwrap_or(own)
     }
 
     pub(super) fn start_export(&mut self) {
         // Unless the GPU was asked for by name, an export has the bytes that `rushlight render` gives.
         let device = if self.settings.device == Device::Gpu { Device::Gpu } else { Device::Cpu };
-        match Export::new(self.shown_scene().into_owned(), self.settings.clone().device(device)) {
+        let (width, height) = self.export_size();
+        let settings = self.settings.clone().device(device).size(width, height);
+        let export = self.stage_view.applied_to(&self.document.scene, &settings).and_then(|scene| {
+            Ok(Export {
+                name: format!("{}.png", self.document.source.stem()),
+                edition: self.edition(),
+                drawing: Drawing::new(&scene, settings, Vec::new(), self.helpers)?,
+                scene: scene.into_owned(),
+                renderer: Renderer::new(),
+            })
+        });
+        match export {
             Ok(export) => (self.export, self.is_frame_stale) = (Some(export), true),
             Err(error) => self.show_error(&error),
         }
@@ -106,10 +139,11 @@ impl Viewer {
     pub(super) fn advance_export(&mut self, host: Host<'_>) -> Result<()> {
         let Some(mut export) = self.export.take() else { return Ok(()) };
         let Some(png) = export.advance(host)? else {
+            self.is_frame_stale |= export.drawing.regions.is_none();
             self.export = Some(export);
             return Ok(());
         };
-        let name = self.write_or_download(&format!("{}.png", self.document.source.stem()), png)?;
+        let name = self.write_or_download(&export.name, png)?;
         self.show_message(format!("Exported {name}"));
         Ok(())
     }

@@ -11,11 +11,14 @@ use super::input::{InputState, Request};
 use super::interaction::{Controls, Mode};
 use super::message::Message;
 use super::outline::Outline;
-use super::progressive::{ProgressiveRenderer, Step};
+use super::progressive::ProgressiveRenderer;
+use super::projection::StageProjection;
+use super::stage_view::{Carrying, StageView};
 use crate::error::{Error, Result};
 use crate::formats;
+use crate::math::DVec2;
 use crate::render::ResolvedSettings;
-use crate::scene::Scene;
+use crate::scene::{Scene, Thing};
 use crate::settings::Settings;
 
 /// Shows one scene and lets the user move about in it and edit it.
@@ -30,9 +33,13 @@ pub struct Viewer {
 
     pub(super) input: InputState,
     pub(super) controls: Controls,
+    pub(super) carrying: Carrying,
+    pub(super) stage_view: StageView,
     pub(super) requests: VecDeque<Request>,
     pub(super) is_paused: bool,
     pub(super) shows_help: bool,
+    pub(super) shows_frame_time: bool,
+    pub(super) shows_lights: bool,
     pub(super) is_warned_of_edits: bool,
     pub(super) is_reload_deferred: bool,
     pub(super) message: Option<Message>,
@@ -51,6 +58,9 @@ pub struct Viewer {
     pub(super) progressive: ProgressiveRenderer,
     pub(super) outline: Outline,
     pub(super) export: Option<Export>,
+    /// How many helpers draw regions for it, and when what they have delivered is to be shown.
+    pub(super) helpers: usize,
+    pub(super) news_due: Option<Duration>,
     pub(super) frame: Vec<u8>,
     pub(super) is_frame_stale: bool,
 }
@@ -78,10 +88,7 @@ impl Viewer {
 
     /// The scene file's last valid text, with the user's edits. `None` for a model.
     pub fn text(&self) -> Option<String> {
-        Some(
-            String::from_utf8_lossy(&self.document.changes().applied_to(self.document.text.as_ref()?, None))
-                .into_owned(),
-        )
+        Some(String::from_utf8_lossy(&self.document.edited_text()?.bytes).into_owned())
     }
 
     /// The text for an editor: as it was last typed, mistakes and all, with lines that end in line feeds. `None` for a
@@ -106,7 +113,12 @@ impl Viewer {
     }
 
     pub(super) fn invalidate(&mut self) {
-        (self.progressive.step, self.outline.is_stale) = (Step::Preview, true);
+        self.progressive.restart();
+        self.outline.is_stale = true;
+    }
+
+    pub(super) fn name(&self) -> String {
+        self.document.source.path.file_name().unwrap_or_default().display().to_string()
     }
 
     pub(super) fn is_animated(&self) -> bool {
@@ -137,12 +149,31 @@ impl Viewer {
         ResolvedSettings::new(&self.document.scene, &self.view_settings())
     }
 
-    pub(super) fn shown_scene(&self) -> Cow<'_, Scene> {
-        let mut scene = Cow::Borrowed(&self.document.scene);
-        if let (Some(position), Mode::Lit) = (self.controls.pointer_light, self.mode()) {
-            scene.to_mut().steered_light_mut().into_iter().for_each(|light| light.position = position);
+    /// The document's scene at the moment on show.
+    pub(super) fn scene_now(&self) -> Option<Cow<'_, Scene>> {
+        self.document.scene.at(self.resolved().ok()?.when.time).ok()
+    }
+
+    pub(super) fn stage_projection(&self) -> Option<StageProjection> {
+        let (scene, (corner, size)) = (self.scene_now()?, self.picture_area());
+        let stage = scene.stage.as_ref()?;
+        let area = [corner, size].map(|(x, y)| DVec2::new(x.into(), y.into()));
+        Some(StageProjection {
+            camera: self.stage_view.camera_over(stage.camera),
+            stage_size: stage.size,
+            area,
+        })
+    }
+
+    /// The carried light is put out while it would hide what an edit does.
+    pub(super) fn follow_stage_view(&mut self) {
+        let is_light = |thing| matches!(thing, Thing::StageLight(_));
+        let is_editing = self.controls.dragged.is_some()
+            || self.controls.selection.things(&self.document.scene).any(is_light);
+        let carried_to = self.carrying.position().filter(|_| self.mode() == Mode::Lit && !is_editing);
+        if std::mem::replace(&mut self.stage_view.carried_to, carried_to) != carried_to {
+            self.invalidate();
         }
-        scene
     }
 }
 

@@ -1,13 +1,15 @@
 //! The status that the viewer reports to its shell, and the messages that it shows to the user.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::command::bindings_of;
 use super::interaction::Mode;
 use super::message::{Message, error_lines};
 use super::panel::{AMBER, Line, WHITE};
-use super::progressive::Step;
 use super::state::Viewer;
 use crate::error::Error;
+use crate::render::ResolvedSettings;
 use crate::settings::{Engine, Pass};
 
 /// The viewer's state, for a title bar or a page's switches.
@@ -36,29 +38,57 @@ pub struct Status {
     pub samples: u32,
     /// The triangles that the rasterizer drew, or for a ray tracer all those in the scene.
     pub triangles: u64,
+    /// Whether a finished path-traced picture is denoised.
+    pub is_denoised: bool,
+    /// Whether a stage is drawn as a ray diagram.
+    pub shows_rays: bool,
+    /// Whether the lights have been asked to show their marks.
+    pub shows_lights: bool,
+    /// What is selected, in words.
+    pub selection: Option<String>,
+    /// The lines of the text that its first block takes, counted from 1.
+    pub selected_lines: Option<RangeInclusive<usize>>,
+    /// How much of an export is done, from 0 to 1.
+    pub export_progress: Option<f64>,
 }
 
 impl Viewer {
     /// The current status.
     pub fn status(&self) -> Status {
-        let (resolved, report) = (self.resolved().ok(), &self.progressive.report);
+        // The other passes are drawn by whichever engine suits them.
+        let resolved =
+            ResolvedSettings::for_pass(&self.document.scene, &self.view_settings(), Pass::Colour).ok();
+        let (report, (selection, lines)) = (&self.progressive.report, self.describe_selection().unzip());
         Status {
-            name: self.document.source.path.file_name().unwrap_or_default().display().to_string(),
+            name: self.name(),
             engine: resolved.as_ref().map(|resolved| resolved.engine).filter(|_| self.mode() == Mode::World),
+            is_denoised: resolved.as_ref().is_some_and(|resolved| resolved.path.denoise),
             cull: resolved.is_some_and(|resolved| resolved.cull == Some(true)),
             pass: self.settings.pass,
             is_paused: self.is_paused,
-            is_finished: self.progressive.step == Step::Done,
+            is_finished: self.progressive.is_finished(),
             has_unsaved_edits: self.document.has_unsaved_edits(),
             frame_time: self.progressive.time,
             adapter: report.adapter.clone(),
             samples: report.samples,
             triangles: report.triangles,
+            shows_rays: self.mode() == Mode::Diagram,
+            shows_lights: self.shows_lights,
+            selection,
+            selected_lines: lines.flatten(),
+            export_progress: self.export.as_ref().map(|export| export.drawing.progress()),
         }
     }
 
+    /// The keys and gestures that apply to the scene on show, each with what it does.
+    pub fn bindings(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        bindings_of(self.mode()).into_iter().flatten().copied()
+    }
+
     pub(super) fn show_message(&mut self, text: impl Into<String>) {
-        self.post(vec![vec![(text.into(), WHITE)]], 3);
+        let text = text.into();
+        let seconds = 3 + text.len() as u64 / 40;
+        self.post(vec![vec![(text, WHITE)]], seconds);
     }
 
     pub(super) fn show_error(&mut self, error: &Error) {
@@ -67,7 +97,13 @@ impl Viewer {
 
     pub(super) fn show_greeting(&mut self) {
         let next = if self.demo.is_some() { ", Tab the next demo" } else { "" };
-        self.show_message(format!("{}: H shows the keys{next}", self.status().name));
+        let first = match self.mode() {
+            Mode::World => "Drag to look around",
+            Mode::Diagram => "Drag the light",
+            Mode::Lit => "The pointer carries a light",
+            Mode::Stars => "R gives new stars",
+        };
+        self.post(vec![vec![(format!("{first}. H shows the keys{next}"), WHITE)]], 6);
         self.show_warnings();
     }
 

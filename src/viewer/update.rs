@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::document::Document;
+use super::drawing::Host;
 use super::interaction::Mode;
 use super::navigation;
-use super::progressive::{Host, RenderTask, Step};
+use super::progressive::RenderTask;
 use super::state::Viewer;
 use crate::error::Result;
 use crate::settings::{Engine, Pass};
@@ -34,9 +35,11 @@ impl Viewer {
         self.apply_held_keys(seconds.min(0.25));
         self.advance_animation(seconds);
         self.poll_files();
+        self.carrying.advance(now);
+        self.is_frame_stale |= self.news_due.take_if(|due| *due <= now).is_some();
         self.was_running = self.has_active_keys() || self.is_playing();
         if let Err(error) = self.draw(host).and_then(|()| self.advance_export(host)) {
-            self.progressive.step = Step::Done;
+            self.progressive.give_up();
             self.show_error(&error);
         }
         if let Some(message) = &mut self.message
@@ -53,15 +56,18 @@ impl Viewer {
 
     /// When [`update`](Self::update) is next due, by its clock, unless an event comes first. `None` is never.
     pub fn next_update(&self) -> Option<Duration> {
-        let is_busy = self.is_frame_stale || self.progressive.step == Step::Preview || self.export.is_some();
+        let is_busy = self.is_frame_stale
+            || self.progressive.needs_preview()
+            || self.export.as_ref().is_some_and(|export| !export.drawing.is_waiting());
         let next_frame = || {
             Duration::try_from_secs_f64((1.0 - (self.seconds * self.fps()).fract()) / self.fps())
                 .unwrap_or_default()
         };
         let times = [
             is_busy.then_some(self.now),
-            (self.progressive.step != Step::Done && !self.is_playing())
-                .then_some(self.previewed + REFINE_DELAY),
+            (self.progressive.can_refine() && !self.is_playing()).then_some(self.previewed + REFINE_DELAY),
+            self.carrying.due(),
+            self.news_due,
             self.has_active_keys().then_some(self.now + KEY_REPEAT),
             self.is_playing().then(|| self.now + next_frame()),
             self.message.as_ref().map(|message| message.end.unwrap_or(self.now)),
@@ -71,7 +77,7 @@ impl Viewer {
     }
 
     fn has_active_keys(&self) -> bool {
-        self.is_flying() || self.input.keys().any(|key| self.repeats(key))
+        self.is_flying() || self.controls.adjusted.is_some()
     }
 
     fn is_playing(&self) -> bool {
@@ -87,7 +93,7 @@ impl Viewer {
             self.fly(seconds);
         }
         for (key, presses) in self.input.advance(seconds) {
-            if self.repeats(key) {
+            if self.controls.adjusted == Some(key) {
                 self.adjust(key, presses);
             }
         }
@@ -128,15 +134,16 @@ impl Viewer {
         let (resolved, mut settings, is_playing) =
             (self.resolved()?, self.view_settings(), self.is_playing());
         if self.outline.is_stale {
-            let selection = &self.controls.selection;
-            let scene = (!selection.0.is_empty()).then(|| selection.alone(&self.document.scene));
+            let scene = self.controls.selection.alone(&self.document.scene);
             // Pin the camera, or a model would be framed again around its selected part.
             let settings = navigation::with_camera(&settings, &resolved.camera);
             self.outline.trace(scene, settings, self.size)?;
+            self.is_frame_stale = true;
         }
         let is_due =
-            self.progressive.step != Step::Done && !is_playing && self.now >= self.previewed + REFINE_DELAY;
-        if self.progressive.step != Step::Preview && !is_due {
+            self.progressive.can_refine() && !is_playing && self.now >= self.previewed + REFINE_DELAY;
+        let is_preview = self.progressive.needs_preview();
+        if !is_preview && !is_due {
             return Ok(());
         }
         if resolved.pass == Pass::Depth {
@@ -147,30 +154,30 @@ impl Viewer {
         let can_draft = self.mode() == Mode::World
             && resolved.pass != Pass::Depth
             && (resolved.engine != Engine::Raster || resolved.shadows);
-        let mut progressive = std::mem::take(&mut self.progressive);
+        let (scene, is_path) = (
+            self.stage_view.applied_to(&self.document.scene, &settings)?,
+            self.mode() == Mode::World && resolved.engine == Engine::Path,
+        );
         let task = RenderTask {
-            scene: &self.shown_scene(),
+            scene: &scene,
             settings,
             size: resolved.size,
             samples: resolved.samples,
             can_draft,
-            is_progressive: resolved.engine == Engine::Path,
+            denoises_paths: is_path.then_some(resolved.path.denoise),
+            helpers: self.helpers,
         };
         let budget = if is_playing {
             PREVIEW_BUDGET.max(Duration::from_secs_f64(0.7 / resolved.when.time.fps.max(20.0)))
         } else {
             PREVIEW_BUDGET
         };
-        let is_preview = progressive.step == Step::Preview;
-        let outcome = if is_preview {
-            progressive.preview(&task, budget, host)
-        } else {
-            progressive.refine(&task, host)
-        };
-        (self.progressive, self.is_frame_stale) = (progressive, true);
-        if is_preview {
-            self.previewed = (host.clock)();
+        self.is_frame_stale = true;
+        if !is_preview {
+            return self.progressive.refine(&task, host);
         }
+        let outcome = self.progressive.preview(&task, budget, host);
+        self.previewed = (host.clock)();
         outcome
     }
 }

@@ -7,11 +7,10 @@ use winit::event_loop::EventLoop;
 use super::window::Shell;
 use super::worker::Link;
 use crate::cli::flags::Flags;
-use crate::cli::status::SUCCESS;
 use crate::cli::{interrupt, terminal};
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::settings::Device;
-use crate::viewer::{Event, Viewer};
+use crate::viewer::Viewer;
 
 /// The help lists the keys of Python's `Options`, and these are not among them. They work all the same.
 const UNLISTED: [&str; 20] = [
@@ -47,7 +46,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let settings = arguments.flags.settings(Device::Auto)?;
+    let settings = arguments.flags.settings(Device::Cpu)?;
     let viewer = match &arguments.input {
         Some(input) => Viewer::open(input, settings)?,
         None => Viewer::demos(settings)?,
@@ -68,10 +67,10 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let size = viewer.size();
     let link = Link::start(viewer.saving_in(""), event_loop.create_proxy());
     let sender = link.clone();
-    interrupt::divert(move || sender.send(Event::Closed, true));
+    interrupt::divert(move || sender.interrupt());
     let mut shell = Shell::new(link, size);
     event_loop.run_app(&mut shell).map_err(|cause| failure(format!("the window failed: {cause}")))?;
-    shell.fault.map_or(Ok(SUCCESS), |cause| Err(failure(format!("the window failed: {cause}"))))
+    shell.outcome.map_err(|cause| failure(format!("the window failed: {cause}")))
 }
 
 fn failure(message: String) -> Error {

@@ -15,6 +15,7 @@ pub fn translate(event: &WindowEvent, keyboard: &mut Keyboard) -> Option<Event> 
     Some(match event {
         WindowEvent::CloseRequested => Event::Closed,
         WindowEvent::Focused(false) => Event::Unfocused,
+        WindowEvent::CursorLeft { .. } => Event::Left,
         WindowEvent::CursorMoved { position, .. } => Event::Moved([position.x, position.y]),
         WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, clicks), .. } => {
             Event::Scrolled((*clicks).into())

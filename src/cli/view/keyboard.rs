@@ -33,6 +33,7 @@ fn meaning(event: &KeyEvent) -> Option<Key> {
         SystemKey::Named(NamedKey::Space) => Key::Character(' '),
         SystemKey::Named(NamedKey::Escape) => Key::Escape,
         SystemKey::Named(NamedKey::Tab) => Key::Tab,
+        SystemKey::Named(NamedKey::Delete | NamedKey::Backspace) => Key::Delete,
         SystemKey::Named(NamedKey::F1) => Key::F1,
         SystemKey::Named(NamedKey::ArrowUp) => Key::Up,
         SystemKey::Named(NamedKey::ArrowDown) => Key::Down,

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::num::NonZero;
 use std::rc::Rc;
 
+use arboard::Clipboard;
 use softbuffer::{Context, Surface};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -14,6 +15,8 @@ use winit::window::{Window, WindowId};
 use super::events::translate;
 use super::keyboard::Keyboard;
 use super::worker::{Link, News};
+use crate::cli::status::SUCCESS;
+use crate::cli::terminal;
 use crate::viewer::Event;
 
 /// A new window fits within this, and within most of its screen.
@@ -25,9 +28,12 @@ pub struct Shell {
     surface: Option<Surface<Rc<Window>, Rc<Window>>>,
     title: String,
     is_dragging: bool,
+    is_hidden: bool,
     keyboard: Keyboard,
-    /// Why the window had to close.
-    pub fault: Option<Box<dyn Error>>,
+    /// On X11, what was copied lasts only as long as this does.
+    clipboard: Option<Clipboard>,
+    /// The exit status, or why the window had to close.
+    pub outcome: Result<u8, Box<dyn Error>>,
 }
 
 impl Shell {
@@ -38,8 +44,10 @@ impl Shell {
             surface: None,
             title: "Rushlight".into(),
             is_dragging: false,
+            is_hidden: false,
             keyboard: Keyboard::default(),
-            fault: None,
+            clipboard: None,
+            outcome: Ok(SUCCESS),
         }
     }
 
@@ -74,9 +82,11 @@ impl Shell {
     }
 
     fn present(&mut self) -> Result<(), Box<dyn Error>> {
-        let frame = self.link.frame();
-        let (Some(surface), Some(width), Some(height)) =
-            (&mut self.surface, NonZero::new(frame.size.0), NonZero::new(frame.size.1))
+        let (frame, Some(surface)) = (self.link.frame(), &mut self.surface) else { return Ok(()) };
+        // Wayland wants a buffer of the window's own size, even while the frame for that is still on its way.
+        let size = surface.window().inner_size();
+        let (Some(width), Some(height), 1..) =
+            (NonZero::new(size.width), NonZero::new(size.height), frame.size.0)
         else {
             return Ok(());
         };
@@ -85,15 +95,31 @@ impl Shell {
             surface.window().set_title(&self.title);
         }
         surface.resize(width, height)?;
-        let mut buffer = surface.buffer_mut()?;
-        buffer.copy_from_slice(&frame.pixels);
+        // On Wayland the next redraw then waits until this one has been seen.
+        surface.window().pre_present_notify();
+        let (mut buffer, mut lines) = (surface.buffer_mut()?, frame.pixels.chunks(frame.size.0 as usize));
+        for row in buffer.chunks_mut(size.width as usize) {
+            let line = lines.next().unwrap_or_default();
+            let (drawn, bare) = row.split_at_mut(line.len().min(row.len()));
+            drawn.copy_from_slice(&line[..drawn.len()]);
+            bare.fill(0);
+        }
         drop(frame);
         Ok(buffer.present()?)
     }
 
+    /// It is printed too, since some desktops let no clipboard be set in this way.
+    fn copy(&mut self, text: &str) {
+        terminal::say(text);
+        self.clipboard = self.clipboard.take().or_else(|| Clipboard::new().ok());
+        if self.clipboard.as_mut().is_none_or(|clipboard| clipboard.set_text(text).is_err()) {
+            terminal::say("the clipboard cannot be reached, so copy that line from here");
+        }
+    }
+
     fn close_on_failure(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), Box<dyn Error>>) {
         if let Err(cause) = outcome {
-            self.fault = Some(cause);
+            self.outcome = Err(cause);
             event_loop.exit();
         }
     }
@@ -108,17 +134,23 @@ impl ApplicationHandler<News> for Shell {
     fn user_event(&mut self, event_loop: &ActiveEventLoop, news: News) {
         match news {
             News::Frame => self.surface.iter().for_each(|surface| surface.window().request_redraw()),
-            News::Ended { is_orderly: true } => event_loop.exit(),
-            News::Ended { is_orderly: false } => {
-                self.close_on_failure(event_loop, Err("the viewer stopped".into()))
+            News::Copy(text) => self.copy(&text),
+            News::Ended(status) => {
+                self.outcome = status.ok_or("the viewer stopped".into());
+                event_loop.exit();
             }
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
-            WindowEvent::RedrawRequested => {
+            WindowEvent::Occluded(is_hidden) => {
+                self.is_hidden = is_hidden;
+                self.surface.iter().for_each(|surface| surface.window().request_redraw());
+            }
+            WindowEvent::RedrawRequested if !self.is_hidden => {
                 let outcome = self.present();
+                self.link.note_shown();
                 self.close_on_failure(event_loop, outcome);
             }
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.send_size(),

@@ -7,16 +7,28 @@ use std::time::{Duration, Instant};
 
 use winit::event_loop::EventLoopProxy;
 
+use crate::cli::status::{INTERRUPTED, SUCCESS};
 use crate::viewer::{Event, Request, Viewer};
 
 /// What the viewer's thread tells the window's.
 pub enum News {
     Frame,
-    /// It has ended, as asked or by a panic.
-    Ended {
-        is_orderly: bool,
-    },
+    Copy(String),
+    /// It has ended with this exit status, or by a panic.
+    Ended(Option<u8>),
 }
+
+/// What the viewer's thread is told.
+enum Word {
+    Event(Event),
+    /// Ctrl-C was pressed in the terminal.
+    Interrupted,
+    /// The latest frame is on the screen.
+    Shown,
+}
+
+/// A window that has not shown a frame after this long is hidden, and gets no more until it has.
+const HIDDEN_AFTER: Duration = Duration::from_millis(250);
 
 /// The latest frame.
 #[derive(Default)]
@@ -29,7 +41,7 @@ pub struct Frame {
 
 #[derive(Clone)]
 pub struct Link {
-    events: Sender<Event>,
+    words: Sender<Word>,
     shared: Arc<Shared>,
 }
 
@@ -41,20 +53,32 @@ struct Shared {
 
 impl Link {
     pub fn start(viewer: Viewer, window: EventLoopProxy<News>) -> Self {
-        let ((events, inbox), shared) = (mpsc::channel(), Arc::<Shared>::default());
-        let link = Self { events, shared: shared.clone() };
+        let ((words, inbox), shared) = (mpsc::channel(), Arc::<Shared>::default());
+        let link = Self { words, shared: shared.clone() };
         std::thread::spawn(move || {
             let work = std::panic::AssertUnwindSafe(|| serve(viewer, &inbox, &shared, &window));
             // If the window has gone there is nobody to tell.
-            let _ = window.send_event(News::Ended { is_orderly: std::panic::catch_unwind(work).is_ok() });
+            let _ = window.send_event(News::Ended(std::panic::catch_unwind(work).ok()));
         });
         link
     }
 
     pub fn send(&self, event: Event, is_urgent: bool) {
+        self.tell(Word::Event(event), is_urgent);
+    }
+
+    pub fn interrupt(&self) {
+        self.tell(Word::Interrupted, true);
+    }
+
+    pub fn note_shown(&self) {
+        self.tell(Word::Shown, false);
+    }
+
+    fn tell(&self, word: Word, is_urgent: bool) {
         self.shared.has_input.fetch_or(is_urgent, Relaxed);
         // If the viewer has ended, the window is about to hear of it.
-        let _ = self.events.send(event);
+        let _ = self.words.send(word);
     }
 
     pub fn frame(&self) -> MutexGuard<'_, Frame> {
@@ -62,15 +86,33 @@ impl Link {
     }
 }
 
-fn serve(mut viewer: Viewer, inbox: &Receiver<Event>, shared: &Shared, window: &EventLoopProxy<News>) {
+/// Returns the exit status.
+fn serve(mut viewer: Viewer, inbox: &Receiver<Word>, shared: &Shared, window: &EventLoopProxy<News>) -> u8 {
     // The first event is the window's size.
     let (started, mut wait, mut frame) = (Instant::now(), Duration::MAX, Frame::default());
+    let mut unshown_since: Option<Instant> = None;
     loop {
         let first = inbox.recv_timeout(wait).ok();
         shared.has_input.store(false, Relaxed);
-        first.into_iter().chain(inbox.try_iter()).for_each(|event| viewer.handle(event));
-        if viewer.next_request() == Some(Request::Quit) {
-            return;
+        for word in first.into_iter().chain(inbox.try_iter()) {
+            match word {
+                Word::Event(event) => viewer.handle(event),
+                Word::Interrupted => viewer.handle(Event::Closed),
+                Word::Shown => unshown_since = None,
+            }
+            match viewer.next_request() {
+                Some(Request::Quit) => {
+                    return if matches!(word, Word::Interrupted) { INTERRUPTED } else { SUCCESS };
+                }
+                Some(Request::Copy(text)) => drop(window.send_event(News::Copy(text))),
+                _ => {}
+            }
+        }
+        if unshown_since.is_some_and(|since| since.elapsed() > HIDDEN_AFTER)
+            && viewer.status().export_progress.is_none()
+        {
+            wait = Duration::MAX;
+            continue;
         }
         if viewer.update(|| started.elapsed(), || shared.has_input.load(Relaxed)) {
             let status = viewer.status();
@@ -83,8 +125,9 @@ fn serve(mut viewer: Viewer, inbox: &Receiver<Event>, shared: &Shared, window: &
                 .pixels
                 .extend(viewer.frame().as_chunks().0.iter().map(|&rgba| u32::from_be_bytes(rgba) >> 8));
             std::mem::swap(&mut frame, &mut shared.frame.lock().unwrap_or_else(PoisonError::into_inner));
+            unshown_since.get_or_insert_with(Instant::now);
             if window.send_event(News::Frame).is_err() {
-                return;
+                return SUCCESS;
             }
         }
         wait = viewer.next_update().map_or(Duration::MAX, |due| due.saturating_sub(started.elapsed()));

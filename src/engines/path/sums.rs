@@ -33,6 +33,7 @@ pub struct GuideSum {
     pub signs: f32,
 }
 
+#[derive(Clone)]
 pub struct TileSums {
     /// The first pixel.
     pub corner: [i32; 2],

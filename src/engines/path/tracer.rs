@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::film::Resolver;
 use crate::integrator::path::{PathBatch, PathContext, PathIntegrator, TILE};
 use crate::integrator::{FrameContext, Stats};
-use crate::job::{Job, PerWorker};
+use crate::job::{Job, PerWorker, Slice};
 use crate::math::lanes::*;
 use crate::math::{Vec3s, dispatch};
 use crate::picture::tone::Tone;
@@ -39,7 +39,7 @@ pub struct PathOptions {
 pub struct PathTracer {
     integrators: PerWorker<PathIntegrator>,
     /// Those of the last picture, if it was drawn in slices and may be resumed.
-    sums: Vec<Mutex<TileSums>>,
+    sums: Vec<TileSums>,
     /// Whether to keep what the denoiser reads of each picture, and that of the last one.
     pub keeps_evidence: bool,
     pub evidence: Option<Block>,
@@ -73,7 +73,7 @@ impl PathTracer {
         frame: &FrameContext<'_>,
         options: PathOptions,
         job: Job<'_>,
-        canvas: Canvas<'_>,
+        mut canvas: Canvas<'_>,
         stats: &Stats,
     ) -> Result<Samples> {
         let ending = &Ending::new(options.time, job);
@@ -99,7 +99,7 @@ impl PathTracer {
         let [across, down] = size.map(|side| side.div_ceil(TILE));
         job.progress.start((across * down) as u64 * u64::from(frame.resolver.samples));
         // A slice has time for only some tiles, so it finishes each by itself.
-        let is_whole = job.slice.is_none() || has_guides || ending.deadline.is_some();
+        let is_whole = job.slice.is_none() || self.keeps_evidence || ending.deadline.is_some();
         let mut tiles = std::mem::take(&mut self.sums);
         if is_whole || tiles.is_empty() {
             let bytes = size_of::<PixelSum>() + if has_guides { size_of::<GuideSum>() } else { 0 };
@@ -109,32 +109,46 @@ impl PathTracer {
                 job.budget.claim(options.denoise.into(), denoise::bytes_for(size), "the denoiser")?;
             let corner =
                 |tile: usize| [left + tile % across * TILE, top + tile / across * TILE].map(|at| at as i32);
-            let mut sums: Vec<_> = (0..across * down).map(corner).map(TileSums::at).collect();
-            if is_whole {
-                rounds.draw(&mut sums);
-            }
-            if has_guides && !job.is_cancelled() && sums.iter().all(|sums| sums.samples > 0) {
-                self.evidence = self.keeps_evidence.then(|| Block::of(&sums, size, size.map(|side| 0..side)));
+            tiles = (0..across * down).map(corner).map(TileSums::at).collect();
+        }
+        let each_tile = |job: Job<'_>, canvas: Canvas<'_>, tiles: &mut [TileSums], is_sampled: bool| {
+            let tiles = Vec::from_iter(tiles.iter_mut().map(Mutex::new));
+            job.each_tile(canvas, (TILE, TILE), &|tile| {
+                let sums =
+                    &tiles[(tile.rows.start - top) / TILE * across + (tile.columns.start - left) / TILE];
+                let sums = &mut **sums.lock().unwrap_or_else(PoisonError::into_inner);
+                if is_sampled {
+                    rounds.sample(sums, frame.resolver.samples);
+                }
+                dispatch!(job.level, simd => resolve(simd, &frame.resolver, sums, tile));
+            });
+        };
+        if is_whole {
+            rounds.draw(&mut tiles);
+        } else {
+            each_tile(job, canvas.lent(), &mut tiles, true);
+        }
+        let samples = tiles.iter().map(|sums| sums.samples);
+        let mean = samples.clone().map(u64::from).sum::<u64>().div_ceil((across * down) as u64) as u32;
+        let is_sampled = samples.min() > Some(0);
+        let (has_gaps, is_due) =
+            (is_whole && !is_sampled, is_whole || job.slice.is_some_and(Slice::was_last));
+        // Where a noise level ends a tile depends on how its samples were batched, so such a picture is not resumed.
+        let is_kept = !is_whole && (options.noise.is_none() || !is_due);
+        if is_whole || (is_due && options.denoise) {
+            self.sums = if is_kept { tiles.clone() } else { Vec::new() };
+            if has_guides && !job.is_cancelled() && is_sampled {
+                self.evidence =
+                    self.keeps_evidence.then(|| Block::of(&tiles, size, size.map(|side| 0..side)));
                 if options.denoise {
-                    denoise(&mut sums, size, exposure, job)?;
+                    denoise(&mut tiles, size, exposure, job)?;
                 }
             }
-            tiles = sums.into_iter().map(Mutex::new).collect();
-        }
-        let job = Job { slice: job.slice.filter(|_| !is_whole), ..job };
-        job.each_tile(canvas, (TILE, TILE), &|tile| {
-            let sums = &tiles[(tile.rows.start - top) / TILE * across + (tile.columns.start - left) / TILE];
-            let sums = &mut *sums.lock().unwrap_or_else(PoisonError::into_inner);
-            if !is_whole {
-                rounds.sample(sums, frame.resolver.samples);
+            match job.slice.filter(|_| job.is_cancelled()) {
+                Some(slice) => slice.postpone(),
+                None => each_tile(Job { slice: None, ..job }, canvas, &mut tiles, false),
             }
-            dispatch!(job.level, simd => resolve(simd, &frame.resolver, sums, tile));
-        });
-        let samples = tiles.iter().map(|sums| sums.lock().unwrap_or_else(PoisonError::into_inner).samples);
-        let mean = samples.clone().map(u64::from).sum::<u64>().div_ceil((across * down) as u64) as u32;
-        let has_gaps = is_whole && samples.min() == Some(0);
-        // Where a noise level ends a tile depends on how its samples were batched, so such a picture is not resumed.
-        if !is_whole && options.noise.is_none() {
+        } else if is_kept {
             self.sums = tiles;
         }
         Ok(Samples { mean, has_gaps })

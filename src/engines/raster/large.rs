@@ -20,15 +20,13 @@ struct Edge {
 }
 
 impl TriangleRasterizer<'_> {
-    /// The corners are measured from the sample of the tile's first pixel.
+    /// The corners are measured from the sample of the tile's first pixel. Returns whether it has an area, and is not culled.
     #[simd]
-    pub fn fill_large<S: Simd>(&mut self, simd: S, [a, b, c]: [Snapped<i32, f32>; 3], triangle: i32) {
+    pub fn fill_large<S: Simd>(&mut self, simd: S, [a, b, c]: [Snapped<i32, f32>; 3], triangle: i32) -> bool {
         let area = i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x);
         if area == 0 || (self.to_camera.is_culled && (area < 0) == self.to_camera.is_mirrored) {
-            return;
+            return false;
         }
-        let [least_x, least_y] = self.counted_from();
-        self.drawn += u32::from(a.x.min(b.x).min(c.x) > least_x && a.y.min(b.y).min(c.y) > least_y);
         let (b, c) = if area > 0 { (b, c) } else { (c, b) };
         let edges = [Edge::new(b, c), Edge::new(c, a), Edge::new(a, b)];
         let slope = |of_b: i32, of_c: i32| {
@@ -60,6 +58,7 @@ impl TriangleRasterizer<'_> {
                 strip.fill(self.buffer, &edges, step, id);
             }
         }
+        true
     }
 }
 

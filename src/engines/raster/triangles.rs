@@ -136,7 +136,8 @@ impl TriangleRasterizer<'_> {
         }
         let is_small = width.max(height).simd_lt(SMALL);
         for lane in LaneSet::of(is_live & !is_small) {
-            self.fill_large(simd, [a.lane(lane), b.lane(lane), c.lane(lane)], triangles[lane]);
+            let corners = [a.lane(lane), b.lane(lane), c.lane(lane)];
+            self.drawn += u32::from(self.fill_large(simd, corners, triangles[lane]) && self.counts(&corners));
         }
 
         let (x, y) = (left << SUBPIXEL_BITS, top << SUBPIXEL_BITS);
@@ -178,8 +179,17 @@ impl TriangleRasterizer<'_> {
 
     /// A triangle whose box starts at or before these coordinates is counted by an earlier tile.
     #[inline(always)]
-    pub fn counted_from(&self) -> [i32; 2] {
+    fn counted_from(&self) -> [i32; 2] {
         self.origin.map(|start| if start < SUBPIXELS { i32::MIN } else { -SUBPIXELS })
+    }
+
+    /// Whether the first sample of a polygon's box is in this tile.
+    fn counts(&self, corners: &[Snapped<i32, f32>]) -> bool {
+        (0..2).all(|axis| {
+            let places = corners.iter().map(|corner| [corner.x, corner.y][axis]);
+            let (least, most) = (places.clone().min().unwrap_or(0), places.max().unwrap_or(0));
+            least > self.counted_from()[axis] && least <= (self.size[axis] - 1) * SUBPIXELS && most >= 0
+        })
     }
 
     #[inline(always)]
@@ -203,13 +213,17 @@ impl TriangleRasterizer<'_> {
             }
             let polygon = clip(self.projection, triangle);
             let (corners, _) = self.snap(Vec3s::load(simd, &polygon.coordinates));
-            for last in 2..polygon.count {
-                self.fill_large(
-                    simd,
-                    [corners.lane(0), corners.lane(last - 1), corners.lane(last)],
-                    block.indices[lane],
-                );
+            let (mut outline, mut is_filled) = ([corners.lane(0); LANES], false);
+            for corner in 1..polygon.count {
+                outline[corner] = corners.lane(corner);
+                is_filled |= corner > 1
+                    && self.fill_large(
+                        simd,
+                        [outline[0], outline[corner - 1], outline[corner]],
+                        block.indices[lane],
+                    );
             }
+            self.drawn += u32::from(is_filled && self.counts(&outline));
         }
     }
 

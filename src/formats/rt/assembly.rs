@@ -35,7 +35,6 @@ pub struct Reached<'a> {
     pub bindings: &'a [Binding<'a>],
     pub log: Site<'a>,
     pub unit: usize,
-    pub is_literal: bool,
 }
 
 impl<'a> Reached<'a> {
@@ -44,17 +43,15 @@ impl<'a> Reached<'a> {
     }
 
     fn block(self, kind: Kind, order: usize) -> Block<'a> {
-        let (Self { first: keyword, log, unit, is_literal, .. }, (members, entries)) =
-            (self, Default::default());
-        Block { kind, keyword, log, members, order: [order; 2], unit, is_literal, entries }
+        let (Self { first: keyword, log, unit, .. }, (members, entries)) = (self, Default::default());
+        Block { kind, keyword, log, members, order: [order; 2], unit, entries }
     }
 }
 
 impl<'a> Assembly<'a> {
     pub fn new(log: Site<'a>, is_stage: bool) -> Self {
         let (first, rest) = (Word { bytes: &[], start: 0 }, log.workspace.log.text.words_in(0..0));
-        let globals =
-            Reached { first, rest, bindings: &[], log, unit: 0, is_literal: false }.block(Kind::Globals, 0);
+        let globals = Reached { first, rest, bindings: &[], log, unit: 0 }.block(Kind::Globals, 0);
         Self {
             document: Document { globals, blocks: Vec::new() },
             groups: Vec::new(),
@@ -74,11 +71,6 @@ impl<'a> Assembly<'a> {
         if let Taker::Block(block) = std::mem::replace(&mut self.taker, Taker::Nothing) {
             self.keep(block);
         }
-    }
-
-    /// The open block has keys that may or may not be reached.
-    pub fn note_condition(&mut self) {
-        self.taker().into_iter().for_each(|block| block.is_literal = false);
     }
 
     fn keep(&mut self, block: Block<'a>) {
@@ -211,7 +203,6 @@ impl<'a> Assembly<'a> {
         if let Some(block) = self.taker()
             && let Some(name) = block.kind.key(line.first)
         {
-            block.is_literal &= line.is_literal;
             block.add(line.entry(name));
             return true;
         }

@@ -14,7 +14,8 @@ use crate::budget::Meter;
 use crate::formats::files::Files;
 use crate::scene::stage::Image;
 use crate::scene::{
-    AttachedCamera, Environment, Model, Moment, Pose, SceneCamera, SourceMap, Starfield, TimedParts, World,
+    AttachedCamera, Environment, Model, Moment, Origin, Pose, SceneCamera, SourceMap, Starfield, TimedParts,
+    World,
 };
 use crate::settings::Settings;
 use crate::texture::Texture;
@@ -82,14 +83,13 @@ pub fn build(
         for &(block, is_timed) in wanted.iter().filter(|(block, _)| block.kind.is_member()) {
             let [nodes, shapes, lights] =
                 [members.graph.nodes.len(), members.graph.shapes.len(), members.graph.lights.len()];
-            let node = members.add(block, Around::default());
+            let thing = members.add(block, Around::default());
             let graph = &*members.graph;
-            let list = match block.kind {
-                Kind::Primitive => &mut source_map.primitives,
-                Kind::Object => &mut source_map.objects,
-                _ => &mut source_map.groups,
-            };
-            list.extend(node.filter(|_| block.is_literal));
+            source_map.origins.extend(thing.map(|thing| Origin {
+                thing,
+                start: block.keyword.start,
+                is_timed,
+            }));
             if is_timed {
                 parts.nodes.extend((nodes..graph.nodes.len()).map(|at| graph.nodes.handle_at(at)));
                 parts.shapes.extend((shapes..graph.shapes.len()).map(|at| graph.shapes.handle_at(at)));

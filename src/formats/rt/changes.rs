@@ -1,65 +1,100 @@
 //! What has been edited in a scene, as values of its file's keys.
 
 use super::vocabulary::Kind;
+use crate::math::DVec3;
 use crate::picture::colour::hex;
 use crate::scene::stage::Light;
-use crate::scene::{Scene, SourceMap, Starfield};
+use crate::scene::{Scene, SceneCamera, Starfield, Thing};
 
-/// Positions, the lights of a stage, and a starfield's speed and count. Nothing else is compared.
-#[derive(Clone, Default, PartialEq)]
-pub struct Changes(pub(super) Vec<Change>);
+/// Keys with their values.
+pub(super) type Keys = Vec<(&'static str, Vec<String>)>;
 
-#[derive(Clone, PartialEq)]
-pub(super) struct Change {
-    pub kind: Kind,
-    /// Among the literal blocks of its kind. One past them is new, and `None` is the last.
-    pub block: Option<usize>,
-    pub key: &'static str,
-    pub words: Vec<String>,
+#[derive(Default)]
+pub struct Changes(pub(super) Vec<(Target, Keys)>);
+
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    /// The block whose first word is here.
+    At(usize),
+    /// It is added if there is none.
+    Last(Kind),
+    New(Kind),
 }
 
 impl Changes {
+    /// Only what the viewer can edit is compared.
     pub fn between(old: &Scene, new: &Scene) -> Self {
-        let mut changes = Vec::new();
-        let mut note = |kind, block, key, old: Vec<String>, words: Vec<String>| {
-            changes.extend((old != words).then_some(Change { kind, block, key, words }));
+        let origins = old.source_map.origins.iter().filter(|origin| may_differ(origin.thing, old, new));
+        let things = origins
+            .map(|origin| (Target::At(origin.start), [old, new].map(|scene| keys_of(origin.thing, scene))));
+        let keys_of_stars = |field: &Starfield| {
+            let speed = words(&[(field.speed / Starfield::FPS) as f32]);
+            vec![("SPEED", speed), ("COUNT", words(&[field.count])), ("SEED", words(&[field.seed]))]
         };
-        let SourceMap { primitives, objects, groups, occluders, lights, .. } = &old.source_map;
-        for (kind, nodes) in [(Kind::Primitive, primitives), (Kind::Object, objects), (Kind::Group, groups)] {
-            for (block, &node) in nodes.iter().enumerate() {
-                let [from, to] =
-                    [old, new].map(|scene| scene.world.graph.nodes[node].transform.translation());
-                if from != to {
-                    note(kind, Some(block), "LOC", Vec::new(), words(&to.to_array()));
-                }
-            }
-        }
-        if let Some((old, new)) = old.stage.as_ref().zip(new.stage.as_ref()) {
-            for (number, &at) in occluders.iter().enumerate() {
-                note(
-                    Kind::Occluder,
-                    Some(number),
-                    "LOC",
-                    words(&old.occluders[at].position),
-                    words(&new.occluders[at].position),
-                );
-            }
-            for (number, at) in lights.iter().copied().chain(old.lights.len()..new.lights.len()).enumerate() {
-                // No light is at NaN, so a new one always gets its LOC.
-                let (old, light) =
-                    (old.lights.get(at).copied().unwrap_or(Light::at([f64::NAN; 2])), &new.lights[at]);
-                for ((key, old), (_, new)) in keys_of_light(&old).into_iter().zip(keys_of_light(light)) {
-                    note(Kind::StageLight, Some(number), key, old, new);
-                }
-            }
-        }
-        if let Some((old, new)) = old.starfield.as_ref().zip(new.starfield.as_ref()) {
-            let speed = |field: &Starfield| words(&[(field.speed / Starfield::FPS) as f32]);
-            note(Kind::Starfield, None, "SPEED", speed(old), speed(new));
-            note(Kind::Starfield, None, "COUNT", words(&[old.count]), words(&[new.count]));
-        }
-        Self(changes)
+        let stars = [old, new].map(|scene| scene.starfield.iter().flat_map(keys_of_stars).collect());
+        Self::of(things.chain([(Target::Last(Kind::Starfield), stars)]))
     }
+
+    pub fn of_camera(old: &SceneCamera, new: &SceneCamera) -> Self {
+        let keys = |&SceneCamera { eye, target, up, fov, .. }: &SceneCamera| {
+            vec![("LOC", triple(eye)), ("DIR", triple(target)), ("UP", triple(up)), ("FOV", words(&[fov]))]
+        };
+        Self::of([(Target::Last(Kind::Camera), [old, new].map(keys))])
+    }
+
+    /// Each is an offset and a zoom.
+    pub fn of_stage_camera(cameras: [([f64; 2], f64); 2]) -> Self {
+        let keys = cameras.map(|(offset, zoom)| vec![("OFFSET", words(&offset)), ("ZOOM", words(&[zoom]))]);
+        Self::of([(Target::Last(Kind::Stage), keys)])
+    }
+
+    pub fn of_new_light(light: &Light) -> Self {
+        // No light is at NaN, so a new one always gets its LOC.
+        let keys = [&Light::at([f64::NAN; 2]), light].map(|light| keys_of_light(light).into());
+        Self::of([(Target::New(Kind::StageLight), keys)])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// From blocks' old keys and their new ones.
+    fn of(blocks: impl IntoIterator<Item = (Target, [Keys; 2])>) -> Self {
+        let changed = |(target, [old, mut new]): (Target, [Keys; 2])| {
+            new.retain(|key| !old.contains(key));
+            (!new.is_empty()).then_some((target, new))
+        };
+        Self(blocks.into_iter().filter_map(changed).collect())
+    }
+}
+
+/// It spares spelling out the numbers of every shape.
+fn may_differ(thing: Thing, old: &Scene, new: &Scene) -> bool {
+    let Thing::Node(node) = thing else { return true };
+    old.world.graph.nodes[node].transform != new.world.graph.nodes[node].transform
+}
+
+fn keys_of(thing: Thing, Scene { world, stage, .. }: &Scene) -> Keys {
+    match (thing, stage) {
+        (Thing::Node(node), _) => {
+            let [scale, angles, translation] = world.graph.nodes[node].transform.placement();
+            let scale = if scale == DVec3::splat(scale.x) { words(&[scale.x]) } else { triple(scale) };
+            vec![("SCALE", scale), ("ROTATE", triple(angles)), ("LOC", triple(translation))]
+        }
+        (Thing::Light(light), _) => {
+            let light = &world.graph.lights[light];
+            let position = world.graph.nodes[light.node].transform.translation();
+            vec![("LOC", triple(position)), ("DIR", triple(light.direction))]
+        }
+        (Thing::Sprite(at), Some(stage)) => vec![("LOC", words(&stage.sprites[at].position))],
+        (Thing::Occluder(at), Some(stage)) => vec![("LOC", words(&stage.occluders[at].position))],
+        (Thing::StageLight(at), Some(stage)) => keys_of_light(&stage.lights[at]).into(),
+        (_, None) => Keys::new(),
+    }
+}
+
+fn triple(vector: DVec3) -> Vec<String> {
+    words(&vector.to_array())
 }
 
 pub(super) fn keys_of_light(light: &Light) -> [(&'static str, Vec<String>); 8] {

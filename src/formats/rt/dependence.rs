@@ -86,7 +86,7 @@ impl Usage {
                     self.note_values(program.words(line).1.values().map(|word| word.bytes));
                     branches.iter().for_each(|body| self.walk(program, body));
                 }
-                Statement::Group(_, body) => self.walk(program, body),
+                Statement::Group(_, body, _) => self.walk(program, body),
                 Statement::Boundary => {}
             }
         }

@@ -1,4 +1,4 @@
-//! A scene's blocks and keys, with its loops run. Every word keeps its place, so that an edit can replace just that word.
+//! A scene's blocks and keys, with its loops run. Every word keeps its place, so that a message can point at it.
 
 use super::site::{Binding, Site};
 use super::vocabulary::Kind;
@@ -19,8 +19,6 @@ pub struct Block<'a> {
     pub order: [usize; 2],
     /// The number of the program's unit that it comes from.
     pub unit: usize,
-    /// Whether it stands once in the main file, with no expression, so that an edit can be written to it.
-    pub is_literal: bool,
     pub entries: Vec<Entry<'a>>,
 }
 

@@ -26,8 +26,6 @@ pub enum Run<'r> {
     Frame(&'r [bool], f64),
     /// The same through every branch, to find all the files that a frame may need.
     Rehearsal(&'r [bool]),
-    /// Only what an edit can be written to. Nothing is worked out.
-    Literally,
 }
 
 struct Interpreter<'a, 'r> {
@@ -101,23 +99,19 @@ impl<'a> Interpreter<'a, '_> {
                 self.assembly.end_block();
                 Some(())
             }
-            Statement::Group(line, body) => {
+            Statement::Group(line, body, _) => {
                 self.reach(line).map(|line| self.assembly.start_group(line))?;
                 let outcome = self.all(body);
                 self.assembly.end_group();
                 outcome
             }
-            Statement::Let(_) if matches!(self.run, Run::Literally) => Some(()),
             Statement::Let(line) => self.assign(line),
-            Statement::For(line, body) => self.within(statement, |this| this.repeat(line, body)),
-            Statement::If(line, branches) => self.within(statement, |this| this.choose(line, branches)),
+            Statement::For(line, body) => self.within(|this| this.repeat(line, body)),
+            Statement::If(line, branches) => self.within(|this| this.choose(line, branches)),
         }
     }
 
-    fn within(&mut self, statement: &Statement, work: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
-        if self.depth == 0 && !self.program.opens_block(statement) {
-            self.assembly.note_condition();
-        }
+    fn within(&mut self, work: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
         let log = self.log;
         self.depth += 1;
         let outcome = work(self);
@@ -142,11 +136,8 @@ impl<'a> Interpreter<'a, '_> {
     fn reach(&mut self, line: &Line) -> Option<Reached<'a>> {
         let (first, rest) = self.count(line)?;
         let bound = names_in(rest.rest()).filter_map(|name| Some((name, *self.values.get(&folded(name))?)));
-        let (bindings, is_literal) = (
-            self.log.workspace.bindings.alloc_extend(bound),
-            self.depth == 0 && self.program.is_literal(line),
-        );
-        Some(Reached { first, rest, bindings, log: self.log, unit: self.unit, is_literal })
+        let bindings = self.log.workspace.bindings.alloc_extend(bound);
+        Some(Reached { first, rest, bindings, log: self.log, unit: self.unit })
     }
 
     fn fail<T>(&self, at: Word<'_>, cause: impl Into<String>) -> Option<T> {
@@ -199,9 +190,6 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     fn repeat(&mut self, line: &Line, body: &'a [Statement]) -> Option<()> {
-        if matches!(self.run, Run::Literally) {
-            return self.all(body);
-        }
         let (keyword, name, rest) = self.named(line)?;
         let (first, last, step) = match self.numbers(rest)?[..] {
             [first, last] => (first, last, 1.0),
@@ -238,7 +226,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     fn choose(&mut self, line: &Line, [then, otherwise]: &'a [Box<[Statement]>; 2]) -> Option<()> {
-        if matches!(self.run, Run::Rehearsal(_) | Run::Literally) {
+        if matches!(self.run, Run::Rehearsal(_)) {
             return self.all(then).and(self.all(otherwise));
         }
         let (keyword, rest) = self.count(line)?;

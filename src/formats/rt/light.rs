@@ -2,7 +2,7 @@
 
 use super::document::Block;
 use crate::math::{DVec3, Vec3};
-use crate::scene::{Falloff, Light, LightKind, Node, NodeId, SceneGraph, Transform};
+use crate::scene::{Falloff, Handle, Light, LightKind, Node, NodeId, SceneGraph, Transform};
 
 /// A spot light is at full strength within this fraction of its angle.
 const SPOT_CORE: f64 = 0.75;
@@ -14,7 +14,7 @@ enum Type {
     Spot,
 }
 
-pub fn read(block: &Block<'_>, parent: Option<NodeId>, graph: &mut SceneGraph) {
+pub fn read(block: &Block<'_>, parent: Option<NodeId>, graph: &mut SceneGraph) -> Handle<Light> {
     let types = [("point", Type::Point), ("sun", Type::Sun), ("spot", Type::Spot)];
     let chosen = block.choice("TYPE", &types).unwrap_or(Type::Point);
     let kind = match chosen {
@@ -61,5 +61,5 @@ pub fn read(block: &Block<'_>, parent: Option<NodeId>, graph: &mut SceneGraph) {
         size,
         casts_shadows: true,
         animated: None,
-    });
+    })
 }

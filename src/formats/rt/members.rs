@@ -16,7 +16,7 @@ use crate::geometry::solid::{Body, Faces, Operation};
 use crate::geometry::{Geometry, Primitive};
 use crate::limits;
 use crate::math::{self, DAffine3, DVec3};
-use crate::scene::{MaterialId, Node, NodeId, SceneGraph, Transform};
+use crate::scene::{MaterialId, Node, NodeId, SceneGraph, Thing, Transform};
 
 /// A node, a shape and its geometry, or a piece of a solid with its share of the tree.
 const MEMBER_BYTES: usize = 1024;
@@ -44,12 +44,10 @@ pub struct Around {
 }
 
 impl<'d, 'a> Members<'_, 'd, 'a> {
-    /// Gives its node, unless it is a light.
-    pub fn add(&mut self, block: &'d Block<'a>, around: Around) -> Option<NodeId> {
+    pub fn add(&mut self, block: &'d Block<'a>, around: Around) -> Option<Thing> {
         self.meter.add(MEMBER_BYTES).ok()?;
         if block.kind == Kind::Light {
-            light::read(block, around.parent, self.graph);
-            return None;
+            return Some(Thing::Light(light::read(block, around.parent, self.graph)));
         }
         let content = self.definitions.content_of(block).filter(|_| !is_hidden(block))?;
         let material = self.material_of(block, content).or(around.material);
@@ -62,7 +60,7 @@ impl<'d, 'a> Members<'_, 'd, 'a> {
                 &mut self.meter,
             )?;
             self.graph.nodes[root].parent = around.parent;
-            return Some(root);
+            return Some(Thing::Node(root));
         }
 
         let mut placement = Placement::read(block);
@@ -112,7 +110,7 @@ impl<'d, 'a> Members<'_, 'd, 'a> {
             }
         }
         placement.give_to(node, self.graph);
-        Some(node)
+        Some(Thing::Node(node))
     }
 
     /// A USE's takes the place of its group's.

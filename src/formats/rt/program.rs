@@ -19,7 +19,8 @@ pub enum Statement {
     Let(Line),
     For(Line, Box<[Statement]>),
     If(Line, Box<[Box<[Statement]>; 2]>),
-    Group(Line, Box<[Statement]>),
+    /// The number is where its END line ends.
+    Group(Line, Box<[Statement]>, usize),
     /// The start or the end of an included file. It ends the open block.
     Boundary,
 }
@@ -31,7 +32,6 @@ pub struct Program {
     /// Runs of those that can be left out as wholes: each block with its keys, and each other statement by itself.
     pub units: Vec<Range<usize>>,
     pub is_stage: bool,
-    main_length: usize,
     errors: Vec<(Range<usize>, String)>,
 }
 
@@ -50,14 +50,8 @@ impl Program {
     pub fn read(text: Text, files: Option<&dyn Files>) -> Self {
         let (main_length, open, meter) =
             (text.bytes.len(), vec![folded(&text.path)], Meter::new(&text.budget, "the scene's text"));
-        let program = Self {
-            text,
-            statements: Vec::new(),
-            units: Vec::new(),
-            is_stage: false,
-            main_length,
-            errors: Vec::new(),
-        };
+        let program =
+            Self { text, statements: Vec::new(), units: Vec::new(), is_stage: false, errors: Vec::new() };
         let mut reader = Reader { program, files, included: Vec::new(), open, repeated: 0, meter };
         let statements = reader.file(0..main_length, 0);
         let program = Self { statements, ..reader.program };
@@ -79,16 +73,8 @@ impl Program {
         (rest.next().expect("empty lines are left out"), rest)
     }
 
-    /// Whether it is in the main file and has no expression, so that an edit can replace its numbers.
-    pub fn is_literal(&self, line: &Line) -> bool {
-        let (key, rest) = self.words(line);
-        line.start < self.main_length
-            && (Kind::NAME_KEYS.iter().any(|name| key.is(name))
-                || !rest.values().any(|word| word.bytes.contains(&b'(')))
-    }
-
     /// Whether any block starts in it.
-    pub fn opens_block(&self, statement: &Statement) -> bool {
+    fn opens_block(&self, statement: &Statement) -> bool {
         let any = |body: &[Statement]| body.iter().any(|inner| self.opens_block(inner));
         match statement {
             Statement::Plain(line) => Kind::opened_by(self.words(line), self.is_stage).is_some(),
@@ -163,11 +149,11 @@ impl Reader<'_> {
                 statements.extend(self.include(&line, depth));
                 statements.push(Statement::Boundary);
             } else if is_if || is_for || is_group {
-                let bodies = self.nested((keyword, is_if), lines, depth);
+                let (bodies, end) = self.nested((keyword, is_if), lines, depth);
                 statements.push(match bodies {
                     bodies if is_if => Statement::If(line, bodies.into()),
                     [body, _] if is_for => Statement::For(line, body),
-                    [body, _] => Statement::Group(line, body),
+                    [body, _] => Statement::Group(line, body, end),
                 });
             } else {
                 self.program.is_stage |= is_stage;
@@ -177,19 +163,19 @@ impl Reader<'_> {
         None
     }
 
-    /// What comes before an ELSE, and after it.
+    /// What comes before an ELSE and after it, and where the last line ends.
     fn nested(
         &mut self,
         (keyword, is_if): (Range<usize>, bool),
         lines: &mut std::vec::IntoIter<Line>,
         depth: usize,
-    ) -> [Box<[Statement]>; 2] {
+    ) -> ([Box<[Statement]>; 2], usize) {
         let (mut bodies, mut branch) = ([Vec::new(), Vec::new()], 0);
-        loop {
+        let end = loop {
             let Some(line) = self.body(lines, depth + 1, &mut bodies[branch]) else {
                 let name = String::from_utf8_lossy(&self.program.text.bytes[keyword.clone()]).to_uppercase();
                 self.error(keyword, format!("this {name} has no END"));
-                break;
+                break self.program.text.bytes.len();
             };
             let (first, rest) = self.program.words(&line);
             let (at, is_end, stands_alone) = (first.span(), first.is("END"), rest.values().next().is_none());
@@ -199,11 +185,11 @@ impl Reader<'_> {
                 self.error(at, "this ELSE has no IF");
             }
             if is_end {
-                break;
+                break line.end;
             }
             branch = 1;
-        }
-        bodies.map(Vec::into_boxed_slice)
+        };
+        (bodies.map(Vec::into_boxed_slice), end)
     }
 
     fn include(&mut self, line: &Line, depth: usize) -> Vec<Statement> {

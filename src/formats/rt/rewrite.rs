@@ -1,16 +1,11 @@
 //! Putting changes into a scene's text, leaving all else as it is.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::changes::{Change, Changes};
-use super::definitions::is_hidden;
-use super::document::{Block, Entry};
-use super::interpreter::{self, Run};
-use super::program::Program;
-use super::site::Workspace;
+use super::changes::{Changes, Target};
+use super::passages::{Key, Passage, Passages};
 use super::vocabulary::Kind;
 use crate::formats::text::{Text, Word};
 use crate::scene::Environment;
@@ -19,48 +14,51 @@ use crate::scene::Environment;
 type Patch = (Range<usize>, Vec<u8>);
 
 impl Changes {
+    /// Why some of them cannot be written, and would be left out.
+    pub fn obstacle(&self, text: &Text) -> Option<String> {
+        let passages = Passages::of(text);
+        self.0.iter().find_map(|(target, keys)| {
+            target.among(&passages)?.obstacle(&Vec::from_iter(keys.iter().map(|key| key.0)))
+        })
+    }
+
+    /// Why this key of the starfield could not be written.
+    pub fn obstacle_to_stars(text: &Text, key: &str) -> Option<String> {
+        Target::Last(Kind::Starfield).among(&Passages::of(text))?.obstacle(&[key])
+    }
+
     /// `text` must be that of the old scene. The files that it names get `folder` in place of their own, if one is given.
     pub fn applied_to(&self, text: &Text, folder: Option<&str>) -> Vec<u8> {
-        let program = Program::read(text.unlimited_copy(), None);
-        let (log, bytes) = (program.log(), &text.bytes[..]);
-        let workspace = Workspace::new(&log);
-        let (document, _) = interpreter::run(&program, &workspace, Run::Literally);
-        let mut by_kind: BTreeMap<&str, Vec<&Block<'_>>> = BTreeMap::new();
-        for block in document
-            .blocks
-            .iter()
-            .filter(|block| (block.is_literal || block.kind == Kind::Starfield) && !is_hidden(block))
-        {
-            let kind =
-                if block.kind.is_group() || block.kind == Kind::Use { Kind::Group } else { block.kind };
-            by_kind.entry(kind.name()).or_default().push(block);
-        }
-        let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| bytes.contains_str(end)).unwrap_or("\n");
-        let any_key = document.blocks.iter().find_map(|block| first_key(block));
-        let new_line = |block: Option<&Block<'_>>, change: &Change| {
-            let indent = block
-                .and_then(first_key)
-                .or(any_key)
-                .map_or(&b"\t"[..], |key| &bytes[line_around(bytes, key).start..key.start]);
-            [line_end.as_bytes(), indent, change.key.as_bytes(), b" ", change.words.join(" ").as_bytes()]
-                .concat()
+        let (passages, end) = (Passages::of(text), line_end(text));
+        let any_key = passages.0.iter().find_map(|passage| passage.keys.first());
+        let new_line = |sibling: Option<&Key>, name: &str, words: &[String]| {
+            let indent = sibling.or(any_key).map_or(&b"\t"[..], |key| {
+                let line = &text.bytes[key.line.clone()];
+                &line[..line.len() - line.trim_start_with(char::is_whitespace).len()]
+            });
+            [end, indent, name.as_bytes(), b" ", words.join(" ").as_bytes()].concat()
         };
 
         let (mut patches, mut appended) = (Vec::new(), Vec::new());
-        for changes in self.0.chunk_by(|a, b| (a.kind, a.block) == (b.kind, b.block)) {
-            let blocks = by_kind.get(changes[0].kind.name()).map_or(&[][..], Vec::as_slice);
-            let Some(&block) = changes[0].block.map_or(blocks.last(), |number| blocks.get(number)) else {
-                appended.extend([line_end, changes[0].kind.name()].concat().bytes());
-                appended
-                    .extend(changes.iter().flat_map(|change| new_line(None, change)).chain(line_end.bytes()));
-                continue;
-            };
-            for change in changes {
-                let end = line_around(bytes, block.keyword).end;
-                match block.entry(change.key) {
-                    Some(entry) => replace_values(&entry, &change.words, &mut patches),
-                    None => patches.push((end..end, new_line(Some(block), change))),
+        for (target, keys) in &self.0 {
+            match (target.among(&passages), target) {
+                (Some(passage), _) => {
+                    let after_keyword = line_end_after(text, passage.start);
+                    for (name, words) in keys.iter().filter(|key| passage.obstacle(&[key.0]).is_none()) {
+                        match passage.keys.iter().rfind(|key| key.name == *name) {
+                            Some(key) => replace_values(text, key, words, &mut patches),
+                            None => patches.push((
+                                after_keyword..after_keyword,
+                                new_line(passage.keys.first(), name, words),
+                            )),
+                        }
+                    }
                 }
+                (None, Target::Last(kind) | Target::New(kind)) => {
+                    let lines = keys.iter().flat_map(|(name, words)| new_line(None, name, words));
+                    appended.extend([end, kind.name().as_bytes(), &Vec::from_iter(lines), end].concat());
+                }
+                (None, Target::At(_)) => {}
             }
         }
         if let Some(folder) = folder {
@@ -69,27 +67,61 @@ impl Changes {
                 (name.span(), [folder.as_bytes(), b"/", own].concat())
             }));
         }
-
-        patches.sort_by_key(|(span, _)| span.start);
-        let (mut edited, mut copied) = (Vec::new(), 0);
-        for (span, new) in patches {
-            edited.extend(bytes[copied..span.start].iter().chain(&new));
-            copied = span.end;
-        }
-        edited.extend(&bytes[copied..]);
-        if !appended.is_empty() && !edited.ends_with(line_end.as_bytes()) {
-            edited.extend(line_end.bytes());
-        }
-        [edited, appended].concat()
+        let edited = patched(text, patches);
+        let is_ended = appended.is_empty() || edited.ends_with(end);
+        [&edited[..], if is_ended { &[][..] } else { end }, &appended].concat()
     }
 }
 
-fn replace_values(entry: &Entry<'_>, new: &[String], patches: &mut Vec<Patch>) {
+impl Target {
+    fn among(self, passages: &Passages) -> Option<&Passage> {
+        match self {
+            Self::At(start) => Some(&passages.0[passages.starting_at(start)?]),
+            Self::Last(kind) => passages.0.iter().rfind(|passage| passage.kind == kind),
+            Self::New(_) => None,
+        }
+    }
+}
+
+/// The text without these blocks, and without the empty line that follows each.
+pub fn without<'p>(text: &Text, passages: impl Iterator<Item = &'p Passage>) -> Vec<u8> {
+    let next_line = |end: usize| text.lines_in(end..text.bytes.len()).nth(1).map(|line| line.span());
+    let whole = |line: &Range<usize>| line.start..next_line(line.end).map_or(line.end, |next| next.start);
+    let lines = passages.flat_map(|passage| {
+        let gap = next_line(passage.span().end)
+            .filter(|line| text.bytes[line.clone()].trim_with(char::is_whitespace).is_empty());
+        passage.lines.iter().cloned().chain(gap)
+    });
+    patched(text, lines.map(|line| (whole(&line), Vec::new())).collect())
+}
+
+/// The text with a copy after each of these blocks.
+pub fn with_copies<'p>(text: &Text, passages: impl Iterator<Item = &'p Passage>) -> Vec<u8> {
+    let end = line_end(text);
+    let copy = |passage: &Passage| {
+        let lines = passage.lines.iter().flat_map(|line| [end, &text.bytes[line.clone()]]);
+        (passage.span().end..passage.span().end, [end].into_iter().chain(lines).flatten().copied().collect())
+    };
+    patched(text, passages.map(copy).collect())
+}
+
+fn patched(text: &Text, mut patches: Vec<Patch>) -> Vec<u8> {
+    patches.sort_by_key(|(span, _)| span.start);
+    let (mut edited, mut copied) = (Vec::new(), 0);
+    for (span, new) in patches {
+        edited.extend(text.bytes[copied..span.start].iter().chain(&new));
+        copied = span.end;
+    }
+    edited.extend(&text.bytes[copied..]);
+    edited
+}
+
+fn replace_values(text: &Text, key: &Key, new: &[String], patches: &mut Vec<Patch>) {
     // A colour may start with the sign that otherwise starts a comment.
-    let mut rest = entry.rest;
-    let old: Vec<Word<'_>> = rest.next().into_iter().chain(rest.values()).collect();
+    let mut rest = text.words_in(key.line.clone());
+    let old: Vec<Word<'_>> = rest.nth(1).into_iter().chain(rest.values()).collect();
     for (old, new) in old.iter().zip(new) {
-        if entry.name == "COLOUR" || old.number().ok() != new.parse().ok() {
+        if key.name == "COLOUR" || old.number().ok() != new.parse().ok() {
             patches.push((old.span(), new.clone().into()));
         }
     }
@@ -98,17 +130,16 @@ fn replace_values(entry: &Entry<'_>, new: &[String], patches: &mut Vec<Patch>) {
     patches.push((old[shared - 1].span().end..old[old.len() - 1].span().end, added.into()));
 }
 
-fn first_key<'a>(block: &Block<'a>) -> Option<Word<'a>> {
-    block.kind.keys().iter().filter(|key| **key != "USE").find_map(|key| Some(block.entry(key)?.key))
-}
-
 fn file_names(text: &Text) -> impl Iterator<Item = Word<'_>> {
     let takes_path = |key: &Word<'_>| key.is("INCLUDE") || Kind::FILE_KEYS.iter().any(|name| key.is(name));
     let names = text.lines().filter_map(move |mut line| line.next().filter(takes_path).and(line.name()));
     names.filter(|name| Environment::named(name.bytes).is_none())
 }
 
-fn line_around(bytes: &[u8], word: Word<'_>) -> Range<usize> {
-    let start = bytes[..word.start].rfind_byteset(b"\r\n").map_or(0, |at| at + 1);
-    start..bytes[word.start..].find_byteset(b"\r\n").map_or(bytes.len(), |at| word.start + at)
+fn line_end(text: &Text) -> &'static [u8] {
+    ["\r\n", "\n", "\r"].into_iter().find(|end| text.bytes.contains_str(end)).unwrap_or("\n").as_bytes()
+}
+
+fn line_end_after(text: &Text, start: usize) -> usize {
+    text.bytes[start..].find_byteset(b"\r\n").map_or(text.bytes.len(), |at| start + at)
 }

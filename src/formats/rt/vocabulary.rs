@@ -226,3 +226,9 @@ impl Kind {
             .find(|&key| word.is(key) || SPELLINGS.iter().any(|&[ours, other]| key == ours && word.is(other)))
     }
 }
+
+/// Each block of a stage or of a 3D scene, with its keys. The global settings come first, with no name.
+pub fn vocabulary(is_stage: bool) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+    let blocks = Kind::blocks(is_stage).iter().map(|kind| (kind.name(), kind.keys()));
+    [("", Kind::Globals.keys())].into_iter().chain(blocks)
+}

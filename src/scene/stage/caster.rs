@@ -121,7 +121,7 @@ impl ShadowCaster {
         matches!(self.footprint, Footprint::Edges { is_closed: false, is_oriented: true, .. })
     }
 
-    pub(super) fn of_occluder(source: Obstacle, occluder: &Occluder) -> Self {
+    pub fn of_occluder(source: Obstacle, occluder: &Occluder) -> Self {
         let position = DVec2::from(occluder.position);
         let translated = |points: &[[f64; 2]]| {
             points.iter().map(|&point| position + DVec2::from(point)).collect::<Vec<_>>()
@@ -193,7 +193,7 @@ impl Footprint {
     }
 
     /// A circle is cut into 48. They lie outside it, so that it still touches what it touched.
-    pub(super) fn edges(&self) -> Cow<'_, [[DVec2; 2]]> {
+    pub fn edges(&self) -> Cow<'_, [[DVec2; 2]]> {
         const SIDES: u32 = 48;
         match self {
             Self::Edges { edges, .. } => edges.into(),

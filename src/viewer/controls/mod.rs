@@ -1,12 +1,17 @@
 //! What keys and the pointer do. Bindings common to every mode are here; each kind of scene has its own module.
 
+mod commands;
 mod stage;
 mod stars;
 mod steps;
 mod world;
 
-use super::input::{Event, Key, Request};
+use std::collections::BTreeSet;
+
+use super::command::Command;
+use super::input::{Event, Request};
 use super::interaction::Mode;
+use super::key::Key;
 use super::source::Source;
 use super::state::Viewer;
 use crate::formats::Demo;
@@ -26,7 +31,10 @@ impl Viewer {
             }
             Event::Moved(position) if DVec2::from(position).is_finite() => {
                 let from = std::mem::replace(&mut self.input.pointer, position);
-                self.pointer_moved(DVec2::from(position) - DVec2::from(from));
+                let was_inside = std::mem::replace(&mut self.input.is_pointer_inside, true);
+                self.pointer_moved(
+                    DVec2::from(position) - DVec2::from(if was_inside { from } else { position }),
+                );
             }
             Event::Moved(_) => {}
             Event::Pressed(key) => {
@@ -38,11 +46,16 @@ impl Viewer {
                 // A Mac reports no release of the keys that went up while Command was down.
                 if key == Key::Control && !self.is_flying() {
                     self.input.release_characters();
+                    self.controls.adjusted = None;
                 }
                 self.input.release(key.unshifted());
                 self.release(key.unshifted());
             }
-            Event::Scrolled(clicks) => self.scroll(clicks),
+            Event::Scrolled(clicks) => match self.mode() {
+                Mode::World => self.zoom_world(clicks),
+                Mode::Diagram | Mode::Lit => self.zoom_stage(clicks),
+                Mode::Stars => {}
+            },
             Event::Unfocused => self
                 .input
                 .keys()
@@ -50,7 +63,15 @@ impl Viewer {
                 .into_iter()
                 .for_each(|key| self.handle(Event::Released(key))),
             Event::Closed => self.quit(self.is_warned_of_edits),
+            Event::Left => (self.input.is_pointer_inside, self.carrying.pointer) = (false, None),
+            Event::Cancelled => {
+                self.controls.drag_distance = None;
+                self.input.release(Key::LeftButton);
+                self.take_back_drag();
+            }
+            Event::Commanded(command) => self.obey(command),
         }
+        self.follow_stage_view();
     }
 
     fn press(&mut self, key: Key) {
@@ -61,60 +82,71 @@ impl Viewer {
         if self.is_flying() && key != Key::Escape {
             return;
         }
-        match (key, self.input.is_down(Key::Control)) {
-            (Key::Character('s'), true) => self.save(),
-            (Key::Character('z'), true) => self.undo_or_redo(self.input.is_down(Key::Shift)),
-            (Key::Character('y'), true) => self.undo_or_redo(true),
-            (Key::Character('q'), true) => self.quit(was_warned),
-            (Key::Character(_), true) => {}
-            (Key::Escape, _) => self.quit(was_warned),
-            (Key::Character('q'), _) if self.mode() != Mode::Lit => self.quit(was_warned),
+        let command = match (key, self.input.is_down(Key::Control)) {
+            (Key::Character('q'), true) | (Key::Escape, _) => return self.quit(was_warned),
+            (Key::Character(letter), true) => {
+                Command::of_key_with_control(letter, self.input.is_down(Key::Shift))
+            }
+            (Key::Character('q'), _) if self.mode() != Mode::Lit => return self.quit(was_warned),
             (Key::Character('h') | Key::F1, _) => {
-                (self.shows_help, self.is_frame_stale) = (!self.shows_help, true)
+                return (self.shows_help, self.is_frame_stale) = (!self.shows_help, true);
             }
-            (Key::Character(' '), _) => {
-                self.is_paused = !self.is_paused;
-                self.show_message(if self.is_paused { "Paused" } else { "Playing" });
-            }
-            (Key::Character('e'), _) => self.start_export(),
-            (Key::Tab, _) => self.next_demo(was_warned),
-            _ if self.repeats(key) => {
-                if self.mode() == Mode::Diagram || self.begin_edit() {
-                    self.adjust(key, 1.0);
-                }
-            }
-            _ => match self.mode() {
-                Mode::World => self.press_in_world(key),
-                Mode::Diagram | Mode::Lit => self.press_on_stage(key),
-                Mode::Stars => {}
-            },
+            (Key::Tab, _) => return self.next_demo(was_warned),
+            (Key::LeftButton, _) => return self.press_button(),
+            _ if self.repeats(key) => return self.begin_adjusting(key),
+            _ => Command::of_key(key, self.mode()),
+        };
+        command.into_iter().for_each(|command| self.obey(command));
+    }
+
+    fn press_button(&mut self) {
+        self.controls.drag_distance = Some(0.0);
+        if matches!(self.mode(), Mode::Diagram | Mode::Lit) {
+            self.press_on_stage();
         }
     }
 
     fn release(&mut self, key: Key) {
-        if key == Key::LeftButton {
-            self.controls.dragged = None;
-            if self
-                .controls
-                .drag_distance
-                .take()
-                .is_some_and(|drag_distance| drag_distance < self.drag_threshold())
-            {
-                self.select_under_pointer();
+        self.controls.adjusted.take_if(|adjusted| *adjusted == key);
+        let Some(distance) = self.controls.drag_distance.take_if(|_| key == Key::LeftButton) else { return };
+        let is_click = distance < self.drag_threshold();
+        match self.mode() {
+            Mode::World if self.controls.grab.is_some() => self.end_grab(),
+            Mode::World if is_click => {
+                let origin = self.pick_in_world();
+                self.click_on(origin);
             }
+            Mode::Diagram | Mode::Lit => self.release_on_stage(is_click),
+            Mode::World | Mode::Stars => {}
         }
     }
 
     fn pointer_moved(&mut self, delta: DVec2) {
+        self.controls.drag_distance.iter_mut().for_each(|distance| *distance += delta.length());
         match self.mode() {
             Mode::World => self.move_in_world(delta),
-            Mode::Diagram | Mode::Lit => self.move_on_stage(),
+            Mode::Diagram | Mode::Lit => self.move_on_stage(delta),
             Mode::Stars => {}
         }
     }
 
+    /// With Shift it is added to the selection, or taken out.
+    fn click_on(&mut self, origin: Option<usize>) {
+        let clicked = BTreeSet::from_iter(origin);
+        self.select(if self.input.is_down(Key::Shift) {
+            &self.controls.selection.0 ^ &clicked
+        } else {
+            clicked
+        });
+    }
+
+    /// How far the pointer must move, in pixels, for a press to be a drag and not a click.
+    fn drag_threshold(&self) -> f64 {
+        4.0 * self.scale
+    }
+
     /// Whether this key auto-repeats while it is held.
-    pub(super) fn repeats(&self, key: Key) -> bool {
+    fn repeats(&self, key: Key) -> bool {
         use Key::{Character, Down, Left, Right, Up};
         !self.input.is_down(Key::Control)
             && match self.mode() {
@@ -127,29 +159,31 @@ impl Viewer {
             }
     }
 
+    fn begin_adjusting(&mut self, key: Key) {
+        let may_begin = match self.mode() {
+            Mode::Lit => self.begin_edit_of_light(stage::key_adjusted_by(key)),
+            Mode::Stars => {
+                self.begin_edit_of_stars(if matches!(key, Key::Up | Key::Down) { "SPEED" } else { "COUNT" })
+            }
+            Mode::Diagram | Mode::World => true,
+        };
+        if may_begin {
+            self.controls.adjusted = Some(key);
+            self.adjust(key, 1.0);
+        }
+    }
+
     /// Applies a repeating key this many times. The count may be fractional.
     pub(super) fn adjust(&mut self, key: Key, presses: f64) {
         let is_less = matches!(key, Key::Down | Key::Left | Key::Character('-' | 'q' | 'a' | 'z'));
         let steps = if is_less { -presses } else { presses };
         match self.mode() {
             Mode::Diagram => self.adjust_rays(steps),
-            _ if self.document.draft.is_some() => return,
             Mode::Lit => self.adjust_light(key, steps),
             Mode::Stars => self.adjust_stars(key, steps),
             Mode::World => return,
         }
         self.invalidate();
-    }
-
-    /// Starts an edit in the picture, unless the text has a mistake and so cannot take it.
-    fn begin_edit(&mut self) -> bool {
-        match self.document.draft {
-            Some(_) => {
-                self.show_message("Nothing can be moved until the mistake in the text is mended or undone")
-            }
-            None => self.document.begin_edit(),
-        }
-        self.document.draft.is_none()
     }
 
     fn quit(&mut self, was_warned: bool) {
@@ -162,7 +196,7 @@ impl Viewer {
     fn may_leave(&mut self, was_warned: bool) -> bool {
         self.is_warned_of_edits = !was_warned && self.document.has_unsaved_edits();
         if self.is_warned_of_edits {
-            self.show_message("There are unsaved edits. Ctrl-S saves them; doing that again drops them");
+            self.show_message("There are unsaved edits. Save them with Ctrl-S, or leave again to drop them");
         }
         !self.is_warned_of_edits
     }
@@ -173,16 +207,5 @@ impl Viewer {
             self.demo = Some(index);
             self.show(Source::of_demo(demo));
         }
-    }
-
-    fn undo_or_redo(&mut self, is_forward: bool) {
-        let mut has_moved = false;
-        self.reread(|document| document.travel(is_forward).inspect(|_| has_moved = true) == Some(true));
-        self.controls.dragged = None;
-        self.show_message(
-            [["Nothing to undo", "Undone"], ["Nothing to redo", "Redone"]][usize::from(is_forward)]
-                [usize::from(has_moved)],
-        );
-        self.invalidate();
     }
 }

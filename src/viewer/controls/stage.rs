@@ -1,112 +1,127 @@
 //! The controls of a 2D stage, lit or as a ray diagram.
 
 use super::steps::{stepped, stepped_count};
-use crate::budget::Budget;
+use crate::math::DVec2;
 use crate::math::sampling::stream;
-use crate::math::{DVec2, distance_to_edge};
-use crate::scene::Time;
-use crate::scene::stage::{Footprint, Obstacle};
-use crate::viewer::input::Key;
-use crate::viewer::interaction::{Dragged, Mode};
-use crate::viewer::selection::rounded;
+use crate::scene::Thing;
+use crate::scene::stage::{Light, Stage};
+use crate::viewer::interaction::Mode;
+use crate::viewer::key::Key;
+use crate::viewer::rounding::rounded;
+use crate::viewer::stage_view::first_lamp;
 use crate::viewer::state::Viewer;
 
 /// The ray count of a diagram when the stage's file gives none.
 const DEFAULT_RAYS: u32 = 150;
 const MAX_RAYS: u32 = 5_000;
 
+/// The key of a LIGHT block that a key of the keyboard changes.
+pub fn key_adjusted_by(key: Key) -> &'static str {
+    match key {
+        Key::Up | Key::Down => "LOC",
+        Key::Left | Key::Right => "RADIUS",
+        _ => "FALLOFF",
+    }
+}
+
+fn position_of(thing: Thing, stage: &mut Stage) -> Option<&mut [f64; 2]> {
+    match thing {
+        Thing::Sprite(number) => Some(&mut stage.sprites[number].position),
+        Thing::Occluder(number) => Some(&mut stage.occluders[number].position),
+        Thing::StageLight(number) => Some(&mut stage.lights[number].position),
+        Thing::Node(_) | Thing::Light(_) => None,
+    }
+}
+
 impl Viewer {
-    pub(super) fn press_on_stage(&mut self, key: Key) {
-        let Some(stage) = &self.document.scene.stage else { return };
-        match (key, self.mode(), self.document.scene.steered_light().map(|number| stage.lights[number])) {
-            (Key::Character('v'), Mode::Diagram, _) => self.settings.rays = Some(0),
-            (Key::Character('v'), _, _) => {
-                self.settings.rays = Some(if stage.rays > 0 { stage.rays } else { DEFAULT_RAYS })
-            }
-            (Key::LeftButton, Mode::Diagram, _) => {
-                if self.begin_edit() {
-                    self.controls.dragged = self.under_pointer();
-                    self.move_on_stage();
-                }
-            }
-            (Key::Character('l'), Mode::Lit, Some(mut light)) => {
-                light.position = self.controls.pointer_light.unwrap_or(light.position);
-                if self.begin_edit() {
-                    self.document.scene.stage.iter_mut().for_each(|stage| stage.lights.push(light));
-                    self.show_message("Left a light here");
-                }
-            }
-            (Key::Character('r'), Mode::Lit, Some(light)) => {
-                let seed = light
-                    .colour
-                    .iter()
-                    .fold(self.now.as_nanos() as u64, |seed, value| seed * 3 + u64::from(value.to_bits()));
-                // A saturated colour: one full channel, one middling and one low, in a random order.
-                let [hue, middle, lowest, _] = stream(seed, 0).to_le_bytes();
-                let mut colour =
-                    [255, 60 + middle / 2 + middle / 4, 30 + lowest / 3].map(|byte| f32::from(byte) / 255.0);
-                colour.rotate_left(usize::from(hue) % 3);
-                colour.swap(1, 1 + usize::from(hue) / 128);
-                if self.begin_edit() {
-                    self.document
-                        .scene
-                        .steered_light_mut()
-                        .into_iter()
-                        .for_each(|light| light.colour = colour);
-                }
-            }
-            _ => return,
-        }
+    pub(super) fn toggle_rays(&mut self) {
+        let own = self.document.scene.stage.as_ref().map(|stage| stage.rays).filter(|&rays| rays > 0);
+        self.settings.rays = Some(if self.mode() == Mode::Diagram { 0 } else { own.unwrap_or(DEFAULT_RAYS) });
         self.invalidate();
     }
 
-    pub(super) fn move_on_stage(&mut self) {
-        let (point, mode) = (self.pointer_on_stage(), self.mode());
-        let Some(stage) = &mut self.document.scene.stage else { return };
-        match self.controls.dragged {
-            _ if mode == Mode::Lit => self.controls.pointer_light = Some(point.into()),
-            Some(Dragged::Light(index)) => stage.lights[index].position = point.into(),
-            Some(Dragged::Occluder(index, offset)) => {
-                stage.occluders[index].position = (point + offset).map(|value| rounded(value, 1)).into()
-            }
-            None => return,
+    /// In a diagram a press takes hold of anything, or else fetches the nearest light. On a lit stage it holds only what
+    /// is marked, since a finger must be free to carry the light.
+    pub(super) fn press_on_stage(&mut self) {
+        let (light, point) = (self.light_under_pointer(), self.pointer_on_stage());
+        let pressed = light.or_else(|| self.thing_on_stage_at(point));
+        let is_marked = |origin: &usize| {
+            self.controls.selection.0.contains(origin) || (light.is_some() && self.shows_marks())
+        };
+        let held = match self.mode() {
+            Mode::Diagram => pressed.or_else(|| Some(self.nearest_light()?.0)),
+            _ => pressed.filter(is_marked),
+        };
+        self.controls.pressed = pressed;
+        let Some(origin) = held.filter(|&origin| self.may_edit_keys("move", &[(origin, vec!["LOC"])])) else {
+            return;
+        };
+        self.document.begin_edit();
+        let thing = self.document.scene.source_map.origins[origin].thing;
+        let position =
+            self.document.scene.stage.as_mut().and_then(|stage| position_of(thing, stage).copied());
+        let is_fetched = self.mode() == Mode::Diagram && matches!(thing, Thing::StageLight(_));
+        self.controls.dragged = position
+            .map(|position| (thing, if is_fetched { DVec2::ZERO } else { DVec2::from(position) - point }));
+        if pressed.is_none() {
+            self.move_on_stage(DVec2::ZERO);
         }
+    }
+
+    pub(super) fn release_on_stage(&mut self, is_click: bool) {
+        if self.controls.dragged.is_none() {
+            self.carrying.put = self.carrying.pointer;
+        } else if is_click && self.controls.pressed.is_some() {
+            self.take_back_drag();
+        }
+        self.controls.dragged = None;
+        if is_click {
+            self.click_on(self.controls.pressed);
+        }
+    }
+
+    pub(super) fn take_back_drag(&mut self) {
+        if self.controls.dragged.take().is_some() {
+            self.document.cancel_edit();
+            self.invalidate();
+        }
+    }
+
+    pub(super) fn move_on_stage(&mut self, delta: DVec2) {
+        let (point, pointer) = (self.pointer_on_stage(), DVec2::from(self.input.pointer));
+        if self.input.is_down(Key::RightButton) {
+            self.change_stage_camera(1.0, [pointer - delta, pointer]);
+        } else if let (Some((thing, offset)), Some(stage)) =
+            (self.controls.dragged, &mut self.document.scene.stage)
+        {
+            let moved = (point + offset).map(|value| rounded(value, 1));
+            position_of(thing, stage).into_iter().for_each(|position| *position = moved.into());
+            self.invalidate();
+        } else {
+            self.carrying.pointer = Some(point.into());
+        }
+    }
+
+    pub(super) fn zoom_stage(&mut self, clicks: f64) {
+        self.change_stage_camera(libm::pow(0.88, -clicks), [self.input.pointer.into(); 2]);
+    }
+
+    /// Zooms by a factor, and brings what was at one place of the frame to another.
+    fn change_stage_camera(&mut self, factor: f64, [from, to]: [DVec2; 2]) {
+        let Some(mut projection) = self.stage_projection().filter(|_| factor.is_finite()) else { return };
+        let held = projection.point_at(from);
+        projection.camera.zoom = rounded(projection.camera.zoom * factor, 3).clamp(0.05, 50.0);
+        let offset = DVec2::from(projection.camera.offset) + held - projection.point_at(to);
+        self.stage_view.camera = Some((offset.map(|value| rounded(value, 2)).into(), projection.camera.zoom));
         self.invalidate();
     }
 
-    /// The pointer in stage coordinates: clamped to the stage, and rounded so that it saves as a short number.
+    /// The pointer in stage coordinates: kept within the picture, and rounded so that it saves as a short number.
     fn pointer_on_stage(&self) -> DVec2 {
-        let ((origin, (width, height)), size) = (self.picture_area(), self.document.scene.size());
-        let uv = (DVec2::from(self.input.pointer) - DVec2::new(origin.0.into(), origin.1.into()))
-            / DVec2::new(width.into(), height.into());
-        let pixel = (uv.clamp(DVec2::ZERO, DVec2::ONE) * DVec2::new(size.0.into(), size.1.into())).into();
-        DVec2::from(self.document.scene.stage.as_ref().map_or(pixel, |stage| stage.point_at(pixel)))
-            .map(|value| rounded(value, 1))
-    }
-
-    /// What a drag would pick: the light or occluder under the pointer, or else the nearest light.
-    fn under_pointer(&self) -> Option<Dragged> {
-        let (stage, point) = (self.document.scene.stage.as_ref()?, self.pointer_on_stage());
-        let pick_radius =
-            3.0 * self.drag_threshold() * f64::from(stage.size.1) / f64::from(self.picture_area().1.1);
-        let distances = stage.lights.iter().map(|light| point.distance(light.position.into()));
-        let light = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
-        let is_near = |&edge: &[DVec2; 2]| distance_to_edge(point, edge) < pick_radius / 2.0;
-        let occluder = stage.shapes(Time::START, &Budget::default()).ok()?.into_iter().rfind(|caster| {
-            let is_at_edge =
-                matches!(&caster.footprint, Footprint::Edges { edges, .. } if edges.iter().any(is_near));
-            matches!(caster.source, Obstacle::Occluder(_))
-                && !caster.is_boundary()
-                && (caster.contains(point) || is_at_edge)
-        });
-        let occluder = occluder.filter(|_| light.is_none_or(|(_, distance)| distance > pick_radius));
-        let occluder = occluder.and_then(|caster| match caster.source {
-            Obstacle::Occluder(number) => {
-                Some(Dragged::Occluder(number, DVec2::from(stage.occluders[number].position) - point))
-            }
-            _ => None,
-        });
-        occluder.or(light.map(|(index, _)| Dragged::Light(index)))
+        let point = self
+            .stage_projection()
+            .map(|projection| projection.point_at(projection.clamped(self.input.pointer.into())));
+        point.unwrap_or_default().map(|value| rounded(value, 1))
     }
 
     pub(super) fn adjust_rays(&mut self, steps: f64) {
@@ -116,8 +131,52 @@ impl Viewer {
         self.show_message(format!("{rays} rays"));
     }
 
+    /// The number of the light that keys change: the selected one, or else the first lamp.
+    fn steered_light(&self) -> Option<usize> {
+        let mut selected = self.controls.selection.things(&self.document.scene);
+        let selected = selected
+            .find_map(|thing| if let Thing::StageLight(number) = thing { Some(number) } else { None });
+        selected.or(first_lamp(&self.document.scene))
+    }
+
+    fn steered_light_mut(&mut self) -> Option<&mut Light> {
+        let number = self.steered_light()?;
+        Some(&mut self.document.scene.stage.as_mut()?.lights[number])
+    }
+
+    pub(super) fn begin_edit_of_light(&mut self, key: &str) -> bool {
+        let origin = self
+            .steered_light()
+            .and_then(|number| self.document.scene.source_map.find(Thing::StageLight(number)));
+        let Some(origin) = origin else {
+            self.show_message("There is no LIGHT block to change. L leaves one");
+            return false;
+        };
+        let may_edit = self.may_edit_keys("change", &[(origin, vec![key])]);
+        if may_edit {
+            self.document.begin_edit();
+        }
+        may_edit
+    }
+
+    pub(super) fn recolour_light(&mut self) {
+        let now = self.now.as_nanos() as u64;
+        let Some(light) = self.begin_edit_of_light("COLOUR").then(|| self.steered_light_mut()).flatten()
+        else {
+            return;
+        };
+        let seed = light.colour.iter().fold(now, |seed, value| seed * 3 + u64::from(value.to_bits()));
+        // A saturated colour: one full channel, one middling and one low, in a random order.
+        let [hue, middle, lowest, _] = stream(seed, 0).to_le_bytes();
+        light.colour =
+            [255, 60 + middle / 2 + middle / 4, 30 + lowest / 3].map(|byte| f32::from(byte) / 255.0);
+        light.colour.rotate_left(usize::from(hue) % 3);
+        light.colour.swap(1, 1 + usize::from(hue) / 128);
+        self.invalidate();
+    }
+
     pub(super) fn adjust_light(&mut self, key: Key, steps: f64) {
-        let Some(light) = self.document.scene.steered_light_mut() else {
+        let Some(light) = self.steered_light_mut() else {
             return;
         };
         let [constant, linear, quadratic] = &mut light.falloff;
@@ -126,7 +185,7 @@ impl Viewer {
             Key::Left | Key::Right => (&mut light.radius, 5.0, 10.0..=20_000.0),
             Key::Character('q' | 'w') => (constant, 0.05, 0.0..=20.0),
             Key::Character('a' | 's') => (linear, 0.2, 0.0..=100.0),
-            _ => (quadratic, 1.0, 0.0..=1_000.0),
+            _ => (quadratic, 0.1, 0.0..=1_000.0),
         };
         *value = rounded(stepped(*value, steps, min_step, range), 3);
         let [constant, linear, quadratic] = light.falloff;

@@ -2,101 +2,88 @@
 
 use crate::math::{DVec2, DVec3};
 use crate::scene::SceneCamera;
-use crate::settings::{Engine, Pass};
-use crate::viewer::input::Key;
+use crate::viewer::grab::{Grab, Motion};
 use crate::viewer::interaction::Mode;
+use crate::viewer::key::Key;
 use crate::viewer::navigation;
-use crate::viewer::selection::Grab;
 use crate::viewer::state::Viewer;
 
 impl Viewer {
-    pub(super) fn press_in_world(&mut self, key: Key) {
-        let Ok(resolved) = self.resolved() else { return };
-        match key {
-            Key::LeftButton => return self.controls.drag_distance = Some(0.0),
-            Key::Character('s') => return self.save(),
-            Key::Character(digit @ '1'..='9') => {
-                let Some(&engine) = Engine::ALL.get(digit as usize - '1' as usize) else { return };
-                self.settings.engine = Some(engine);
-                self.progressive.reset_costs();
-                self.show_message(format!("Engine: {engine}"));
-            }
-            Key::Character('c') => {
-                let was_on = resolved.cull == Some(true);
-                self.settings.cull = Some(!was_on);
-                self.show_message(if was_on { "Culling off" } else { "Culling on" });
-            }
-            Key::Character('z') => {
-                self.settings.pass = if resolved.pass == Pass::Depth { Pass::Colour } else { Pass::Depth };
-                self.progressive.reset_costs();
-            }
-            Key::Character('f') => {
-                let (bounds, aspect) = (
-                    self.document.scene.world.rough_bounds(),
-                    f64::from(resolved.size.0) / f64::from(resolved.size.1),
-                );
-                self.move_camera(|camera| navigation::frame(camera, bounds, aspect));
-            }
-            Key::Character('a') => self.controls.selection.toggle_all(&self.document.scene.world),
-            Key::Character('g') if self.controls.selection.0.is_empty() => {
-                return self.show_message("Click something first, then G moves it");
-            }
-            Key::Character('g') => {
-                // A model is framed where it stands, so the camera is pinned lest it follow the move.
-                if self.document.scene.world.model_up.is_some() {
-                    self.move_camera(|camera| camera);
-                }
-                self.controls.grab = self.begin_edit().then(|| Grab {
-                    start: self.to_viewport_heights(self.input.pointer.into()),
-                    constraint: None,
-                });
-            }
-            _ => return,
+    pub(super) fn begin_grab(&mut self, motion: Motion) {
+        let (selection, scene) = (&self.controls.selection, &self.document.scene);
+        let keys = selection
+            .things(scene)
+            .map(|thing| motion.keys_for(thing, &scene.world.graph, selection.0.len() == 1));
+        let edits: Result<Vec<_>, _> =
+            selection.0.iter().zip(keys).map(|(&origin, keys)| Ok((origin, keys?))).collect();
+        let edits = match edits {
+            Ok(edits) => edits,
+            Err(cause) => return self.refuse(motion.verb(), cause),
+        };
+        if !self.has_selection_to(motion.verb()) || !self.may_edit_keys(motion.verb(), &edits) {
+            return;
         }
-        self.invalidate();
+        // A model is framed where it stands, so the camera is pinned lest it follow the move.
+        if self.document.scene.world.model_up.is_some() {
+            self.move_camera(|camera| camera);
+        }
+        self.document.begin_edit();
+        let start = self.input.is_pointer_inside.then(|| self.pointer_in_heights());
+        (self.controls.grab, self.controls.drag_distance) =
+            (Some(Grab { motion, start, constraint: None }), None);
+    }
+
+    pub(super) fn end_grab(&mut self) {
+        self.is_frame_stale |= self.controls.grab.take().is_some();
     }
 
     pub(super) fn press_while_grabbing(&mut self, key: Key) {
+        let pointer = self.pointer_in_heights();
         match (key, &mut self.controls.grab) {
-            (Key::LeftButton, grab) => *grab = None,
+            (Key::LeftButton, Some(grab)) => {
+                grab.start.get_or_insert(pointer);
+                self.controls.drag_distance = Some(0.0);
+            }
             (Key::RightButton | Key::Escape, grab) => {
-                *grab = None;
+                (*grab, self.controls.drag_distance) = (None, None);
                 self.document.cancel_edit();
+                self.invalidate();
             }
             (Key::Character(letter @ 'x'..='z'), Some(grab)) => {
-                let chosen = Some((letter as usize - 'x' as usize, self.input.is_down(Key::Shift)));
+                let is_across = self.input.is_down(Key::Shift) && grab.motion != Motion::Rotate;
+                let chosen = Some((letter as usize - 'x' as usize, is_across));
                 grab.constraint = chosen.filter(|_| chosen != grab.constraint);
                 self.move_in_world(DVec2::ZERO);
             }
-            _ => return,
+            _ => {}
         }
-        self.invalidate();
     }
 
     pub(super) fn move_in_world(&mut self, delta: DVec2) {
-        let (drag, threshold) = (self.to_viewport_heights(delta), self.drag_threshold());
+        let drag = delta / f64::from(self.size.1);
         if let (Some(grab), Ok(resolved)) = (&self.controls.grab, self.resolved()) {
-            let pointer = self.to_viewport_heights(self.input.pointer.into());
+            let drag = grab.start.map_or(DVec2::ZERO, |start| self.pointer_in_heights() - start);
             self.document.scene.world =
-                self.controls.selection.moved(self.document.before_edit(), grab, &resolved.camera, pointer);
+                grab.applied((&self.controls.selection, self.document.before_edit()), &resolved.camera, drag);
             self.invalidate();
         } else if self.is_flying() {
             self.move_camera(|camera| navigation::look(camera, drag));
         } else if self.input.is_down(Key::RightButton) {
             self.move_camera(|camera| navigation::pan(camera, drag));
-        } else if let Some(drag_distance) = &mut self.controls.drag_distance {
-            *drag_distance += delta.length();
-            if *drag_distance >= threshold {
-                self.move_camera(|camera| navigation::orbit(camera, drag));
-            }
+        } else if self.controls.drag_distance >= Some(self.drag_threshold()) {
+            self.move_camera(|camera| navigation::orbit(camera, drag));
         }
     }
 
-    pub(super) fn scroll(&mut self, clicks: f64) {
-        if self.mode() == Mode::World {
-            let size = self.document.scene.world.rough_bounds().diagonal();
-            self.move_camera(|camera| navigation::zoom(camera, clicks, size));
-        }
+    pub(super) fn zoom_world(&mut self, clicks: f64) {
+        let size = self.document.scene.world.rough_bounds().diagonal();
+        self.move_camera(|camera| navigation::zoom(camera, clicks, size));
+    }
+
+    pub(super) fn frame_world(&mut self) {
+        let (bounds, aspect) =
+            (self.document.scene.world.rough_bounds(), f64::from(self.size.0) / f64::from(self.size.1));
+        self.move_camera(|camera| navigation::frame(camera, bounds, aspect));
     }
 
     pub(in crate::viewer) fn is_flying(&self) -> bool {
@@ -117,27 +104,18 @@ impl Viewer {
         }
     }
 
-    pub(super) fn select_under_pointer(&mut self) {
+    /// The origin of what lies under the pointer.
+    pub(super) fn pick_in_world(&mut self) -> Option<usize> {
+        let light = self.shows_marks().then(|| self.light_under_pointer()).flatten();
         let (scene, settings) = (&self.document.scene, self.view_settings());
         let pixel = self.input.pointer.map(|at| at as usize);
-        let id = self.progressive.renderer.id_at(scene, &settings, pixel).unwrap_or(0);
-        let chosen = &mut self.controls.selection.0;
-        if !self.input.is_down(Key::Shift) {
-            chosen.clear();
-        }
-        if id != 0 && !chosen.insert(id) {
-            chosen.remove(&id);
-        }
-        (self.outline.is_stale, self.is_frame_stale) = (true, true);
+        light.or_else(|| {
+            Some(self.progressive.renderer.id_at(scene, &settings, pixel).ok()?.checked_sub(1)? as usize)
+        })
     }
 
-    /// How far the pointer must move, in pixels, for a press to be a drag and not a click.
-    pub(super) fn drag_threshold(&self) -> f64 {
-        4.0 * self.scale
-    }
-
-    fn to_viewport_heights(&self, pixels: DVec2) -> DVec2 {
-        pixels / f64::from(self.size.1)
+    fn pointer_in_heights(&self) -> DVec2 {
+        DVec2::from(self.input.pointer) / f64::from(self.size.1)
     }
 
     fn move_camera(&mut self, change: impl FnOnce(SceneCamera) -> SceneCamera) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::evidence::{Block, Evidence};
 use super::features::features;
 use super::filter::{Pixel, filtered, pixel_of};
-use super::network::{LEVELS, NETWORK};
+use super::network::{LEVELS, Network};
 use crate::engines::path::sums::{PixelSum, TileSums, place_of};
 use crate::error::Result;
 use crate::integrator::path::TILE;
@@ -36,7 +36,8 @@ pub fn denoise(tiles: &mut [TileSums], size: [usize; 2], exposure: f32, job: Job
     for (rows, all_rows) in spans(size[1]) {
         for (columns, all_columns) in spans(size[0]) {
             let block = Block::of(tiles, size, [all_columns.clone(), all_rows.clone()]);
-            let smooth = filtered(&block, &NETWORK.logits(features(&block, exposure, job), job), job);
+            let smooth =
+                filtered(&block, &Network::shared()?.logits(features(&block, exposure, job), job), job);
             job.check()?;
             for (x, y) in rows.clone().flat_map(|y| columns.clone().map(move |x| (x, y))) {
                 let (across, down) = (x - all_columns.start, y - all_rows.start);

@@ -1,10 +1,12 @@
 //! From features to the logits of kernels, by a U-Net (Ronneberger et al., 2015) whose skip connections are added.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::convolution::{Activation, Convolution};
 use super::features::FEATURES;
 use super::grid::Grid;
+use crate::embedded::Embedded;
+use crate::error::{Error, Result};
 use crate::job::Job;
 
 /// How many channels each level has, from the finest.
@@ -13,10 +15,8 @@ pub const LEVELS: usize = WIDTHS.len();
 /// Each kernel's logits have this many channels, not all of which are used.
 pub const KERNEL: usize = 16;
 /// The layers in the order in which they run, as little-endian 16-bit integers.
-const WEIGHTS: &[u8] = include_bytes!("weights.bin");
+const WEIGHTS: Embedded = Embedded::new("denoiser.bin", include_bytes!("weights.bin"));
 const WEIGHT_STEP: f32 = 1.0 / 4096.0;
-
-pub static NETWORK: LazyLock<Network> = LazyLock::new(Network::read);
 
 pub struct Network {
     entry: Convolution,
@@ -34,9 +34,17 @@ struct Decoder {
 }
 
 impl Network {
-    fn read() -> Self {
+    pub fn shared() -> Result<&'static Self> {
+        static NETWORK: OnceLock<Network> = OnceLock::new();
+        let weights = WEIGHTS
+            .content()
+            .ok_or_else(|| Error::settings("the denoiser's weights have not been fetched"))?;
+        Ok(NETWORK.get_or_init(|| Self::read(weights)))
+    }
+
+    fn read(weights: &[u8]) -> Self {
         let mut numbers =
-            WEIGHTS.as_chunks().0.iter().map(|&bytes| f32::from(i16::from_le_bytes(bytes)) * WEIGHT_STEP);
+            weights.as_chunks().0.iter().map(|&bytes| f32::from(i16::from_le_bytes(bytes)) * WEIGHT_STEP);
         let mut layer = |inputs, outputs, side| Convolution::read(&mut numbers, [inputs, outputs], side);
         let entry = layer(FEATURES, WIDTHS[0], 1);
         let encoders =

@@ -13,7 +13,7 @@ use super::vocabulary::Kind;
 use crate::formats::files::Files;
 use crate::limits::{self, STAGE_MAGNITUDE};
 use crate::scene::stage::{Camera, Image, Stage, Viewer};
-use crate::scene::{Scene, SourceMap, World};
+use crate::scene::{Origin, Scene, SourceMap, Thing, World};
 use crate::settings::Settings;
 
 pub struct Reader<'r> {
@@ -56,27 +56,35 @@ impl Reader<'_> {
         let centre = <[u32; 2]>::from(stage.size).map(|side| f64::from(side) / 2.0);
         stage.viewer = document.last(Kind::Viewer).map(|block| read_viewer(block, centre));
         for &(block, is_timed) in wanted {
-            self.add(block, centre, &mut stage);
+            let thing = self.add(block, centre, &mut stage);
+            self.source_map.origins.extend(thing.map(|thing| Origin {
+                thing,
+                start: block.keyword.start,
+                is_timed,
+            }));
             self.rank(&stage, usize::MAX / 2 + block.unit, is_timed);
         }
         stage
     }
 
-    fn add(&mut self, block: &Block<'_>, centre: [f64; 2], stage: &mut Stage) {
-        match block.kind {
-            Kind::Sprite => stage.sprites.extend(sprite::read(block, &mut self.images, centre)),
+    fn add(&mut self, block: &Block<'_>, centre: [f64; 2], stage: &mut Stage) -> Option<Thing> {
+        Some(match block.kind {
+            Kind::Sprite => {
+                stage.sprites.push(sprite::read(block, &mut self.images, centre)?);
+                Thing::Sprite(stage.sprites.len() - 1)
+            }
             Kind::Occluder => {
-                self.source_map.occluders.extend(block.is_literal.then_some(stage.occluders.len()));
-                stage.occluders.extend(occluder::read(block));
+                stage.occluders.push(occluder::read(block)?);
+                Thing::Occluder(stage.occluders.len() - 1)
             }
             Kind::StageLight => {
-                self.source_map.lights.extend(block.is_literal.then_some(stage.lights.len()));
                 let texture =
                     self.images.named_by(block, "TEXTURE").map(|image| stage.add_light_texture(image));
                 stage.lights.push(light::read(block, centre, texture));
+                Thing::StageLight(stage.lights.len() - 1)
             }
-            _ => {}
-        }
+            _ => return None,
+        })
     }
 
     /// Gives this rank to all that has none yet.
