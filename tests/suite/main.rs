@@ -89,4 +89,5 @@ mod tiled;
 mod tone;
 mod values;
 mod viewer_controls;
+mod viewer_editing;
 mod viewer_files;

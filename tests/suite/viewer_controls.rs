@@ -1,6 +1,9 @@
 //! The viewer's controls and pacing, with no window.
 
-use rushlight::viewer::{Event, Key, Request, Viewer};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use rushlight::viewer::{Command, Event, Helper, Key, Request, Viewer};
 use rushlight::{Demo, Engine, Pass, Scene, Settings};
 
 use crate::support::pixels::count_differing;
@@ -45,7 +48,7 @@ fn the_path_tracer_refines_to_the_bytes_of_one_render() {
 #[test]
 fn waiting_input_stops_a_refinement_and_loses_no_tile() {
     let mut user = User::reading(BALLS);
-    user.viewer.update(|| std::time::Duration::from_secs(1), || true);
+    user.viewer.update(|| Duration::from_secs(1), || true);
     assert!(!user.viewer.status().is_finished);
     assert!(user.sees() == drawn(&scene(BALLS), |settings| settings));
 }
@@ -174,10 +177,10 @@ fn a_diagrams_light_and_occluders_can_be_dragged() {
 }
 
 #[test]
-fn the_first_light_follows_the_pointer_and_its_keys_stop_at_limits() {
+fn the_pointer_carries_a_copy_of_the_first_light_whose_keys_stop_at_limits() {
     let mut user = User::reading(YARD);
     user.points(150.0, 20.0);
-    assert!(user.sees() == drawn(&scene(&YARD.replace("100 100", "300 40")), |settings| settings));
+    assert!(user.sees() == drawn(&scene(&format!("{YARD};LIGHT;LOC 300 40")), |settings| settings));
     assert!(!user.viewer.status().has_unsaved_edits);
     user.types("lrwsx");
     user.tap(Key::Up);
@@ -191,11 +194,125 @@ fn the_first_light_follows_the_pointer_and_its_keys_stop_at_limits() {
 }
 
 #[test]
+fn a_carried_light_goes_back_to_where_it_was_put() {
+    let puts: [fn(&mut User); 2] = [|user| user.tap(Key::LeftButton), |user| _ = user.wait(0.3)];
+    for put in puts {
+        let mut user = User::reading(YARD);
+        user.points(150.0, 20.0);
+        put(&mut user);
+        user.points(150.0, 199.0);
+        user.update();
+        user.viewer.handle(Event::Left);
+        let expected = scene(&format!("{YARD};LIGHT;LOC 300 40"));
+        assert!(user.exported().to_rgba8() == draw(&expected, &Settings::default()).to_rgba8());
+        user.commands(Command::LeaveLight);
+        assert!(user.sees() == drawn(&expected, |settings| settings));
+    }
+}
+
+#[test]
+fn one_press_takes_only_a_part_of_the_fading() {
+    let mut user = User::reading("STAGE;LIGHT;FALLOFF 1 0 1");
+    user.types("z");
+    assert_eq!(user.viewer.scene().stage().unwrap().lights[0].falloff, [1.0, 0.0, 0.9]);
+}
+
+#[test]
+fn a_cancelled_press_neither_moves_nor_selects() {
+    for text in [&format!("{YARD};STAGE;RAYS 9").replacen("STAGE;", "", 1), BALLS] {
+        let mut user = User::reading(text);
+        user.points(160.0, 100.0);
+        user.holding(Key::LeftButton, |user| user.viewer.handle(Event::Cancelled));
+        let status = user.viewer.status();
+        assert!(!status.has_unsaved_edits && status.selection.is_none());
+    }
+}
+
+#[test]
+fn an_engine_leaves_the_depth_view_and_a_switch_leaves_a_move_alone() {
+    let mut user = User::reading(BALLS);
+    user.types("z3");
+    assert_eq!((user.viewer.status().engine, user.viewer.status().pass), (Some(Engine::Path), Pass::Colour));
+    user.clicks(160.0, 100.0);
+    user.types("g");
+    user.commands(Command::ToggleDepth);
+    user.clicks(180.0, 70.0);
+    assert_eq!((user.viewer.status().engine, user.viewer.status().pass), (Some(Engine::Path), Pass::Depth));
+    assert!(user.text().contains("LOC 2 0 3"));
+}
+
+#[test]
+fn a_clipped_triangle_counts_once() {
+    let cube = Scene::open("demo:cube").unwrap();
+    for target in [[1.0, 0.3, 0.2], [0.0, 0.1, -1.0], [-1.0, 1.0, 1.0]] {
+        let inside = sized(1200, 700).cull(false).eye([0.1, 0.2, 0.0]).target(target).fov(150.0);
+        let triangles = draw(&cube, &inside).report().triangles;
+        assert!((6..=12).contains(&triangles), "{triangles}");
+    }
+}
+
+#[test]
+fn the_path_tracer_shows_a_denoised_preview_and_can_be_stopped_while_it_denoises() {
+    let text = format!("ENGINE path;{BALLS};PRIMITIVE;TYPE plane;LOC 0 0 -2").replace("SUPER 4", "SUPER 16");
+    let (mut user, room) = (User::reading(&text), scene(&text));
+    let upper = ..SIZE.0 as usize * 4 * 140;
+    user.slowness = 20_000;
+    while user.viewer.status().samples < 4 {
+        user.update();
+    }
+    assert!(user.viewer.frame()[upper] == drawn(&room, |settings| settings.samples(4).denoise(true))[upper]);
+
+    user.types("n");
+    let (looks, clock) = (AtomicU64::new(0), AtomicU64::new(100));
+    while !user.viewer.status().is_finished {
+        // Input comes ever later, so that it meets each phase of the work.
+        let patience = clock.fetch_add(1, Relaxed) - 100;
+        looks.store(0, Relaxed);
+        user.viewer.update(
+            || Duration::from_secs(clock.load(Relaxed)),
+            || looks.fetch_add(1, Relaxed) > patience.pow(3),
+        );
+    }
+    assert!(user.viewer.frame()[upper] == drawn(&room, |settings| settings.denoise(true))[upper]);
+}
+
+#[test]
+fn helpers_draw_the_viewers_own_pixels() {
+    let stage = "RENDER 640 400;SUPER 4;STAGE;LIGHT;LOC (100 + time) 100;OCCLUDER;LOC 400 200;RADIUS 40";
+    let rounds = BALLS.replace("SUPER 4", "ENGINE path;SUPER 128");
+    for (text, keys) in [(BALLS, "1"), (BALLS, "2"), (&rounds, ""), (BALLS, "3n"), (stage, " ")] {
+        let text = text.replace(';', "\n");
+        let [alone, helped] = [0, 3].map(|count| {
+            let mut user = User::reading(&text);
+            user.helpers =
+                Vec::from_iter((0..count).map(|_| Helper::new("scene", [("scene", text.as_bytes())])));
+            user.viewer.use_helpers(count);
+            user.types(keys);
+            user.viewer.handle(Event::Scrolled(1.0));
+            user.clicks(160.0, 100.0);
+            user.types("g");
+            user.clicks(180.0, 70.0);
+            (user.sees(), user.orders)
+        });
+        assert!(alone.0 == helped.0 && helped.1 > 2, "{keys}");
+    }
+}
+
+#[test]
 fn a_starfields_speed_and_count_are_edits() {
     let mut user = User::reading("STARFIELD;  COUNT 100");
     user.types("+");
     user.tap(Key::Up);
     assert_eq!(user.text(), "STARFIELD\n  SPEED 0.0165\n  COUNT 110");
+    user.types(" ");
+    let plain = user.sees();
+    user.types("p");
+    let timed = user.sees();
+    let mut changed =
+        plain.chunks(4).zip(timed.chunks(4)).zip(0..).filter(|((a, b), _)| a != b).map(|(_, at)| at);
+    assert!(plain != timed && changed.all(|at| at % SIZE.0 > SIZE.0 / 2 && at / SIZE.0 < 60));
+    user.types("pr");
+    assert!(user.sees() != plain && user.text().contains("SEED 1"));
 }
 
 #[test]

@@ -34,7 +34,9 @@ export class Editor {
   #sent = 0;
   #answered = 0;
   #markedLines = "";
+  /** @type {Send} */
   #send;
+  /** @type {(text?: string) => void} */
   #onText;
 
   /**

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use rushlight::viewer::{Event, Key, Request, Viewer};
-use rushlight::{Result, Settings};
+use rushlight::viewer::{Command, Event, Helper, Key, Request, Viewer};
+use rushlight::{Picture, Result, Settings};
 
 pub const SIZE: (u32, u32) = (320, 200);
 
@@ -13,13 +13,17 @@ pub struct User {
     microseconds: AtomicU64,
     /// How many of them pass at each look at the clock, which is how slow drawing seems.
     pub slowness: u64,
+    pub helpers: Vec<Helper>,
+    /// How many those have carried out.
+    pub orders: usize,
 }
 
 impl User {
     pub fn at(open: impl FnOnce(Settings) -> Result<Viewer>) -> Self {
         let mut viewer = open(Settings::default().threads(1)).unwrap();
         viewer.handle(Event::Resized { width: SIZE.0, height: SIZE.1, scale: 1.0 });
-        let mut user = Self { viewer, microseconds: AtomicU64::new(0), slowness: 0 };
+        let mut user =
+            Self { viewer, microseconds: AtomicU64::new(0), slowness: 0, helpers: Vec::new(), orders: 0 };
         user.update();
         user
     }
@@ -33,7 +37,15 @@ impl User {
 
     pub fn update(&mut self) -> bool {
         let (time, slowness) = (&self.microseconds, self.slowness);
-        self.viewer.update(|| Duration::from_micros(time.fetch_add(slowness, Relaxed)), || false)
+        let has_changed =
+            self.viewer.update(|| Duration::from_micros(time.fetch_add(slowness, Relaxed)), || false);
+        for (number, helper) in self.helpers.iter_mut().enumerate() {
+            if let Some((ticket, order)) = self.viewer.next_order(number) {
+                self.viewer.deliver(ticket, &helper.draw(&order).unwrap());
+                self.orders += 1;
+            }
+        }
+        has_changed
     }
 
     /// Updates whenever that is due, and returns how many new frames there were.
@@ -86,6 +98,19 @@ impl User {
     pub fn drags(&mut self, button: Key, from: [f64; 2], to: [f64; 2]) {
         self.points(from[0], from[1]);
         self.holding(button, |user| user.points(to[0], to[1]));
+    }
+
+    pub fn commands(&mut self, command: Command) {
+        self.viewer.handle(Event::Commanded(command));
+    }
+
+    pub fn exported(&mut self) -> Picture {
+        self.commands(Command::Export);
+        self.wait(1.0);
+        let Some(Request::Download { name, bytes }) = self.viewer.next_request() else {
+            panic!("nothing came")
+        };
+        Picture::from_file(&name, &bytes).unwrap()
     }
 
     pub fn has_quit(&mut self) -> bool {
