@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 /// Whether large files are fetched, and not compiled in.
 pub const IS_FETCHED: bool = cfg!(all(target_arch = "wasm32", feature = "page"));
-/// Whether the readers that no demo needs are left out. The page has a second build with those.
+/// Whether the formats and encodings that no demo needs are left out. The page has a second build with those.
 pub const IS_LEAN: bool = cfg!(all(target_arch = "wasm32", feature = "lean-page"));
 
 static SUPPLIED: Mutex<Vec<(String, &[u8])>> = Mutex::new(Vec::new());

@@ -26,7 +26,7 @@ async function tablesOf(...pages) {
   for (const section of texts.flatMap((text) => text.split(/^##+ /m))) {
     const [heading, ...lines] = section.split(/\r?\n/);
     const blocks = BLOCKS_UNDER[plain(heading)] ?? plain(heading).match(/^[A-Z]+$/) ?? [];
-    const rows = lines.filter((line) => line.startsWith("| `"));
+    const rows = lines.filter((line, number) => line.startsWith("| `") && !lines[number + 1]?.startsWith("|---"));
     for (const row of rows.map((line) => line.split(/(?<!\\)\|/).map((cell) => cell.replaceAll("\\|", "|")))) {
       const [names, meaning, usual] = [quoted(row[1]), row.at(-2) ?? "", row.length > 4 ? plain(row[2]) : ""];
       for (const table of blocks.map((block) => (tables[block] ??= {}))) {

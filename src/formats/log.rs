@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 
 use super::defects::Defects;
 use super::text::{Text, Word};
+use crate::embedded::IS_LEAN;
 use crate::error::{Diagnostic, Error, Result};
 use crate::limits;
 
@@ -122,7 +123,9 @@ impl<'a> Log<'a> {
             .path(&file)
             .line_start(line)
             .annotation(AnnotationKind::Primary.span(left.len()..left.len() + word.len()));
-        let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
-        Diagnostic { message, file: Some(file), line: Some(line), excerpt: Some(excerpt) }
+        // The page's editor shows the place itself.
+        let excerpt =
+            (!IS_LEAN).then(|| Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]));
+        Diagnostic { message, file: Some(file), line: Some(line), excerpt }
     }
 }

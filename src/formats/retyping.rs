@@ -6,6 +6,8 @@ use std::collections::HashMap;
 use bstr::ByteSlice;
 use encoding_rs::WINDOWS_1252;
 
+use crate::embedded::IS_LEAN;
+
 /// A line's bytes, and those of its end.
 type Line<'a> = (&'a [u8], &'a [u8]);
 
@@ -33,8 +35,9 @@ pub fn retyped(old: &[u8], typed: &str) -> Vec<u8> {
             () if lines_left <= tail => Some(&before[before.len() - lines_left]),
             () => between.get(line).copied(),
         };
-        let in_latin_1 =
-            || Some(WINDOWS_1252.encode(line).0).filter(|bytes| is_latin_1 && shown(bytes) == line);
+        let in_latin_1 = || {
+            (!IS_LEAN && is_latin_1).then(|| WINDOWS_1252.encode(line).0).filter(|bytes| shown(bytes) == line)
+        };
         bytes.extend(&*kept.map(|kept| kept.0.into()).or_else(in_latin_1).unwrap_or(line.as_bytes().into()));
         if lines_left > 1 {
             bytes.extend(kept.map(|kept| kept.1).filter(|end| !end.is_empty()).unwrap_or(usual_end));
@@ -44,7 +47,11 @@ pub fn retyped(old: &[u8], typed: &str) -> Vec<u8> {
 }
 
 fn shown(line: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(line).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Cow::from)
+    if IS_LEAN || line.is_utf8() {
+        line.to_str_lossy()
+    } else {
+        WINDOWS_1252.decode_without_bom_handling(line).0
+    }
 }
 
 /// The last has no end, and may be empty.

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 
 use super::files::Files;
 use crate::budget::Budget;
+use crate::embedded::IS_LEAN;
 use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::limits;
 
@@ -32,9 +33,12 @@ impl Text {
     pub fn decode(path: &Path, raw: &[u8], budget: Budget) -> Result<Self> {
         let _claim = budget.claim(raw.len(), 1, "a file's text")?;
         let mut bytes = Vec::with_capacity(raw.len());
-        let mut decoder =
-            encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(raw);
-        decoder.read_to_end(&mut bytes).map_err(|cause| {
+        let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+        let read = match IS_LEAN {
+            true => Read::read_to_end(&mut &*raw, &mut bytes),
+            false => decoder.utf8_passthru(true).strip_bom(true).build(raw).read_to_end(&mut bytes),
+        };
+        read.map_err(|cause| {
             Error::new(ErrorKind::Content, Diagnostic::in_file(path.display(), cause.to_string()))
         })?;
         Ok(Self {

@@ -5,7 +5,8 @@ use super::source::Source;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::{self, Changes, Passages, Text};
-use crate::scene::{Scene, Thing, Transform};
+use crate::math::DVec3;
+use crate::scene::{Scene, Thing};
 
 /// How many steps can be undone.
 const HISTORY: usize = 200;
@@ -37,7 +38,7 @@ enum Step {
 #[derive(PartialEq)]
 enum Contents {
     File(Vec<u8>),
-    Model(Option<Transform>),
+    Model(Option<[DVec3; 3]>),
 }
 
 impl Document {
@@ -163,10 +164,12 @@ impl Document {
         origins.map(|origin| passages.as_ref()?.starting_at(origin.start)).collect()
     }
 
-    /// Where a model by itself has been put.
-    pub fn model_pose(&self) -> Option<Transform> {
+    /// The scale, the angles and the translation that a model by itself has been given.
+    pub fn model_pose(&self) -> Option<[DVec3; 3]> {
         match self.scene.source_map.origins.first()?.thing {
-            Thing::Node(root) if self.text.is_none() => Some(self.scene.world.graph.nodes[root].transform),
+            Thing::Node(root) if self.text.is_none() => {
+                Some(self.scene.world.graph.nodes[root].transform.placement())
+            }
             _ => None,
         }
     }

@@ -4,6 +4,7 @@ use super::source::Source;
 use super::stage_view::StageView;
 use crate::error::{Error, Result};
 use crate::job::{Finished, Slice};
+use crate::math::DVec3;
 use crate::packing;
 use crate::render::Renderer;
 use crate::scene::{Scene, Thing, Transform};
@@ -15,7 +16,7 @@ pub struct Edition {
     /// The scene's file as it has been edited.
     #[serde(with = "serde_bytes")]
     pub file: Option<Vec<u8>>,
-    pub model_pose: Option<Transform>,
+    pub model_pose: Option<[DVec3; 3]>,
     pub stage_view: StageView,
 }
 
@@ -104,10 +105,10 @@ impl Helper {
 
 fn read(source: &mut Source, edition: &Edition) -> Result<Scene> {
     let (mut scene, _) = source.read(edition.file.as_deref())?;
-    if let (Some(pose), Some(Thing::Node(root))) =
+    if let (Some([scale, angles, translation]), Some(Thing::Node(root))) =
         (edition.model_pose, scene.source_map.origins.first().map(|origin| origin.thing))
     {
-        scene.world.graph.nodes[root].transform = pose;
+        scene.world.graph.nodes[root].transform = Transform::Euler { scale, angles, translation };
     }
     Ok(scene)
 }

@@ -94,8 +94,8 @@ impl Viewer {
             (self.resolved()?.camera, &self.document.scene);
         let words = |DVec3 { x, y, z }| format!("{x} {y} {z}");
         let [eye, target, up] = [eye, target, up].map(words);
-        let [own, unmoved] = [self.document.model_pose().unwrap_or(Transform::IDENTITY), Transform::IDENTITY]
-            .map(Transform::placement);
+        let unmoved = Transform::IDENTITY.placement();
+        let own = self.document.model_pose().unwrap_or(unmoved);
         let placed = (0..3).filter(|&key| own[key] != unmoved[key]);
         let placement = String::from_iter(
             placed.map(|key| format!("\t{} {}\n", ["SCALE", "ROTATE", "LOC"][key], words(own[key]))),

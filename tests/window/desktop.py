@@ -41,6 +41,18 @@ def same(a, b):
     return a.size == b.size and ImageChops.difference(a, b).getbbox() is None
 
 
+def ticks_in_a_second(process):
+    """Of processor time, in all threads. A tick is 10 ms."""
+
+    def ticks():
+        fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+        return int(fields[11]) + int(fields[12])
+
+    before = ticks()
+    time.sleep(1)
+    return ticks() - before
+
+
 class Window:
     def __init__(self, arguments):
         self.process = subprocess.Popen([BINARY, "view", *arguments])
@@ -100,15 +112,7 @@ class Window:
         until(lambda: not self.has_edits())
 
     def ticks_in_a_second(self):
-        """Of processor time, in all threads. A tick is 10 ms."""
-
-        def ticks():
-            fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-            return int(fields[11]) + int(fields[12])
-
-        before = ticks()
-        time.sleep(1)
-        return ticks() - before
+        return ticks_in_a_second(self.process)
 
     def exit_status(self):
         return self.process.wait(PATIENCE)

@@ -173,7 +173,7 @@ QUITS = {
 def test_quitting(view, way):
     window = view("demo:cube")
     QUITS[way](window)
-    assert window.exit_status() == 0
+    assert window.exit_status() == (130 if way == "Ctrl-C" else 0)
 
 
 @pytest.mark.parametrize("way", QUITS)
@@ -186,8 +186,41 @@ def test_unsaved_edits_take_two_tries_to_quit(view, ball, way):
     until(lambda: not same(window.screenshot(), before))
     assert window.process.poll() is None
     QUITS[way](window)
-    assert window.exit_status() == 0
+    assert window.exit_status() == (130 if way == "Ctrl-C" else 0)
     assert ball.read_text() == BALL
+
+
+def test_k_keeps_the_view_in_the_file(view, ball):
+    window = view(ball)
+    window.wait_to_show(rendered(ball))
+    window.drag((50, 50), (90, 70))
+    xdotool("key", "k")
+    window.save()
+    assert values(ball, "CAMERA", "LOC")[0][0] < -1
+    window.wait_to_show(rendered(ball))
+
+
+def test_ctrl_c_copies_the_view_as_flags(view, ball):
+    window = view(ball)
+    window.drag((50, 50), (90, 70))
+    xdotool("key", "ctrl+c")
+    paste = ["xclip", "-out", "-selection", "clipboard"]
+    flags = until(lambda: subprocess.run(paste, capture_output=True, text=True, timeout=PATIENCE).stdout)
+    xdotool("key", "k")
+    expected = rendered(ball, *flags.split())
+    assert not same(expected, rendered(ball))
+    window.wait_to_show(expected)
+
+
+def test_the_rays_are_bright_when_lit_and_z_leaves_most_of_the_fading(view):
+    window = view("demo:rays")
+    xdotool("mousemove", 1590, 990)
+    xdotool("key", "v")
+    window.wait_to_show(rendered("demo:rays", "--rays", "0"))
+    assert brightness(window, 700, 380) > 60
+    xdotool("key", "z")
+    window.save()
+    assert values("rays.rt", "LIGHT", "FALLOFF")[0][2] > 0.5
 
 
 def test_resizing_draws_at_the_new_size(view, ball):

@@ -14,7 +14,7 @@ export async function linkTo(text) {
   return new URL(`#${LINK}${letters.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`, location.href).href;
 }
 
-/** The text that an address carries, if it is a link to one. @type {(place: string) => Promise<Blob | undefined>} */
+/** The text that an address carries, if it is a link to one. @type {(place: string) => Promise<string | undefined>} */
 export async function linkedBy(place) {
   if (!place.startsWith(LINK)) return undefined;
   let length = 0;
@@ -24,7 +24,7 @@ export async function linkedBy(place) {
   try {
     const packed = Uint8Array.from(atob(place.slice(LINK.length).replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
     const text = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit);
-    return await new Response(text).blob();
+    return await new Response(text).text();
   } catch {
     throw new Error(length > MOST_LINKED_BYTES ? "This link's scene is past the limit of 4 MB." : "This link is damaged or cut short.");
   }

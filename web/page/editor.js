@@ -1,6 +1,6 @@
 // The scene's text, with its problems and the selection's lines.
 
-import { acceptCompletion } from "@codemirror/autocomplete";
+import { acceptCompletion, completionStatus } from "@codemirror/autocomplete";
 import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
@@ -48,6 +48,9 @@ export class Editor {
     [this.#send, this.#onText] = [send, onText];
     const extensions = [
       lineNumbers(),
+      EditorView.lineWrapping,
+      // The list of problems may grow over the lowest lines.
+      EditorView.scrollMargins.of(() => ({ bottom: 100 })),
       indentUnit.of("\t"),
       keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...defaultKeymap]),
       EditorView.theme({}, { dark: true }),
@@ -151,8 +154,13 @@ export class Editor {
     if (transactions.some((transaction) => transaction.annotation(fromViewer))) return;
     if (docChanged) this.#onText(this.text);
     this.#unsent = { text: this.#unsent.text || docChanged, cursor: this.#view.hasFocus };
+    this.#flushSoon();
+  }
+
+  /** A word that is still being completed would only be a mistake. */
+  #flushSoon() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.flush(), TYPING_PAUSE);
+    this.#timer = setTimeout(() => (completionStatus(this.#view.state) ? this.#flushSoon() : this.flush()), TYPING_PAUSE);
   }
 
   /**

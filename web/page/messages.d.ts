@@ -22,8 +22,11 @@ declare global {
   const MANUAL: Manual;
 }
 
-/** Files by their paths. With no `main`, the worker finds it. `draft` is typed over it. */
-export type Opening = { files: Map<string, Blob>; main?: string; draft?: string };
+/**
+ * Files by their paths. With no `main`, the worker finds it. `draft` is typed over it. `isPlain` is for a text in UTF-8
+ * by itself, which the lean build can read.
+ */
+export type Opening = { files: Map<string, Blob>; main?: string; draft?: string; isPlain?: boolean };
 
 /** The scene's file. A model has no text. `revision` is that of the latest text that the worker has had. */
 export type Described = { text?: string; problems: Problem[]; main: string; unsaved: boolean; revision: number };

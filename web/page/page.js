@@ -56,7 +56,9 @@ async function followAddress() {
   const place = address().includes("=") ? address() : address().toLowerCase() || demos[0].name;
   const [demo, draft] = [demos.find(({ name }) => name === place), draftAt(place)];
   /** @type {(main: string, content: Blob | string) => void} */
-  const openText = (main, content) => open({ files: new Map([[main, new Blob([content])]]), main, draft, place });
+  const openText = (main, content) => {
+    open({ files: new Map([[main, new Blob([content])]]), main, draft, place, isPlain: true });
+  };
   const linked = await linkedBy(place);
   if (linked) return openText("linked.rt", linked);
   if (demo) return openText(`${demo.name}.rt`, demo.text);
@@ -84,7 +86,7 @@ function arrive(message) {
   if (isExporting) notify("The picture was not finished, so its download is cancelled.");
   else if (asked.draft !== undefined && asked.draft !== original) notify("This is your draft. Revert brings the original back.");
   shown = place === undefined ? undefined : { place, original };
-  if (place?.startsWith(OWN)) own = { files: asked.files, main: asked.main, place };
+  if (place?.startsWith(OWN)) own = { ...asked, place };
   if (place && !asked.place && address() !== place) history.pushState(null, "", `#${place}`);
   demoList.querySelectorAll("a").forEach((link) => (link.ariaCurrent = link.hash === `#${place}` ? "page" : null));
   [document.body.ariaBusy, document.title, isExporting] = ["false", `${main} - Rushlight`, false];

@@ -100,9 +100,8 @@ function description(session) {
 }
 
 /** @type {(opening: Extract<ToWorker, { kind: "open" }>) => Promise<void>} */
-async function open({ files, main, draft, serial, cores }) {
-  const isText = files.size === 1 && ![...files.keys()].some(running.api.isModel);
-  if (!isText && running.build === "lean") await run("full");
+async function open({ files, main, draft, isPlain, serial, cores }) {
+  if (!isPlain && running.build === "lean") await run("full");
   const candidates = main ? [main] : await candidatesAmong(files, running.api);
   if (candidates.length > 1) return tell({ kind: "choose", serial, names: candidates });
   [main] = candidates;

@@ -1,45 +1,23 @@
-// Serves the built site on loopback, and visits it in Chromium.
+// Uses the page as a visitor does.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
-import { createServer } from "node:http";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
-import { after, before } from "node:test";
-import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { join } from "node:path";
+import { after } from "node:test";
+import { giveCores, host, isFirefox } from "../hosting.js";
 
-const BINARY = process.env.RUSHLIGHT ?? fileURLToPath(new URL("../../target/release/rushlight", import.meta.url));
-const TYPES = {
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-};
+export { rushlight } from "../hosting.js";
+
 /** Milliseconds. Only a failing test waits this long. */
-const PATIENCE = 60_000;
+const PATIENCE = Number(process.env.RUSHLIGHT_PATIENCE ?? 60_000);
 
-const server = createServer(async (request, response) => {
-  const path = new URL(request.url, "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
-  const body = await readFile(new URL(`../site${path}`, import.meta.url)).catch(() => undefined);
-  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "text/plain" }).end(body);
-});
-let browser;
+export const PHONE = { viewport: { width: 360, height: 700 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
+/** For a test that needs Chromium's own protocol. */
+export const ONLY_CHROMIUM = { skip: isFirefox };
 
-before(async () => {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
-});
-after(async () => {
-  await browser?.close();
-  server.close();
-});
-
-/** The output of the native program. It throws if that fails. */
-export const rushlight = (...args) => execFileSync(BINARY, args, { encoding: "utf8", stdio: "pipe" });
+export const site = await host();
+after(site.close);
 
 export async function temporaryFolder(test) {
   const folder = await mkdtemp(join(tmpdir(), "rushlight-"));
@@ -47,21 +25,60 @@ export async function temporaryFolder(test) {
   return folder;
 }
 
-/** The page, once it shows `demo`. Any error in its console fails the test. */
-export async function visit(test, demo, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1000, height: 600 }, ...options });
+/** The page at an address. Any error in its console fails the test, unless it is `expected`. */
+export async function arrive(test, address, { cores, expected, ...options } = {}) {
+  const page = await site.browser.newPage({ viewport: { width: 1000, height: 600 }, ...options });
   const errors = [];
   page.setDefaultTimeout(PATIENCE);
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("dialog", (dialog) => dialog.accept());
   test.after(async () => {
-    await page.close();
-    assert.deepEqual(errors, []);
+    await page.context().close();
+    assert.deepEqual(errors.filter((error) => !expected?.test(error)), []);
   });
-  await page.goto(`http://127.0.0.1:${server.address().port}/#${demo}`);
+  if (cores) await giveCores(page, cores);
+  await page.goto(`${site.url}#${address}`);
+  return page;
+}
+
+/** The page, once it shows `demo`. */
+export async function visit(test, demo, options) {
+  const page = await arrive(test, demo, options);
   await showsName(page, demo);
   return page;
+}
+
+/** The editor keeps only the lines in sight in the page, so the text comes from its view. */
+export const text = (page) => page.locator(".cm-content").evaluate((content) => `${content.cmTile.view.state.doc}`);
+export const becomes = (page, expected) => until(async () => (await text(page)) === expected);
+
+/** Pastes a text after this key: by default over all that is there. */
+export async function write(page, content, key = "Control+a") {
+  await page.focus(".cm-content");
+  await page.keyboard.press(key);
+  await page.locator(".cm-content").evaluate((editor, content) => {
+    const event = new Event("paste", { bubbles: true, cancelable: true });
+    editor.dispatchEvent(Object.assign(event, { clipboardData: { getData: () => content } }));
+  }, content);
+}
+
+/** The place in the page of a place in the picture, which is given in fractions. */
+export async function at(page, across, down) {
+  const { x, y, width, height } = await page.locator("#picture").boundingBox();
+  return [Math.round(x + width * across), Math.round(y + height * down)];
+}
+
+export async function drag(page, from, to) {
+  await page.mouse.move(...(await at(page, ...from)));
+  await page.mouse.down();
+  await page.mouse.move(...(await at(page, ...to)), { steps: 2 });
+  await page.mouse.up();
+}
+
+export async function toggle(page, id, becomes = true) {
+  await page.click(`#${id}`);
+  await page.locator(`#${id}[aria-pressed=${becomes}]`).waitFor();
 }
 
 /** The name comes with a scene's first frame. */

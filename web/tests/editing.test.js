@@ -3,19 +3,28 @@
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import test from "node:test";
-import { download, drop, finished, rushlight, showsName, temporaryFolder, until, visit } from "./browser.js";
+import { deflateSync } from "node:zlib";
+import {
+  ONLY_CHROMIUM,
+  arrive,
+  becomes,
+  download,
+  drop,
+  finished,
+  rushlight,
+  showsName,
+  temporaryFolder,
+  text,
+  until,
+  visit,
+  write,
+} from "./browser.js";
 
 const BALL = "LIGHT\n\tLOC 2 -4 5\nPRIMITIVE\n\tRADIUS 2\n";
 
-const text = (page) => page.inputValue("#text");
-const becomes = (page, expected) => until(async () => (await text(page)) === expected);
 const warnsOnLeaving = (page) => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
 
-async function type(page, more) {
-  await page.focus("#text");
-  await page.keyboard.press("Control+End");
-  await page.keyboard.insertText(more);
-}
+const type = (page, more) => write(page, more, "Control+End");
 
 /** Presses in the middle of a ray diagram, which brings its light there. */
 async function holdLight(page) {
@@ -77,7 +86,7 @@ test("moving and typing have one history, in the text and on the picture", async
   await type(page, "# typed\n");
   texts.push(await text(page), await textAfterDragging(page, 0.7));
   assert.ok(texts[3].endsWith("# typed\n"));
-  for (const place of ["#text", "#picture"]) {
+  for (const place of [".cm-content", "#picture"]) {
     await page.focus(place);
     for (const step of [2, 1, 0, 1, 2, 3]) {
       await page.keyboard.press(texts.indexOf(await text(page)) > step ? "Control+z" : "Control+Shift+z");
@@ -88,8 +97,8 @@ test("moving and typing have one history, in the text and on the picture", async
 
 test("every demo that is edited and downloaded opens again, here and in the program", async (t) => {
   const [page, folder] = [await visit(t, "rays"), await temporaryFolder(t)];
-  for (const name of await page.locator("#demos button").allTextContents()) {
-    await page.getByRole("button", { name, exact: true }).click();
+  for (const name of await page.locator("#demos a").allTextContents()) {
+    await page.getByRole("link", { name, exact: true }).click();
     await becomes(page, await readFile(new URL(`../../demos/${name}.rt`, import.meta.url), "utf8"));
     await type(page, "# mine\n");
     const [mine, path] = [await text(page), await download(page, "#save", folder)];
@@ -104,8 +113,8 @@ test("a scene with a typo opens in the editor, marked, and can be mended", async
   const page = await visit(t, "rays");
   await drop(page, { "ball.rt": BALL.replace("RADIUS 2", "RADIUS two") });
   await becomes(page, BALL.replace("RADIUS 2", "RADIUS two"));
-  assert.deepEqual(await page.locator("#gutter .error").allTextContents(), ["4"]);
-  await page.fill("#text", BALL);
+  assert.equal(await page.textContent(".cm-line:has(.cm-lintRange-error)"), "\tRADIUS two");
+  await write(page, BALL);
   await until(async () => (await page.locator(".error").count()) === 0);
   await until(async () => (await finished(page)).colours > 20);
 });
@@ -125,10 +134,10 @@ test("an edited file keeps its line ends, its byte-order mark and its encoding",
   }
 });
 
-test("Ctrl-S saves on a Russian layout", async (t) => {
+test("Ctrl-S saves on a Russian layout", ONLY_CHROMIUM, async (t) => {
   const page = await visit(t, "rays");
   const key = await keyboardOf(page);
-  for (const place of ["#picture", "#text"]) {
+  for (const place of ["#picture", ".cm-content"]) {
     await page.focus(place);
     const saved = page.waitForEvent("download");
     await key("keyDown", "Control", "ControlLeft", 2);
@@ -139,7 +148,7 @@ test("Ctrl-S saves on a Russian layout", async (t) => {
   }
 });
 
-test("on a German layout, + stops on its release though Shift has made it *", async (t) => {
+test("on a German layout, + stops on its release though Shift has made it *", ONLY_CHROMIUM, async (t) => {
   const page = await visit(t, "starfield");
   const [key, before] = [await keyboardOf(page), await text(page)];
   await page.click("#paused");
@@ -156,7 +165,50 @@ test("on a German layout, + stops on its release though Shift has made it *", as
 test("a scene that would take hours to draw can still be downloaded", async (t) => {
   const [page, folder] = [await visit(t, "rays"), await temporaryFolder(t)];
   const room = "MAXDEPTH 40\nSUPER 65536\nLIGHT\nMATERIAL\nNAME m\nREFLECT 1\nPRIMITIVE\nRADIUS 50\nMATERIAL m\n";
-  await page.fill("#text", room);
+  await write(page, room);
   await page.waitForTimeout(2000);
   assert.equal(await readFile(await download(page, "#save", folder), "utf8"), room);
+  // The helpers that are still at it give way.
+  await write(page, BALL);
+  await until(async () => (await finished(page)).colours > 20);
+});
+
+test("a draft survives a reload and another demo, until it is reverted", async (t) => {
+  const page = await visit(t, "rays");
+  const original = await text(page);
+  await type(page, "OCCLUDER\n\tRADIUS wide\n");
+  const draft = await text(page);
+  await page.reload();
+  await becomes(page, draft);
+  await page.click("a[href='#stars']");
+  await showsName(page, "stars");
+  await page.goBack();
+  await becomes(page, draft);
+  await page.click("#revert");
+  await page.reload();
+  await becomes(page, original);
+
+  await drop(page, { "my ball.rt": BALL });
+  await becomes(page, BALL);
+  await page.reload();
+  await showsName(page, "my ball.rt");
+  await becomes(page, BALL);
+});
+
+test("a link carries a scene, which stays text, and a damaged one says so", async (t) => {
+  const [page, mine] = [await visit(t, "rays"), `# <img src=x onerror=console.error(1)> é\n${BALL}<script>\n`];
+  await write(page, mine);
+  await page.evaluate(() => (navigator.clipboard.writeText = async (link) => (window.copied = link)));
+  await page.click("#share");
+  const address = (await until(() => page.evaluate(() => window.copied))).split("#")[1];
+  const other = await arrive(t, address);
+  await becomes(other, mine);
+  await other.locator("#problems", { hasText: "<script>" }).waitFor();
+  assert.equal(await other.locator("img[src=x]").count(), 0);
+
+  const bomb = `scene=${deflateSync(Buffer.alloc(9e6)).toString("base64url")}`;
+  for (const [wrong, cause] of [[address.slice(0, -9), "damaged"], [bomb, "limit"]]) {
+    await other.evaluate((wrong) => (location.hash = wrong), wrong);
+    await other.locator("#notice", { hasText: cause }).waitFor();
+  }
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import test from "node:test";
-import { download, drop, look, rushlight, showsName, temporaryFolder, until, visit } from "./browser.js";
+import { download, drop, look, rushlight, showsName, temporaryFolder, until, visit, write } from "./browser.js";
 
 const world = (engine) => `ENGINE ${engine}
 SUPER 4
@@ -17,6 +17,7 @@ CAMERA
 \tUP 0 1 0
 LIGHT
 \tLOC 3 5 4
+\tINTENSITY 0.3
 MATERIAL
 \tNAME DEFAULT
 \tDIFFUSE 506058
@@ -66,6 +67,7 @@ const SCENES = {
   whitted: world("whitted"),
   path: world("path"),
   denoised: `DENOISE on\n${world("path")}`,
+  "path in rounds": world("path").replace("SUPER 4", "SUPER 128"),
   "lit stage": stage(0),
   "ray diagram": stage(60),
   starfield: "STARFIELD\n\tCOUNT 500\n\tSPEED 0.015\n\tRADIUS 0.45 3.6\n\tSTREAK 3\n",
@@ -74,7 +76,7 @@ const PYRAMID = "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nv 0 2 0\nf 1 2 5\nf 2 3
 
 for (const [name, scene] of Object.entries(SCENES)) {
   test(`${name}: the exported picture equals the native one`, async (t) => {
-    const [page, folder] = [await visit(t, "rays"), await temporaryFolder(t)];
+    const [page, folder] = [await visit(t, "rays", { cores: 3 }), await temporaryFolder(t)];
     // An odd size leaves some SIMD lanes and tiles part full.
     const files = { "scene.rt": `RENDER 163 121\n${scene}`, "pyramid.obj": PYRAMID };
     for (const [file, text] of Object.entries(files)) await writeFile(join(folder, file), text);
@@ -95,8 +97,8 @@ for (const [name, scene] of Object.entries(SCENES)) {
 
 /** Types a mistake first, so that its going shows when the page has taken the text. */
 async function type(page, text) {
-  await page.fill("#text", "RENDER wide");
+  await write(page, "RENDER wide");
   await page.locator("#problems .error").first().waitFor();
-  await page.fill("#text", text);
+  await write(page, text);
   await page.locator("#problems .error").first().waitFor({ state: "detached" });
 }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::tree::Node;
 use crate::budget::Budget;
+use crate::embedded::IS_LEAN;
 use crate::formats::failure::{Attempt, Outcome};
 use crate::limits;
 use crate::math::DVec2;
@@ -76,7 +77,7 @@ fn decode(layer: Node<'_>, part: Node<'_>, count: usize) -> Attempt<Vec<u32>> {
         "" => Box::new(&packed[..]),
         "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),
         "gzip" => Box::new(flate2::bufread::GzDecoder::new(&packed[..])),
-        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..])?),
+        "zstd" if !IS_LEAN => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..])?),
         other => return Err(format!("the compression {other:.20?} is not zlib, gzip or zstd").into()),
     };
     let mut bytes = Vec::new();
