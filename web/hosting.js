@@ -2,9 +2,10 @@
 
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname } from "node:path";
+import { tmpdir } from "node:os";
+import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
@@ -22,22 +23,24 @@ export const isFirefox = process.env.RUSHLIGHT_BROWSER === "firefox";
 /** The output of the native program. It throws if that fails. */
 export const rushlight = (...args) => execFileSync(BINARY, args, { encoding: "utf8", stdio: "pipe" });
 
-/** `served` gets each path with its content. The connection is cut for a path that is in `lost`. */
+/** `served` gets each path with its content. A path in `lost` is cut off, and one in `held` waits for its promise. */
 export async function host() {
-  const [served, lost] = [new Map(), new Set()];
+  const [served, lost, held] = [new Map(), new Set(), new Map()];
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
     if (lost.has(path)) return response.destroy();
+    await held.get(path);
     const body = await readFile(new URL(`site${path}`, import.meta.url)).catch(() => undefined);
     if (body) served.set(path, body);
     response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path)] ?? "text/plain" }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
+  const downloadsPath = await mkdtemp(join(tmpdir(), "rushlight-"));
   const browser = await (isFirefox
-    ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" })
+    ? firefox.launch({ channel: "moz-firefox", downloadsPath, executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" })
     : chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" }));
-  const close = () => browser.close().finally(() => server.close());
-  return { browser, url: `http://127.0.0.1:${server.address().port}/`, served, lost, close };
+  const close = () => browser.close().finally(() => (server.close(), rm(downloadsPath, { recursive: true, force: true })));
+  return { browser, url: `http://127.0.0.1:${server.address().port}/`, served, lost, held, downloadsPath, close };
 }
 
 /** Makes a page believe that the machine has so many cores. */

@@ -22,6 +22,8 @@ pub struct Document {
     saved: Contents,
     undo: Vec<Step>,
     redo: Vec<Step>,
+    /// What could be redone before the latest step, in case that is cancelled.
+    shelved: Vec<Step>,
     /// Why the latest reload failed. The scene is then the last valid one.
     pub load_error: Option<Error>,
 }
@@ -69,9 +71,19 @@ impl Document {
 
     fn new(source: Source, mut scene: Scene, text: Option<Text>) -> Self {
         selection::assign_ids(&mut scene);
-        let (saved, (draft, undo, redo, load_error)) = (Contents::Model(None), Default::default());
-        let mut document =
-            Self { source, loaded: scene.clone(), scene, text, draft, saved, undo, redo, load_error };
+        let (saved, (draft, undo, redo, shelved, load_error)) = (Contents::Model(None), Default::default());
+        let mut document = Self {
+            source,
+            loaded: scene.clone(),
+            scene,
+            text,
+            draft,
+            saved,
+            undo,
+            redo,
+            shelved,
+            load_error,
+        };
         document.mark_saved();
         document
     }
@@ -108,7 +120,7 @@ impl Document {
     }
 
     fn read_typed(&mut self, file: &[u8]) -> bool {
-        for step in self.undo.iter_mut().chain(&mut self.redo) {
+        for step in self.undo.iter_mut().chain(&mut self.redo).chain(&mut self.shelved) {
             if let (Step::Edited(scene), Some(text)) = (&step, &self.text) {
                 *step = Step::File(
                     text.encode_alike(Changes::between(&self.loaded, scene).applied_to(text, None)),
@@ -196,7 +208,7 @@ impl Document {
             self.undo.remove(0);
         }
         self.undo.push(step);
-        self.redo.clear();
+        self.shelved = std::mem::take(&mut self.redo);
     }
 
     /// The scene as it was when the latest edit in the picture began.
@@ -206,7 +218,14 @@ impl Document {
 
     pub fn cancel_edit(&mut self) {
         self.travel(false);
-        self.redo.clear();
+        self.redo = std::mem::take(&mut self.shelved);
+    }
+
+    /// An edit that has changed nothing leaves no step.
+    pub fn end_edit(&mut self) {
+        if Changes::between(self.before_edit(), &self.scene).is_empty() {
+            self.cancel_edit();
+        }
     }
 
     /// Undoes or redoes a step. `None` if there is none, and otherwise whether the scene was read anew.

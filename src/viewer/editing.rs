@@ -192,7 +192,11 @@ impl Viewer {
             return;
         };
         let [eye, target, up] = [eye, target, up].map(|DVec3 { x, y, z }| format!("{x},{y},{z}"));
-        let flags = format!("--eye={eye} --target={target} --up={up} --fov={}", rounded(fov, 4));
+        let mut flags = format!("--eye={eye} --target={target} --up={up}");
+        flags.extend(
+            (fov != self.document.scene.world.camera().unwrap_or_default().fov)
+                .then(|| format!(" --fov={fov}")),
+        );
         self.show_message(format!("Copied {flags}"));
         self.requests.push_back(Request::Copy(flags));
     }

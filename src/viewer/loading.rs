@@ -60,6 +60,7 @@ impl Viewer {
             document,
             demo: None,
             folder: None,
+            can_quit: true,
             initial_settings: settings.clone(),
             settings,
             input: InputState::default(),
@@ -97,6 +98,12 @@ impl Viewer {
     #[must_use]
     pub fn saving_in(self, folder: impl Into<PathBuf>) -> Self {
         Self { folder: Some(folder.into()), ..self }
+    }
+
+    /// For a shell that cannot close, such as a page. The keys that quit then do nothing.
+    #[must_use]
+    pub fn never_quitting(self) -> Self {
+        Self { can_quit: false, ..self }
     }
 
     /// Reads this text in place of the scene's file, as an edit that can be undone.

@@ -27,6 +27,7 @@ pub struct Viewer {
     /// The index of the demo on show, if Tab cycles through them.
     pub(super) demo: Option<usize>,
     pub(super) folder: Option<PathBuf>,
+    pub(super) can_quit: bool,
     /// The caller's settings. `settings` is the same with the user's changes.
     pub(super) initial_settings: Settings,
     pub(super) settings: Settings,

@@ -218,8 +218,34 @@ fn the_view_can_be_kept_in_the_text_and_copied_as_flags() {
     assert!(!user.viewer.status().has_unsaved_edits);
     assert_eq!(
         user.viewer.next_request(),
-        Some(Request::Copy("--eye=0,-8.8,0 --target=0,0,0 --up=0,0,1 --fov=40".into()))
+        Some(Request::Copy("--eye=0,-8.8,0 --target=0,0,0 --up=0,0,1".into()))
     );
+}
+
+#[test]
+fn a_camera_in_a_condition_takes_no_view() {
+    for text in
+        ["PRIMITIVE;IF 1;CAMERA;LOC 0 -9 0;ELSE;CAMERA;LOC 0 -5 0;END", "PRIMITIVE;IF 0;CAMERA;LOC;END"]
+    {
+        let mut user = User::reading(text);
+        user.viewer.handle(Event::Scrolled(1.0));
+        user.types("k");
+        assert_eq!(user.text(), text.replace(';', "\n"));
+    }
+}
+
+#[test]
+fn a_move_that_comes_to_nothing_leaves_the_history_alone() {
+    let mut user = edited("PRIMITIVE", "g", 10.0);
+    user.types_with_control("z");
+    user.types("g");
+    user.tap(Key::Escape);
+    [Command::Move, Command::Rotate, Command::Redo].into_iter().for_each(|command| user.commands(command));
+    assert_eq!(blocks(&user), "PRIMITIVE;LOC 1 0 0");
+    user.viewer = user.viewer.never_quitting();
+    [Command::Scale, Command::Undo].into_iter().for_each(|command| user.commands(command));
+    user.types("qq");
+    assert!(blocks(&user) == "PRIMITIVE" && !user.has_quit());
 }
 
 #[test]

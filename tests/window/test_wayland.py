@@ -13,7 +13,7 @@ from desktop import BINARY, ticks_in_a_second, until
 @pytest.fixture
 def compositor(bare_desk, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
-    screen = ["--backend=headless-backend.so", "--use-pixman", "--width=800", "--height=600", "--scale=2"]
+    screen = ["--backend=headless-backend.so", "--width=800", "--height=600", "--scale=2"]
     with subprocess.Popen(["weston", *screen, "--no-config", "--socket=screen"]) as weston:
         until(Path("screen").exists)
         yield weston

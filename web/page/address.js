@@ -1,5 +1,7 @@
 // Scenes in the page's address, and the drafts that are kept for each address.
 
+/** A text, and what it was before any edit. @typedef {{ text: string, original: string }} Draft */
+
 const LINK = "scene=";
 /** Of a link's text, which a few bytes could otherwise make enormous. */
 const MOST_LINKED_BYTES = 4e6;
@@ -30,21 +32,21 @@ export async function linkedBy(place) {
   }
 }
 
-/** @type {(place: string) => string | undefined} */
+/** @type {(place: string) => Draft | undefined} */
 export function draftAt(place) {
   try {
-    return localStorage.getItem(`rushlight#${place}`) ?? undefined;
+    return JSON.parse(localStorage.getItem(`rushlight#${place}`) ?? "");
   } catch {
-    // The visitor's settings forbid storage.
+    // There is none, or the visitor's settings forbid storage.
     return undefined;
   }
 }
 
-/** Without a text, the draft is dropped. Returns whether there was room. @type {(place: string, text?: string) => boolean} */
-export function keepDraft(place, text) {
+/** With no draft, the old one is dropped. Returns whether there was room. @type {(place: string, draft?: Draft) => boolean} */
+export function keepDraft(place, draft) {
   try {
-    if (text === undefined) localStorage.removeItem(`rushlight#${place}`);
-    else localStorage.setItem(`rushlight#${place}`, text);
+    if (draft) localStorage.setItem(`rushlight#${place}`, JSON.stringify(draft));
+    else localStorage.removeItem(`rushlight#${place}`);
     return true;
   } catch {
     return false;

@@ -1,8 +1,8 @@
 // The helpers, which draw regions for the viewer on the other cores.
 
-/** @import { Api, Contents, Program, ToHelper } from "./messages.js" */
+/** @import { Api, Contents, Program, ToHelper, ToPage } from "./messages.js" */
 /** @typedef {{ ticket: number, bytes: Uint8Array }} Order */
-/** @typedef {{ worker: Worker, orders: Order[], busySince: number }} Member */
+/** @typedef {{ id: number, port: MessagePort, orders: Order[], busySince: number }} Member */
 
 /** With a second order at hand, a helper never waits for the viewer. */
 const ORDERS_AT_HAND = 2;
@@ -10,6 +10,15 @@ const ORDERS_AT_HAND = 2;
 const PATIENCE = 1000;
 /** Each helper has a copy of the scene, so large files get fewer. */
 const MOST_COPIED_BYTES = 256e6;
+
+/** How many helpers have been started, by any crew. */
+let hired = 0;
+
+/** @type {(member: Member) => void} */
+function fire({ id, port }) {
+  port.close();
+  postMessage(/** @satisfies {ToPage} */ ({ kind: "fire", id }));
+}
 
 export class Crew {
   /** @type {Member[]} */
@@ -37,7 +46,7 @@ export class Crew {
   /** @param {Contents} files */
   supply(files) {
     this.#briefing.push({ kind: "supply", files });
-    this.#members.forEach(({ worker }) => worker.postMessage(this.#briefing.at(-1)));
+    this.#members.forEach(({ port }) => port.postMessage(this.#briefing.at(-1)));
   }
 
   /**
@@ -48,8 +57,8 @@ export class Crew {
     const bytes = [...files.values()].reduce((sum, content) => sum + content.length, 0);
     [this.#session, this.#scene] = [session, { kind: "open", main, files }];
     this.#wanted = Math.min(cores, Math.floor(MOST_COPIED_BYTES / bytes));
-    this.#members.splice(this.#wanted).forEach(({ worker }) => worker.terminate());
-    this.#members.forEach(({ worker }) => worker.postMessage(this.#scene));
+    this.#members.splice(this.#wanted).forEach(fire);
+    this.#members.forEach(({ port }) => port.postMessage(this.#scene));
     session.useHelpers(this.#wanted);
   }
 
@@ -63,7 +72,7 @@ export class Crew {
         this.#timer = setTimeout(this.#onNews, PATIENCE / 4);
         return;
       }
-      member.worker.terminate();
+      fire(member);
       this.#members[number] = this.#hire();
       later.filter(({ ticket }) => this.#session?.wants(ticket)).forEach((order) => this.#give(number, order));
     });
@@ -79,7 +88,7 @@ export class Crew {
 
   /** The viewer draws by itself until the next scene. */
   dismiss() {
-    this.#members.splice(0).forEach(({ worker }) => worker.terminate());
+    this.#members.splice(0).forEach(fire);
     this.#wanted = 0;
     this.#session?.useHelpers(0);
     this.#onNews();
@@ -89,14 +98,17 @@ export class Crew {
   #give(number, order) {
     const member = (this.#members[number] ??= this.#hire());
     if (member.orders.push(order) === 1) member.busySince = performance.now();
-    member.worker.postMessage({ kind: "order", bytes: order.bytes });
+    member.port.postMessage({ kind: "order", bytes: order.bytes });
   }
 
+  /** The page starts the worker, since Firefox can hang when one worker starts others. */
   #hire() {
+    const { port1: port, port2: theirs } = new MessageChannel();
     /** @type {Member} */
-    const member = { worker: new Worker("helper.js", { type: "module" }), orders: [], busySince: 0 };
-    [...this.#briefing, this.#scene].forEach((message) => member.worker.postMessage(message));
-    member.worker.addEventListener("message", ({ data: pixels }) => {
+    const member = { id: hired++, port, orders: [], busySince: 0 };
+    postMessage(/** @satisfies {ToPage} */ ({ kind: "hire", id: member.id, port: theirs }), { transfer: [theirs] });
+    [...this.#briefing, this.#scene].forEach((message) => port.postMessage(message));
+    port.onmessage = ({ data: pixels }) => {
       const order = member.orders.shift();
       member.busySince = performance.now();
       if (order && this.#session?.wants(order.ticket)) {
@@ -104,11 +116,7 @@ export class Crew {
         else this.dismiss();
       }
       this.#onNews();
-    });
-    member.worker.addEventListener("error", (event) => {
-      event.preventDefault();
-      this.dismiss();
-    });
+    };
     return member;
   }
 }

@@ -22,6 +22,7 @@ const fromViewer = Annotation.define();
 export class Editor {
   #language = new Compartment();
   #access = new Compartment();
+  #lock = new Compartment();
   #marks = new Compartment();
   #view;
   /** @type {Language | undefined} */
@@ -49,8 +50,6 @@ export class Editor {
     const extensions = [
       lineNumbers(),
       EditorView.lineWrapping,
-      // The list of problems may grow over the lowest lines.
-      EditorView.scrollMargins.of(() => ({ bottom: 100 })),
       indentUnit.of("\t"),
       keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...defaultKeymap]),
       EditorView.theme({}, { dark: true }),
@@ -63,7 +62,7 @@ export class Editor {
           return inputType.startsWith("history");
         },
       }),
-      [this.#language, this.#access, this.#marks].map((compartment) => compartment.of([])),
+      [this.#language, this.#access, this.#lock, this.#marks].map((compartment) => compartment.of([])),
     ];
     this.#view = new EditorView({ parent: byId("text", HTMLElement), extensions });
   }
@@ -90,6 +89,11 @@ export class Editor {
     this.#unsent = { text: false, cursor: false };
     if (text) this.#send({ kind: "text", text: this.text, revision: ++this.#sent });
     if (cursor) this.#send({ kind: "line", line: this.#cursorLine });
+  }
+
+  /** What is typed while another scene is on its way would land in that. @param {boolean} isLocked */
+  lock(isLocked) {
+    this.#view.dispatch({ effects: this.#lock.reconfigure(isLocked ? EditorState.readOnly.of(true) : []) });
   }
 
   /** Replaces the text, as if that were typed. @param {string} text */
@@ -184,7 +188,8 @@ export class Editor {
       return item;
     });
     byId("problems", HTMLElement).replaceChildren(...items);
-    this.#view.dispatch(setDiagnostics(state, diagnostics));
+    // The list may have grown over the cursor's line.
+    this.#view.dispatch(setDiagnostics(state, diagnostics), { scrollIntoView: this.#view.hasFocus && items.length > 0 });
   }
 
   /** @param {number} line */

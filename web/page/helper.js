@@ -10,8 +10,8 @@ let api;
 let helper;
 let queue = Promise.resolve();
 
-/** @type {(message: ToHelper) => Promise<void>} */
-async function follow(message) {
+/** @type {(message: ToHelper, port: MessagePort) => Promise<void>} */
+async function follow(message, port) {
   switch (message.kind) {
     case "start":
       api = await start(message);
@@ -24,9 +24,13 @@ async function follow(message) {
       return;
     case "order": {
       const pixels = helper?.draw(message.bytes);
-      return postMessage(pixels, { transfer: pixels ? [pixels.buffer] : [] });
+      return port.postMessage(pixels, { transfer: pixels ? [pixels.buffer] : [] });
     }
   }
 }
 
-addEventListener("message", (event) => (queue = queue.then(() => follow(event.data)).catch(reportError)));
+// The page sends only the port that leads to the viewer.
+addEventListener("message", ({ ports: [port] }) => {
+  port.onmessageerror = reportError;
+  port.onmessage = ({ data }) => (queue = queue.then(() => follow(data, port)).catch(reportError));
+});

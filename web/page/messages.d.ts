@@ -40,7 +40,7 @@ export type ToWorker =
   | { kind: "key"; name: string; code?: string; isDown: boolean }
   | { kind: "command"; name: string }
   | { kind: "scroll"; clicks: number }
-  | { kind: "unfocus" | "leave" | "cancel" };
+  | { kind: "unfocus" | "leave" | "cancel" | "helperFailed" };
 
 export type ToPage =
   | { kind: "ready"; demos: Demo[]; blocks: Sorts<Block[]> }
@@ -50,7 +50,9 @@ export type ToPage =
   | { kind: "failed"; problems: Problem[] }
   | { kind: "frame"; pixels: Uint8ClampedArray<ArrayBuffer>; status: Status }
   | { kind: "download"; name: string; bytes: Uint8Array<ArrayBuffer> }
-  | { kind: "copy"; text: string };
+  | { kind: "copy"; text: string }
+  | { kind: "hire"; id: number; port: MessagePort }
+  | { kind: "fire"; id: number };
 
 export type Program = { build: Build; module: WebAssembly.Module };
 export type Contents = Map<string, Uint8Array>;

@@ -4,6 +4,7 @@ import { address, draftAt, keepDraft, linkTo, linkedBy } from "./address.js";
 import { Editor } from "./editor.js";
 import { byId, withText } from "./elements.js";
 import { choose, download, watchFiles } from "./files.js";
+import { fire, hire } from "./hiring.js";
 import { watchInput } from "./input.js";
 import { copy, hideNotice, notify } from "./notice.js";
 import { canvas, showFrame, toggleHelp } from "./screen.js";
@@ -35,16 +36,22 @@ let [hasViewerEdits, isExporting] = [false, false];
 
 const hasEdits = () => editor.isAhead || hasViewerEdits;
 
+/** @type {(isLoading: boolean) => void} */
+function showLoading(isLoading) {
+  document.body.ariaBusy = String(isLoading);
+  editor.lock(isLoading);
+}
+
 /** @type {(opening: Opening & { place?: string }) => void} */
 function open(opening) {
   asked = { ...opening, serial: asked.serial + 1 };
-  document.body.ariaBusy = "true";
+  showLoading(true);
   send({ kind: "open", cores: navigator.hardwareConcurrency, ...asked });
 }
 
 /** @type {(problems: Problem[]) => void} */
 function fail(problems) {
-  document.body.ariaBusy = "false";
+  showLoading(false);
   const lines = problems.slice(0, 3).map(({ file, line, message }) => [file, line, ` ${message}`].filter(Boolean).join(":"));
   notify(lines.join("\n").trim(), true);
 }
@@ -52,55 +59,68 @@ function fail(problems) {
 /** @type {(error: Error) => void} */
 const failWith = ({ message }) => fail([{ message, severity: "error" }]);
 
-async function followAddress() {
-  const place = address().includes("=") ? address() : address().toLowerCase() || demos[0].name;
-  const [demo, draft] = [demos.find(({ name }) => name === place), draftAt(place)];
-  /** @type {(main: string, content: Blob | string) => void} */
-  const openText = (main, content) => {
-    open({ files: new Map([[main, new Blob([content])]]), main, draft, place, isPlain: true });
-  };
-  const linked = await linkedBy(place);
-  if (linked) return openText("linked.rt", linked);
-  if (demo) return openText(`${demo.name}.rt`, demo.text);
-  if (place === "new") return openText("new.rt", await (await fetch("new.rt")).blob());
-  if (own?.place === place) return open({ ...own, draft });
-  if (place.startsWith(OWN) && draft !== undefined) return openText(decodeURIComponent(place.slice(OWN.length)), draft);
-  throw new Error(place.startsWith(OWN) ? "The page keeps no models, so open that file again." : `There is no demo “${place}”.`);
+/** What the address names. @type {(place: string) => Promise<Opening>} */
+async function openingAt(place) {
+  const [demo, draft, linked] = [demos.find(({ name }) => name === place), draftAt(place), await linkedBy(place)];
+  /** @type {(main: string, text: string) => Opening} */
+  const plain = (main, text) => ({ files: new Map([[main, new Blob([text])]]), main, draft: draft?.text, isPlain: true });
+  if (linked !== undefined) return plain("linked.rt", linked);
+  if (demo) return plain(`${demo.name}.rt`, demo.text);
+  if (place === "new") return plain("new.rt", await (await fetch("new.rt")).text());
+  if (!place.startsWith(OWN)) throw new Error(`There is no demo “${place}”.`);
+  if (own?.place === place) return { ...own, draft: draft?.text };
+  if (draft) return plain(decodeURIComponent(place.slice(OWN.length)), draft.original);
+  throw new Error("The page keeps no models, so open that file again.");
 }
 
 /** An address that leads nowhere gives way to what is on show, or to the first demo. */
-function navigate() {
-  followAddress().catch((error) => {
+async function navigate() {
+  const wanted = address();
+  const place = wanted.includes("=") ? wanted : wanted.toLowerCase() || demos[0].name;
+  try {
+    const opening = await openingAt(place);
+    if (address() === wanted) open({ ...opening, place });
+  } catch (error) {
     history.replaceState(null, "", `#${shown?.place ?? demos[0].name}`);
+    failWith(/** @type {Error} */ (error));
     if (!shown) navigate();
-    failWith(error);
-  });
+  }
 }
 
 /** @type {(message: Extract<ToPage, { kind: "opened" }>) => void} */
 function arrive(message) {
   const { serial, original, main } = message;
-  // A later request is on its way, and no draft belongs to this one.
-  const place = serial === asked.serial ? (asked.place ?? OWN + encodeURIComponent(main)) : undefined;
   if (shown) hideNotice();
   if (isExporting) notify("The picture was not finished, so its download is cancelled.");
-  else if (asked.draft !== undefined && asked.draft !== original) notify("This is your draft. Revert brings the original back.");
-  shown = place === undefined ? undefined : { place, original };
-  if (place?.startsWith(OWN)) own = { ...asked, place };
-  if (place && !asked.place && address() !== place) history.pushState(null, "", `#${place}`);
-  demoList.querySelectorAll("a").forEach((link) => (link.ariaCurrent = link.hash === `#${place}` ? "page" : null));
-  [document.body.ariaBusy, document.title, isExporting] = ["false", `${main} - Rushlight`, false];
+  [shown, isExporting] = [undefined, false];
   editor.open(message);
+  // A later request is on its way, and no draft belongs to this one.
+  if (serial !== asked.serial) return;
+
+  const place = asked.place ?? OWN + encodeURIComponent(main);
+  const draft = draftAt(place);
+  shown = { place, original };
+  if (place.startsWith(OWN)) own = { ...asked, place };
+  if (!asked.place && address() !== place) history.pushState(null, "", `#${place}`);
+  demoList.querySelectorAll("a").forEach((link) => (link.ariaCurrent = link.hash === `#${place}` ? "page" : null));
+  document.title = `${main} - Rushlight`;
+  showLoading(false);
+  // The address of files that have just come is known only now.
+  if (!asked.place && original !== undefined && draft && draft.text !== draft.original) editor.type(draft.text);
+  noteText(original === undefined ? undefined : editor.text);
+  if (!revertButton.hidden) notify("This is your draft. Revert brings the original back.");
   canvas.focus({ preventScroll: true });
 }
 
 /** A visitor's own scene is kept even unchanged, since nothing else could bring it back. @type {(text?: string) => void} */
 function noteText(text) {
   if (!shown) return;
-  revertButton.hidden = text === shown.original;
+  const { place, original } = shown;
+  revertButton.hidden = text === original;
   byId("share", HTMLButtonElement).disabled = text === undefined;
-  const isKept = keepDraft(shown.place, revertButton.hidden && !shown.place.startsWith(OWN) ? undefined : text);
-  if (!isKept && !revertButton.hidden) notify("This browser has no room for your draft. Download the scene to keep it.");
+  if (text === undefined || original === undefined) return;
+  const isKept = keepDraft(place, text === original && !place.startsWith(OWN) ? undefined : { text, original });
+  if (!isKept && text !== original) notify("This browser has no room for your draft. Download the scene to keep it.");
 }
 
 /** @type {(message: ToPage) => unknown} */
@@ -119,7 +139,7 @@ function follow(message) {
       hasViewerEdits = message.unsaved;
       return message.kind === "opened" ? arrive(message) : editor.follow(message);
     case "choose":
-      document.body.ariaBusy = "false";
+      showLoading(false);
       return message.serial === asked.serial && choose(message.names, (main) => open({ ...asked, main }));
     case "failed":
       return fail(message.problems);
@@ -127,6 +147,10 @@ function follow(message) {
       return download(message.name, message.bytes);
     case "copy":
       return copy(message.text, `Copied ${message.text}`);
+    case "hire":
+      return hire(message.id, message.port, () => send({ kind: "helperFailed" }));
+    case "fire":
+      return fire(message.id);
     case "frame":
       [hasViewerEdits, isExporting] = [message.status.unsaved, message.status.exported !== undefined];
       editor.markLines(message.status.lines);
@@ -140,10 +164,7 @@ worker.addEventListener("error", ({ message }) => {
   fail([{ message: `${cause} Reload to try again; your text is kept.`, severity: "error" }]);
 });
 watchInput(canvas, send, toggleHelp);
-watchFiles((files) => {
-  const mayLeave = () => !(hasEdits() && shown?.place.startsWith(OWN)) || confirm("Drop your edits to this scene?");
-  files.then((files) => mayLeave() && open({ files }), failWith);
-});
+watchFiles((coming) => coming.then((files) => open({ files }), failWith));
 
 for (const button of document.querySelectorAll("[data-command]")) {
   button.addEventListener("click", () => {

@@ -141,6 +141,8 @@ async function follow(message) {
       return session.scroll(message.clicks);
     case "line":
       return session.selectLine(message.line);
+    case "helperFailed":
+      return shown.crew.dismiss();
     case "text":
       await supply(shown, artOf(message.text)).catch(fail);
       session.setText(message.text);

@@ -49,7 +49,7 @@ impl Session {
     pub fn new(main: &str, names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Self, Vec<Problem>> {
         let viewer =
             Viewer::from_files_to_mend(main, Files::new(names, &contents).all(), Settings::default());
-        Ok(Self { viewer: viewer.map_err(|error| problems::of_error(&error))?, overruns: 0 })
+        Ok(Self { viewer: viewer.map_err(|error| problems::of_error(&error))?.never_quitting(), overruns: 0 })
     }
 
     pub fn text(&self) -> Option<String> {

@@ -5,7 +5,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import test from "node:test";
 import { readManual } from "../manual.js";
 import * as program from "../wasm/lean.js";
-import { at, becomes, download, drag, rushlight, temporaryFolder, text, toggle, until, visit, write } from "./browser.js";
+import { at, download, drag, rushlight, temporaryFolder, text, toggle, until, visit, write } from "./browser.js";
 
 const holds = (page, pattern) => until(async () => pattern.test(await text(page)));
 
@@ -21,16 +21,17 @@ test("every key of the language has help", async () => {
 
 test("keys and values are completed, coloured and explained", async (t) => {
   const page = await visit(t, "new");
-  await write(page, "PRIMITIVE\n");
+  await write(page, `${"\n".repeat(60)}PRIMITIVE\n`);
   for (const [typed, offered] of [["ty", "TYPE"], [" tor", "torus"], ["\ntu", "TUBE"]]) {
     await page.keyboard.type(typed);
     await page.locator("li[aria-selected]", { hasText: offered }).waitFor();
+    await until(async () => (await page.locator("li[aria-selected]").boundingBox()).y > 0);
     // A list that has only just opened takes no key.
     await page.waitForTimeout(200);
     await page.keyboard.press("Tab");
   }
   await page.keyboard.type(" 0.2");
-  await becomes(page, "PRIMITIVE\nTYPE torus\nTUBE 0.2");
+  await holds(page, /PRIMITIVE\nTYPE torus\nTUBE 0.2$/);
   assert.match(await page.textContent("#meaning"), /radius of a torus's tube/);
   const spans = await Promise.all(["block", "key", "number"].map((kind) => page.locator(`#text .${kind}`).allTextContents()));
   assert.deepEqual(spans, [["PRIMITIVE"], ["TYPE", "TUBE"], ["0.2"]]);

@@ -1,7 +1,7 @@
 // Uses the page as a visitor does.
 
 import assert from "node:assert/strict";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, readdir, rename, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
@@ -118,10 +118,23 @@ export const changesFrom = (page, { checksum }) => until(async () => (await look
 
 /** Clicks a button, and keeps what it downloads in `folder`. */
 export async function download(page, button, folder) {
+  if (isFirefox) return downloadInFirefox(page, button, folder);
   const [file] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
   const path = join(folder, file.suggestedFilename());
   await file.saveAs(path);
   return path;
+}
+
+/** Playwright hears of no download of a blob there. Firefox keeps the file empty until it is whole. */
+async function downloadInFirefox(page, button, folder) {
+  await page.click(button);
+  const name = await until(async () => {
+    const names = await readdir(site.downloadsPath);
+    const isWhole = names.length === 1 && !names[0].endsWith(".part") && (await stat(join(site.downloadsPath, names[0]))).size;
+    return isWhole && names[0];
+  });
+  await rename(join(site.downloadsPath, name), join(folder, name));
+  return join(folder, name);
 }
 
 /** `files` maps names to texts. */

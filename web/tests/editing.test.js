@@ -13,6 +13,7 @@ import {
   finished,
   rushlight,
   showsName,
+  site,
   temporaryFolder,
   text,
   until,
@@ -190,9 +191,25 @@ test("a draft survives a reload and another demo, until it is reverted", async (
 
   await drop(page, { "my ball.rt": BALL });
   await becomes(page, BALL);
+  await type(page, "# mine");
   await page.reload();
-  await showsName(page, "my ball.rt");
-  await becomes(page, BALL);
+  await becomes(page, `${BALL}# mine`);
+  await page.click("a[href='#stars']");
+  await showsName(page, "stars");
+  await drop(page, { "my ball.rt": BALL });
+  await becomes(page, `${BALL}# mine`);
+});
+
+test("what is typed while a demo loads does not land in it", async (t) => {
+  const page = await visit(t, "new");
+  site.held.set("/built/art/well.png", page.waitForTimeout(1500));
+  t.after(() => site.held.clear());
+  await page.click("a[href='#lanterns']");
+  await page.locator("body[aria-busy=true]").waitFor();
+  await type(page, "#");
+  await showsName(page, "lanterns");
+  await finished(page);
+  assert.equal(await text(page), await readFile(new URL("../../demos/lanterns.rt", import.meta.url), "utf8"));
 });
 
 test("a link carries a scene, which stays text, and a damaged one says so", async (t) => {

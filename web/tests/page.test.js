@@ -223,6 +223,14 @@ test("a lost download is blamed, and not the browser", async (t) => {
   assert.match(await page.textContent("#notice:visible"), /lean.wasm could not be downloaded/);
 });
 
+test("without its helpers the viewer finishes the picture itself", async (t) => {
+  site.lost.add("/built/helper.js");
+  t.after(() => site.lost.clear());
+  const page = await visit(t, "new", { expected: /load|fetch/i });
+  await finished(page);
+  assert.equal(await page.textContent("#samples"), "4");
+});
+
 test("an export shows its progress, and says so if another demo cancels it", async (t) => {
   const page = await visit(t, "gallery");
   await page.click("#export");

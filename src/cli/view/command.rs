@@ -57,6 +57,11 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     // That menu would take Cmd-Q, and end the program with no warning of unsaved edits.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    // WSL's compositor, Weston with its pixman renderer, crashes on the title bar that winit draws.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("WSL_DISTRO_NAME").is_some() {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
     let event_loop = builder.build().map_err(|_| {
         let input = arguments.input.clone().unwrap_or("demo:gallery".into());
         failure(format!(

@@ -64,6 +64,10 @@ impl Passage {
         self.lines[0].start..self.lines[self.lines.len() - 1].end
     }
 
+    pub(super) fn is_conditional(&self) -> bool {
+        self.nesting.branch.is_some()
+    }
+
     /// Why one of these keys cannot be written. With none, why the block cannot be copied or removed.
     pub fn obstacle(&self, names: &[&str]) -> Option<String> {
         let of_key = |key: &Key| match names.contains(&key.name) {

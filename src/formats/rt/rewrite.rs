@@ -18,13 +18,13 @@ impl Changes {
     pub fn obstacle(&self, text: &Text) -> Option<String> {
         let passages = Passages::of(text);
         self.0.iter().find_map(|(target, keys)| {
-            target.among(&passages)?.obstacle(&Vec::from_iter(keys.iter().map(|key| key.0)))
+            target.obstacle(&passages, &Vec::from_iter(keys.iter().map(|key| key.0)))
         })
     }
 
     /// Why this key of the starfield could not be written.
     pub fn obstacle_to_stars(text: &Text, key: &str) -> Option<String> {
-        Target::Last(Kind::Starfield).among(&Passages::of(text))?.obstacle(&[key])
+        Target::Last(Kind::Starfield).obstacle(&Passages::of(text), &[key])
     }
 
     /// `text` must be that of the old scene. The files that it names get `folder` in place of their own, if one is given.
@@ -44,7 +44,9 @@ impl Changes {
             match (target.among(&passages), target) {
                 (Some(passage), _) => {
                     let after_keyword = line_end_after(text, passage.start);
-                    for (name, words) in keys.iter().filter(|key| passage.obstacle(&[key.0]).is_none()) {
+                    for (name, words) in
+                        keys.iter().filter(|key| target.obstacle(&passages, &[key.0]).is_none())
+                    {
                         match passage.keys.iter().rfind(|key| key.name == *name) {
                             Some(key) => replace_values(text, key, words, &mut patches),
                             None => patches.push((
@@ -74,6 +76,13 @@ impl Changes {
 }
 
 impl Target {
+    fn obstacle(self, passages: &Passages, keys: &[&str]) -> Option<String> {
+        let passage = self.among(passages)?;
+        // The last block in the text need not be the last that is reached.
+        let is_unsure = matches!(self, Self::Last(_)) && passage.is_conditional();
+        passage.obstacle(keys).or(is_unsure.then(|| "it stands in an IF".into()))
+    }
+
     fn among(self, passages: &Passages) -> Option<&Passage> {
         match self {
             Self::At(start) => Some(&passages.0[passages.starting_at(start)?]),

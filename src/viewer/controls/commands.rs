@@ -24,6 +24,7 @@ impl Viewer {
         );
         if !is_view {
             self.end_grab();
+            self.controls.dragged = None;
         }
         match (command, mode) {
             (Save, _) => self.save(),
@@ -93,7 +94,6 @@ impl Viewer {
     fn undo_or_redo(&mut self, is_forward: bool) {
         let mut has_moved = false;
         self.reread(|document| document.travel(is_forward).inspect(|_| has_moved = true) == Some(true));
-        self.controls.dragged = None;
         self.show_message(
             [["Nothing to undo", "Undone"], ["Nothing to redo", "Redone"]][usize::from(is_forward)]
                 [usize::from(has_moved)],

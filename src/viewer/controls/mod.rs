@@ -187,7 +187,7 @@ impl Viewer {
     }
 
     fn quit(&mut self, was_warned: bool) {
-        if self.may_leave(was_warned) {
+        if self.can_quit && self.may_leave(was_warned) {
             self.requests.push_back(Request::Quit);
         }
     }

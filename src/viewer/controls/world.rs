@@ -34,7 +34,10 @@ impl Viewer {
     }
 
     pub(super) fn end_grab(&mut self) {
-        self.is_frame_stale |= self.controls.grab.take().is_some();
+        if self.controls.grab.take().is_some() {
+            self.document.end_edit();
+            self.is_frame_stale = true;
+        }
     }
 
     pub(super) fn press_while_grabbing(&mut self, key: Key) {
