@@ -41,7 +41,8 @@ impl Viewer {
             (KeepView, _) => self.keep_view(),
             (Delete, _) => self.delete(),
             (Duplicate, _) => {
-                if self.duplicate() && mode == Mode::World {
+                let is_copied = self.duplicate();
+                if is_copied && mode == Mode::World {
                     self.begin_grab(Motion::Move);
                 }
             }
