@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::fmt::Write;
 
 use anyhow::{Context, Result};
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Mesh {
     pub positions: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
@@ -35,6 +35,12 @@ pub fn both() -> Result<[(&'static str, Mesh); 2]> {
 }
 
 impl Mesh {
+    pub fn add(&mut self, other: &Self, pose: Affine3A) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(other.positions.iter().map(|&position| pose.transform_point3(position)));
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+    }
+
     /// Each triangle as four.
     pub fn subdivided(&self) -> Self {
         let mut positions = self.positions.clone();

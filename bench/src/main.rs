@@ -25,7 +25,7 @@ fn main() -> anyhow::Result<ExitCode> {
     let table = match (suite.map(String::as_str), paths.is_empty()) {
         (Some("gpu"), true) => gpu::run()?,
         (Some("raster"), true) => stars::added_to(raster::run()?)?,
-        (Some("rays"), true) => rays::run()?,
+        (Some("rays"), _) => rays::run(&words[1..])?,
         (Some("stage"), true) => stage::run()?,
         (Some("stars"), true) => stars::added_to(table::Table::default())?,
         (Some("scenes"), _) => scenes::run(&paths)?,
@@ -33,7 +33,7 @@ fn main() -> anyhow::Result<ExitCode> {
         (Some("viewer"), _) => viewer::run(&paths)?,
         _ => {
             eprintln!(
-                "usage: bench/run batch|cycles|gpu|growth|python|raster|rays|stage|stars [--json]\n       bench/run scenes|splats|viewer [--json] [SCENE...]\n       bench/run capture|simulator|thumbnail [--json] [MODEL...]\n       bench/run path [--json] [--quick]\n       bench/run fidelity [MODEL...]\n       bench/run denoise"
+                "usage: bench/run batch|cycles|gpu|growth|python|raster|stage|stars [--json]\n       bench/run rays [--json] [SHAPE...]\n       bench/run scenes|splats|viewer [--json] [SCENE...]\n       bench/run capture|simulator|thumbnail [--json] [MODEL...]\n       bench/run path [--json] [--quick]\n       bench/run fidelity [MODEL...]\n       bench/run denoise"
             );
             return Ok(ExitCode::from(2));
         }

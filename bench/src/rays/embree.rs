@@ -6,6 +6,7 @@ use std::ptr::null_mut;
 use anyhow::{Context, Result, ensure};
 use libloading::Library;
 
+use super::shapes::Shape;
 use super::workload::PlainRay;
 use crate::bunny::Mesh;
 
@@ -13,6 +14,10 @@ type Handle = *mut c_void;
 
 const SCENE_FLAG_ROBUST: u32 = 1 << 2;
 const QUERY_FLAG_COHERENT: u32 = 1 << 16;
+const BUILD_QUALITY_HIGH: u32 = 2;
+const GEOMETRY_TYPE_TRIANGLE: u32 = 0;
+const GEOMETRY_TYPE_INSTANCE: u32 = 121;
+const FORMAT_FLOAT3X4_COLUMN_MAJOR: u32 = 0x9234;
 const FORMAT_UINT3: u32 = 0x5003;
 const FORMAT_FLOAT3: u32 = 0x9003;
 const INVALID: u32 = u32::MAX;
@@ -41,12 +46,41 @@ impl Embree {
         Ok(Self { library, device })
     }
 
-    /// Builds at the default, medium, quality.
-    pub fn build(&self, mesh: &Mesh, robust: bool) -> EmbreeScene<'_> {
+    pub fn build(&self, shape: &Shape) -> EmbreeScene<'_> {
+        let (library, meshes) = (&self.library, shape.meshes.iter().map(|mesh| self.geometry_of(mesh)));
+        if shape.instances.is_empty() {
+            return self.scene_of(meshes);
+        }
+        let parts: Vec<_> = meshes.map(|geometry| self.scene_of([geometry])).collect();
+        self.scene_of(shape.instances.iter().map(|(mesh, pose)| {
+            let geometry = call!(library, "rtcNewGeometry"(self.device => Handle, GEOMETRY_TYPE_INSTANCE => u32) -> Handle);
+            call!(library, "rtcSetGeometryInstancedScene"(geometry => Handle, parts[*mesh].scene => Handle));
+            call!(library, "rtcSetGeometryTransform"(
+                geometry => Handle, 0 => u32, FORMAT_FLOAT3X4_COLUMN_MAJOR => u32, &pose.to_cols_array() => &[f32; 12]
+            ));
+            geometry
+        }))
+    }
+
+    /// It is watertight, as we are, and of the highest quality, which splits long triangles.
+    fn scene_of(&self, geometries: impl IntoIterator<Item = Handle>) -> EmbreeScene<'_> {
         let library = &self.library;
         let scene = call!(library, "rtcNewScene"(self.device => Handle) -> Handle);
-        call!(library, "rtcSetSceneFlags"(scene => Handle, if robust { SCENE_FLAG_ROBUST } else { 0 } => u32));
-        let geometry = call!(library, "rtcNewGeometry"(self.device => Handle, 0 => u32) -> Handle);
+        call!(library, "rtcSetSceneFlags"(scene => Handle, SCENE_FLAG_ROBUST => u32));
+        call!(library, "rtcSetSceneBuildQuality"(scene => Handle, BUILD_QUALITY_HIGH => u32));
+        for geometry in geometries {
+            call!(library, "rtcCommitGeometry"(geometry => Handle));
+            call!(library, "rtcAttachGeometry"(scene => Handle, geometry => Handle) -> u32);
+            call!(library, "rtcReleaseGeometry"(geometry => Handle));
+        }
+        call!(library, "rtcCommitScene"(scene => Handle));
+        EmbreeScene { library, scene }
+    }
+
+    fn geometry_of(&self, mesh: &Mesh) -> Handle {
+        let library = &self.library;
+        let geometry =
+            call!(library, "rtcNewGeometry"(self.device => Handle, GEOMETRY_TYPE_TRIANGLE => u32) -> Handle);
         let triangles = (0, FORMAT_UINT3, mesh.triangles.as_ptr().cast::<[u32; 3]>(), mesh.triangles.len());
         for (kind, format, data, count) in
             [triangles, (1, FORMAT_FLOAT3, mesh.positions.as_ptr().cast(), mesh.positions.len())]
@@ -57,11 +91,7 @@ impl Embree {
             // SAFETY: both hold `count` items of 12 bytes.
             unsafe { buffer.copy_from_nonoverlapping(data, count) };
         }
-        call!(library, "rtcCommitGeometry"(geometry => Handle));
-        call!(library, "rtcAttachGeometry"(scene => Handle, geometry => Handle) -> u32);
-        call!(library, "rtcReleaseGeometry"(geometry => Handle));
-        call!(library, "rtcCommitScene"(scene => Handle));
-        EmbreeScene { library, scene }
+        geometry
     }
 }
 
@@ -93,6 +123,15 @@ impl<const N: usize> Packets<N> {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Answer {
+    pub distance: f32,
+    pub triangle: u32,
+    pub instance: u32,
+    /// The normal is in the mesh's own space, and has any length.
+    pub normal_and_barycentrics: [f32; 5],
+}
+
 /// `RTCRayHit` if N is 1, and otherwise `RTCRayHitN`.
 #[repr(C, align(64))]
 struct RayHit<const N: usize> {
@@ -120,13 +159,13 @@ struct Arguments {
 struct Valid([i32; 16]);
 
 impl EmbreeScene<'_> {
-    /// Gives each ray's distance and triangle. With `any`, a blocked ray's distance is −∞ and it has no triangle.
+    /// With `any`, a blocked ray's distance is −∞, and nothing else is answered.
     pub fn trace<const N: usize>(
         &self,
         packets: &Packets<N>,
         any: bool,
         coherent: bool,
-        answers: &mut [(f32, u32)],
+        answers: &mut [Answer],
     ) {
         type Single = unsafe extern "C" fn(Handle, Handle, *const Arguments);
         type Packet = unsafe extern "C" fn(*const Valid, Handle, Handle, *const Arguments);
@@ -147,7 +186,7 @@ impl EmbreeScene<'_> {
             packets.0.iter().zip(answers.chunks_mut(N))
         {
             (rays.origin, rays.direction, rays.far) = ([x, y, z], [along_x, along_y, along_z], reach);
-            (rays.primitive, rays.geometry_and_instances[0]) = ([INVALID; N], [INVALID; N]);
+            rays.geometry_and_instances[..2].fill([INVALID; N]);
             let pointer = (&raw mut rays).cast();
             // SAFETY: the layouts and alignments are those of the headers, and the scene is committed.
             unsafe {
@@ -157,10 +196,14 @@ impl EmbreeScene<'_> {
                     packet(&valid, self.scene, pointer, &arguments)
                 }
             };
-            answers
-                .iter_mut()
-                .enumerate()
-                .for_each(|(lane, answer)| *answer = (rays.far[lane], rays.primitive[lane]));
+            for (lane, answer) in answers.iter_mut().enumerate() {
+                answer.distance = rays.far[lane];
+                if !any {
+                    (answer.triangle, answer.instance) =
+                        (rays.primitive[lane], rays.geometry_and_instances[1][lane]);
+                    answer.normal_and_barycentrics = rays.normal_and_uv.each_ref().map(|row| row[lane]);
+                }
+            }
         }
     }
 }

@@ -2,12 +2,10 @@
 
 use glam::Vec3;
 
-use crate::bunny::Mesh;
+use super::embree::Answer;
+use super::shapes::{Shape, View};
 
-const SIDE: usize = 1024;
-const EYE: Vec3 = Vec3::new(0.5, 0.7, 3.2);
-const LIGHT: Vec3 = Vec3::new(-3.0, 5.0, 3.0);
-/// How far new rays start from the surface, for a mesh 2 across.
+/// How far new rays start from the surface, in a scene of the bunny's size.
 const CLEARANCE: f32 = 1e-4;
 
 #[derive(Clone, Copy)]
@@ -17,54 +15,60 @@ pub struct PlainRay {
     pub reach: f32,
 }
 
+/// How many times as far away as the bunny the scene is seen.
+pub fn scale(view: &View) -> f32 {
+    view.eye.length() / 3.3
+}
+
 /// In blocks of 4×4 pixels, which is what packets of 16 want.
-pub fn camera() -> Vec<PlainRay> {
-    let forward = -EYE.normalize();
+pub fn camera(&View { eye, target, width, pixels, .. }: &View) -> Vec<PlainRay> {
+    let forward = (target - eye).normalize();
     let right = forward.cross(Vec3::Y).normalize();
     let ray = |number: usize| {
         let (block, within) = (number / 16, number % 16);
-        let pixel = [block % (SIDE / 4) * 4 + within % 4, block / (SIDE / 4) * 4 + within / 4];
-        let [x, y] = pixel.map(|place| ((place as f32 + 0.5) / SIDE as f32 - 0.5) * 0.76);
+        let pixel = [block % (pixels / 4) * 4 + within % 4, block / (pixels / 4) * 4 + within / 4];
+        let [x, y] = pixel.map(|place| ((place as f32 + 0.5) / pixels as f32 - 0.5) * width);
         PlainRay {
-            origin: EYE,
+            origin: eye,
             direction: (forward + right * x - right.cross(forward) * y).normalize(),
             reach: f32::INFINITY,
         }
     };
-    (0..SIDE * SIDE).map(ray).collect()
+    (0..pixels * pixels).map(ray).collect()
 }
 
 /// The points that the camera sees, with their normals, in a multiple of 16.
-pub fn seen_points(mesh: &Mesh, rays: &[PlainRay], hits: &[(f32, u32)]) -> Vec<(Vec3, Vec3)> {
-    let hits = rays.iter().zip(hits).filter(|(_, (distance, _))| distance.is_finite());
+pub fn seen_points(shape: &Shape, rays: &[PlainRay], hits: &[Answer]) -> Vec<(Vec3, Vec3)> {
+    let hits = rays.iter().zip(hits).filter(|(_, hit)| hit.distance.is_finite());
     let mut points: Vec<_> = hits
-        .map(|(ray, &(distance, triangle))| {
-            let [a, b, c] = mesh.corners(triangle as usize);
-            let normal = (b - a).cross(c - a).normalize();
-            (ray.origin + ray.direction * distance, normal * -normal.dot(ray.direction).signum())
+        .map(|(ray, hit)| {
+            let [x, y, z, ..] = hit.normal_and_barycentrics;
+            let (own, instance) = (Vec3::new(x, y, z), shape.instances.get(hit.instance as usize));
+            let normal = instance.map_or(own, |(_, pose)| pose.transform_vector3(own)).normalize();
+            (ray.origin + ray.direction * hit.distance, normal * -normal.dot(ray.direction).signum())
         })
         .collect();
     points.truncate(points.len() / 16 * 16);
     points
 }
 
-pub fn shadow(points: &[(Vec3, Vec3)]) -> Vec<PlainRay> {
+pub fn shadow(view: &View, points: &[(Vec3, Vec3)]) -> Vec<PlainRay> {
     let ray = |&(point, normal): &(Vec3, Vec3)| {
-        let origin = point + normal * CLEARANCE;
-        PlainRay { origin, direction: (LIGHT - origin).normalize(), reach: LIGHT.distance(origin) }
+        let origin = point + normal * CLEARANCE * scale(view);
+        PlainRay { origin, direction: (view.light - origin).normalize(), reach: view.light.distance(origin) }
     };
     points.iter().map(ray).collect()
 }
 
 /// Cosine-distributed and shuffled. `side` is 1 for outward, and −1 for inward, where nearly all hit.
-pub fn bounce(points: &[(Vec3, Vec3)], side: f32) -> Vec<PlainRay> {
+pub fn bounce(view: &View, points: &[(Vec3, Vec3)], side: f32) -> Vec<PlainRay> {
     let mut random = fastrand::Rng::with_seed(1);
     let ray = |&(point, normal): &(Vec3, Vec3)| {
         let (normal, area, turn) = (normal * side, random.f32(), random.f32() * std::f32::consts::TAU);
         let (across, up) = normal.any_orthonormal_pair();
         let direction = (across * turn.cos() + up * turn.sin()) * area.sqrt() + normal * (1.0 - area).sqrt();
         PlainRay {
-            origin: point + normal * CLEARANCE,
+            origin: point + normal * CLEARANCE * scale(view),
             direction: direction.normalize(),
             reach: f32::INFINITY,
         }
