@@ -12,6 +12,9 @@ use crate::math::{Vec3, Vec3s};
 use crate::scene::{AlphaMode, ColourParam, Material, ScalarParam, ShadingModel, TextureSlot};
 use crate::visibility::{Hits, QUERIES};
 
+/// As display values: a dark wire, the brightest surface that gets a light wire, and a light wire.
+pub const WIRE_GREYS: [f32; 3] = [0.06, 0.3, 0.85];
+
 const IS_PHYSICAL: i32 = 1;
 const IS_VOLUME: i32 = 2;
 const IS_SHADOW_CATCHER: i32 = 4;
@@ -116,7 +119,7 @@ impl<S: Simd> SurfaceInteraction<S> {
     #[inline(always)]
     pub(super) fn draw_wire(&mut self, coverage: Floats<S>, pipeline: ColourPipeline) {
         let (simd, parameters, left) = (coverage.simd, &mut self.parameters, -coverage + 1.0);
-        let [dark, middle, light] = if pipeline.is_linear() { [0.005, 0.07, 0.7] } else { [0.06, 0.3, 0.85] };
+        let [dark, middle, light] = if pipeline.is_linear() { [0.005, 0.07, 0.7] } else { WIRE_GREYS };
         let is_light =
             (parameters[ColourParam::Base] + parameters[ColourParam::Emission]).largest().simd_gt(middle);
         let wire = Vec3s::splat(simd, Vec3::ONE) * is_light.select(floats(simd, dark), floats(simd, light));

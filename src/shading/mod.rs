@@ -31,3 +31,5 @@ pub use occlusion::OcclusionTester;
 pub use options::{ColourPipeline, Detail, Grazing, ShadingOptions};
 pub use skybox::draw_skybox;
 pub use texture_filter::{bilinear, texels_at};
+#[cfg(feature = "gpu")]
+pub use {interaction::WIRE_GREYS, surface_finder::RAY_OFFSET, texture_footprint::MOST_TAPS};

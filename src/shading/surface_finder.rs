@@ -18,7 +18,7 @@ use crate::visibility::{Hits, InstanceTable, PlacedGeometry, PlacedMesh};
 
 /// New rays start this far off a surface, as a fraction of the magnitude of the numbers that located it. It is about 16
 /// rounding errors, so it holds at any scale.
-const RAY_OFFSET: f32 = 1.0 / (1 << 20) as f32;
+pub const RAY_OFFSET: f32 = 1.0 / (1 << 20) as f32;
 /// More groups at once gain nothing.
 const OVERLAPPED: usize = 2;
 

@@ -4,7 +4,7 @@ use crate::geometry::{PixelFootprint, UvCoordinates};
 use crate::math::lanes::*;
 
 /// A footprint that is more times as long as it is wide is blurred across.
-const MOST_TAPS: f32 = 8.0;
+pub const MOST_TAPS: f32 = 8.0;
 
 /// It is taken for a parallelogram, whose length is measured along the texture's nearer axis. All is in texels.
 pub struct TexelFootprint<S: Simd> {

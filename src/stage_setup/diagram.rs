@@ -32,6 +32,14 @@ pub struct DiagramContext<'a> {
 }
 
 impl<'a> DiagramContext<'a> {
+    /// Below 1, so that rays show where they cross.
+    pub const RAY_OPACITY: f64 = 0.8;
+    /// The width of a shape's rim, in line widths.
+    pub const RIM: f64 = 1.5;
+    /// How much white is mixed into a shape's rim, and into a light's bulb.
+    pub const RIM_WHITENESS: f32 = 0.45;
+    pub const BULB_WHITENESS: f32 = 0.8;
+
     pub fn new(mut context: StageContext<'a>, rays: u32, job: Job<'_>) -> Result<Self> {
         let (stage, total) = (context.stage, u64::from(rays) * context.stage.lights.len() as u64);
         if rays > limits::RAYS || total > limits::DIAGRAM_RAYS {

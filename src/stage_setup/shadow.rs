@@ -6,6 +6,9 @@
 use crate::math::lanes::*;
 use crate::math::{DVec2, Vec2, Vec3};
 
+/// Each shadow hides an interval of a light from a pixel. Beyond this many, the last two are merged.
+pub const MAX_INTERVALS: usize = 48;
+
 #[derive(Clone, Copy)]
 pub struct Shadow {
     pub bounds: HalfPlanes,

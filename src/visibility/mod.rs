@@ -23,8 +23,6 @@ mod view;
 mod warp;
 
 pub use hits::{Hits, NOTHING};
-#[cfg(feature = "gpu")]
-pub use mesh::MeshBvh;
 pub use mesh::TriangleBlock;
 pub use per_mesh::PerMesh;
 pub use query::{DeltaLight, PlacedLight, QUERIES, Queries, Query, QueryKind};
@@ -33,3 +31,5 @@ pub use table::{Instance, InstanceProperties, InstanceTable, Occlusion, PlacedGe
 pub use tracer::Tracer;
 pub use traversal::TraversalScratch;
 pub use view::{RayCone, View};
+#[cfg(feature = "gpu")]
+pub use {bvh::Bvh, mesh::MeshBvh};

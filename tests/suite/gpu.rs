@@ -8,6 +8,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use rushlight::stage::Light;
 use rushlight::{Device, Engine, ErrorKind, Pass, Renderer, Scene, Settings, Shading};
 
+use crate::support::folder::{Folder, text};
 use crate::support::pixels::{assert_identical, count_differing, pixels};
 use crate::support::sketch::Sketch;
 use crate::support::{assert_mentions, draw, scene, scene_with, sized};
@@ -168,5 +169,52 @@ fn auto_takes_hardware_or_else_the_processor() {
     assert_eq!(picture.report().adapter, hardware.as_ref().map(|adapter| adapter.name.clone()));
     if hardware.is_none() {
         assert_identical(&picture, &draw(&scene, &settings), "auto");
+    }
+}
+
+fn under_soft_lights(count: usize) -> Scene {
+    scene(&format!(
+        "CAMERA\n LOC 0 -6 4\n DIR 0 0 0\nPRIMITIVE\n TYPE sphere\n REFLECT 0.3\nPRIMITIVE\n TYPE plane\n LOC 0 0 -1\n NORMAL 0 0 1\n\
+         FOR n 1 {count}\nLIGHT\n LOC (4 * sin(n)) (4 * cos(n)) 5\n RADIUS 0.5\n INTENSITY (2 / {count})\nEND"
+    ))
+}
+
+#[test]
+fn five_hundred_soft_lights_are_spread_over_batches() {
+    assert_agrees(&under_soft_lights(500), &sized(8, 6).samples(1));
+}
+
+#[test]
+fn a_cancelled_render_leaves_the_device_fit_for_the_next() {
+    if !*HAS_ADAPTER {
+        return;
+    }
+    let (scene, settings) = (under_soft_lights(500), sized(2000, 2000).device(Device::Gpu));
+    {
+        let mut renderer = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);
+        let progress = renderer.progress();
+        std::thread::spawn(move || {
+            std::thread::sleep(std::time::Duration::from_millis(300));
+            progress.cancel();
+        });
+        assert_eq!(renderer.render(&scene, &settings).unwrap_err().kind(), ErrorKind::Cancelled);
+    }
+    assert_agrees(&under_soft_lights(2), &sized(8, 6));
+}
+
+#[test]
+fn the_environment_chooses_the_backend_and_the_adapter() {
+    let Some(best) = rushlight::adapters().into_iter().next() else { return };
+    let run = |arguments, variable, value: &str| {
+        let output = Folder::new().command(arguments).env(variable, value).output().unwrap();
+        text(&[output.stdout, output.stderr].concat())
+    };
+    for (variable, fitting, other) in
+        [("WGPU_BACKEND", best.api, "gl"), ("WGPU_ADAPTER_NAME", best.name.to_uppercase(), "no such card")]
+    {
+        assert!(run("devices", variable, &fitting).contains(&best.name));
+        assert!(!run("devices", variable, other).contains(&best.name));
+        let refusal = run("render demo:rays --device gpu", variable, other);
+        assert!(refusal.contains(&format!("{variable}={other}")), "{refusal}");
     }
 }

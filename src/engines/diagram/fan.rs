@@ -6,9 +6,7 @@ use std::ops::Range;
 use super::painter::{TilePainter, centre, coverage};
 use crate::math::{DVec2, Vec3};
 use crate::scene::stage::Light;
-
-/// Below 1, so that rays show where they cross.
-const OPACITY: f64 = 0.8;
+use crate::stage_setup::DiagramContext;
 
 pub struct Fan<'a> {
     pub light: &'a Light,
@@ -62,7 +60,10 @@ fn draw_line(painter: &mut TilePainter<'_>, start: DVec2, direction: DVec2, leng
             painter.paint(
                 xy,
                 colour,
-                OPACITY * cross_coverage * coverage(travelled) * coverage(length - travelled),
+                DiagramContext::RAY_OPACITY
+                    * cross_coverage
+                    * coverage(travelled)
+                    * coverage(length - travelled),
             );
         }
     }

@@ -3,13 +3,11 @@
 use super::painter::{TilePainter, centre, coverage, pixels_in};
 use crate::math::{DVec2, Vec3, distance_to_edge};
 use crate::scene::stage::{Footprint, Light, ShadowCaster};
-
-/// The width of a shape's rim, in line widths.
-const RIM: f64 = 1.5;
+use crate::stage_setup::DiagramContext;
 
 /// A shape is filled and has a lighter rim inside its outline. A line is all rim.
 pub fn draw_caster(caster: &ShadowCaster, painter: &mut TilePainter<'_>) {
-    let rim = RIM * painter.diagram.line_width();
+    let rim = DiagramContext::RIM * painter.diagram.line_width();
     let area = painter.near(caster.bounds, rim + 1.0);
     if area.iter().any(|span| span.is_empty()) {
         return;
@@ -17,7 +15,7 @@ pub fn draw_caster(caster: &ShadowCaster, painter: &mut TilePainter<'_>) {
     let (fill, opacity) = painter.diagram.fill(caster);
     let paint = |painter: &mut TilePainter<'_>, xy, depth: f64| {
         let inner = coverage(depth - rim);
-        let colour = fill.lerp(Vec3::ONE, 0.45 * (1.0 - inner as f32));
+        let colour = fill.lerp(Vec3::ONE, DiagramContext::RIM_WHITENESS * (1.0 - inner as f32));
         painter.paint(xy, colour, coverage(depth) * (1.0 + (opacity - 1.0) * inner));
     };
     match &caster.footprint {
@@ -67,7 +65,7 @@ pub fn draw_light(light: &Light, painter: &mut TilePainter<'_>) {
         let distance = centre(xy).distance(position * painter.diagram.scale);
         let fade = (1.0 - distance / glow).max(0.0);
         painter.paint(xy, colour, fade * fade * fade);
-        painter.paint(xy, colour.lerp(Vec3::ONE, 0.8), coverage(bulb - distance));
+        painter.paint(xy, colour.lerp(Vec3::ONE, DiagramContext::BULB_WHITENESS), coverage(bulb - distance));
     }
 }
 

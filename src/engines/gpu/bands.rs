@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::constants::STAGE_BLOCK;
 use super::device::{Gpu, Store};
 use super::pacer::Pacer;
 use super::record::records;
@@ -11,8 +12,8 @@ use crate::job::Job;
 use crate::math::Vec3;
 use crate::picture::Canvas;
 
-/// The side of the 2D shaders' workgroups. The heights of bands and strips are multiples of it.
-const BLOCK: usize = 16;
+/// The heights of bands and strips are multiples of this.
+const BLOCK: usize = STAGE_BLOCK as usize;
 
 records! {
     struct Band { background: Vec3, samples: u32, corner: [u32; 2], size: [u32; 2], channels: u32, is_transparent: u32, has_backdrop: u32, first_row: u32 }
@@ -67,7 +68,7 @@ impl Bands {
             draw(self)?;
             if !job.is_cancelled() {
                 let started = Instant::now();
-                gpu.read(&self.picture, &mut self.readback, canvas.bytes())?;
+                gpu.read(&self.picture, &mut self.readback, job, canvas.bytes())?;
                 read_back += started.elapsed();
             }
             Ok(())
@@ -79,20 +80,26 @@ impl Bands {
         self.band.size[0] as usize * self.band.size[1] as usize
     }
 
-    /// Runs one batch: `run` dispatches it, given the buffers of `film.wgsl`. Returns its status and duration.
-    pub fn batch(&mut self, gpu: &Gpu, run: impl FnOnce(&[&Store])) -> Result<(Status, Duration)> {
+    /// Runs one batch: `run` dispatches it, given the buffers of `film.wgsl`. Returns its status and duration,
+    /// unless the job is cancelled first.
+    pub fn batch(
+        &mut self,
+        gpu: &Gpu,
+        job: Job<'_>,
+        run: impl FnOnce(&[&Store]),
+    ) -> Result<Option<(Status, Duration)>> {
         let (mut status, started) = (Status::default(), Instant::now());
         gpu.write(&mut self.uniforms, &[self.band], "settings")?;
         gpu.write(&mut self.status, &[status], "counts")?;
         run(&[&self.uniforms, &self.status, &self.backdrop, &self.picture]);
-        gpu.read(&self.status, &mut self.readback, bytemuck::bytes_of_mut(&mut status))?;
+        gpu.read(&self.status, &mut self.readback, job, bytemuck::bytes_of_mut(&mut status))?;
         if status.is_cut_short != 0 {
             return Err(Error::device(format!(
                 "a pixel needs more steps than {} allows a shader",
                 gpu.adapter.name
             )));
         }
-        Ok((status, started.elapsed()))
+        Ok((!job.is_cancelled()).then(|| (status, started.elapsed())))
     }
 
     /// Covers the band with strips of workgroups, each sized by the pacer. `cost` is the most steps that a pixel
@@ -109,7 +116,7 @@ impl Bands {
         while done < down && !job.is_cancelled() {
             let rows = ((pacer.allowance / row_cost) as usize).clamp(1, down - done);
             self.band.first_row = (done * BLOCK) as u32;
-            let (_, time) = self.batch(gpu, |film| run(film, [across, rows]))?;
+            let Some((_, time)) = self.batch(gpu, job, |film| run(film, [across, rows]))? else { break };
             pacer.learn(row_cost * rows as f64, time);
             done += rows;
         }

@@ -1,5 +1,6 @@
 //! What the lit stage's and the diagram's shaders have in common: uniforms, per-tile lists and shadow casters.
 
+use super::constants::{CIRCLE, ENDLESS, LINE, OUTLINE};
 use super::device::{Gpu, Store};
 use super::record::records;
 use crate::error::Result;
@@ -35,12 +36,12 @@ impl CasterBuffers {
         for caster in casters {
             let (first, [low, high]) = (all_edges.len() as u32, caster.bounds.map(|corner| corner.as_vec2()));
             let kind = match &caster.footprint {
-                Footprint::Circle { .. } => 0,
+                Footprint::Circle { .. } => CIRCLE,
                 Footprint::Edges { edges, is_closed, .. } => {
                     let downward =
                         edges.iter().map(|&[from, to]| if from.y < to.y { [from, to] } else { [to, from] });
                     all_edges.extend(downward.map(|ends| ends.map(|end| end.as_vec2())));
-                    if *is_closed { 1 } else { 2 }
+                    if *is_closed { OUTLINE } else { LINE }
                 }
             };
             shapes.push(CasterRecord {
@@ -50,8 +51,7 @@ impl CasterBuffers {
                 edges: [first, all_edges.len() as u32],
                 kind,
                 solid: caster.solid as u32,
-                // WGSL need not support infinity.
-                height: caster.height.min(1e18) as f32,
+                height: (caster.height as f32).min(ENDLESS),
                 spare: [0; 3],
             });
         }

@@ -2,17 +2,23 @@
 
 use std::fmt::Display;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use bytemuck::Pod;
 use wgpu::{BufferUsages, DeviceType};
 
 use crate::error::{Error, Result};
-use crate::job::Adapter;
+use crate::job::{Adapter, Job};
 
 /// The smallest buffer. A shader's array needs room for one record even when it is empty.
 const MIN_BYTES: u64 = 1024;
 /// How many storage buffers the Whitted shader binds.
 const STORAGE_BUFFERS: u32 = 12;
+/// A wait for the device asks this often whether the job is cancelled.
+const PATIENCE: Duration = Duration::from_millis(50);
+/// The environment variables that narrow the choice of adapters, as in other programs that use wgpu.
+const BACKEND: &str = "WGPU_BACKEND";
+const ADAPTER_NAME: &str = "WGPU_ADAPTER_NAME";
 
 pub struct Gpu {
     pub adapter: Adapter,
@@ -33,12 +39,15 @@ pub fn adapters() -> Vec<Adapter> {
 }
 
 fn best_first() -> Vec<wgpu::Adapter> {
-    let flags = wgpu::InstanceFlags::empty();
+    let (flags, backends) = (wgpu::InstanceFlags::empty(), wgpu::Backends::PRIMARY.with_env());
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         flags,
+        backends,
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(backends));
+    let wanted = std::env::var(ADAPTER_NAME).unwrap_or_default().to_lowercase();
+    adapters.retain(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::Cpu => 2,
@@ -61,7 +70,11 @@ impl Gpu {
         let best =
             best_first().into_iter().next().filter(|best| allows_software || !describe(best).is_software);
         let best = best.ok_or_else(|| {
-            Error::device("there is no GPU: no Vulkan, Metal or DirectX 12 driver offers one")
+            let set = |name| Some(format!(" with {name}={}", std::env::var(name).ok()?));
+            let choice: String = [BACKEND, ADAPTER_NAME].into_iter().filter_map(set).collect();
+            Error::device(format!(
+                "there is no GPU{choice}: no Vulkan, Metal or DirectX 12 driver offers one"
+            ))
         })?;
         let (adapter, limits) = (describe(&best), best.limits());
         if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS {
@@ -127,14 +140,26 @@ impl Gpu {
     }
 
     /// Waits for all submitted work, and copies the start of a buffer to `bytes` through the mappable `readback`.
-    pub fn read(&self, store: &Store, readback: &mut Store, bytes: &mut [u8]) -> Result<()> {
+    /// If the job is cancelled meanwhile, it leaves `bytes` as they are.
+    pub fn read(&self, store: &Store, readback: &mut Store, job: Job<'_>, bytes: &mut [u8]) -> Result<()> {
         let (length, mut encoder) =
             (bytes.len() as u64, self.device.create_command_encoder(&Default::default()));
         let readback = self.grown(readback, length, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         encoder.copy_buffer_to_buffer(store.buffer(), 0, readback, 0, length);
         self.queue.submit([encoder.finish()]);
         readback.map_async(wgpu::MapMode::Read, ..length, drop);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|cause| self.fail(cause))?;
+        loop {
+            match self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(PATIENCE) }) {
+                Ok(_) => break,
+                Err(wgpu::PollError::Timeout) if job.is_cancelled() => {
+                    // This calls off the mapping, so that the buffer can be used again.
+                    readback.unmap();
+                    return Ok(());
+                }
+                Err(wgpu::PollError::Timeout) => {}
+                Err(cause) => return Err(self.fail(cause)),
+            }
+        }
         bytes.copy_from_slice(&readback.get_mapped_range(..length).map_err(|cause| self.fail(cause))?);
         readback.unmap();
         self.fault.get().map_or(Ok(()), |cause| Err(self.fail(cause)))

@@ -1,8 +1,9 @@
 //! A frame's instances, materials and lights as records.
 
 use super::atlas::Atlas;
+use super::constants::*;
 use super::meshes::Meshes;
-use super::record::{NONE, columns, records};
+use super::record::{columns, records};
 use crate::error::{Error, Result};
 use crate::geometry::primitive::PlacedSurface;
 use crate::geometry::{self, UvLayout};
@@ -67,7 +68,7 @@ pub fn instances(
                 Instance { uv_projection, ..shape_of(surface)? }
             }
             PlacedGeometry::Mesh(placed) => Instance {
-                form: 7,
+                form: MESH,
                 centre: placed.transform.position,
                 root: meshes.root(index, placed),
                 to_object: columns(placed.transform.to_object),
@@ -98,14 +99,18 @@ fn shape_of(surface: &PlacedSurface) -> Result<Instance> {
         ..Instance::default()
     };
     Ok(match *surface {
-        PlacedSurface::Sphere(it) => shape(0, it.centre, Vec3::ZERO, it.radius_squared, 0.0),
-        PlacedSurface::Hemisphere(it) => shape(1, it.sphere.centre, it.axis, it.sphere.radius_squared, 0.0),
-        PlacedSurface::Plane(it) => shape(2, Vec3::ZERO, it.normal, 0.0, it.offset),
-        PlacedSurface::Disk(it) => shape(3, it.centre, it.plane.normal, it.radius_squared, it.plane.offset),
-        PlacedSurface::Cylinder(it) => shape(4, it.centre, it.axis, it.radius_squared, it.limit),
-        PlacedSurface::Cone(it) => shape(5, it.apex, it.axis, it.slope_squared, it.limit),
+        PlacedSurface::Sphere(it) => shape(SPHERE, it.centre, Vec3::ZERO, it.radius_squared, 0.0),
+        PlacedSurface::Hemisphere(it) => {
+            shape(HEMISPHERE, it.sphere.centre, it.axis, it.sphere.radius_squared, 0.0)
+        }
+        PlacedSurface::Plane(it) => shape(PLANE, Vec3::ZERO, it.normal, 0.0, it.offset),
+        PlacedSurface::Disk(it) => {
+            shape(DISK, it.centre, it.plane.normal, it.radius_squared, it.plane.offset)
+        }
+        PlacedSurface::Cylinder(it) => shape(CYLINDER, it.centre, it.axis, it.radius_squared, it.limit),
+        PlacedSurface::Cone(it) => shape(CONE, it.apex, it.axis, it.slope_squared, it.limit),
         PlacedSurface::Cuboid(it) => {
-            Instance { to_object: columns(it.to_box), ..shape(6, it.centre, it.half, 0.0, 0.0) }
+            Instance { to_object: columns(it.to_box), ..shape(BOX, it.centre, it.half, 0.0, 0.0) }
         }
         PlacedSurface::Faces(_) => {
             return Err(Error::device(
@@ -132,18 +137,18 @@ fn material(own: &scene::Material, atlas: &Atlas, maps: &mut Vec<TextureBinding>
     maps.extend(own.textures.iter().map(|map| {
         let (first_level, sampling) = (atlas.first_level(&map.texture), map.texture.sampling);
         let (role, scale) = match map.slot {
-            TextureSlot::Colour(ColourParam::Base) => (0, 0.0),
-            TextureSlot::Colour(ColourParam::Emission) => (1, 0.0),
-            TextureSlot::Colour(ColourParam::Specular) => (2, 0.0),
-            TextureSlot::Normal { scale } => (3, scale),
-            _ => (NONE, 0.0),
+            TextureSlot::Colour(ColourParam::Base) => (DIFFUSE_MAP, 0.0),
+            TextureSlot::Colour(ColourParam::Emission) => (EMIT_MAP, 0.0),
+            TextureSlot::Colour(ColourParam::Specular) => (SPECULAR_MAP, 0.0),
+            TextureSlot::Normal { scale } => (NORMAL_MAP, scale),
+            _ => (NOTHING, 0.0),
         };
         TextureBinding {
             transform: map.transform.to_cols_array(),
             wrap: sampling.wrap.map(|wrap| match wrap {
-                Wrap::Repeat => 0,
-                Wrap::Clamp => 1,
-                Wrap::Mirror => 2,
+                Wrap::Repeat => REPEATED,
+                Wrap::Clamp => CLAMPED,
+                Wrap::Mirror => MIRRORED,
             }),
             role,
             scale,

@@ -1,5 +1,6 @@
 //! The compute shaders' sources, and dispatching one.
 
+use super::constants;
 use super::device::{Gpu, Store};
 
 /// WGSL has no imports, so a shader is the concatenation of its files.
@@ -32,7 +33,7 @@ pub struct Kernel(Option<wgpu::ComputePipeline>);
 impl Kernel {
     pub fn compile(&mut self, gpu: &Gpu, source: &str) {
         self.0.get_or_insert_with(|| {
-            let source = wgpu::ShaderSource::Wgsl(source.into());
+            let source = wgpu::ShaderSource::Wgsl((constants::declarations() + source).into());
             gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: None,
                 layout: None,

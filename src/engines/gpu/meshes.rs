@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::billboards;
+use super::constants::NOTHING;
 use super::device::{Gpu, Store};
-use super::record::{NONE, records};
+use super::record::records;
 use crate::error::Result;
 use crate::geometry::Mesh;
 use crate::job::Job;
@@ -50,7 +51,7 @@ impl Meshes {
             *self = Self::sent(gpu, scene_bvh, 2 * top.len() + 1, job)?;
         }
         gpu.write(&mut self.nodes, &top, "trees")?;
-        Ok(if top.is_empty() { NONE } else { 0 })
+        Ok(if top.is_empty() { NOTHING } else { 0 })
     }
 
     pub fn root(&self, instance: usize, placed: &PlacedMesh) -> u32 {

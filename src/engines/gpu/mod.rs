@@ -8,6 +8,7 @@ mod atlas;
 mod bands;
 mod billboards;
 mod casters;
+mod constants;
 mod device;
 mod diagram;
 mod instances;

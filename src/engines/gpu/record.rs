@@ -1,10 +1,8 @@
 //! Structures that shaders read. Each has a namesake in WGSL, and a test checks that their layouts match.
 
+use super::constants::{ALBEDO, COLOUR, DEPTH, MASK, NORMAL};
 use crate::math::{Mat3, Vec4};
 use crate::settings::Pass;
-
-/// An absent index.
-pub const NONE: u32 = u32::MAX;
 
 /// Declares records. Fields named `spare` are the padding that WGSL's alignment rules add.
 macro_rules! records {
@@ -35,14 +33,14 @@ pub fn columns(matrix: Mat3) -> [Vec4; 3] {
     [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|column| column.extend(0.0))
 }
 
-/// The pass's constant in `film.wgsl`.
+/// How shaders name the pass.
 pub fn number_of(pass: Pass) -> u32 {
     match pass {
-        Pass::Colour | Pass::Linear => 0,
-        Pass::Depth => 1,
-        Pass::Normal => 2,
-        Pass::Mask => 3,
-        Pass::Albedo => 4,
+        Pass::Colour | Pass::Linear => COLOUR,
+        Pass::Depth => DEPTH,
+        Pass::Normal => NORMAL,
+        Pass::Mask => MASK,
+        Pass::Albedo => ALBEDO,
         Pass::Position | Pass::Id | Pass::Uv | Pass::Flow | Pass::Light | Pass::Visibility => {
             unreachable!("the renderer keeps {pass} from the GPU")
         }

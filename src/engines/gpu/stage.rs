@@ -5,10 +5,11 @@ use std::time::Duration;
 use super::atlas::Atlas;
 use super::bands::Bands;
 use super::casters::{CasterBuffers, StageUniforms, upload_lists};
+use super::constants::{ENDLESS, NOTHING};
 use super::device::{Gpu, Store};
 use super::kernel::{self, Kernel};
 use super::pacer::Pacer;
-use super::record::{NONE, number_of, records};
+use super::record::{number_of, records};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::job::Job;
@@ -168,7 +169,7 @@ impl LitStage {
                 range: light.emission.range,
                 cos_outer: cone.cos_outer,
                 sharpness: cone.sharpness,
-                enclosing_solid: light.enclosing_solid.map_or(NONE, i32::cast_unsigned),
+                enclosing_solid: light.enclosing_solid.map_or(NOTHING, i32::cast_unsigned),
                 spare: [0; 2],
             });
         }
@@ -206,13 +207,11 @@ fn shadow(source: &shadow::Shadow) -> Option<Shadow> {
         Silhouette::Circle { centre, radius } => ([centre, Vec2::splat(radius)], Vec2::ZERO, 0.0),
         Silhouette::Fade { .. } | Silhouette::Outline { .. } | Silhouette::Corner => return None,
     };
-    // WGSL need not support infinity.
-    let height = source.height.min(1e18);
     Some(Shadow {
         bounds: source.bounds.outer(),
         ends,
         tint: source.tint,
-        height,
+        height: source.height.min(ENDLESS),
         normal,
         offset,
         solid: source.solid as u32,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::atlas::Atlas;
 use super::bands::Bands;
+use super::constants::{MOST_BRANCHES, STEPS_IN_WORK, WHITTED_BLOCK};
 use super::device::{Gpu, Store};
 use super::instances;
 use super::kernel::{self, Kernel};
@@ -18,14 +19,12 @@ use crate::math::{Vec3, Vec4};
 use crate::picture::Canvas;
 use crate::shading::OcclusionTester;
 
-/// Enough to fill a large GPU. Their waiting rays take 100 MB.
+/// Enough to fill a large GPU. Their waiting rays take 113 MB.
 const MOST_PIXELS: usize = 1 << 18;
 /// One pixel's steps follow each other, however wide the GPU is.
 const MOST_EFFORT: f64 = 16_384.0;
 /// Mesa's adapter counts the turns of neighbouring pixels against one limit.
 const MOST_EFFORT_IN_SOFTWARE: f64 = 1_024.0;
-/// The shader reports its steps in groups of this many, so that their sum fits a word.
-const STEPS_IN_WORK: f64 = 16.0;
 
 records! {
     struct Frame {
@@ -34,7 +33,7 @@ records! {
         shadow_rays: u32, has_wireframe: u32, sample_width: f32, listed: u32, root: u32, effort: u32,
         is_first_batch: u32, spare: u32,
     }
-    struct Pixel { sum: Vec4, started: u32, waiting: u32, spare: [u32; 2], branches: [[f32; 8]; 11] }
+    struct Pixel { sum: Vec4, started: u32, waiting: u32, spare: [u32; 2], lighting: [f32; 12], branches: [[f32; 8]; MOST_BRANCHES as usize] }
 }
 
 #[derive(Default)]
@@ -64,7 +63,7 @@ impl Whitted {
         let most_pixels = MOST_PIXELS.min(gpu.largest as usize / size_of::<Pixel>());
         bands.each(gpu, (&frame.resolver, most_pixels), job, canvas, |bands| {
             let (mut unfinished, groups) =
-                (bands.pixels(), bands.band.size.map(|side| side.div_ceil(8) as usize));
+                (bands.pixels(), bands.band.size.map(|side| side.div_ceil(WHITTED_BLOCK) as usize));
             gpu.reserve::<Pixel>(&mut self.pixels, unfinished, "pixels")?;
             record.is_first_batch = 1;
             while unfinished > 0 && !job.is_cancelled() {
@@ -80,9 +79,10 @@ impl Whitted {
                     ..
                 } = &*self;
                 let world = [frame, instances, maps, lights, nodes, triangles, vertices, pixels];
-                let (status, time) = bands
-                    .batch(gpu, |film| self.kernel.run(gpu, &[film, &world, &self.atlas.stores()], groups))?;
-                self.pacer.learn(f64::from(status.work) * STEPS_IN_WORK, time);
+                let run =
+                    |film: &[&Store]| self.kernel.run(gpu, &[film, &world, &self.atlas.stores()], groups);
+                let Some((status, time)) = bands.batch(gpu, job, run)? else { break };
+                self.pacer.learn(f64::from(status.work) * f64::from(STEPS_IN_WORK), time);
                 stats.add(status.rays.into(), status.has_hits != 0);
                 job.progress.advance((unfinished - status.unfinished as usize) as u64);
                 (unfinished, record.is_first_batch) = (status.unfinished as usize, 0);

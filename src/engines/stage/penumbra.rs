@@ -15,10 +15,7 @@ use crate::math::functions::smoothstep;
 use crate::math::lanes::*;
 use crate::math::{Vec2, Vec3, Vec3s};
 use crate::stage_setup::Light2d;
-use crate::stage_setup::shadow::{Shadow, Silhouette};
-
-/// Beyond this many intervals at one pixel, the last two are merged.
-const MAX_INTERVALS: usize = 48;
+use crate::stage_setup::shadow::{MAX_INTERVALS, Shadow, Silhouette};
 
 /// Eight pixels, relative to the point below a light, each with the solid that it lies on top of.
 #[derive(Clone, Copy)]

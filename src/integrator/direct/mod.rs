@@ -15,5 +15,7 @@ mod shares;
 mod specular;
 mod wavefront;
 
+#[cfg(feature = "gpu")]
+pub use queue::LEAST_THROUGHPUT;
 pub use queue::SLOTS;
 pub use wavefront::DirectIntegrator;

@@ -12,7 +12,7 @@ use crate::shading::occlusion::OcclusionTester;
 use crate::visibility::{QUERIES, Queries, Query, QueryKind};
 
 /// A light that adds less than this is left out, and needs no shadow ray.
-const NEGLIGIBLE: f32 = 1.0 / 65_536.0;
+pub const NEGLIGIBLE: f32 = 1.0 / 65_536.0;
 
 /// What a surface sends toward the viewer of a light in the unit direction `wi`, of which this fraction arrives.
 pub trait LightResponse<S: Simd> {

@@ -17,8 +17,8 @@ pub use environment::PrefilteredEnvironment;
 #[cfg(test)]
 pub use environment_sampler::EnvironmentSampler;
 pub use openings::Openings;
-#[cfg(feature = "gpu")]
-pub use punctual::Fade;
 pub use punctual::PunctualLight;
 pub use sampler::LightSampler;
 pub use transmitted::add_transmitted_lights;
+#[cfg(feature = "gpu")]
+pub use {direct::NEGLIGIBLE, punctual::Fade, punctual::SHADOW_REACH};

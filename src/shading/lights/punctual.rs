@@ -10,6 +10,9 @@ use crate::picture::colour::to_linear;
 use crate::scene::{Falloff, Light, LightKind, Sun};
 use crate::visibility::{DeltaLight, PlacedLight};
 
+/// A shadow ray goes this fraction of the way, so that a light may lie exactly on a wall.
+pub const SHADOW_REACH: f32 = 1.0 - 2e-5;
+
 /// RT multiplies every light by this.
 const GAIN: f32 = 3.415;
 /// In radians: twice the real sun's, as in a light haze.
@@ -168,8 +171,7 @@ impl PunctualLight {
     /// How far a shadow ray must go, given the length of such a vector.
     #[inline(always)]
     pub fn t_max<S: Simd>(&self, distance: Floats<S>) -> Floats<S> {
-        // Stopping just short lets a light lie exactly on a wall.
-        if self.placed.is_sun { floats(distance.simd, f32::INFINITY) } else { distance * (1.0 - 2e-5) }
+        if self.placed.is_sun { floats(distance.simd, f32::INFINITY) } else { distance * SHADOW_REACH }
     }
 
     /// The fraction of its colour that arrives from the unit direction `wi`.

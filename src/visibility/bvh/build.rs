@@ -1,14 +1,14 @@
 //! Building the BVH from the top down, by the surface area heuristic. The result does not depend on the number of threads.
 
 use super::split::{self, Extent, Item, PARALLEL_ITEMS};
-use super::tree::{Bvh, Child, Leaf, MAX_DEPTH, Node};
+use super::tree::{Bvh, Child, Leaf, Node};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::dispatch;
 use crate::math::lanes::*;
 
 /// From here down, sets are halved by count, so that 2^28 items end within `MAX_DEPTH`.
-const HALVING_DEPTH: usize = MAX_DEPTH - 10;
+const HALVING_DEPTH: usize = Bvh::MAX_DEPTH - 10;
 
 impl Bvh {
     /// Builds over at least one item, and reorders the items so that each leaf is a run of them.

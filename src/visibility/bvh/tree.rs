@@ -6,8 +6,6 @@ use crate::geometry::Rays;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 
-/// No node lies deeper, which bounds the stack of a walk.
-pub(super) const MAX_DEPTH: usize = 32;
 /// Boxes are padded by this fraction of the coordinates' magnitude, which is 32 rounding errors.
 const PADDING: f32 = 1.0 / (1 << 19) as f32;
 
@@ -26,6 +24,11 @@ pub struct Bvh {
 }
 
 impl Bvh {
+    /// No node lies deeper, which bounds the stack of a walk.
+    pub const MAX_DEPTH: usize = 32;
+    /// The bit that marks a child as a leaf.
+    pub const LEAF: u32 = 1 << 31;
+
     pub fn bytes(&self) -> usize {
         self.nodes.capacity() * size_of::<Node>()
     }
@@ -104,7 +107,7 @@ impl Node {
     /// Unused slots hold a real leaf, so that even a ray of NaNs indexes nothing wrong.
     pub(super) const EMPTY: Self = {
         let (low, high) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES]);
-        Self { planes: [low, high, low, high, low, high], children: [Child(Child::LEAF); LANES] }
+        Self { planes: [low, high, low, high, low, high], children: [Child(Bvh::LEAF); LANES] }
     };
 
     pub(super) fn is_used(&self, slot: usize) -> bool {
@@ -141,21 +144,19 @@ impl Node {
 pub(super) struct Child(pub(super) u32);
 
 impl Child {
-    const LEAF: u32 = 1 << 31;
-
     pub(super) fn leaf(first: usize, count: usize) -> Self {
-        Self(Self::LEAF | (first as u32) << 3 | (count as u32 - 1))
+        Self(Bvh::LEAF | (first as u32) << 3 | (count as u32 - 1))
     }
 
     #[inline(always)]
     pub(super) fn as_leaf(self) -> Option<Leaf> {
-        (self.0 & Self::LEAF != 0).then_some(self.run())
+        (self.0 & Bvh::LEAF != 0).then_some(self.run())
     }
 
     /// The items of a child that is known to be a leaf.
     #[inline(always)]
     pub(super) fn run(self) -> Leaf {
-        Leaf { first: ((self.0 & !Self::LEAF) >> 3) as usize, count: (self.0 & 7) as usize + 1 }
+        Leaf { first: ((self.0 & !Bvh::LEAF) >> 3) as usize, count: (self.0 & 7) as usize + 1 }
     }
 }
 

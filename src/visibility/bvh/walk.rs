@@ -1,10 +1,10 @@
 //! Depth-first traversal: visiting the leaves that a ray, a beam or a frustum meets.
 
-use super::tree::{Bvh, Leaf, MAX_DEPTH, Node};
+use super::tree::{Bvh, Leaf, Node};
 use crate::math::lanes::*;
 
 /// Each level leaves at most seven boxes waiting. A power of two makes indexing need no check.
-const CAPACITY: usize = (MAX_DEPTH * LANES).next_power_of_two();
+const CAPACITY: usize = (Bvh::MAX_DEPTH * LANES).next_power_of_two();
 
 /// The boxes that a walk has yet to visit. It is kept between walks, because clearing one costs more than a walk.
 pub struct Stack {

@@ -1,9 +1,5 @@
 // Point queries against shadow casters: occluders, and the outlines of sprites.
 
-const CIRCLE = 0u;
-const OUTLINE = 1u;
-const LINE = 2u;
-
 struct CasterRecord {
     // With an alpha of 0 it is not painted.
     paint: vec4f,

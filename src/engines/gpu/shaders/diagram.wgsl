@@ -12,16 +12,13 @@ struct Line {
     extent: f32,
 }
 
-const RAY_OPACITY = 0.8;
-const RIM = 1.5;
-
 @group(1) @binding(4) var<storage> bulbs: array<Bulb>;
 @group(1) @binding(5) var<storage> lines: array<Line>;
 
 // Premultiplied by alpha.
 var<private> painted: vec4f;
 
-@compute @workgroup_size(16, 16)
+@compute @workgroup_size(STAGE_BLOCK, STAGE_BLOCK)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let at = id.xy + vec2(0u, band.first_row);
     if any(at >= band.size) {
@@ -39,7 +36,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let bulb_distance = distance(vec2f(pixel) + 0.5, bulb.position);
         let fade = max(1.0 - bulb_distance / bulb.glow, 0.0);
         paint(bulb.colour, fade * fade * fade);
-        paint(mix(bulb.colour, vec3(1.0), 0.8), coverage(bulb.radius - bulb_distance));
+        paint(mix(bulb.colour, vec3(1.0), BULB_WHITENESS), coverage(bulb.radius - bulb_distance));
     }
     develop(at.y * band.size.x + at.x, painted);
     check_loops();
@@ -56,7 +53,7 @@ fn coverage(depth: f32) -> f32 {
 // The opacity of one light's rays at a pixel. Only those that pass through a small circle around it are tested.
 fn fan_opacity(light: u32, offset: vec2f) -> f32 {
     let seen = offset * uniforms.pixel;
-    let sine = (uniforms.line_size / 2.0 + 1.0) * max(uniforms.pixel.x, uniforms.pixel.y) / length(seen);
+    let sine = quotient((uniforms.line_size / 2.0 + 1.0) * max(uniforms.pixel.x, uniforms.pixel.y), length(seen));
     let count = i32(uniforms.rays);
     var span = vec2(0, count);
     if sine < 1.0 {
@@ -81,12 +78,12 @@ fn paint_caster(caster: CasterRecord, point: vec2f) {
     var depth = distance_to_edges(caster, point, 1.0 / uniforms.pixel);
     switch caster.kind {
         case CIRCLE: {
-            let offset = point - (caster.low + caster.high) / 2.0 + 1e-9;
-            depth = ((caster.high.x - caster.low.x) / 2.0 - length(offset)) / length(normalize(offset) * uniforms.pixel);
+            let offset = point - (caster.low + caster.high) / 2.0;
+            depth = ((caster.high.x - caster.low.x) / 2.0 - length(offset)) / length(unit_or(vec3(offset, 0.0), vec3(1.0, 0.0, 0.0)).xy * uniforms.pixel);
         }
         case OUTLINE: { depth = select(-depth, depth, is_inside(caster, point)); }
         default: { depth = rim - depth; }
     }
     let inner = coverage(depth - rim);
-    paint(mix(caster.paint.rgb, vec3(1.0), 0.45 * (1.0 - inner)), coverage(depth) * mix(1.0, caster.paint.a, inner));
+    paint(mix(caster.paint.rgb, vec3(1.0), RIM_WHITENESS * (1.0 - inner)), coverage(depth) * mix(1.0, caster.paint.a, inner));
 }

@@ -22,16 +22,12 @@ struct Status {
     is_cut_short: atomic<u32>,
 }
 
-const NOTHING = 0xFFFFFFFFu;
 const TAU = 6.283185307;
-// A stand-in for infinity, which WGSL need not support.
+// A stand-in for infinity. WGSL leaves an expression undefined once it makes an infinity or a NaN, even if `select` then
+// discards it. So every root and division is guarded before it is worked out.
 const FAR = 1e30;
-
-const COLOUR = 0u;
-const DEPTH = 1u;
-const NORMAL = 2u;
-const MASK = 3u;
-const ALBEDO = 4u;
+// The least divisor.
+const TINY = 1e-37;
 
 @group(0) @binding(0) var<uniform> band: Band;
 @group(0) @binding(1) var<storage, read_write> status: Status;
@@ -79,7 +75,15 @@ fn largest(vector: vec3f) -> f32 {
 // Normalises, or returns `otherwise` for a zero vector. Scaling first avoids overflow and underflow.
 fn unit_or(vector: vec3f, otherwise: vec3f) -> vec3f {
     let size = largest(abs(vector));
-    return select(otherwise, normalize(vector / size), size > 1e-37);
+    if size <= TINY {
+        return otherwise;
+    }
+    return normalize(vector / size);
+}
+
+// A division whose result stays within FAR of zero.
+fn quotient(dividend: f32, divisor: f32) -> f32 {
+    return dividend / (max(abs(divisor), max(abs(dividend) / FAR, TINY)) * sign_of(divisor));
 }
 
 fn sign_of(value: f32) -> f32 {

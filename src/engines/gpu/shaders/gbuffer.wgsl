@@ -32,7 +32,7 @@ var<private> albedo: vec4f;
 var<private> emissive: vec3f;
 var<private> normal: vec3f;
 
-@compute @workgroup_size(16, 16)
+@compute @workgroup_size(STAGE_BLOCK, STAGE_BLOCK)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let at = id.xy + vec2(0u, band.first_row);
     if any(at >= band.size) {

@@ -1,20 +1,15 @@
-// The light of lights on a classic material, as in shading/lighting.rs.
+// The light of lights on a classic material, as in shading/lights/direct.rs.
 
-fn local_light(surface: Surface, direction: vec3f, sample: Sample) -> vec3f {
-    var sum = surface.material.emit + surface.material.diffuse * frame.ambient;
-    for (var number = 0u; number < frame.lights; number++) {
-        steps++;
-        let punctual = lights[number];
-        let to_light = seen_from(punctual, surface.position);
-        let toward = normalize(to_light);
-        let answer = surface.material.diffuse * max(dot(surface.lit_normal, toward), 0.0)
-            + surface.material.specular * highlight(surface.lit_normal, toward - direction);
-        let added = answer * punctual.colour * strength_of(punctual, toward, square_of(to_light));
-        if added.r + added.g + added.b > 1.0 / 65536.0 {
-            sum += added * share_seen(punctual, shadow_origin(surface, toward), sample);
-        }
+fn light_from(punctual: PunctualLight, surface: Surface, direction: vec3f, sample: Sample) -> vec3f {
+    let to_light = seen_from(punctual, surface.position);
+    let toward = unit_or(to_light, surface.face);
+    let answer = surface.material.diffuse * max(dot(surface.lit_normal, toward), 0.0)
+        + surface.material.specular * highlight(surface.lit_normal, toward - direction);
+    let added = answer * punctual.colour * strength_of(punctual, toward, square_of(to_light));
+    if added.r + added.g + added.b <= NEGLIGIBLE {
+        return vec3(0.0);
     }
-    return saturate(sum);
+    return added * share_seen(punctual, shadow_origin(surface, toward), sample);
 }
 
 fn seen_from(punctual: PunctualLight, point: vec3f) -> vec3f {
@@ -22,33 +17,33 @@ fn seen_from(punctual: PunctualLight, point: vec3f) -> vec3f {
 }
 
 fn strength_of(punctual: PunctualLight, toward: vec3f, distance_squared: f32) -> f32 {
-    let of_range = distance_squared * punctual.per_range;
+    let of_range = min(distance_squared * punctual.per_range, 1.0);
     let inside = saturate((dot(toward, punctual.toward_light) - punctual.edge_cosine) * punctual.sharpness);
     let of_cone = inside * inside * select(3.0 - 2.0 * inside, 1.0, punctual.is_squared != 0u);
-    return select(1.0, punctual.fading.x / (distance_squared + punctual.fading.y), punctual.fading.x > 0.0)
-        * saturate(1.0 - of_range * of_range)
+    return select(1.0, quotient(punctual.fading.x, distance_squared + punctual.fading.y), punctual.fading.x > 0.0)
+        * (1.0 - of_range * of_range)
         * select(1.0, of_cone, punctual.sharpness > 0.0);
 }
 
 fn highlight(normal: vec3f, halfway: vec3f) -> f32 {
-    let cosine = dot(normal, normalize(halfway));
-    return select(0.0, pow(cosine, 50.0), cosine > 0.5);
+    let cosine = dot(normal, unit_or(halfway, vec3(0.0)));
+    return select(0.0, pow(max(cosine, 0.5), 50.0), cosine > 0.5);
 }
 
 fn share_seen(punctual: PunctualLight, origin: vec3f, sample: Sample) -> f32 {
     let count = select(min(frame.shadow_rays, 1u), frame.shadow_rays, punctual.radius > 0.0);
     let to_centre = seen_from(punctual, origin);
-    let disk = tangents(normalize(to_centre)) * punctual.radius;
+    let disk = tangents(unit_or(to_centre, vec3(1.0, 0.0, 0.0))) * punctual.radius;
     var sum = 0.0;
     for (var part = 0u; part < count; part++) {
         var to_light = to_centre;
         if punctual.radius > 0.0 {
             to_light += disk * in_disk(Sample(sample.pixel, sample.index * count + part), punctual.stream);
         }
-        let reach = select(length(to_light) * (1.0 - 2e-5), FAR, punctual.is_sun != 0u);
-        sum += trace(Ray(origin, normalize(to_light)), reach, SHADOW).light;
+        let reach = select(length(to_light) * SHADOW_REACH, FAR, punctual.is_sun != 0u);
+        sum += trace(Ray(origin, unit_or(to_light, vec3(1.0, 0.0, 0.0))), reach, SHADOW).light;
     }
-    return select(1.0, sum / f32(count), count > 0u);
+    return select(1.0, sum / f32(max(count, 1u)), count > 0u);
 }
 
 // Duff et al., "Building an Orthonormal Basis, Revisited", 2017.

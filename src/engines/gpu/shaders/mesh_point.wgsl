@@ -20,9 +20,10 @@ fn mesh_point(in_layout: Ray, hit: Hit) -> MeshPoint {
     let c = vertices[corners[2].vertex];
     let sides = mat2x3(corners[1].position - corners[0].position, corners[2].position - corners[0].position);
     let spanned = cross(sides[0], sides[1]);
-    let swept = cross(ray.origin - corners[0].position, ray.direction) / dot(spanned, ray.direction);
-    let second = saturate(-dot(sides[1], swept));
-    let shares = vec2(second, min(saturate(dot(sides[0], swept)), 1.0 - second));
+    let swept = cross(ray.origin - corners[0].position, ray.direction);
+    let facing = dot(spanned, ray.direction);
+    let second = saturate(quotient(-dot(sides[1], swept), facing));
+    let shares = vec2(second, min(saturate(quotient(dot(sides[0], swept), facing)), 1.0 - second));
 
     var point: MeshPoint;
     point.weights = vec3(1.0 - shares.x - shares.y, shares);
@@ -37,10 +38,10 @@ fn mesh_point(in_layout: Ray, hit: Hit) -> MeshPoint {
         point.bulge = instances[hit.instance].to_render * (normals * (max(rises, vec3(0.0)) * point.weights)) * f32(is_curved);
     }
     point.colour = a.colour + mat2x3(b.colour - a.colour, c.colour - a.colour) * shares;
-    point.colour = select(point.colour * 12.92, pow(point.colour, vec3(1.0 / 2.4)) * 1.055 - 0.055, point.colour > vec3(0.0031308));
+    point.colour = select(point.colour * 12.92, pow(max(point.colour, vec3(0.003)), vec3(1.0 / 2.4)) * 1.055 - 0.055, point.colour > vec3(0.0031308));
 
-    let scaled = spanned / largest(abs(spanned));
-    let across = scaled / dot(scaled, spanned);
+    let scaled = spanned / max(largest(abs(spanned)), TINY);
+    let across = scaled / max(dot(scaled, spanned), TINY);
     point.gradients = mat2x3(cross(sides[1], across) * to_object, cross(across, sides[0]) * to_object);
     let of_u = vec2(b.u, c.u) - a.u;
     let of_v = vec2(b.v, c.v) - a.v;
@@ -53,5 +54,5 @@ fn edge_distance(point: MeshPoint, spot: Spot) -> f32 {
     let second = point.gradients[0];
     let third = point.gradients[1];
     let extents = vec3(extent_squared(spot, second + third), extent_squared(spot, second), extent_squared(spot, third));
-    return sqrt(-largest(-point.weights * point.weights / extents));
+    return sqrt(-largest(-point.weights * point.weights / max(extents, vec3(TINY))));
 }

@@ -14,8 +14,6 @@ struct Shadow {
     solid: u32,
 }
 
-const MAX_INTERVALS = 48u;
-
 // The intervals of one union: those of all opaque shadows, or those of one tinted solid.
 var<private> intervals: array<vec2f, MAX_INTERVALS>;
 var<private> interval_count: u32;
@@ -81,7 +79,7 @@ fn interval_of(shadow: Shadow, point: vec2f, light_height: f32, size: f32) -> ve
         if depth <= shadow.offset || all(depths <= vec2(0.0)) {
             return vec2(0.0);
         }
-        entry = clamp((depth - shadow.offset) / max(depth, 1e-20) * squared, min(right.y, left.y), max(right.y, left.y)) / squared;
+        entry = clamp((depth - shadow.offset) / max(depth, 1e-20) * squared, min(right.y, left.y), max(right.y, left.y)) / max(squared, TINY);
         let at_light = vec2(perp_dot(shadow.ends.xy, shadow.ends.zw), depths.y - depths.x);
         right = select(right, at_light, depths.x < 0.0);
         left = select(left, -at_light, depths.y < 0.0);
@@ -90,8 +88,8 @@ fn interval_of(shadow: Shadow, point: vec2f, light_height: f32, size: f32) -> ve
         return vec2(0.0);
     }
     let projection_scale = sqrt(squared) * 0.5 / size;
-    let start = select(0.0, area_left_of(left.x / left.y * projection_scale), left.y > 0.0);
-    var width = max(select(1.0, area_left_of(right.x / right.y * projection_scale), right.y > 0.0) - start, 0.0);
+    let start = select(0.0, area_left_of(quotient(left.x * projection_scale, left.y)), left.y > 0.0);
+    var width = max(select(1.0, area_left_of(quotient(right.x * projection_scale, right.y)), right.y > 0.0) - start, 0.0);
     if shadow.height < light_height + size {
         width *= area_left_of((shadow.height / clamp(entry, 1e-20, 1.0) - light_height) * 0.5 / size);
     }
@@ -104,7 +102,7 @@ fn intersect_circle(circle: Shadow, point: vec2f) -> vec2f {
     let squared = dot(point, point);
     let side = perp_dot(circle.ends.xy, point);
     let discriminant = squared * circle.ends.z * circle.ends.z - side * side;
-    return vec2((squared - dot(point, circle.ends.xy) - sqrt(max(discriminant, 0.0))) / squared, discriminant);
+    return vec2(quotient(squared - dot(point, circle.ends.xy) - sqrt(max(discriminant, 0.0)), squared), discriminant);
 }
 
 fn area_left_of(diameters: f32) -> f32 {

@@ -1,4 +1,4 @@
-// Rays against the exact shapes, by the formulas of visibility/shapes.rs.
+// Rays against the exact shapes, by the formulas of geometry/primitive.
 
 // Where a ray enters a shape and where it leaves. A crossing that it does not make is negative.
 const NO_PASSAGE = vec2(-1.0);
@@ -12,17 +12,17 @@ fn cross_solid(index: u32, ray: Ray, culls: bool) -> f32 {
     var passage = NO_PASSAGE;
     switch (*instance).form {
         case PLANE, DISK: {
-            let way = ((*instance).limit - dot(ray.origin, axis)) / heights.y;
-            let is_off = (*instance).form == DISK && square_of(offset + ray.direction * way) > (*instance).square;
-            return select(way, -1.0, is_off || abs(heights.y) < 1e-30 || (culls && heights.y > 0.0));
+            let way = quotient((*instance).limit - dot(ray.origin, axis), heights.y);
+            let is_off = (*instance).form == DISK && square_of(offset + ray.direction * clamp(way, 0.0, ENDLESS)) > (*instance).square;
+            return select(way, -1.0, is_off || way >= FAR * 0.5 || (culls && heights.y > 0.0));
         }
         case SPHERE, HEMISPHERE: {
-            passage = cross_round(offset, ray.direction, 1.0, (*instance).square);
+            passage = cross_round(offset, ray.direction, (*instance).square);
             passage = select(passage, NO_PASSAGE, heights.x + heights.y * passage > vec2(0.0));
         }
         case CYLINDER: {
             let drift = ray.direction - axis * heights.y;
-            passage = cross_round(offset - axis * heights.x, drift, 1.0 / square_of(drift), (*instance).square);
+            passage = cross_round(offset - axis * heights.x, drift, (*instance).square);
         }
         case CONE: {
             passage = cross_cone(offset, ray.direction, axis, (*instance).square);
@@ -38,11 +38,14 @@ fn cross_solid(index: u32, ray: Ray, culls: bool) -> f32 {
     return select(passage.x, passage.y, leaves_first && !culls);
 }
 
-// `pace` is one over the square of the direction.
-fn cross_round(offset: vec3f, direction: vec3f, pace: f32, radius_squared: f32) -> vec2f {
-    let middle = -dot(offset, direction) * pace;
+fn cross_round(offset: vec3f, direction: vec3f, radius_squared: f32) -> vec2f {
+    let speed_squared = square_of(direction);
+    let middle = quotient(-dot(offset, direction), speed_squared);
     let room = radius_squared - square_of(offset + direction * middle);
-    return select(NO_PASSAGE, middle + vec2(-1.0, 1.0) * sqrt(room * pace), room > 0.0 && pace < FAR);
+    if room <= 0.0 || speed_squared <= TINY {
+        return NO_PASSAGE;
+    }
+    return middle + vec2(-1.0, 1.0) * sqrt(quotient(room, speed_squared));
 }
 
 fn cross_cone(from_apex: vec3f, direction: vec3f, axis: vec3f, slope_squared: f32) -> vec2f {
@@ -56,8 +59,8 @@ fn cross_cone(from_apex: vec3f, direction: vec3f, axis: vec3f, slope_squared: f3
     let b = dot(offset, drift) - start * climb * slope_squared;
     let c = square_of(offset) - start * start * slope_squared;
     let room = square_of(drift * start - offset * climb) * slope_squared - square_of(cross(offset, drift));
-    let sum = -(b + sqrt(room) * sign_of(b));
-    let roots = vec2(sum / a, c / sum);
+    let sum = -(b + sqrt(max(room, 0.0)) * sign_of(b));
+    let roots = vec2(quotient(sum, a), quotient(c, sum));
     return select(NO_PASSAGE, select(roots.yx, roots, sum < 0.0) + shift, room > 0.0);
 }
 

@@ -28,11 +28,7 @@ struct GBufferPixel {
     top: f32,
 }
 
-// What is at least this high is endless.
-const ENDLESS = 1e17;
-
 const NORMAL_STEPS = vec3(1023.0, 1023.0, 511.0);
-const TILE = 64u;
 
 @group(1) @binding(0) var<uniform> uniforms: StageUniforms;
 

@@ -22,7 +22,7 @@ struct LightRecord {
 @group(1) @binding(4) var<storage> gbuffer: array<GBufferPixel>;
 @group(1) @binding(5) var<storage, read_write> sums: array<vec4f>;
 
-const SIDE = 16u;
+const SIDE = STAGE_BLOCK;
 const BLOCK = SIDE * SIDE;
 
 // One bit for each shadow of a batch: whether it overlaps the block.
@@ -70,7 +70,7 @@ fn irradiance_of(light: LightRecord, place: vec3f, normal: vec3f) -> f32 {
     let to_light = vec3(-point, light.height - place.z);
     let light_distance = length(to_light);
     let n_dot_l = dot(normal, to_light);
-    var irradiance = n_dot_l / (light_distance * max(dot(light.falloff, vec3(1.0, light_distance, light_distance * light_distance)), 1.0));
+    var irradiance = quotient(n_dot_l, light_distance * max(dot(light.falloff, vec3(1.0, light_distance, light_distance * light_distance)), 1.0));
     if light.sharpness > 0.0 {
         irradiance *= smoothstep(0.0, 1.0, (dot(point, light.axis) / max(length(point), 1e-20) - light.cos_outer) * light.sharpness);
     }

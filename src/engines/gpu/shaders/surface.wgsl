@@ -1,7 +1,7 @@
-// The geometry and material at a hit, and where new rays start from it, as in shading/finding.rs and surface.rs.
+// The geometry and material at a hit, and where new rays start from it, as in shading/surface_finder.rs and interaction.rs.
 
 // Twice the CPU's, since division and roots are less exact here.
-const CLEARANCE = 1.0 / 524288.0;
+const CLEARANCE = 2.0 * RAY_OFFSET;
 
 struct Surface {
     position: vec3f,
@@ -32,7 +32,7 @@ fn surface_at(ray: Ray, hit: Hit) -> Surface {
     surface.face = point.front * sign_of(-dot(point.front, ray.direction));
     let side = sign_of(dot(point.normal, surface.face));
     let width = frame.pixel.y * select(length(ray.origin) + hit.way, 1.0, frame.is_ortho != 0u);
-    let slant = surface.face / dot(surface.face, ray.direction);
+    let slant = surface.face / min(dot(surface.face, ray.direction), -1e-6);
     var normal = point.normal;
     apply_maps(&material, &normal, point.chart, Spot(slant, ray.direction, width * frame.sample_width));
     if is_mesh && frame.has_wireframe != 0u {
@@ -48,7 +48,7 @@ fn surface_at(ray: Ray, hit: Hit) -> Surface {
 }
 
 fn ink(material: ptr<function, Material>, share: f32) {
-    let line = select(0.85, 0.06, largest((*material).diffuse + (*material).emit) > 0.3);
+    let line = select(LIGHT_WIRE, DARK_WIRE, largest((*material).diffuse + (*material).emit) > MIDDLE_GREY);
     (*material).emit = mix((*material).emit, vec3(line), share);
     (*material).diffuse *= 1.0 - share;
     (*material).specular *= 1.0 - share;

@@ -1,14 +1,5 @@
 // Where a hit lies on its material's textures, and what they do to it.
 
-const DIFFUSE_MAP = 0u;
-const EMIT_MAP = 1u;
-const SPECULAR_MAP = 2u;
-const NORMAL_MAP = 3u;
-
-const REPEATED = 0u;
-const MIRRORED = 2u;
-const MOST_TAPS = 8.0;
-
 // Each coordinate is its gradient along the surface, and then its value.
 struct Chart {
     u: vec4f,
@@ -23,7 +14,8 @@ struct Spot {
 }
 
 fn change(spot: Spot, gradient: vec3f) -> vec3f {
-    return (gradient - spot.slant * dot(gradient, spot.direction)) * spot.width;
+    // At a pole the gradient has no limit, and its fourth power must not overflow.
+    return clamp((gradient - spot.slant * dot(gradient, spot.direction)) * spot.width, vec3(-1e4), vec3(1e4));
 }
 
 fn extent_squared(spot: Spot, gradient: vec3f) -> f32 {
@@ -35,8 +27,9 @@ fn chart_of_solid(index: u32, point: vec3f, outward: vec3f) -> Chart {
     let axes = uv_projection.axes;
     let offset = point - uv_projection.centre;
     let own = offset * axes;
-    let around = (axes[1] * own.x - axes[0] * own.y) / (dot(own.xy, own.xy) * TAU);
-    let longitude = vec4(around, atan2(own.x, -own.y) / TAU + 0.5);
+    let width = max(length(own.xy), 1e-15);
+    let around = (axes[1] * own.x - axes[0] * own.y) / (width * width * TAU);
+    let longitude = vec4(around, atan2(own.x, select(-own.y, 1.0, all(own.xy == vec2(0.0)))) / TAU + 0.5);
     switch instances[index].form {
         case PLANE, DISK: {
             let centre = uv_projection.at_centre;
@@ -53,8 +46,7 @@ fn chart_of_solid(index: u32, point: vec3f, outward: vec3f) -> Chart {
             return Chart(along(offset, across / sides.x, 0.5), along(offset, down / sides.y, 0.5));
         }
         default: {
-            let width = length(own.xy);
-            let gradient = (offset * (own.z / square_of(offset)) - axes[2]) / width;
+            let gradient = (offset * (own.z / max(square_of(offset), TINY)) - axes[2]) / width;
             return Chart(longitude, vec4(gradient, atan2(width, own.z)) * (2.0 / TAU));
         }
     }

@@ -51,7 +51,7 @@ fn ray_in_mesh(index: u32, ray: Ray) -> Ray {
     return Ray(instances[index].to_object * (ray.origin - instances[index].centre), instances[index].to_object * ray.direction);
 }
 
-// The watertight test of visibility/triangles.rs.
+// The watertight test of visibility/mesh/triangles.rs.
 fn cross_mesh(index: u32, in_layout: Ray, reach: f32, culls: bool, takes_any: bool, bottom: u32) -> Hit {
     let ray = ray_in_mesh(index, in_layout);
     let slabs = slabs_of(ray);
@@ -73,7 +73,7 @@ fn cross_mesh(index: u32, in_layout: Ray, reach: f32, culls: bool, takes_any: bo
             let c = sheared(triangles[triangle][2].position - ray.origin, main, shear);
             let weights = vec3(side_of(c.xy, b.xy), side_of(a.xy, c.xy), side_of(b.xy, a.xy));
             let sum = weights.x + weights.y + weights.z;
-            let way = dot(weights, vec3(a.z, b.z, c.z)) / sum * shear.z;
+            let way = quotient(dot(weights, vec3(a.z, b.z, c.z)) * shear.z, sum);
             let is_inside = (all(weights >= vec3(0.0)) || all(weights <= vec3(0.0))) && sum != 0.0;
             if is_inside && way > 0.0 && way <= hit.way && !(culls && sum * shear.z < 0.0) {
                 hit = Hit(way, index, triangle, 1.0);

@@ -1,10 +1,8 @@
 // Visiting the leaves of an eight-wide tree that a ray meets, nearest first.
 
-const LEAF = 0x80000000u;
-
 // Each entry is a node and a bit for each child that is still to visit. Testing those again on the way back keeps
 // the stack as short as the trees are deep: that over the instances, and above it one in a mesh.
-var<private> stack: array<vec2u, 66>;
+var<private> stack: array<vec2u, 2u * (MAX_DEPTH + 1u)>;
 
 // The origin is moved both ways by more than a triangle's test can err, which makes every box larger.
 struct Slabs {

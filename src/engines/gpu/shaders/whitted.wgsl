@@ -1,6 +1,4 @@
-// Each pixel's samples and their trees of rays, one ray at a time, so that it can stop after any and go on later.
-
-const FAINTEST = 1.0 / 1024.0;
+// Each pixel's samples and their trees of rays. It can stop after any ray or any light, and go on in the next batch.
 
 struct Branch {
     origin: vec3f,
@@ -10,20 +8,29 @@ struct Branch {
     state: u32,
 }
 
-// The lighter of two branches goes first and weighs at most half, so no more than ten ever wait beside it.
+// A ray whose hit has had only some of the lights. Its weight is that of the local light.
+struct Lighting {
+    branch: Branch,
+    sum: vec3f,
+    // How many lights it has had, or 0 if there is no such ray.
+    lights: u32,
+}
+
 struct Pixel {
     sum: vec4f,
     started: u32,
     waiting: u32,
-    branches: array<Branch, 11>,
+    lighting: Lighting,
+    branches: array<Branch, MOST_BRANCHES>,
 }
 
 @group(1) @binding(7) var<storage, read_write> pixels: array<Pixel>;
 
 var<private> place: u32;
 var<private> waiting: u32;
+var<private> lighting: Lighting;
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(WHITTED_BLOCK, WHITTED_BLOCK)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= band.size) {
         return;
@@ -35,10 +42,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         sum = pixels[place].sum;
         started = pixels[place].started;
         waiting = pixels[place].waiting;
+        lighting = pixels[place].lighting;
     }
-    while (waiting > 0u || started < band.samples) && steps < frame.effort {
+    while is_unfinished(started) && steps < frame.effort {
         var branch: Branch;
-        if waiting > 0u {
+        if lighting.lights > 0u {
+            branch = lighting.branch;
+        } else if waiting > 0u {
             waiting--;
             branch = pixels[place].branches[waiting];
         } else {
@@ -50,15 +60,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     pixels[place].sum = sum;
     pixels[place].started = started;
     pixels[place].waiting = waiting;
-    if waiting > 0u || started < band.samples {
+    pixels[place].lighting = lighting;
+    if is_unfinished(started) {
         atomicAdd(&status.unfinished, 1u);
     } else {
         develop(place, sum);
     }
     atomicOr(&status.has_hits, u32(sum.a > 0.0));
     atomicAdd(&status.rays, rays);
-    atomicAdd(&status.work, (steps + 15u) / 16u);
+    atomicAdd(&status.work, (steps + STEPS_IN_WORK - 1u) / STEPS_IN_WORK);
     check_loops();
+}
+
+fn is_unfinished(started: u32) -> bool {
+    return lighting.lights > 0u || waiting > 0u || started < band.samples;
 }
 
 fn from_camera(sample: Sample) -> Branch {
@@ -75,7 +90,8 @@ fn from_camera(sample: Sample) -> Branch {
     return Branch(origin, 1.0, normalize((across + frame.forward) * frame.focus - origin), 0u);
 }
 
-// What a ray adds to its pixel's colour and count of hits.
+// What a ray adds to its pixel's colour and count of hits. If the batch's effort is spent among its lights it adds
+// nothing yet, and is followed again in the next batch.
 fn follow(branch: Branch, sample: Sample) -> vec4f {
     steps++;
     let ray = Ray(branch.origin, branch.direction);
@@ -92,12 +108,20 @@ fn follow(branch: Branch, sample: Sample) -> vec4f {
         case ALBEDO: { return vec4(surface.material.diffuse, 1.0); }
         default: {}
     }
-    let weight = divide(branch, surface);
-    var light = vec3(0.0);
-    if weight > 0.0 {
-        light = local_light(surface, ray.direction, sample) * weight;
+    if lighting.lights == 0u {
+        lighting.branch = Branch(branch.origin, divide(branch, surface), branch.direction, branch.state);
+        lighting.sum = surface.material.emit + surface.material.diffuse * frame.ambient;
     }
-    return vec4(light, f32(is_first));
+    while lighting.lights < frame.lights && lighting.branch.weight > 0.0 {
+        steps++;
+        lighting.sum += light_from(lights[lighting.lights], surface, ray.direction, sample);
+        lighting.lights++;
+        if steps >= frame.effort && lighting.lights < frame.lights {
+            return vec4(0.0);
+        }
+    }
+    lighting.lights = 0u;
+    return vec4(saturate(lighting.sum) * max(lighting.branch.weight, 0.0), f32(is_first));
 }
 
 // Keeps the branches worth following, and returns the weight that is left for the local light.
@@ -105,8 +129,8 @@ fn divide(branch: Branch, surface: Surface) -> f32 {
     let has_budget = branch.state / 2u < frame.max_depth;
     let mirrored = branch.weight * surface.material.reflection;
     let passed = (branch.weight - mirrored) * surface.material.refraction;
-    let reflects = has_budget && mirrored >= FAINTEST;
-    let refracts = has_budget && passed >= FAINTEST;
+    let reflects = has_budget && mirrored >= LEAST_THROUGHPUT;
+    let refracts = has_budget && passed >= LEAST_THROUGHPUT;
     let normal = select(surface.face, surface.normal, dot(reflect(branch.direction, surface.normal), surface.face) > 0.0);
     let bounced = reflect(branch.direction, normal);
     if reflects {

@@ -27,15 +27,6 @@ struct Frame {
     is_first_batch: u32,
 }
 
-const SPHERE = 0u;
-const HEMISPHERE = 1u;
-const PLANE = 2u;
-const DISK = 3u;
-const CYLINDER = 4u;
-const CONE = 5u;
-const BOX = 6u;
-const MESH = 7u;
-
 struct Instance {
     centre: vec3f,
     form: u32,
