@@ -16,6 +16,14 @@ impl<S: Simd> Rays<S> {
         self.origin + self.direction * distance
     }
 
+    /// About how far each ray gets from the one in `lane`, before that one has gone as far as its `end`.
+    #[inline(always)]
+    pub fn apart_from(&self, lane: usize, end: Floats<S>) -> Floats<S> {
+        let apart = (self.origin - self.origin.spread(lane)).abs()
+            + (self.direction - self.direction.spread(lane)).abs() * floats(end.simd, end[lane]);
+        apart.largest()
+    }
+
     /// One over the direction. A component counts as at least 1e-12 of the largest, which keeps the result finite.
     #[inline(always)]
     pub fn inv_dir(&self) -> Vec3s<S> {

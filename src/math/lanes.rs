@@ -137,6 +137,8 @@ pub fn gather<S: Simd>(records: &[[f32; LANES]], indices: Ints<S>) -> [Floats<S>
 pub struct LaneSet(pub u32);
 
 impl LaneSet {
+    pub const ALL: Self = Self((1 << LANES) - 1);
+
     #[inline(always)]
     pub fn of<S: Simd>(mask: Mask<S>) -> Self {
         Self(mask.to_bitmask() as u32)
@@ -151,6 +153,11 @@ impl LaneSet {
     pub fn first(self) -> Option<usize> {
         // The remainder lets the compiler drop the bounds check when this indexes lanes.
         (self.0 != 0).then_some(self.0.trailing_zeros() as usize % LANES)
+    }
+
+    #[inline(always)]
+    pub fn highest(self) -> Option<usize> {
+        self.0.checked_ilog2().map(|lane| lane as usize % LANES)
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! Batches of ray queries for the library's users.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::hits::{Hit, Ray, SurfaceHit};
 use super::{resolved, timing};
 use crate::budget::Budget;
@@ -7,14 +9,12 @@ use crate::error::{Error, Result};
 use crate::geometry::{Geometry, Rays};
 use crate::job::{Job, Progress, Workers};
 use crate::math::lanes::*;
-use crate::math::{DVec3, Level, Vec3s, dispatch};
+use crate::math::{DVec3, Level, Vec3s, dispatch, prefetch};
 use crate::prepared::TextureNeeds;
 use crate::prepared::{FrameNeeds, Overrides, PreparedScene};
 use crate::scene::Scene;
 use crate::settings::Settings;
-use crate::shading::{
-    ColourPipeline, Detail, HitGroups, OcclusionTester, ShadingOptions, SurfaceInteraction,
-};
+use crate::shading::{ColourPipeline, Detail, HitGroups, OcclusionTester, ShadingOptions};
 use crate::visibility::Tracer;
 use crate::visibility::{Hits, QUERIES, Queries, Query, QueryKind, TraversalScratch};
 
@@ -45,15 +45,23 @@ pub struct RayCaster {
     alpha_cutoff: f32,
     workers: Workers,
     level: Level,
+    /// What earlier tasks have left. Making it anew would cost more than a small batch does.
+    spare_scratch: Mutex<Vec<TraversalScratch>>,
 }
 
 impl RayCaster {
     /// Builds the search trees of the scene. Of the settings, only those of motion, the alpha cutoff, the quota, the threads and the
     /// SIMD level matter.
     pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
-        let (prepared, bodies, workers) = Default::default();
-        let mut caster =
-            Self { prepared, bodies, alpha_cutoff: 0.0, workers, level: resolved::level(settings)? };
+        let (prepared, bodies, workers, spare_scratch) = Default::default();
+        let mut caster = Self {
+            prepared,
+            bodies,
+            alpha_cutoff: 0.0,
+            workers,
+            level: resolved::level(settings)?,
+            spare_scratch,
+        };
         caster.update(scene, settings).map(|()| caster)
     }
 
@@ -112,7 +120,7 @@ impl RayCaster {
         self.share_out(
             rays,
             hits,
-            |rays, hits| dispatch!(self.level, simd => self.find_hits(simd, rays, hits)),
+            |rays, hits, traversal| dispatch!(self.level, simd => self.find_hits(simd, rays, hits, traversal)),
         )
     }
 
@@ -121,7 +129,7 @@ impl RayCaster {
         self.share_out(
             rays,
             hits,
-            |rays, hits| dispatch!(self.level, simd => self.find_surfaces(simd, rays, hits)),
+            |rays, hits, traversal| dispatch!(self.level, simd => self.find_surfaces(simd, rays, hits, traversal)),
         )
     }
 
@@ -136,7 +144,7 @@ impl RayCaster {
         self.share_out(
             rays,
             blocked,
-            |rays, blocked| dispatch!(self.level, simd => self.find_blocked(simd, rays, blocked)),
+            |rays, blocked, traversal| dispatch!(self.level, simd => self.find_blocked(simd, rays, blocked, traversal)),
         )
     }
 
@@ -144,7 +152,7 @@ impl RayCaster {
         &self,
         rays: &[Ray],
         answers: &mut [T],
-        work: impl Fn(&[Ray], &mut [T]) + Sync,
+        work: impl Fn(&[Ray], &mut [T], &mut TraversalScratch) + Sync,
     ) -> Result<()> {
         if rays.len() != answers.len() {
             return Err(Error::settings(format!(
@@ -154,16 +162,25 @@ impl RayCaster {
             )));
         }
         self.workers.each_run(answers, RAYS_PER_TASK, |first, answers| {
-            work(&rays[first..][..answers.len()], answers)
+            let spare = || self.spare_scratch.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut traversal = spare().pop().unwrap_or_default();
+            work(&rays[first..][..answers.len()], answers, &mut traversal);
+            spare().push(traversal);
         });
         Ok(self.prepared.shading.budget.check()?)
     }
 
     #[simd]
-    fn find_hits<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [Option<Hit>]) {
-        let (mut queries, mut traversal) = (Queries::new(), TraversalScratch::default());
+    fn find_hits<S: Simd>(
+        &self,
+        simd: S,
+        rays: &[Ray],
+        answers: &mut [Option<Hit>],
+        traversal: &mut TraversalScratch,
+    ) {
+        let mut queries = Queries::new();
         for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
-            self.trace_to_closest(simd, rays, &mut queries, &mut traversal);
+            self.trace_to_closest(simd, rays, &mut queries, traversal);
             answers.fill(None);
             for (Query { hits, .. }, answers) in queries.iter().zip(answers.chunks_mut(LANES)) {
                 for lane in LaneSet::of(hits.found()) {
@@ -174,23 +191,36 @@ impl RayCaster {
     }
 
     #[simd]
-    fn find_surfaces<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [Option<SurfaceHit>]) {
-        let (mut queries, mut traversal) = (Queries::new(), TraversalScratch::default());
-        let (PreparedScene { scene_bvh, shading, .. }, mut surface) =
-            (&self.prepared, SurfaceInteraction::blank(simd));
+    fn find_surfaces<S: Simd>(
+        &self,
+        simd: S,
+        rays: &[Ray],
+        answers: &mut [Option<SurfaceHit>],
+        traversal: &mut TraversalScratch,
+    ) {
+        let mut queries = Queries::new();
+        let PreparedScene { scene_bvh, shading, .. } = &self.prepared;
         for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
-            self.trace_to_closest(simd, rays, &mut queries, &mut traversal);
-            answers.fill(None);
-            for (Query { rays, hits, .. }, answers) in queries.iter().zip(answers.chunks_mut(LANES)) {
-                shading.find_surface(simd, &scene_bvh.table, Detail::Outline, (rays, hits), &mut surface);
+            self.trace_to_closest(simd, rays, &mut queries, traversal);
+            let groups = rays.chunks(LANES).zip(answers.chunks_mut(LANES));
+            for (Query { rays, hits, .. }, (given, answers)) in queries.iter().zip(groups) {
+                // Memory is slower than coherent rays are, so the next batch's is fetched meanwhile.
+                for lane in QUERIES * LANES..(QUERIES + 1) * LANES {
+                    prefetch(simd, given, lane);
+                    prefetch(simd, answers, lane);
+                }
+                answers.fill(None);
+                if !hits.found().any_true() {
+                    continue;
+                }
                 let location = shading.locate(simd, &scene_bvh.table, rays, hits);
                 for lane in LaneSet::of(hits.found()) {
                     let (hit, [second, third]) =
                         (self.hit(hits, lane), location.barycentrics.map(|weights| weights[lane]));
                     answers[lane] = Some(SurfaceHit {
                         hit,
-                        normal: surface.shading_normal.lane(lane).into(),
-                        face_normal: surface.geometric_normal.lane(lane).into(),
+                        normal: location.shading_normal.lane(lane).into(),
+                        face_normal: location.geometric_normal.lane(lane).into(),
                         barycentrics: hit
                             .triangle()
                             .map_or([0.0; 3], |_| [1.0 - second - third, second, third]),
@@ -248,15 +278,21 @@ impl RayCaster {
     }
 
     #[simd]
-    fn find_blocked<S: Simd>(&self, simd: S, rays: &[Ray], answers: &mut [bool]) {
-        let (mut queries, mut traversal) = (Queries::new(), TraversalScratch::default());
+    fn find_blocked<S: Simd>(
+        &self,
+        simd: S,
+        rays: &[Ray],
+        answers: &mut [bool],
+        traversal: &mut TraversalScratch,
+    ) {
+        let mut queries = Queries::new();
         for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
             self.trace(
                 simd,
                 rays,
                 QueryKind::Transmittance { through_glass: false },
                 &mut queries,
-                &mut traversal,
+                traversal,
             );
             for (at, (answer, ray)) in answers.iter_mut().zip(rays).enumerate() {
                 *answer = (ray.t_max > 0.0) & (queries[at / LANES].transmittance.x[at % LANES] == 0.0);

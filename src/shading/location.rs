@@ -1,10 +1,14 @@
-//! Where on their surfaces eight hits lie.
+//! Where on their surfaces eight hits lie, and which way those face, for ray queries.
 
 use super::context::ShadingContext;
+use super::interaction::SurfaceInteraction;
+use super::mesh_point::MeshPoint;
+use super::options::Detail;
 use super::surface_finder::InstanceHits;
 use super::triangle_lanes::TriangleLanes;
 use crate::geometry::Rays;
 use crate::geometry::primitive::Intersect;
+use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::visibility::{Hits, InstanceTable, PlacedGeometry};
 
@@ -12,6 +16,9 @@ pub struct SurfaceLocation<S: Simd> {
     /// The weights of a triangle's second and third corner. They are 0 on a primitive.
     pub barycentrics: [Floats<S>; 2],
     pub uv: [Floats<S>; 2],
+    /// Both are on the side that the ray comes from.
+    pub geometric_normal: Vec3s<S>,
+    pub shading_normal: Vec3s<S>,
 }
 
 impl ShadingContext {
@@ -25,10 +32,17 @@ impl ShadingContext {
     ) -> SurfaceLocation<S> {
         let (zero, mut waiting) = (floats(simd, 0.0), LaneSet::of(hits.found()));
         let (mut found, mut triangles) = ([zero; 4], TriangleLanes::blank(simd));
+        let (mut geometric_normal, mut shading_normal, mut needs_shading) =
+            (rays.direction, rays.direction, false);
         while let Some(lane) = waiting.first() {
             let hits = InstanceHits::new(rays, hits, lane);
             waiting.remove(LaneSet::of(hits.lanes));
-            let own = match &table.instances[hits.instance].geometry {
+            let instance = &table.instances[hits.instance];
+            let material = &self.materials[instance.properties.material];
+            needs_shading |= instance.mesh().is_none()
+                || material.pattern.is_some()
+                || Detail::Outline.needs_textures(material);
+            let own = match &instance.geometry {
                 PlacedGeometry::Primitive(placed) => {
                     let point = rays.at(hits.distance);
                     let uv = placed.uv(
@@ -41,6 +55,13 @@ impl ShadingContext {
                 PlacedGeometry::Mesh(placed) => {
                     triangles.gather(placed, hits.triangles);
                     triangles.intersect(&placed.transform.rays_to_object(rays));
+                    let point = MeshPoint { placed, indices: hits.triangles, triangles: &triangles };
+                    let front = point.geometric_normal();
+                    let facing = front.times_sign_of(-front.dot(rays.direction));
+                    let smooth = if placed.has_normals() { point.normal(front) } else { front };
+                    geometric_normal = Vec3s::select(hits.lanes, facing, geometric_normal);
+                    shading_normal =
+                        Vec3s::select(hits.lanes, smooth.times_sign_of(smooth.dot(facing)), shading_normal);
                     let ([a, b, c], [first, second, third]) = (&triangles.corners, triangles.barycentrics);
                     let u = a.uv[0] * first + b.uv[0] * second + c.uv[0] * third;
                     [second, third, u, a.uv[1] * first + b.uv[1] * second + c.uv[1] * third]
@@ -50,6 +71,16 @@ impl ShadingContext {
                 *found = hits.lanes.select(own, *found);
             }
         }
-        SurfaceLocation { barycentrics: [found[0], found[1]], uv: [found[2], found[3]] }
+        if needs_shading {
+            let mut surface = SurfaceInteraction::blank(simd);
+            self.find_surface(simd, table, Detail::Outline, (rays, hits), &mut surface);
+            (geometric_normal, shading_normal) = (surface.geometric_normal, surface.shading_normal);
+        }
+        SurfaceLocation {
+            barycentrics: [found[0], found[1]],
+            uv: [found[2], found[3]],
+            geometric_normal,
+            shading_normal,
+        }
     }
 }

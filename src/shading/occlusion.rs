@@ -8,7 +8,7 @@ use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler, by_cosine};
 use crate::scene::ScalarParam;
-use crate::visibility::{QUERIES, Queries, Query, QueryKind, Tracer, TraversalScratch};
+use crate::visibility::{ListedSet, QUERIES, Queries, Query, QueryKind, Tracer, TraversalScratch};
 
 /// Ambient occlusion takes this many rays for each that a light with a size takes.
 const OCCLUSION_RAYS_PER_SOFT_RAY: u32 = 4;
@@ -46,7 +46,18 @@ impl OcclusionTester<'_> {
     /// Answers queries for transmittance: through the solid instances, and then through the alpha-tested ones.
     #[inline(always)]
     pub fn trace<S: Simd>(&mut self, simd: S, queries: &mut [Query<S>], kind: QueryKind) {
-        self.tracer.trace(simd, queries, kind, self.traversal);
+        self.trace_among(simd, queries, (kind, ListedSet::ALL));
+    }
+
+    /// The same for rays that are known to miss the other listed instances.
+    #[inline(always)]
+    pub fn trace_among<S: Simd>(
+        &mut self,
+        simd: S,
+        queries: &mut [Query<S>],
+        (kind, listed): (QueryKind, ListedSet),
+    ) {
+        self.tracer.trace_among(simd, queries, (kind, listed), self.traversal);
         if self.shading.has_alpha_tested {
             let through_glass = !matches!(kind, QueryKind::Transmittance { through_glass: false });
             for query in queries {

@@ -37,7 +37,7 @@ impl SceneBvh {
         let (rays, stretch) = view.stretched_rays(x, y);
         let corners = Rays { direction: rays.direction * stretch, ..rays };
 
-        let TraversalScratch { instances: stack, triangles: scratch, .. } = traversal;
+        let TraversalScratch { instances, triangles: scratch, .. } = traversal;
         for &instance in &self.listed {
             if self.may_meet_instance(instance, &corners, &mut scratch.stack) {
                 return true;
@@ -51,8 +51,10 @@ impl SceneBvh {
         if !slabs.in_octant_of(0).all_true() {
             return true;
         }
-        let (beam, mut walk) =
-            (slabs.beam_around(0, first_lanes(simd, LANES)), Walk::new(&self.top_level, false, stack));
+        let (beam, mut walk) = (
+            slabs.beam_around(0, first_lanes(simd, LANES)),
+            Walk::new(&self.top_level, false, &mut instances.stack),
+        );
         while let Some(leaf) = walk.next_leaf(simd, &beam, f32::MAX) {
             if self.may_meet_instance(self.sorted[leaf.first].index(), &corners, &mut scratch.stack) {
                 return true;

@@ -5,8 +5,10 @@
 //! as a [`Query`], and queries come in slices.
 
 mod bvh;
+mod cones;
 mod culling;
 mod hits;
+mod instance_tracer;
 mod light_buffers;
 mod mesh;
 mod padded_box;
@@ -17,11 +19,13 @@ mod scene_bvh;
 mod table;
 #[cfg(test)]
 mod tests;
+mod top_level;
 mod tracer;
 mod traversal;
 mod view;
 mod warp;
 
+pub use cones::ListedSet;
 pub use hits::{Hits, NOTHING};
 pub use mesh::TriangleBlock;
 pub use per_mesh::PerMesh;

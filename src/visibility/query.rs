@@ -1,5 +1,7 @@
 //! Eight rays, and what has been found along them.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 
 use super::hits::Hits;
@@ -64,6 +66,13 @@ pub struct Query<S: Simd> {
     pub(super) inv_dir: Vec3s<S>,
 }
 
+/// Some lanes of some queries that are neighbours in a slice.
+#[derive(Clone)]
+pub struct Selection {
+    pub queries: Range<usize>,
+    pub lanes: LaneSet,
+}
+
 /// An instance, as one kind of query meets it.
 #[derive(Clone, Copy)]
 pub struct Target {
@@ -106,7 +115,7 @@ impl<S: Simd> Query<S> {
     }
 
     #[inline(always)]
-    pub(super) fn active(&self) -> Mask<S> {
+    pub fn active(&self) -> Mask<S> {
         self.hits.distance.simd_gt(0.0)
     }
 
@@ -134,7 +143,7 @@ impl<S: Simd> Query<S> {
         }
     }
 
-    /// The same for one lane, whose hit is within its `t_max`.
+    /// The same for one lane, whose hit is within the `t_max` that it began with.
     #[inline(always)]
     pub(super) fn record_one(&mut self, target: &Target, lane: usize, distance: f32, triangle: i32) {
         let (hits, instance) = (&mut self.hits, target.instance as i32);
@@ -143,7 +152,7 @@ impl<S: Simd> Query<S> {
             let Vec3s { x, y, z } = &mut self.transmittance;
             (x[lane], y[lane], z[lane]) = left.into();
             hits.distance[lane] = if left.element_sum() > 0.0 { hits.distance[lane] } else { 0.0 };
-        } else if distance < hits.distance[lane] || instance > hits.instance[lane] {
+        } else if (distance, hits.instance[lane]) < (hits.distance[lane], instance) {
             (hits.distance[lane], hits.instance[lane], hits.triangle[lane]) = (distance, instance, triangle);
         }
     }

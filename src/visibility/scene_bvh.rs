@@ -33,7 +33,11 @@ pub struct SceneBvh {
     pub top_level_padding: f32,
     /// For each instance, unless it is endless or quicker to test than its box.
     pub(super) padded_boxes: Vec<Option<PaddedBox>>,
+    /// For each of the listed ones, unless it is endless.
+    pub(super) listed_boxes: Vec<Option<PaddedBox>>,
     pub(super) has_padded_boxes: bool,
+    /// Whether any instance lets light through.
+    pub(super) has_glass: bool,
     pub(super) light_buffers: LightBuffers,
     /// The table's versions that the top level and the padded boxes are for.
     table_version: u64,
@@ -49,6 +53,8 @@ impl SceneBvh {
         })?;
         if std::mem::replace(&mut self.table_version, self.table.version) != self.table.version {
             self.table.rebase_to_anchor();
+            self.has_glass =
+                self.table.instances.iter().any(|instance| instance.properties.transmittance != Vec3::ZERO);
             if !self.refit_top_level() {
                 self.build_top_level(job)?;
             }
@@ -87,6 +93,12 @@ impl SceneBvh {
         };
         self.padded_boxes.clear();
         self.padded_boxes.extend(self.table.instances.iter().map(padded_box));
+        self.listed_boxes.clear();
+        self.listed_boxes.extend(
+            self.listed
+                .iter()
+                .map(|&index| padded_bounds(&self.table.instances[index]).map(PaddedBox::around)),
+        );
         self.has_padded_boxes = self.padded_boxes.iter().any(Option::is_some);
     }
 
@@ -122,7 +134,7 @@ impl SceneBvh {
         // Transmittances are multiplied in the order of the leaves, so with glass that order must not depend on history.
         if self.sorted.is_empty()
             || instances.len() != self.sorted.len() + self.listed.len()
-            || instances.iter().any(|instance| instance.properties.transmittance != Vec3::ZERO)
+            || self.has_glass
             || self.sorted.iter().any(|item| instances[item.index()].bounds.is_none())
         {
             return false;

@@ -6,15 +6,25 @@ use fastrand::Rng;
 
 use super::tracer::Tracer;
 use super::{
-    DeltaLight, InstanceProperties, Occlusion, PlacedLight, QUERIES, Query, QueryKind, SceneBvh,
+    DeltaLight, InstanceProperties, ListedSet, Occlusion, PlacedLight, QUERIES, Query, QueryKind, SceneBvh,
     TraversalScratch,
 };
 use crate::geometry::Rays;
 use crate::job::{Job, Workers};
 use crate::math::lanes::*;
-use crate::math::{DVec3, Level, Vec3, Vec3s, dispatch};
+use crate::math::{DAffine3, DVec3, Level, Vec3, Vec3s, dispatch};
 use crate::scene::Transform;
-use crate::{Mesh, Scene};
+use crate::{Mesh, Scene, Shape};
+
+const OPAQUE: InstanceProperties = InstanceProperties {
+    shape: 0,
+    is_hidden: false,
+    material: 0,
+    id: 0,
+    occlusion: Occlusion::Solid,
+    transmittance: Vec3::ZERO,
+    is_culled: false,
+};
 
 fn within(dice: &mut Rng, half_side: f32) -> Vec3 {
     (Vec3::new(dice.f32(), dice.f32(), dice.f32()) * 2.0 - 1.0) * half_side
@@ -110,16 +120,7 @@ fn rays_to_a_light_are_blocked_as_the_tree_says() {
         angles: DVec3::new(20.0, 50.0, 70.0),
         translation: DVec3::ZERO,
     };
-    let (eye, occlusion) = (DVec3::new(-2.0, 1.0, 0.5), Occlusion::Solid);
-    let properties = InstanceProperties {
-        shape: 0,
-        is_hidden: false,
-        material: 0,
-        id: 0,
-        occlusion,
-        transmittance: Vec3::ZERO,
-        is_culled: false,
-    };
+    let eye = DVec3::new(-2.0, 1.0, 0.5);
     let places = [
         (Vec3::Z, true),
         (Vec3::new(0.6, 0.0, -0.8), true),
@@ -135,7 +136,7 @@ fn rays_to_a_light_are_blocked_as_the_tree_says() {
     for (index, mesh) in meshes(&mut dice).into_iter().enumerate() {
         let geometry = Scene::from_meshes(&[mesh]).unwrap().world.graph.geometries.at(0).clone();
         for transform in [Transform::IDENTITY, squashed] {
-            scene_bvh.table.replace([(geometry.clone(), transform.to_affine(), properties)].into_iter());
+            scene_bvh.table.replace([(geometry.clone(), transform.to_affine(), OPAQUE)].into_iter());
             let (progress, budget) = &Default::default();
             scene_bvh
                 .build(Job { workers: &workers, level: Level::new(), progress, budget, slice: None })
@@ -160,5 +161,61 @@ fn rays_to_a_light_are_blocked_as_the_tree_says() {
                 assert!(index == 3 || slow.contains(&0.0) && slow.contains(&1.0));
             }
         }
+    }
+}
+
+/// Fails if a ray to the light's disk is blocked by an instance that its cone left out. Returns how many cones left out all.
+#[simd]
+fn count_clear_cones<S: Simd>(simd: S, scene_bvh: &SceneBvh, light: PlacedLight, dice: &mut Rng) -> usize {
+    let (radius, mut traversal, mut clear) = (0.4, TraversalScratch::default(), 0);
+    let (tracer, all) = (Tracer { scene_bvh, is_called_off: &|| false }, first_lanes(simd, LANES));
+    for _ in 0..2000 {
+        let start = within(dice, 3.0);
+        let to_centre = if light.is_sun { light.position } else { light.position - start };
+        let origin = Vec3s::splat(simd, start);
+        let axis = Rays { origin, direction: Vec3s::splat(simd, to_centre.normalize()) };
+        let listed =
+            scene_bvh.listed_toward(simd, (light, radius), (axis, floats(simd, to_centre.length())), all);
+        clear += usize::from(listed == ListedSet::NONE);
+
+        let (across, up) = to_centre.normalize().any_orthonormal_pair();
+        let turns = [(); LANES].map(|()| (dice.f32() * TAU as f32).sin_cos());
+        let rim = turns.map(|(sine, cosine)| to_centre + (across * sine + up * cosine) * radius);
+        let way = Vec3s::load(simd, &[0, 1, 2].map(|axis| rim.map(|point| point[axis])));
+        let t_max = way.length_squared().sqrt() * if light.is_sun { f32::INFINITY } else { 1.0 };
+        let query = [Query::new(Rays { origin, direction: way.unit() }, t_max, all)];
+        let (mut culled, mut whole, kind) = (query, query, QueryKind::Transmittance { through_glass: true });
+        tracer.trace_among(simd, &mut culled, (kind, listed), &mut traversal);
+        tracer.trace(simd, &mut whole, kind, &mut traversal);
+        assert_eq!(*culled[0].transmittance.x, *whole[0].transmittance.x, "{start}");
+    }
+    clear
+}
+
+#[test]
+fn a_cone_of_shadow_rays_keeps_every_instance_that_they_meet() {
+    let (mut dice, workers, mut scene_bvh) = (Rng::with_seed(1), Workers::default(), SceneBvh::default());
+    let mut scene = Scene::new();
+    for shape in [Shape::Plane, Shape::Disk { radius: 0.6 }, Shape::Box { size: [1.0, 0.2, 0.5] }] {
+        scene.add(shape).unwrap();
+    }
+    let instance = |(index, height): (usize, f64)| {
+        let place = DVec3::new(height, height, -height);
+        (scene.world.graph.geometries.at(index).clone(), DAffine3::from_translation(place), OPAQUE)
+    };
+    scene_bvh.table.replace([-2.0, -0.5, 1.0].into_iter().enumerate().map(instance));
+    let (progress, budget) = &Default::default();
+    scene_bvh.build(Job { workers: &workers, level: Level::new(), progress, budget, slice: None }).unwrap();
+    scene_bvh.table.rebase(DVec3::ZERO);
+    scene_bvh.follow_table();
+    // The last one's disk reaches through the plane.
+    for (position, is_sun, is_ever_clear) in [
+        (Vec3::new(0.6, 0.8, 0.0), true, true),
+        (Vec3::splat(2.0), false, true),
+        (Vec3::Y * -1.8, false, false),
+    ] {
+        let light = PlacedLight { index: 0, position, is_sun };
+        let clear = dispatch!(Level::new(), simd => count_clear_cones(simd, &scene_bvh, light, &mut dice));
+        assert_eq!(clear > 500, is_ever_clear, "{clear} from {position}");
     }
 }

@@ -1,28 +1,24 @@
 //! Rays against a whole scene.
 
-use super::bvh::{Slabs, Stack, Walk};
+use super::cones::ListedSet;
 use super::hits::Hits;
-use super::mesh::MeshScratch;
-use super::padded_box::PaddedBox;
-use super::query::{PlacedLight, Query, QueryKind, Target};
-use super::scene_bvh::SceneBvh;
-use super::table::PlacedGeometry;
+use super::instance_tracer::InstanceTracer;
+use super::mesh::{MeshScratch, MeshTracer};
+use super::query::{Query, QueryKind, Selection};
+use super::top_level::{self, TopLevelScratch};
 use super::tracer::{Patience, Tracer};
 use crate::geometry::Rays;
-use crate::geometry::primitive::{Intersect, PlacedPlane, PlacedSurface};
-use crate::math::Vec3;
 use crate::math::lanes::*;
 
-/// How many leaves wide a beam through the top level may be, on each side of its first ray.
-const BEAM_WIDTH: f32 = 3.0;
-/// What one call and one instance count for, toward asking whether to stop.
+/// What one call counts for, toward asking whether to stop.
 const TRACE_WORK: u64 = 2048;
-const INSTANCE_WORK: u64 = 128;
+/// So many scattered rays wait for those of the next mesh. More are traced at once, so that their hits shorten them.
+const FEW_RAYS: usize = 16;
 
 /// One thread's memory for tracing.
 #[derive(Default)]
 pub struct TraversalScratch {
-    pub(super) instances: Stack,
+    pub(super) instances: Box<TopLevelScratch>,
     pub(super) triangles: Box<MeshScratch>,
     pub(super) patience: Patience,
 }
@@ -43,12 +39,24 @@ impl Tracer<'_> {
     }
 
     /// Answers some queries, one instance after another. The more they are, the more work they can share.
-    #[simd]
+    #[inline(always)]
     pub fn trace<S: Simd>(
         &self,
         simd: S,
         queries: &mut [Query<S>],
         kind: QueryKind,
+        traversal: &mut TraversalScratch,
+    ) {
+        self.trace_among(simd, queries, (kind, ListedSet::ALL), traversal);
+    }
+
+    /// The same for rays that are known to miss the other listed instances.
+    #[simd]
+    pub fn trace_among<S: Simd>(
+        &self,
+        simd: S,
+        queries: &mut [Query<S>],
+        (kind, listed): (QueryKind, ListedSet),
         traversal: &mut TraversalScratch,
     ) {
         let scene = self.scene_bvh;
@@ -60,146 +68,20 @@ impl Tracer<'_> {
                 query.inv_dir = query.rays.inv_dir();
             }
         }
-        for &instance in &scene.listed {
-            scene.meet(simd, instance, queries, kind, &mut traversal.triangles);
+        let TraversalScratch { instances, triangles, patience } = traversal;
+        let mut tracer = InstanceTracer { tracer: *self, kind, meshes: MeshTracer::new(triangles), patience };
+        for (_, &instance) in scene.listed.iter().enumerate().filter(|(place, _)| listed.contains(*place)) {
+            tracer.meet(
+                simd,
+                instance,
+                queries,
+                Selection { queries: 0..queries.len(), lanes: LaneSet::ALL },
+            );
+            tracer.meshes.flush_over(simd, FEW_RAYS, queries);
         }
         if !scene.sorted.is_empty() {
-            for query in queries {
-                self.walk_top_level(simd, query, kind, traversal);
-            }
+            top_level::trace(simd, &mut tracer, queries, instances);
         }
-    }
-
-    #[simd]
-    fn walk_top_level<S: Simd>(
-        &self,
-        simd: S,
-        query: &mut Query<S>,
-        kind: QueryKind,
-        traversal: &mut TraversalScratch,
-    ) {
-        let scene = self.scene_bvh;
-        let rays = Rays { origin: query.rays.origin + scene.to_anchor, ..query.rays };
-        let slabs = Slabs::padded(&scene.top_level, &rays, Vec3::splat(scene.top_level_padding));
-        let (met, exit) = slabs.meet_whole(&scene.top_level, query.hits.distance);
-        let mut waiting = LaneSet::of(met & query.active());
-        while let Some(leader) = waiting.first() {
-            let group =
-                slabs.in_octant_of(leader) & scene.top_level.coherent_with(&rays, leader, exit, BEAM_WIDTH);
-            let group = LaneSet(LaneSet::of(group).0 & waiting.0 | 1 << leader);
-            waiting.remove(group);
-            let group = group.mask(simd);
-            let beam = slabs.beam_around(leader, group);
-            // A fixed order multiplies transmittances alike however the rays were grouped.
-            let mut walk = Walk::new(
-                &scene.top_level,
-                !matches!(kind, QueryKind::Transmittance { .. } | QueryKind::ToDeltaLight(_)),
-                &mut traversal.instances,
-            );
-            let mut farthest = only(group, query.hits.distance).reduce_max();
-            while farthest > 0.0
-                && let Some(leaf) = walk.next_leaf(simd, &beam, farthest)
-            {
-                if self.gives_up(INSTANCE_WORK, &mut traversal.patience) {
-                    return;
-                }
-                let (node, slot) = walk.last_box();
-                let t_max = query.hits.distance;
-                let inside = group & query.active() & slabs.meet(&beam, node, slot, t_max);
-                if inside.any_true() {
-                    query.hits.distance = only(inside, t_max);
-                    let instance = scene.sorted[leaf.first].index();
-                    scene.meet(simd, instance, std::slice::from_mut(query), kind, &mut traversal.triangles);
-                    query.hits.distance = inside.select(query.hits.distance, t_max);
-                    farthest = only(group, query.hits.distance).reduce_max();
-                }
-            }
-        }
-    }
-}
-
-impl SceneBvh {
-    #[inline(always)]
-    fn meet<S: Simd>(
-        &self,
-        simd: S,
-        index: usize,
-        queries: &mut [Query<S>],
-        kind: QueryKind,
-        scratch: &mut MeshScratch,
-    ) {
-        let instance = &self.table.instances[index];
-        let Some(target) = kind.target(index, &instance.properties) else { return };
-        match (&instance.geometry, self.padded_boxes[index], self.bottom_levels.of(index)) {
-            (PlacedGeometry::Primitive(placed), padded_box, _) => match (placed.untransformed(), kind) {
-                (Some(PlacedSurface::Plane(plane)), QueryKind::ToDeltaLight(light))
-                    if start_on_its_side(simd, light, plane, queries) => {}
-                // The commonest shapes get loops of their own.
-                (Some(&PlacedSurface::Plane(plane)), _) => meet_primitive(&plane, None, &target, queries),
-                (Some(&PlacedSurface::Sphere(sphere)), _) => meet_primitive(&sphere, None, &target, queries),
-                _ => meet_primitive(placed, padded_box, &target, queries),
-            },
-            (PlacedGeometry::Mesh(placed), Some(padded_box), Some(mesh_bvh)) => {
-                for first in 0..queries.len() {
-                    // Most rays pass most meshes by, and should not pay for the call.
-                    if padded_box.met_by(&queries[first]).0.any_true() {
-                        let buffer = match kind {
-                            QueryKind::ToDeltaLight(light) => self.light_buffers.of(light.index, index),
-                            _ => None,
-                        };
-                        return mesh_bvh.trace(
-                            simd,
-                            (placed, padded_box),
-                            buffer,
-                            &target,
-                            &mut queries[first..],
-                            scratch,
-                        );
-                    }
-                }
-            }
-            (PlacedGeometry::Mesh(_), ..) => {
-                unreachable!("every mesh gets its box and its BVH before rays are traced")
-            }
-        }
-    }
-}
-
-/// Whether all rays start on the light's side of a plane, as they do in a room.
-#[inline(always)]
-fn start_on_its_side<S: Simd>(
-    simd: S,
-    light: PlacedLight,
-    &PlacedPlane { normal, offset }: &PlacedPlane,
-    queries: &[Query<S>],
-) -> bool {
-    let side = (normal.dot(light.position) - if light.is_sun { 0.0 } else { offset }).signum();
-    let mut beyond = first_lanes(simd, 0);
-    for query in queries {
-        beyond |= query.active() & query.rays.origin.dot(normal * side).simd_le(offset * side);
-    }
-    !beyond.any_true()
-}
-
-#[inline(always)]
-fn meet_primitive<S: Simd>(
-    primitive: &impl Intersect,
-    padded_box: Option<PaddedBox>,
-    target: &Target,
-    queries: &mut [Query<S>],
-) {
-    for query in queries {
-        let mut active = query.active();
-        if let Some(padded_box) = padded_box {
-            active = padded_box.met_by(query).0;
-            if !active.any_true() {
-                continue;
-            }
-        }
-        if let Some((hit, faces)) =
-            primitive.intersect_faces((&query.rays, query.hits.distance), active, target.cull)
-        {
-            query.record(target, hit.lanes, hit.distance, faces);
-        }
+        tracer.meshes.flush_over(simd, 0, queries);
     }
 }

@@ -86,10 +86,14 @@ impl Meshes {
                 position: mesh.vertices[vertex as usize].position.into(),
                 vertex: vertices.len() as u32 + vertex,
             };
+            // The pieces of a leaf share its triangles.
+            let mut firsts = HashMap::new();
             let exported = tree.bvh.export(nodes.len(), |leaf| {
-                triangles
-                    .extend(tree.triangles_of(leaf).map(|triangle| mesh.triangles[triangle].map(corner)));
-                triangles.len() - leaf.count
+                *firsts.entry(leaf.first).or_insert_with(|| {
+                    triangles
+                        .extend(tree.triangles_of(leaf).map(|triangle| mesh.triangles[triangle].map(corner)));
+                    triangles.len() - leaf.count
+                })
             });
             nodes.extend(exported.map(|(planes, children)| Node { planes, children }));
             vertices.extend(mesh.vertices.iter().enumerate().map(|(number, vertex)| Vertex {

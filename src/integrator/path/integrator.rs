@@ -9,6 +9,8 @@
 //! `only(mask, x)` is 0 outside it. BSDF values include the cosine. They and all pdfs are scaled by π, which cancels in
 //! f / pdf and in MIS weights. A delta lobe has a negative pdf, and so an MIS weight of 1.
 
+use arrayvec::ArrayVec;
+
 use super::batch::{PathBatch, PathSample};
 use super::beams;
 use super::guides::{GuideRecorder, PathGuides};
@@ -22,7 +24,7 @@ use crate::scene::ScalarParam;
 use crate::shading::bsdf::Bsdf;
 use crate::shading::lights::{LightSampler, add_transmitted_lights};
 use crate::shading::{Detail, OcclusionTester, PlacedFog, SurfaceInteraction};
-use crate::visibility::{Hits, TraversalScratch};
+use crate::visibility::{Hits, QUERIES, Queries, Query, QueryKind, TraversalScratch};
 
 /// So many bounces are made before Russian roulette can end a path.
 const MIN_BOUNCES: i32 = 2;
@@ -74,6 +76,21 @@ struct Vertex<'a, S: Simd> {
     random: VertexSampler<S>,
 }
 
+/// Light samples whose shadow rays wait to be traced together.
+struct Unshadowed<S: Simd> {
+    queries: Queries<S>,
+    samples: ArrayVec<LightSamples<S>, QUERIES>,
+}
+
+struct LightSamples<S: Simd> {
+    paths: Paths<S>,
+    active: Mask<S>,
+    /// Of the emitters and the environment.
+    sampled: Vec3s<S>,
+    /// It has its shadows already.
+    punctual: Vec3s<S>,
+}
+
 /// How light was found.
 #[derive(Clone, Copy, PartialEq)]
 enum Strategy {
@@ -89,7 +106,8 @@ impl PathIntegrator {
         let (frame, mut surface) = (context.frame, SurfaceInteraction::blank(simd));
         self.queue_camera_rays(simd, context, batch);
         // The index of the ray along its path. Unlike the bounces, it counts rays that pass an alpha test.
-        let mut wave = 0;
+        let (mut wave, mut unshadowed) =
+            (0, Unshadowed { queries: Queries::new(), samples: ArrayVec::new() });
         while !self.next.is_empty() {
             let mut current = std::mem::replace(&mut self.next, std::mem::take(&mut self.current));
             self.rays += current.len() as u64;
@@ -117,9 +135,13 @@ impl PathIntegrator {
                         (&vertex.paths.rays, &vertex.hits),
                         &mut surface,
                     );
-                    self.extend(simd, &mut vertex, &mut surface);
+                    self.extend(simd, &mut vertex, &mut surface, &mut unshadowed);
+                }
+                if unshadowed.queries.is_full() {
+                    self.add_light_samples(simd, context, &mut unshadowed);
                 }
             }
+            self.add_light_samples(simd, context, &mut unshadowed);
             current.clear();
             (self.current, wave) = (current, wave + 1);
         }
@@ -127,7 +149,13 @@ impl PathIntegrator {
 
     /// Adds the light that reaches the camera by way of this vertex, and queues the paths that go on from it.
     #[simd]
-    fn extend<S: Simd>(&mut self, simd: S, vertex: &mut Vertex<'_, S>, surface: &mut SurfaceInteraction<S>) {
+    fn extend<S: Simd>(
+        &mut self,
+        simd: S,
+        vertex: &mut Vertex<'_, S>,
+        surface: &mut SurfaceInteraction<S>,
+        unshadowed: &mut Unshadowed<S>,
+    ) {
         // Each point is a long chain of arithmetic, and side by side the two overlap.
         let (context, for_light, for_bsdf) =
             (vertex.context, vertex.random.for_light(), vertex.random.for_bsdf());
@@ -170,9 +198,9 @@ impl PathIntegrator {
 
         // Sample the lights: next-event estimation. Glass blocks it, since BSDF sampling finds the light that glass passes.
         let (lights, mut tester) = (context.lights, self.tester(context.frame));
-        let lanes = (active, context.regularises);
-        let (sampled, to_light) =
-            lights.estimate_emitters_and_environment(simd, &bsdf, for_light, lanes, &mut tester);
+        let scene = (context.frame.table(), context.frame.shading);
+        let (mut sampled, mut query) =
+            lights.estimate_emitters_and_environment(simd, &bsdf, for_light, active, scene);
         let mut punctual = Vec3s::zero(simd);
         // No sampled ray can hit a punctual light, so its shadow rays go straight through glass, which would else be opaque.
         if !context.frame.shading.lights.is_empty() {
@@ -191,12 +219,20 @@ impl PathIntegrator {
                 &mut tester,
             );
         }
-        self.add_radiance(context, paths, (sampled + punctual, active), Strategy::LightSample);
+        // The guides need a first hit's shadows at once. And paths that they split share a sample, so must add to it in order.
+        if self.guides.is_on() && (is_first.any_true() || context.frame.shading.has_alpha) {
+            self.trace_shadow_rays(simd, context, std::slice::from_mut(&mut query));
+            sampled *= query.transmittance;
+            self.add_radiance(context, paths, (sampled + punctual, active), Strategy::LightSample);
+        } else if active.any_true() {
+            unshadowed.queries.push(query);
+            unshadowed.samples.push(LightSamples { paths: *paths, active, sampled, punctual });
+        }
 
         // Sample the BSDF for the next direction.
         let sample = bsdf.sample(simd, for_bsdf, paths.throughput);
         if self.guides.is_on() && is_first.any_true() {
-            let diffuse = sampled * bsdf.diffuse_share(simd, to_light)
+            let diffuse = sampled * bsdf.diffuse_share(simd, query.rays.direction)
                 + lights.diffuse_part_of_punctual(simd, context.frame.shading, &bsdf, punctual);
             self.guides.divide_light(
                 simd,
@@ -237,6 +273,35 @@ impl PathIntegrator {
             ..*paths
         };
         self.next.push(&next, active);
+    }
+
+    #[simd]
+    fn add_light_samples<S: Simd>(
+        &mut self,
+        simd: S,
+        context: &PathContext<'_>,
+        Unshadowed { queries, samples }: &mut Unshadowed<S>,
+    ) {
+        self.trace_shadow_rays(simd, context, queries);
+        for (query, LightSamples { paths, active, sampled, punctual }) in queries.iter().zip(&*samples) {
+            let radiance = *sampled * query.transmittance + *punctual;
+            self.add_radiance(context, paths, (radiance, *active), Strategy::LightSample);
+        }
+        queries.clear();
+        samples.clear();
+    }
+
+    #[inline(always)]
+    fn trace_shadow_rays<S: Simd>(&mut self, simd: S, context: &PathContext<'_>, queries: &mut [Query<S>]) {
+        let mut count = 0;
+        for query in &*queries {
+            count += LaneSet::of(query.active()).size() as u64;
+        }
+        if count > 0 && context.frame.shading.options.shadows {
+            self.rays += count;
+            let kind = QueryKind::Transmittance { through_glass: context.regularises };
+            self.tester(context.frame).trace(simd, queries, kind);
+        }
     }
 
     #[inline(always)]

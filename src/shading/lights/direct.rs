@@ -3,16 +3,20 @@
 use arrayvec::ArrayVec;
 
 use super::punctual::PunctualLight;
+use crate::geometry::Rays;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler};
 use crate::shading::bsdf::{Bsdf, Phong, PunctualResponse};
 use crate::shading::interaction::SurfaceInteraction;
 use crate::shading::occlusion::OcclusionTester;
-use crate::visibility::{QUERIES, Queries, Query, QueryKind};
+use crate::visibility::{ListedSet, QUERIES, Queries, Query, QueryKind};
 
 /// A light that adds less than this is left out, and needs no shadow ray.
 pub const NEGLIGIBLE: f32 = 1.0 / 65_536.0;
+
+/// With fewer rays from each point to a light, finding what is in their way costs more than it saves.
+const LEAST_CULLED_RAYS: u32 = 4;
 
 /// What a surface sends toward the viewer of a light in the unit direction `wi`, of which this fraction arrives.
 pub trait LightResponse<S: Simd> {
@@ -131,9 +135,25 @@ fn add_with_soft_shadows<S: Simd, R>(
 ) {
     const _: () = assert!(OcclusionTester::SOFT_RAYS as usize <= QUERIES);
     let (count, mut queries) = (tester.soft_rays, Queries::new());
-    for lit in lit.chunks(QUERIES / count as usize) {
+    let (scene_bvh, mut shadowed) = (tester.tracer.scene_bvh, ArrayVec::<_, QUERIES>::new());
+    for &index in lit {
+        let (mut listed, Unshadowed { radiance, wi, lanes }) = (ListedSet::ALL, &unshadowed[index]);
+        if count >= LEAST_CULLED_RAYS {
+            let origin = receivers[index].surface.shadow_origin(*wi);
+            let to_centre = light.seen_from(origin);
+            let distance = to_centre.length_squared().sqrt();
+            let rays = Rays { origin, direction: to_centre * distance.recip() };
+            listed = scene_bvh.listed_toward(simd, (light.placed, light.radius), (rays, distance), *lanes);
+        }
+        if listed == ListedSet::NONE && scene_bvh.sorted.is_empty() {
+            *receivers[index].radiance += *radiance;
+        } else {
+            shadowed.push((index, listed));
+        }
+    }
+    for lit in shadowed.chunks(QUERIES / count as usize) {
         queries.clear();
-        for &index in lit {
+        for &(index, _) in lit {
             let (Receiver { surface, sampler, .. }, Unshadowed { wi, lanes, .. }) =
                 (&receivers[index], &unshadowed[index]);
             let origin = surface.shadow_origin(*wi);
@@ -147,8 +167,9 @@ fn add_with_soft_shadows<S: Simd, R>(
             }
             *tester.rays += u64::from(count) * LaneSet::of(*lanes).size() as u64;
         }
-        tester.trace(simd, &mut queries, QueryKind::Transmittance { through_glass: true });
-        for (queries, &index) in queries.chunks(count as usize).zip(lit) {
+        let listed = ListedSet(lit.iter().fold(0, |all, (_, listed)| all | listed.0));
+        tester.trace_among(simd, &mut queries, (QueryKind::Transmittance { through_glass: true }, listed));
+        for (queries, &(index, _)) in queries.chunks(count as usize).zip(lit) {
             let mut sum = Vec3s::zero(simd);
             for query in queries {
                 sum += query.transmittance;

@@ -19,7 +19,7 @@ use crate::math::{Vec3, Vec3s};
 use crate::shading::bsdf::{Bsdf, PunctualResponse};
 use crate::shading::context::ShadingContext;
 use crate::shading::occlusion::OcclusionTester;
-use crate::visibility::{Hits, InstanceTable};
+use crate::visibility::{Hits, InstanceTable, Query};
 
 /// Up to this many punctual lights are all evaluated at each vertex. Of more, one is picked.
 const FEW_PUNCTUAL_LIGHTS: usize = 8;
@@ -111,36 +111,31 @@ impl LightSampler {
             .select(floats(ratio.simd, 1.0), saturate((ratio * ratio + 1.0).recip()))
     }
 
-    /// The reflected radiance from one sample of the emissive surfaces and the environment, with its MIS weight, and
-    /// the direction that it came from. Its shadow ray may go straight `through_glass`.
+    /// The reflected radiance from one sample of the emissive surfaces and the environment, with its MIS weight, if
+    /// nothing stands in its way; and the shadow ray that finds out whether anything does.
     #[simd]
     pub fn estimate_emitters_and_environment<S: Simd>(
         &self,
         simd: S,
         bsdf: &Bsdf<'_, S>,
         point: (Floats<S>, Floats<S>),
-        (active, through_glass): (Mask<S>, bool),
-        tester: &mut OcclusionTester<'_>,
-    ) -> (Vec3s<S>, Vec3s<S>) {
+        active: Mask<S>,
+        (table, shading): (&InstanceTable, &ShadingContext),
+    ) -> (Vec3s<S>, Query<S>) {
+        let (zero, origin) = (Vec3s::zero(simd), bsdf.surface.origin_toward(bsdf.surface.geometric_normal));
         if self.emitters.is_empty() && !self.samples_sky() {
-            return (Vec3s::zero(simd), bsdf.wo);
+            return (zero, Query::new(Rays { origin, direction: bsdf.wo }, zero.x, first_lanes(simd, 0)));
         }
-        let origin = bsdf.surface.origin_toward(bsdf.surface.geometric_normal);
-        let light = self.sample((&tester.tracer.scene_bvh.table, tester.shading), origin, point, active);
+        let light = self.sample((table, shading), origin, point, active);
         let (value, bsdf_pdf) = bsdf.eval_pdf(light.wi);
         let ratio = bsdf_pdf * self.strategy_weights[1] / (light.pdf * self.strategy_weights[0]);
         let mis_weight_over_pdf = ((ratio * ratio + 1.0) * light.pdf).recip();
-        let mut radiance = value * light.radiance * mis_weight_over_pdf;
+        let radiance = value * light.radiance * mis_weight_over_pdf;
         let is_lit = active & radiance.sum().simd_gt(0.0);
-        if is_lit.any_true() && tester.shading.options.shadows {
-            // The ray stops short of the emitter.
-            let t_max = light.distance * (1.0 - 1e-4) - origin.magnitude() * 1e-5;
-            let origin =
-                if bsdf.translucency.is_some() { bsdf.surface.origin_toward(light.wi) } else { origin };
-            radiance *=
-                tester.transmittance((Rays { origin, direction: light.wi }, t_max), is_lit, through_glass);
-        }
-        (radiance.only(is_lit), light.wi)
+        // The ray stops short of the emitter.
+        let t_max = light.distance * (1.0 - 1e-4) - origin.magnitude() * 1e-5;
+        let origin = if bsdf.translucency.is_some() { bsdf.surface.origin_toward(light.wi) } else { origin };
+        (radiance.only(is_lit), Query::new(Rays { origin, direction: light.wi }, t_max, is_lit))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 //! Rays that run close together are bounded by one *beam*, which is tested against a node's eight boxes for
 //! the price of a single ray. A lone ray is a beam of no width.
 
-use super::tree::{Bvh, Node};
+use super::tree::{Bvh, Node, padding};
 use super::walk::Probe;
 use crate::geometry::Rays;
 use crate::math::lanes::*;
@@ -20,9 +20,10 @@ pub struct Slabs<S: Simd> {
 }
 
 impl<S: Simd> Slabs<S> {
+    /// For rays that each have a tree of their own, with this [magnitude](Bvh::magnitude).
     #[inline(always)]
-    pub fn new(bvh: &Bvh, rays: &Rays<S>) -> Self {
-        let padding = bvh.padding(rays.origin);
+    pub fn new(magnitudes: Floats<S>, rays: &Rays<S>) -> Self {
+        let padding = padding(rays.origin, magnitudes);
         Self::with_padding(rays, Vec3s::new(padding, padding, padding))
     }
 
@@ -54,47 +55,74 @@ impl<S: Simd> Slabs<S> {
         (entry.simd_le(exit), exit)
     }
 
+    /// A number for the octant of each ray's direction.
+    #[inline(always)]
+    pub fn octants(&self) -> Ints<S> {
+        let [x, y, z] = self.near_rows;
+        x | y << 1 | z << 2
+    }
+
     /// The rays whose directions lie in the same octant as this lane's.
     #[inline(always)]
     pub fn in_octant_of(&self, lane: usize) -> Mask<S> {
-        let [x, y, z] = self.near_rows;
-        let octant = x | y << 1 | z << 2;
-        octant.simd_eq(octant[lane])
+        self.octants().simd_eq(self.octants()[lane])
     }
 
     /// The beam around the rays of `group`, which must share the octant of `leader`.
     #[inline(always)]
     pub fn beam_around(&self, leader: usize, group: Mask<S>) -> Beam<S> {
-        let x = bound_axis(self.scale.x, self.near_bias.x, self.far_bias.x, leader, group);
-        let y = bound_axis(self.scale.y, self.near_bias.y, self.far_bias.y, leader, group);
-        let z = bound_axis(self.scale.z, self.near_bias.z, self.far_bias.z, leader, group);
-        Beam {
-            near_rows: rows_of([
-                self.near_rows[0][leader],
-                self.near_rows[1][leader],
-                self.near_rows[2][leader],
-            ]),
-            near_scale: Vec3s::new(x[0], y[0], z[0]),
-            near_bias: Vec3s::new(x[1], y[1], z[1]),
-            far_scale: Vec3s::new(x[2], y[2], z[2]),
-            far_bias: Vec3s::new(x[3], y[3], z[3]),
+        BeamBounds::new(self, leader, group).beam()
+    }
+}
+
+/// A beam in the making, to which the rays of one octant are added eight at a time.
+pub struct BeamBounds<S: Simd> {
+    near_rows: [i32; 3],
+    /// On each axis and in each lane, the least of: the scale's size, its negation, the near bias and the negated far bias.
+    /// The biases are divided by that size.
+    minima: [[Floats<S>; 4]; 3],
+}
+
+impl<S: Simd> BeamBounds<S> {
+    #[inline(always)]
+    pub fn new(slabs: &Slabs<S>, leader: usize, group: Mask<S>) -> Self {
+        let [x, y, z] = slabs.near_rows;
+        let minima = [[floats(group.token(), f32::INFINITY); 4]; 3];
+        let mut bounds = Self { near_rows: [x[leader], y[leader], z[leader]], minima };
+        bounds.include(slabs, group);
+        bounds
+    }
+
+    #[inline(always)]
+    pub fn include(&mut self, Slabs { scale, near_bias, far_bias, .. }: &Slabs<S>, group: Mask<S>) {
+        let axes = [
+            (scale.x.abs(), near_bias.x, far_bias.x),
+            (scale.y.abs(), near_bias.y, far_bias.y),
+            (scale.z.abs(), near_bias.z, far_bias.z),
+        ];
+        for (minima, (size, near, far)) in self.minima.iter_mut().zip(axes) {
+            for (minimum, value) in minima.iter_mut().zip([size, -size, near / size, -far / size]) {
+                *minimum = blend(group, minimum.min(value), *minimum);
+            }
         }
     }
 
-    /// Which rays of a beam meet one of a node's boxes themselves.
     #[inline(always)]
-    pub fn meet(&self, beam: &Beam<S>, node: &Node, slot: usize, t_max: Floats<S>) -> Mask<S> {
-        let (simd, [x, y, z]) = (t_max.simd, beam.near_rows);
-        let plane = |row: usize| node.planes.as_flattened()[row + slot];
-        let near = Vec3s::new(floats(simd, plane(x)), floats(simd, plane(y)), floats(simd, plane(z)));
-        let far = Vec3s::new(
-            floats(simd, plane(x ^ LANES)),
-            floats(simd, plane(y ^ LANES)),
-            floats(simd, plane(z ^ LANES)),
-        );
-        let (entry, exit) =
-            overlap(near.mul_add(self.scale, self.near_bias), far.mul_add(self.scale, self.far_bias), t_max);
-        entry.simd_le(exit)
+    pub fn beam(&self) -> Beam<S> {
+        let (mut bounds, simd) = ([[0.0; 3]; 4], self.minima[0][0].simd);
+        for (axis, [least, greatest, near, far]) in self.minima.into_iter().enumerate() {
+            let (least, greatest) = (least.reduce_min(), -greatest.reduce_min());
+            let sign = if self.near_rows[axis] == 0 { 1.0 } else { -1.0 };
+            (bounds[0][axis], bounds[1][axis]) = (least * sign, near.reduce_min() * least);
+            (bounds[2][axis], bounds[3][axis]) = (greatest * sign, -far.reduce_min() * greatest);
+        }
+        Beam {
+            near_rows: rows_of(self.near_rows),
+            near_scale: Vec3s::splat(simd, bounds[0].into()),
+            near_bias: Vec3s::splat(simd, bounds[1].into()),
+            far_scale: Vec3s::splat(simd, bounds[2].into()),
+            far_bias: Vec3s::splat(simd, bounds[3].into()),
+        }
     }
 }
 
@@ -108,29 +136,6 @@ fn near_row<S: Simd>(direction: Floats<S>) -> Ints<S> {
 pub(super) fn rows_of([x, y, z]: [i32; 3]) -> [usize; 3] {
     // Masking leaves the values as they are, and lets the compiler drop the bounds checks.
     [x as usize & LANES, y as usize & LANES | (2 * LANES), z as usize & LANES | (4 * LANES)]
-}
-
-/// On one axis: the scale and bias of the earliest entry among the rays, then of the latest exit.
-#[inline(always)]
-fn bound_axis<S: Simd>(
-    scale: Floats<S>,
-    near_bias: Floats<S>,
-    far_bias: Floats<S>,
-    leader: usize,
-    group: Mask<S>,
-) -> [Floats<S>; 4] {
-    let (simd, inv_dir) = (scale.simd, scale.abs());
-    let (above, below) = (floats(simd, f32::INFINITY), floats(simd, f32::NEG_INFINITY));
-    let least_scale = floats(simd, group.select(inv_dir, above).reduce_min());
-    let greatest_scale = floats(simd, group.select(inv_dir, below).reduce_max());
-    let least_bias = floats(simd, group.select(near_bias / inv_dir, above).reduce_min());
-    let greatest_bias = floats(simd, group.select(far_bias / inv_dir, below).reduce_max());
-    [
-        least_scale.copysign(scale[leader]),
-        least_bias * least_scale,
-        greatest_scale.copysign(scale[leader]),
-        greatest_bias * greatest_scale,
-    ]
 }
 
 /// Bounds on where some rays of one octant enter and leave boxes. Each value fills all lanes.

@@ -27,18 +27,16 @@ impl Bvh {
         self.nodes.shrink_to_fit();
     }
 
-    /// Makes each leaf's `first` its own index among the leaves, and returns them in that order as they were.
-    pub fn index_leaves(&mut self) -> Vec<Leaf> {
-        let mut leaves = Vec::new();
+    /// Replaces each leaf, in the order of the nodes.
+    pub fn map_leaves(&mut self, mut replace: impl FnMut(Leaf) -> Leaf) {
         for node in &mut self.nodes {
             for slot in 0..LANES {
                 if let Some(leaf) = node.children[slot].as_leaf().filter(|_| node.is_used(slot)) {
-                    node.children[slot] = Child::leaf(leaves.len(), leaf.count);
-                    leaves.push(leaf);
+                    let Leaf { first, count } = replace(leaf);
+                    node.children[slot] = Child::leaf(first, count);
                 }
             }
         }
-        leaves
     }
 }
 

@@ -2,14 +2,18 @@
 
 mod beam;
 mod build;
+mod descent;
+mod lines;
 mod refit;
 mod split;
 mod sweep;
 mod tree;
 mod walk;
 
-pub use beam::Slabs;
+pub use beam::{BeamBounds, Slabs};
+pub use descent::Descent;
+pub use lines::{Lines, RAYS};
 pub use split::Item;
-pub use sweep::{RAYS, Sweep};
+pub use sweep::Sweep;
 pub use tree::{Bvh, Leaf, Node};
 pub use walk::{Probe, Stack, Walk};

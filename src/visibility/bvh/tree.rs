@@ -2,7 +2,6 @@
 
 use glam::Vec3Swizzles;
 
-use crate::geometry::Rays;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 
@@ -17,8 +16,13 @@ pub struct Bvh {
     pub(super) high: Vec3,
     /// The mean of the leaves' longest sides. Rays much farther apart than this share little work.
     pub leaf_side: f32,
+    /// The geometric mean of those sides with each leaf weighted by its area, which is about what rays meet. In a room it is
+    /// far more than the mean, since the walls are a few leaves and the furniture is many.
+    pub seen_side: f32,
+    /// Half the surface of all leaves' boxes.
+    pub leaf_area: f64,
     /// The largest coordinate, without its sign.
-    magnitude: f32,
+    pub magnitude: f32,
     /// What [`measure`](Self::measure) gave when it was built.
     pub(super) built_cost: f32,
 }
@@ -28,6 +32,11 @@ impl Bvh {
     pub const MAX_DEPTH: usize = 32;
     /// The bit that marks a child as a leaf.
     pub const LEAF: u32 = 1 << 31;
+
+    /// The low and the high corner of the box around it all.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        (self.low, self.high)
+    }
 
     pub fn bytes(&self) -> usize {
         self.nodes.capacity() * size_of::<Node>()
@@ -39,16 +48,21 @@ impl Bvh {
         let area = |size: Vec3| size.as_dvec3().dot(size.as_dvec3().yzx());
         (self.low, self.high) = self.nodes[0].bounds();
         self.magnitude = self.low.abs().max(self.high.abs()).max_element();
-        let (mut areas, mut sides, mut leaves) = (0.0, 0.0, 0.0);
+        let (mut areas, mut sides, mut leaves, mut leaf_areas, mut seen) = (0.0, 0.0, 0.0, 0.0, 0.0);
         for node in &self.nodes {
             for slot in (0..LANES).filter(|&slot| node.is_used(slot)) {
                 areas += area(node.size(slot));
                 if node.children[slot].as_leaf().is_some() {
-                    (sides, leaves) = (sides + f64::from(node.size(slot).max_element()), leaves + 1.0);
+                    let (side, area) = (node.size(slot).max_element(), area(node.size(slot)));
+                    (sides, leaves) = (sides + f64::from(side), leaves + 1.0);
+                    // A float's bits are nearly its logarithm.
+                    (leaf_areas, seen) = (leaf_areas + area, seen + area * f64::from(side.to_bits()));
                 }
             }
         }
         self.leaf_side = (sides / leaves) as f32;
+        self.leaf_area = leaf_areas;
+        self.seen_side = f32::from_bits((seen / leaf_areas) as u32);
         (areas / area(self.high - self.low)) as f32
     }
 
@@ -58,21 +72,7 @@ impl Bvh {
     /// fused multiply-add cannot change a picture.
     #[inline(always)]
     pub fn padding<S: Simd>(&self, origin: Vec3s<S>) -> Floats<S> {
-        (origin.magnitude() + self.magnitude) * PADDING
-    }
-
-    /// The rays that are coherent with the one in `lane`: within so many leaves' sides of it, as far as its `exit`.
-    #[inline(always)]
-    pub fn coherent_with<S: Simd>(
-        &self,
-        rays: &Rays<S>,
-        lane: usize,
-        exit: Floats<S>,
-        leaves: f32,
-    ) -> Mask<S> {
-        let apart = (rays.origin - rays.origin.spread(lane)).abs()
-            + (rays.direction - rays.direction.spread(lane)).abs() * floats(exit.simd, exit[lane]);
-        apart.largest().simd_le(self.leaf_side * leaves)
+        padding(origin, floats(origin.simd(), self.magnitude))
     }
 
     /// Each node's planes and children, for a device that walks the tree itself.
@@ -93,6 +93,12 @@ impl Bvh {
             (planes, children)
         })
     }
+}
+
+/// The same as [`Bvh::padding`], for a tree of its own in each lane.
+#[inline(always)]
+pub(super) fn padding<S: Simd>(origin: Vec3s<S>, magnitude: Floats<S>) -> Floats<S> {
+    (origin.magnitude() + magnitude) * PADDING
 }
 
 #[derive(Clone, Copy)]
@@ -129,6 +135,12 @@ impl Node {
         for axis in 0..3 {
             (self.planes[2 * axis][slot], self.planes[2 * axis + 1][slot]) = (low[axis], high[axis]);
         }
+    }
+
+    /// A leaf is negative.
+    #[inline(always)]
+    pub(super) fn children<S: Simd>(&self, simd: S) -> Ints<S> {
+        Ints::load_array_ref(simd, bytemuck::cast_ref(&self.children))
     }
 
     /// The eight planes that start at this offset in the flattened planes.

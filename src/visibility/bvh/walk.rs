@@ -7,16 +7,11 @@ use crate::math::lanes::*;
 const CAPACITY: usize = (Bvh::MAX_DEPTH * LANES).next_power_of_two();
 
 /// The boxes that a walk has yet to visit. It is kept between walks, because clearing one costs more than a walk.
+#[derive(bytemuck::Zeroable)]
 pub struct Stack {
     /// A node's index times eight, plus the slot.
     offsets: [i32; CAPACITY + LANES],
     entries: [f32; CAPACITY + LANES],
-}
-
-impl Default for Stack {
-    fn default() -> Self {
-        Self { offsets: [0; CAPACITY + LANES], entries: [0.0; CAPACITY + LANES] }
-    }
 }
 
 /// One ray, or a bound on several.
@@ -28,24 +23,24 @@ pub trait Probe<S: Simd> {
 /// One probe's traversal of a BVH, as an iterator over leaves.
 pub struct Walk<'a> {
     nodes: &'a [Node],
-    /// Whether near boxes come first. Otherwise the order is fixed.
+    /// Whether near boxes come first. Otherwise later slots do, whichever of them the probe meets.
     is_ordered: bool,
     stack: &'a mut Stack,
     height: usize,
-    /// Where the last leaf was found, or `None` before the first.
-    offset: Option<usize>,
+    has_started: bool,
 }
 
 impl<'a> Walk<'a> {
     #[inline(always)]
     pub fn new(bvh: &'a Bvh, is_ordered: bool, stack: &'a mut Stack) -> Self {
-        Self { nodes: &bvh.nodes, is_ordered, stack, height: 0, offset: None }
+        Self { nodes: &bvh.nodes, is_ordered, stack, height: 0, has_started: false }
     }
 
     /// The next leaf within `t_max`, which may shrink from call to call.
     #[inline(always)]
     pub fn next_leaf<S: Simd>(&mut self, simd: S, probe: &impl Probe<S>, t_max: f32) -> Option<Leaf> {
-        let mut next = if self.offset.is_none() { self.open(simd, probe, 0, t_max) } else { None };
+        let mut next = if self.has_started { None } else { self.open(simd, probe, 0, t_max) };
+        self.has_started = true;
         loop {
             let offset = match next {
                 Some(offset) => offset,
@@ -53,18 +48,10 @@ impl<'a> Walk<'a> {
             };
             let child = self.nodes[offset / LANES].children[offset % LANES];
             if let Some(leaf) = child.as_leaf() {
-                self.offset = Some(offset);
                 return Some(leaf);
             }
             next = self.open(simd, probe, child.0 as usize, t_max);
         }
-    }
-
-    /// The node and the slot of the last leaf.
-    #[inline(always)]
-    pub fn last_box(&self) -> (&'a Node, usize) {
-        let offset = self.offset.unwrap_or(0);
-        (&self.nodes[offset / LANES], offset % LANES)
     }
 
     /// Tests a node's boxes, returns the one to visit first, and stacks the others.
@@ -72,11 +59,10 @@ impl<'a> Walk<'a> {
     fn open<S: Simd>(&mut self, simd: S, probe: &impl Probe<S>, index: usize, t_max: f32) -> Option<usize> {
         let (met, entries) = probe.meet(&self.nodes[index], floats(simd, t_max));
         let slots = LaneSet::of(met);
-        let mut first = slots.first()?;
+        let mut first = slots.highest()?;
         // Sorting the others would cost more in mispredicted branches than it saves.
         if self.is_ordered {
-            let keys = entries.bitcast::<Ints<S>>() & (i32::MAX - 7) | lane_numbers(simd);
-            first = met.select(keys, ints(simd, i32::MAX)).reduce_min() as usize % LANES;
+            first = nearest(met, entries);
         }
         let (others, top) = (LaneSet(slots.0 ^ 1 << first), self.height % CAPACITY);
         let offsets = lane_numbers(simd) + (index * LANES) as i32;
@@ -95,4 +81,11 @@ impl<'a> Walk<'a> {
             }
         }
     }
+}
+
+/// The slot of the nearest box that is met.
+#[inline(always)]
+pub(super) fn nearest<S: Simd>(met: Mask<S>, entries: Floats<S>) -> usize {
+    let keys = entries.bitcast::<Ints<S>>() & (i32::MAX - 7) | lane_numbers(entries.simd);
+    met.select(keys, ints(entries.simd, i32::MAX)).reduce_min() as usize % LANES
 }

@@ -6,7 +6,6 @@ use crate::geometry::{Facing, Rays};
 use crate::math::lanes::*;
 use crate::visibility::bvh::{Slabs, Stack, Walk};
 use crate::visibility::hits::NOTHING;
-use crate::visibility::padded_box::PaddedBox;
 use crate::visibility::query::{Query, Target};
 use crate::visibility::table::PlacedMesh;
 
@@ -16,14 +15,14 @@ impl MeshBvh {
     pub fn trace_billboards<S: Simd>(
         &self,
         simd: S,
-        (placed, facing, padded_box): (&PlacedMesh, &Facing, PaddedBox),
+        (placed, facing): (&PlacedMesh, &Facing),
         target: &Target,
-        query: &mut Query<S>,
+        (query, lanes): (&mut Query<S>, LaneSet),
         stack: &mut Stack,
     ) {
         let rays = placed.transform.rays_to_object(&query.rays);
         let slabs = Slabs::padded(&self.bvh, &rays, facing.object_padding());
-        for lane in LaneSet::of(padded_box.met_by(query).0) {
+        for lane in lanes {
             let ray = Rays { origin: rays.origin.spread(lane), direction: rays.direction.spread(lane) };
             let axes = main_axes(ray.direction);
             let (sheared, beam) =

@@ -22,18 +22,39 @@ pub struct Frustum<S: Simd> {
 }
 
 impl<S: Simd> Frustum<S> {
-    /// The frustum that encloses those in these lanes.
+    /// From where each of the four sides lies at two depths. It is right only between those.
+    ///
+    /// Rays that converge, as toward a light, are bounded far more tightly so than by their least and greatest slopes.
     #[inline(always)]
-    pub fn around(&self, lanes: Mask<S>) -> Self {
-        let start = floats(lanes.token(), least(self.start, lanes));
-        let (mut tilts, mut offsets) = (self.tilts, self.offsets);
+    pub fn between(
+        (axis_order, sign): (AxisOrder, f32),
+        [start, end]: [Floats<S>; 2],
+        at_start: [Floats<S>; 4],
+        at_end: [Floats<S>; 4],
+    ) -> Self {
+        let (per_depth, mut tilts, mut offsets) =
+            ((end - start).max(f32::MIN_POSITIVE).recip(), at_start, at_start);
         for side in 0..4 {
-            let inward = if side < 2 { 1.0 } else { -1.0 };
-            let at_start = self.offsets[side] - self.tilts[side] * start;
-            tilts[side] = floats(start.simd, least(self.tilts[side] * -inward, lanes) * -inward);
-            offsets[side] = tilts[side] * start + least(at_start * inward, lanes) * inward;
+            // No ray is steeper, but rounding might make a very short frustum so.
+            tilts[side] = ((at_start[side] - at_end[side]) * per_depth).max(-1.0).min(1.0);
+            offsets[side] = tilts[side] * start + at_start[side];
         }
-        Self { start, tilts, offsets, ..*self }
+        Self { axis_order, sign, start, tilts, offsets }
+    }
+
+    /// The frustum that encloses those in these lanes, each as far as its end.
+    #[inline(always)]
+    pub fn around(&self, ends: Floats<S>, lanes: Mask<S>) -> Self {
+        let simd = ends.simd;
+        let depths = [floats(simd, least(self.start, lanes)), floats(simd, -least(-ends, lanes))];
+        let mut places = [self.offsets; 2];
+        for (places, depth) in places.iter_mut().zip(depths) {
+            for (side, place) in places.iter_mut().enumerate() {
+                let inward = if side < 2 { 1.0 } else { -1.0 };
+                *place = floats(simd, least((*place - self.tilts[side] * depth) * inward, lanes) * inward);
+            }
+        }
+        Self::between((self.axis_order, self.sign), depths, places[0], places[1])
     }
 
     /// A conservative test: whether a triangle has a vertex inside each side plane, and overlaps the depths from
@@ -50,6 +71,32 @@ impl<S: Simd> Frustum<S> {
             & self.sheared(1, depths, y).largest().simd_ge(self.offsets[1])
             & self.sheared(2, depths, x).smallest().simd_le(self.offsets[2])
             & self.sheared(3, depths, y).smallest().simd_le(self.offsets[3])
+    }
+
+    /// A second test, which culls most of the large and the long triangles that pass the first: whether, seen along the
+    /// frustum's middle, no edge has the whole of its widest cross-section on the outer side.
+    #[inline(always)]
+    pub fn may_be_inside(&self, corners: [Vec3s<S>; 3], end: Floats<S>) -> Mask<S> {
+        let (mut seen, mut half) = ([[end; 2]; 3], [end; 2]);
+        for axis in 0..2 {
+            let (tilts, offsets) =
+                ([self.tilts[axis], self.tilts[axis + 2]], [self.offsets[axis], self.offsets[axis + 2]]);
+            let (narrowing, width) = (tilts[0] - tilts[1], offsets[1] - offsets[0]);
+            half[axis] = ((narrowing * self.start).max(narrowing * end) + width) * 0.5;
+            let (tilt, offset) = ((tilts[0] + tilts[1]) * (0.5 * self.sign), (offsets[0] + offsets[1]) * 0.5);
+            for (seen, corner) in seen.iter_mut().zip(corners) {
+                seen[axis] = corner.z.mul_add(tilt, [corner.x, corner.y][axis] - offset);
+            }
+        }
+        let (mut is_left, mut is_right) = (first_lanes(end.simd, 0), first_lanes(end.simd, 0));
+        for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+            let ([x, y], along_x, along_y) =
+                (seen[from], seen[to][0] - seen[from][0], seen[to][1] - seen[from][1]);
+            let (side, slack) =
+                (x * along_y - y * along_x, along_y.abs().mul_add(half[0], along_x.abs() * half[1]));
+            (is_left, is_right) = (is_left | side.simd_gt(slack), is_right | side.simd_lt(-slack));
+        }
+        !(is_left & is_right)
     }
 
     #[inline(always)]

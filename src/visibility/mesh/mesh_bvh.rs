@@ -1,5 +1,6 @@
 //! Building and refitting a mesh's BVH.
 
+use super::slivers;
 use super::tiny::TinyMesh;
 use super::triangles::Triangles;
 use crate::error::Result;
@@ -32,8 +33,21 @@ impl MeshBvh {
         });
         let mut bvh = Bvh::default();
         bvh.build(&mut items, LANES, job)?;
+        // From here on, a leaf's `first` is the index of its block.
+        let mut leaves = Vec::new();
+        bvh.map_leaves(|leaf| {
+            leaves.push(leaf);
+            Leaf { first: leaves.len() - 1, ..leaf }
+        });
+        let triangles = Triangles::new(mesh, &items, &leaves, workers);
+        if let Some(mut pieces) = slivers::pieces(&bvh, triangles.blocks(), job)? {
+            bvh.build(&mut pieces, 1, job)?;
+            bvh.map_leaves(|piece| {
+                let first = pieces[piece.first].index();
+                Leaf { first, count: leaves[first].count }
+            });
+        }
         bvh.shrink_to_fit();
-        let triangles = Triangles::new(mesh, &items, &bvh.index_leaves(), workers);
         // The deeper the tree, the more an incoherent ray costs, and the more waste a packet can bear.
         Ok(Self {
             bvh,

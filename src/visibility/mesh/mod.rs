@@ -6,6 +6,7 @@ mod frustum;
 mod light_buffer;
 mod mesh_bvh;
 mod packet;
+mod slivers;
 mod stream;
 mod tiny;
 mod trace;
@@ -13,5 +14,5 @@ mod triangles;
 
 pub use light_buffer::LightBuffer;
 pub use mesh_bvh::MeshBvh;
-pub use trace::MeshScratch;
+pub use trace::{MeshScratch, MeshTracer};
 pub use triangles::TriangleBlock;

@@ -16,13 +16,20 @@ use crate::visibility::{NOTHING, Query};
 
 /// The other members stay within this many leaves' sides of the first.
 const WIDTH: f32 = 3.0;
+/// Rays are hoped to meet leaves of this fraction of the side that they meet on average.
+const SEEN_SHARE: f32 = 0.1;
+/// A packet that meets more leaves than this for each member is given up, since its rays are too far apart for what is there.
+const MOST_LEAVES: usize = 32;
+/// So many queries are then grouped with caution.
+const BACKOFF: u32 = 64;
 
 #[derive(bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Packet {
     members: [Member; LANES],
-    /// The index of each member's query.
-    queries: [usize; LANES],
+    /// The index of each member's query, and its lanes there.
+    queries: [(usize, u32); LANES],
+    backoff: u32,
     count: usize,
     /// The main axis, with the sign bit of the direction along it.
     heading: i32,
@@ -50,10 +57,17 @@ impl Packet {
         self.count == 0
     }
 
+    /// The side of the leaves that the next query's rays are taken to meet. It is the hopeful guess, unless that has just failed.
     #[inline(always)]
-    pub fn admits(&self, bvh: &Bvh, heading: i32, [start, end]: [Vec3; 2]) -> bool {
+    pub fn leaf_side(&mut self, bvh: &Bvh) -> f32 {
+        self.backoff = self.backoff.saturating_sub(1);
+        if self.backoff > 0 { bvh.leaf_side } else { bvh.leaf_side.max(bvh.seen_side * SEEN_SHARE) }
+    }
+
+    #[inline(always)]
+    pub fn admits(&self, leaf_side: f32, heading: i32, [start, end]: [Vec3; 2]) -> bool {
         let apart = (start - self.lead[0]).abs().max((end - self.lead[1]).abs()).max_element();
-        (1..LANES).contains(&self.count) & (heading == self.heading) & (apart <= bvh.leaf_side * WIDTH)
+        (1..LANES).contains(&self.count) & (heading == self.heading) & (apart <= leaf_side * WIDTH)
     }
 
     /// Starts an empty packet.
@@ -81,11 +95,19 @@ impl Packet {
             distance: *t_max,
             triangle: [NOTHING; LANES],
         };
-        self.queries[column] = query;
+        self.queries[column] = (query, LaneSet::of(t_max.simd_gt(0.0)).0);
         self.count += 1;
     }
 
-    /// Records what the rays hit, and empties the packet.
+    /// Removes a member, and returns its query's index and its lanes.
+    #[inline(always)]
+    pub fn take_member(&mut self) -> Option<(usize, LaneSet)> {
+        self.count = self.count.checked_sub(1)?;
+        let (query, lanes) = self.queries[self.count % LANES];
+        Some((query, LaneSet(lanes)))
+    }
+
+    /// Records what the rays hit and empties the packet, unless it gives up.
     #[simd]
     pub fn trace<S: Simd>(
         &mut self,
@@ -95,24 +117,28 @@ impl Packet {
         queries: &mut [Query<S>],
         stack: &mut Stack,
     ) {
-        let count = std::mem::take(&mut self.count);
-        if count == 0 {
-            return;
-        }
-        let (each, ends) = self.frustums(simd, count);
-        let all = each.around(first_lanes(simd, count));
+        let (count, mut leaves) = (self.count, 0);
+        let (each, ends) = self.frustums(simd, count, &mesh_bvh.bvh);
+        let all = each.around(ends, first_lanes(simd, count));
         let mut ends = first_lanes(simd, count).select(ends, floats(simd, f32::NEG_INFINITY));
         let (mut walk, mut end) = (Walk::new(&mesh_bvh.bvh, true, stack), ends.reduce_max());
         while let Some(leaf) = walk.next_leaf(simd, &all, end - all.start[0]) {
+            leaves += 1;
+            if leaves > count * MOST_LEAVES {
+                self.backoff = BACKOFF;
+                return;
+            }
             let block = mesh_bvh.triangles.of(leaf.first);
-            let columns = LaneSet::of(all.may_cross(all.axis_order.all(simd, block), floats(simd, end)));
+            let (corners, depth) = (all.axis_order.all(simd, block), floats(simd, end));
+            let columns = LaneSet::of(all.may_cross(corners, depth) & all.may_be_inside(corners, depth));
             for index in self.cross(&each, ends, block, columns, target) {
-                let end = floats(simd, self.members[index].end(simd));
+                let end = floats(simd, self.members[index].end(simd)).min(ends);
                 ends = lane_numbers(simd).simd_eq(index as i32).select(end, ends);
             }
             end = ends.reduce_max();
         }
-        for (member, &query) in self.members.iter().zip(&self.queries).take(count) {
+        self.count = 0;
+        for (member, &(query, _)) in self.members.iter().zip(&self.queries).take(count) {
             member.nearest(simd).record(target, &mut queries[query]);
         }
     }
@@ -121,24 +147,26 @@ impl Packet {
     ///
     /// Members are independent, so finding them all here lets the processor overlap their horizontal minima.
     #[inline(always)]
-    fn frustums<S: Simd>(&self, simd: S, count: usize) -> (Frustum<S>, Floats<S>) {
+    fn frustums<S: Simd>(&self, simd: S, count: usize, bvh: &Bvh) -> (Frustum<S>, Floats<S>) {
         let (sign, infinity) = (self.sign(), floats(simd, f32::INFINITY));
-        // For each member, eight values whose minimum is wanted: of the slopes and of the places, from below and above.
+        let (axis_order, (low, high)) = (AxisOrder::of(self.heading), bvh.bounds());
+        let far = (low * sign).max(high * sign)[axis_order.axes()[2]];
+        // For each member, eight values whose minimum is wanted: its places at its end and at its start, from below and above.
         let (mut bounded, mut starts, mut ends) = ([[[0.0; LANES]; LANES]; 8], [0.0; LANES], [0.0; LANES]);
         for (column, member) in self.members.iter().enumerate().take(count) {
             let (origin, shear) = (Vec3s::load(simd, &member.origin), Vec3s::load(simd, &member.shear));
             let (lanes, padding) =
                 (load(simd, &member.distance, 0).simd_gt(0.0), load(simd, &member.padding, 0));
             let depth = origin.z * sign;
-            (starts[column], ends[column]) = (least(depth - padding, lanes), member.end(simd));
+            (starts[column], ends[column]) =
+                (least(depth - padding, lanes), member.end(simd).min(far + padding.reduce_max()));
             for (side, (place, slope)) in
                 [(origin.x, shear.x * sign), (origin.y, shear.y * sign)].into_iter().enumerate()
             {
                 let at_start = place - slope * (depth - starts[column]);
-                for (row, values) in
-                    [slope, -slope, at_start - padding, -at_start - padding].into_iter().enumerate()
-                {
-                    bounded[2 * row + side][column] = *lanes.select(values, infinity);
+                let at_end = place - slope * (depth - ends[column]);
+                for (row, values) in [at_end, -at_end, at_start, -at_start].into_iter().enumerate() {
+                    bounded[2 * row + side][column] = *lanes.select(values - padding, infinity);
                 }
             }
         }
@@ -147,18 +175,10 @@ impl Packet {
             let [a, b, c, d, e, f, g, h] = transpose(simd, rows.each_ref());
             *minimum = a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)));
         }
-        let (start, tilts) =
-            (Floats::simd_from(simd, starts), [-minima[0], -minima[1], minima[2], minima[3]]);
-        let offsets = [
-            tilts[0] * start + minima[4],
-            tilts[1] * start + minima[5],
-            tilts[2] * start - minima[6],
-            tilts[3] * start - minima[7],
-        ];
-        (
-            Frustum { axis_order: AxisOrder::of(self.heading), sign, start, tilts, offsets },
-            ends.simd_into(simd),
-        )
+        let depths = [starts.simd_into(simd), ends.simd_into(simd)];
+        let at_start = [minima[4], minima[5], -minima[6], -minima[7]];
+        let at_end = [minima[0], minima[1], -minima[2], -minima[3]];
+        (Frustum::between((axis_order, sign), depths, at_start, at_end), depths[1])
     }
 
     /// Tests some triangles of a block, and returns the members that were tested.

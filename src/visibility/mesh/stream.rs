@@ -1,33 +1,45 @@
-//! A stream of incoherent rays through a mesh, each against eight boxes or eight triangles at a time.
+//! A stream of incoherent rays through meshes, each against eight boxes or eight triangles at a time.
+//!
+//! Each ray is in the space of its own instance, so a few rays at each of many instances still fill a stream.
+
+use arrayvec::ArrayVec;
 
 use super::mesh_bvh::MeshBvh;
-use super::triangles::{ShearedRays, TriangleBlock};
+use super::triangles::ShearedRays;
 use crate::geometry::{Intersection, Rays};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
-use crate::visibility::bvh::{RAYS, Slabs, Stack, Sweep, Walk};
+use crate::visibility::bvh::{Bvh, Descent, Leaf, Lines, RAYS, Slabs, Sweep};
 use crate::visibility::query::Target;
 use crate::visibility::{NOTHING, Query};
 
 /// The hits of this many leaves are gathered before any is ranked.
-const PENDING: usize = 64;
+const PENDING: usize = RAYS;
 
 /// One value for each ray, and room to store eight lanes from any ray's column.
 type Row<T> = [T; RAYS + LANES];
 
+pub struct RayStream<'a> {
+    /// What each ray goes through.
+    instances: ArrayVec<(&'a MeshBvh, Target), RAYS>,
+    buffers: &'a mut StreamBuffers,
+}
+
 #[derive(bytemuck::Zeroable)]
 #[repr(C, align(32))]
-pub struct RayStream {
+pub struct StreamBuffers {
     origins: [Row<f32>; 3],
     directions: [Row<f32>; 3],
     t_max: Row<f32>,
+    magnitudes: Row<f32>,
     /// The index of each one's query times eight, plus its lane.
     sources: Row<i32>,
     sheared: ShearedRays<RAYS>,
     best: [Rank; RAYS],
     pending: [LeafHits; PENDING],
-    count: usize,
+    lines: Lines,
     sweep: Sweep,
+    descent: Descent,
 }
 
 /// The hits of one ray in one leaf.
@@ -52,7 +64,9 @@ impl LeafHits {
     }
 
     #[inline(always)]
-    fn improve(&self, block: &TriangleBlock, best: &mut Rank) {
+    fn improve(&self, instances: &[(&MeshBvh, Target)], best: &mut [Rank; RAYS]) {
+        let ray = self.ray as usize % RAYS;
+        let (block, best) = (instances[ray].0.triangles.of(self.leaf), &mut best[ray]);
         for column in LaneSet(self.columns) {
             *best = Rank::new(self.distances[column], block.indices[column]).min(*best);
         }
@@ -80,68 +94,81 @@ impl Rank {
     }
 }
 
-impl RayStream {
+impl<'a> RayStream<'a> {
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.count == 0
+    pub fn new(buffers: &'a mut StreamBuffers) -> Self {
+        Self { instances: ArrayVec::new(), buffers }
     }
 
     #[inline(always)]
-    pub fn has_room(&self, lanes: LaneSet) -> bool {
-        self.count + lanes.size() <= RAYS
+    pub fn len(&self) -> usize {
+        self.instances.len()
     }
 
+    /// Takes some rays of the query at `index`, in the instance's space. If there is no room, it first traces those that it has.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, query: usize, rays: &Rays<S>, t_max: Floats<S>, lanes: Mask<S>) {
-        let at = self.count % RAYS;
-        rays.origin.compress(lanes).store(&mut self.origins, at);
-        rays.direction.compress(lanes).store(&mut self.directions, at);
-        store(t_max.compress(lanes), &mut self.t_max, at);
-        let sources = lane_numbers(t_max.simd) + (query * LANES) as i32;
-        sources.compress(lanes).store_slice(&mut self.sources[at..][..LANES]);
-        self.count += LaneSet::of(lanes).size();
+    pub fn add<S: Simd>(
+        &mut self,
+        instance: (&'a MeshBvh, Target),
+        (rays, lanes): (&Rays<S>, LaneSet),
+        (queries, index): (&mut [Query<S>], usize),
+    ) {
+        let simd = rays.origin.simd();
+        if self.len() + lanes.size() > RAYS {
+            self.trace(simd, queries);
+        }
+        let (at, mask, buffers) = (self.len() % RAYS, lanes.mask(simd), &mut *self.buffers);
+        rays.origin.compress(mask).store(&mut buffers.origins, at);
+        rays.direction.compress(mask).store(&mut buffers.directions, at);
+        store(queries[index].hits.distance.compress(mask), &mut buffers.t_max, at);
+        store(floats(simd, instance.0.bvh.magnitude), &mut buffers.magnitudes, at);
+        let sources = lane_numbers(simd) + (index * LANES) as i32;
+        sources.compress(mask).store_slice(&mut buffers.sources[at..][..LANES]);
+        self.instances.extend(std::iter::repeat_n(instance, lanes.size()));
     }
 
     /// Records what the rays hit, and forgets them.
     #[simd]
-    pub fn trace<S: Simd>(
-        &mut self,
-        simd: S,
-        mesh_bvh: &MeshBvh,
-        target: &Target,
-        queries: &mut [Query<S>],
-        stack: &mut Stack,
-    ) {
-        let count = std::mem::take(&mut self.count).min(RAYS);
-        if let Some(tiny) = &mesh_bvh.tiny {
-            for first in (0..count).step_by(LANES) {
-                let t_max = only(first_lanes(simd, count - first), load(simd, &self.t_max, first));
-                let nearest = tiny.nearest(simd, &self.eight(simd, first), t_max, target);
-                for lane in LaneSet::of(nearest.found()) {
-                    let source = self.sources[first + lane] as usize;
+    pub fn trace<S: Simd>(&mut self, simd: S, queries: &mut [Query<S>]) {
+        let (instances, buffers) = (&self.instances[..], &mut *self.buffers);
+        let Some((MeshBvh { tiny, .. }, first)) = instances.first() else { return };
+        match tiny {
+            Some(tiny) if instances.iter().all(|(_, target)| target.instance == first.instance) => {
+                for at in (0..instances.len()).step_by(LANES) {
+                    let t_max = only(first_lanes(simd, instances.len() - at), load(simd, &buffers.t_max, at));
+                    let nearest = tiny.nearest(simd, &buffers.eight(simd, at), t_max, first);
+                    for lane in LaneSet::of(nearest.found()) {
+                        let source = buffers.sources[at + lane] as usize;
+                        let (distance, triangle) = (nearest.distance[lane], nearest.triangle[lane]);
+                        queries[source / LANES].record_one(first, source % LANES, distance, triangle);
+                    }
+                }
+            }
+            _ => {
+                buffers.search(simd, instances, first.transmittance.is_some());
+                let mut found = buffers.best[..instances.len()]
+                    .iter()
+                    .rev()
+                    .fold(0_u64, |bits, best| bits << 1 | u64::from(best.triangle() != NOTHING));
+                while found != 0 {
+                    let ray = found.trailing_zeros() as usize % RAYS;
+                    let (source, best, (_, target)) =
+                        (buffers.sources[ray] as usize, buffers.best[ray], &instances[ray]);
                     queries[source / LANES].record_one(
                         target,
                         source % LANES,
-                        nearest.distance[lane],
-                        nearest.triangle[lane],
+                        best.distance(),
+                        best.triangle(),
                     );
+                    found &= found - 1;
                 }
             }
-            return;
         }
-        self.search(simd, mesh_bvh, target, count, stack);
-        let mut found = self.best[..count]
-            .iter()
-            .rev()
-            .fold(0_u64, |bits, best| bits << 1 | u64::from(best.triangle() != NOTHING));
-        while found != 0 {
-            let ray = found.trailing_zeros() as usize % RAYS;
-            let (source, best) = (self.sources[ray] as usize, self.best[ray]);
-            queries[source / LANES].record_one(target, source % LANES, best.distance(), best.triangle());
-            found &= found - 1;
-        }
+        self.instances.clear();
     }
+}
 
+impl StreamBuffers {
     #[inline(always)]
     fn eight<S: Simd>(&self, simd: S, first: usize) -> Rays<S> {
         Rays {
@@ -150,58 +177,59 @@ impl RayStream {
         }
     }
 
+    /// Finds each ray's best hit. With `takes_any`, the first that is found will do.
     #[inline(always)]
-    fn search<S: Simd>(
-        &mut self,
-        simd: S,
-        mesh_bvh: &MeshBvh,
-        target: &Target,
-        count: usize,
-        stack: &mut Stack,
-    ) {
-        for first in (0..count).step_by(LANES) {
+    fn search<S: Simd>(&mut self, simd: S, instances: &[(&MeshBvh, Target)], takes_any: bool) {
+        for first in (0..instances.len()).step_by(LANES) {
             let rays = self.eight(simd, first);
-            self.sweep.aim(first, &Slabs::new(&mesh_bvh.bvh, &rays));
+            self.lines.put(first, &Slabs::new(load(simd, &self.magnitudes, first), &rays));
             self.sheared.put(first, &rays);
             for ray in first..first + LANES {
                 self.best[ray] = Rank::new(self.t_max[ray], NOTHING);
             }
         }
-        if let Some(mut leaves) = self.sweep.run(simd, &mesh_bvh.bvh, count, &self.t_max) {
+        let trees: ArrayVec<&Bvh, RAYS> = instances.iter().map(|(mesh_bvh, _)| &mesh_bvh.bvh).collect();
+        let Self { sheared, best, pending, lines, sweep, descent, .. } = self;
+        let t_max = self.t_max.first_chunk_mut().expect("a row has a column for each ray");
+        if let Some(mut leaves) = sweep.run(simd, (lines, &trees), t_max) {
             loop {
-                // Whether a leaf is hit cannot be predicted, so every leaf's result is written and only hits are kept.
-                let mut kept = 0;
-                while kept < PENDING
-                    && let Some((ray, leaf)) = leaves.next()
-                {
-                    let leaf_hits = LeafHits::new(
-                        self.sheared.cross(simd, ray, mesh_bvh.triangles.of(leaf.first), target.cull),
-                        ray,
-                        leaf.first,
-                    );
-                    self.pending[kept] = leaf_hits;
-                    kept += usize::from(leaf_hits.columns != 0);
-                }
-                for leaf_hits in &self.pending[..kept] {
-                    leaf_hits.improve(
-                        mesh_bvh.triangles.of(leaf_hits.leaf),
-                        &mut self.best[leaf_hits.ray as usize % RAYS],
-                    );
-                }
-                if kept < PENDING {
+                let crossed = cross(simd, (sheared, instances), &mut leaves, pending);
+                crossed.iter().for_each(|hits| hits.improve(instances, best));
+                if crossed.len() < PENDING {
                     return;
                 }
             }
         }
-        for (ray, best) in self.best[..count].iter_mut().enumerate() {
-            let (line, mut walk) = (self.sweep.line(simd, ray), Walk::new(&mesh_bvh.bvh, true, stack));
-            while (target.transmittance.is_none() || best.triangle() == NOTHING)
-                && let Some(leaf) = walk.next_leaf(simd, &line, best.distance())
-            {
-                let block = mesh_bvh.triangles.of(leaf.first);
-                LeafHits::new(self.sheared.cross(simd, ray, block, target.cull), ray, leaf.first)
-                    .improve(block, best);
+        descent.start(0..instances.len());
+        while descent.advance(simd, (lines, &trees), t_max, 1) {
+            for hits in cross(simd, (sheared, instances), &mut descent.leaves(), pending) {
+                let ray = hits.ray as usize % RAYS;
+                hits.improve(instances, best);
+                t_max[ray] =
+                    if takes_any && best[ray].triangle() != NOTHING { -1.0 } else { best[ray].distance() };
             }
         }
     }
+}
+
+/// Tests rays against leaves until there are no more or `pending` is full, and returns those with hits.
+#[inline(always)]
+fn cross<'a, S: Simd>(
+    simd: S,
+    (sheared, instances): (&ShearedRays<RAYS>, &[(&MeshBvh, Target)]),
+    leaves: &mut impl Iterator<Item = (usize, Leaf)>,
+    pending: &'a mut [LeafHits; PENDING],
+) -> &'a [LeafHits] {
+    // Whether a leaf is hit cannot be predicted, so every leaf's result is written and only hits are kept.
+    let mut kept = 0;
+    while kept < PENDING
+        && let Some((ray, leaf)) = leaves.next()
+    {
+        let (mesh_bvh, target) = &instances[ray];
+        let intersection = sheared.cross(simd, ray, mesh_bvh.triangles.of(leaf.first), target.cull);
+        let hits = LeafHits::new(intersection, ray, leaf.first);
+        pending[kept] = hits;
+        kept += usize::from(hits.columns != 0);
+    }
+    &pending[..kept]
 }

@@ -10,6 +10,9 @@ use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::visibility::bvh::{Item, Leaf};
 
+/// Edge functions whose sum is less than this fraction of the products that they are the differences of are worked out again.
+const LEAST_LEFT: f32 = 1.0 / 64.0;
+
 /// Up to eight triangles, one in each column. Unused columns are NaN, which no ray crosses.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
@@ -285,11 +288,17 @@ impl<S: Simd> EdgeTest<S> {
     #[inline(always)]
     fn resolve(self) -> (Mask<S>, Floats<S>, Floats<S>) {
         let EdgeTest { corners: [a, b, c], mut edges, sign_product, mut lanes } = self;
-        // Rounding never gives an edge function the wrong sign, but it may give zero.
-        if (lanes & sign_product.simd_eq(0.0)).any_true() {
+        // Rounding never gives an edge function the wrong sign, but it may give zero. And for a sliver it leaves so few
+        // digits that the depth would be far off.
+        let products = Vec3s::new(c.x * b.y, a.x * c.y, b.x * a.y).magnitude();
+        let is_sliver = (edges.x + edges.y + edges.z).abs().simd_lt(products * LEAST_LEFT);
+        if (lanes & (sign_product.simd_eq(0.0) | is_sliver)).any_true() {
             let exact = exact_edges([*a.x, *b.x, *c.x], [*a.y, *b.y, *c.y]);
-            edges =
-                Vec3s::select(edges.abs().smallest().simd_eq(0.0), Vec3s::load(lanes.token(), &exact), edges);
+            edges = Vec3s::select(
+                edges.abs().smallest().simd_eq(0.0) | is_sliver,
+                Vec3s::load(lanes.token(), &exact),
+                edges,
+            );
             lanes &= edges.smallest().simd_ge(0.0) | edges.largest().simd_le(0.0);
         }
         (lanes, edges.dot(Vec3s::new(a.z, b.z, c.z)), edges.x + edges.y + edges.z)

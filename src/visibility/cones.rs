@@ -1,0 +1,63 @@
+//! Finding what may stand between some points and a light that has a size.
+//!
+//! A point's many shadow rays lie in one cone. Most cones meet few instances or none, and the rays need test only those.
+
+use super::query::{PlacedLight, Query};
+use super::scene_bvh::SceneBvh;
+use super::table::PlacedGeometry;
+use crate::geometry::Rays;
+use crate::geometry::primitive::{PlacedPlane, PlacedSurface};
+use crate::math::lanes::*;
+
+/// Some of a scene's listed instances, as a bit for each place in the list. The last bit stands for all later places too.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ListedSet(pub u64);
+
+impl ListedSet {
+    pub const ALL: Self = Self(u64::MAX);
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub(super) fn contains(self, place: usize) -> bool {
+        self.0 >> place.min(63) & 1 != 0
+    }
+}
+
+impl SceneBvh {
+    /// The listed instances that rays from the active origins to a disk of this radius around the light may meet. The given
+    /// rays go to its centre, and the disk faces them.
+    #[simd]
+    pub fn listed_toward<S: Simd>(
+        &self,
+        simd: S,
+        (light, radius): (PlacedLight, f32),
+        (rays, distance): (Rays<S>, Floats<S>),
+        active: Mask<S>,
+    ) -> ListedSet {
+        let reach = if light.is_sun { floats(simd, f32::INFINITY) } else { distance };
+        let (mut query, spread) = (Query::new(rays, reach, active), distance.recip() * radius);
+        // From the light's very centre there is no cone.
+        if (active & !spread.simd_lt(1e6)).any_true() {
+            return ListedSet::ALL;
+        }
+        query.inv_dir = rays.inv_dir();
+        let mut found = 0;
+        for (place, (&index, padded_box)) in self.listed.iter().zip(&self.listed_boxes).enumerate() {
+            let met = match (padded_box, &self.table.instances[index].geometry) {
+                (Some(padded_box), _) => padded_box.met_by_cone(&query, spread),
+                (_, PlacedGeometry::Primitive(placed)) => match placed.untransformed() {
+                    Some(&PlacedSurface::Plane(PlacedPlane { normal, offset })) => {
+                        let height = normal.dot(light.position) - if light.is_sun { 0.0 } else { offset };
+                        let side = height.signum();
+                        let is_clear = Mask::splat(simd, height.abs() > radius * 1.01);
+                        active & !(is_clear & rays.origin.dot(normal * side).simd_gt(offset * side))
+                    }
+                    _ => active,
+                },
+                _ => active,
+            };
+            found |= u64::from(met.any_true()) << place.min(63);
+        }
+        ListedSet(found)
+    }
+}
