@@ -158,14 +158,6 @@ impl Tile<'_> {
         self.float_channels.is_none()
     }
 
-    /// Gives one RGBA pixel to some columns, as far as a row goes. These coordinates are from the tile's own corner.
-    #[inline(always)]
-    pub fn fill_bytes(&mut self, columns: Range<usize>, row: usize, rgba: [u8; 4]) {
-        let line = &mut *self.lines[row];
-        let end = columns.end.min(line.len());
-        fill_cells(&mut line[columns.start..end], rgba);
-    }
-
     /// As [`put`](Self::put), for packed pixels and a tile that holds bytes.
     #[inline(always)]
     pub fn put_bytes<S: Simd>(&mut self, (x, y): (usize, usize), packed: Ints<S>) {

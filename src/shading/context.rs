@@ -3,10 +3,9 @@
 use super::lights::{PrefilteredEnvironment, PunctualLight};
 use super::options::ShadingOptions;
 use crate::budget::Budget;
-use crate::geometry::{Mesh, UvProjection};
+use crate::geometry::UvProjection;
 use crate::math::Vec3;
-use crate::scene::{ColourParam, Material};
-use crate::settings::Shading;
+use crate::scene::Material;
 
 #[derive(Clone, Default)]
 pub struct ShadingContext {
@@ -28,15 +27,6 @@ pub struct ShadingContext {
 }
 
 impl ShadingContext {
-    /// Whether each triangle of a mesh has one colour all over, in this Phong material.
-    pub fn is_uniform(&self, material: usize, mesh: &Mesh) -> bool {
-        let (material, options) = (&self.materials[material], &self.options);
-        (!mesh.has_normals || options.normals == Shading::Flat)
-            && !(mesh.has_colours() || options.wireframe || options.shadows || material.has_textures())
-            && material[ColourParam::Specular] == Vec3::ZERO
-            && self.lights.iter().all(PunctualLight::is_uniform)
-    }
-
     /// How many of the lights cast no shadows in this frame.
     #[inline(always)]
     pub fn unshadowed_lights(&self) -> usize {

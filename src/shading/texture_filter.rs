@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::options::Grazing;
-use super::texture_footprint::{TapRow, TexelFootprint};
+use super::texture_footprint::{MOST_TAPS, TexelFootprint};
 use crate::budget::Budget;
 use crate::geometry::{PixelFootprint, UvCoordinates};
 use crate::math::functions::log2;
@@ -16,10 +16,9 @@ type Rgba<S> = (Vec3s<S>, Floats<S>);
 
 /// Which texels eight pixels read, and with what weights. It serves every texture of one size and sampling.
 pub struct TextureLookup<S: Simd> {
-    /// Each level's index, its weight and its taps. Neighbours mostly need the same two, so each is read in all lanes.
-    levels: ArrayVec<(usize, Floats<S>, Taps<S>), MOST_LEVELS>,
-    /// If any lane reads more than one point. The taps above are those of the first.
-    row: Option<TapRow<S>>,
+    /// For each point of the row in turn: each level's index, its weight and its taps. Neighbours mostly need the same two
+    /// levels, so each is read in all lanes.
+    levels: ArrayVec<(usize, Floats<S>, Taps<S>), { MOST_LEVELS * MOST_TAPS as usize }>,
 }
 
 /// The four texels around eight points of one level.
@@ -34,7 +33,7 @@ struct Taps<S: Simd> {
 impl<S: Simd> TextureLookup<S> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { levels: ArrayVec::new(), row: None }
+        Self { levels: ArrayVec::new() }
     }
 
     /// Whether one lookup serves both.
@@ -57,7 +56,7 @@ impl<S: Simd> TextureLookup<S> {
         let footprint = TexelFootprint::new(footprint, uv, [width, height]);
         let (mut tap_squared, mut point, mut share) =
             (footprint.length_squared, [uv.u.value, uv.v.value], floats(simd, 1.0));
-        self.row = None;
+        let mut row = None;
         // The full size of a cut-out is all or nothing, so it cannot be averaged along a row.
         if grazing != Grazing::Blurred && minification == Minification::Trilinear && cutoff.is_none() {
             let lanes = active & footprint.is_narrow();
@@ -65,7 +64,7 @@ impl<S: Simd> TextureLookup<S> {
                 tap_squared = lanes.select(footprint.tap_squared(), tap_squared);
             }
             if lanes.any_true() && grazing == Grazing::Filtered {
-                let row = self.row.insert(footprint.row(point, tap_squared, lanes));
+                let row = row.insert(footprint.row(point, tap_squared, lanes));
                 (point, share) = (row.point(0), row.count.recip());
             }
         }
@@ -90,6 +89,17 @@ impl<S: Simd> TextureLookup<S> {
                     weight * share,
                     Taps::new(texture.size_of(index as usize), u, v),
                 ));
+            }
+        }
+        let (Some(row), levels) = (row, self.levels.len()) else { return };
+        for step in 1..row.longest {
+            let [u, v] = row.point(step);
+            let (u, v, goes_on) = (wrapped(u, wrap[0]), wrapped(v, wrap[1]), row.count.simd_gt(step as f32));
+            for at in 0..levels {
+                let (index, weight) = (self.levels[at].0, only(goes_on, self.levels[at].1));
+                if weight.simd_gt(0.0).any_true() {
+                    self.levels.push((index, weight, Taps::new(texture.size_of(index), u, v)));
+                }
             }
         }
     }
@@ -126,30 +136,23 @@ impl<S: Simd> TextureLookup<S> {
     ) -> Option<Rgba<S>> {
         let space = if DECODES { TexelSpace::Linear } else { TexelSpace::Stored };
         let (mut sum, mut alpha) = (Vec3s::zero(simd), floats(simd, 0.0));
-        for step in 0..self.row.as_ref().map_or(1, |row| row.longest) {
-            for &(index, mut weight, mut taps) in &self.levels {
-                let mip = texture.level(index, space, budget)?;
-                if let Some(row) = self.row.as_ref().filter(|_| step > 0) {
-                    let ([u, v], wrap) = (row.point(step), texture.sampling.wrap);
-                    taps = Taps::new([mip.width, mip.height], wrapped(u, wrap[0]), wrapped(v, wrap[1]));
-                    weight = only(row.count.simd_gt(step as f32), weight);
-                }
-                let texels = taps.fetch(mip);
-                // Most of an emissive texture is black, and needs no decoding.
-                if DECODES
-                    && CHANNELS < 4
-                    && ((texels[0] | texels[1] | texels[2] | texels[3]) << 8_u32).simd_eq(0).all_true()
-                {
-                    continue;
-                }
-                let texel = taps.mix::<DECODES>(texels);
-                sum.x += texel.0.x * weight;
-                if CHANNELS > 1 {
-                    (sum.y, sum.z) = (sum.y + texel.0.y * weight, sum.z + texel.0.z * weight);
-                }
-                if CHANNELS > 3 {
-                    alpha += texel.1 * weight;
-                }
+        for &(index, weight, ref taps) in &self.levels {
+            let mip = texture.level(index, space, budget)?;
+            let texels = taps.fetch(mip);
+            // Most of an emissive texture is black, and needs no decoding.
+            if DECODES
+                && CHANNELS < 4
+                && ((texels[0] | texels[1] | texels[2] | texels[3]) << 8_u32).simd_eq(0).all_true()
+            {
+                continue;
+            }
+            let texel = taps.mix::<DECODES>(texels);
+            sum.x += texel.0.x * weight;
+            if CHANNELS > 1 {
+                (sum.y, sum.z) = (sum.y + texel.0.y * weight, sum.z + texel.0.z * weight);
+            }
+            if CHANNELS > 3 {
+                alpha += texel.1 * weight;
             }
         }
         Some((

@@ -20,17 +20,6 @@ pub struct VisibilityBuffer {
     pub inv_depth: [f32; CELLS],
     instance: [i32; CELLS],
     triangle: [i32; CELLS],
-    /// For each block of 8×8 pixels, in rows.
-    pub blocks: [[Block; TILE_WIDTH / LANES]; TILE_HEIGHT / LANES],
-}
-
-/// What is known of a block without looking at its pixels.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Block {
-    Empty,
-    /// One instance's triangle covers it.
-    Whole(i32, i32),
-    Mixed,
 }
 
 /// What eight pixels show. The instance is `NOTHING` where there is none, and the triangle then 0.
@@ -57,33 +46,16 @@ impl VisibilityBuffer {
     #[cold]
     #[inline(never)]
     pub fn boxed() -> Box<Self> {
-        let blocks = [[Block::Empty; _]; _];
-        Box::new(Self { inv_depth: [UNCOVERED; CELLS], instance: [0; CELLS], triangle: [0; CELLS], blocks })
+        Box::new(Self { inv_depth: [UNCOVERED; CELLS], instance: [0; CELLS], triangle: [0; CELLS] })
     }
 
     #[inline(always)]
     pub fn clear<S: Simd>(&mut self, simd: S, area: PixelRect) {
-        self.mark(area, Block::Empty);
         for y in area.rows() {
             for x in area.columns().step_by(LANES) {
                 store(floats(simd, UNCOVERED), &mut self.inv_depth, y * STRIDE + x);
             }
         }
-    }
-
-    #[inline(always)]
-    pub fn mark(&mut self, area: PixelRect, block: Block) {
-        let [columns, rows] = area.blocks();
-        self.blocks[rows].iter_mut().for_each(|row| row[columns.clone()].fill(block));
-    }
-
-    /// Covers eight pixels that show nothing yet.
-    #[inline(always)]
-    pub fn put<S: Simd>(&mut self, at: usize, inv_depth: Floats<S>, id: VisibilityId<S>) {
-        let at = at.min(CELLS - LANES);
-        store(inv_depth, &mut self.inv_depth, at);
-        id.instance.store_slice(&mut self.instance[at..at + LANES]);
-        id.triangle.store_slice(&mut self.triangle[at..at + LANES]);
     }
 
     /// Empties the pixels that show something farther than this.

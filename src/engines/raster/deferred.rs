@@ -20,8 +20,6 @@ pub struct DeferredShader<'a> {
     pub projection: &'a Projection,
     pub integrator: &'a mut DirectIntegrator,
     pub has_hits: bool,
-    /// Whether the frame suits a palette of its triangles' colours.
-    pub has_palette: bool,
 }
 
 /// Eight pixels to shade. Those that show nothing are skipped.

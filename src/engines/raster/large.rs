@@ -3,7 +3,7 @@
 //! Its edge functions need 64 bits. They are exact in 32 for a strip of eight blocks, once the bits below a
 //! pixel's step are dropped and values too large to change sign within the strip are cut down.
 
-use super::buffer::{Block, STRIDE, VisibilityBuffer, VisibilityId};
+use super::buffer::{STRIDE, VisibilityBuffer, VisibilityId};
 use super::projection::{SUBPIXEL_BITS, SUBPIXELS, Snapped};
 use super::triangles::TriangleRasterizer;
 use crate::math::lanes::*;
@@ -108,18 +108,7 @@ impl Strip {
         for block in LaneSet::of(signs_of_most.simd_ge(0) & first_lanes(simd, self.blocks)) {
             let (x, at) = ((block * LANES) as i32, self.at + block * LANES);
             let mut inv_depth = (lanes + x).to_float::<Floats<S>>() * step[0] + self.inv_depth;
-            let (is_whole, known) =
-                (whole.0 >> block & 1 != 0, &mut buffer.blocks[at / STRIDE / LANES][at % STRIDE / LANES]);
-            if is_whole && *known == Block::Empty {
-                *known = Block::Whole(id.instance[0], id.triangle[0]);
-                for row in 0..LANES {
-                    buffer.put(at + row * STRIDE, inv_depth, id);
-                    inv_depth += step[1];
-                }
-                continue;
-            }
-            *known = Block::Mixed;
-            if is_whole {
+            if whole.contains(block) {
                 for row in 0..LANES {
                     buffer.depth_test(at + row * STRIDE, first_lanes(simd, LANES), inv_depth, id);
                     inv_depth += step[1];

@@ -14,7 +14,6 @@ mod clusters;
 mod deferred;
 mod large;
 mod multisample;
-mod palette;
 mod pixel_rect;
 mod prefetch;
 mod projection;

@@ -26,11 +26,6 @@ impl PixelRect {
         usize::from(self.low[0]) / LANES * LANES..self.end[0].into()
     }
 
-    /// The columns and rows of the 8×8 blocks that it touches.
-    pub fn blocks(self) -> [Range<usize>; 2] {
-        [self.columns(), self.rows()].map(|pixels| pixels.start / LANES..pixels.end.div_ceil(LANES))
-    }
-
     pub fn rows(self) -> Range<usize> {
         self.low[1].into()..self.end[1].into()
     }

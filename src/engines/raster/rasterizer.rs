@@ -5,11 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use arrayvec::ArrayVec;
 
 use super::bins::{BinEntry, Bins};
-use super::buffer::{Block, STRIDE, TILE_HEIGHT, TILE_WIDTH, VisibilityBuffer, VisibilityId};
+use super::buffer::{STRIDE, TILE_HEIGHT, TILE_WIDTH, VisibilityBuffer, VisibilityId};
 use super::clusters::{Clusters, SpareBlocks, ordered_bits};
 use super::deferred::DeferredShader;
 use super::multisample::{Multisample, Sample};
-use super::palette;
 use super::pixel_rect::PixelRect;
 use super::prefetch::{prefetch_triangles, prefetch_vertices};
 use super::projection::{Projection, SUBPIXELS};
@@ -53,7 +52,6 @@ struct TileContext<'a> {
     raster: &'a Rasterizer,
     frame: &'a FrameContext<'a>,
     projection: Projection,
-    has_palette: bool,
     job: Job<'a>,
     stats: &'a Stats,
 }
@@ -98,8 +96,7 @@ impl Rasterizer {
         let tiles =
             canvases[0].columns().len().div_ceil(TILE_WIDTH) * canvases[0].rows().len().div_ceil(TILE_HEIGHT);
         job.progress.start(tiles as u64);
-        let context =
-            TileContext { raster: self, frame, projection, has_palette: palette::suits(frame), job, stats };
+        let context = TileContext { raster: self, frame, projection, job, stats };
         job.each_tile_of_all(canvases, (TILE_WIDTH, TILE_HEIGHT), &|tiles| {
             let scratch = &mut *context.raster.scratch.mine(job.workers);
             dispatch!(job.level, simd => context.draw_tile(simd, scratch, tiles));
@@ -129,7 +126,6 @@ impl TileContext<'_> {
             projection: &self.projection,
             integrator: &mut scratch.integrator,
             has_hits: false,
-            has_palette: self.has_palette,
         };
         let (snapped, entries) = (&mut scratch.snapped, &entries[..]);
         let work = TileWork {
@@ -221,7 +217,6 @@ impl TileContext<'_> {
                     origin,
                     size,
                     instance: entry.instance as i32,
-                    unmarked: Some(entry.area),
                     drawn: 0,
                 };
                 let blocks = clusters.blocks_of(entry.cluster as usize, &mut spare);
@@ -260,7 +255,6 @@ impl TileContext<'_> {
     ) {
         let (view, id) = (&self.frame.view, VisibilityId::splat(simd, entry.instance as i32, 0));
         let cull = self.frame.table().instances[entry.instance as usize].properties.is_culled;
-        buffer.mark(entry.area, Block::Mixed);
         let [left, top] = origin.map(|step| step as f32 / SUBPIXELS as f32);
         for row in entry.area.rows() {
             for column in entry.area.columns().step_by(LANES) {

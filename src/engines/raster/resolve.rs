@@ -8,22 +8,8 @@ use crate::picture::Tile;
 use crate::shading::HitGroup;
 
 impl DeferredShader<'_> {
-    #[inline(always)]
-    pub fn resolve<S: Simd>(
-        &mut self,
-        simd: S,
-        buffer: &VisibilityBuffer,
-        area: PixelRect,
-        tiles: &mut [Tile<'_>],
-    ) {
-        match self.has_palette && tiles[0].holds_bytes() {
-            true => self.resolve_by_triangle(simd, buffer, area, &mut tiles[0]),
-            false => self.resolve_by_pixel(simd, buffer, area, tiles),
-        }
-    }
-
     #[simd]
-    fn resolve_by_pixel<S: Simd>(
+    pub fn resolve<S: Simd>(
         &mut self,
         simd: S,
         buffer: &VisibilityBuffer,

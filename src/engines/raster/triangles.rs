@@ -5,9 +5,8 @@
 //! A sample is covered if all three are positive, or zero on a top or a left edge. They are exact integers, so
 //! triangles that share an edge cover each sample once.
 
-use super::buffer::{Block, STRIDE, VisibilityBuffer, VisibilityId};
+use super::buffer::{STRIDE, VisibilityBuffer, VisibilityId};
 use super::clip::clip;
-use super::pixel_rect::PixelRect;
 use super::projection::{ObjectToCamera, Projection, SUBPIXEL_BITS, SUBPIXELS, Snapped};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
@@ -29,8 +28,6 @@ pub struct TriangleRasterizer<'a> {
     /// The tile's size, in pixels.
     pub size: [i32; 2],
     pub instance: i32,
-    /// The pixels whose blocks must be marked as mixed when the first small triangle is filled.
-    pub unmarked: Option<PixelRect>,
     /// Triangles drawn. Each counts in the tile that holds the first sample of its box.
     pub drawn: u32,
 }
@@ -150,9 +147,6 @@ impl TriangleRasterizer<'_> {
         let [least_x, least_y] = self.counted_from();
         let is_first = a.x.min(b.x).min(c.x).simd_gt(least_x) & a.y.min(b.y).min(c.y).simd_gt(least_y);
         self.drawn += LaneSet::of(is_live & is_first).size() as u32;
-        if let Some(area) = self.unmarked.take() {
-            self.buffer.mark(area, Block::Mixed);
-        }
         let (flip, per_area) = (area >> 31, area.to_float::<Floats<S>>().abs().recip());
         let setup = Setup {
             edges: [edges[0].inward(flip), edges[1].inward(flip), edges[2].inward(flip)],

@@ -149,11 +149,6 @@ impl PunctualLight {
             && self.cone.is_none_or(|cone| !matches!(cone.fade, Fade::Cosine(_)))
     }
 
-    /// Whether it is the same at every point.
-    pub fn is_uniform(&self) -> bool {
-        self.placed.is_sun
-    }
-
     /// The vector from each point to the light's centre.
     #[inline(always)]
     pub fn seen_from<S: Simd>(&self, points: Vec3s<S>) -> Vec3s<S> {
