@@ -93,6 +93,7 @@ pub struct CullRect<S: Simd> {
 }
 
 /// Whether a rectangle is outside the outer half-planes, or wholly within the inner ones, or neither.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Overlap {
     None,
     Part,

@@ -7,7 +7,7 @@ use super::tops::{Blocks, blocks_of};
 use crate::math::lanes::*;
 use crate::math::{Vec2, Vec3, Vec3s};
 use crate::shading::bilinear;
-use crate::stage_setup::shadow::{CullRect, Overlap, Silhouette};
+use crate::stage_setup::shadow::{CullRect, Overlap, Shadow, Silhouette};
 use crate::stage_setup::{Light2d, LightTexture};
 
 #[derive(Default)]
@@ -130,7 +130,14 @@ impl Lighting {
         for slot in parent_start..start {
             let index = self.shadow_stack[slot];
             let shadow = &light.shadows[index as usize];
-            match shadow.bounds.overlap(simd, &rect) {
+            let overlap = shadow.bounds.overlap(simd, &rect);
+            if overlap != Overlap::Whole && matches!(shadow.silhouette, Silhouette::Edge { .. }) {
+                // Most shadows are edges, and whether one reaches the node cannot be predicted.
+                self.shadow_stack.push(index);
+                self.shadow_stack.truncate(self.shadow_stack.len() - usize::from(overlap == Overlap::None));
+                continue;
+            }
+            match overlap {
                 Overlap::None => {}
                 Overlap::Whole
                     if tops.blocks & blocks == 0
@@ -170,7 +177,10 @@ impl Lighting {
         {
             self.add_unshadowed(simd, tile, quad);
         } else if quad.side == LANES {
-            self.add_shadowed(simd, tile, quad, start, intervals);
+            let is_level = tile.is_plain && tops.raised_blocks & blocks == 0;
+            if !(is_level && light.size == 0.0 && self.add_behind_walls(simd, tile, quad, start)) {
+                self.add_shadowed(simd, tile, quad, start, intervals);
+            }
         } else {
             let side = quad.side / 2;
             for (right, down) in [(0, 0), (side, 0), (0, side), (side, side)] {
@@ -204,6 +214,56 @@ impl Lighting {
                 rows += 1.0;
             }
         }
+    }
+
+    /// The commonest case of the next function: a level leaf, whose shadows are all those of high, opaque edges under a point
+    /// light. Returns whether they are.
+    #[simd]
+    fn add_behind_walls<S: Simd>(&mut self, simd: S, tile: &TileLight<'_>, quad: Quad, start: usize) -> bool {
+        let light = tile.light;
+        let (x, ys) = (
+            columns_from(simd, quad.column) * tile.pixel.x + tile.first.x,
+            columns_from(simd, quad.row) * tile.pixel.y + tile.first.y,
+        );
+        let has_tops = tile.gbuffer.tops.blocks & blocks_of(quad.column, quad.row, LANES) != 0;
+        let tops =
+            if has_tops { Some(tile.gbuffer.tops.of_block(simd, quad.column, quad.row)) } else { None };
+        let mut hidden = [first_lanes(simd, 0); LANES];
+        for &index in &self.shadow_stack[start..] {
+            let Shadow {
+                silhouette: Silhouette::Edge { from, to, normal, offset },
+                is_low: false,
+                tint: Vec3::ZERO,
+                spared,
+                ..
+            } = light.shadows[index as usize]
+            else {
+                return false;
+            };
+            // Each product depends on a pixel's column or on its row, so it is worked out once for the leaf.
+            let (by_row, by_column) =
+                ([ys * from.x, ys * to.x, ys * normal.y], [x * from.y, x * to.y, x * normal.x]);
+            for (row, hidden) in hidden.iter_mut().enumerate() {
+                let mut is_behind = by_column[0].simd_le(by_row[0][row])
+                    & by_column[1].simd_gt(by_row[1][row])
+                    & (by_column[2] + by_row[2][row]).simd_gt(offset);
+                if let Some(tops) = &tops {
+                    is_behind &= !tops[row].0.simd_eq(spared);
+                }
+                *hidden |= is_behind;
+            }
+        }
+        self.unpack_normals(simd, tile.gbuffer, quad);
+        let (emission, colour) = (light.emission, Vec3s::splat(simd, light.colour));
+        let (sums, normals) = (self.sums.groups_mut(), self.normals.groups());
+        for (row, hidden) in hidden.into_iter().enumerate() {
+            let group = ((quad.row + row) * TILE + quad.column) % TILE_PIXELS / LANES;
+            let (normal, place) =
+                (normals[group].get(simd), [x, floats(simd, ys[row]), floats(simd, emission.height)]);
+            let irradiance = only(!hidden, emission.irradiance(place, [normal.x, normal.y, normal.z]));
+            sums[group].set(sums[group].get(simd) + colour * irradiance);
+        }
+        true
     }
 
     /// Lights a leaf of 8×8 pixels, testing each against the shadows in `shadow_stack[start..]`.
