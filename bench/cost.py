@@ -7,6 +7,7 @@ and not by a suite that has loaded NumPy.
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ Command = Sequence[str | os.PathLike[str]]
 class Cost(NamedTuple):
     seconds: float  # Of CPU time, user and system, on all threads.
     mebibytes: float
+    wall_seconds: float
 
 
 def measure(command: Command) -> Cost:
@@ -26,16 +28,17 @@ def measure(command: Command) -> Cost:
 
 
 def race(commands: Sequence[Command], rounds: int) -> list[Cost]:
-    """Runs the commands in turn, and returns each one's best time and its highest peak of memory."""
+    """Runs the commands in turn, and returns each one's best times and its highest peak of memory."""
     runs = [[measure(command) for command in commands] for _ in range(rounds)]
     return [
-        Cost(min(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs))
-        for costs in zip(*runs, strict=True)
+        Cost(min(seconds), max(mebibytes), min(wall_seconds))
+        for seconds, mebibytes, wall_seconds in (zip(*own, strict=True) for own in zip(*runs, strict=True))
     ]
 
 
 if __name__ == "__main__":
+    started = time.perf_counter()
     child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
     _, status, usage = os.wait4(child, 0)
-    print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, time.perf_counter() - started)
     sys.exit(os.waitstatus_to_exitcode(status))

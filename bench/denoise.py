@@ -7,8 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
-import matt_scenes
 import numpy as np
+import plain_scenes
 import pyoidn
 from models import Points
 from PIL import Image, ImageDraw
@@ -59,7 +59,7 @@ def scenes(folder: Path) -> dict[str, list[object]]:
     outdoors = ["--environment", folder / "sky.hdr"]
     return {
         "Cornell box": ["demo:cornell"],
-        "bare room": [*matt_scenes.for_rushlight(matt_scenes.window_room(), folder)],
+        "bare room": [*plain_scenes.for_rushlight(plain_scenes.window_room(), folder)],
         "parlour": [folder / "parlour.rt", "--exposure=3.3"],
         "still life": ["demo:still-life"],
         "glass vases": [files["GlassVaseFlowers"], "--zoom=1.1", *outdoors],

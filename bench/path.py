@@ -6,24 +6,28 @@ import time
 from pathlib import Path
 
 import drjit as dr
-import matt_scenes
 import mitsuba as mi
 import numpy as np
 import path_scenes
+import plain_scenes
 import trials
-from matt_scenes import Scene
 from models import Points
+from plain_scenes import Scene
 from table import Row, Table
 from trials import Draw, matched, trial
 
 SIDE = 256
 PEER_SAMPLES = 64
+# The orthogonal sampler takes the square of a prime.
+SAMPLERS = {"orthogonal": 49} | dict.fromkeys(
+    ["independent", "stratified", "multijitter", "ldsampler"], PEER_SAMPLES
+)
 # With 1,024 samples, two of Mitsuba's own pictures have blocks that are 4% apart.
 CONVERGED_SIDE, CONVERGED_ROUNDS, ROUND_SAMPLES = 128, 16, 1024
 
 
-def mitsuba(scene: Scene, sampler: str, side: int = SIDE) -> Draw:
-    loaded = path_scenes.for_mitsuba(scene, sampler, side)
+def mitsuba(scene: Scene, sampler: str, side: int = SIDE, compensates: bool = False) -> Draw:
+    loaded = path_scenes.for_mitsuba(scene, sampler, side, compensates)
 
     def draw(samples: int, seed: int) -> tuple[Points, float]:
         # Only the kernels' running counts, and neither tracing nor compiling them.
@@ -38,13 +42,15 @@ def mitsuba(scene: Scene, sampler: str, side: int = SIDE) -> Draw:
 
 
 def rushlight(scene: Scene, folder: Path, side: int = SIDE) -> Draw:
-    return trials.rushlight(matt_scenes.for_rushlight(scene, folder), side, folder)
+    return trials.rushlight(plain_scenes.for_rushlight(scene, folder), side, folder)
 
 
 def race(scene: Scene, ours: Draw) -> Row:
     reference = ours(PEER_SAMPLES, 0)[0]
     tried = {
-        name: trial(mitsuba(scene, name), PEER_SAMPLES, reference) for name in ("independent", "multijitter")
+        name + ", MIS" * compensates: trial(mitsuba(scene, name, SIDE, compensates), samples, reference)
+        for name, samples in SAMPLERS.items()
+        for compensates in {False, scene.sky is not None}
     }
     sampler, peer = min(tried.items(), key=lambda item: item[1].error * item[1].seconds)
     seconds, note = matched(scene.name, ours, peer, reference, 0.02)
@@ -73,7 +79,14 @@ def main() -> None:
     mi.set_variant("llvm_ad_rgb")
     dr.set_thread_count(1)
     table = Table()
-    for make in (path_scenes.cornell_box, path_scenes.mesh_under_sky, path_scenes.hundred_lamps):
+    for make in (
+        path_scenes.cornell_box,
+        path_scenes.mesh_under_sky,
+        path_scenes.hundred_lamps,
+        path_scenes.gloss,
+        path_scenes.glass,
+        path_scenes.textures,
+    ):
         with tempfile.TemporaryDirectory() as folder:
             scene = make()
             ours = rushlight(scene, Path(folder))
@@ -81,7 +94,7 @@ def main() -> None:
             if make is path_scenes.cornell_box and "--quick" not in sys.argv:
                 table.show(f"{CONVERGED_ROUNDS * ROUND_SAMPLES} samples each", converged(scene, Path(folder)))
     with tempfile.TemporaryDirectory() as folder:
-        room = matt_scenes.window_room()
+        room = plain_scenes.window_room()
         table.show("Where only we aim at the window", race(room, rushlight(room, Path(folder))))
     table.report("--json" in sys.argv)
 

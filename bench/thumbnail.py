@@ -16,11 +16,14 @@ from table import Row, Table
 SIDE = 512
 PUBLIC_MODELS = Path(__file__).resolve().parents[2] / "shared" / "models" / "public"
 F3D_SCRIPT = f"""
-import sys, f3d
+import sys, time, f3d
+started = time.perf_counter()
 engine = f3d.Engine.create_osmesa()
 engine.window.size = {SIDE}, {SIDE}
 engine.scene.add(sys.argv[1])
 engine.window.render_to_image().save(sys.argv[2])
+with open(sys.argv[2] + ".times", "a") as times:
+    print(time.perf_counter() - started, file=times)
 """
 
 
@@ -55,13 +58,17 @@ def usual_models(folder: Path) -> list[Path]:
     return [obj, glb, stl, folder / "bunny.3mf", folder / "bunny.fbx"]
 
 
-def beside_f3d(model: Path, folder: Path) -> Row:
+def beside_f3d(model: Path, folder: Path, table: Table) -> None:
     our_picture, their_picture = (folder / f"{model.name}-{side}.png" for side in ("rushlight", "f3d"))
     ours, theirs = race([rushlight(model, our_picture), f3d(model, their_picture)], rounds=5)
     check_drawn(our_picture)
     check_drawn(their_picture)
     note = f"{ours.mebibytes:.0f} MiB against {theirs.mebibytes:.0f}"
-    return Row(model.name, f"f3d {version('f3d')}, OSMesa", ours.seconds, theirs.seconds, note)
+    name, peer = model.name, f"f3d {version('f3d')}, OSMesa"
+    started = min(map(float, Path(f"{their_picture}.times").read_text().split()))
+    table.count("The whole process's CPU time", Row(name, peer, ours.seconds, theirs.seconds, note))
+    table.count("Its wall time, on all cores", Row(name, peer, ours.wall_seconds, theirs.wall_seconds))
+    table.count("The same, with f3d already imported", Row(name, peer, ours.wall_seconds, started))
 
 
 def with_edges(model: Path, folder: Path) -> Row:
@@ -94,7 +101,7 @@ def main() -> None:
         folder = Path(name)
         chosen = arguments.models or usual_models(folder)
         for model in chosen:
-            table.count(f"A {SIDE}x{SIDE} thumbnail: the whole process's CPU time", beside_f3d(model, folder))
+            beside_f3d(model, folder, table)
         for model in chosen[:3]:
             table.show("From above, with edges", with_edges(model, folder))
         if not arguments.models:

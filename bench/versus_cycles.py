@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 import blender
-import matt_scenes
 import numpy as np
+import plain_scenes
 import trials
 from models import Points
 from shots import View, gltf_files, sky, view_of, write_hdr
@@ -90,11 +90,11 @@ def main() -> None:
         folder = Path(name)
         for product in PRODUCTS:
             table.count(title, race(product, files[product], view_of(files[product], SIDE), sky(), folder))
-        room = matt_scenes.window_room()
+        room = plain_scenes.window_room()
         assert room.sky is not None
-        view = View(np.array([0, 0, matt_scenes.DISTANCE]), np.zeros(3), matt_scenes.FOV, SIDE)
+        view = View(np.array([0, 0, plain_scenes.DISTANCE]), np.zeros(3), plain_scenes.FOV, SIDE)
         table.count(
-            title, race(room.name, Path(matt_scenes.for_rushlight(room, folder)[0]), view, room.sky, folder)
+            title, race(room.name, Path(plain_scenes.for_rushlight(room, folder)[0]), view, room.sky, folder)
         )
         whole = f"The whole process, to a denoised picture of {FINISHED_SIDE}x{FINISHED_SIDE}"
         table.show(whole, finished_picture(files[PRODUCTS[0]], folder))

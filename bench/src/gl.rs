@@ -61,7 +61,19 @@ impl Gl {
     }
 
     /// `depth_format` is `DEPTH_COMPONENT24` or the like, or `DEPTH24_STENCIL8` to have a stencil too.
-    pub fn target(&self, (width, height): (u32, u32), depth_format: u32) -> Result<Target> {
+    pub fn target(&self, size: (u32, u32), depth_format: u32) -> Result<Target> {
+        self.sampled_target(size, depth_format, 1)
+    }
+
+    /// The same with so many samples in each pixel.
+    pub fn sampled_target(
+        &self,
+        (width, height): (u32, u32),
+        depth_format: u32,
+        samples: u32,
+    ) -> Result<Target> {
+        // To OpenGL, 1 means the least multisampling, and 0 none.
+        let samples = if samples > 1 { samples as i32 } else { 0 };
         let (width, height) = (width as i32, height as i32);
         let has_stencil = depth_format == glow::DEPTH24_STENCIL8;
         let depth = if has_stencil { glow::DEPTH_STENCIL_ATTACHMENT } else { glow::DEPTH_ATTACHMENT };
@@ -72,7 +84,7 @@ impl Gl {
             for (attachment, format) in [(glow::COLOR_ATTACHMENT0, glow::RGBA8), (depth, depth_format)] {
                 let buffer = Some(self.create_renderbuffer().map_err(anyhow::Error::msg)?);
                 self.bind_renderbuffer(glow::RENDERBUFFER, buffer);
-                self.renderbuffer_storage(glow::RENDERBUFFER, format, width, height);
+                self.renderbuffer_storage_multisample(glow::RENDERBUFFER, samples, format, width, height);
                 self.framebuffer_renderbuffer(glow::FRAMEBUFFER, attachment, glow::RENDERBUFFER, buffer);
             }
             let status = self.check_framebuffer_status(glow::FRAMEBUFFER);
@@ -87,6 +99,27 @@ impl Gl {
         unsafe {
             self.bind_framebuffer(glow::FRAMEBUFFER, Some(target.framebuffer));
             self.viewport(0, 0, target.width, target.height);
+        }
+    }
+
+    /// Averages the samples of each pixel.
+    pub fn resolve(&self, from: &Target, &Target { framebuffer, width, height }: &Target) {
+        // SAFETY: the context is current, and made both framebuffers.
+        unsafe {
+            self.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(from.framebuffer));
+            self.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(framebuffer));
+            self.blit_framebuffer(
+                0,
+                0,
+                width,
+                height,
+                0,
+                0,
+                width,
+                height,
+                glow::COLOR_BUFFER_BIT,
+                glow::NEAREST,
+            );
         }
     }
 

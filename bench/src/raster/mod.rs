@@ -1,7 +1,9 @@
 //! The `raster` suite: whole frames against Mesa's llvmpipe, on one thread each, clearing included.
 
 mod llvmpipe;
+mod physical;
 mod plain;
+mod texture;
 mod workload;
 
 use std::hint::black_box;
@@ -22,13 +24,15 @@ use crate::timing::race;
 const TOLERANCE: u8 = 3;
 /// Of the pixels that either side covers, this share must agree. The rest are on edges.
 const LEAST_AGREEMENT: f64 = 0.995;
+/// The two for physical shading, which each side approximates in its own way, and for samples that lie in other places.
+const PHYSICAL_AGREEMENT: (u8, f64) = (12, 0.95);
 
 pub fn run() -> Result<Table> {
     let (gl, mut table) = (Gl::load()?, Table::default());
     let [small, big] = bunny::both()?.map(|(name, mesh)| Case::new(Workload::bunny(name, mesh)));
     let (cube, small, big, crates) =
         (Case::new(Workload::cube())?, small?, big?, Case::new(Workload::crates())?);
-    for case in [&cube, &small, &big, &crates] {
+    for case in [&cube, &small, &big, &crates, &Case::new(Workload::knot())?] {
         let peer = Llvmpipe::new(&gl, &case.work)?;
         table.count("Against llvmpipe, culling on", case.against_llvmpipe(&peer, &gl.name, true)?);
         table.show("Against llvmpipe, culling off", case.against_llvmpipe(&peer, &gl.name, false)?);
@@ -75,7 +79,12 @@ impl Case {
 
     fn ours(&self, cull: bool, threads: usize) -> Ours<'_> {
         let settings = Settings::default().engine(Engine::Raster).size(self.work.size.0, self.work.size.1);
-        let settings = settings.samples(1).shadows(false).fps(FPS.into()).cull(cull).threads(threads);
+        let mut settings =
+            settings.samples(self.work.samples).shadows(false).fps(FPS.into()).cull(cull).threads(threads);
+        if let Look::Physical(_) = self.work.look {
+            settings = settings.eye([0.0, 0.0, self.work.distance.into()]).target([0.0; 3]);
+            settings = settings.fov(self.work.fov.into()).background(BACKGROUND);
+        }
         Ours {
             scene: &self.scene,
             settings,
@@ -86,7 +95,9 @@ impl Case {
 
     fn against_llvmpipe(&self, peer: &Llvmpipe<'_>, peer_name: &str, cull: bool) -> Result<Row> {
         let mut ours = self.ours(cull, 1);
-        let mut note = self.compare(&mut ours, "llvmpipe", |frame| peer.picture(frame, cull))?;
+        let mut note = self.compare(&mut ours, "llvmpipe", |frame| {
+            Ok([peer.picture(frame, cull, 1.0)?, peer.picture(frame, cull, 8.0)?])
+        })?;
         if let Look::Textured { .. } = self.work.look {
             note += &format!("; {:.1} layers", peer.layers(cull)?);
         }
@@ -99,7 +110,7 @@ impl Case {
             (self.ours(cull, 1), Plain::new(&self.work), Plain::new(&self.work));
         let note = self.compare(&mut ours, "plain", |frame| {
             plain.draw(frame, cull);
-            Ok(plain.pixels.concat())
+            Ok([plain.pixels.concat()])
         })?;
         let [ours, plain, bare] = self.race([
             &mut |frame| ours.draw(frame),
@@ -120,35 +131,39 @@ impl Case {
         race(runs.each_mut().map(|run| run as &mut dyn FnMut())).map(|time| time / f64::from(frames))
     }
 
-    /// Fails unless both sides draw every frame alike, and says how alike.
-    fn compare(
+    /// Fails unless both sides draw every frame alike, and says how alike. OpenGL leaves open how a slanting texture is
+    /// filtered, so the peer may give several pictures, and a pixel must agree with one.
+    fn compare<const N: usize>(
         &self,
         ours: &mut Ours<'_>,
         peer: &str,
-        mut theirs: impl FnMut(u32) -> Result<Vec<u8>>,
+        mut theirs: impl FnMut(u32) -> Result<[Vec<u8>; N]>,
     ) -> Result<String> {
         let (mut all_covered, mut worst) = (0, 1_f64);
+        let (tolerance, least) = if let Look::Physical(_) = self.work.look {
+            PHYSICAL_AGREEMENT
+        } else {
+            (TOLERANCE, LEAST_AGREEMENT)
+        };
         for frame in 0..self.work.frames {
             ours.draw(frame);
             let theirs = theirs(frame)?;
             if frame == 0 {
                 pictures::save(self.work.name, "rushlight", self.work.size, &ours.rgba)?;
-                pictures::save(self.work.name, peer, self.work.size, &theirs)?;
+                pictures::save(self.work.name, peer, self.work.size, &theirs[0])?;
             }
             let (mut covered, mut agreeing) = (0, 0);
-            for (a, b) in ours.rgba.chunks(4).zip(theirs.chunks(4)) {
-                if a[..3] != BACKGROUND || b[..3] != BACKGROUND {
+            for (at, own) in (0..).step_by(4).zip(ours.rgba.chunks(4)) {
+                if own[..3] != BACKGROUND || theirs[0][at..at + 3] != BACKGROUND {
                     covered += 1;
-                    agreeing += usize::from(pictures::agree(a, b, TOLERANCE));
+                    agreeing += usize::from(
+                        theirs.iter().any(|theirs| pictures::agree(own, &theirs[at..], tolerance)),
+                    );
                 }
             }
             let share = agreeing as f64 / covered as f64;
             let name = self.work.name;
-            ensure!(
-                share >= LEAST_AGREEMENT,
-                "{name}, frame {frame}: {:.2}% agrees with {peer}",
-                share * 100.0
-            );
+            ensure!(share >= least, "{name}, frame {frame}: {:.2}% agrees with {peer}", share * 100.0);
             (all_covered, worst) = (all_covered + covered, worst.min(share));
         }
         let cover = all_covered as f64 / self.work.pixels() as f64 / f64::from(self.work.frames);

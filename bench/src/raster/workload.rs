@@ -7,13 +7,14 @@ use anyhow::{Result, ensure};
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 use rushlight::Scene;
 
+use super::physical::{self, Physical};
+use super::texture::Texture;
 use crate::bunny::Mesh;
 
 pub const BACKGROUND: [u8; 3] = [0x07, 0x0B, 0x12];
 pub const AMBIENT: f32 = 0.18;
 /// The scenes' `INTENSITY` of 0.24, times the factor that RT gives every light.
 pub const BRIGHTNESS: f32 = 0.24 * 3.415;
-pub const TEXTURE_SIDE: usize = 512;
 /// So slow that a few frames show the cube from every side.
 pub const FPS: f32 = 2.0;
 
@@ -28,6 +29,7 @@ pub struct Workload {
     pub fov: f32,
     /// How many frames make one timed run.
     pub frames: u32,
+    pub samples: u32,
     pub mesh: Mesh,
     pub normals: Vec<Vec3>,
     pub look: Look,
@@ -35,11 +37,19 @@ pub struct Workload {
 
 pub enum Look {
     /// A colour for each vertex, lit once a face by a sun in this direction. The mesh spins.
-    Flat { colours: Vec<Vec3>, sun: Vec3 },
+    Flat {
+        colours: Vec<Vec3>,
+        sun: Vec3,
+    },
     /// Blinn-Phong at each pixel.
     Smooth(Lit),
-    /// The same times a texture, which is RGB from the top row down.
-    Textured { lit: Lit, uvs: Vec<Vec2>, texels: Vec<u8> },
+    /// The same times a texture.
+    Textured {
+        lit: Lit,
+        uvs: Vec<Vec2>,
+        texture: Texture,
+    },
+    Physical(Physical),
 }
 
 pub struct Lit {
@@ -77,12 +87,18 @@ impl Workload {
         let mesh = cubes(places);
         let uvs = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].repeat(mesh.positions.len() / 4);
         let lit = Lit { lamp: Vec3::new(3.0, 4.0, 6.0), diffuse: [0xFF; 3], specular: 0.25 };
-        Self::still("textured crates", mesh, Look::Textured { lit, uvs, texels: planks() })
+        Self::still("textured crates", mesh, Look::Textured { lit, uvs, texture: planks() })
+    }
+
+    /// With the samples that a model file gets.
+    pub fn knot() -> Self {
+        let (mesh, normals, look) = physical::knot();
+        Self { samples: 4, normals, ..Self::still("glTF knot", mesh, Look::Physical(look)) }
     }
 
     fn still(name: &'static str, mesh: Mesh, look: Look) -> Self {
         let normals = normals(&mesh);
-        Self { name, size: FULL_HD, distance: 4.0, fov: 35.0, frames: 1, mesh, normals, look }
+        Self { name, size: FULL_HD, distance: 4.0, fov: 35.0, frames: 1, samples: 1, mesh, normals, look }
     }
 
     pub fn pixels(&self) -> usize {
@@ -105,10 +121,11 @@ impl Workload {
     }
 
     pub fn scene(&self) -> Result<Scene> {
-        let (lit, uvs, texels): (_, &[Vec2], &[u8]) = match &self.look {
+        let (lit, uvs, ppm): (_, &[Vec2], _) = match &self.look {
             Look::Flat { .. } => return Ok(Scene::open("demo:cube")?),
-            Look::Smooth(lit) => (lit, &[], &[]),
-            Look::Textured { lit, uvs, texels } => (lit, uvs, texels),
+            Look::Smooth(lit) => (lit, &[], Vec::new()),
+            Look::Textured { lit, uvs, texture } => (lit, uvs, texture.to_ppm()),
+            Look::Physical(look) => return look.scene(&self.mesh, &self.normals),
         };
         let Lit { lamp: Vec3 { x, y, z }, diffuse, specular } = lit;
         let hex = |[r, g, b]: [u8; 3]| format!("{r:02X}{g:02X}{b:02X}");
@@ -117,10 +134,9 @@ impl Workload {
             format!("CAMERA; LOC 0 0 {}; UP 0 1 0; FOV {}", self.distance, self.fov),
             format!("LIGHT; LOC {x} {y} {z}; INTENSITY 0.24; OBJECT; FILE mesh.obj; MATERIAL paint"),
             format!("MATERIAL; NAME paint; DIFFUSE {}; SPECULAR FFFFFF {specular}", hex(*diffuse)),
-            if texels.is_empty() { "" } else { "TEXTURE paint.ppm" }.into(),
+            if ppm.is_empty() { "" } else { "TEXTURE paint.ppm" }.into(),
         ];
         let (text, obj) = (text.join(";").replace(';', "\n"), self.to_obj(uvs)?);
-        let ppm = [format!("P6 {TEXTURE_SIDE} {TEXTURE_SIDE} 255\n").as_bytes(), texels].concat();
         let files = [("scene", text.as_bytes()), ("mesh.obj", obj.as_bytes()), ("paint.ppm", &ppm)];
         let scene = Scene::from_files("scene", files)?;
         ensure!(scene.warnings().is_empty(), "{}", scene.warnings()[0]);
@@ -176,14 +192,12 @@ fn normals(mesh: &Mesh) -> Vec<Vec3> {
 }
 
 /// Wooden boards, with noise in single texels that only mip-mapping smooths away.
-fn planks() -> Vec<u8> {
+fn planks() -> Texture {
     let mut dice = fastrand::Rng::with_seed(2);
-    let texel = |number: usize| {
-        let [u, v] = [number % TEXTURE_SIDE, number / TEXTURE_SIDE].map(|at| at as f32 / TEXTURE_SIDE as f32);
+    Texture::new(512, |Vec2 { x: u, y: v }| {
         let groove = (v * TAU * 2.0).sin().abs().powf(0.3);
         let grain = ((v * 20.0 + (u * TAU).sin() * 0.6) * TAU).sin();
         let shade = 0.3 + 0.45 * groove + 0.05 * grain + 0.2 * dice.f32();
-        (Vec3::new(250.0, 160.0 + 50.0 * u, 80.0 + 60.0 * v) * shade).to_array().map(|value| value as u8)
-    };
-    (0..TEXTURE_SIDE * TEXTURE_SIDE).flat_map(texel).collect()
+        Vec3::new(250.0, 160.0 + 50.0 * u, 80.0 + 60.0 * v) * shade / 255.0
+    })
 }

@@ -71,7 +71,7 @@ pub fn pipes() -> Shape {
         pipes.add(&pipe, Affine3A::from_rotation_translation(turn, within(&mut random) * 1.5));
     }
     let (eye, light) = (vec3(2.0, 3.0, 12.0), vec3(-8.0, 14.0, 8.0));
-    single("pipes", pipes, View { eye, target: Vec3::ZERO, width: 0.7, pixels: 256, light })
+    single("pipes", pipes, View { eye, target: Vec3::ZERO, width: 0.7, pixels: 128, light })
 }
 
 /// One tree with 120,000 leaves.

@@ -65,7 +65,7 @@ impl<'a> Llvmpipe<'a> {
         let textures = [
             (light, "normals", glow::RGBA8, Some(&normals[..])),
             (finish, "colours", glow::RGBA8, Some(&colours[..])),
-            (finish, "sums", glow::RGBA32F, None),
+            (finish, "sums", glow::RGBA16F, None),
         ];
         gl.draw_into(&sums);
         // SAFETY: the context is current and made every object used, and each slice holds a whole texture.

@@ -1,18 +1,21 @@
-"""Scenes of matt triangles, which every peer can be given exactly."""
+"""Scenes of bare triangles in plain materials, which peers have too."""
 
 import itertools
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
 import models
 import numpy as np
 from models import Points
+from PIL import Image
 
 Colour = tuple[float, float, float]
 BLACK: Colour = (0.0, 0.0, 0.0)
 FOV = 39.3077
 DISTANCE = 3.9
+METAL_ROUGHNESS = 0.3
 
 SQUARE = np.array([[[-1, -1, 0], [1, -1, 0], [1, 1, 0]], [[-1, -1, 0], [1, 1, 0], [-1, 1, 0]]], float)
 CUBE = np.concatenate(
@@ -29,6 +32,13 @@ class Surface:
     triangles: Points
     albedo: Colour
     light: Colour = BLACK
+    finish: Literal["matt", "metal", "glass"] = "matt"
+    picture: Image.Image | None = None  # In place of a matt surface's albedo.
+
+    @property
+    def uvs(self) -> Points:
+        """The picture is projected at a slant, so that it varies on every wall."""
+        return np.asarray(self.triangles @ np.array([[0.5, 0], [0, 0.5], [0.3, 0.4]]))
 
 
 @dataclass(frozen=True)
@@ -69,20 +79,35 @@ def window_room() -> Scene:
 
 def for_rushlight(scene: Scene, folder: Path) -> list[str]:
     """Writes the scene as glTF, and returns the arguments that draw it."""
-    blobs = [surface.triangles.astype("<f4").tobytes() for surface in scene.surfaces]
+    arrays = [array for surface in scene.surfaces for array in (surface.triangles, surface.uvs)]
+    blobs = [array.astype("<f4").tobytes() for array in arrays]
     offsets = itertools.accumulate(map(len, blobs), initial=0)
-    numbers = range(len(blobs))
+    numbers = range(len(scene.surfaces))
+    pictures = [surface.picture for surface in scene.surfaces if surface.picture]
+    for number, picture in enumerate(pictures):
+        picture.save(folder / f"{number}.png")
+    attributes = [
+        {"POSITION": 2 * number} | ({"TEXCOORD_0": 2 * number + 1} if surface.picture else {})
+        for number, surface in enumerate(scene.surfaces)
+    ]
     gltf = {
         "asset": {"version": "2.0"},
         "nodes": [{"mesh": number} for number in numbers],
         "meshes": [
-            {"primitives": [{"attributes": {"POSITION": number}, "material": number}]} for number in numbers
+            {"primitives": [{"attributes": attributes[number], "material": number}]} for number in numbers
         ],
-        "materials": [material(surface) for surface in scene.surfaces],
+        "materials": [material(surface, pictures) for surface in scene.surfaces],
         "accessors": [
-            {"bufferView": number, "componentType": 5126, "type": "VEC3", "count": len(blobs[number]) // 12}
-            for number in numbers
+            {
+                "bufferView": view,
+                "componentType": 5126,
+                "type": f"VEC{array.shape[2]}",
+                "count": 3 * len(array),
+            }
+            for view, array in enumerate(arrays)
         ],
+        "textures": [{"source": number} for number in range(len(pictures))],
+        "images": [{"uri": f"{number}.png"} for number in range(len(pictures))],
         "bufferViews": [
             {"buffer": 0, "byteOffset": at, "byteLength": len(blob)}
             for at, blob in zip(offsets, blobs, strict=False)
@@ -99,13 +124,23 @@ def for_rushlight(scene: Scene, folder: Path) -> list[str]:
     return [str(folder / "scene.gltf"), "--engine", "path", *camera, *light]
 
 
-def material(surface: Surface) -> dict[str, object]:
+def material(surface: Surface, pictures: list[Image.Image]) -> dict[str, object]:
     strength = max(*surface.light, 1)
-    return {
-        "pbrMetallicRoughness": {"baseColorFactor": [*surface.albedo, 1], "metallicFactor": 0},
-        "emissiveFactor": [part / strength for part in surface.light],
-        "extensions": {
-            "KHR_materials_specular": {"specularFactor": 0},
-            "KHR_materials_emissive_strength": {"emissiveStrength": strength},
-        },
-    }
+    base: dict[str, Any] = {"baseColorFactor": [*surface.albedo, 1], "metallicFactor": 0}
+    extensions: dict[str, Any] = {"KHR_materials_emissive_strength": {"emissiveStrength": strength}}
+    match surface.finish:
+        case "matt":
+            extensions["KHR_materials_specular"] = {"specularFactor": 0}
+        case "metal":
+            base |= {"metallicFactor": 1, "roughnessFactor": METAL_ROUGHNESS}
+        case "glass":
+            base["roughnessFactor"] = 0
+            extensions["KHR_materials_transmission"] = {"transmissionFactor": 1}
+            extensions["KHR_materials_volume"] = {"thicknessFactor": 1}
+    if surface.picture:
+        base |= {
+            "baseColorFactor": [1, 1, 1, 1],
+            "baseColorTexture": {"index": pictures.index(surface.picture)},
+        }
+    emission = [part / strength for part in surface.light]
+    return {"pbrMetallicRoughness": base, "emissiveFactor": emission, "extensions": extensions}
