@@ -17,3 +17,12 @@ jobs:
       - uses: actions/checkout@v4
       - run: cargo test --locked
       - run: cargo test --locked --lib
+
+  oldest-rust:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: |
+          oldest=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)
+          rustup toolchain install "$oldest" --profile minimal
+          cargo "+$oldest" check --locked --workspace --all-targets
