@@ -119,7 +119,7 @@ impl Error {
         self
     }
 
-    /// The same, if the work ran out of time or memory.
+    /// As [`about`](Self::about), but only if the work ran out of time or memory.
     pub(crate) fn of_budget_about(self, file: impl fmt::Display) -> Self {
         if matches!(self.kind, ErrorKind::OutOfMemory | ErrorKind::TimedOut) {
             self.about(file)

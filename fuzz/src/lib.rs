@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use rushlight::{Engine, Environment, Picture, Scene, Settings};
 
-/// Parts an input into the file that is opened and the one that it refers to.
+/// Divides an input into the file that is opened and the one that it refers to.
 const DIVIDER: &[u8] = b"\n--side--\n";
 
 fn divided(input: &[u8]) -> (&[u8], &[u8]) {

@@ -112,6 +112,9 @@ impl<T> Drop for Threaded<T> {
     }
 }
 
+/// A flat NumPy array, which Python gives its shape.
+pub type Column<'py, T> = Bound<'py, numpy::PyArray1<T>>;
+
 /// The rows of an array whose last axis has this length.
 pub fn rows<T: numpy::Element + Copy, const N: usize>(
     array: &numpy::PyReadonlyArrayDyn<'_, T>,

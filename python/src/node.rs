@@ -1,16 +1,15 @@
 //! Nodes. Each method takes the scene to look in, which may be a copy of the node's own.
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn};
+use numpy::{IntoPyArray, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use rushlight::{Matrix, Object};
 
-use crate::calls::{raised, rows};
+use crate::calls::{Column, raised, rows};
 use crate::scene::Scene;
 use crate::shapes::{self, Shaped};
 use crate::{lights, material};
 
 type Floats<'py> = PyReadonlyArrayDyn<'py, f64>;
-type Column<'py, T> = Bound<'py, PyArray1<T>>;
 
 #[pyclass(frozen, eq, hash, from_py_object, module = "rushlight._native")]
 #[derive(Clone, PartialEq, Hash)]

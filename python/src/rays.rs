@@ -2,15 +2,14 @@
 
 use std::sync::{Arc, Weak};
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArrayDyn};
+use numpy::{IntoPyArray, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use rushlight::{Ray, SurfaceHit};
 
-use crate::calls::{Threaded, interruptibly, rows};
+use crate::calls::{Column, Threaded, interruptibly, rows};
 use crate::scene::Scene;
 use crate::settings::Settings;
 
-type Column<'py, T> = Bound<'py, PyArray1<T>>;
 /// Each row is an origin, a direction and a reach.
 type Rays<'py> = PyReadonlyArrayDyn<'py, f64>;
 
@@ -18,7 +17,8 @@ type Rays<'py> = PyReadonlyArrayDyn<'py, f64>;
 pub struct RayCaster {
     /// Built at the first use in each process.
     built: Threaded<Option<Arc<rushlight::RayCaster>>>,
-    /// What that is for. An edit moves a scene that is watched like this.
+    /// The scene and the settings that it was built for. An edit moves a scene that has a weak reference to another
+    /// address, so comparing addresses finds every change.
     built_for: (Weak<rushlight::Scene>, rushlight::Settings),
 }
 
@@ -49,11 +49,13 @@ impl RayCaster {
         own.built = Threaded::new(built.clone().filter(|_| is_current));
         drop(own);
         let (answers, caster) = interruptibly(this.py(), move || {
-            let caster = match built.map(|built| if is_current { Err(built) } else { Arc::try_unwrap(built) })
-            {
-                Some(Err(shared)) if is_current => shared,
-                Some(Ok(mut caster)) => caster.update(&scene, &settings).map(|()| Arc::new(caster))?,
-                _ => Arc::new(rushlight::RayCaster::new(&scene, &settings)?),
+            let caster = match built {
+                Some(current) if is_current => current,
+                // A stale one is updated in place, unless another thread is still using it.
+                stale => match stale.and_then(Arc::into_inner) {
+                    Some(mut caster) => caster.update(&scene, &settings).map(|()| Arc::new(caster))?,
+                    None => Arc::new(rushlight::RayCaster::new(&scene, &settings)?),
+                },
             };
             let rays: Vec<Ray> = rays
                 .into_iter()

@@ -22,13 +22,13 @@ const BRIEF: Duration = Duration::from_millis(50);
 #[pyclass(module = "rushlight._native")]
 pub struct Renderer {
     renderer: Threaded<Box<rushlight::Renderer>>,
-    /// Of the latest call.
+    /// The progress of the latest call.
     progress: Progress,
     /// The settings and the count of pixels of the last capture, if it was brief.
     brief: Option<(rushlight::Settings, u64)>,
     /// The size of the last picture that was drawn into a caller's pixels, if it was a stage's and brief.
     brief_frame: Option<(u32, u32)>,
-    /// Those are drawn here first if they have another order.
+    /// A picture is drawn here first if the caller's pixels are not packed RGBA.
     rgba: Vec<u8>,
 }
 
@@ -58,7 +58,7 @@ fn notes_of(shot: &Shot) -> Notes {
 }
 
 /// Does work that writes to the caller's memory. After Ctrl-C it is cancelled, and waited for.
-fn finished<T: Send>(
+fn run_and_join<T: Send>(
     py: Python<'_>,
     is_brief: bool,
     (callback, progress): (Option<Py<PyAny>>, Progress),
@@ -145,7 +145,7 @@ impl Renderer {
         let is_direct = surface.as_rgba().is_some();
         spare.resize(if is_direct { 0 } else { width as usize * height as usize * 4 }, 0);
         let rgba = surface.as_rgba().unwrap_or(&mut spare);
-        let report = finished(this.py(), is_brief, (callback, progress), || {
+        let report = run_and_join(this.py(), is_brief, (callback, progress), || {
             renderer.render_into(&scene, &settings, rgba)
         });
         let mut own = this.try_borrow_mut()?;
@@ -197,7 +197,7 @@ impl Renderer {
         let ((mut renderer, progress), is_brief) = (own.take(), own.brief == load);
         drop(own);
         let work = || renderer.capture_with(&scene, capture, &settings.0, &receive);
-        let outcome = finished(this.py(), is_brief, (callback, progress), work);
+        let outcome = run_and_join(this.py(), is_brief, (callback, progress), work);
         let mut own = this.try_borrow_mut()?;
         (own.renderer, own.brief) =
             (Threaded::new(renderer), load.filter(|_| outcome.is_ok() && started.elapsed() < BRIEF));

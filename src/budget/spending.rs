@@ -47,7 +47,13 @@ impl From<Refusal> for String {
     }
 }
 
-/// Leave to allocate. It keeps other threads from counting on the same memory, so hold it until that is filled.
+impl From<Refusal> for std::io::Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::other(String::from(refusal))
+    }
+}
+
+/// Permission to allocate. It keeps other threads from counting on the same memory, so hold it until that is filled.
 #[must_use]
 #[derive(Default)]
 pub struct Claim(u64);
@@ -65,7 +71,7 @@ impl Budget {
         Self(Arc::new(State { quota: quota.from_now(), ..State::default() }))
     }
 
-    /// Starts again. Frames without a quota allocate nothing here.
+    /// Starts again with this quota. An unlimited budget that has refused nothing is reused, to spare each frame an allocation.
     pub fn renew(&mut self, quota: Quota) {
         if [quota, self.0.quota] != [Quota::default(); 2] || self.has_refused() {
             *self = Self::new(quota);

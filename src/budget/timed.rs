@@ -9,7 +9,7 @@ pub struct Timed<'a, W>(pub W, pub &'a Budget);
 
 impl<W: Write> Write for Timed<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.1.check().map_err(|refusal| io::Error::other(String::from(refusal)))?;
+        self.1.check()?;
         self.0.write(bytes)
     }
 

@@ -1,6 +1,7 @@
 //! Parsing a call, and running its command.
 
 use std::ffi::OsString;
+use std::sync::Once;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -9,6 +10,7 @@ use super::status::{FAILURE, SUCCESS, WRONG_CALL};
 use super::view;
 use super::{demos, devices, diff, info, interrupt, merge, render, sheet, show, terminal};
 use crate::error::ErrorKind;
+use crate::formats::is_decoding_laz;
 
 /// Turns scene and model files into pictures, with no GPU or display.
 #[derive(Parser)]
@@ -84,12 +86,15 @@ pub fn run_command_line(arguments: impl IntoIterator<Item = impl Into<OsString>>
     })
 }
 
-/// That library panics at some damaged files. The reader catches this, and has a message of its own.
+/// Keeps the LAZ decoder's panics off the terminal. The reader catches them, and has a message of its own.
 fn quieten_the_laz_decoder() {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|place| place.file().contains("laz-0.")) {
-            usual(panic);
-        }
-    }));
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !is_decoding_laz() {
+                usual(panic);
+            }
+        }));
+    });
 }

@@ -1,6 +1,6 @@
 //! Lights as programs give them.
 
-use super::material::check;
+use super::ranges::check_range;
 use super::shape::rectangle;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -87,11 +87,11 @@ impl Light {
 
     pub(super) fn checked(&self) -> Result<CheckedLight> {
         const LARGEST: f32 = limits::MAGNITUDE as f32;
-        check("a light's colour", &self.colour, 0.0..=1.0)?;
-        check("a light's intensity", &[self.intensity], 0.0..=LARGEST)?;
+        check_range("a light's colour", &self.colour, 0.0..=1.0)?;
+        check_range("a light's intensity", &[self.intensity], 0.0..=LARGEST)?;
         let is_sun = self.kind == LightKind::Sun;
-        check("a light's radius", &[self.radius as f32], 0.0..=if is_sun { 89.0 } else { LARGEST })?;
-        check("a light's range", &[self.range as f32], 1e-12..=f32::INFINITY)?;
+        check_range("a light's radius", &[self.radius as f32], 0.0..=if is_sun { 89.0 } else { LARGEST })?;
+        check_range("a light's range", &[self.range as f32], 1e-12..=f32::INFINITY)?;
         let direction = DVec3::from(self.direction).try_normalize();
         let direction =
             direction.ok_or_else(|| Error::settings("a light's direction must be numbers, and not all 0"))?;
@@ -99,24 +99,28 @@ impl Light {
             LightKind::Point => scene::LightKind::Point,
             LightKind::Sun => scene::LightKind::Sun,
             LightKind::Spot { inner_angle, outer_angle } => {
-                check("a spot's outer angle", &[outer_angle as f32], 0.0..=180.0)?;
-                check("a spot's inner angle", &[inner_angle as f32], 0.0..=outer_angle as f32)?;
+                check_range("a spot's outer angle", &[outer_angle as f32], 0.0..=180.0)?;
+                check_range("a spot's inner angle", &[inner_angle as f32], 0.0..=outer_angle as f32)?;
                 scene::LightKind::Spot { inner_angle, outer_angle }
             }
             LightKind::Area { width, height } => {
-                check("an area light's sides", &[width as f32, height as f32], 1e-6..=1e6)?;
+                check_range("an area light's sides", &[width as f32, height as f32], 1e-6..=1e6)?;
                 let turn = DQuat::from_rotation_arc(DVec3::NEG_Z, direction);
                 scene::LightKind::Area { sides: [turn * DVec3::Y * height, turn * DVec3::X * width] }
             }
         };
         let (colour, falloff) = match self.fixed_function {
             Some(FixedFunctionLight { ambient, specular, attenuation, exponent }) => {
-                check(
+                check_range(
                     "a fixed-function light's terms",
                     &[&ambient[..], &specular, &attenuation, &[exponent]].concat(),
                     0.0..=LARGEST,
                 )?;
-                check("the sum of a light's attenuation", &[attenuation.iter().sum()], 1e-12..=LARGEST)?;
+                check_range(
+                    "the sum of a light's attenuation",
+                    &[attenuation.iter().sum()],
+                    1e-12..=LARGEST,
+                )?;
                 let terms = FixedFunctionTerms {
                     ambient: ambient.into(),
                     specular: specular.into(),

@@ -1,11 +1,11 @@
 //! Materials as programs give them, and as they read them back.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::ranges::check_range;
 use super::texture::Texture;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::{seal, unseal};
 use crate::geometry::{CubeFaces, TextureProjection};
 use crate::math::{Affine2, Vec2, Vec3};
@@ -143,12 +143,13 @@ fn is_in(binding: &TextureBinding, slot: TextureSlot) -> bool {
 /// A white, satin plastic.
 impl Default for Material {
     fn default() -> Self {
-        Self::from(&scene::Material { is_volume: true, ..scene::Material::pbr(Vec3::ONE) })
+        Self::of(&scene::Material { is_volume: true, ..scene::Material::pbr(Vec3::ONE) })
     }
 }
 
-impl From<&scene::Material> for Material {
-    fn from(source: &scene::Material) -> Self {
+impl Material {
+    /// The fields that a program sees of a material of the scene graph.
+    pub(super) fn of(source: &scene::Material) -> Self {
         let shown = |colour: Vec3| if source.is_physical() { colour.map(from_linear) } else { colour }.into();
         let strength = source[ColourParam::Emission].max_element().max(1.0);
         let [texture, normal_map, emission_map, metallic_roughness_map] = TEXTURE_SLOTS.map(|slot| {
@@ -227,23 +228,17 @@ fn forget_cutoff(material: &mut scene::Material) {
     }
 }
 
-pub(super) fn check(name: &str, values: &[f32], range: RangeInclusive<f32>) -> Result<()> {
-    values.iter().find(|value| !range.contains(value)).map_or(Ok(()), |value| {
-        Err(Error::settings(format!("{name} must be from {} to {}, not {value}", range.start(), range.end())))
-    })
-}
-
 fn checked_pattern(
     pattern @ Pattern { colour, roughness, size, rotation, origin, .. }: Pattern,
 ) -> Result<Arc<Patterning>> {
-    check(
+    check_range(
         "a pattern's colour and roughness",
         &[colour.as_slice().as_flattened(), roughness.as_slice()].concat(),
         0.0..=1.0,
     )?;
-    check("a pattern's size", &size, 1e-12..=1e12)?;
-    check("a pattern's bump and turbulence", &[pattern.bump, pattern.turbulence], -1e3..=1e3)?;
-    check("a pattern's rotation and origin", [rotation, origin].as_flattened(), -1e12..=1e12)?;
+    check_range("a pattern's size", &size, 1e-12..=1e12)?;
+    check_range("a pattern's bump and turbulence", &[pattern.bump, pattern.turbulence], -1e3..=1e3)?;
+    check_range("a pattern's rotation and origin", [rotation, origin].as_flattened(), -1e12..=1e12)?;
     Ok(Arc::new(pattern.into()))
 }
 
@@ -264,7 +259,7 @@ impl Material {
     }
 
     pub(super) fn checked(&self) -> Result<scene::Material> {
-        let (before, mut material) = (Self::from(&self.source), self.source.clone());
+        let (before, mut material) = (Self::of(&self.source), self.source.clone());
         material.animated = None;
         material.model = match self.model {
             MaterialModel::Physical => ShadingModel::Pbr,
@@ -294,7 +289,7 @@ impl Material {
             material.alpha = match self.alpha_cutoff {
                 Some(0.0) => AlphaMode::Opaque,
                 Some(cutoff) => {
-                    check("alpha_cutoff", &[cutoff], 0.0..=1.0).map(|()| AlphaMode::Mask(cutoff))?
+                    check_range("alpha_cutoff", &[cutoff], 0.0..=1.0).map(|()| AlphaMode::Mask(cutoff))?
                 }
                 None if self.opacity < 1.0 || has_holes() => AlphaMode::Blend,
                 None => AlphaMode::Opaque,
@@ -304,7 +299,7 @@ impl Material {
     }
 
     fn set_colours(&self, before: &Self, material: &mut scene::Material) -> Result<()> {
-        check("emission_strength", &[self.emission_strength], 0.0..=1e12)?;
+        check_range("emission_strength", &[self.emission_strength], 0.0..=1e12)?;
         let (is_linear, is_new_model) = (material.is_physical(), self.model != before.model);
         let colours = |it: &Self| {
             [
@@ -325,7 +320,7 @@ impl Material {
         for (((name, parameter), new), old) in rows.into_iter().zip(colours(self)).zip(colours(before)) {
             if new != old || is_new_model {
                 // Encoding a white that was read may have rounded it up.
-                check(
+                check_range(
                     name,
                     &new.0.map(|value| if value < 1.0001 { value.min(1.0) } else { value }),
                     0.0..=1.0,
@@ -367,14 +362,14 @@ impl Material {
         for ((name, parameter, new, range), (_, _, old, _)) in numbers(self).into_iter().zip(numbers(before))
         {
             if new != old {
-                check(name, &[new], range)?;
+                check_range(name, &[new], range)?;
             }
             let parameter =
                 if parameter == ScalarParam::Transmission { glass_of(material.model) } else { parameter };
             material[parameter] = new;
         }
         if self.anisotropy_rotation != before.anisotropy_rotation {
-            check("anisotropy_rotation", &[self.anisotropy_rotation], -360.0..=360.0)?;
+            check_range("anisotropy_rotation", &[self.anisotropy_rotation], -360.0..=360.0)?;
             material[ScalarParam::AnisotropyRotation] = self.anisotropy_rotation.to_radians();
         }
         Ok(())
@@ -395,7 +390,7 @@ impl Material {
             }
         }
 
-        check(
+        check_range(
             "texture_scale and texture_offset",
             &[self.texture_scale, self.texture_offset].concat(),
             -1e12..=1e12,
@@ -428,5 +423,5 @@ pub fn pack_material(material: &Material) -> Result<Vec<u8>> {
 
 /// The material that [`pack_material`] was given.
 pub fn unpack_material(bytes: &[u8]) -> Result<Material> {
-    Ok(Material::from(&unseal::<scene::Material>(bytes)?))
+    Ok(Material::of(&unseal::<scene::Material>(bytes)?))
 }

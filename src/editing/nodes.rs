@@ -62,7 +62,8 @@ impl Scene {
         nodes.map(|(handle, _)| self.node(handle))
     }
 
-    /// Whether it has been changed since it was read.
+    /// Whether it has been changed since it was read. The Python package asks, to choose how to pickle it.
+    #[doc(hidden)]
     pub fn is_edited(&self) -> bool {
         self.world.edition.is_some()
     }

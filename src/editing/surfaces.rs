@@ -36,7 +36,7 @@ impl Scene {
     /// Each material at or under the node, once.
     pub fn materials(&self, node: Node) -> Result<Vec<Material>> {
         let (graph, groups) = (&self.world.graph, self.shapes_by_material(node)?);
-        Ok(groups.iter().map(|shapes| graph.material_of(&graph.shapes[shapes[0]]).into()).collect())
+        Ok(groups.iter().map(|shapes| Material::of(graph.material_of(&graph.shapes[shapes[0]]))).collect())
     }
 
     /// Puts these in place of the node's [`materials`](Self::materials), one for one. Other nodes keep theirs.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::material::check;
+use super::ranges::check_range;
 use super::texture::Texture;
 use crate::error::{Error, Result};
 use crate::math::{Bounds, DAffine3, DMat3, DVec3};
@@ -31,7 +31,7 @@ impl Scene {
 
     /// Light that reaches every surface alike, in sRGB from 0 to 1.
     pub fn set_ambient(&mut self, colour: [f32; 3]) -> Result<()> {
-        check("the ambient light", &colour, 0.0..=1.0)?;
+        check_range("the ambient light", &colour, 0.0..=1.0)?;
         self.check_3d().map(|()| self.edit().ambient = colour.into())
     }
 

@@ -26,7 +26,7 @@ pub struct Resolver<'a> {
     pub tone: Tone,
     /// Whether what the camera sees of unlit surfaces escapes the tone map.
     pub spares_unlit: bool,
-    /// The environment, if the camera sees them in place of the background.
+    /// The environment, if the camera sees it in place of the background.
     pub sky: Option<(&'a PrefilteredEnvironment, View)>,
     /// The background's colour without the sRGB curve.
     pub linear_background: Vec3,

@@ -25,16 +25,7 @@ impl Files for Gzipped<'_> {
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
         let packed = self.0.bytes(path)?;
         // A browser unpacks some downloads, and keeps their names.
-        if extension(path) != "gz" || !packed.starts_with(&[0x1F, 0x8B]) {
-            return Ok(packed);
-        }
-        let (stored, budget) = (packed.len(), self.budget());
-        unpack(
-            flate2::bufread::MultiGzDecoder::new(&packed[..]),
-            limits::archived_bytes(stored),
-            stored,
-            &budget,
-        )
+        if extension(path) == "gz" && is_gzip(&packed) { gunzip(&packed, &self.budget()) } else { Ok(packed) }
     }
 
     fn length(&self, path: &Path) -> io::Result<u64> {
@@ -61,11 +52,11 @@ pub struct Archive {
 
 impl Archive {
     pub fn open(files: &dyn Files, path: &Path) -> Result<Self> {
-        // The lists of its files take this many times the room that they have in it.
-        const LISTS: usize = 12;
+        // About what each file takes in the lists of `zip` and in ours.
+        const ENTRY_BYTES: usize = 768;
         let (bytes, budget) = (files.read(path)?, files.budget());
         let (stored, headers) = (bytes.len(), bstr::ByteSlice::find_iter(&bytes[..], b"PK\x01\x02").count());
-        let _claim = budget.claim(headers, LISTS * 64, "an archive's list of files")?;
+        let _claim = budget.claim(headers, ENTRY_BYTES, "an archive's list of files")?;
         let damaged =
             |cause| refusal(path, format!("it is cut short or damaged, or is no ZIP archive: {cause}"));
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
@@ -128,12 +119,20 @@ impl Files for Archive {
     }
 }
 
+pub fn is_gzip(file: &[u8]) -> bool {
+    file.starts_with(&[0x1F, 0x8B])
+}
+
+pub fn gunzip(file: &[u8], budget: &Budget) -> io::Result<Vec<u8>> {
+    unpack(flate2::bufread::MultiGzDecoder::new(file), limits::archived_bytes(file.len()), file.len(), budget)
+}
+
 /// It unpacks in steps, since the size that an archive declares may be false.
 pub fn unpack(mut packed: impl Read, most: u64, stored: usize, budget: &Budget) -> io::Result<Vec<u8>> {
     const STEP: usize = 1 << 20;
     let (mut bytes, mut meter) = (Vec::new(), Meter::new(budget, "an unpacked file"));
     loop {
-        meter.add(STEP).map_err(|refusal| io::Error::other(String::from(refusal)))?;
+        meter.add(STEP)?;
         let damaged = |cause| io::Error::other(format!("it is cut short or damaged: {cause}"));
         let length = packed.by_ref().take(STEP as u64).read_to_end(&mut bytes).map_err(damaged)?;
         if bytes.len() as u64 > most {

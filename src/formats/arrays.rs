@@ -1,6 +1,7 @@
 //! Meshes that a program gives as arrays.
 
 use super::corners::{ABSENT, Attributes, Corner, Shapes};
+use super::failure::no_such_vertex;
 use super::model;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -60,7 +61,7 @@ impl Mesh {
             return Err("a texture coordinate is not a number".into());
         }
         if let Some(index) = self.indices().find(|&&index| index as usize >= count) {
-            return Err(format!("the index {index} is out of range: there are {count} vertices"));
+            return Err(no_such_vertex(index, count));
         }
         let lists =
             [("normals", self.normals.len()), ("colours", self.colours.len()), ("uvs", self.uvs.len())];

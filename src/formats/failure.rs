@@ -1,5 +1,6 @@
 //! How readers and writers fail.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use crate::error::{Diagnostic, Error, ErrorKind};
@@ -11,6 +12,12 @@ pub type Attempt<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// A value, or why a file is wrong.
 pub type Outcome<T = ()> = Result<T, String>;
+
+/// Why a face or a line cannot have this index, among `count` vertices.
+#[cold]
+pub fn no_such_vertex(index: impl Display, count: usize) -> String {
+    format!("the index {index} is out of range: there are {count} vertices")
+}
 
 /// An error that is about a whole file.
 pub fn refusal(path: &Path, message: impl Into<String>) -> Error {

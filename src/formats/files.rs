@@ -212,10 +212,7 @@ impl Files for RecordingFiles<'_> {
             return Ok(art.into());
         }
         let length = self.length(path).map_or(0, |length| length.try_into().unwrap_or(usize::MAX));
-        let _claim = self
-            .budget
-            .claim(length, 1, "a file")
-            .map_err(|refusal| io::Error::other(String::from(refusal)))?;
+        let _claim = self.budget.claim(length, 1, "a file")?;
         self.files.bytes(path).inspect(|bytes| self.entries.borrow_mut().push((path.into(), digest(bytes))))
     }
 

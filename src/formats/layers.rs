@@ -29,7 +29,7 @@ fn channel_names(pass: Pass) -> &'static [&'static str] {
 impl Picture {
     /// Encodes a picture for each of these passes as one EXR file. Colour is in `R`, `G`, `B` and `A`, depth in `Z`, and
     /// the others in channels such as `id` and `normal.X`.
-    pub fn encode_passes(passes: &[Pass], pictures: &[Self]) -> Result<Vec<u8>> {
+    pub(crate) fn encode_passes(passes: &[Pass], pictures: &[Self]) -> Result<Vec<u8>> {
         let size_of = |picture: &Self| (picture.width(), picture.height());
         let first = pictures.first().filter(|_| passes.len() == pictures.len());
         let Some(first) =

@@ -80,7 +80,7 @@ impl<'a> Log<'a> {
 
     /// A number as any exporter writes it, or why it is none. It may be NaN or infinite.
     #[inline]
-    pub fn measure(&self, word: Word<'_>) -> Result<f64, String> {
+    pub fn lenient_number(&self, word: Word<'_>) -> Result<f64, String> {
         let number = self.defects.number(word.bytes, || self.place_of(word));
         let is_allowed = |number: &f64| number.abs() <= limits::MAGNITUDE || !number.is_finite();
         number.filter(is_allowed).map_or_else(|| word.number(), Ok)

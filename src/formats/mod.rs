@@ -15,6 +15,7 @@ mod fbx;
 mod files;
 mod gltf;
 mod images;
+mod integers;
 mod label;
 mod layers;
 mod log;
@@ -60,6 +61,8 @@ pub use open::read;
 #[cfg(feature = "commands")]
 pub use palette::frame as quantise;
 pub use pictures::PictureFormat;
+#[cfg(feature = "commands")]
+pub use points::is_decoding_laz;
 pub use retyping::{as_typed, retyped};
 pub use rt::{Changes, Passages, vocabulary, with_copies, without};
 pub use snapshot::{pack_scene, seal, unpack_scene, unseal};

@@ -81,7 +81,7 @@ impl ModelTexture {
         Arc::new(Texture::new(self.plain.width, &texels, self.plain.sampling))
     }
 
-    /// Files name height maps and normal maps alike.
+    /// The picture as a normal map. Files give height maps under the same keys, so a grey one is taken for that.
     pub fn normals(&self) -> &Arc<Texture> {
         self.normals.get_or_init(|| Arc::new(Texture::of_bumps(self.file.clone(), self.plain.sampling)))
     }

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 
 use super::corners::{ABSENT, Attributes, Corner, Cutter, Shapes, flipped};
 use super::defects::LOST_FACE;
+use super::failure::no_such_vertex;
 use super::files::Files;
 use super::log::Log;
 use super::text::{Text, Word, Words};
@@ -127,7 +128,7 @@ impl<'a> Reader<'a, '_> {
         self.numbers.clear();
         for word in line.values() {
             self.meter.add(size_of::<Corner>())?;
-            self.numbers.extend(self.log.measure(word).map_err(|cause| self.log.error(word, cause)));
+            self.numbers.extend(self.log.lenient_number(word).map_err(|cause| self.log.error(word, cause)));
         }
         Ok(line.values().next().filter(|_| !self.log.has_errors()))
     }
@@ -155,7 +156,7 @@ impl<'a> Reader<'a, '_> {
         };
         let count = self.attributes.positions.len();
         if let Some(index) = indices.iter().find(|index| !(0.0..count as f64).contains(index)) {
-            self.log.error(first, format!("the index {index} is out of range: there are {count} vertices"));
+            self.log.error(first, no_such_vertex(index, count));
             return Ok(());
         }
         let own_colour = (!has_vertex_colours).then(|| {

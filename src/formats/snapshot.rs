@@ -25,93 +25,75 @@ struct Snapshot {
     contents: Contents,
 }
 
-/// All that decides its pictures.
-#[derive(Serialize, Deserialize)]
-struct Contents {
-    graph: SceneGraph,
-    model_up: Option<DVec3>,
-    /// The panorama, and whether the camera sees it.
-    environment: Option<(Option<Arc<Panorama>>, bool)>,
-    skybox: Option<Arc<Texture>>,
-    background: Vec3,
-    ambient: Vec3,
-    max_depth: u32,
-    has_added_lights: bool,
-    starfield: Option<Starfield>,
-    // The settings that a file can ask for.
-    size: Option<(u32, u32)>,
-    samples: Option<u32>,
-    engine: Option<Engine>,
-    shading: Option<Shading>,
-    shadows: Option<bool>,
-    cull: Option<bool>,
-    fps: Option<f64>,
-    #[serde(default)]
-    clamp: Option<f64>,
-    #[serde(default)]
-    regularise: Option<bool>,
-    #[serde(default)]
-    denoise: Option<bool>,
-    #[serde(default)]
-    fog: Option<Fog>,
+/// Declares [`Contents`], with a field for each of these settings.
+macro_rules! contents_with_settings {
+    ($($setting:ident: $type:ty,)*) => {
+        /// All that decides a scene's pictures. The order of the fields is part of its hash.
+        #[derive(Serialize, Deserialize)]
+        struct Contents {
+            graph: SceneGraph,
+            model_up: Option<DVec3>,
+            /// The panorama, and whether the camera sees it.
+            environment: Option<(Option<Arc<Panorama>>, bool)>,
+            skybox: Option<Arc<Texture>>,
+            background: Vec3,
+            ambient: Vec3,
+            max_depth: u32,
+            has_added_lights: bool,
+            starfield: Option<Starfield>,
+            $(#[serde(default)] $setting: Option<$type>,)*
+            #[serde(default)]
+            fog: Option<Fog>,
+        }
+
+        impl Contents {
+            fn of(Scene { world, starfield, settings, .. }: &Scene) -> Self {
+                let World { model_up, background, ambient, max_depth, has_added_lights, fog, .. } = *world;
+                Self {
+                    graph: world.graph.renewed(),
+                    model_up,
+                    environment: world.environment.clone().map(|own| (own.panorama, own.is_visible)),
+                    skybox: world.skybox.clone(),
+                    background,
+                    ambient,
+                    max_depth,
+                    has_added_lights,
+                    starfield: *starfield,
+                    $($setting: settings.$setting,)*
+                    fog,
+                }
+            }
+
+            fn settings(&self) -> Settings {
+                Settings { $($setting: self.$setting,)* ..Settings::default() }
+            }
+        }
+    };
+}
+
+// The settings that a file can ask for.
+contents_with_settings! {
+    size: (u32, u32),
+    samples: u32,
+    engine: Engine,
+    shading: Shading,
+    shadows: bool,
+    cull: bool,
+    fps: f64,
+    clamp: f64,
+    regularise: bool,
+    denoise: bool,
 }
 
 impl Contents {
-    fn of(Scene { world, starfield, settings, .. }: &Scene) -> Self {
-        let World { model_up, background, ambient, max_depth, has_added_lights, fog, .. } = *world;
-        let Settings {
-            size, samples, engine, shading, shadows, cull, fps, clamp, regularise, denoise, ..
-        } = *settings;
-        Self {
-            graph: world.graph.renewed(),
-            environment: world
-                .environment
-                .clone()
-                .map(|environment| (environment.panorama, environment.is_visible)),
-            skybox: world.skybox.clone(),
-            model_up,
-            background,
-            ambient,
-            max_depth,
-            has_added_lights,
-            starfield: *starfield,
-            size,
-            samples,
-            engine,
-            shading,
-            shadows,
-            cull,
-            fps,
-            clamp,
-            regularise,
-            denoise,
-            fog,
-        }
-    }
-
     fn into_scene(self, name: String) -> Scene {
-        let Self { size, samples, engine, shading, shadows, cull, fps, clamp, regularise, denoise, .. } =
-            self;
-        let mut world = World::default();
+        let (mut world, settings) = (World::default(), self.settings());
         (world.graph, world.model_up, world.skybox) = (self.graph.renewed(), self.model_up, self.skybox);
         world.environment =
             self.environment.map(|(panorama, is_visible)| Environment { panorama, is_visible });
         (world.background, world.ambient, world.max_depth) = (self.background, self.ambient, self.max_depth);
         (world.has_added_lights, world.edition) = (self.has_added_lights, Some(Version::next()));
         world.fog = self.fog;
-        let settings = Settings {
-            size,
-            samples,
-            engine,
-            shading,
-            shadows,
-            cull,
-            fps,
-            clamp,
-            regularise,
-            denoise,
-            ..Settings::default()
-        };
         Scene { starfield: self.starfield, ..Scene::of_world(name, world, settings) }
     }
 }

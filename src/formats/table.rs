@@ -47,7 +47,7 @@ const FBX: Handling = Read(super::fbx::read);
 const FBX: Handling =
     Advise("this build leaves its reader out, so convert it to glTF or use the command line");
 
-/// No demo needs it.
+/// For a format that no demo needs, which the page's lean build therefore leaves out.
 const fn rare(handling: Handling) -> Handling {
     if IS_LEAN { Advise("open it together with the scene") } else { handling }
 }

@@ -28,8 +28,7 @@ impl Mesh {
             "a mesh's normals",
         )?;
         let face = |triangle: usize| {
-            let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
-            let (normal, area) = (b - a).cross(c - a).normalize_and_length();
+            let (normal, area) = self.area_normal(triangle).normalize_and_length();
             if area > 0.0 { (normal.as_vec3(), area as f32) } else { (Vec3::ZERO, 0.0) }
         };
         let faces: Vec<(Vec3, f32)> = (0..self.triangles.len()).map(face).collect();
@@ -62,15 +61,24 @@ impl Mesh {
                     fan.clone().map(|corner| [1, 2].map(|step| places[corner / 3][(corner + step) % 3]));
                 wind_alike(&mut around, &rims.collect::<ArrayVec<_, MOST_NEIGHBOURS>>());
             }
+            // Away from creases all corners of a fan are smoothed with the same faces, so the last sum serves again.
+            let (mut last_alike, mut smoothed) = (0, Vec3::ZERO);
             for (corner, own) in fan.zip(&around) {
                 let vertex = self.triangles[corner / 3][corner % 3];
                 if is_given[vertex as usize] {
                     continue;
                 }
-                let alike = around.iter().filter(|other| other.0.dot(own.0) > CREASE_COSINE);
-                let normal = alike.map(|&(normal, area)| normal * area).sum::<Vec3>();
-                let normal = if own.0 == faces[corner / 3].0 { normal } else { -normal };
-                let normal = (normal / normal.abs().max_element()).normalize_or_zero();
+                let is_alike = |other: &(Vec3, f32)| other.0.dot(own.0) > CREASE_COSINE;
+                let alike = around.iter().fold(0_u64, |bits, other| bits << 1 | u64::from(is_alike(other)));
+                if std::mem::replace(&mut last_alike, alike) != alike {
+                    let sum: Vec3 = around
+                        .iter()
+                        .filter(|other| is_alike(other))
+                        .map(|&(normal, area)| normal * area)
+                        .sum();
+                    smoothed = (sum / sum.abs().max_element()).normalize_or_zero();
+                }
+                let normal = if own.0 == faces[corner / 3].0 { smoothed } else { -smoothed };
                 self.has_normals |= normal.distance(faces[corner / 3].0) > 1e-5 && faces[corner / 3].1 > 0.0;
                 let known = made.iter().find(|made| (made.0, made.1) == (vertex, normal)).map(|made| made.2);
                 self.triangles[corner / 3][corner % 3] = known.unwrap_or_else(|| {
@@ -129,7 +137,6 @@ mod tests {
     use crate::geometry::Vertex;
     use crate::math::DVec3;
 
-    /// The rasterizer shades such a mesh once for each triangle.
     #[test]
     fn a_mesh_of_flats_and_creases_counts_as_having_no_normals() {
         for (lift, is_curved) in [(0.0, false), (0.2, true), (9.0, false)] {

@@ -31,10 +31,7 @@ impl Edges {
         if mesh.triangles.is_empty() {
             return Ok(Self::default());
         }
-        let normal = |triangle: usize| {
-            let [a, b, c] = mesh.corners(triangle).map(|corner| corner.as_dvec3());
-            (b - a).cross(c - a).normalize_or_zero().as_vec3()
-        };
+        let normal = |triangle: usize| mesh.area_normal(triangle).normalize_or_zero().as_vec3();
         let mut edges = Self { normals: (0..mesh.triangles.len()).map(normal).collect(), ..Self::default() };
         let mut firsts = foldhash::HashMap::default();
         // Adding zero makes −0 the same point as 0.

@@ -19,7 +19,7 @@ pub enum Geometry {
 }
 
 impl Geometry {
-    /// Points and lines without normals do not.
+    /// Whether lights can shade it. They cannot shade points and lines without normals.
     pub fn takes_light(&self) -> bool {
         !matches!(self, Self::Billboards(mesh) if !mesh.has_normals)
     }

@@ -186,4 +186,10 @@ impl Mesh {
         let position = |vertex: u32| Vec3::from(self.vertex(vertex as usize).position);
         [position(a), position(b), position(c)]
     }
+
+    /// A triangle's geometric normal, whose length is twice its area.
+    pub fn area_normal(&self, triangle: usize) -> DVec3 {
+        let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
+        (b - a).cross(c - a)
+    }
 }

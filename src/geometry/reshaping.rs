@@ -59,8 +59,8 @@ impl Mesh {
         let groups: Vec<usize> = before.iter().enumerate().map(first_like).collect();
         let mut sums = vec![DVec3::ZERO; groups.len()];
         for (triangle, vertices) in self.triangles.iter().enumerate() {
-            let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
-            vertices.iter().for_each(|&vertex| sums[groups[vertex as usize]] += (b - a).cross(c - a));
+            let normal = self.area_normal(triangle);
+            vertices.iter().for_each(|&vertex| sums[groups[vertex as usize]] += normal);
         }
         for (vertex, group) in
             self.vertices.iter_mut().zip(groups).filter(|(vertex, _)| vertex.normal != [0.0; 3])

@@ -58,7 +58,8 @@ impl Picture {
     }
 
     fn float_pixels(&self) -> impl Iterator<Item = [f32; 4]> {
-        self.values.chunks_exact(self.channels).map(|pixel| match *pixel {
+        let pixels = self.values.chunks_exact(self.encoding.cells(self.channels));
+        pixels.map(|pixel| match pixel[..self.channels] {
             [id] if self.encoding == Encoding::Id => [id.to_bits() as f32; 4],
             [x, y] => [x, y, 0.0, 1.0],
             [r, g, b, a] => [r, g, b, a],

@@ -129,7 +129,7 @@ impl Editor {
             2 => self.graph().nodes[node].is_visible ^= true,
             3 => {
                 let parent = self.node();
-                let is_above = self.graph().ancestors(parent).any(|above| above == node);
+                let is_above = self.graph().is_under(parent, node);
                 self.graph().nodes[node].parent = (!is_above).then_some(parent);
             }
             4 => self.add_shape(),
@@ -180,13 +180,7 @@ impl Editor {
     fn rebuilt(&self) -> Scene {
         let (old, mut world) = (&self.scene.world.graph, World::default());
         (world.ambient, world.max_depth) = (self.scene.world.ambient, self.scene.world.max_depth);
-        let materials: Vec<_> =
-            old.materials.values().map(|own| world.graph.materials.insert(own.clone())).collect();
-        world.graph.graft(old, |_, shape| Some(materials[old.materials.position(shape.material?)]));
-        for light in old.lights.values() {
-            let node = world.graph.nodes.handle_at(old.nodes.position(light.node));
-            world.graph.lights.insert(Light { node, ..*light });
-        }
+        world.graph.merge(old);
         Scene::of_world("rebuilt", world, Settings::default())
     }
 }

@@ -50,32 +50,32 @@ impl Accelerator {
         canvas: Canvas<'_>,
     ) -> Result<Option<Report>> {
         match device {
-            Device::Gpu => self.paint(true, work, job, canvas).map(Some),
-            Device::Auto if !self.has_given_up => Ok(self.paint(false, work, job, canvas).ok()),
+            Device::Gpu => self.draw_on_gpu(true, work, job, canvas).map(Some),
+            Device::Auto if !self.has_given_up => Ok(self.draw_on_gpu(false, work, job, canvas).ok()),
             _ => Ok(None),
         }
     }
 
     #[cfg(feature = "gpu")]
-    fn paint(
+    fn draw_on_gpu(
         &mut self,
         allows_software: bool,
         work: Work<'_>,
         job: Job<'_>,
         canvas: Canvas<'_>,
     ) -> Result<Report> {
-        let suits = |painter: &mut Box<GpuRenderer>| allows_software || !painter.gpu.adapter.is_software;
+        let suits = |on_gpu: &mut Box<GpuRenderer>| allows_software || !on_gpu.gpu.adapter.is_software;
         self.has_given_up = true;
-        let mut painter =
+        let mut on_gpu =
             self.gpu.take_if(suits).map_or_else(|| GpuRenderer::open(allows_software).map(Box::new), Ok)?;
-        let report = painter.draw(work, job, canvas);
-        self.has_given_up = painter.gpu.has_failed();
-        self.gpu = Some(painter).filter(|_| !self.has_given_up);
+        let report = on_gpu.draw(work, job, canvas);
+        self.has_given_up = on_gpu.gpu.has_failed();
+        self.gpu = Some(on_gpu).filter(|_| !self.has_given_up);
         report
     }
 
     #[cfg(not(feature = "gpu"))]
-    fn paint(&mut self, _: bool, _: Work<'_>, _: Job<'_>, _: Canvas<'_>) -> Result<Report> {
+    fn draw_on_gpu(&mut self, _: bool, _: Work<'_>, _: Job<'_>, _: Canvas<'_>) -> Result<Report> {
         Err(Error::device("this build cannot use a GPU: it lacks the feature `gpu`"))
     }
 }
@@ -86,11 +86,11 @@ mod tests {
 
     /// With a software adapter that passes for hardware, if there is no other.
     fn renderer_on_gpu() -> Option<Renderer> {
-        let mut painter = super::GpuRenderer::open(true).ok();
-        assert!(painter.is_some() || std::env::var_os("RUSHLIGHT_REQUIRE_GPU").is_none());
-        painter.as_mut()?.gpu.adapter.is_software = false;
+        let mut on_gpu = super::GpuRenderer::open(true).ok();
+        assert!(on_gpu.is_some() || std::env::var_os("RUSHLIGHT_REQUIRE_GPU").is_none());
+        on_gpu.as_mut()?.gpu.adapter.is_software = false;
         let mut renderer = Renderer::new();
-        renderer.painter.accelerator.gpu = painter.map(Box::new);
+        renderer.painter.accelerator.gpu = on_gpu.map(Box::new);
         Some(renderer)
     }
 

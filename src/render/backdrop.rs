@@ -29,7 +29,7 @@ impl Backdrop {
         &mut self.pixels
     }
 
-    /// They are drawn again only if the camera has turned.
+    /// The pixels that show a skybox. They are drawn again only if the camera has turned.
     pub fn of_skybox(
         &mut self,
         texture: &Arc<Texture>,

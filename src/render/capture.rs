@@ -89,6 +89,7 @@ impl<'a> Capture<'a> {
         Settings { seen_by: self.cameras.get(index).copied().or(settings.seen_by), ..settings.clone() }
     }
 
+    /// The pass to prepare the scene for: the colour if any pass is lit, since that needs the most.
     pub(super) fn first_pass(&self) -> Pass {
         let is_lit = self.passes.iter().any(|pass| matches!(pass, Pass::Colour | Pass::Linear));
         self.passes.first().copied().filter(|_| !is_lit).unwrap_or_default()

@@ -1,6 +1,6 @@
 //! Deciding what a technical picture shows: its points, the colours of its values, and its edges.
 
-use super::ranges::check_range;
+use crate::editing::check_range;
 use crate::engines::drafting::{EdgeStyle, colour_bar};
 use crate::error::{Error, Result};
 use crate::geometry::{Field, PointStyle};
@@ -27,15 +27,15 @@ impl Drafting {
     pub fn new(world: &World, settings: &Settings, (up, height): (DVec3, u32)) -> Result<Self> {
         match settings.point_size {
             Some(PointSize::Units(size)) => {
-                check_range("the size of points", Some(size), 0.0..=limits::MAGNITUDE)
+                check_range("the size of points", &[size], 0.0..=limits::MAGNITUDE)
             }
             Some(PointSize::Pixels(size)) => {
-                check_range("the size of points in pixels", Some(size), 0.1..=256.0)
+                check_range("the size of points in pixels", &[size], 0.1..=256.0)
             }
             None => Ok(()),
         }?;
-        check_range("the width of edges", settings.edge_width, 0.1..=64.0)?;
-        check_range("the angle of creases", settings.edge_angle, 0.0..=180.0)?;
+        check_range("the width of edges", settings.edge_width.as_slice(), 0.1..=64.0)?;
+        check_range("the angle of creases", settings.edge_angle.as_slice(), 0.0..=180.0)?;
         let named = settings.colour_by.as_deref().filter(|_| !world.is_empty());
         let colouring = named.map(|name| colouring(name.trim(), world, settings, up)).transpose()?;
         let usage = world.material_usage();
@@ -50,7 +50,7 @@ impl Drafting {
         Ok(Self {
             points: PointStyle { size: settings.point_size, shape: settings.point_shape, spread },
             eye_dome,
-            has_colour_bar: settings.colour_bar && colouring.is_some() && height >= colour_bar::LEAST_HEIGHT,
+            has_colour_bar: colouring.is_some() && wants_colour_bar(settings, height),
             colouring,
             edges: settings.edges.then(|| EdgeStyle {
                 colour: settings.edge_colour.map_or(INK, colour::from_bytes),
@@ -60,6 +60,11 @@ impl Drafting {
             }),
         })
     }
+}
+
+/// Whether the settings ask for a colour bar that a picture of this height has room for.
+pub fn wants_colour_bar(settings: &Settings, height: u32) -> bool {
+    settings.colour_bar && settings.colour_by.is_some() && height >= colour_bar::LEAST_HEIGHT
 }
 
 fn colouring(name: &str, world: &World, settings: &Settings, up: DVec3) -> Result<Colouring> {

@@ -28,7 +28,7 @@ pub struct Foreground {
     surfaces: Option<SurfaceDepths>,
     splats: SplatRenderer,
     pub edges: EdgeFinder,
-    /// Whether the latest sweep has anything of this kind, and whether any splat is in view.
+    /// Whether the latest sweep has a foreground, and whether any splat is in view.
     is_used: bool,
     pub shows_splats: bool,
 }
@@ -37,7 +37,7 @@ pub struct Foreground {
 pub type FirstHits<'a> = dyn FnMut(&FrameContext<'_>, Canvas<'_>) -> Result<()> + 'a;
 
 impl Foreground {
-    /// Whether a sweep of this frame has any.
+    /// Whether a sweep of this frame has a foreground.
     pub fn is_in(resolved: &ResolvedSettings, has_splats: bool) -> bool {
         let drafting = &resolved.drafting;
         has_splats
@@ -107,7 +107,7 @@ impl Foreground {
     }
 }
 
-/// For these pixels and their neighbours, in the memory of some that are no longer needed.
+/// The surfaces' depths at these pixels and their neighbours, in the memory of depths that are no longer needed.
 fn depths(
     frame: &FrameContext<'_>,
     resolved: &ResolvedSettings,

@@ -16,7 +16,7 @@ const MOST_STOPS: f64 = 40.0;
 pub struct Lighting {
     pub panorama: Option<Arc<Panorama>>,
     pub strength: f32,
-    /// The panorama's.
+    /// The direction of the scene that is up in the panorama.
     pub up: DVec3,
     pub is_sky_seen: bool,
     pub is_linear: bool,
@@ -24,7 +24,7 @@ pub struct Lighting {
     pub has_only_glow: bool,
     /// Whether unlit surfaces stand among lit ones, and are to keep their colours.
     pub spares_unlit: bool,
-    /// A factor.
+    /// As a factor, not in stops.
     pub exposure: f32,
     pub tone: ToneMap,
     pub variant: Option<Arc<str>>,

@@ -9,7 +9,6 @@ mod hits;
 mod labels;
 mod lighting;
 mod painter;
-mod ranges;
 mod ray_caster;
 mod region;
 mod renderer;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::drafting::Drafting;
 use super::lighting::Lighting;
-use super::ranges::check_range;
 use super::{timing, viewpoint};
+use crate::editing::check_range;
 use crate::engines::path::PathOptions;
 use crate::engines::starfield::StarfieldContext;
 use crate::error::{Error, Result};
@@ -65,9 +65,9 @@ impl ResolvedSettings {
         if settings.noise.is_some_and(|level| !(1e-4..=1.0).contains(&level)) {
             return Err(Error::settings("the noise level must be from 0.0001 to 1"));
         }
-        check_range("the clamp", settings.clamp, 0.0..=1e9)?;
-        check_range("the ground's strength", settings.ground_strength, 0.0..=2.0)?;
-        check_range("the ground's reflection", Some(settings.ground_reflection), 0.0..=1.0)?;
+        check_range("the clamp", settings.clamp.as_slice(), 0.0..=1e9)?;
+        check_range("the ground's strength", settings.ground_strength.as_slice(), 0.0..=2.0)?;
+        check_range("the ground's reflection", &[settings.ground_reflection], 0.0..=1.0)?;
         check_data_options(settings)?;
         let pass = drawn_for(pass);
         let (engine, samples, background, transparent, shadows) = of_pass(scene, settings, pass)?;
@@ -256,12 +256,7 @@ fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<(Engine, u3
         None if is_path => path_samples(file),
         None => file.samples.unwrap_or(1),
     });
-    if !limits::SAMPLES.contains(&samples) {
-        return Err(Error::settings(format!(
-            "samples must be from 1 to {}, not {samples}",
-            limits::SAMPLES.end()
-        )));
-    }
+    check_range("samples", &[samples], limits::SAMPLES)?;
     if SweepKind::of(pass) == SweepKind::FirstHit {
         return Ok((engine, 1, Vec3::ZERO, false, false));
     }

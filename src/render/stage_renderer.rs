@@ -110,7 +110,7 @@ fn beyond_gpu(StageContext { stage, pass, .. }: &StageContext<'_>) -> Option<&'s
         (stage.occluders.iter().any(is_covered), "sprites over a painted occluder"),
         (depths.any(f64::is_finite), "light that fades into walls"),
         (
-            stage.lights.iter().any(|light: &Light| light.texture.is_some() || light.layers != u64::MAX),
+            stage.lights.iter().any(|light: &Light| light.texture.is_some() || light.skips_layers()),
             "lights with a texture, or for some layers only",
         ),
     ];

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::editing::check_range;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scene::{AnimationTime, ClipTime, Scene, Time, World};
@@ -9,10 +10,7 @@ use crate::settings::Settings;
 
 pub fn animation_time(scene: &Scene, settings: &Settings) -> Result<AnimationTime> {
     let fps = settings.fps.or(scene.settings.fps).unwrap_or(Time::START.fps);
-    if !limits::FPS.contains(&fps) {
-        let (least, most) = limits::FPS.into_inner();
-        return Err(Error::settings(format!("frames a second must be from {least} to {most}, not {fps}")));
-    }
+    check_range("frames a second", &[fps], limits::FPS)?;
     let time = Time { frame: settings.frame.unwrap_or(0), fps };
     Ok(AnimationTime { time, clip: clip_time(&scene.world, settings, time)? })
 }

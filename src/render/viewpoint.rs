@@ -1,6 +1,6 @@
 //! Deciding a frame's camera, from the caller's choices and the file's.
 
-use crate::engines::drafting::colour_bar;
+use super::drafting::wants_colour_bar;
 use crate::error::{Error, Result};
 use crate::math::{Bounds, DAffine3, DVec3};
 use crate::picture::{Camera, Lens, Optics, camera};
@@ -98,14 +98,11 @@ pub fn camera(
         camera = camera.carried(pivot, axis, step as f64 / f64::from(frames));
     }
     camera.check().map_err(Error::settings)?;
-    let room = if settings.ground_reflection > 0.0 { ZOOM_FOR_REFLECTION } else { ZOOM_FOR_GROUND };
-    let has_bar = settings.colour_bar && settings.colour_by.is_some() && height >= colour_bar::LEAST_HEIGHT;
-    let room = if settings.ground {
-        room
-    } else if has_bar {
-        ZOOM_FOR_COLOUR_BAR
-    } else {
-        1.0
+    let room = match settings.ground {
+        true if settings.ground_reflection > 0.0 => ZOOM_FOR_REFLECTION,
+        true => ZOOM_FOR_GROUND,
+        false if wants_colour_bar(settings, height) => ZOOM_FOR_COLOUR_BAR,
+        false => 1.0,
     };
     Ok(camera.zoomed(zoom * if model_up.is_some() { room } else { 1.0 }))
 }

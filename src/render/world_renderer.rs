@@ -44,7 +44,7 @@ pub struct WorldRenderer {
     pub(crate) path: PathTracer,
     /// The picture that is being drawn in slices, and its samples so far.
     under_way: Option<(PictureKey, u32)>,
-    /// That picture's.
+    /// The ground of the latest picture, which its later slices use again.
     ground: Option<GroundLayer>,
     foreground: Foreground,
 }

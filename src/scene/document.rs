@@ -42,7 +42,7 @@ pub struct Scene {
     pub(crate) timeline: Option<Arc<Timeline>>,
     /// A hash of what it was made from, which tells the parts of one picture from another's.
     pub(crate) digest: u64,
-    /// The same for each edition of its world.
+    /// That hash once the world has been edited, for its latest edition.
     pub(crate) edited_digest: Memo<Version, u64>,
     /// Clones share it, and so know each other's nodes.
     pub(crate) lineage: Version,

@@ -10,11 +10,11 @@ use crate::math::{Bounds, DVec3};
 
 const CELLS: usize = 8;
 /// With more vertices than this in all, the shapes' boxes stand for them.
-const CLOSE: usize = 40_000_000;
+const MOST_VERTICES: usize = 40_000_000;
 /// The same, for one pose among many.
-const QUICK: usize = 400_000;
+const MOST_VERTICES_PER_POSE: usize = 400_000;
 /// Fewer poses are measured if all would deform more vertices than this. A node or a shape counts as ten.
-const SURVEY: usize = 50_000_000;
+const MOST_DEFORMED: usize = 50_000_000;
 /// Strays make the whole so many times the size of the rest, and have at most this share of a square of that size.
 const STRAY_DISTANCE: f64 = 4.0;
 const STRAY_AREA: f64 = 2e-5;
@@ -77,12 +77,12 @@ pub fn centre(graph: &SceneGraph, pose: &Pose) -> DVec3 {
     Bounds::of(centres).centre()
 }
 
-/// Also how many stray vertices it leaves out.
+/// The points for a graph at rest, and how many stray vertices they leave out.
 pub fn at_rest(graph: &SceneGraph) -> (Vec<DVec3>, usize) {
     let pose = Pose::new(graph, &AnimationTime::REST);
     let mut shapes = Vec::with_capacity(graph.shapes.len());
     shapes.extend(pose.shapes(graph).map(|(_, shape)| shape));
-    let all = cells_of(&shapes, CLOSE);
+    let all = cells_of(&shapes, MOST_VERTICES);
     let bulk = without_strays(&shapes, &all);
     let kept = bulk.as_ref().unwrap_or(&all);
     (kept.corners(), all.count() - kept.count())
@@ -152,7 +152,8 @@ pub fn through_clip(graph: &SceneGraph, name: &Option<String>) -> Vec<DVec3> {
         .values()
         .filter_map(|shape| Some(shape.deformation.as_ref()?.deformer.base.vertex_count()));
     let work = deformed.fold(10 * (graph.nodes.len() + graph.shapes.len()), usize::saturating_add);
-    for &seconds in moments.iter().step_by(work.saturating_mul(moments.len()).div_ceil(SURVEY).max(1)) {
+    for &seconds in moments.iter().step_by(work.saturating_mul(moments.len()).div_ceil(MOST_DEFORMED).max(1))
+    {
         pose.set(graph, &AnimationTime { clip: Some(at(seconds)), ..AnimationTime::REST });
         let mut moved = Vec::new();
         for (shape, rests) in graph.shapes.values().zip(&mut rests) {
@@ -162,14 +163,14 @@ pub fn through_clip(graph: &SceneGraph, name: &Option<String>) -> Vec<DVec3> {
             }
         }
         if moved.iter().all(PosedShape::is_within_limit) {
-            points.extend(of_shapes(&moved, QUICK));
+            points.extend(of_shapes(&moved, MOST_VERTICES_PER_POSE));
         }
     }
     pose.set(graph, &AnimationTime::REST);
     let resting = graph.shapes.values().zip(rests).filter(|(_, rests)| *rests);
     points.extend(of_shapes(
         &resting.filter_map(|(shape, _)| pose.shape(graph, shape)).collect::<Vec<_>>(),
-        CLOSE,
+        MOST_VERTICES,
     ));
     of_points(&points)
 }

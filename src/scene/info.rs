@@ -193,7 +193,7 @@ impl Info {
             (|point| transform.transform_point3(mesh.origin + point), transform.matrix3.determinant() < 0.0);
         self.meshes += 1;
         self.triangles += mesh.triangles.len() as u64;
-        if mesh.triangles.is_empty() && mesh.lines.is_empty() {
+        if mesh.is_points() {
             self.points += mesh.vertex_count() as u64;
         }
         for triangle in 0..mesh.triangles.len() {

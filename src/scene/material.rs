@@ -307,10 +307,6 @@ impl Material {
         self[ColourParam::Emission] != Vec3::ZERO
     }
 
-    pub fn has_textures(&self) -> bool {
-        !self.textures.is_empty() || self.pattern.is_some()
-    }
-
     /// Whether what lies behind it can show, other than through RT's glass.
     pub fn is_see_through(&self) -> bool {
         self.alpha != AlphaMode::Opaque || self[ScalarParam::Transmission] > 0.0
@@ -324,8 +320,8 @@ impl Material {
                 || (self.is_volume && self[ColourParam::Absorption] != Vec3::ZERO))
     }
 
-    /// Otherwise, the fraction of a punctual light that gets past it where it is not cut away. Shadow rays do not refract,
-    /// and lose what is reflected head on.
+    /// The fraction of a punctual light that gets past it where it is not cut away, if its shadow is even. Shadow rays
+    /// do not refract, and lose what is reflected head on.
     pub fn transmittance(&self) -> Vec3 {
         if !self.is_physical() {
             return Vec3::splat(self[ScalarParam::Refract]);

@@ -58,11 +58,11 @@ pub struct MaterialUsage {
     pub has_see_through: bool,
     pub has_emissive: bool,
     pub has_fixed_function: bool,
-    /// Whether any is of another model than that.
+    /// Whether any material is not a fixed-function one.
     pub has_others: bool,
-    /// Those count for none of the above.
+    /// A shadow catcher counts for none of the fields above.
     pub has_shadow_catcher: bool,
-    /// Nor do these, which have no use for a material.
+    /// Nor do splats, which have no use for a material.
     pub has_splats: bool,
     /// Whether it is all points without normals, and whether they also lack colours.
     pub is_flat_points: bool,

@@ -67,7 +67,7 @@ impl<'a> DiagramContext<'a> {
         stage.add_walls(box_around(needed), &mut casters, job.budget)?;
         let casters = casters.iter().map(|caster| caster.moved(&to_view)).collect();
         let mut lengths = vec![0.0; lights.len() * rays as usize];
-        let mut figure = Self {
+        let mut diagram = Self {
             context,
             rays: rays as usize,
             scale,
@@ -77,12 +77,12 @@ impl<'a> DiagramContext<'a> {
         };
         job.workers.each_run(&mut lengths, 256, |first, lengths| {
             for (index, length) in (first..).zip(lengths).take_while(|_| !job.has_ended()) {
-                *length = figure.length(&figure.lights[index / figure.rays], figure.direction(index));
+                *length = diagram.length(&diagram.lights[index / diagram.rays], diagram.direction(index));
             }
         });
         job.check()?;
-        figure.lengths = lengths;
-        Ok(figure)
+        diagram.lengths = lengths;
+        Ok(diagram)
     }
 
     /// A ray's unit direction on the stage.

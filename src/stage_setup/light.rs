@@ -102,7 +102,7 @@ impl Light2d {
             boxes_meet(caster.bounds, *between, 0.0)
                 && caster.casts
                 && caster.height > 0.0
-                && light.ignores >> caster.layer & 1 == 0
+                && !caster.is_on_any(light.ignores)
         };
         let near = Vec::from_iter(casters.iter().take_while(|_| has_shadows).filter(counts));
         let casters = near.into_iter();
@@ -221,7 +221,8 @@ impl Light2d {
     }
 }
 
-/// Without these, the pixels behind every corner of a wall would each be tested, only to be found dark.
+/// Adds a [corner](Silhouette::Corner) wherever one edge ends and the next starts. Without those, the pixels behind
+/// every corner of a wall would each be tested, only to be found dark.
 fn add_corners(shadows: &mut Vec<Shadow>, size: f32, starts: &mut Starts) {
     let ends = |shadow: &Shadow| match shadow.silhouette {
         Silhouette::Edge { from, to, offset, .. }

@@ -51,7 +51,7 @@ impl PreparedStage {
         mut invalidate: impl FnMut(usize),
     ) -> Result<bool> {
         let (StageContext { stage, view, size, .. }, margin) = (context, line_half_width(context.view.pixel));
-        self.tells_layers = stage.lights.iter().any(|light| light.layers != u64::MAX);
+        self.tells_layers = stage.lights.iter().any(|light| light.skips_layers());
         // After an error, the next frame finds that the key differs, and starts afresh.
         let (last_key, key) = (self.key.take(), Some((*size, *view, context.floor, self.tells_layers)));
         self.update_casters(context, budget)?;

@@ -13,6 +13,7 @@ use crate::scene::SceneCamera;
 
 impl Viewer {
     /// Selects what the block at this line of the text makes, or nothing. Lines count from 1.
+    #[doc(hidden)]
     pub fn select_line(&mut self, line: usize) {
         if self.controls.grab.is_some() || self.controls.dragged.is_some() {
             return;

@@ -36,6 +36,7 @@ impl Viewer {
 
     /// The same for a shell that has an editor. A scene file with a mistake opens too, with an empty picture and an
     /// [`error`](Self::error).
+    #[doc(hidden)]
     pub fn from_files_to_mend<'a>(
         main: &str,
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
@@ -102,6 +103,7 @@ impl Viewer {
 
     /// For a shell that cannot close, such as a page. The keys that quit then do nothing.
     #[must_use]
+    #[doc(hidden)]
     pub fn never_quitting(self) -> Self {
         Self { can_quit: false, ..self }
     }
@@ -115,6 +117,7 @@ impl Viewer {
 
     /// The same for an editor that began from [`typed_text`](Self::typed_text). The file keeps its encoding, its
     /// line ends and the bytes of every line that is unchanged.
+    #[doc(hidden)]
     pub fn set_typed_text(&mut self, typed: &str) -> Result<()> {
         let current = self.document.current_text(None);
         let file = current.map(|(text, bytes)| text.encode_alike(formats::retyped(&bytes, typed)));

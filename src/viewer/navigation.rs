@@ -6,6 +6,8 @@ use crate::settings::Settings;
 
 /// The least angle between the view direction and the up axis, in radians.
 const MIN_POLAR_ANGLE: f64 = 0.01;
+/// One click of the wheel leaves this share of the width in view, in 3D and on a stage.
+pub const ZOOM_PER_CLICK: f64 = 0.88;
 
 /// The settings pinned to this camera, so that automatic framing and turntables no longer move it.
 pub fn with_camera(settings: &Settings, camera: &SceneCamera) -> Settings {
@@ -51,11 +53,14 @@ fn translated(camera: SceneCamera, offset: DVec3) -> SceneCamera {
     SceneCamera { eye: camera.eye + offset, target: camera.target + offset, ..camera }
 }
 
-/// Dollies by 12% a click. The distance stays from 0.0001 to 1,000 times the scene's `size`.
+/// Dollies toward the target. The distance stays from 0.0001 to 1,000 times the scene's `size`.
 pub fn zoom(camera: SceneCamera, clicks: f64, size: f64) -> SceneCamera {
     let (back, distance) = (camera.eye - camera.target).normalize_and_length();
     let (min, max) = ((size * 1e-4).min(distance), (size * 1e3).max(distance));
-    SceneCamera { eye: camera.target + back * (distance * libm::pow(0.88, clicks)).clamp(min, max), ..camera }
+    SceneCamera {
+        eye: camera.target + back * (distance * libm::pow(ZOOM_PER_CLICK, clicks)).clamp(min, max),
+        ..camera
+    }
 }
 
 /// Fits `bounds` in view, and keeps the view direction.

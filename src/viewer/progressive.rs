@@ -12,7 +12,8 @@ use crate::scene::Scene;
 use crate::settings::{Device, Engine, Settings};
 
 /// The downscaling factors that a preview may use: each of its pixels covers a square with this side.
-const DOWNSCALES: [u32; 7] = [1, 2, 3, 4, 6, 8, 12];
+const DOWNSCALES: [u32; 7] = [1, 2, 3, 4, 6, 8, COARSEST];
+const COARSEST: u32 = 12;
 /// Beyond this downscaling, a draft (rasterized, with no shadows or reflections) looks better than the real engine.
 const DRAFT_THRESHOLD: u32 = 3;
 /// The most pixels and the samples of the path tracer's denoised previews.
@@ -33,7 +34,7 @@ pub struct ProgressiveRenderer {
     /// How long the latest preview took.
     pub time: Duration,
     pub report: Report,
-    /// That of the first of the rounds, once it has begun.
+    /// The picture of the round that is under way, once that has begun.
     pub drawing: Option<Drawing>,
     /// What is left to do. `None` until there is a preview.
     rounds: Option<VecDeque<Round>>,
@@ -122,7 +123,7 @@ impl ProgressiveRenderer {
     pub fn preview(&mut self, task: &RenderTask<'_>, budget: Duration, host: Host<'_>) -> Result<()> {
         if self.costs[0].is_none() {
             // Measure twice, since the first frame also pays for building BVHs and caches.
-            (0..2).try_for_each(|_| self.render_preview(task, false, 12, host))?;
+            (0..2).try_for_each(|_| self.render_preview(task, false, COARSEST, host))?;
         }
         let pixels = f64::from(task.size.0) * f64::from(task.size.1);
         let downscale = |cost: Option<f64>| {
@@ -131,7 +132,7 @@ impl ProgressiveRenderer {
                     cost * pixels / f64::from(downscale * downscale) <= budget.as_secs_f64()
                 })
             };
-            DOWNSCALES.into_iter().find(fits).unwrap_or(if cost.is_some() { 12 } else { 4 })
+            DOWNSCALES.into_iter().find(fits).unwrap_or(if cost.is_some() { COARSEST } else { 4 })
         };
         let is_draft = task.can_draft && downscale(self.costs[0]) > DRAFT_THRESHOLD;
         let downscale = downscale(self.costs[usize::from(is_draft)]);

@@ -13,10 +13,10 @@ use crate::formats::{self, Changes, Memory, Text};
 use crate::math::DVec3;
 use crate::picture::colour;
 use crate::render::Renderer;
-use crate::scene::{SceneCamera, Transform};
+use crate::scene::{Material, SceneCamera, Transform};
 use crate::settings::Device;
 
-/// Of a model's picture, in pixels.
+/// The limit on each side of a model's exported picture, in pixels.
 const LONGEST_SIDE: u32 = 8192;
 
 impl Viewer {
@@ -100,11 +100,12 @@ impl Viewer {
         let placement = String::from_iter(
             placed.map(|key| format!("\t{} {}\n", ["SCALE", "ROTATE", "LOC"][key], words(own[key]))),
         );
+        let plain = colour::hex(colour::from_bytes(Material::PLAIN_COLOUR).into());
         let (background, (width, height)) = (colour::hex(scene.world.background.into()), self.export_size());
         Ok(format!(
             "ENGINE raster\nRENDER {width} {height}\nSUPER 4\nMAXDEPTH 8\nSHADOWS off\nBACKGROUND {background}\nENVIRONMENT studio\n\n\
              CAMERA\n\tLOC {eye}\n\tDIR {target}\n\tUP {up}\n\tFOV {fov}\n\n\
-             MATERIAL\n\tNAME DEFAULT\n\tDIFFUSE C5C4C0\n\tROUGHNESS 0.5\n\nOBJECT\n\tFILE \"{name}\"\n{placement}"
+             MATERIAL\n\tNAME DEFAULT\n\tDIFFUSE {plain}\n\tROUGHNESS 0.5\n\nOBJECT\n\tFILE \"{name}\"\n{placement}"
         ))
     }
 

@@ -16,7 +16,7 @@ pub fn assign_ids(Scene { world, source_map, .. }: &mut Scene) {
     }
 }
 
-/// The numbers of their origins.
+/// The selected things, as indices into the source map's origins.
 #[derive(Default)]
 pub struct Selection(pub BTreeSet<usize>);
 

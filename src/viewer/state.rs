@@ -94,6 +94,7 @@ impl Viewer {
 
     /// The text for an editor: as it was last typed, mistakes and all, with lines that end in line feeds. `None` for a
     /// model.
+    #[doc(hidden)]
     pub fn typed_text(&self) -> Option<String> {
         self.document.current_text(None).map(|(_, bytes)| formats::as_typed(&bytes))
     }

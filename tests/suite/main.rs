@@ -11,7 +11,6 @@ mod batches;
 mod budgets;
 mod capture;
 mod checksums;
-#[cfg(feature = "commands")]
 #[cfg(feature = "cli")]
 mod command_line;
 mod damage;

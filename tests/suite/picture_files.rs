@@ -60,6 +60,12 @@ fn float_formats_keep_depths_and_normals_exactly() {
 }
 
 #[test]
+fn a_tone_mapped_picture_is_compared_with_a_file_of_floats_pixel_for_pixel() {
+    let picture = picture(sized(37, 21).exposure(1.0));
+    assert_eq!(read_back(&picture, "a.npy").compare(&picture, 0.0).unwrap().pixels, 0);
+}
+
+#[test]
 fn an_npy_file_is_laid_out_as_numpy_expects() {
     for (pass, shape) in [(Pass::Depth, "(3, 5)"), (Pass::Colour, "(3, 5, 3)")] {
         let picture = picture(sized(5, 3).pass(pass));

@@ -175,6 +175,7 @@ fn each_fault_is_named() {
         ("orthogonal", "isometric", &["is isometric", "only orthogonal"]),
         (r#"<layer width="2" height="1""#, r#"<layer width="90000" height="90000""#, &["past the limit"]),
         ("</map>", "", &["cut short"]),
+        (&good, " \n", &["it is empty"]),
     ] {
         assert_mentions(open("a.tmx", &good.replace(from, to), &[]).unwrap_err(), parts);
     }

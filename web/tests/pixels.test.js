@@ -68,17 +68,26 @@ const SCENES = {
   path: world("path"),
   denoised: `DENOISE on\n${world("path")}`,
   "path in rounds": world("path").replace("SUPER 4", "SUPER 128"),
+  solids: `${world("whitted")}DIFFERENCE\nPRIMITIVE\nTYPE box\nLOC 0 1 1\nSIZE 1\nPRIMITIVE\nLOC 0 1 1\nRADIUS 0.6\nEND\n`,
+  splats: `${world("raster")}OBJECT\nFILE splats.ply\n`,
   "lit stage": stage(0),
   "ray diagram": stage(60),
   starfield: "STARFIELD\n\tCOUNT 500\n\tSPEED 0.015\n\tRADIUS 0.45 3.6\n\tSTREAK 3\n",
 };
 const PYRAMID = "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nv 0 2 0\nf 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\n";
+const SPLAT_FIELDS = "x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3".split(" ");
+const SPLATS = [
+  "ply\nformat ascii 1.0\nelement vertex 9",
+  ...SPLAT_FIELDS.map((field) => `property float ${field}`),
+  "end_header",
+  ...Array.from({ length: 9 }, (_, n) => `${n / 2 - 2} ${(n % 3) / 2} 2 ${n / 4 - 1} 1 -1 1 -1 -2 -3 1 0.3 0 ${n / 4}`),
+].join("\n");
 
 for (const [name, scene] of Object.entries(SCENES)) {
   test(`${name}: the exported picture equals the native one`, async (t) => {
     const [page, folder] = [await visit(t, "rays", { cores: 3 }), await temporaryFolder(t)];
     // An odd size leaves some SIMD lanes and tiles part full.
-    const files = { "scene.rt": `RENDER 163 121\n${scene}`, "pyramid.obj": PYRAMID };
+    const files = { "scene.rt": `RENDER 163 121\n${scene}`, "pyramid.obj": PYRAMID, "splats.ply": SPLATS };
     for (const [file, text] of Object.entries(files)) await writeFile(join(folder, file), text);
     const native = join(folder, "native.png");
     rushlight("render", join(folder, "scene.rt"), "-o", native);

@@ -1,5 +1,6 @@
 """Exceptions and warnings."""
 
+import difflib
 import inspect
 import warnings
 from collections.abc import Iterable
@@ -59,6 +60,11 @@ class TimedOutError(Error, TimeoutError):
 
 class RushlightWarning(UserWarning):
     """Something was skipped or guessed, or the picture is probably not what was meant."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the known one that is nearest, if any is near."""
+    return "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, known, n=1))
 
 
 def warn(messages: Iterable[str]) -> None:

@@ -1,7 +1,6 @@
 """What surfaces look like."""
 
 import copy
-import difflib
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import Colour, colour_floats, floats, rgba_bytes
+from ._errors import suggestion
 from ._options import StrPath, check_exists
 from ._pattern import Pattern
 from ._spelling import with_color
@@ -132,10 +132,7 @@ class Material:
     def __setattr__(self, name: str, value: Any) -> None:
         name = {"color": "colour", "specular_color": "specular_colour"}.get(name, name)
         if name not in Material.__annotations__:
-            near = difflib.get_close_matches(name, Material.__annotations__, n=1)
-            raise AttributeError(
-                f"a material has no {name!r}" + "".join(f"; did you mean {it!r}?" for it in near)
-            )
+            raise AttributeError(f"a material has no {name!r}{suggestion(name, Material.__annotations__)}")
         if name in _COLOURS:
             value = colour_floats(value, name)
         elif name in _TEXTURES and value is not None:

@@ -1,6 +1,5 @@
 """The options of a render. The library's table of options checks their values, as it does for flags."""
 
-import difflib
 import os
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,7 +12,7 @@ from numpy.typing import ArrayLike
 from . import _native
 from ._arrays import Colour, colour_bytes, matrix
 from ._camera import Camera, Lens, four_intrinsics
-from ._errors import MissingFileError
+from ._errors import MissingFileError, suggestion
 
 StrPath = str | os.PathLike[str]
 Pass = Literal[
@@ -183,8 +182,7 @@ def limits(timeout: float | None, max_memory: int | str | None) -> _native.Setti
 def _plain(name: str, value: Any) -> Any:
     known = RenderOptions.__annotations__
     if name not in known:
-        hint = "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(name, known, n=1))
-        raise TypeError(f"there is no option {name!r}{hint}")
+        raise TypeError(f"there is no option {name!r}{suggestion(name, known)}")
     if known[name] == bool | None:
         if value not in (True, False):
             raise TypeError(f"{name} must be True or False, not {value!r}")

@@ -1,6 +1,5 @@
 """What there is to draw."""
 
-import difflib
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import Colour, colour_floats, direction, floats, matrix
-from ._errors import SettingsError, warn
+from ._errors import SettingsError, suggestion, warn
 from ._info import Info, info_of
 from ._lights import Light
 from ._material import Material, TextureLike, as_texture
@@ -218,8 +217,8 @@ class Scene:
         """The first node that has this name."""
         for node in self.find_all(name):
             return node
-        near = difflib.get_close_matches(name, [node.name for node in self.nodes if node.name], n=1)
-        raise SettingsError(f"no node is called {name!r}" + "".join(f"; did you mean {it!r}?" for it in near))
+        names = [node.name for node in self.nodes if node.name]
+        raise SettingsError(f"no node is called {name!r}{suggestion(name, names)}")
 
     def copy(self) -> Self:
         """A scene that changes apart from this one. Its `set_poses` and `remove` take this one's nodes."""

@@ -100,8 +100,8 @@ impl BatchPlan {
         Ok(Self { settings, inputs, views, passes, frames, outputs, panorama: request.panorama })
     }
 
-    /// The passes that each file of one shot holds, as places among all the passes.
-    pub(crate) fn files(&self) -> impl Iterator<Item = Range<usize>> + Clone {
+    /// The passes that each file of one shot holds, as indices into `passes`.
+    pub(crate) fn passes_by_file(&self) -> impl Iterator<Item = Range<usize>> + Clone {
         let each = if self.outputs.has_file_for_each_pass() { 1 } else { self.passes.len() };
         (0..self.passes.len()).step_by(each).map(move |first| first..first + each)
     }

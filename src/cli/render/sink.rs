@@ -19,7 +19,7 @@ pub struct Sink<'a> {
     input: &'a Input,
     scene: &'a Scene,
     view: &'a View,
-    /// Its places among the plan's.
+    /// The indices of its passes in the plan's list.
     passes: Range<usize>,
     fps: f64,
     /// Whether the call draws just one picture. Its folder is then not made, since a missing one is more likely a typo.

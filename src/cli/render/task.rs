@@ -56,7 +56,9 @@ impl<'a> Task<'a> {
         let is_open_ended =
             self.batch.plan.frames.is_none() && outputs.wants_motion() && outputs.kind != OutputKind::Movie;
         let files = || {
-            views.iter().flat_map(|view| self.files(&self.batch.plan.frames).map(move |frame| (view, frame)))
+            views.iter().flat_map(|view| {
+                self.frame_of_each_file(&self.batch.plan.frames).map(move |frame| (view, frame))
+            })
         };
         let has_transforms =
             || outputs.transforms_path(self.input, views, *self.range(&None).start()).is_file();
@@ -66,7 +68,7 @@ impl<'a> Task<'a> {
         {
             counts
                 .files_skipped
-                .fetch_add((files().count() * self.batch.plan.files().count()) as u64, Relaxed);
+                .fetch_add((files().count() * self.batch.plan.passes_by_file().count()) as u64, Relaxed);
             return Ok(false);
         }
 
@@ -127,25 +129,26 @@ impl<'a> Task<'a> {
         renderer: &mut Renderer,
     ) -> Result<()> {
         let Batch { arguments, plan: BatchPlan { views, inputs, passes, outputs, .. }, counts } = self.batch;
-        let (plan, range, has_frames) = (
+        let (resolved, range, has_frames) = (
             ResolvedSettings::new(sequence.scene, settings)?,
             self.range(&sequence.frames),
             sequence.length() > 1,
         );
-        let is_only_view = views.len() == 1 && inputs.len() == 1 && self.batch.plan.files().count() == 1;
+        let is_only_view =
+            views.len() == 1 && inputs.len() == 1 && self.batch.plan.passes_by_file().count() == 1;
         let (is_alone, is_movie) =
             (is_only_view && !has_frames && arguments.sphere.is_none(), outputs.kind == OutputKind::Movie);
         if is_movie && self.skips(view, 0) {
             return Ok(());
-        } else if is_alone && plan.engine == Engine::Path {
+        } else if is_alone && resolved.engine == Engine::Path {
             let progress = renderer.progress();
             interrupt::divert_once(move || progress.stop());
         }
-        let (scene, fps) = (sequence.scene, plan.when.time.fps);
+        let (scene, fps) = (sequence.scene, resolved.when.time.fps);
         let open = |passes| {
             Sink::open((self.batch, self.input), scene, (view, passes), (range.clone(), fps), is_alone)
         };
-        let mut sinks = self.batch.plan.files().map(open).collect::<Result<Vec<_>>>()?;
+        let mut sinks = self.batch.plan.passes_by_file().map(open).collect::<Result<Vec<_>>>()?;
         let needs_floats = matches!(outputs.kind, OutputKind::Pictures(format) if format.holds_floats());
         let draw = |frame: u64| {
             let (number, started) =
@@ -211,9 +214,9 @@ impl<'a> Task<'a> {
         {
             return Ok(frames.clone());
         }
-        let plan = ResolvedSettings::new(scene, &settings.clone().frame(0))?;
-        let seconds = plan.when.clip.and_then(|clip| scene.world.clip_seconds(&clip));
-        Ok(seconds.map(|seconds| 0..=((seconds * plan.when.time.fps).round() as u64).saturating_sub(1)))
+        let resolved = ResolvedSettings::new(scene, &settings.clone().frame(0))?;
+        let seconds = resolved.when.clip.and_then(|clip| scene.world.clip_seconds(&clip));
+        Ok(seconds.map(|seconds| 0..=((seconds * resolved.when.time.fps).round() as u64).saturating_sub(1)))
     }
 
     fn range(&self, frames: &Frames) -> RangeInclusive<u64> {
@@ -222,7 +225,7 @@ impl<'a> Task<'a> {
     }
 
     /// One frame number for each file that a view writes. A movie is one file.
-    fn files(&self, frames: &Frames) -> RangeInclusive<u64> {
+    fn frame_of_each_file(&self, frames: &Frames) -> RangeInclusive<u64> {
         if self.batch.plan.outputs.kind == OutputKind::Movie { 0..=0 } else { self.range(frames) }
     }
 
@@ -240,7 +243,7 @@ impl<'a> Task<'a> {
         self.batch
             .counts
             .files_skipped
-            .fetch_add(u64::from(is_done) * self.batch.plan.files().count() as u64, Relaxed);
+            .fetch_add(u64::from(is_done) * self.batch.plan.passes_by_file().count() as u64, Relaxed);
         self.batch.counts.pictures_drawn.fetch_add(is_done.into(), Relaxed);
         is_done
     }

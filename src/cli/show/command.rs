@@ -12,7 +12,7 @@ use crate::render::Renderer;
 use crate::scene::Scene;
 use crate::settings::Device;
 
-/// Terminals refuse or crop larger pictures, and xterm does so from here.
+/// The longest side in pixels. Terminals refuse or crop large pictures, and this is xterm's limit.
 const LARGEST: u32 = 1000;
 
 #[derive(clap::Args)]

@@ -12,7 +12,8 @@ use crate::error::{Diagnostic, Error, ErrorKind, Result};
 use crate::settings::Device;
 use crate::viewer::Viewer;
 
-/// The help lists the keys of Python's `Options`, and these are not among them. They work all the same.
+/// Flags that work, but are left out of this command's help. A Python test of version 0.1.0 requires the flags in that
+/// help to be exactly the keys of `rushlight.Options`, and these are not among them.
 const UNLISTED: [&str; 20] = [
     "alpha_cutoff",
     "colour_bar",

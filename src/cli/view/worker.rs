@@ -19,7 +19,7 @@ pub enum News {
 }
 
 /// What the viewer's thread is told.
-enum Word {
+enum Message {
     Event(Event),
     /// Ctrl-C was pressed in the terminal.
     Interrupted,
@@ -41,7 +41,7 @@ pub struct Frame {
 
 #[derive(Clone)]
 pub struct Link {
-    words: Sender<Word>,
+    messages: Sender<Message>,
     shared: Arc<Shared>,
 }
 
@@ -53,8 +53,8 @@ struct Shared {
 
 impl Link {
     pub fn start(viewer: Viewer, window: EventLoopProxy<News>) -> Self {
-        let ((words, inbox), shared) = (mpsc::channel(), Arc::<Shared>::default());
-        let link = Self { words, shared: shared.clone() };
+        let ((messages, inbox), shared) = (mpsc::channel(), Arc::<Shared>::default());
+        let link = Self { messages, shared: shared.clone() };
         std::thread::spawn(move || {
             let work = std::panic::AssertUnwindSafe(|| serve(viewer, &inbox, &shared, &window));
             // If the window has gone there is nobody to tell.
@@ -64,21 +64,21 @@ impl Link {
     }
 
     pub fn send(&self, event: Event, is_urgent: bool) {
-        self.tell(Word::Event(event), is_urgent);
+        self.tell(Message::Event(event), is_urgent);
     }
 
     pub fn interrupt(&self) {
-        self.tell(Word::Interrupted, true);
+        self.tell(Message::Interrupted, true);
     }
 
     pub fn note_shown(&self) {
-        self.tell(Word::Shown, false);
+        self.tell(Message::Shown, false);
     }
 
-    fn tell(&self, word: Word, is_urgent: bool) {
+    fn tell(&self, message: Message, is_urgent: bool) {
         self.shared.has_input.fetch_or(is_urgent, Relaxed);
         // If the viewer has ended, the window is about to hear of it.
-        let _ = self.words.send(word);
+        let _ = self.messages.send(message);
     }
 
     pub fn frame(&self) -> MutexGuard<'_, Frame> {
@@ -87,22 +87,27 @@ impl Link {
 }
 
 /// Returns the exit status.
-fn serve(mut viewer: Viewer, inbox: &Receiver<Word>, shared: &Shared, window: &EventLoopProxy<News>) -> u8 {
+fn serve(
+    mut viewer: Viewer,
+    inbox: &Receiver<Message>,
+    shared: &Shared,
+    window: &EventLoopProxy<News>,
+) -> u8 {
     // The first event is the window's size.
     let (started, mut wait, mut frame) = (Instant::now(), Duration::MAX, Frame::default());
     let mut unshown_since: Option<Instant> = None;
     loop {
         let first = inbox.recv_timeout(wait).ok();
         shared.has_input.store(false, Relaxed);
-        for word in first.into_iter().chain(inbox.try_iter()) {
-            match word {
-                Word::Event(event) => viewer.handle(event),
-                Word::Interrupted => viewer.handle(Event::Closed),
-                Word::Shown => unshown_since = None,
+        for message in first.into_iter().chain(inbox.try_iter()) {
+            match message {
+                Message::Event(event) => viewer.handle(event),
+                Message::Interrupted => viewer.handle(Event::Closed),
+                Message::Shown => unshown_since = None,
             }
             match viewer.next_request() {
                 Some(Request::Quit) => {
-                    return if matches!(word, Word::Interrupted) { INTERRUPTED } else { SUCCESS };
+                    return if matches!(message, Message::Interrupted) { INTERRUPTED } else { SUCCESS };
                 }
                 Some(Request::Copy(text)) => drop(window.send_event(News::Copy(text))),
                 _ => {}

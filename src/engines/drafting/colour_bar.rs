@@ -6,7 +6,7 @@ use crate::picture::lettering::{Font, ink_on};
 use crate::picture::{ColourMap, colour};
 use crate::prepared::Colouring;
 
-/// Of the panel under it, which keeps it readable over a model.
+/// A panel lies under the bar, to keep it readable over a model.
 const PANEL_OPACITY: f32 = 0.75;
 
 /// In a lower picture it would hide the model.

@@ -28,7 +28,7 @@ pub struct EdgeStyle {
     pub colour: Vec3,
     /// In pixels.
     pub width: f32,
-    /// Faces make a crease if that of the angle between their normals is less.
+    /// Faces make a crease if the cosine of the angle between their normals is less than this.
     pub crease_cosine: f32,
 }
 

@@ -11,7 +11,7 @@ use crate::scene::NodeId;
 /// The joints that may move one vertex. The lightest of any more are dropped.
 const MOST_INFLUENCES: usize = 16;
 
-/// Those of one mesh.
+/// The skin and the blend shapes of one mesh.
 pub struct Deformers<'a> {
     mesh: &'a ufbx::Mesh,
     skin: Option<&'a ufbx::SkinDeformer>,

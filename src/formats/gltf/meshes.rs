@@ -13,6 +13,7 @@ use super::outcome::{Outcome, item};
 use super::schema::{Attributes, Primitive};
 use super::splats;
 use crate::budget::Budget;
+use crate::formats::failure::no_such_vertex;
 use crate::geometry::{Deformer, Geometry, Influences, Mesh, MorphTarget, Vertex, tangents};
 use crate::math::{Bounds, DVec3};
 
@@ -235,7 +236,7 @@ impl Reader<'_, '_> {
             (None, None) => (0..count as u32).collect(),
         };
         if let Some(index) = list.iter().find(|&&index| index as usize >= count) {
-            return Err(format!("the index {index} is out of range: there are {count} vertices"));
+            return Err(no_such_vertex(index, count));
         }
         // A strip or a fan has three corners for each of its indices.
         let _claim = self.buffers.budget.claim(list.len(), size_of::<[u32; 3]>(), "the meshes")?;

@@ -10,6 +10,7 @@ use super::outcome::Outcome;
 use super::{clips, json, materials, nodes};
 use crate::error::{Diagnostic, Result};
 use crate::formats::files::Files;
+use crate::formats::integers::u32_at;
 use crate::formats::refusal;
 use crate::limits;
 use crate::scene::Model;
@@ -95,7 +96,7 @@ fn read_model(files: &dyn Files, path: &Path, bytes: &Bytes, warnings: &mut Vec<
 
 /// The JSON and the binary data of a GLB file.
 fn chunks(bytes: &[u8]) -> Outcome<(&[u8], Option<&[u8]>)> {
-    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let word = |at: usize| u32_at(bytes, at);
     let chunk = |at: usize| bytes.get(at + 8..)?.get(..word(at)?);
     let short = || {
         format!(

@@ -113,7 +113,7 @@ pub fn affine(columns: [f64; 16]) -> DAffine3 {
 fn joints_of(buffers: &Buffers<'_>, skin: usize) -> Outcome<Vec<(usize, DAffine3)>> {
     let skin = item(&buffers.root.skins, skin, "skin")?;
     let binds = skin.inverse_bind_matrices.map(|accessor| buffers.accessor(accessor, true)).transpose()?;
-    buffers.spend(skin.joints.len() * 26)?;
+    buffers.spend(skin.joints.len() * size_of::<(usize, DAffine3)>() / 4)?;
     let joint = |(number, &node): (usize, &usize)| match &binds {
         Some(binds) if number >= binds.len() => Err("a skin has fewer matrices than joints".into()),
         _ => item(&buffers.root.nodes, node, "node")

@@ -203,7 +203,8 @@ impl<'a, 'l> Reader<'a, 'l> {
     fn vector(&self, key: Word<'a>, line: &mut Words<'a>, least: usize) -> DVec3 {
         let (mut vector, mut count) = (DVec3::ZERO, 0);
         for word in line.take_while(|word| !word.is_comment()).take(3) {
-            let Ok(number) = self.log.measure(word).map_err(|cause| self.log.error(word, cause)) else {
+            let Ok(number) = self.log.lenient_number(word).map_err(|cause| self.log.error(word, cause))
+            else {
                 return vector;
             };
             vector[count] = number;

@@ -183,7 +183,7 @@ impl<'a> Definition<'a, '_> {
         let (key, line) = self.line(name)?;
         let finite = |word| {
             self.log
-                .measure(word)
+                .lenient_number(word)
                 .and_then(|number| if number.is_finite() { Ok(number) } else { word.number() })
         };
         let numbers: Result<Vec<f64>, String> =

@@ -6,6 +6,7 @@ use super::header::{Element, Encoding, Header, Property, Scalar};
 use crate::budget::Budget;
 use crate::formats::defects::Defects;
 use crate::formats::failure::CUT_SHORT;
+use crate::formats::integers::sign_extended;
 use crate::formats::text::Word;
 
 /// So many records are read before asking again whether to stop, and a longer list claims its memory.
@@ -107,7 +108,7 @@ impl<'a> Body<'a> {
         };
         Ok(match scalar {
             Scalar::Unsigned(_) => bits as f64,
-            Scalar::Signed(_) => ((bits << (64 - 8 * size)).cast_signed() >> (64 - 8 * size)) as f64,
+            Scalar::Signed(_) => sign_extended(bits, size) as f64,
             Scalar::Float(4) => f32::from_bits(bits as u32).into(),
             Scalar::Float(_) => f64::from_bits(bits),
         })

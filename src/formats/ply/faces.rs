@@ -6,7 +6,7 @@ use super::vertices::{ColourLayout, VertexLayout};
 use crate::budget::Meter;
 use crate::formats::corners::{ABSENT, Attributes, Corner, Cutter, Shapes, flipped};
 use crate::formats::defects::{Defects, LOST_FACE};
-use crate::formats::failure::Outcome;
+use crate::formats::failure::{Outcome, no_such_vertex};
 
 pub struct Faces<'a> {
     pub attributes: Attributes,
@@ -136,7 +136,7 @@ impl<'a> Faces<'a> {
     fn corner(&self, index: f64) -> Outcome<Corner> {
         let (vertex, count) = (index as u32, self.attributes.positions.len());
         if !(0.0..count as f64).contains(&index) {
-            return Err(format!("the index {index} is out of range: there are {count} vertices"));
+            return Err(no_such_vertex(index, count));
         }
         let has_normal =
             self.attributes.normals.get(vertex as usize).is_some_and(|&normal| normal != [0.0; 3]);

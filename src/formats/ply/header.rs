@@ -8,7 +8,7 @@ pub struct Header<'a> {
     pub encoding: Encoding,
     pub elements: Vec<Element<'a>>,
     pub textures: Vec<Word<'a>>,
-    /// Whether a comment says that its splats were trained so, as Brush's and Postshot's do.
+    /// Whether a comment says that its splats were trained with antialiasing, as Brush's and Postshot's do.
     pub is_antialiased: bool,
     /// Where the data starts.
     pub end: usize,

@@ -18,7 +18,7 @@ pub struct VertexLayout {
     fields: Vec<(usize, String)>,
 }
 
-/// That of a vertex or a face.
+/// Which properties hold a vertex's or a face's colour.
 pub enum ColourLayout {
     /// With the value that their type suggests for white.
     Apart([usize; 3], f32),

@@ -8,6 +8,7 @@ use crate::budget::Budget;
 use crate::error::{Diagnostic, Result};
 use crate::formats::failure::{CUT_SHORT, Outcome};
 use crate::formats::files::Files;
+use crate::formats::integers::{bytes_at, u32_at};
 use crate::formats::refusal;
 use crate::limits;
 use crate::math::DVec3;
@@ -34,24 +35,22 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
     Ok((decode(&files.read(path)?, &files.budget()).map_err(|cause| refusal(path, cause))?, Vec::new()))
 }
 
-fn bytes_at<const N: usize>(file: &[u8], at: usize) -> Outcome<[u8; N]> {
-    Ok(*file.get(at..).and_then(<[u8]>::first_chunk).ok_or(CUT_SHORT)?)
-}
-
 fn decode(file: &[u8], budget: &Budget) -> Outcome<Model> {
     if !file.starts_with(b"LASF") {
         return Err("this is not a LAS or LAZ file: it does not start with `LASF`".into());
     }
-    let short = |at| bytes_at(file, at).map(|bytes| usize::from(u16::from_le_bytes(bytes)));
-    let word = |at| bytes_at(file, at).map(|bytes| u32::from_le_bytes(bytes) as usize);
+    let byte = |at: usize| file.get(at).copied().ok_or(CUT_SHORT);
+    let short = |at| bytes_at(file, at).map(|bytes| usize::from(u16::from_le_bytes(bytes))).ok_or(CUT_SHORT);
+    let word = |at| u32_at(file, at).ok_or(CUT_SHORT);
     let vector = |at| {
         bytes_at::<24>(file, at)
             .map(|bytes| DVec3::from([0, 1, 2].map(|axis| f64::from_le_bytes(bytes.as_chunks().0[axis]))))
+            .ok_or(CUT_SHORT)
     };
-    let ([_, minor], [kind], start, length) =
-        (bytes_at(file, 24)?, bytes_at(file, 104)?, word(96)?, short(105)?);
+    let (minor, kind, start, length) = (byte(25)?, byte(104)?, word(96)?, short(105)?);
     let (scale, offset, format) = (vector(131)?, vector(155)?, usize::from(kind & 0x3F));
-    let count = if minor >= 4 { u64::from_le_bytes(bytes_at(file, 247)?) } else { 0 }.max(word(107)? as u64);
+    let count = if minor >= 4 { u64::from_le_bytes(bytes_at(file, 247).ok_or(CUT_SHORT)?) } else { 0 }
+        .max(word(107)? as u64);
     let Some(&(_, colour)) = FORMATS.get(format).filter(|(least, _)| length >= *least) else {
         return Err(format!("it is damaged: there is no format {format} of points with {length} bytes"));
     };
@@ -80,7 +79,7 @@ fn decode(file: &[u8], budget: &Budget) -> Outcome<Model> {
     } else {
         // Each record of variable length has its owner at 2, its length at 20, and its data at 54.
         let mut at = short(94)?;
-        while at < start && !bytes_at::<18>(file, at)?[2..].starts_with(b"laszip encoded") {
+        while at < start && !bytes_at::<18>(file, at).ok_or(CUT_SHORT)?[2..].starts_with(b"laszip encoded") {
             at += 54 + short(at + 20)?;
         }
         let scheme = file.get(at + 54..start).ok_or("it is damaged: it does not say how it is compressed")?;

@@ -6,3 +6,6 @@ mod laz;
 mod list;
 pub mod pcd;
 pub mod text;
+
+#[cfg(feature = "commands")]
+pub use laz::is_decoding as is_decoding_laz;

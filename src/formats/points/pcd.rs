@@ -10,6 +10,7 @@ use crate::error::{Diagnostic, Result};
 use crate::formats::defects::Defects;
 use crate::formats::failure::{CUT_SHORT, Outcome};
 use crate::formats::files::Files;
+use crate::formats::integers::{sign_extended, u32_at};
 use crate::formats::refusal;
 use crate::formats::text::{Text, Word};
 use crate::limits;
@@ -122,13 +123,13 @@ impl Column {
         match (self.kind, self.size) {
             (b'f', 4) if !self.is_colour() => f32::from_bits(bits as u32).into(),
             (b'f', 8) => f64::from_bits(bits),
-            (b'i', size) => ((bits << (64 - 8 * size)).cast_signed() >> (64 - 8 * size)) as f64,
+            (b'i', size) => sign_extended(bits, size) as f64,
             _ => bits as f64,
         }
     }
 }
 
-/// It makes points of records.
+/// Turns each record into a point, by the names of its columns.
 struct CloudOfColumns {
     /// The first number of each column.
     record: Vec<f64>,
@@ -185,9 +186,8 @@ impl CloudOfColumns {
 
 /// The data starts with its length, packed and unpacked.
 fn unpack_lzf(data: &[u8], budget: &Budget) -> Outcome<Vec<u8>> {
-    let length = |at: usize| Some(u32::from_le_bytes(*data.get(at..)?.first_chunk()?) as usize);
-    let (mut packed, whole) = length(0)
-        .zip(length(4))
+    let (mut packed, whole) = u32_at(data, 0)
+        .zip(u32_at(data, 4))
         .and_then(|(packed, whole)| Some((data[8..].get(..packed)?, whole)))
         .ok_or(CUT_SHORT)?;
     // Three bytes give at most 264.

@@ -2,9 +2,9 @@
 
 use super::expression::names_in;
 use super::program::{Line, Program, Statement};
-use super::vocabulary::Kind;
+use super::vocabulary::{Kind, takes_name};
 
-/// A value's name, or else a material's or a group's, in lower case.
+/// Whether it names a value (and not a material or a group), and the name in lower case.
 type Name = (bool, Vec<u8>);
 
 pub struct Dependence {
@@ -120,7 +120,7 @@ impl Usage {
                 self.is_of_surroundings |= Kind::Globals.key(key).is_some();
                 // A colour may start with the sign of a comment, and have a factor after it.
                 let mut later = rest;
-                let first = later.next().filter(|_| !Kind::NAME_KEYS.iter().any(|name| key.is(name)));
+                let first = later.next().filter(|_| !takes_name(key));
                 self.note_values(
                     first
                         .into_iter()

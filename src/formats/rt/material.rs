@@ -30,7 +30,7 @@ const PHYSICAL_KEYS: [(&str, ScalarParam, RangeInclusive<f64>); 8] = [
 ];
 
 pub struct Materials<'a> {
-    /// Each name's definitions in order, each with that of its block, under the name in lower case.
+    /// By the name in lower case, its definitions in the file's order: each one's spelling, its block's `order` and its material.
     names: BTreeMap<Vec<u8>, Vec<(Word<'a>, usize, MaterialId)>>,
     built_in: MaterialId,
 }

@@ -51,6 +51,7 @@ use super::text::Text;
 use crate::error::Result;
 use crate::scene::{Moment, Scene, TimedParts, Timeline};
 
+/// What a block takes in the scene: a node, a shape and a material at most.
 const BLOCK_BYTES: usize = 1024;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Scene> {
@@ -86,7 +87,7 @@ fn read_start<'a>(
     } else if document.blocks.is_empty() && wanted.is_timed.is_empty() && !log.has_errors() {
         return Err(log.refusal("this is not a scene: it has no CAMERA, LIGHT, PRIMITIVE or other block"));
     }
-    // A block becomes a node, a shape and a material at most, and a number an edge.
+    // On a stage, each point in the text may also become an occluder's edge.
     let bytes =
         document.blocks.len() * BLOCK_BYTES + if program.is_stage { text.bytes.len() * 16 } else { 0 };
     drop(text.budget.claim(1, bytes, "the scene")?);

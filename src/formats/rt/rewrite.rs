@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::changes::{Changes, Target};
 use super::passages::{Key, Passage, Passages};
-use super::vocabulary::Kind;
+use super::vocabulary::{Kind, takes_path};
 use crate::formats::text::{Text, Word};
 use crate::scene::Environment;
 
@@ -140,8 +140,8 @@ fn replace_values(text: &Text, key: &Key, new: &[String], patches: &mut Vec<Patc
 }
 
 fn file_names(text: &Text) -> impl Iterator<Item = Word<'_>> {
-    let takes_path = |key: &Word<'_>| key.is("INCLUDE") || Kind::FILE_KEYS.iter().any(|name| key.is(name));
-    let names = text.lines().filter_map(move |mut line| line.next().filter(takes_path).and(line.name()));
+    let names_file = |key: &Word<'_>| key.is("INCLUDE") || takes_path(*key);
+    let names = text.lines().filter_map(move |mut line| line.next().filter(names_file).and(line.name()));
     names.filter(|name| Environment::named(name.bytes).is_none())
 }
 

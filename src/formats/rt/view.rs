@@ -5,7 +5,7 @@ use crate::limits;
 use crate::math::Vec3;
 use crate::picture::{Lens, Optics};
 use crate::scene::{Fog, SceneCamera, World};
-use crate::settings::{Engine, Settings, Shading};
+use crate::settings::{Choice, Engine, Settings, Shading};
 
 pub fn read_globals(block: &Block<'_>, world: &mut World) -> Settings {
     world.max_depth = block.whole("MAXDEPTH", 0..=limits::DEPTH).unwrap_or(world.max_depth).max(1);
@@ -14,13 +14,10 @@ pub fn read_globals(block: &Block<'_>, world: &mut World) -> Settings {
     Settings {
         size: read_size(block),
         samples: block.whole("SUPER", 0..=*limits::SAMPLES.end()).map(|samples| samples.max(1)),
-        shading: block.choice("SHADING", &[("flat", Shading::Flat), ("smooth", Shading::Smooth)]),
+        shading: block.choice("SHADING", Shading::NAMES),
         cull: block.switch("CULL"),
         shadows: block.switch("SHADOWS"),
-        engine: block.choice(
-            "ENGINE",
-            &[("raster", Engine::Raster), ("whitted", Engine::Whitted), ("path", Engine::Path)],
-        ),
+        engine: block.choice("ENGINE", Engine::NAMES),
         denoise: block.switch("DENOISE"),
         clamp: block.non_negative("CLAMP"),
         regularise: block.switch("REGULARISE"),

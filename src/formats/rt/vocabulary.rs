@@ -30,13 +30,6 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The keys whose value is a path.
-    pub const FILE_KEYS: [&str; 5] = ["FILE", "TEXTURE", "NORMALMAP", "EMISSIONMAP", "ENVIRONMENT"];
-
-    /// Those whose value is a path or a name, and so no expression.
-    pub const NAME_KEYS: [&str; 8] =
-        ["FILE", "TEXTURE", "NORMALMAP", "EMISSIONMAP", "ENVIRONMENT", "NAME", "MATERIAL", "USE"];
-
     const OF_WORLD: [Self; 12] = [
         Self::Camera,
         Self::Light,
@@ -225,6 +218,16 @@ impl Kind {
             .copied()
             .find(|&key| word.is(key) || SPELLINGS.iter().any(|&[ours, other]| key == ours && word.is(other)))
     }
+}
+
+/// Whether a key's value is a path.
+pub fn takes_path(key: Word<'_>) -> bool {
+    ["FILE", "TEXTURE", "NORMALMAP", "EMISSIONMAP", "ENVIRONMENT"].iter().any(|name| key.is(name))
+}
+
+/// Whether a key's value is a path or a name, and so no expression.
+pub fn takes_name(key: Word<'_>) -> bool {
+    takes_path(key) || ["NAME", "MATERIAL", "USE"].iter().any(|name| key.is(name))
 }
 
 /// Each block of a stage or of a 3D scene, with its keys. The global settings come first, with no name.

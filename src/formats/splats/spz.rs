@@ -6,10 +6,11 @@ use std::path::Path;
 use super::list::{MEAN_HARMONIC, RawSplat, SplatList, coefficients, model_of, with_largest};
 use crate::budget::Budget;
 use crate::error::{Diagnostic, Result};
-use crate::formats::archive::unpack;
+use crate::formats::archive::{gunzip, is_gzip, unpack};
 use crate::formats::defects::Defects;
 use crate::formats::failure::{CUT_SHORT, Outcome};
 use crate::formats::files::Files;
+use crate::formats::integers::u32_at;
 use crate::formats::refusal;
 use crate::geometry::Splats;
 use crate::limits;
@@ -25,15 +26,14 @@ pub fn read(files: &dyn Files, path: &Path) -> Result<(Model, Vec<Diagnostic>)> 
 }
 
 fn word(bytes: &[u8], at: usize) -> Outcome<usize> {
-    Ok(u32::from_le_bytes(*bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or(CUT_SHORT)?) as usize)
+    Ok(u32_at(bytes, at).ok_or(CUT_SHORT)?)
 }
 
 /// The first 16 bytes of the header, which all versions share, and then the attributes.
 fn unpacked(file: Vec<u8>, budget: &Budget) -> Outcome<Vec<u8>> {
     let most = limits::archived_bytes(file.len());
-    if file.starts_with(&[0x1F, 0x8B]) {
-        return unpack(flate2::bufread::MultiGzDecoder::new(&file[..]), most, file.len(), budget)
-            .map_err(|cause| cause.to_string());
+    if is_gzip(&file) {
+        return gunzip(&file, budget).map_err(|cause| cause.to_string());
     } else if !file.starts_with(MAGIC) || word(&file, 4)? != 4 {
         return Ok(file);
     }

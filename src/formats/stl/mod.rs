@@ -99,7 +99,9 @@ fn read_text(log: &Log<'_>) -> Result<Vec<DVec3>> {
         if word.is("vertex") {
             meter.add(size_of::<DVec3>() * if facet.len() < 3 { 1 } else { 4 })?;
             let mut number = |_| {
-                words.next().and_then(|word| log.measure(word).map_err(|cause| log.error(word, cause)).ok())
+                words
+                    .next()
+                    .and_then(|word| log.lenient_number(word).map_err(|cause| log.error(word, cause)).ok())
             };
             facet.push(DVec3::from_array([0; 3].map(|axis| number(axis).unwrap_or(0.0))));
         } else if word.is("endloop") {
@@ -121,6 +123,7 @@ fn read_text(log: &Log<'_>) -> Result<Vec<DVec3>> {
 /// The distinct points, and the number among them of each corner.
 fn weld(corners: impl Iterator<Item = Vec3>, count: usize, budget: &Budget) -> Result<(Vec<Vec3>, Vec<u32>)> {
     let mut meter = Meter::new(budget, "a mesh");
+    // Four bytes for each corner's number, and about three for the table.
     meter.add(count * 7)?;
     let (mut points, mut numbers) = (Vec::<Vec3>::new(), Vec::with_capacity(count));
     let (mut table, hasher) = (HashTable::with_capacity(count / 5), foldhash::fast::RandomState::default());

@@ -7,7 +7,7 @@ use super::properties::Properties;
 use super::xml::{self, Step, Tag};
 use crate::error::Result;
 use crate::formats::defects::Defects;
-use crate::formats::failure::Outcome;
+use crate::formats::failure::{Outcome, no_such_vertex};
 use crate::formats::files::Files;
 use crate::math::{DAffine3, DVec3};
 
@@ -101,7 +101,11 @@ impl Object {
                 let [Some(x), Some(y), Some(z)] = tag.values(["x", "y", "z"]) else {
                     return Err(tag.lack_of("x, y or z"));
                 };
-                self.positions.push(DVec3::new(tag.measure(&x)?, tag.measure(&y)?, tag.measure(&z)?));
+                self.positions.push(DVec3::new(
+                    tag.lenient_number(&x)?,
+                    tag.lenient_number(&y)?,
+                    tag.lenient_number(&z)?,
+                ));
             }
             b"triangle" => self.read_triangle(tag)?,
             _ => {
@@ -122,9 +126,7 @@ impl Object {
             tag.values(["v1", "v2", "v3", "pid", "p1", "p2", "p3", "paint_color", "mmu_segmentation"]);
         let vertex = |value| match xml::index(value)? {
             Some(index) if (index as usize) < self.positions.len() => Ok(index),
-            Some(index) => {
-                Err(format!("the index {index} is out of range: there are {} vertices", self.positions.len()))
-            }
+            Some(index) => Err(no_such_vertex(index, self.positions.len())),
             None => Err(tag.lack_of("v1, v2 or v3")),
         };
         let vertices = [vertex(&a)?, vertex(&b)?, vertex(&c)?];

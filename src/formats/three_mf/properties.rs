@@ -135,7 +135,7 @@ impl Items {
             (Self::Colours(list), b"color") => list.push(tag.colour_or("color", [u8::MAX; 4])?),
             (Self::Coordinates { uvs, .. }, b"tex2coord") => {
                 let [Some(u), Some(v)] = tag.values(["u", "v"]) else { return Err(tag.lack_of("u or v")) };
-                uvs.push(flipped([tag.measure(&u)?, tag.measure(&v)?]));
+                uvs.push(flipped([tag.lenient_number(&u)?, tag.lenient_number(&v)?]));
             }
             (Self::Mixtures { shares, .. }, b"composite") => shares.push(tag.numbers("values")?),
             (Self::Layers { indices, .. }, b"multi") => indices.push(tag.numbers("pindices")?),

@@ -102,14 +102,14 @@ impl Tag<'_> {
     }
 
     /// It may be NaN or infinite.
-    pub fn measure(&self, text: &[u8]) -> Outcome<f64> {
+    pub fn lenient_number(&self, text: &[u8]) -> Outcome<f64> {
         let (bytes, place) = (text.trim_ascii(), || format!("line {}", self.text.line_at(self.offset)));
         self.defects.number(bytes, place).map_or_else(|| Word { bytes, start: 0 }.number(), Ok)
     }
 
     /// A list of finite numbers, which is empty if the attribute is missing.
     pub fn numbers(&self, name: &str) -> Outcome<Vec<f64>> {
-        let finite = |bytes: &[u8]| match self.measure(bytes)? {
+        let finite = |bytes: &[u8]| match self.lenient_number(bytes)? {
             number if number.is_finite() => Ok(number),
             _ => Word { bytes, start: 0 }.number(),
         };

@@ -1,4 +1,4 @@
-//! The orthogonal maps of the editor Tiled, in TMX and JSON, as `docs/games.md` describes them.
+//! The orthogonal maps of the editor Tiled, in TMX and JSON, as `docs/tile-maps.md` describes them.
 
 mod cells;
 mod objects;
@@ -89,8 +89,9 @@ fn read_map(map: Node<'_>, path: &Path, placement: Placement, sources: &mut Sour
     stage.size = (high - low).ceil().to_array().map(|side| side.clamp(1.0, LONGEST_SIDE) as u32).into();
     stage.camera.offset = low.into();
     stage.floor = map.colour("backgroundcolor")?.map_or(Vec3::ZERO, |(colour, alpha)| colour * alpha).into();
-    let unlit = Vec3::splat(if stage.lights.is_empty() { 1.0 } else { 0.1 });
-    stage.ambient = Node(&map.properties()).colour("ambient")?.map_or(unlit, |(colour, _)| colour).into();
+    let default_ambient = Vec3::splat(if stage.lights.is_empty() { 1.0 } else { 0.1 });
+    stage.ambient =
+        Node(&map.properties()).colour("ambient")?.map_or(default_ambient, |(colour, _)| colour).into();
     stage.check().map(|()| stage).map_err(cause)
 }
 

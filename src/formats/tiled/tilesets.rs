@@ -39,6 +39,7 @@ impl Tilesets {
             });
             let read = tilesets.add(set, first, path, sources, &mut add);
             read.map_err(|cause| format!("in the tile set `{:.100}`: {cause}", set.text("name")))?;
+            // An alignment such as `topright` names a side on each axis. The default is the bottom left.
             let side = |low, high| match set.text("objectalignment") {
                 "" | "unspecified" => f64::from(low == "top"),
                 name => 0.5 + 0.5 * (f64::from(name.contains(high)) - f64::from(name.contains(low))),

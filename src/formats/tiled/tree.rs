@@ -20,11 +20,14 @@ type Fields = Map<String, Value>;
 
 /// As deep as the JSON reader goes.
 const DEEPEST: usize = 128;
+/// About what an element or an object takes in the tree.
 const ELEMENT_BYTES: usize = 700;
 
 pub fn read(files: &dyn Files, path: &Path) -> Result<Value> {
     let text = Text::read(files, path)?.unpadded();
-    let tree = if text.bytes.trim_ascii_start().starts_with(b"<") {
+    let tree = if text.bytes.is_empty() {
+        Err("it is empty".into())
+    } else if text.bytes.trim_ascii_start().starts_with(b"<") {
         of_xml(&text).map_err(|cause| format!("its XML is damaged: {cause}"))
     } else {
         let objects = text.bytes.find_iter("{").count();

@@ -19,6 +19,7 @@ use crate::math::{Bounds, Vec3, Vec3s};
 pub struct Faces {
     #[serde(with = "crate::packing::shared")]
     tree: Arc<Tree>,
+    /// The place of their material among the tree's, which the high bits of each face's number hold.
     coat: i32,
     /// The least and the greatest corner of a box around them.
     corners: [Vec3; 2],
@@ -241,13 +242,14 @@ impl<S: Simd> Probe<'_, S> {
         limit: Floats<S>,
         mut active: Mask<S>,
     ) {
-        let mut content = 0;
+        // How many members in a row have left every cursor where it is.
+        let mut satisfied = 0;
         for member in members.iter().cycle() {
             let before = cursor.distance;
             self.seek((member, inside), cursor, limit, active);
             active &= cursor.distance.simd_le(limit);
-            content = if (active & cursor.distance.simd_gt(before)).any_true() { 1 } else { content + 1 };
-            if content == members.len() || !active.any_true() {
+            satisfied = if (active & cursor.distance.simd_gt(before)).any_true() { 1 } else { satisfied + 1 };
+            if satisfied == members.len() || !active.any_true() {
                 return;
             }
         }

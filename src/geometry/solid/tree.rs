@@ -60,7 +60,7 @@ pub struct Coat {
 
 /// What a body takes from those around it.
 #[derive(Clone, Copy)]
-struct Setting {
+struct Inherited {
     transform: DAffine3,
     material: Option<usize>,
     /// How many times it is cut away.
@@ -81,9 +81,10 @@ impl Tree {
         }
         let magnitude = magnitude_of(body, DAffine3::IDENTITY);
         let mut builder = Builder { growth: magnitude * GROWTH, leaves: Vec::new(), coats: Vec::new() };
-        let root = builder.node(body, Setting { transform: DAffine3::IDENTITY, material: None, cuts: 0 })?;
+        let root =
+            builder.node(body, Inherited { transform: DAffine3::IDENTITY, material: None, cuts: 0 })?;
         let (Builder { leaves, mut coats, .. }, whole) = (builder, root.bounds());
-        coats.iter_mut().for_each(|coat| coat.bounds = shared(coat.bounds, whole));
+        coats.iter_mut().for_each(|coat| coat.bounds = intersection(coat.bounds, whole));
         let centre = if whole.centre().is_finite() { whole.centre().as_vec3() } else { Vec3::ZERO };
         Ok((Self { root, leaves, centre, magnitude }, coats))
     }
@@ -107,28 +108,28 @@ fn magnitude_of(body: &Body, around: DAffine3) -> f64 {
     }
 }
 
-fn shared(a: Bounds, b: Bounds) -> Bounds {
+fn intersection(a: Bounds, b: Bounds) -> Bounds {
     let bounds = Bounds { min: a.min.max(b.min), max: a.max.min(b.max) };
     if bounds.min.cmple(bounds.max).all() { bounds } else { Bounds::EMPTY }
 }
 
 impl Builder {
-    fn node(&mut self, body: &Body, around: Setting) -> Result<Node, String> {
-        let mut setting = Setting {
+    fn node(&mut self, body: &Body, around: Inherited) -> Result<Node, String> {
+        let mut inherited = Inherited {
             transform: around.transform * body.transform,
             material: body.material.or(around.material),
             ..around
         };
         let (operation, members) = match &body.form {
-            Form::Piece(piece) => return self.leaf(*piece, setting),
+            Form::Piece(piece) => return self.leaf(*piece, inherited),
             Form::Combined(operation, members) => (*operation, members),
         };
         let mut nodes = Vec::new();
         for (place, member) in members.iter().enumerate() {
-            nodes.push(self.node(member, setting)?);
+            nodes.push(self.node(member, inherited)?);
             if place == 0 && operation != Operation::Union {
-                setting.material = member.first_material().or(setting.material);
-                setting.cuts += u32::from(operation == Operation::Difference);
+                inherited.material = member.first_material().or(inherited.material);
+                inherited.cuts += u32::from(operation == Operation::Difference);
             }
         }
         if operation == Operation::Union || nodes.len() < 2 {
@@ -137,11 +138,16 @@ impl Builder {
             let cutters = Node::any_of(nodes.split_off(1));
             nodes.push(Node { is_inverse: true, ..cutters });
         }
-        let bounds = nodes.iter().filter(|node| !node.is_inverse).map(Node::bounds).fold(ENDLESS, shared);
+        let bounds =
+            nodes.iter().filter(|node| !node.is_inverse).map(Node::bounds).fold(ENDLESS, intersection);
         Ok(Node::new(bounds, Content::All(nodes)))
     }
 
-    fn leaf(&mut self, piece: Piece, Setting { transform, material, cuts }: Setting) -> Result<Node, String> {
+    fn leaf(
+        &mut self,
+        piece: Piece,
+        Inherited { transform, material, cuts }: Inherited,
+    ) -> Result<Node, String> {
         let to_piece = transform.matrix3.inverse();
         if !(to_piece.abs_diff_eq(DAffine3::ZERO.matrix3, limits::MAGNITUDE)
             && transform.abs_diff_eq(DAffine3::ZERO, limits::MAGNITUDE))

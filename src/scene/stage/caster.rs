@@ -37,8 +37,9 @@ pub struct ShadowCaster {
     /// The number of the solid that it is a part of, and a box around that.
     pub solid: i32,
     pub solid_bounds: [DVec2; 2],
-    /// Whether its shadow spares that solid, and whether it has one. If not, the solid's [boundary](Self::is_boundary) has.
+    /// Whether its shadow spares that solid.
     pub spares_solid: bool,
+    /// Whether it casts a shadow itself. If not, the solid's [boundary](Self::is_boundary) casts it.
     pub casts: bool,
 }
 
@@ -114,6 +115,11 @@ impl ShadowCaster {
     /// The same, carried by a transform that keeps circles round.
     pub fn moved(&self, transform: &DAffine2) -> Self {
         self.with(self.footprint.moved(transform))
+    }
+
+    /// Whether it lies on one of these layers, which have a bit each.
+    pub fn is_on_any(&self, layers: u64) -> bool {
+        layers >> self.layer & 1 != 0
     }
 
     /// Whether it is only the outer edges of a solid, without the seams between that solid's parts.
@@ -192,7 +198,7 @@ impl Footprint {
         }
     }
 
-    /// A circle is cut into 48. They lie outside it, so that it still touches what it touched.
+    /// A circle becomes 48 edges. They lie outside it, so that it still touches what it touched.
     pub fn edges(&self) -> Cow<'_, [[DVec2; 2]]> {
         const SIDES: u32 = 48;
         match self {

@@ -35,7 +35,7 @@ pub struct Light {
     /// The place among [`Stage::light_textures`](super::Stage::light_textures) of a picture that multiplies its colour.
     /// That reaches one radius to each side, with its right toward the direction.
     pub texture: Option<usize>,
-    /// It does by default.
+    /// Whether it casts shadows. It does by default.
     pub casts_shadows: bool,
     /// A bit for each layer that it lights; all by default.
     pub layers: u64,
@@ -72,6 +72,11 @@ impl Light {
     /// A white sun that shines this way across the floor, from so many degrees above it.
     pub fn sun(direction: [f64; 2], elevation: f64) -> Self {
         Self { direction, sun: Some(elevation), ..Self::at([0.0; 2]) }
+    }
+
+    /// Whether there is any layer that it does not light.
+    pub(crate) fn skips_layers(&self) -> bool {
+        self.layers != u64::MAX
     }
 
     /// Itself, or for a sun a lamp that is so far from a point, and looks alike from there.

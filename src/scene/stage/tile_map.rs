@@ -33,7 +33,7 @@ const CHUNK: usize = 16;
 #[non_exhaustive]
 pub struct TileMap {
     grid: Shared,
-    /// Of its top left.
+    /// Where its top left corner is on the stage.
     pub position: [f64; 2],
     /// From 0 to 63. Higher layers lie on top, and lights can pick layers to reach or to ignore.
     pub layer: u8,

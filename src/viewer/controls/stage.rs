@@ -7,6 +7,7 @@ use crate::scene::Thing;
 use crate::scene::stage::{Light, Stage};
 use crate::viewer::interaction::Mode;
 use crate::viewer::key::Key;
+use crate::viewer::navigation::ZOOM_PER_CLICK;
 use crate::viewer::rounding::rounded;
 use crate::viewer::stage_view::first_lamp;
 use crate::viewer::state::Viewer;
@@ -103,7 +104,7 @@ impl Viewer {
     }
 
     pub(super) fn zoom_stage(&mut self, clicks: f64) {
-        self.change_stage_camera(libm::pow(0.88, -clicks), [self.input.pointer.into(); 2]);
+        self.change_stage_camera(libm::pow(ZOOM_PER_CLICK, -clicks), [self.input.pointer.into(); 2]);
     }
 
     /// Zooms by a factor, and brings what was at one place of the frame to another.

@@ -90,6 +90,7 @@ class Geoms:
         kinds, looks = geoms["type"], np.zeros((len(geoms), self._looks.shape[1]), np.uint8)
         looks[:, :-2] = self._bytes[: len(geoms), self._columns]
         is_plane = kinds == _PLANE
+        # The first 12 bytes are the size, which only scales the other geoms.
         looks[(geoms["texid"] < 0) & ~is_plane & (kinds != _DISC), :12] = 0
         is_behind = np.zeros(len(geoms), bool)
         is_behind[self._planes] = self._are_behind

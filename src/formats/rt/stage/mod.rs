@@ -62,6 +62,7 @@ impl Reader<'_> {
                 start: block.keyword.start,
                 is_timed,
             }));
+            // These rank after everything that the maps hold.
             self.rank(&stage, usize::MAX / 2 + block.unit, is_timed);
         }
         stage

@@ -4,14 +4,11 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::formats::art_folder::ArtFolder;
-use crate::formats::rt::changes::{keys_of_light, words};
+use crate::formats::rt::changes::{Keys, keys_of_light, words};
 use crate::formats::{tiled, write_durably};
 use crate::limits::STAGE_MAGNITUDE;
 use crate::picture::colour::{from_bytes, hex, to_byte};
 use crate::scene::stage::{Image, Light, Occluder, Shape, Sprite, Stage, TileMap, Viewer};
-
-/// Each key of a block with its values. One that has none is left out.
-type Keys = Vec<(&'static str, Vec<String>)>;
 
 impl Stage {
     /// Writes it as a scene file, which [`Scene::open`](crate::Scene::open) reads back.
@@ -22,6 +19,7 @@ impl Stage {
         self.check()?;
         let (mut art, default) = (ArtFolder::beside(path.as_ref()), Self::new(1, 1));
         let mut text = format!("RENDER {} {}\n", self.size.0, self.size.1);
+        // A key is left out if it has no values, or has its default ones.
         let mut add = |name: &str, keys: Keys, defaults: Keys| {
             text += &format!("\n{name}\n");
             for key @ (name, values) in &keys {
