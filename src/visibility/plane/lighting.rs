@@ -77,7 +77,7 @@ impl LightQuery {
 }
 
 fn casts_shadow_of(caster: &ShadowCaster, light: &Light) -> bool {
-    light.casts_shadows && light.ignores >> caster.layer & 1 == 0
+    light.casts_shadows && !caster.is_on_any(light.ignores)
 }
 
 /// The nearest one to a place in the square from −½ to ½.

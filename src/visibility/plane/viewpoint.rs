@@ -48,9 +48,7 @@ impl<'a> Viewpoint<'a> {
         }
         self.stage.bvh.traverse(&ray, t_max, |primitive, t_max| {
             for (end, distance) in ends.iter_mut().zip(primitive.curve.intersect(&ray)) {
-                if distance < end.distance
-                    && self.ignores >> self.stage.casters[primitive.caster].layer & 1 == 0
-                {
+                if distance < end.distance && !self.stage.casters[primitive.caster].is_on_any(self.ignores) {
                     *end = RayEnd { distance, primitive: Some(*primitive) };
                 }
             }
