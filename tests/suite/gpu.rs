@@ -175,7 +175,7 @@ fn auto_takes_hardware_or_else_the_processor() {
 fn under_soft_lights(count: usize) -> Scene {
     scene(&format!(
         "MATERIAL\n NAME DEFAULT\n REFLECT 0.3\nCAMERA\n LOC 0 -6 4\n DIR 0 0 0\nPRIMITIVE\n TYPE sphere\nPRIMITIVE\n TYPE plane\n LOC 0 0 -1\n NORMAL 0 0 1\n\
-         FOR n 1 {count}\nLIGHT\n LOC (4 * sin(n)) (4 * cos(n)) 5\n RADIUS 0.5\n INTENSITY (2 / {count})\nEND"
+         FOR n 1 {count}\nLIGHT\n LOC (4 * sin(n)) (4 * cos(n)) 5\n SIZE 0.5\n INTENSITY (2 / {count})\nEND"
     ))
 }
 
