@@ -8,6 +8,8 @@ use super::state::Viewer;
 
 /// Regions come faster than frames need to.
 const SHOWING_DELAY: Duration = Duration::from_millis(60);
+/// During an export only its progress changes, and every frame takes time from the helpers.
+const EXPORTING_DELAY: Duration = Duration::from_millis(300);
 
 #[doc(hidden)]
 impl Viewer {
@@ -40,7 +42,8 @@ impl Viewer {
     /// Takes what a helper has drawn.
     pub fn deliver(&mut self, ticket: u32, rgba: &[u8]) {
         self.drawings().for_each(|drawing| drawing.deliver(ticket, rgba));
-        self.news_due.get_or_insert(self.now + SHOWING_DELAY);
+        let delay = if self.export.is_some() { EXPORTING_DELAY } else { SHOWING_DELAY };
+        self.news_due.get_or_insert(self.now + delay);
     }
 
     fn drawings(&mut self) -> impl Iterator<Item = &mut Drawing> {

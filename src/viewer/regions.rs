@@ -52,8 +52,8 @@ impl Regions {
             }
             Some(Engine::Path) => square(PATH_SIDE),
             Some(Engine::Whitted) => square((SAMPLES / f64::from(resolved.samples)).sqrt().min(128.0)),
-            // These prepare the whole view for each region.
-            _ => [size[0], size[1].div_ceil(2 * helpers)],
+            // These prepare the whole view for each region. Fewer would leave one helper with the busy middle of the picture.
+            _ => [size[0], size[1].div_ceil(5 * helpers)],
         };
         let tile = tile_size(scene, resolved);
         let [across, down] = [0, 1].map(|axis| {

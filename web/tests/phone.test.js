@@ -45,7 +45,7 @@ test("a tap selects, and a button and a drag then move", ONLY_CHROMIUM, async (t
   const page = await visit(t, "new", PHONE);
   await touch(page, [[0.5, 0.5]]);
   await page.tap("#move");
-  await touch(page, [[0.2, 0.2]], [[0.3, 0.2]], [[0.4, 0.2]]);
+  await touch(page, [[0.2, 0.5]], [[0.3, 0.5]], [[0.4, 0.5]]);
   await until(async () => /sphere\n\tLOC 1\.\d+ 0 1\n/.test(await text(page)));
 });
 
