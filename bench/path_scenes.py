@@ -114,7 +114,7 @@ def bsdf(surface: Surface) -> dict[str, object]:
         lobe = {"distribution": "ggx", "alpha": METAL_ROUGHNESS**2}
         return {"type": "roughconductor", "specular_reflectance": rgb(surface.albedo), **lobe}
     if surface.picture:
-        texture = {"type": "bitmap", "bitmap": mi.Bitmap(np.asarray(surface.picture))}
+        texture = {"type": "bitmap", "bitmap": mi.Bitmap(np.array(surface.picture))}
         return {"type": "diffuse", "reflectance": texture}
     return {"type": "diffuse", "reflectance": rgb(surface.albedo)}
 
