@@ -1,36 +1,27 @@
 """The README and the manual: their examples and commands, run against the installed package, and links.
 
-A page's examples run in order, in one folder, as a reader would type them. `rushlight view` needs a screen,
-so `tests/window/test_manual.py` runs those commands.
+A page's examples run in order, in one folder, as a reader would type them. `manual.py` lists the commands
+that are left to other tests.
 """
 
+import json
 import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
+import time
 import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
 import rushlight
-from distributed import LocalCluster
+from distributed import Client
+from manual import FENCED, NOT_IN_TEST_DOCS, PAGES, PROGRAM, ROOT, commands_of, examples_of, text_of
 from PIL import Image
-
-ROOT = Path(__file__).resolve().parents[2]
-PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
-# Their commands build, test and measure the project, or generate its source files.
-FOR_CONTRIBUTORS = ["docs/architecture.md", "docs/performance.md"]
-
-NOT_RUN = {
-    r"(pip|cargo) install|cargo (build|doc|test)": "installs, builds or tests the project, as .ci/run does",
-    r"web/serve": "builds the page and serves it for ever; web/tests serve the same build",
-    r"python tools/denoiser/train\.py": "trains for hours, and replaces a source file",
-    r"dask (scheduler|worker|ssh)": "names the reader's machines; test_farm.py starts Dask on this one",
-    r"rushlight view": "tests/window/test_manual.py runs it",
-}
 
 # Where the manual names a file of the reader's own, one of ours stands in.
 STAND_INS = {
@@ -47,6 +38,9 @@ STAND_INS = {
 }
 SCENE_NAMES = {"docs/tutorial.md": "courtyard.rt", "docs/scene-language.md": "ball.rt"}
 SCHEDULER = "tcp://head:8786"
+# The commands that are safe to run as they are: they install nothing, and write only in the working folder.
+DRAWS = r"(source <\()?rushlight |python examples/|cargo run --release (-- |--example )"
+FLAG = r"(?<![\w-])--?[a-z][\w-]*"
 
 SHELL = f"""
 set -euo pipefail
@@ -64,28 +58,6 @@ if sys.orig_argv[-1].endswith("dungeon.py"):
     import pygame
     pygame.display.flip = lambda: pygame.event.post(pygame.event.Event(pygame.QUIT))
 """
-FENCED = r"^```(?P<language>\w*)\n(?P<block>.*?)^```$"
-
-
-def text_of(page):
-    return (ROOT / page).read_text(encoding="utf-8")
-
-
-def examples_of(page):
-    """Each example's language and text. A whole command within a sentence counts as one too."""
-    for found in re.finditer(FENCED + r"|`(?P<code>[^`\n]+)`", text_of(page), re.DOTALL | re.MULTILINE):
-        language, block, code = found.groups()
-        if code is None:
-            is_scene = not language and re.match(r"# |[A-Z]{3,}\s", block)
-            yield "scene" if is_scene else language or "text", block
-        # Capitals and brackets mark a synopsis.
-        elif re.fullmatch(r"(source <\()?rushlight \w+ [^A-Z[]+|rushlight devices", code):
-            yield "sh", code
-
-
-def commands_of(block):
-    lines = re.sub(r"\\\n|(?<=\|)\n", " ", block).splitlines()
-    return [command for line in lines if (command := re.sub(r"\s+#.*", "", line).strip())]
 
 
 def quick(command):
@@ -102,10 +74,6 @@ def quick(command):
 
 
 def run(command):
-    if SCHEDULER in command:
-        loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-        with LocalCluster(n_workers=1, threads_per_worker=1, silence_logs=50, **loopback) as cluster:
-            return run(command.replace(SCHEDULER, cluster.scheduler_address))
     done = subprocess.run(["bash", "-c", SHELL + quick(command)], capture_output=True, check=False)
     messages = done.stderr.decode()
     # The example of `diff` shows pictures that differ.
@@ -113,6 +81,41 @@ def run(command):
     assert "warning" not in messages, f"{command}\n{messages}"
     if output := re.search(r" -o '?([^-\s'][^\s']*)", command):
         assert any(Path().glob(re.sub(r"\{\w+\}", "*", output[1]))), command
+
+
+class Cluster:
+    """The manual's Dask daemons, kept to loopback and to free ports."""
+
+    def __init__(self):
+        self.address, self.daemons = SCHEDULER, []
+
+    def start(self, command):
+        _, role, *words = shlex.split(command.replace(SCHEDULER, self.address))
+        words = ["127.0.0.1" if word == "head" else word for word in words]
+        words += ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"]
+        if role == "scheduler":
+            words += ["--port", "0", "--scheduler-file", "scheduler.json"]
+        # In a group of its own, so that a worker ends with its nanny.
+        daemon = subprocess.Popen([sys.executable, "-m", "dask", role, *words], process_group=0)
+        self.daemons.append(daemon)
+        if role == "scheduler":
+            file, deadline = Path("scheduler.json"), time.monotonic() + 90
+            while not (file.exists() and file.read_text().endswith("}")):
+                assert daemon.poll() is None and time.monotonic() < deadline, command
+                time.sleep(0.02)
+            self.address = json.loads(file.read_text())["address"]
+        else:
+            with Client(self.address) as client:
+                client.wait_for_workers(1, timeout=90)
+
+
+@pytest.fixture
+def cluster():
+    yield (cluster := Cluster())
+    for daemon in cluster.daemons:
+        if daemon.poll() is None:
+            os.killpg(daemon.pid, signal.SIGKILL)
+            daemon.wait()
 
 
 @pytest.fixture
@@ -135,8 +138,8 @@ def readers_folder(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page not in FOR_CONTRIBUTORS])
-def test_every_example_and_command_runs(page, readers_folder):
+@pytest.mark.parametrize("page", PAGES)
+def test_every_example_and_command_runs(page, readers_folder, cluster):
     examples, names = list(examples_of(page)), {}
     if scenes := [block for language, block in examples if language == "scene"]:
         # The tutorial's last camera takes the place of its first.
@@ -148,8 +151,18 @@ def test_every_example_and_command_runs(page, readers_folder):
     for language, block in examples:
         if language == "sh":
             for command in commands_of(block):
-                if not any(re.match(pattern, command) for pattern in NOT_RUN):
-                    run(command)
+                if any(re.fullmatch(pattern, command) for pattern in NOT_IN_TEST_DOCS):
+                    continue
+                if re.match(r"dask (scheduler|worker) ", command):
+                    cluster.start(command)
+                else:
+                    assert re.match(DRAWS, command), f"give `{command}` a test, and a row in manual.py"
+                    assert SCHEDULER not in command or cluster.daemons, "start the scheduler first"
+                    run(command.replace(SCHEDULER, cluster.address))
+        elif language == "synopsis":
+            name = block.split()[1]
+            usage = subprocess.check_output([sys.executable, "-m", "rushlight", name, "--help"], text=True)
+            assert set(re.findall(FLAG, block)) <= set(re.findall(FLAG, usage)), block
         elif language == "python":
             exec(compile(block, page, "exec"), names)
             for name in re.findall(r'save(?:_movie)?\("(.*?)"', block):
@@ -162,7 +175,12 @@ def test_every_example_and_command_runs(page, readers_folder):
             assert "rushlight" in tomllib.loads(block)["dependencies"]
         else:
             assert language in ("scene", "text")
-            assert not re.search(r"^(rushlight|python|cargo) ", block, re.MULTILINE), "mark it as sh"
+            assert not re.search(rf"^(rushlight |{PROGRAM})", block, re.MULTILINE), "mark it as sh"
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_no_block_is_fenced_in_a_way_that_hides_it_from_these_tests(page):
+    assert not re.search(r"```|~~~", prose_of(page))
 
 
 def prose_of(page):
