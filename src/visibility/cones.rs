@@ -6,7 +6,7 @@ use super::query::{PlacedLight, Query};
 use super::scene_bvh::SceneBvh;
 use super::table::PlacedGeometry;
 use crate::geometry::Rays;
-use crate::geometry::primitive::{PlacedPlane, PlacedSurface};
+use crate::geometry::primitive::PlacedSurface;
 use crate::math::lanes::*;
 
 /// Some of a scene's listed instances, as a bit for each place in the list. The last bit stands for all later places too.
@@ -46,11 +46,9 @@ impl SceneBvh {
             let met = match (padded_box, &self.table.instances[index].geometry) {
                 (Some(padded_box), _) => padded_box.met_by_cone(&query, spread),
                 (_, PlacedGeometry::Primitive(placed)) => match placed.untransformed() {
-                    Some(&PlacedSurface::Plane(PlacedPlane { normal, offset })) => {
-                        let height = normal.dot(light.position) - if light.is_sun { 0.0 } else { offset };
-                        let side = height.signum();
-                        let is_clear = Mask::splat(simd, height.abs() > radius * 1.01);
-                        active & !(is_clear & rays.origin.dot(normal * side).simd_gt(offset * side))
+                    // The whole disk must be on one side of the plane.
+                    Some(PlacedSurface::Plane(plane)) if light.height_over(plane).abs() > radius * 1.01 => {
+                        active & light.is_across(plane, rays.origin)
                     }
                     _ => active,
                 },

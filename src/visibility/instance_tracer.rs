@@ -70,13 +70,12 @@ impl InstanceTracer<'_> {
 fn start_on_its_side<S: Simd>(
     simd: S,
     light: PlacedLight,
-    &PlacedPlane { normal, offset }: &PlacedPlane,
+    plane: &PlacedPlane,
     queries: &[Query<S>],
 ) -> bool {
-    let side = (normal.dot(light.position) - if light.is_sun { 0.0 } else { offset }).signum();
     let mut beyond = first_lanes(simd, 0);
     for query in queries {
-        beyond |= query.active() & query.rays.origin.dot(normal * side).simd_le(offset * side);
+        beyond |= query.active() & light.is_across(plane, query.rays.origin);
     }
     !beyond.any_true()
 }

@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use super::hits::Hits;
 use super::table::{InstanceProperties, Occlusion};
 use crate::geometry::Rays;
+use crate::geometry::primitive::PlacedPlane;
 use crate::math::lanes::*;
 use crate::math::{DVec3, Vec3, Vec3s};
 
@@ -50,6 +51,21 @@ impl DeltaLight {
     pub fn relative_to(self, origin: DVec3) -> PlacedLight {
         let position = if self.is_sun { self.position } else { self.position - origin };
         PlacedLight { index: self.index, position: position.as_vec3(), is_sun: self.is_sun }
+    }
+}
+
+impl PlacedLight {
+    /// Its signed distance from a plane. For a sun it is the sine of its elevation.
+    #[inline(always)]
+    pub(super) fn height_over(self, plane: &PlacedPlane) -> f32 {
+        plane.normal.dot(self.position) - if self.is_sun { 0.0 } else { plane.offset }
+    }
+
+    /// Which points lie on the plane, or on its other side.
+    #[inline(always)]
+    pub(super) fn is_across<S: Simd>(self, plane: &PlacedPlane, points: Vec3s<S>) -> Mask<S> {
+        let side = self.height_over(plane).signum();
+        points.dot(plane.normal * side).simd_le(plane.offset * side)
     }
 }
 
