@@ -25,22 +25,21 @@ impl ListedSet {
 
 impl SceneBvh {
     /// The listed instances that rays from the active origins to a disk of this radius around the light may meet. The given
-    /// rays go to its centre, and the disk faces them.
+    /// shadow rays go to its centre, and the disk faces them. A sun's radius is that at distance 1.
     #[simd]
     pub fn listed_toward<S: Simd>(
         &self,
         simd: S,
         (light, radius): (PlacedLight, f32),
-        (rays, distance): (Rays<S>, Floats<S>),
+        (rays, t_max): (Rays<S>, Floats<S>),
         active: Mask<S>,
     ) -> ListedSet {
-        let reach = if light.is_sun { floats(simd, f32::INFINITY) } else { distance };
-        let (mut query, spread) = (Query::new(rays, reach, active), distance.recip() * radius);
+        let spread = if light.is_sun { floats(simd, radius) } else { t_max.recip() * radius };
         // From the light's very centre there is no cone.
         if (active & !spread.simd_lt(1e6)).any_true() {
             return ListedSet::ALL;
         }
-        query.inv_dir = rays.inv_dir();
+        let query = Query { inv_dir: rays.inv_dir(), ..Query::new(rays, t_max, active) };
         let mut found = 0;
         for (place, (&index, padded_box)) in self.listed.iter().zip(&self.listed_boxes).enumerate() {
             let met = match (padded_box, &self.table.instances[index].geometry) {

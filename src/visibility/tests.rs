@@ -174,8 +174,8 @@ fn count_clear_cones<S: Simd>(simd: S, scene_bvh: &SceneBvh, light: PlacedLight,
         let to_centre = if light.is_sun { light.position } else { light.position - start };
         let origin = Vec3s::splat(simd, start);
         let axis = Rays { origin, direction: Vec3s::splat(simd, to_centre.normalize()) };
-        let listed =
-            scene_bvh.listed_toward(simd, (light, radius), (axis, floats(simd, to_centre.length())), all);
+        let length = if light.is_sun { f32::INFINITY } else { to_centre.length() };
+        let listed = scene_bvh.listed_toward(simd, (light, radius), (axis, floats(simd, length)), all);
         clear += usize::from(listed == ListedSet::NONE);
 
         let (across, up) = to_centre.normalize().any_orthonormal_pair();

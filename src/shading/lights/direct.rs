@@ -3,7 +3,6 @@
 use arrayvec::ArrayVec;
 
 use super::punctual::PunctualLight;
-use crate::geometry::Rays;
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 use crate::math::sampling::{Purpose, Sampler};
@@ -138,25 +137,21 @@ fn add_with_soft_shadows<S: Simd, R>(
     let (scene_bvh, mut shadowed) = (tester.tracer.scene_bvh, ArrayVec::<_, QUERIES>::new());
     for &index in lit {
         let (mut listed, Unshadowed { radiance, wi, lanes }) = (ListedSet::ALL, &unshadowed[index]);
+        let origin = receivers[index].surface.shadow_origin(*wi);
         if count >= LEAST_CULLED_RAYS {
-            let origin = receivers[index].surface.shadow_origin(*wi);
-            let to_centre = light.seen_from(origin);
-            let distance = to_centre.length_squared().sqrt();
-            let rays = Rays { origin, direction: to_centre * distance.recip() };
-            listed = scene_bvh.listed_toward(simd, (light.placed, light.radius), (rays, distance), *lanes);
+            let axes = light.shadow_rays(origin, light.seen_from(origin));
+            listed = scene_bvh.listed_toward(simd, (light.placed, light.radius), axes, *lanes);
         }
         if listed == ListedSet::NONE && scene_bvh.sorted.is_empty() {
             *receivers[index].radiance += *radiance;
         } else {
-            shadowed.push((index, listed));
+            shadowed.push((index, origin, listed));
         }
     }
     for lit in shadowed.chunks(QUERIES / count as usize) {
         queries.clear();
-        for &(index, _) in lit {
-            let (Receiver { surface, sampler, .. }, Unshadowed { wi, lanes, .. }) =
-                (&receivers[index], &unshadowed[index]);
-            let origin = surface.shadow_origin(*wi);
+        for &(index, origin, _) in lit {
+            let (sampler, lanes) = (receivers[index].sampler, &unshadowed[index].lanes);
             let to_centre = light.seen_from(origin);
             let (tangent, bitangent) = to_centre.unit().tangents();
             for part in 0..count {
@@ -167,9 +162,9 @@ fn add_with_soft_shadows<S: Simd, R>(
             }
             *tester.rays += u64::from(count) * LaneSet::of(*lanes).size() as u64;
         }
-        let listed = ListedSet(lit.iter().fold(0, |all, (_, listed)| all | listed.0));
+        let listed = ListedSet(lit.iter().fold(0, |all, (.., listed)| all | listed.0));
         tester.trace_among(simd, &mut queries, (QueryKind::Transmittance { through_glass: true }, listed));
-        for (queries, &(index, _)) in queries.chunks(count as usize).zip(lit) {
+        for (queries, &(index, ..)) in queries.chunks(count as usize).zip(lit) {
             let mut sum = Vec3s::zero(simd);
             for query in queries {
                 sum += query.transmittance;
