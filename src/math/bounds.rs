@@ -1,6 +1,6 @@
 //! Axis-aligned bounding boxes in `f64`.
 
-use glam::{BVec3, DAffine3, DVec3};
+use glam::{BVec3, DAffine3, DVec3, Vec3Swizzles};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bounds {
@@ -33,6 +33,11 @@ impl Bounds {
 
     pub fn size(&self) -> DVec3 {
         self.max - self.min
+    }
+
+    /// Half its surface area.
+    pub fn half_area(&self) -> f64 {
+        self.size().dot(self.size().yzx())
     }
 
     /// The length of its diagonal, as a scene's scale. A box that is empty or a point counts as 10 across.

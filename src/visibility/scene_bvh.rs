@@ -1,7 +1,5 @@
 //! The acceleration structures of a whole scene, and keeping them up to date.
 
-use glam::Vec3Swizzles;
-
 use super::bvh::{Bvh, Item};
 use super::light_buffers::LightBuffers;
 use super::mesh::MeshBvh;
@@ -104,11 +102,11 @@ impl SceneBvh {
 
     fn build_top_level(&mut self, job: Job<'_>) -> Result<()> {
         let instances = &self.table.instances;
-        let area = |bounds: Bounds| bounds.size().dot(bounds.size().yzx());
         let whole =
             instances.iter().filter_map(|instance| instance.bounds).fold(Bounds::EMPTY, Bounds::union);
-        let is_large =
-            |instance: &Instance| instance.bounds.is_some_and(|bounds| area(bounds) >= LARGE * area(whole));
+        let is_large = |instance: &Instance| {
+            instance.bounds.is_some_and(|bounds| bounds.half_area() >= LARGE * whole.half_area())
+        };
         let are_large_few =
             instances.iter().filter(|instance| is_large(instance)).count() <= FEW_INSTANCES / 2;
         self.listed.clear();

@@ -11,16 +11,14 @@ const MOST_KEPT: f64 = 0.7;
 /// much of its walls as half of its own box would. One thing alone covers half, so only what is more than that counts. A
 /// scene with an endless shape is no room.
 pub fn bounced_radiance(power: Vec3, table: &InstanceTable, materials: &[Material]) -> Vec3 {
-    let half_area =
-        |bounds: Bounds| bounds.size().dot(DVec3::new(bounds.size().y, bounds.size().z, bounds.size().x));
     let (mut room, mut area, mut reflecting) = (Bounds::EMPTY, 0.0, DVec3::ZERO);
     for instance in &table.instances {
         let Some(bounds) = instance.bounds else { return Vec3::ZERO };
-        (room, area) = (room.union(bounds), area + half_area(bounds));
+        (room, area) = (room.union(bounds), area + bounds.half_area());
         reflecting += materials[instance.properties.material][ColourParam::Base].min(Vec3::ONE).as_dvec3()
-            * half_area(bounds);
+            * bounds.half_area();
     }
-    let walls = 2.0 * half_area(room);
+    let walls = 2.0 * room.half_area();
     let enclosure = (2.0 * area / walls - 1.0).clamp(0.0, 1.0);
     // Coloured walls tint what is near them, so an even light that had all of their mean colour would look stained.
     let albedo = (reflecting + reflecting.element_sum() / 3.0) / (2.0 * area);

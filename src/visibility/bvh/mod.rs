@@ -13,7 +13,7 @@ mod walk;
 pub use beam::{BeamBounds, Slabs};
 pub use descent::Descent;
 pub use lines::{Lines, RAYS};
-pub use split::Item;
+pub use split::{Item, half_area};
 pub use sweep::Sweep;
 pub use tree::{Bvh, Leaf, Node};
 pub use walk::{Probe, Stack, Walk};

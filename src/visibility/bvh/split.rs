@@ -19,6 +19,14 @@ const BINS: usize = 16;
 /// Fewer items than this are not worth dividing between threads.
 pub const PARALLEL_ITEMS: usize = 16_384;
 
+/// Half the surface area of the box with this low and high corner. The probability that a ray hits the box is
+/// proportional to it. An empty box's is infinite.
+#[inline(always)]
+pub fn half_area((low, high): (Vec3, Vec3)) -> f32 {
+    let size = high - low;
+    size.x * size.y + size.y * size.z + size.z * size.x
+}
+
 /// A box as `[low x, y, z, _, −high x, y, z, _]`, so that one `min` gives the union of two.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
@@ -35,11 +43,9 @@ impl Extent {
         -Vec3::from_slice(&self.0[4..])
     }
 
-    /// Half the surface area. The probability that a ray hits the box is proportional to it.
     #[inline(always)]
     pub fn area(&self) -> f32 {
-        let size = self.high() - self.low();
-        size.x * size.y + size.y * size.z + size.z * size.x
+        half_area((self.low(), self.high()))
     }
 
     #[inline(always)]

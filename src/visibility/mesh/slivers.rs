@@ -5,14 +5,13 @@
 //! built. Here a box is a whole leaf's, and all its pieces lead to the one block of triangles.
 
 use arrayvec::ArrayVec;
-use glam::Vec3Swizzles;
 
 use super::triangles::TriangleBlock;
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::Vec3;
 use crate::math::lanes::LANES;
-use crate::visibility::bvh::{Bvh, Item};
+use crate::visibility::bvh::{Bvh, Item, half_area};
 
 /// Triangles are slivers if their boxes have this many times their own area.
 const EMPTINESS: f32 = 32.0;
@@ -34,13 +33,13 @@ const EMPTY: Corners = (Vec3::INFINITY, Vec3::NEG_INFINITY);
 
 /// An item for each piece of each leaf, with the leaf's index. `None` if the tree is good enough as it is.
 pub fn pieces(bvh: &Bvh, blocks: &[TriangleBlock], job: Job<'_>) -> Result<Option<Vec<Item>>> {
-    let tolerated = TOLERATED_LEAVES * f64::from(area(bvh.bounds()));
+    let tolerated = TOLERATED_LEAVES * f64::from(half_area(bvh.bounds()));
     if bvh.leaf_area <= COSTLY * tolerated {
         return Ok(None);
     }
     let are_slivers: Vec<bool> = blocks.iter().map(is_slivers).collect();
     let slivers = || blocks.iter().zip(&are_slivers).filter(|(_, is_slivers)| **is_slivers);
-    let areas: Vec<f64> = slivers().map(|(block, _)| area(block.bounds()).into()).collect();
+    let areas: Vec<f64> = slivers().map(|(block, _)| half_area(block.bounds()).into()).collect();
     if areas.iter().sum::<f64>() <= COSTLY * tolerated {
         return Ok(None);
     }
@@ -71,7 +70,7 @@ type Parts = ArrayVec<([Vec3; 3], Corners), LANES>;
 /// Halves a piece along its longest side, until none has more than the `largest` area.
 fn cut(parts: &Parts, largest: f32, keep: &mut impl FnMut(Corners)) {
     let whole @ (low, high) = around_parts(parts);
-    if area(whole) > largest {
+    if half_area(whole) > largest {
         let (axis, mut halves) = ((high - low).max_position(), [Parts::new(), Parts::new()]);
         for &(corners, (own_low, own_high)) in parts {
             for (half, (low, high)) in halves.iter_mut().zip(split(corners, axis, low.midpoint(high)[axis])) {
@@ -82,7 +81,9 @@ fn cut(parts: &Parts, largest: f32, keep: &mut impl FnMut(Corners)) {
                 }
             }
         }
-        if halves.iter().map(|half| area(around_parts(half))).sum::<f32>() <= WORTHWHILE * area(whole) {
+        if halves.iter().map(|half| half_area(around_parts(half))).sum::<f32>()
+            <= WORTHWHILE * half_area(whole)
+        {
             return halves.iter().for_each(|half| cut(half, largest, keep));
         }
     }
@@ -107,7 +108,7 @@ fn split(corners @ [a, b, c]: [Vec3; 3], axis: usize, plane: f32) -> [Corners; 2
 }
 
 fn is_slivers(block: &TriangleBlock) -> bool {
-    let boxes: f32 = block.triangles().map(|corners| area(around(corners))).sum();
+    let boxes: f32 = block.triangles().map(|corners| half_area(around(corners))).sum();
     boxes > EMPTINESS * block.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum::<f32>()
 }
 
@@ -121,9 +122,4 @@ fn around_parts(parts: &Parts) -> Corners {
 
 fn joined(a: Corners, b: Corners) -> Corners {
     (a.0.min(b.0), a.1.max(b.1))
-}
-
-/// Half a box's surface. An empty box's is infinite.
-fn area((low, high): Corners) -> f32 {
-    (high - low).dot((high - low).yzx())
 }
