@@ -34,6 +34,8 @@ mod budget;
 
 mod packing;
 
+mod memo;
+
 mod math;
 
 mod picture;

@@ -1,10 +1,11 @@
 //! Deforming a mesh by morph targets and linear blend skinning, as glTF defines them.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::mesh::Mesh;
 use super::vertex::Vertex;
 use crate::math::{Bounds, DAffine3, DMat3, DVec3, Vec3};
+use crate::memo::Memo;
 use crate::packing;
 
 /// Four joints and their weights, for every vertex.
@@ -18,7 +19,7 @@ pub struct Deformer {
     pub influences: Vec<Influences>,
     /// The last mesh that was made, so that its BVH is kept for as long as the pose stays.
     #[serde(skip)]
-    pub latest: Mutex<Option<(DeformerPose, Arc<Mesh>)>>,
+    pub latest: Memo<DeformerPose, Arc<Mesh>>,
 }
 
 /// What is added to each vertex at a weight of 1. A list may be empty.
@@ -42,22 +43,13 @@ pub struct DeformerPose {
 
 impl Deformer {
     pub fn deformed(&self, pose: DeformerPose) -> Arc<Mesh> {
-        // Never waiting for the lock makes it safe in a forked process, where its holder may be gone.
-        let mut latest = self.latest.try_lock().ok();
-        if let Some(Some((_, mesh))) =
-            latest.as_deref().filter(|last| last.as_ref().is_some_and(|last| last.0 == pose))
-        {
-            return mesh.clone();
-        }
-        let mut mesh = Mesh::clone(&self.base);
-        self.morph(&mut mesh, &pose.weights);
-        self.skin(&mut mesh, &pose.joints);
-        mesh.bounds = Bounds::of(mesh.positions());
-        let mesh = Arc::new(mesh);
-        if let Some(latest) = &mut latest {
-            **latest = Some((pose, mesh.clone()));
-        }
-        mesh
+        self.latest.get(pose.clone(), || {
+            let mut mesh = Mesh::clone(&self.base);
+            self.morph(&mut mesh, &pose.weights);
+            self.skin(&mut mesh, &pose.joints);
+            mesh.bounds = Bounds::of(mesh.positions());
+            Arc::new(mesh)
+        })
     }
 
     fn morph(&self, mesh: &mut Mesh, weights: &[f64]) {

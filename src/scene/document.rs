@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::arena::Version;
 use super::graph::SceneGraph;
-use super::memo::Memo;
 use super::source_map::SourceMap;
 use super::stage::Stage;
 use super::starfield::Starfield;
@@ -15,6 +14,7 @@ use super::timeline::Timeline;
 use super::world::World;
 use crate::error::{Diagnostic, Error, Result};
 use crate::math::DVec3;
+use crate::memo::Memo;
 use crate::settings::Settings;
 
 /// Something to draw: a scene file, a model, a demo, or what a program has [put together](Self::add).

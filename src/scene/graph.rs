@@ -8,10 +8,10 @@ use super::arena::{Arena, Handle, Version};
 use super::camera::SceneCamera;
 use super::light::Light;
 use super::material::Material;
-use super::memo::Memo;
 use super::node::{Node, NodeId};
 use crate::geometry::{Deformer, DeformerPose, Geometry, Mesh};
 use crate::math::DAffine3;
+use crate::memo::Memo;
 
 pub type GeometryId = Handle<Geometry>;
 pub type MaterialId = Handle<Material>;

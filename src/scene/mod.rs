@@ -14,7 +14,6 @@ pub mod hull;
 mod info;
 mod light;
 mod material;
-mod memo;
 mod model;
 mod node;
 mod pattern;

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::arena::Handle;
 use super::graph::{GraphVersion, SceneGraph, Shape};
 use super::light::Light;
-use super::memo::Memo;
 use super::node::{Node, NodeId};
 use super::stage::{self, Stage};
 use super::world::World;
 use crate::error::Result;
+use crate::memo::Memo;
 
 pub trait Script: Send + Sync + RefUnwindSafe {
     /// It has all the surroundings and the camera, but only the things that depend on time.

@@ -11,10 +11,10 @@ use super::fog::Fog;
 use super::graph::{GeometryVersion, SceneGraph};
 use super::hull;
 use super::material::{Material, ScalarParam, ShadingModel};
-use super::memo::Memo;
 use super::pose::Pose;
 use crate::geometry::{Field, Geometry};
 use crate::math::{Bounds, DVec3, Vec3};
+use crate::memo::Memo;
 use crate::picture::{Environment, colour};
 use crate::texture::Texture;
 

@@ -1,4 +1,4 @@
-//! Remembering one value that takes a pass over a scene to compute.
+//! Remembering one value that is costly to compute.
 
 use std::sync::Mutex;
 
