@@ -137,9 +137,15 @@ impl Camera {
 
     /// The column and the row at which a point of the scene appears, or `None` if it is behind a pinhole.
     pub fn project(&self, point: [f64; 3]) -> Option<[f64; 2]> {
-        let [fx, fy, cx, cy] = self.intrinsics;
         let on_plane = self.optics.project(self.rotation * (DVec3::from(point) - self.eye))?;
-        Some((on_plane * DVec2::new(fx, fy) + DVec2::new(cx, cy)).into())
+        Some(self.pixel_at(on_plane).into())
+    }
+
+    /// The column and the row of a point that the optics have projected.
+    #[inline]
+    pub(crate) fn pixel_at(&self, on_plane: DVec2) -> DVec2 {
+        let [fx, fy, cx, cy] = self.intrinsics;
+        on_plane * DVec2::new(fx, fy) + DVec2::new(cx, cy)
     }
 }
 

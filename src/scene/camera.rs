@@ -64,7 +64,7 @@ impl SceneCamera {
     pub fn calibrated(&self, size: (u32, u32)) -> Camera {
         let focal = f64::from(size.1) / 2.0 / self.half_height();
         let [fx, fy, cx, cy] = self.intrinsics.unwrap_or(camera::centred(size, [focal; 2]));
-        let (plane, axes) = (if self.is_ortho() { self.eye.distance(self.target) } else { 1.0 }, self.axes());
+        let (plane, axes) = (self.plane_distance(), self.axes());
         Camera {
             size,
             intrinsics: [fx / plane, fy / plane, cx, cy],
@@ -72,6 +72,11 @@ impl SceneCamera {
             rotation: DMat3 { y_axis: -axes.y_axis, ..axes }.transpose(),
             optics: self.optics,
         }
+    }
+
+    /// How far ahead the picture plane is. An orthographic view shows what the perspective one shows at the target.
+    pub fn plane_distance(&self) -> f64 {
+        if self.is_ortho() { self.eye.distance(self.target) } else { 1.0 }
     }
 
     /// Half the height of the picture plane at distance 1.

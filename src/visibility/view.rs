@@ -52,9 +52,7 @@ impl View {
     }
 
     pub fn new(camera: &SceneCamera, (width, height): (u32, u32)) -> Self {
-        let (axes, focus) = (camera.axes().as_mat3(), camera.eye.distance(camera.target));
-        // An orthographic view shows what the perspective one shows at the target.
-        let plane = if camera.is_ortho() { focus } else { 1.0 };
+        let (axes, plane) = (camera.axes().as_mat3(), camera.plane_distance());
         let (centre, pixel) = match camera.intrinsics {
             // OpenCV's whole numbers are the centres of pixels.
             Some([fx, fy, cx, cy]) => ([cx + 0.5, cy + 0.5], [plane / fx, plane / fy]),
@@ -75,7 +73,7 @@ impl View {
             } else {
                 camera.aperture as f32
             },
-            focus: focus as f32,
+            focus: camera.eye.distance(camera.target) as f32,
             is_ortho: camera.is_ortho(),
             warp: camera.optics.is_warped().then(|| Warp::new(&camera.optics, pixel[1] as f32)),
             near: camera.optics.near as f32,

@@ -10,7 +10,7 @@ use crate::geometry::{Edges, Join, Rays};
 use crate::integrator::FrameContext;
 use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
-use crate::math::{DVec2, DVec3, Vec2, Vec3, Vec3s, dispatch};
+use crate::math::{DVec3, Vec2, Vec3, Vec3s, dispatch};
 use crate::picture::Camera;
 use crate::visibility::{
     InstanceTable, Occlusion, PerMesh, PlacedMesh, QUERIES, Queries, Query, QueryKind, TraversalScratch,
@@ -173,14 +173,11 @@ impl<'a> Sight<'a> {
     }
 
     fn pixel(&self, point: DVec3) -> Option<Vec2> {
-        let (Camera { intrinsics: [fx, fy, cx, cy], optics, .. }, depth) = (self.camera, self.depth(point));
+        let (optics, depth) = (&self.camera.optics, self.depth(point));
         let is_within = !optics.is_warped()
             || (point.z >= self.least_cosine * depth
                 && (!optics.is_wide() || (optics.near..=optics.far).contains(&depth)));
-        Some(
-            (optics.project(point).filter(|_| is_within)? * DVec2::new(*fx, *fy) + DVec2::new(*cx, *cy))
-                .as_vec2(),
-        )
+        Some(self.camera.pixel_at(optics.project(point).filter(|_| is_within)?).as_vec2())
     }
 
     /// Adds the steps of the part of a line that is in view.

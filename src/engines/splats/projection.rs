@@ -219,7 +219,7 @@ impl SeenCloud<'_> {
 
     /// For each point, its column, its row and their gradients, by differences. They are NaN beyond the lens.
     fn through_warp(&self, [x, y, z]: [[f32; LANES]; 3]) -> [[f32; LANES]; LANES] {
-        let Camera { intrinsics: [fx, fy, cx, cy], optics, .. } = self.frame.camera;
+        let Camera { intrinsics: [fx, fy, ..], optics, .. } = self.frame.camera;
         let focal = DVec2::new(fx, fy);
         let linearise = |point: DVec3| {
             let (at, step) = (optics.project(point)?, point.length() * 1e-6);
@@ -228,7 +228,7 @@ impl SeenCloud<'_> {
                 // A step across a panorama's seam is a whole turn too long.
                 (shift.with_x(libm::remainder(shift.x, std::f64::consts::TAU)) * focal / step).as_vec2()
             };
-            let ([a, b, c], pixel) = (DVec3::AXES.map(slope), (at * focal + DVec2::new(cx, cy)).as_vec2());
+            let ([a, b, c], pixel) = (DVec3::AXES.map(slope), self.frame.camera.pixel_at(at).as_vec2());
             (point.z >= self.least_cosine * point.length())
                 .then_some([pixel.x, pixel.y, a.x, b.x, c.x, a.y, b.y, c.y])
         };
