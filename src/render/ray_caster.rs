@@ -10,13 +10,11 @@ use crate::geometry::{Geometry, Rays};
 use crate::job::{Job, Progress, Workers};
 use crate::math::lanes::*;
 use crate::math::{DVec3, Level, Vec3s, dispatch, prefetch};
-use crate::prepared::TextureNeeds;
-use crate::prepared::{FrameNeeds, Overrides, PreparedScene};
+use crate::prepared::{FrameNeeds, Overrides, PreparedScene, TextureNeeds};
 use crate::scene::Scene;
 use crate::settings::Settings;
 use crate::shading::{ColourPipeline, Detail, HitGroups, OcclusionTester, ShadingOptions};
-use crate::visibility::Tracer;
-use crate::visibility::{Hits, QUERIES, Queries, Query, QueryKind, TraversalScratch};
+use crate::visibility::{Hits, QUERIES, Queries, Query, QueryKind, Tracer, TraversalScratch};
 
 /// How many rays a thread takes at a time.
 const RAYS_PER_TASK: usize = 16_384;

@@ -56,8 +56,7 @@ pub fn render(scene: &Scene, settings: &Settings) -> Result<Picture> {
 
 /// The width and the height of the picture, or of the region if there is one.
 pub fn drawn_size(scene: &Scene, settings: &Settings) -> Result<(u32, u32)> {
-    let whole = ResolvedSettings::new(scene, settings)?.size;
-    Ok(settings.region.map_or(whole, |[.., width, height]| (width, height)))
+    Ok(ResolvedSettings::new(scene, settings)?.drawn_size(settings))
 }
 
 impl Renderer {
@@ -203,7 +202,7 @@ impl Renderer {
         slice: Option<&Slice<'_>>,
     ) -> Result<Report> {
         let resolved = ResolvedSettings::new(scene, settings)?;
-        let (width, height) = drawn_size(scene, settings)?;
+        let (width, height) = resolved.drawn_size(settings);
         let needed = u128::from(width) * u128::from(height) * 4;
         if rgba.len() as u128 != needed {
             return Err(Error::settings(format!(

@@ -70,7 +70,7 @@ impl ResolvedSettings {
         check_range("the ground's reflection", &[settings.ground_reflection], 0.0..=1.0)?;
         check_data_options(settings)?;
         let pass = drawn_for(pass);
-        let (engine, samples, background, transparent, shadows) = of_pass(scene, settings, pass)?;
+        let OfPass { engine, samples, background, transparent, shadows } = of_pass(scene, settings, pass)?;
         let when = timing::animation_time(scene, settings)?;
         let camera = viewpoint::camera(&scene.world, settings, size, when.clip.as_ref())?;
         let quality = quality(scene, settings);
@@ -109,7 +109,7 @@ impl ResolvedSettings {
     /// The same frame in another pass.
     pub fn with_pass(self, scene: &Scene, settings: &Settings, pass: Pass) -> Result<Self> {
         let pass = drawn_for(pass);
-        let (engine, samples, background, transparent, shadows) = of_pass(scene, settings, pass)?;
+        let OfPass { engine, samples, background, transparent, shadows } = of_pass(scene, settings, pass)?;
         Ok(Self { engine, samples, background, transparent, shadows, pass, ..self })
     }
 
@@ -192,6 +192,11 @@ impl ResolvedSettings {
         })
     }
 
+    /// That of the region, if there is one.
+    pub fn drawn_size(&self, settings: &Settings) -> (u32, u32) {
+        settings.region.map_or(self.size, |[.., width, height]| (width, height))
+    }
+
     pub fn pixels(&self) -> usize {
         self.size.0 as usize * self.size.1 as usize
     }
@@ -235,8 +240,16 @@ pub fn check_data_options(settings: &Settings) -> Result<()> {
     }
 }
 
-/// What depends on the pass: the engine, the samples, the background, whether that is transparent, and shadows.
-fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<(Engine, u32, Vec3, bool, bool)> {
+/// The fields of [`ResolvedSettings`] that depend on the pass.
+struct OfPass {
+    engine: Engine,
+    samples: u32,
+    background: Vec3,
+    transparent: bool,
+    shadows: bool,
+}
+
+fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<OfPass> {
     let (file, is_model) = (&scene.settings, scene.world.model_up.is_some());
     if matches!(pass, Pass::Light | Pass::Visibility) && scene.stage.is_none() {
         return Err(Error::settings(format!("only a 2D stage has the pass {pass}")));
@@ -258,17 +271,17 @@ fn of_pass(scene: &Scene, settings: &Settings, pass: Pass) -> Result<(Engine, u3
     });
     check_range("samples", &[samples], limits::SAMPLES)?;
     if SweepKind::of(pass) == SweepKind::FirstHit {
-        return Ok((engine, 1, Vec3::ZERO, false, false));
+        return Ok(OfPass { engine, samples: 1, background: Vec3::ZERO, transparent: false, shadows: false });
     }
     let background = settings.background.map_or(scene.world.background, colour::from_bytes);
     let shadows = settings.shadows.or(file.shadows).unwrap_or(!(is_model && engine == Engine::Raster));
-    Ok((
+    Ok(OfPass {
         engine,
         samples,
         background,
-        settings.transparent && pass != Pass::Light,
-        shadows && matches!(pass, Pass::Colour | Pass::Light),
-    ))
+        transparent: settings.transparent && pass != Pass::Light,
+        shadows: shadows && matches!(pass, Pass::Colour | Pass::Light),
+    })
 }
 
 /// A file's count is meant for paths only if the file names the path tracer.
