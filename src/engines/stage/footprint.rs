@@ -41,7 +41,7 @@ pub fn paint<S: Simd>(simd: S, covered: &Coverage, (colour, layer): (Vec3, u8), 
 }
 
 /// Toggles the pixels to the right of an edge. Over a closed outline, that is an even-odd fill.
-fn toggle_right_of([from, to]: [DVec2; 2], grid: &SampleGrid, covered: &mut [u64; TILE]) {
+fn toggle_right_of([from, to]: [DVec2; 2], grid: &SampleGrid, covered: &mut Coverage) {
     // Ordering the ends by y gives two outlines with a common edge exactly the same crossings.
     let [top, bottom] =
         (if from.y < to.y { [from, to] } else { [to, from] }).map(|end| (end - grid.first) / grid.pixel);
@@ -62,7 +62,7 @@ fn mark_capsule<S: Simd>(
     [from, to]: [DVec2; 2],
     radius: f64,
     grid: &SampleGrid,
-    covered: &mut [u64; TILE],
+    covered: &mut Coverage,
 ) {
     let [columns, rows] = grid.under([from.min(to) - radius, from.max(to) + radius]);
     let [first, along, pixel] = [grid.first - from, to - from, grid.pixel].map(|pair| pair.as_vec2());

@@ -81,11 +81,11 @@ impl GBuffer {
     }
 
     /// Whether its colours are the product of its albedo and the light, and nothing else.
-    pub fn is_matt(&self) -> bool {
+    pub fn is_diffuse(&self) -> bool {
         self.emissive.is_empty() && self.gloss.is_empty()
     }
 
-    /// Eight pixels of one that is matt and opaque, packed. They are those that [`shade`](Self::shade) leads to.
+    /// Eight pixels of one that is diffuse and opaque, packed. They are those that [`shade`](Self::shade) leads to.
     #[inline(always)]
     pub fn lit_bytes<S: Simd>(&self, at: usize, light: Vec3s<S>) -> Ints<S> {
         let (albedo, _) = channels(load_ints(light.simd(), &self.albedo, at));

@@ -168,16 +168,12 @@ impl Lighting {
                 },
             }
         }
+        let is_level = tile.is_plain && tops.raised_blocks & blocks == 0;
         let is_at_rim =
             low.abs().max(high.abs()).length_squared() > light.emission.range * light.emission.range;
-        if self.shadow_stack.len() == start
-            && tile.is_plain
-            && tops.raised_blocks & blocks == 0
-            && !(is_at_rim && quad.side > 2 * LANES)
-        {
+        if self.shadow_stack.len() == start && is_level && !(is_at_rim && quad.side > 2 * LANES) {
             self.add_unshadowed(simd, tile, quad);
         } else if quad.side == LANES {
-            let is_level = tile.is_plain && tops.raised_blocks & blocks == 0;
             if !(is_level && light.size == 0.0 && self.add_behind_walls(simd, tile, quad, start)) {
                 self.add_shadowed(simd, tile, quad, start, intervals);
             }
@@ -216,15 +212,13 @@ impl Lighting {
         }
     }
 
-    /// The commonest case of the next function: a level leaf, whose shadows are all those of high, opaque edges under a point
-    /// light. Returns whether they are.
+    /// The commonest case of [`add_shadowed`](Self::add_shadowed): a level leaf, whose shadows are all those of high, opaque
+    /// edges under a point light. Returns whether they are. It must hide the same pixels as the test of an edge in
+    /// `Receivers::are_behind`.
     #[simd]
     fn add_behind_walls<S: Simd>(&mut self, simd: S, tile: &TileLight<'_>, quad: Quad, start: usize) -> bool {
         let light = tile.light;
-        let (x, ys) = (
-            columns_from(simd, quad.column) * tile.pixel.x + tile.first.x,
-            columns_from(simd, quad.row) * tile.pixel.y + tile.first.y,
-        );
+        let (x, ys) = tile.coordinates(simd, quad);
         let has_tops = tile.gbuffer.tops.blocks & blocks_of(quad.column, quad.row, LANES) != 0;
         let tops =
             if has_tops { Some(tile.gbuffer.tops.of_block(simd, quad.column, quad.row)) } else { None };
@@ -280,10 +274,7 @@ impl Lighting {
         let opaque =
             &shadows[..shadows.partition_point(|&shadow| light.shadows[shadow as usize].tint == Vec3::ZERO)];
         let first_tinted = start + opaque.len();
-        let (x, ys) = (
-            columns_from(simd, quad.column) * tile.pixel.x + tile.first.x,
-            columns_from(simd, quad.row) * tile.pixel.y + tile.first.y,
-        );
+        let (x, ys) = tile.coordinates(simd, quad);
         let (emission, tops) = (light.emission, tile.gbuffer.tops.of_block(simd, quad.column, quad.row));
         let mut rows = [Receivers { x, y: x, z: x, solid: tops[0].0 }; LANES];
         for (row, pixels) in rows.iter_mut().enumerate() {
@@ -337,6 +328,15 @@ impl Lighting {
 }
 
 impl TileLight<'_> {
+    /// The x of each column of a leaf, and the y of each row, relative to the light.
+    #[inline(always)]
+    fn coordinates<S: Simd>(&self, simd: S, leaf: Quad) -> (Floats<S>, Floats<S>) {
+        (
+            columns_from(simd, leaf.column) * self.pixel.x + self.first.x,
+            columns_from(simd, leaf.row) * self.pixel.y + self.first.y,
+        )
+    }
+
     /// The pixels that are on one of its layers, and on the solid that encloses it if one does.
     #[inline(always)]
     fn reaches<S: Simd>(&self, simd: S, at: usize, solid: Ints<S>) -> Mask<S> {

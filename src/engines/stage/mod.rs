@@ -24,7 +24,7 @@ use self::samples::{SampleGrid, TILE, TILE_PIXELS};
 use crate::error::Result;
 use crate::job::{Job, PerWorker};
 use crate::math::lanes::*;
-use crate::math::{DVec2, Vec3, Vec3s, dispatch, lattice};
+use crate::math::{Vec3, Vec3s, dispatch, lattice};
 use crate::picture::{Canvas, Tile};
 use crate::scene::stage::View;
 use crate::settings::Pass;
@@ -35,8 +35,8 @@ pub struct StageRenderer {
     prepared: PreparedStage,
     /// One for each tile.
     gbuffers: Vec<Mutex<GBuffer>>,
-    /// While the view moves, no G-buffer would be used again, and one that is not kept stays in the cache.
     last_view: Option<View>,
+    /// While the view moves, no G-buffer would be used again, and one that is not kept stays in the cache.
     is_scrolling: bool,
     pattern: Vec<[i32; 2]>,
     scratch: PerWorker<Scratch>,
@@ -54,8 +54,7 @@ struct Scratch {
 
 impl StageRenderer {
     pub fn draw(&mut self, context: &StageContext<'_>, job: Job<'_>, canvas: Canvas<'_>) -> Result<()> {
-        let (pixel, [across, down]) =
-            (context.view.pixel, [context.size.0, context.size.1].map(|side| (side as usize).div_ceil(TILE)));
+        let [across, down] = [context.size.0, context.size.1].map(|side| (side as usize).div_ceil(TILE));
         self.scratch.provide_for(job.workers);
         let pixels =
             if context.resolver.samples == 1 { canvas.columns().len() * canvas.rows().len() } else { 0 };
@@ -72,7 +71,7 @@ impl StageRenderer {
             .start((canvas.columns().len().div_ceil(TILE) * canvas.rows().len().div_ceil(TILE)) as u64);
         job.each_tile(canvas, (TILE, TILE), &|tile| {
             let scratch = &mut *self.scratch.mine(job.workers);
-            dispatch!(job.level, simd => self.draw_tile(simd, context, pixel, job, scratch, tile));
+            dispatch!(job.level, simd => self.draw_tile(simd, context, job, scratch, tile));
             job.progress.advance(1);
         });
         Ok(())
@@ -83,7 +82,6 @@ impl StageRenderer {
         &self,
         simd: S,
         context: &StageContext<'_>,
-        pixel: DVec2,
         job: Job<'_>,
         scratch: &mut Scratch,
         tile: &mut Tile<'_>,
@@ -96,7 +94,7 @@ impl StageRenderer {
         let mut cached = self.gbuffers[index].lock().unwrap_or_else(PoisonError::into_inner);
         let is_kept = last == 0 && !self.is_scrolling;
         let gbuffer = if is_kept { &mut *cached } else { transient };
-        let is_plain = context.pass == Pass::Colour
+        let takes_bytes = context.pass == Pass::Colour
             && context.floor.is_some()
             && context.resolver.keeps_samples()
             && tile.holds_bytes();
@@ -104,7 +102,7 @@ impl StageRenderer {
             if context.pass == Pass::Visibility { Vec3::ZERO } else { context.stage.ambient.into() };
         sums.iter_mut().for_each(|plane| plane.resize(TILE_PIXELS, 0.0));
         for (sample, &subpixel) in self.pattern.iter().enumerate().take_while(|_| !job.is_cancelled()) {
-            let grid = SampleGrid::new(tile, subpixel, pixel);
+            let grid = SampleGrid::new(tile, subpixel, context.view.pixel);
             if !is_kept || !gbuffer.is_current {
                 painter.paint(simd, (&self.prepared, context.floor), (index, &grid), job, gbuffer);
             }
@@ -116,7 +114,7 @@ impl StageRenderer {
                 .take_while(|_| !job.is_cancelled())
                 .map(|&light| &self.prepared.lights[light as usize]);
             lighting.gather(simd, ambient, lights, gbuffer, &grid);
-            if is_plain && gbuffer.is_matt() {
+            if takes_bytes && gbuffer.is_diffuse() {
                 for row in 0..grid.rows {
                     for column in (0..grid.columns).step_by(LANES) {
                         let (at, place) =

@@ -122,6 +122,11 @@ impl ShadowCaster {
         layers >> self.layer & 1 != 0
     }
 
+    /// Whether it encloses no area: a wall without thickness, or a boundary.
+    pub fn is_line(&self) -> bool {
+        matches!(self.footprint, Footprint::Edges { is_closed: false, .. })
+    }
+
     /// Whether it is only the outer edges of a solid, without the seams between that solid's parts.
     pub fn is_boundary(&self) -> bool {
         matches!(self.footprint, Footprint::Edges { is_closed: false, is_oriented: true, .. })

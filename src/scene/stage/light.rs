@@ -45,7 +45,7 @@ pub struct Light {
 
 impl Light {
     /// A light is cut off where it would add less than this: half a step of an 8-bit channel.
-    pub(crate) const CUTOFF: f64 = 1.0 / 512.0;
+    const CUTOFF: f64 = 1.0 / 512.0;
     /// The cone's inner angle, within which it is at full strength, as a fraction of its outer angle.
     const INNER_CONE: f64 = 0.75;
 

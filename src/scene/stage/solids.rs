@@ -39,12 +39,8 @@ pub fn join(casters: &mut Vec<ShadowCaster>, budget: &Budget) -> Result<(), Refu
     Ok(())
 }
 
-fn is_line(caster: &ShadowCaster) -> bool {
-    matches!(caster.footprint, Footprint::Edges { is_closed: false, .. })
-}
-
 fn are_alike(a: &ShadowCaster, b: &ShadowCaster) -> bool {
-    (a.height, a.tint, a.layer, a.depth, is_line(a)) == (b.height, b.tint, b.layer, b.depth, is_line(b))
+    (a.height, a.tint, a.layer, a.depth, a.is_line()) == (b.height, b.tint, b.layer, b.depth, b.is_line())
 }
 
 fn touch(a: &ShadowCaster, b: &ShadowCaster) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::caster::{Obstacle, ShadowCaster};
-use super::occluder::Occluder;
+use super::occluder::{Occluder, Shape};
 use super::solids;
 use super::tileset::Tileset;
 use crate::budget::{Budget, Refusal};
@@ -72,7 +72,7 @@ impl Cells<'_> {
                         shapes.push(shape);
                         continue;
                     }
-                    let block = Occluder { shape: Occluder::polygon([]).shape, position: [0.0; 2], ..plain };
+                    let block = Occluder { shape: Shape::Polygon(Vec::new()), position: [0.0; 2], ..plain };
                     match blocks[first_of_row..].last_mut() {
                         Some((span, _, last)) if span.end == column && *last == block => span.end += 1,
                         _ => blocks.push((column..column + 1, row..row + 1, block)),
@@ -96,10 +96,9 @@ impl Cells<'_> {
                 (columns.end, rows.end),
                 (columns.start, rows.end),
             ];
-            let shape = Occluder::polygon(
-                corners.map(|(x, y)| (DVec2::new(x as f64, y as f64) * self.size).to_array()),
-            )
-            .shape;
+            let shape = Shape::Polygon(
+                corners.map(|(x, y)| (DVec2::new(x as f64, y as f64) * self.size).to_array()).into(),
+            );
             ShadowCaster::of_occluder(Obstacle::Map(0), &Occluder { shape, ..own })
         };
         shapes.into_iter().chain(blocks.into_iter().map(rectangle)).collect()

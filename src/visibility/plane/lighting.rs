@@ -80,7 +80,7 @@ fn casts_shadow_of(caster: &ShadowCaster, light: &Light) -> bool {
     light.casts_shadows && !caster.is_on_any(light.ignores)
 }
 
-/// The nearest one to a place in the square from −½ to ½.
+/// The texel nearest to a place in the square from −½ to ½.
 fn texel(image: &Image, place: DVec2) -> DVec3 {
     if place.abs().max_element() >= 0.5 {
         return DVec3::ZERO;
@@ -107,10 +107,12 @@ fn transmittance_to(
         if !casts_shadow_of(caster, light) || caster.height <= z || (is_own && caster.spares_solid) {
             return;
         }
-        let is_exit = matches!(primitive.curve, Curve::Edge([from, to]) if caster.is_boundary() && (to - from).perp_dot(direction) < 0.0);
+        let is_exit = caster.is_boundary()
+            && matches!(primitive.curve, Curve::Edge([from, to]) if (to - from).perp_dot(direction) < 0.0);
         // The ray climbs toward the light, so it clears a low caster beyond this distance.
         let cleared = length * ((caster.height - z) / (light.height - z)).min(1.0) - EPSILON;
-        for (side, distance) in primitive.curve.intersect(&ray).into_iter().enumerate().filter(|(_, distance)| *distance < cleared) {
+        let distances = primitive.curve.intersect(&ray).into_iter().enumerate();
+        for (side, distance) in distances.filter(|(_, distance)| *distance < cleared) {
             if is_exit {
                 faded = faded.max(if is_own { (distance / caster.depth).min(1.0) } else { 0.0 });
             } else if !crossed.contains(&(caster.solid, caster.tint, side)) {

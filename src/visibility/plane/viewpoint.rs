@@ -3,7 +3,6 @@
 use super::geometry::StageGeometry;
 use super::primitive::{Primitive, Ray, Sides};
 use crate::math::DVec2;
-use crate::scene::stage::Footprint;
 
 pub struct Viewpoint<'a> {
     pub stage: &'a StageGeometry,
@@ -25,7 +24,7 @@ impl<'a> Viewpoint<'a> {
     pub fn new(stage: &'a StageGeometry, at: DVec2, ignores: u64) -> Self {
         let mut touched = Vec::new();
         stage.bvh.traverse(&Ray { origin: at, direction: DVec2::X }, 0.0, |primitive, _| {
-            let counts = ignores >> stage.casters[primitive.caster].layer & 1 == 0;
+            let counts = !stage.casters[primitive.caster].is_on_any(ignores);
             touched.extend((counts && primitive.curve.touches(at)).then_some(*primitive));
         });
         Self { stage, at, ignores, touched }
@@ -61,7 +60,7 @@ impl<'a> Viewpoint<'a> {
     /// number of times.
     fn enters(&self, ray: &Ray, caster: usize) -> Sides<bool> {
         let (mut is_odd, own) = ([false; 2], &self.stage.casters[caster]);
-        if !matches!(own.footprint, Footprint::Edges { is_closed: false, .. }) {
+        if !own.is_line() {
             self.stage.bvh.traverse(ray, own.bounds[0].distance(own.bounds[1]), |primitive, _| {
                 if primitive.caster == caster {
                     let crossing = primitive.curve.intersect(ray);
