@@ -1,7 +1,7 @@
 //! Elementary functions in lanes. They are plain arithmetic, so every target gets the same bits.
 //!
-//! Each reduces its argument to a small range, and evaluates a truncated Taylor series there by Horner's rule.
-//! Angles are in turns, of 2π radians each.
+//! The transcendental ones reduce their argument to a small range, and evaluate a truncated Taylor series there by
+//! Horner's rule. Angles are in turns, of 2π radians each.
 
 use std::f32::consts::{LN_2, LOG2_E, SQRT_2, TAU};
 

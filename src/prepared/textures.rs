@@ -9,7 +9,8 @@ use crate::shading::ShadingContext;
 use crate::texture::{MOST_LEVELS, Texture};
 
 /// The levels that are made ahead take at most this many bytes, and so many more for each pixel of the picture.
-const ALLOWANCE: [u64; 2] = [128 << 20, 256];
+const ALLOWANCE: u64 = 128 << 20;
+const ALLOWANCE_PER_PIXEL: u64 = 256;
 
 /// Which of the materials' textures a frame reads.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -54,7 +55,7 @@ pub fn load(shading: &ShadingContext, needs: TextureNeeds, job: Job<'_>) {
     missing.dedup_by_key(|(texture, space)| (address(texture), *space));
 
     // A third of the room goes to the levels, and a third to the decoders that run at once.
-    let allowance = job.budget.room_within(3 * (ALLOWANCE[0] + ALLOWANCE[1] * needs.pixels)) / 3;
+    let allowance = job.budget.room_within(3 * (ALLOWANCE + ALLOWANCE_PER_PIXEL * needs.pixels)) / 3;
     let fits = |&side: &usize| {
         let bytes = missing.iter().map(|(texture, _)| texture.bytes_from(level_within(texture, side)) as u64);
         bytes.sum::<u64>() <= allowance

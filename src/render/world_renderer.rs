@@ -233,7 +233,7 @@ impl<'a> WorldFrame<'a> {
         let has_fog = is_lit && resolved.fog.is_some();
         let is_fixed_function = usage.has_fixed_function
             && !has_fog
-            && !usage.has_others
+            && !usage.has_other_models
             && !has_occlusion
             && !usage.has_shadow_catcher;
         let options = ShadingOptions {

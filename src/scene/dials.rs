@@ -1,4 +1,4 @@
-//! The numbers of materials, lights and cameras that a clip can change.
+//! *Dials*: the numbers of materials, lights and cameras that a clip can change. To *turn* one is to give it a value.
 //!
 //! They are those of glTF, where two or three may make one of ours. So they are turned in the order in which they are
 //! declared: the first of such a group sets the value, and the others change it.

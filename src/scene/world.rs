@@ -59,7 +59,7 @@ pub struct MaterialUsage {
     pub has_emissive: bool,
     pub has_fixed_function: bool,
     /// Whether any material is not a fixed-function one.
-    pub has_others: bool,
+    pub has_other_models: bool,
     /// A shadow catcher counts for none of the fields above.
     pub has_shadow_catcher: bool,
     /// Nor do splats, which have no use for a material.
@@ -196,7 +196,7 @@ impl World {
                     has_emissive: usage.has_emissive || material.is_emissive(),
                     has_fixed_function: usage.has_fixed_function
                         || material.model == ShadingModel::FixedFunction,
-                    has_others: usage.has_others || material.model != ShadingModel::FixedFunction,
+                    has_other_models: usage.has_other_models || material.model != ShadingModel::FixedFunction,
                     ..usage
                 },
             )

@@ -8,7 +8,7 @@ use crate::geometry::Rays;
 use crate::math::Vec3;
 use crate::math::lanes::*;
 
-/// The rectangle is widened by this many pixels, which is more than rounding moves a ray.
+/// The square is widened by this many pixels, which is more than rounding moves a ray.
 const MARGIN: f32 = 0.25;
 
 impl SceneBvh {
@@ -37,9 +37,9 @@ impl SceneBvh {
         let (rays, stretch) = view.stretched_rays(x, y);
         let corners = Rays { direction: rays.direction * stretch, ..rays };
 
-        let TraversalScratch { instances, triangles: scratch, .. } = traversal;
+        let TraversalScratch { top_level, meshes, .. } = traversal;
         for &instance in &self.listed {
-            if self.may_meet_instance(instance, &corners, &mut scratch.stack) {
+            if self.may_meet_instance(instance, &corners, &mut meshes.stack) {
                 return true;
             }
         }
@@ -53,10 +53,10 @@ impl SceneBvh {
         }
         let (beam, mut walk) = (
             slabs.beam_around(0, first_lanes(simd, LANES)),
-            Walk::new(&self.top_level, false, &mut instances.stack),
+            Walk::new(&self.top_level, false, &mut top_level.stack),
         );
         while let Some(leaf) = walk.next_leaf(simd, &beam, f32::MAX) {
-            if self.may_meet_instance(self.sorted[leaf.first].index(), &corners, &mut scratch.stack) {
+            if self.may_meet_instance(self.sorted[leaf.first].index(), &corners, &mut meshes.stack) {
                 return true;
             }
         }

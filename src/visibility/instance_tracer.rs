@@ -8,7 +8,7 @@ use super::tracer::{Patience, Tracer};
 use crate::geometry::primitive::{Intersect, PlacedPlane, PlacedSurface};
 use crate::math::lanes::*;
 
-/// It serves one slice of queries.
+/// Takes one slice of queries to each instance that it may meet.
 pub struct InstanceTracer<'a> {
     pub tracer: Tracer<'a>,
     pub kind: QueryKind,

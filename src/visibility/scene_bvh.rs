@@ -31,7 +31,7 @@ pub struct SceneBvh {
     pub top_level_padding: f32,
     /// For each instance, unless it is endless or quicker to test than its box.
     pub(super) padded_boxes: Vec<Option<PaddedBox>>,
-    /// For each of the listed ones, unless it is endless.
+    /// For each of the listed ones, unless it is endless. Cones have no other test, so even a sphere has one here.
     pub(super) listed_boxes: Vec<Option<PaddedBox>>,
     pub(super) has_padded_boxes: bool,
     /// Whether any instance lets light through.
@@ -60,8 +60,8 @@ impl SceneBvh {
         Ok(())
     }
 
-    /// Then chooses and fills the light buffers that speed up rays to these lights, in a picture of so many samples. It
-    /// may move the table's origin.
+    /// After [`build`](Self::build): chooses and fills the light buffers that speed up rays to these lights, in a picture of
+    /// so many samples. `share` gives the fraction of the picture that a box covers. It may move the table's origin.
     pub fn build_light_buffers(
         &mut self,
         lights: impl Iterator<Item = DeltaLight>,
@@ -73,7 +73,7 @@ impl SceneBvh {
         self.light_buffers.fill(&mut self.table, &self.bottom_levels, workers);
     }
 
-    /// Last, once the table has its origin: shifts all that was built to there.
+    /// Shifts all that was built to the table's origin. It must be called after the last move of that, before rays are traced.
     pub fn follow_table(&mut self) {
         self.light_buffers.rebase(&self.table, &self.bottom_levels);
         if std::mem::replace(&mut self.placement_version, self.table.placement_version)

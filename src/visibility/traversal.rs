@@ -18,8 +18,8 @@ const FEW_RAYS: usize = 16;
 /// One thread's memory for tracing.
 #[derive(Default)]
 pub struct TraversalScratch {
-    pub(super) instances: Box<TopLevelScratch>,
-    pub(super) triangles: Box<MeshScratch>,
+    pub(super) top_level: Box<TopLevelScratch>,
+    pub(super) meshes: Box<MeshScratch>,
     pub(super) patience: Patience,
 }
 
@@ -68,8 +68,8 @@ impl Tracer<'_> {
                 query.inv_dir = query.rays.inv_dir();
             }
         }
-        let TraversalScratch { instances, triangles, patience } = traversal;
-        let mut tracer = InstanceTracer { tracer: *self, kind, meshes: MeshTracer::new(triangles), patience };
+        let TraversalScratch { top_level, meshes, patience } = traversal;
+        let mut tracer = InstanceTracer { tracer: *self, kind, meshes: MeshTracer::new(meshes), patience };
         for (_, &instance) in scene.listed.iter().enumerate().filter(|(place, _)| listed.contains(*place)) {
             tracer.meet(
                 simd,
@@ -80,7 +80,7 @@ impl Tracer<'_> {
             tracer.meshes.flush_over(simd, FEW_RAYS, queries);
         }
         if !scene.sorted.is_empty() {
-            top_level::trace(simd, &mut tracer, queries, instances);
+            top_level::trace(simd, &mut tracer, queries, top_level);
         }
         tracer.meshes.flush_over(simd, 0, queries);
     }

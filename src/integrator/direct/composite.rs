@@ -1,4 +1,4 @@
-//! Surfaces that are partly there.
+//! Compositing surfaces that are not opaque, front to back.
 
 use super::queue::{Branches, LEAST_THROUGHPUT, RayQueue};
 use super::shares::Shares;

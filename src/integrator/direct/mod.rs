@@ -4,7 +4,7 @@
 //!
 //! It is a wavefront. Each hit adds its weighted local light to its sample and queues the rays that leave it, which packs
 //! them into full lanes again. Queues keep their order, so a sample's terms are added in an order that depends on
-//! nothing but its own rays. Surfaces that are partly there are met front to back, so they need no sorting.
+//! nothing but its own rays. Surfaces that are not opaque are met front to back, so they need no sorting.
 
 mod bsdf;
 mod composite;

@@ -66,8 +66,9 @@ impl<S: Simd> Branches<S> {
         Self { state: self.state | (part << PART_SHIFT) as i32, ..self }
     }
 
+    /// Which part of a split ray each is.
     #[inline(always)]
-    pub fn parts(&self) -> Ints<S> {
+    pub fn part(&self) -> Ints<S> {
         self.state >> PART_SHIFT & (MOST_PARTS as i32 - 1)
     }
 
@@ -136,7 +137,7 @@ pub enum Source<'a> {
 }
 
 impl Source<'_> {
-    /// Those of the group with this index. `RGB` is false in the classic pipeline.
+    /// The branches of the group with this index. `RGB` is false in the classic pipeline.
     #[inline(always)]
     pub fn branches<S: Simd, const RGB: bool>(self, index: usize, group: &HitGroup<S>) -> Branches<S> {
         let (simd, black) = (group.slots.simd, Vec3s::zero(group.slots.simd));

@@ -8,7 +8,7 @@ use crate::math::lanes::*;
 /// Shares are rounded to so many steps, which makes their sum the same in any order.
 const STEPS: f32 = 65_536.0;
 
-/// Both, by slot.
+/// For each slot, the unlit share and the clear one.
 pub struct Shares([[f32; 2]; SLOTS]);
 
 impl Default for Shares {

@@ -13,12 +13,12 @@ use crate::math::sampling::{Purpose, Sampler};
 use crate::math::{Vec3, Vec3s};
 use crate::shading::bsdf::Bsdf;
 
-/// From this roughness on, a surface reflects only the blurred environment: if it reflects nothing, and if it reflects all.
+/// The roughness from which a surface reflects only the blurred environment, at an albedo of 0 and of 1.
 const ROUGHEST_MIRROR: [f32; 2] = [0.3, 0.8];
 /// A rough lobe that carries less is split into a quarter as many rays.
 const FAINT: f32 = 0.2;
 
-/// Those from eight hits.
+/// Queues the reflected and refracted rays of eight hits.
 pub struct SpecularRays<'a, S: Simd> {
     pub frame: &'a FrameContext<'a>,
     pub bsdf: &'a Bsdf<'a, S>,

@@ -86,7 +86,7 @@ impl DirectIntegrator {
                     self.restore_samplers(frame, groups);
                     for (index, group) in groups.iter_mut().enumerate().filter(|_| kind.is_scattered()) {
                         let branches = source.branches::<S, true>(index, group);
-                        group.sampler.index = group.sampler.index * MOST_PARTS as i32 + branches.parts();
+                        group.sampler.index = group.sampler.index * MOST_PARTS as i32 + branches.part();
                         group.spread = Some(branches.spread);
                     }
                     self.shade(simd, frame, source, groups);

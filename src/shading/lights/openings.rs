@@ -17,8 +17,11 @@ use crate::shading::interaction::SurfaceInteraction;
 use crate::shading::options::Detail;
 use crate::visibility::{QueryKind, Tracer, TraversalScratch, View};
 
-/// There is a path for every eight pixels, within these counts. The first few tell whether the scene is a room at all.
-const PATHS: [usize; 2] = [256, 8192];
+/// There is a path for every eight pixels, within these counts.
+const LEAST_PATHS: usize = 1024;
+const MOST_PATHS: usize = 8192;
+/// So many tell whether the scene is a room at all.
+const TRIAL_PATHS: usize = 256;
 const RAYS_PER_PATH: u32 = 7;
 /// With more escapes for each hit, sampling the BSDF finds the sky well enough.
 const MOST_OPEN: f32 = 0.25;
@@ -60,9 +63,9 @@ impl Openings {
             return None;
         }
         let (mut walk, paths) =
-            (Walk::default(), ((view.size[0] * view.size[1]) as usize / 8).clamp(4 * PATHS[0], PATHS[1]));
+            (Walk::default(), ((view.size[0] * view.size[1]) as usize / 8).clamp(LEAST_PATHS, MOST_PATHS));
         for first in (0..paths).step_by(LANES) {
-            if first >= PATHS[0] && walk.openness() > MOST_OPEN {
+            if first >= TRIAL_PATHS && walk.openness() > MOST_OPEN {
                 return None;
             }
             dispatch!(level, simd => walk.add_paths(simd, first, (view, tracer, shading)));
@@ -172,7 +175,7 @@ impl Walk {
         (self.escapes.len() + 1) as f32 / (self.hits.len() + 1) as f32
     }
 
-    /// Eight paths from the camera, which bounce off everything as off a matt wall, and go straight through glass.
+    /// Eight paths from the camera, which bounce off everything as off a diffuse wall, and go straight through glass.
     #[simd]
     fn add_paths<S: Simd>(
         &mut self,

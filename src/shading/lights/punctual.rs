@@ -31,7 +31,7 @@ pub struct PunctualLight {
     /// At a squared distance `d`, the fraction `a / (b + d)` is left.
     pub falloff: Option<[f32; 2]>,
     /// At a distance `d`, it is also divided by `a + b d + c d²`.
-    pub divisor: Option<[f32; 3]>,
+    divisor: Option<[f32; 3]>,
     /// One over the square of the distance at which it ends, or 0.
     pub per_range_squared: f32,
     pub cone: Option<SpotCone>,
@@ -124,7 +124,7 @@ impl PunctualLight {
         })
     }
 
-    /// An environment's.
+    /// The light that stands for an environment's sun.
     pub fn of_sun(index: usize, Sun { toward, irradiance }: Sun) -> Self {
         let in_scene = DeltaLight { index, position: toward.as_dvec3(), is_sun: true };
         Self {

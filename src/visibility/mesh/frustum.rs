@@ -17,8 +17,8 @@ pub struct Frustum<S: Simd> {
     pub sign: f32,
     pub start: Floats<S>,
     /// The side planes, in the order min x, min y, max x, max y. Each is `coordinate + tilt × depth = offset`.
-    pub tilts: [Floats<S>; 4],
-    pub offsets: [Floats<S>; 4],
+    tilts: [Floats<S>; 4],
+    offsets: [Floats<S>; 4],
 }
 
 impl<S: Simd> Frustum<S> {

@@ -136,7 +136,7 @@ impl<'a> RayStream<'a> {
             Some(tiny) if instances.iter().all(|(_, target)| target.instance == first.instance) => {
                 for at in (0..instances.len()).step_by(LANES) {
                     let t_max = only(first_lanes(simd, instances.len() - at), load(simd, &buffers.t_max, at));
-                    let nearest = tiny.nearest(simd, &buffers.eight(simd, at), t_max, first);
+                    let nearest = tiny.nearest(simd, &buffers.rays(simd, at), t_max, first);
                     for lane in LaneSet::of(nearest.found()) {
                         let source = buffers.sources[at + lane] as usize;
                         let (distance, triangle) = (nearest.distance[lane], nearest.triangle[lane]);
@@ -170,7 +170,7 @@ impl<'a> RayStream<'a> {
 
 impl StreamBuffers {
     #[inline(always)]
-    fn eight<S: Simd>(&self, simd: S, first: usize) -> Rays<S> {
+    fn rays<S: Simd>(&self, simd: S, first: usize) -> Rays<S> {
         Rays {
             origin: Vec3s::load_from(simd, &self.origins, first),
             direction: Vec3s::load_from(simd, &self.directions, first),
@@ -181,7 +181,7 @@ impl StreamBuffers {
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, instances: &[(&MeshBvh, Target)], takes_any: bool) {
         for first in (0..instances.len()).step_by(LANES) {
-            let rays = self.eight(simd, first);
+            let rays = self.rays(simd, first);
             self.lines.put(first, &Slabs::new(load(simd, &self.magnitudes, first), &rays));
             self.sheared.put(first, &rays);
             for ray in first..first + LANES {

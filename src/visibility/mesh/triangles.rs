@@ -10,8 +10,9 @@ use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::visibility::bvh::{Item, Leaf};
 
-/// Edge functions whose sum is less than this fraction of the products that they are the differences of are worked out again.
-const LEAST_LEFT: f32 = 1.0 / 64.0;
+/// An edge function is a difference of products. Where the three sum to less than this fraction of those, cancellation has
+/// left too few digits, and they are worked out again in f64.
+const CANCELLATION: f32 = 1.0 / 64.0;
 
 /// Up to eight triangles, one in each column. Unused columns are NaN, which no ray crosses.
 #[derive(Clone, Copy)]
@@ -218,7 +219,7 @@ impl<S: Simd> Sheared<S> {
         self.settle(EdgeTest::new([self.project(a), self.project(b), self.project(c)]), cull)
     }
 
-    /// The second half of that test.
+    /// The second half of [`cross`](Self::cross), for corners that are already projected.
     #[inline(always)]
     pub fn settle(&self, edge_test: EdgeTest<S>, cull: bool) -> Intersection<S> {
         let (mut lanes, scaled_depth, determinant) = edge_test.resolve();
@@ -291,7 +292,7 @@ impl<S: Simd> EdgeTest<S> {
         // Rounding never gives an edge function the wrong sign, but it may give zero. And for a sliver it leaves so few
         // digits that the depth would be far off.
         let products = Vec3s::new(c.x * b.y, a.x * c.y, b.x * a.y).magnitude();
-        let is_sliver = (edges.x + edges.y + edges.z).abs().simd_lt(products * LEAST_LEFT);
+        let is_sliver = (edges.x + edges.y + edges.z).abs().simd_lt(products * CANCELLATION);
         if (lanes & (sign_product.simd_eq(0.0) | is_sliver)).any_true() {
             let exact = exact_edges([*a.x, *b.x, *c.x], [*a.y, *b.y, *c.y]);
             edges = Vec3s::select(
@@ -305,6 +306,7 @@ impl<S: Simd> EdgeTest<S> {
     }
 }
 
+/// Permutes each lane's coordinates so that its main axis becomes z.
 #[inline(always)]
 pub fn turned<S: Simd>(vector: Vec3s<S>, main_axes: Ints<S>) -> Vec3s<S> {
     let Vec3s { x, y, z } = vector;

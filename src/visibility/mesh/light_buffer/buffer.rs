@@ -48,7 +48,7 @@ impl LightBuffer {
     ) -> [LaneSet; QUERIES] {
         let (mut left, mut count) = ([LaneSet(0); QUERIES], 0);
         for ((first, query), left) in (0..).step_by(LANES).zip(&mut *queries).zip(&mut left) {
-            let met = self.separating_planes.hide(query.rays.origin, padded_box.met_by(query).0);
+            let met = self.separating_planes.are_behind(query.rays.origin, padded_box.met_by(query).0);
             if !met.any_true() {
                 continue;
             }

@@ -35,7 +35,7 @@ impl SeparatingPlanes {
             let is_between = top - height(a) < margin && height(to_light) > 1e-3 * to_light.length();
             if is_between
                 && !separating_planes.0.is_full()
-                && separating_planes.0.iter().all(|wall| wall.0.dot(normal) < 0.999)
+                && separating_planes.0.iter().all(|plane| plane.0.dot(normal) < 0.999)
             {
                 separating_planes.0.push((normal, (top + margin) as f32));
             }
@@ -43,9 +43,9 @@ impl SeparatingPlanes {
         separating_planes
     }
 
-    /// The points that are on the light's side of none of them.
+    /// Those of these lanes whose points are behind every plane, as seen from the light.
     #[inline(always)]
-    pub fn hide<S: Simd>(&self, points: Vec3s<S>, mut lanes: Mask<S>) -> Mask<S> {
+    pub fn are_behind<S: Simd>(&self, points: Vec3s<S>, mut lanes: Mask<S>) -> Mask<S> {
         for &(normal, top) in &self.0 {
             lanes &= points.dot(normal).simd_le(top);
         }
