@@ -68,6 +68,7 @@ impl RayCaster {
         resolved::check_data_options(settings)?;
         self.workers.resize(settings.threads)?;
         self.level = resolved::level(settings)?;
+        let scene = &*timing::scene_now(scene, settings)?;
         let needs = FrameNeeds {
             when: &timing::animation_time(scene, settings)?,
             overrides: Overrides { is_solid: true, ..Overrides::default() },

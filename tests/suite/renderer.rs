@@ -102,6 +102,16 @@ fn settings_for_the_other_kind_of_scene_come_with_a_warning() {
 }
 
 #[test]
+fn rays_meet_what_a_file_moves_with_time_where_it_is_in_that_frame() {
+    let scene = scene("PRIMITIVE; LOC (5 + time) 0 0; RADIUS 1");
+    for (frame, distance) in [(0, 4.0), (60, 6.0)] {
+        let (caster, mut hits) = (RayCaster::new(&scene, &sized(1, 1).frame(frame)).unwrap(), [None]);
+        caster.first_hits(&[Ray::new([0.0; 3], [1.0, 0.0, 0.0])], &mut hits).unwrap();
+        assert!((hits[0].unwrap().distance() - distance).abs() < 1e-4, "frame {frame}");
+    }
+}
+
+#[test]
 fn a_hit_names_its_body_and_triangle() {
     let scene = scene_with("OBJECT; FILE m.obj; PRIMITIVE; LOC 5 0 0", &[("m.obj", &Mesh::ball(0).obj())]);
     let caster = RayCaster::new(&scene, &sized(1, 1)).unwrap();
