@@ -10,7 +10,7 @@ use super::material::Material;
 use super::node::Node;
 use super::pose::{Pose, PosedShape};
 use super::solidity::Solidity;
-use super::stage::Image;
+use super::stage::{Image, Stage};
 use crate::geometry::Geometry;
 use crate::math::Bounds;
 
@@ -93,9 +93,7 @@ impl Scene {
             .values()
             .flat_map(Material::with_variants)
             .flat_map(|material| &*material.textures);
-        let sprites = self.stage.iter().flat_map(|stage| &stage.sprites);
-        let images =
-            sprites.flat_map(|sprite| sprite.normal_map.iter().chain([&sprite.image])).map(Image::texture);
+        let images = self.stage.iter().flat_map(Stage::images).map(Image::texture);
         let textures = bindings.map(|binding| &binding.texture).chain(&self.world.skybox).chain(images);
         let panorama = self.world.environment.iter().flat_map(|environment| &environment.panorama);
         let shared: HashMap<usize, usize> = meshes

@@ -91,6 +91,17 @@ impl Stage {
         view.from_stage.inverse().transform_point2(view.pixel * DVec2::from(pixel)).into()
     }
 
+    /// Every use of a picture by a sprite, a tile or a light.
+    pub(crate) fn images(&self) -> impl Iterator<Item = &Image> {
+        let of_sprites =
+            self.sprites.iter().flat_map(|Sprite { image, normal_map, emission_map, .. }| {
+                normal_map.iter().chain(emission_map).chain([image])
+            });
+        let tiles = self.maps.iter().flat_map(|map| map.tileset().tiles.values());
+        let of_tiles = tiles.flat_map(|tile| tile.normal_map.iter().chain([&tile.image]));
+        of_sprites.chain(of_tiles).chain(&self.light_textures)
+    }
+
     /// The casters of the sprites and the occluders, joined into solids. The stage must have been checked.
     pub(crate) fn shapes(&self, time: Time, budget: &Budget) -> Result<Vec<ShadowCaster>, Refusal> {
         let mut casters = Vec::new();
