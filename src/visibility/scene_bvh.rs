@@ -1,7 +1,5 @@
 //! The acceleration structures of a whole scene, and keeping them up to date.
 
-use glam::Vec3Swizzles;
-
 use super::bvh::{Bvh, Item};
 use super::light_buffers::LightBuffers;
 use super::mesh::MeshBvh;
@@ -33,7 +31,7 @@ pub struct SceneBvh {
     pub top_level_padding: f32,
     /// For each instance, unless it is endless or quicker to test than its box.
     pub(super) padded_boxes: Vec<Option<PaddedBox>>,
-    /// For each of the listed ones, unless it is endless.
+    /// For each of the listed ones, unless it is endless. Cones have no other test, so even a sphere has one here.
     pub(super) listed_boxes: Vec<Option<PaddedBox>>,
     pub(super) has_padded_boxes: bool,
     /// Whether any instance lets light through.
@@ -62,8 +60,8 @@ impl SceneBvh {
         Ok(())
     }
 
-    /// Then chooses and fills the light buffers that speed up rays to these lights, in a picture of so many samples. It
-    /// may move the table's origin.
+    /// After [`build`](Self::build): chooses and fills the light buffers that speed up rays to these lights, in a picture of
+    /// so many samples. `share` gives the fraction of the picture that a box covers. It may move the table's origin.
     pub fn build_light_buffers(
         &mut self,
         lights: impl Iterator<Item = DeltaLight>,
@@ -75,7 +73,7 @@ impl SceneBvh {
         self.light_buffers.fill(&mut self.table, &self.bottom_levels, workers);
     }
 
-    /// Last, once the table has its origin: shifts all that was built to there.
+    /// Shifts all that was built to the table's origin. It must be called after the last move of that, before rays are traced.
     pub fn follow_table(&mut self) {
         self.light_buffers.rebase(&self.table, &self.bottom_levels);
         if std::mem::replace(&mut self.placement_version, self.table.placement_version)
@@ -104,11 +102,11 @@ impl SceneBvh {
 
     fn build_top_level(&mut self, job: Job<'_>) -> Result<()> {
         let instances = &self.table.instances;
-        let area = |bounds: Bounds| bounds.size().dot(bounds.size().yzx());
         let whole =
             instances.iter().filter_map(|instance| instance.bounds).fold(Bounds::EMPTY, Bounds::union);
-        let is_large =
-            |instance: &Instance| instance.bounds.is_some_and(|bounds| area(bounds) >= LARGE * area(whole));
+        let is_large = |instance: &Instance| {
+            instance.bounds.is_some_and(|bounds| bounds.half_area() >= LARGE * whole.half_area())
+        };
         let are_large_few =
             instances.iter().filter(|instance| is_large(instance)).count() <= FEW_INSTANCES / 2;
         self.listed.clear();
