@@ -8,6 +8,8 @@ use crate::math::Vec3;
 
 /// Faces that meet at more than 40° keep a sharp edge.
 const CREASE_COSINE: f32 = 0.766;
+/// Faces that are all within half of that angle of one of them have no crease between them.
+const HALF_CREASE_COSINE: f32 = 0.94;
 /// The triangles of a larger mesh are finer than any picture, so it stays faceted and saves the memory.
 const MOST_TRIANGLES: usize = 4_000_000;
 /// Around the hub of a larger fan, a face is compared with only this many others.
@@ -38,10 +40,10 @@ impl Mesh {
             .map(|corners| corners.map(|vertex| place_of(vertex).unwrap_or(u32::MAX)))
             .collect();
         let corners = places.as_flattened().iter().zip(0..).filter(|(place, _)| **place != u32::MAX);
-        let mut by_place: Vec<u64> =
-            corners.map(|(&place, corner): (_, u64)| u64::from(place) << 32 | corner).collect();
+        let by_place = sorted_by_high_half(
+            corners.map(|(&place, corner): (_, u64)| u64::from(place) << 32 | corner).collect(),
+        );
         let is_given: Vec<bool> = self.vertices.iter().map(|vertex| vertex.normal != [0.0; 3]).collect();
-        by_place.sort_unstable();
         drop(claim);
         // The first copy of a vertex doubles the lists.
         let mut meter = Meter::new(budget, "a mesh's normals");
@@ -56,7 +58,8 @@ impl Mesh {
             let fan = fan.iter().map(|&key| key as u32 as usize);
             around.clear();
             around.extend(fan.clone().map(|corner| faces[corner / 3]));
-            if around.iter().any(|other| other.0.dot(around[0].0) < 0.0) {
+            let least_cosine = around.iter().map(|other| other.0.dot(around[0].0)).fold(1.0, f32::min);
+            if least_cosine < 0.0 {
                 let rims =
                     fan.clone().map(|corner| [1, 2].map(|step| places[corner / 3][(corner + step) % 3]));
                 wind_alike(&mut around, &rims.collect::<ArrayVec<_, MOST_NEIGHBOURS>>());
@@ -69,7 +72,10 @@ impl Mesh {
                     continue;
                 }
                 let is_alike = |other: &(Vec3, f32)| other.0.dot(own.0) > CREASE_COSINE;
-                let alike = around.iter().fold(0_u64, |bits, other| bits << 1 | u64::from(is_alike(other)));
+                let alike = match least_cosine > HALF_CREASE_COSINE {
+                    true => u64::MAX,
+                    false => around.iter().fold(0, |bits, other| bits << 1 | u64::from(is_alike(other))),
+                };
                 if std::mem::replace(&mut last_alike, alike) != alike {
                     let sum: Vec3 = around
                         .iter()
@@ -79,7 +85,8 @@ impl Mesh {
                     smoothed = (sum / sum.abs().max_element()).normalize_or_zero();
                 }
                 let normal = if own.0 == faces[corner / 3].0 { smoothed } else { -smoothed };
-                self.has_normals |= normal.distance(faces[corner / 3].0) > 1e-5 && faces[corner / 3].1 > 0.0;
+                self.has_normals = self.has_normals
+                    || (normal.distance(faces[corner / 3].0) > 1e-5 && faces[corner / 3].1 > 0.0);
                 let known = made.iter().find(|made| (made.0, made.1) == (vertex, normal)).map(|made| made.2);
                 self.triangles[corner / 3][corner % 3] = known.unwrap_or_else(|| {
                     made.push((vertex, normal, self.with_normal(vertex as usize, normal)));
@@ -101,6 +108,23 @@ impl Mesh {
         self.vertices[vertex].normal = normal.into();
         vertex as u32
     }
+}
+
+/// A stable radix sort, which is several times as quick as comparing.
+fn sorted_by_high_half(mut keys: Vec<u64>) -> Vec<u64> {
+    const DIGIT_BITS: usize = 8;
+    let (used, mut sorted) = (keys.iter().fold(0, |bits, key| bits | key), vec![0; keys.len()]);
+    for shift in (32..64).step_by(DIGIT_BITS).take_while(|&shift| used >> shift != 0) {
+        let (digit, mut starts) = (|key: u64| usize::from((key >> shift) as u8), [0; 1 << DIGIT_BITS]);
+        keys.iter().for_each(|&key| starts[digit(key)] += 1);
+        starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        for &key in &keys {
+            sorted[starts[digit(key)]] = key;
+            starts[digit(key)] += 1;
+        }
+        std::mem::swap(&mut keys, &mut sorted);
+    }
+    keys
 }
 
 /// Turns the normals of the faces around a vertex that are wound against their neighbours. Each face's rim is the place
@@ -136,6 +160,17 @@ mod tests {
     use super::*;
     use crate::geometry::Vertex;
     use crate::math::DVec3;
+
+    #[test]
+    fn the_radix_sort_agrees_with_a_stable_one() {
+        let mut dice = fastrand::Rng::with_seed(1);
+        for bits in [0, 5, 8, 9, 20, 32] {
+            let mut keys = Vec::from_iter((0..500).map(|_| dice.u64(..) >> (32 - bits)));
+            let sorted = sorted_by_high_half(keys.clone());
+            keys.sort_by_key(|key| key >> 32);
+            assert_eq!(sorted, keys, "{bits} bits");
+        }
+    }
 
     #[test]
     fn a_mesh_of_flats_and_creases_counts_as_having_no_normals() {

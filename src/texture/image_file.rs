@@ -110,10 +110,29 @@ impl ImageFile {
         bytes.chunks_exact(self.size[0] * self.channels()).try_for_each(take)
     }
 
+    /// Whether its decoder gives all rows at once, as [`each_row`](Self::each_row) has them.
+    pub(super) fn is_decoded_whole(&self) -> bool {
+        self.format.is_some() && self.has_plain_rows() && self.streamed().is_none()
+    }
+
+    /// Writes the rows of such a file.
+    pub(super) fn decode_into(&self, rows: &mut [u8], budget: &Budget) -> Decoded {
+        let _claim = budget.claim(
+            self.pixels(),
+            self.working_bytes_per_pixel() - self.channels(),
+            "a picture file's pixels",
+        )?;
+        decoder(&self.bytes, &self.name)?.1.read_image_boxed(rows).map_err(text)
+    }
+
+    fn has_plain_rows(&self) -> bool {
+        matches!(self.layout, ColorType::L8 | ColorType::Rgb8 | ColorType::Rgba8)
+    }
+
     /// Most PNG files can be read a row at a time.
     fn streamed(&self) -> Option<png::Reader<Cursor<&[u8]>>> {
-        let has_plain_rows = matches!(self.layout, ColorType::L8 | ColorType::Rgb8 | ColorType::Rgba8);
-        let reader = (self.format == Some(ImageFormat::Png) && has_plain_rows).then(|| self.png_reader())?;
+        let reader =
+            (self.format == Some(ImageFormat::Png) && self.has_plain_rows()).then(|| self.png_reader())?;
         reader.ok().filter(|reader| !reader.info().interlaced)
     }
 

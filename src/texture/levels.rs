@@ -164,10 +164,25 @@ impl Texture {
     }
 
     fn decode(&self, first: usize, space: TexelSpace, budget: &Budget) {
-        let mut pyramid =
-            Pyramid::new(self.size_of(0), self.channels, space, first).cut_at(self.sampling.cutoff);
-        match self.each_row(budget, &mut |row| pyramid.add_row(row)) {
-            Ok(()) => self.keep(pyramid, first, space),
+        let decoded = match &self.source {
+            Source::Picture(file) if first == 0 && file.is_decoded_whole() => {
+                Mip::read(file.size, self.channels, |rows| file.decode_into(rows, budget)).map(|full| {
+                    self.reduce(
+                        (0, self.slot(0, space).get_or_init(|| full.bordered(self.sampling))),
+                        1,
+                        space,
+                    );
+                })
+            }
+            _ => {
+                let mut pyramid =
+                    Pyramid::new(self.size_of(0), self.channels, space, first).cut_at(self.sampling.cutoff);
+                self.each_row(budget, &mut |row| pyramid.add_row(row))
+                    .map(|()| self.keep(pyramid, first, space))
+            }
+        };
+        match decoded {
+            Ok(()) => {}
             Err(_) if budget.has_refused() => {}
             Err(cause) => _ = self.damage.set(cause),
         }

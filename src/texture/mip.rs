@@ -26,6 +26,21 @@ impl Mip {
         }
     }
 
+    /// From whole rows that `read` writes side by side. They are moved apart in place, which spares a second copy.
+    pub(super) fn read<E>(
+        size: [usize; 2],
+        channels: usize,
+        read: impl FnOnce(&mut [u8]) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let (mut mip, length) = (Self::unfilled(size, channels), size[0] * channels);
+        read(&mut mip.bytes[..length * size[1]])?;
+        for y in (0..size[1]).rev() {
+            let start = (y + 1) * mip.stride() + channels;
+            mip.bytes.copy_within(y * length..(y + 1) * length, start);
+        }
+        Ok(mip)
+    }
+
     /// The bytes from one row to the next.
     #[inline(always)]
     pub fn stride(&self) -> usize {

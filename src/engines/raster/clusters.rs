@@ -155,8 +155,9 @@ impl ClusterBounds {
     fn wrap(&mut self, column: usize, blocks: &[TriangleBlock]) {
         let (mut low, mut high) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         let mut normals = [Vec3::ZERO; TRIANGLES];
-        let triangles = || blocks.iter().flat_map(TriangleBlock::triangles);
-        for ([a, b, c], normal) in triangles().zip(&mut normals) {
+        let mut triangles = ArrayVec::<_, TRIANGLES>::new();
+        blocks.iter().for_each(|block| triangles.extend(block.triangles()));
+        for (&[a, b, c], normal) in triangles.iter().zip(&mut normals) {
             (low, high) = (low.min(a).min(b).min(c), high.max(a).max(b).max(c));
             *normal = (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().as_vec3();
         }
@@ -165,7 +166,7 @@ impl ClusterBounds {
         let cosine = facing.fold(1.0, f32::min);
         self.cone_sine[column] = if cosine > 0.0 { (1.0 - cosine * cosine).sqrt() + 1e-3 } else { 2.0 };
         self.radius[column] =
-            triangles().flatten().map(|at| at.distance_squared(centre)).fold(0.0, f32::max).sqrt();
+            triangles.as_flattened().iter().map(|at| at.distance_squared(centre)).fold(0.0, f32::max).sqrt();
         for row in 0..3 {
             self.centre[row][column] = centre[row];
             self.half[row][column] = (high[row] - low[row]) / 2.0;
