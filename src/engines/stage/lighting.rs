@@ -35,8 +35,8 @@ struct TileLight<'a> {
     is_plain: bool,
 }
 
-/// A node of the quadtree, in the tile's pixels.
-#[derive(Clone, Copy)]
+/// A node of the quadtree, in the tile's pixels. It is passed by reference, since copying it just after it is written
+/// would stall the processor.
 struct Quad {
     column: usize,
     row: usize,
@@ -79,7 +79,7 @@ impl Lighting {
             let near = light.shadows[..light.opaque].partition_point(|shadow| shadow.distance <= farthest);
             self.shadow_stack.extend(0..near as u32);
             self.shadow_stack.extend(light.opaque as u32..light.roots as u32);
-            self.light_quad(simd, &tile, Quad { column: 0, row: 0, side: TILE }, 0, &mut intervals);
+            self.light_quad(simd, &tile, &Quad { column: 0, row: 0, side: TILE }, 0, &mut intervals);
         }
     }
 
@@ -94,7 +94,7 @@ impl Lighting {
 
     /// Much of a level is dark, so normals are unpacked only when some light arrives.
     #[inline(always)]
-    fn unpack_normals<S: Simd>(&mut self, simd: S, gbuffer: &GBuffer, quad: Quad) {
+    fn unpack_normals<S: Simd>(&mut self, simd: S, gbuffer: &GBuffer, quad: &Quad) {
         let mut missing = blocks_of(quad.column, quad.row, quad.side) & !self.unpacked;
         self.unpacked |= missing;
         while missing != 0 {
@@ -113,7 +113,7 @@ impl Lighting {
         &mut self,
         simd: S,
         tile: &TileLight<'_>,
-        quad: Quad,
+        quad: &Quad,
         parent_start: usize,
         intervals: &mut Intervals<S>,
     ) {
@@ -182,7 +182,7 @@ impl Lighting {
             for (right, down) in [(0, 0), (side, 0), (0, side), (side, side)] {
                 let (column, row) = (quad.column + right, quad.row + down);
                 if column < tile.size[0] && row < tile.size[1] {
-                    self.light_quad(simd, tile, Quad { column, row, side }, start, intervals);
+                    self.light_quad(simd, tile, &Quad { column, row, side }, start, intervals);
                 }
             }
         }
@@ -190,7 +190,7 @@ impl Lighting {
     }
 
     #[simd]
-    fn add_unshadowed<S: Simd>(&mut self, simd: S, tile: &TileLight<'_>, quad: Quad) {
+    fn add_unshadowed<S: Simd>(&mut self, simd: S, tile: &TileLight<'_>, quad: &Quad) {
         self.unpack_normals(simd, tile.gbuffer, quad);
         // Local copies can stay in registers, since no store can alias them.
         let (emission, colour, first, pixel) =
@@ -216,7 +216,13 @@ impl Lighting {
     /// edges under a point light. Returns whether they are. It must hide the same pixels as the test of an edge in
     /// `Receivers::are_behind`.
     #[simd]
-    fn add_behind_walls<S: Simd>(&mut self, simd: S, tile: &TileLight<'_>, quad: Quad, start: usize) -> bool {
+    fn add_behind_walls<S: Simd>(
+        &mut self,
+        simd: S,
+        tile: &TileLight<'_>,
+        quad: &Quad,
+        start: usize,
+    ) -> bool {
         let light = tile.light;
         let (x, ys) = tile.coordinates(simd, quad);
         let has_tops = tile.gbuffer.tops.blocks & blocks_of(quad.column, quad.row, LANES) != 0;
@@ -247,6 +253,10 @@ impl Lighting {
                 *hidden |= is_behind;
             }
         }
+        let [a, b, c, d, e, f, g, h] = hidden;
+        if (a & b & c & d & e & f & g & h).all_true() {
+            return true;
+        }
         self.unpack_normals(simd, tile.gbuffer, quad);
         let (emission, colour) = (light.emission, Vec3s::splat(simd, light.colour));
         let (sums, normals) = (self.sums.groups_mut(), self.normals.groups());
@@ -266,7 +276,7 @@ impl Lighting {
         &mut self,
         simd: S,
         tile: &TileLight<'_>,
-        quad: Quad,
+        quad: &Quad,
         start: usize,
         intervals: &mut Intervals<S>,
     ) {
@@ -330,7 +340,7 @@ impl Lighting {
 impl TileLight<'_> {
     /// The x of each column of a leaf, and the y of each row, relative to the light.
     #[inline(always)]
-    fn coordinates<S: Simd>(&self, simd: S, leaf: Quad) -> (Floats<S>, Floats<S>) {
+    fn coordinates<S: Simd>(&self, simd: S, leaf: &Quad) -> (Floats<S>, Floats<S>) {
         (
             columns_from(simd, leaf.column) * self.pixel.x + self.first.x,
             columns_from(simd, leaf.row) * self.pixel.y + self.first.y,

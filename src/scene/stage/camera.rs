@@ -80,5 +80,6 @@ pub fn moved_box([low, high]: [DVec2; 2], transform: &DAffine2) -> [DVec2; 2] {
 
 /// Whether two boxes overlap or come within a margin of each other.
 pub fn boxes_meet([low, high]: [DVec2; 2], other: [DVec2; 2], margin: f64) -> bool {
-    low.cmple(other[1] + margin).all() && high.cmpge(other[0] - margin).all()
+    // One test of all four sides leaves only a branch that is nearly always taken the same way.
+    (low.cmple(other[1] + margin) & high.cmpge(other[0] - margin)).bitmask() == 0b11
 }
