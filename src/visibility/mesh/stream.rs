@@ -20,8 +20,9 @@ const PENDING: usize = RAYS;
 type Row<T> = [T; RAYS + LANES];
 
 pub struct RayStream<'a> {
-    /// What each ray goes through.
+    /// What the rays go through.
     instances: ArrayVec<(&'a MeshBvh, Target), RAYS>,
+    len: usize,
     buffers: &'a mut StreamBuffers,
 }
 
@@ -34,12 +35,28 @@ pub struct StreamBuffers {
     magnitudes: Row<f32>,
     /// The index of each one's query times eight, plus its lane.
     sources: Row<i32>,
+    /// The index of each one's instance among those of the stream.
+    owners: Row<i32>,
     sheared: ShearedRays<RAYS>,
     best: [Rank; RAYS],
     pending: [LeafHits; PENDING],
     lines: Lines,
     sweep: Sweep,
     descent: Descent,
+}
+
+/// Tells which instance each ray goes through.
+#[derive(Clone, Copy)]
+struct Owners<'a> {
+    instances: &'a [(&'a MeshBvh, Target)],
+    indices: &'a Row<i32>,
+}
+
+impl<'a> Owners<'a> {
+    #[inline(always)]
+    fn of(self, ray: usize) -> &'a (&'a MeshBvh, Target) {
+        &self.instances[self.indices[ray] as usize]
+    }
 }
 
 /// The hits of one ray in one leaf.
@@ -64,9 +81,9 @@ impl LeafHits {
     }
 
     #[inline(always)]
-    fn improve(&self, instances: &[(&MeshBvh, Target)], best: &mut [Rank; RAYS]) {
+    fn improve(&self, owners: Owners<'_>, best: &mut [Rank; RAYS]) {
         let ray = self.ray as usize % RAYS;
-        let (block, best) = (instances[ray].0.triangles.of(self.leaf), &mut best[ray]);
+        let (block, best) = (owners.of(ray).0.triangles.of(self.leaf), &mut best[ray]);
         for column in LaneSet(self.columns) {
             *best = Rank::new(self.distances[column], block.indices[column]).min(*best);
         }
@@ -97,12 +114,12 @@ impl Rank {
 impl<'a> RayStream<'a> {
     #[inline(always)]
     pub fn new(buffers: &'a mut StreamBuffers) -> Self {
-        Self { instances: ArrayVec::new(), buffers }
+        Self { instances: ArrayVec::new(), len: 0, buffers }
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.instances.len()
+        self.len
     }
 
     /// Takes some rays of the query at `index`, in the instance's space. If there is no room, it first traces those that it has.
@@ -124,18 +141,23 @@ impl<'a> RayStream<'a> {
         store(floats(simd, instance.0.bvh.magnitude), &mut buffers.magnitudes, at);
         let sources = lane_numbers(simd) + (index * LANES) as i32;
         sources.compress(mask).store_slice(&mut buffers.sources[at..][..LANES]);
-        self.instances.extend(std::iter::repeat_n(instance, lanes.size()));
+        if self.instances.last().is_none_or(|(_, last)| last.instance != instance.1.instance) {
+            self.instances.push(instance);
+        }
+        ints(simd, self.instances.len() as i32 - 1).store_slice(&mut buffers.owners[at..][..LANES]);
+        self.len += lanes.size();
     }
 
     /// Records what the rays hit, and forgets them.
     #[simd]
     pub fn trace<S: Simd>(&mut self, simd: S, queries: &mut [Query<S>]) {
-        let (instances, buffers) = (&self.instances[..], &mut *self.buffers);
+        let (instances, buffers, len) =
+            (&self.instances[..], &mut *self.buffers, std::mem::take(&mut self.len));
         let Some((MeshBvh { tiny, .. }, first)) = instances.first() else { return };
         match tiny {
-            Some(tiny) if instances.iter().all(|(_, target)| target.instance == first.instance) => {
-                for at in (0..instances.len()).step_by(LANES) {
-                    let t_max = only(first_lanes(simd, instances.len() - at), load(simd, &buffers.t_max, at));
+            Some(tiny) if instances.len() == 1 => {
+                for at in (0..len).step_by(LANES) {
+                    let t_max = only(first_lanes(simd, len - at), load(simd, &buffers.t_max, at));
                     let nearest = tiny.nearest(simd, &buffers.rays(simd, at), t_max, first);
                     for lane in LaneSet::of(nearest.found()) {
                         let source = buffers.sources[at + lane] as usize;
@@ -145,15 +167,18 @@ impl<'a> RayStream<'a> {
                 }
             }
             _ => {
-                buffers.search(simd, instances, first.transmittance.is_some());
-                let mut found = buffers.best[..instances.len()]
+                buffers.search(simd, (instances, len), first.transmittance.is_some());
+                let mut found = buffers.best[..len]
                     .iter()
                     .rev()
                     .fold(0_u64, |bits, best| bits << 1 | u64::from(best.triangle() != NOTHING));
                 while found != 0 {
                     let ray = found.trailing_zeros() as usize % RAYS;
-                    let (source, best, (_, target)) =
-                        (buffers.sources[ray] as usize, buffers.best[ray], &instances[ray]);
+                    let (source, best, (_, target)) = (
+                        buffers.sources[ray] as usize,
+                        buffers.best[ray],
+                        &instances[buffers.owners[ray] as usize],
+                    );
                     queries[source / LANES].record_one(
                         target,
                         source % LANES,
@@ -179,8 +204,13 @@ impl StreamBuffers {
 
     /// Finds each ray's best hit. With `takes_any`, the first that is found will do.
     #[inline(always)]
-    fn search<S: Simd>(&mut self, simd: S, instances: &[(&MeshBvh, Target)], takes_any: bool) {
-        for first in (0..instances.len()).step_by(LANES) {
+    fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        (instances, len): (&[(&MeshBvh, Target)], usize),
+        takes_any: bool,
+    ) {
+        for first in (0..len).step_by(LANES) {
             let rays = self.rays(simd, first);
             self.lines.put(first, &Slabs::new(load(simd, &self.magnitudes, first), &rays));
             self.sheared.put(first, &rays);
@@ -188,23 +218,24 @@ impl StreamBuffers {
                 self.best[ray] = Rank::new(self.t_max[ray], NOTHING);
             }
         }
-        let trees: ArrayVec<&Bvh, RAYS> = instances.iter().map(|(mesh_bvh, _)| &mesh_bvh.bvh).collect();
+        let owners = Owners { instances, indices: &self.owners };
+        let trees: ArrayVec<&Bvh, RAYS> = (0..len).map(|ray| &owners.of(ray).0.bvh).collect();
         let Self { sheared, best, pending, lines, sweep, descent, .. } = self;
         let t_max = self.t_max.first_chunk_mut().expect("a row has a column for each ray");
         if let Some(mut leaves) = sweep.run(simd, (lines, &trees), t_max) {
             loop {
-                let crossed = cross(simd, (sheared, instances), &mut leaves, pending);
-                crossed.iter().for_each(|hits| hits.improve(instances, best));
+                let crossed = cross(simd, (sheared, owners), &mut leaves, pending);
+                crossed.iter().for_each(|hits| hits.improve(owners, best));
                 if crossed.len() < PENDING {
                     return;
                 }
             }
         }
-        descent.start(0..instances.len());
+        descent.start(0..len);
         while descent.advance(simd, (lines, &trees), t_max, 1) {
-            for hits in cross(simd, (sheared, instances), &mut descent.leaves(), pending) {
+            for hits in cross(simd, (sheared, owners), &mut descent.leaves(), pending) {
                 let ray = hits.ray as usize % RAYS;
-                hits.improve(instances, best);
+                hits.improve(owners, best);
                 t_max[ray] =
                     if takes_any && best[ray].triangle() != NOTHING { -1.0 } else { best[ray].distance() };
             }
@@ -216,7 +247,7 @@ impl StreamBuffers {
 #[inline(always)]
 fn cross<'a, S: Simd>(
     simd: S,
-    (sheared, instances): (&ShearedRays<RAYS>, &[(&MeshBvh, Target)]),
+    (sheared, owners): (&ShearedRays<RAYS>, Owners<'_>),
     leaves: &mut impl Iterator<Item = (usize, Leaf)>,
     pending: &'a mut [LeafHits; PENDING],
 ) -> &'a [LeafHits] {
@@ -225,7 +256,7 @@ fn cross<'a, S: Simd>(
     while kept < PENDING
         && let Some((ray, leaf)) = leaves.next()
     {
-        let (mesh_bvh, target) = &instances[ray];
+        let (mesh_bvh, target) = owners.of(ray);
         let intersection = sheared.cross(simd, ray, mesh_bvh.triangles.of(leaf.first), target.cull);
         let hits = LeafHits::new(intersection, ray, leaf.first);
         pending[kept] = hits;
