@@ -18,13 +18,25 @@ pub struct PixelFootprint<S: Simd> {
     slant: Vec3s<S>,
     direction: Vec3s<S>,
     width: Floats<S>,
+    /// Where its size is only a guess, so that one mip level will do.
+    pub vague: Option<Mask<S>>,
 }
 
 impl<S: Simd> PixelFootprint<S> {
     /// `width` is that of the cones at the surface.
     #[inline(always)]
     pub fn new(geometric_normal: Vec3s<S>, direction: Vec3s<S>, width: Floats<S>) -> Self {
-        Self { slant: geometric_normal * geometric_normal.dot(direction).recip(), direction, width }
+        Self {
+            slant: geometric_normal * geometric_normal.dot(direction).recip(),
+            direction,
+            width,
+            vague: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn vague_in(self, lanes: Mask<S>) -> Self {
+        Self { vague: Some(lanes), ..self }
     }
 
     /// The square of the most that a coordinate with this gradient changes across the footprint.

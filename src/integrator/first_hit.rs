@@ -6,7 +6,7 @@ use crate::math::{Vec3, Vec3s};
 use crate::picture::Tile;
 use crate::prepared::Flow;
 use crate::settings::{Axes, Pass};
-use crate::shading::{Detail, HitGroup, OcclusionTester};
+use crate::shading::{Detail, HitGroup, OcclusionTester, TriangleLanes};
 use crate::visibility::TraversalScratch;
 
 /// Writes every such plane from camera rays and their hits. Each group is eight pixels of a row, from its sampler's first.
@@ -29,7 +29,7 @@ pub fn write_planes<S: Simd>(
         (false, Vec3s::splat(simd, Vec3::ONE), data.axes == Axes::Camera);
     for group in groups {
         if frame.has_holes() {
-            let t_max = view.reach(&group.rays);
+            let t_max = view.t_max(&group.rays);
             tester.pass_through_holes(simd, group, (t_max, true), data.alpha_cutoff);
         }
         let HitGroup { rays, hits, surface, sampler, .. } = &*group;
@@ -51,7 +51,8 @@ pub fn write_planes<S: Simd>(
                     Vec3s { x: ids.map(f32::from_bits).simd_into(simd), ..white }
                 }
                 Pass::Uv => {
-                    let [x, y] = shading.locate(simd, frame.table(), rays, hits).uv;
+                    let triangles = &mut TriangleLanes::blank(simd);
+                    let [x, y] = shading.locate(simd, frame.table(), (rays, hits), triangles).uv;
                     Vec3s { x, y, ..white }
                 }
                 Pass::Flow => {

@@ -1,5 +1,9 @@
 //! A piecewise-constant distribution over the unit square, sampled by inverting its CDFs.
 
+use std::hint::select_unpredictable;
+
+use super::lanes::*;
+
 #[derive(Default, Clone)]
 pub struct Distribution2d {
     /// The conditional CDF of each row, and the marginal CDF of the rows.
@@ -19,12 +23,13 @@ impl Distribution2d {
         Self { columns, rows, stride: width + 1 }
     }
 
-    /// Warps a uniform point, and gives the pdf there.
+    /// Warps uniform points, and gives the pdf at each. The searches go step by step together, so that their loads overlap.
     #[inline(always)]
-    pub fn sample(&self, [u, v]: [f32; 2]) -> ([f32; 2], f32) {
-        let (row, down, of_row) = invert(&self.rows, v);
-        let (_, across, of_column) = invert(&self.columns[row * self.stride..][..self.stride], u);
-        ([across, down], of_row * of_column)
+    pub fn sample<S: Simd>(&self, (u, v): (Floats<S>, Floats<S>)) -> ([Floats<S>; 2], Floats<S>) {
+        let (rows, down, of_rows) = invert(&self.rows, ([0; LANES], self.rows.len() - 1), v);
+        let (_, across, of_columns) =
+            invert(&self.columns, (rows.map(|row| row * self.stride), self.stride - 1), u);
+        ([across, down], of_rows * of_columns)
     }
 
     #[inline(always)]
@@ -45,13 +50,29 @@ fn append_cdf(weights: &[f64], cdf: &mut Vec<f32>) -> f64 {
     total
 }
 
-/// The cell in which a CDF reaches a value, the position from 0 to 1 where it does, and the pdf there.
+/// For the CDFs of so many cells that start at these places: the cell in which each reaches its fraction, the position
+/// from 0 to 1 where it does, and the pdf there.
 #[inline(always)]
-fn invert(cdf: &[f32], fraction: f32) -> (usize, f32, f32) {
-    let (cells, cell) =
-        ((cdf.len() - 1) as f32, cdf[1..cdf.len() - 1].partition_point(|&sum| sum <= fraction));
-    let width = cdf[cell + 1] - cdf[cell];
-    (cell, (cell as f32 + ((fraction - cdf[cell]) / width).min(1.0)) / cells, width * cells)
+fn invert<S: Simd>(
+    cdfs: &[f32],
+    (starts, cells): ([usize; LANES], usize),
+    fractions: Floats<S>,
+) -> ([usize; LANES], Floats<S>, Floats<S>) {
+    let (mut places, mut candidates) = (starts, cells);
+    while candidates > 1 {
+        let half = candidates / 2;
+        for (place, fraction) in places.iter_mut().zip(*fractions) {
+            *place = select_unpredictable(cdfs[*place + half] <= fraction, *place + half, *place);
+        }
+        candidates -= half;
+    }
+    let (simd, found) = (fractions.simd, std::array::from_fn(|lane| places[lane] - starts[lane]));
+    let (before, after) = (
+        load(simd, &places.map(|place| cdfs[place]), 0),
+        load(simd, &places.map(|place| cdfs[place + 1]), 0),
+    );
+    let (cell, width) = (load(simd, &found.map(|cell| cell as i32 as f32), 0), after - before);
+    (found, (cell + saturate((fractions - before) / width)) / cells as f32, width * cells as f32)
 }
 
 #[inline(always)]

@@ -249,6 +249,9 @@ pub fn channels<S: Simd>(packed: Ints<S>) -> (Vec3s<S>, Floats<S>) {
     (colour, (packed >> 24 & 0xFF).to_float())
 }
 
+/// Packing truncates, so this is added to a value that is to be rounded.
+pub const HALF_STEP: f32 = 0.49 / 255.0;
+
 /// Eight RGBA pixels, one in each lane.
 #[inline(always)]
 pub fn pack<S: Simd>(colour: Vec3s<S>, alpha: Floats<S>) -> Ints<S> {

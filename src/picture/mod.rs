@@ -20,7 +20,7 @@ mod tone_map;
 
 pub use buffer::{Encoding, Picture, RegionInfo};
 pub use camera::Camera;
-pub use canvas::{Canvas, Tile, channels, pack, unpack};
+pub use canvas::{Canvas, HALF_STEP, Tile, channels, pack, unpack};
 pub use colour_map::ColourMap;
 pub use compare::Difference;
 pub use environment::Environment;

@@ -1,5 +1,6 @@
 //! From light to display values: exposure, a tone map, and the sRGB transfer function (IEC 61966-2-1), in lanes.
 
+use super::canvas::HALF_STEP;
 use super::colour::to_linear;
 use super::tone_map::ToneMap;
 use crate::math::functions::{exp2, log2};
@@ -40,7 +41,7 @@ impl Tone {
         } else {
             light
         };
-        encoded(light.saturate()) + floats(simd, 0.49 / 255.0)
+        encoded(light.saturate()) + floats(simd, HALF_STEP)
     }
 }
 
@@ -56,12 +57,32 @@ pub fn decoded<S: Simd>(colour: Vec3s<S>) -> Vec3s<S> {
     Vec3s::new(decode(colour.x), decode(colour.y), decode(colour.z))
 }
 
+/// The curve is a polynomial in the fourth root. Up to white it is within 0.00002 of the true one, and it ends at 16 whites.
 #[inline(always)]
 fn encode<S: Simd>(value: Floats<S>) -> Floats<S> {
-    value.simd_gt(0.003_130_8).select(exp2(log2(value) * (1.0 / 2.4)) * 1.055 - 0.055, value * 12.92)
+    let root = value.sqrt().sqrt().min(2.0);
+    let upper = (root * -0.062_754_88 + 0.272_752_24) * root - 0.557_555_6;
+    let curve = ((upper * root + 1.244_214) * root + 0.164_974) * root - 0.061_629_7;
+    value.simd_gt(0.003_130_8).select(curve, value * 12.92)
 }
 
 #[inline(always)]
 fn decode<S: Simd>(value: Floats<S>) -> Floats<S> {
     value.simd_gt(0.04045).select(exp2(log2((value + 0.055) * (1.0 / 1.055)) * 2.4), value * (1.0 / 12.92))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Level, dispatch};
+    use crate::picture::colour::from_linear;
+
+    #[test]
+    fn encoding_follows_the_standard_curve() {
+        for step in 0..=4000 {
+            let light = (step as f32 / 4000.0).powi(3);
+            let value = dispatch!(Level::new(), simd => encode(floats(simd, light))[0]);
+            assert!((value - from_linear(light)).abs() < 2e-5, "{light}: {value}");
+        }
+    }
 }

@@ -11,11 +11,13 @@ pub struct Ray {
 }
 
 impl Ray {
+    pub(super) const NOWHERE: Self = Self { origin: [0.0; 3], direction: [0.0, 0.0, 1.0], t_max: 0.0 };
+
     /// An endless ray. The direction may have any length; with none, or with a NaN, the ray hits nothing.
     pub fn new(origin: [f64; 3], direction: [f64; 3]) -> Self {
         match DVec3::from(direction).try_normalize().filter(|_| DVec3::from(origin).is_finite()) {
             Some(direction) => Self { origin, direction: direction.as_vec3().into(), t_max: f32::INFINITY },
-            None => Self { origin: [0.0; 3], direction: [0.0, 0.0, 1.0], t_max: 0.0 },
+            None => Self::NOWHERE,
         }
     }
 

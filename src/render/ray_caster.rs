@@ -13,7 +13,9 @@ use crate::math::{DVec3, Level, Vec3s, dispatch, prefetch};
 use crate::prepared::{FrameNeeds, Overrides, PreparedScene, TextureNeeds};
 use crate::scene::Scene;
 use crate::settings::Settings;
-use crate::shading::{ColourPipeline, Detail, HitGroups, OcclusionTester, ShadingOptions};
+use crate::shading::{
+    ColourPipeline, Detail, HitGroups, OcclusionTester, ShadingOptions, SurfaceLocation, TriangleLanes,
+};
 use crate::visibility::{Hits, QUERIES, Queries, Query, QueryKind, Tracer, TraversalScratch};
 
 /// How many rays a thread takes at a time.
@@ -37,8 +39,8 @@ const RAYS_PER_TASK: usize = 16_384;
 /// ```
 pub struct RayCaster {
     prepared: PreparedScene,
-    /// The body of each instance.
-    bodies: Vec<u32>,
+    /// The body and the id of each instance.
+    bodies: Vec<[u32; 2]>,
     /// Rays pass surfaces that are less opaque than this. It is 0 if there are none.
     alpha_cutoff: f32,
     workers: Workers,
@@ -104,8 +106,10 @@ impl RayCaster {
         };
         let (of_shapes, instances) =
             (Vec::from_iter(are_meshes.map(take_next)), &self.prepared.scene_bvh.table.instances);
-        self.bodies =
-            instances.iter().map(|instance| of_shapes[instance.properties.shape as usize]).collect();
+        self.bodies = instances
+            .iter()
+            .map(|instance| [of_shapes[instance.properties.shape as usize], instance.properties.id])
+            .collect();
         Ok(())
     }
 
@@ -197,7 +201,7 @@ impl RayCaster {
         answers: &mut [Option<SurfaceHit>],
         traversal: &mut TraversalScratch,
     ) {
-        let mut queries = Queries::new();
+        let (mut queries, mut triangles) = (Queries::new(), TriangleLanes::blank(simd));
         let PreparedScene { scene_bvh, shading, .. } = &self.prepared;
         for (rays, answers) in rays.chunks(QUERIES * LANES).zip(answers.chunks_mut(QUERIES * LANES)) {
             self.trace_to_closest(simd, rays, &mut queries, traversal);
@@ -208,35 +212,54 @@ impl RayCaster {
                     prefetch(simd, given, lane);
                     prefetch(simd, answers, lane);
                 }
-                answers.fill(None);
-                if !hits.found().any_true() {
-                    continue;
+                if !hits.found().all_true() {
+                    answers.fill(None);
                 }
-                let location = shading.locate(simd, &scene_bvh.table, rays, hits);
-                for lane in LaneSet::of(hits.found()) {
-                    let (hit, [second, third]) =
-                        (self.hit(hits, lane), location.barycentrics.map(|weights| weights[lane]));
-                    answers[lane] = Some(SurfaceHit {
-                        hit,
-                        normal: location.shading_normal.lane(lane).into(),
-                        face_normal: location.geometric_normal.lane(lane).into(),
-                        barycentrics: hit
-                            .triangle()
-                            .map_or([0.0; 3], |_| [1.0 - second - third, second, third]),
-                        uv: location.uv.map(|coordinates| coordinates[lane]),
-                    });
+                if hits.found().any_true() {
+                    let location = shading.locate(simd, &scene_bvh.table, (rays, hits), &mut triangles);
+                    self.write_surfaces(hits, &location, answers);
                 }
             }
         }
     }
 
     #[inline(always)]
+    fn write_surfaces<S: Simd>(
+        &self,
+        hits: &Hits<S>,
+        location: &SurfaceLocation<S>,
+        answers: &mut [Option<SurfaceHit>],
+    ) {
+        let SurfaceLocation {
+            barycentrics: [second, third],
+            uv: [u, v],
+            geometric_normal: face,
+            shading_normal: normal,
+        } = location;
+        let is_mesh = hits.instance.simd_ge(self.prepared.scene_bvh.table.primitives.len() as i32);
+        let first = only(is_mesh, -*second + 1.0 - *third);
+        // A transpose moves eight of each hit's numbers at once.
+        let rows = transpose(u.simd, [u, v, &normal.x, &normal.y, &normal.z, &face.x, &face.y, &face.z]);
+        for lane in LaneSet::of(hits.found()) {
+            let [u, v, x, y, z, face_x, face_y, face_z] = *rows[lane];
+            answers[lane] = Some(SurfaceHit {
+                hit: self.hit(hits, lane),
+                normal: [x, y, z],
+                face_normal: [face_x, face_y, face_z],
+                barycentrics: [first[lane], second[lane], third[lane]],
+                uv: [u, v],
+            });
+        }
+    }
+
+    #[inline(always)]
     fn hit<S: Simd>(&self, hits: &Hits<S>, lane: usize) -> Hit {
         let (table, instance) = (&self.prepared.scene_bvh.table, hits.instance[lane] as usize);
+        let [body, id] = self.bodies[instance];
         Hit {
             distance: hits.distance[lane],
-            body: self.bodies[instance],
-            id: table.instances[instance].properties.id,
+            body,
+            id,
             triangle: if instance >= table.primitives.len() { hits.triangle[lane] as u32 } else { u32::MAX },
         }
     }
@@ -293,8 +316,12 @@ impl RayCaster {
                 &mut queries,
                 traversal,
             );
-            for (at, (answer, ray)) in answers.iter_mut().zip(rays).enumerate() {
-                *answer = (ray.t_max > 0.0) & (queries[at / LANES].transmittance.x[at % LANES] == 0.0);
+            for (query, (answers, rays)) in
+                queries.iter().zip(answers.chunks_mut(LANES).zip(rays.chunks(LANES)))
+            {
+                for ((answer, ray), left) in answers.iter_mut().zip(rays).zip(*query.transmittance.x) {
+                    *answer = (ray.t_max > 0.0) & (left == 0.0);
+                }
             }
         }
     }
@@ -322,11 +349,19 @@ impl RayCaster {
     /// Up to eight rays in lanes.
     #[inline(always)]
     fn query<S: Simd>(&self, simd: S, rays: &[Ray]) -> Query<S> {
-        let mut records = [[0.0; LANES]; LANES];
+        let mut padded;
+        let rays: &[Ray; LANES] = match rays.first_chunk() {
+            Some(eight) => eight,
+            None => {
+                padded = [Ray::NOWHERE; LANES];
+                padded[..rays.len()].copy_from_slice(rays);
+                &padded
+            }
+        };
+        let (mut records, origin) = ([[0.0; LANES]; LANES], self.prepared.scene_bvh.table.origin);
         for (record, ray) in records.iter_mut().zip(rays) {
-            let [x, y, z] =
-                (DVec3::from(ray.origin) - self.prepared.scene_bvh.table.origin).as_vec3().to_array();
-            let [along_x, along_y, along_z] = ray.direction;
+            let ([x, y, z], [along_x, along_y, along_z]) =
+                ((DVec3::from(ray.origin) - origin).as_vec3().to_array(), ray.direction);
             *record = [x, y, z, 0.0, along_x, along_y, along_z, ray.t_max];
         }
         let [x, y, z, _, along_x, along_y, along_z, t_max] = transpose(simd, records.each_ref());

@@ -256,7 +256,7 @@ impl<'a> WorldFrame<'a> {
                 _ => Grazing::Filtered,
             },
             samples_glow: is_lit && resolved.engine != Engine::Path && resolved.lighting.has_only_glow,
-            has_rough_hits: is_raster && (resolved.shadows || is_layered || (traces_reflections && is_lit)),
+            has_inexact_hits: is_raster && (resolved.shadows || is_layered || (traces_reflections && is_lit)),
             traces_reflections,
             occlusion_radius: if has_occlusion {
                 (self.steady_bounds().diagonal() * OCCLUSION_REACH) as f32
@@ -294,7 +294,7 @@ impl<'a> WorldFrame<'a> {
             light_turn: resolved.light_turn,
             shows_shadow_catchers: is_lit,
             only_id: resolved.only_id,
-            traces_rays: !is_raster || options.has_rough_hits || has_ground || (is_lit && settings.edges),
+            traces_rays: !is_raster || options.has_inexact_hits || has_ground || (is_lit && settings.edges),
             shadowed_samples: if resolved.shadows && resolved.engine != Engine::Path { samples } else { 0 },
             samples_lights: resolved.engine == Engine::Path,
         }

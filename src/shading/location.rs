@@ -22,16 +22,17 @@ pub struct SurfaceLocation<S: Simd> {
 }
 
 impl ShadingContext {
+    /// `triangles` is kept from call to call, since neighbouring rays often hit the same ones.
     #[simd]
     pub fn locate<S: Simd>(
         &self,
         simd: S,
         table: &InstanceTable,
-        rays: &Rays<S>,
-        hits: &Hits<S>,
+        (rays, hits): (&Rays<S>, &Hits<S>),
+        triangles: &mut TriangleLanes<S>,
     ) -> SurfaceLocation<S> {
         let (zero, mut waiting) = (floats(simd, 0.0), LaneSet::of(hits.found()));
-        let (mut found, mut triangles) = ([zero; 4], TriangleLanes::blank(simd));
+        let mut found = [zero; 4];
         let (mut geometric_normal, mut shading_normal, mut needs_shading) =
             (rays.direction, rays.direction, false);
         while let Some(lane) = waiting.first() {
@@ -53,16 +54,16 @@ impl ShadingContext {
                     [zero, zero, uv.u.value, uv.v.value]
                 }
                 PlacedGeometry::Mesh(placed) => {
-                    triangles.gather(placed, hits.triangles);
-                    triangles.intersect(&placed.transform.rays_to_object(rays));
-                    let point = MeshPoint { placed, indices: hits.triangles, triangles: &triangles };
-                    let front = point.geometric_normal();
+                    if !triangles.are(hits.instance, hits.triangles) {
+                        triangles.gather((hits.instance, placed), hits.triangles);
+                    }
+                    let (point, front) = (MeshPoint::new(placed, triangles, rays), triangles.front);
                     let facing = front.times_sign_of(-front.dot(rays.direction));
-                    let smooth = if placed.has_normals() { point.normal(front) } else { front };
+                    let smooth = if placed.has_normals() { point.normal() } else { front };
                     geometric_normal = Vec3s::select(hits.lanes, facing, geometric_normal);
                     shading_normal =
                         Vec3s::select(hits.lanes, smooth.times_sign_of(smooth.dot(facing)), shading_normal);
-                    let ([a, b, c], [first, second, third]) = (&triangles.corners, triangles.barycentrics);
+                    let ([a, b, c], [first, second, third]) = (&triangles.corners, point.barycentrics);
                     let u = a.uv[0] * first + b.uv[0] * second + c.uv[0] * third;
                     [second, third, u, a.uv[1] * first + b.uv[1] * second + c.uv[1] * third]
                 }

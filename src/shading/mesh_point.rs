@@ -1,47 +1,60 @@
 //! Interpolating the attributes of a mesh's vertices at eight points of its triangles.
 
+use glam::Vec4;
+
 use super::texturing::TextureMapping;
 use super::triangle_lanes::TriangleLanes;
-use crate::geometry::{PixelFootprint, SurfaceCoordinate, TextureProjection, UvCoordinates};
+use crate::geometry::{PixelFootprint, Rays, SurfaceCoordinate, TextureProjection, UvCoordinates};
+use crate::math::Vec3s;
 use crate::math::lanes::*;
-use crate::math::{Vec3, Vec3s};
 use crate::visibility::PlacedMesh;
 
 /// What it gives is in render space.
 pub struct MeshPoint<'a, S: Simd> {
     pub placed: &'a PlacedMesh,
-    pub indices: Ints<S>,
     pub triangles: &'a TriangleLanes<S>,
+    pub barycentrics: [Floats<S>; 3],
 }
 
-impl<S: Simd> MeshPoint<'_, S> {
-    /// The unit normal by the triangle's winding.
+impl<'a, S: Simd> MeshPoint<'a, S> {
+    /// Where rays meet the triangles, as Möller and Trumbore find it (1997). A ray that passes outside its triangle gets a
+    /// point of the edge.
     #[inline(always)]
-    pub fn geometric_normal(&self) -> Vec3s<S> {
-        self.placed
-            .transform
-            .normal_to_render(self.triangles.area_normal)
-            .unit_or(Vec3s::splat(self.triangles.area_normal.simd(), Vec3::Z))
+    pub fn new(placed: &'a PlacedMesh, triangles: &'a TriangleLanes<S>, rays: &Rays<S>) -> Self {
+        let (rays, [to_second, to_third]) = (placed.transform.rays_to_object(rays), triangles.sides());
+        let swept = (rays.origin - triangles.corners[0].position).cross(rays.direction);
+        let per_area = triangles.area_normal.dot(rays.direction).recip();
+        let second = saturate(-to_third.dot(swept) * per_area);
+        let third = saturate(to_second.dot(swept) * per_area).min(-second + 1.0);
+        Self { placed, triangles, barycentrics: [-second - third + 1.0, second, third] }
+    }
+
+    #[inline(always)]
+    fn in_object_space(&self) -> Vec3s<S> {
+        let [to_second, to_third] = self.triangles.sides();
+        self.triangles.corners[0].position
+            + to_second * self.barycentrics[1]
+            + to_third * self.barycentrics[2]
     }
 
     #[inline(always)]
     pub fn position(&self) -> Vec3s<S> {
-        self.placed.transform.vector_to_render(self.triangles.point()) + self.placed.transform.position
+        self.placed.transform.vector_to_render(self.in_object_space()) + self.placed.transform.position
     }
 
-    /// The file's normals, interpolated to a unit vector, or `geometric_normal` where it has none.
+    /// The file's normals, interpolated to a unit vector, or the triangle's own where it has none.
     #[inline(always)]
-    pub fn normal(&self, geometric_normal: Vec3s<S>) -> Vec3s<S> {
-        let ([a, b, c], [first, second, third]) = (&self.triangles.corners, self.triangles.barycentrics);
+    pub fn normal(&self) -> Vec3s<S> {
+        let ([a, b, c], [first, second, third]) = (&self.triangles.corners, self.barycentrics);
         let normal = a.normal * first + b.normal * second + c.normal * third;
-        self.placed.transform.normal_to_render(normal).unit_or(geometric_normal)
+        self.placed.transform.normal_to_render(normal).unit_or(self.triangles.front)
     }
 
     /// From the flat triangle up to the curved surface that its normals describe.
     #[inline(always)]
     pub fn terminator_offset(&self) -> Vec3s<S> {
         let ([a, b, c], [first, second, third], point) =
-            (&self.triangles.corners, self.triangles.barycentrics, self.triangles.point());
+            (&self.triangles.corners, self.barycentrics, self.in_object_space());
         let is_curved = ((a.normal - b.normal).magnitude() + (a.normal - c.normal).magnitude()).simd_gt(0.0);
         let terminator_offset = a.rise(point) * first + b.rise(point) * second + c.rise(point) * third;
         self.placed.transform.vector_to_render(terminator_offset).only(is_curved)
@@ -54,7 +67,8 @@ impl<S: Simd> MeshPoint<'_, S> {
         footprint: PixelFootprint<S>,
         lanes: Mask<S>,
     ) -> TextureMapping<S> {
-        let (mesh, gradients, [a, b, c]) = (&self.placed.mesh, self.gradients(), &self.triangles.corners);
+        let (mesh, gradients, [a, b, c]) =
+            (&self.placed.mesh, self.triangles.gradients(self.placed), &self.triangles.corners);
         let mut mapping = TextureMapping::new(self.uv([a.uv, b.uv, c.uv], &gradients), footprint, lanes);
         if !mesh.second_uvs.is_empty() {
             mapping.second_uv = Some(self.uv(self.at_corners(&mesh.second_uvs), &gradients));
@@ -73,7 +87,7 @@ impl<S: Simd> MeshPoint<'_, S> {
 
     #[inline(always)]
     pub fn projected(&self, projection: &TextureProjection) -> UvCoordinates<S> {
-        let point = self.triangles.point() + self.placed.mesh.origin.as_vec3();
+        let point = self.in_object_space() + self.placed.mesh.origin.as_vec3();
         projection.at(point.simd(), point).in_render_space(&self.placed.transform)
     }
 
@@ -90,12 +104,12 @@ impl<S: Simd> MeshPoint<'_, S> {
                 let of_point = |triangle: i32| {
                     self.placed.mesh.colour(triangle as usize >> facing.piece_bits()).unwrap_or_default()
                 };
-                let colours = self.indices.to_array().map(of_point);
+                let colours = self.triangles.indices.to_array().map(of_point);
                 let rgb = [0, 1, 2].map(|channel| colours.map(|colour| colour[channel]));
                 (Vec3s::load(simd, &rgb), floats(simd, 1.0))
             }
             Some(facing) if self.placed.mesh.colours.is_empty() => {
-                let grey = facing.depth_cue(self.triangles.point());
+                let grey = facing.depth_cue(self.in_object_space());
                 (Vec3s::new(grey, grey, grey), floats(simd, 1.0))
             }
             _ => self.interpolated(simd, &self.placed.mesh.colours),
@@ -104,22 +118,25 @@ impl<S: Simd> MeshPoint<'_, S> {
 
     /// Four numbers of each vertex, as a vector and one more.
     #[simd]
-    fn interpolated(&self, _simd: S, values: &[[f32; 4]]) -> (Vec3s<S>, Floats<S>) {
-        let ([a, b, c], mut mixed) = (self.at_corners(values), [self.triangles.barycentrics[0]; 4]);
-        for (at, mixed) in mixed.iter_mut().enumerate() {
-            *mixed = a[at]
-                + (b[at] - a[at]) * self.triangles.barycentrics[1]
-                + (c[at] - a[at]) * self.triangles.barycentrics[2];
+    fn interpolated(&self, simd: S, values: &[[f32; 4]]) -> (Vec3s<S>, Floats<S>) {
+        // Each point's numbers are mixed side by side, which leaves one set of them to transpose.
+        let ([_, second, third], mut mixed) = (self.barycentrics, [[0.0; LANES]; LANES]);
+        for (lane, mixed) in mixed.iter_mut().enumerate() {
+            let [a, b, c] = self.placed.vertices_of(self.triangles.indices[lane] as usize);
+            let [a, b, c] =
+                [Vec4::from(values[a as usize]), values[b as usize].into(), values[c as usize].into()];
+            (a + (b - a) * second[lane] + (c - a) * third[lane]).write_to_slice(mixed);
         }
-        (Vec3s::new(mixed[0], mixed[1], mixed[2]), mixed[3])
+        let [x, y, z, last, ..] = transpose(simd, mixed.each_ref());
+        (Vec3s::new(x, y, z), last)
     }
 
     #[inline(always)]
-    fn at_corners<const N: usize>(&self, values: &[[f32; N]]) -> [[Floats<S>; N]; 3] {
-        let mut corners = [[self.triangles.barycentrics[0]; N]; 3];
+    fn at_corners(&self, values: &[[f32; 2]]) -> [[Floats<S>; 2]; 3] {
+        let mut corners = [[self.barycentrics[0]; 2]; 3];
         for lane in 0..LANES {
             for (corner, vertex) in
-                corners.iter_mut().zip(self.placed.vertices_of(self.indices[lane] as usize))
+                corners.iter_mut().zip(self.placed.vertices_of(self.triangles.indices[lane] as usize))
             {
                 for (field, value) in corner.iter_mut().zip(values[vertex as usize]) {
                     field[lane] = value;
@@ -140,33 +157,19 @@ impl<S: Simd> MeshPoint<'_, S> {
     /// How far the nearest edge is, in widths of the footprint.
     #[inline(always)]
     pub fn edge_distance(&self, footprint: &PixelFootprint<S>) -> Floats<S> {
-        let [second, third] = self.gradients();
+        let [second, third] = self.triangles.gradients(self.placed);
         let mut nearest = floats(second.simd(), f32::MAX);
-        for (weight, gradient) in self.triangles.barycentrics.into_iter().zip([second + third, second, third])
-        {
+        for (weight, gradient) in self.barycentrics.into_iter().zip([second + third, second, third]) {
             let squared = weight * weight / footprint.extent_squared(gradient);
             nearest = squared.simd_lt(nearest).select(squared, nearest);
         }
         nearest.sqrt()
     }
 
-    /// Those of the second and the third barycentric coordinate.
-    #[inline(always)]
-    fn gradients(&self) -> [Vec3s<S>; 2] {
-        let sides = self.triangles.sides();
-        // Scaling first keeps the products in range for very large and very small triangles.
-        let across = self.triangles.area_normal.near_unit();
-        let across = across * across.dot(self.triangles.area_normal).recip();
-        [
-            self.placed.transform.normal_to_render(sides[1].cross(across)),
-            self.placed.transform.normal_to_render(across.cross(sides[0])),
-        ]
-    }
-
     #[inline(always)]
     fn coordinate(&self, [a, b, c]: [Floats<S>; 3], [second, third]: &[Vec3s<S>; 2]) -> SurfaceCoordinate<S> {
         let (to_b, to_c) = (b - a, c - a);
-        let value = a + to_b * self.triangles.barycentrics[1] + to_c * self.triangles.barycentrics[2];
+        let value = a + to_b * self.barycentrics[1] + to_c * self.barycentrics[2];
         SurfaceCoordinate { value, gradient: *second * to_b + *third * to_c }
     }
 }

@@ -27,9 +27,12 @@ mod triangle_lanes;
 pub use context::ShadingContext;
 pub use fog::PlacedFog;
 pub use interaction::{HitGroup, HitGroups, SurfaceInteraction};
+pub use location::SurfaceLocation;
 pub use occlusion::OcclusionTester;
 pub use options::{ColourPipeline, Detail, Grazing, ShadingOptions};
 pub use skybox::draw_skybox;
+pub use surface_finder::Cones;
 pub use texture_filter::{bilinear, texels_at};
+pub use triangle_lanes::TriangleLanes;
 #[cfg(feature = "gpu")]
 pub use {interaction::WIRE_GREYS, surface_finder::RAY_OFFSET, texture_footprint::MOST_TAPS};

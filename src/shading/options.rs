@@ -94,8 +94,8 @@ pub struct ShadingOptions {
     /// The fraction of a pixel's width that one shaded sample stands for.
     pub sample_width: f32,
     pub grazing: Grazing,
-    /// Whether rays will start from rasterized hits, whose distances are too rough to locate them.
-    pub has_rough_hits: bool,
+    /// Whether rays will start from rasterized hits, whose distances are too inexact to locate them.
+    pub has_inexact_hits: bool,
     /// Whether mirrors and Phong glass show other surfaces.
     pub traces_reflections: bool,
     /// Whether the direct integrator samples glowing surfaces, which it does if they are the only lights.

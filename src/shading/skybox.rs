@@ -6,7 +6,7 @@ use crate::budget::Budget;
 use crate::geometry::{CubeFaces, PixelFootprint};
 use crate::math::Mat3;
 use crate::math::lanes::*;
-use crate::picture::pack;
+use crate::picture::{HALF_STEP, pack};
 use crate::texture::Texture;
 use crate::visibility::View;
 
@@ -36,7 +36,7 @@ pub fn draw_skybox<S: Simd>(
             pixels.fill([0, 0, 0, u8::MAX]);
             continue;
         };
-        let packed = pack((colour + floats(simd, 0.49 / 255.0)).only(lanes), floats(simd, 1.0));
+        let packed = pack((colour + floats(simd, HALF_STEP)).only(lanes), floats(simd, 1.0));
         pixels.iter_mut().zip(*packed).for_each(|(pixel, packed)| *pixel = packed.to_ne_bytes());
     }
 }

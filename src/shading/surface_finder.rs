@@ -3,7 +3,7 @@
 use super::context::ShadingContext;
 use super::interaction::{HitGroup, SurfaceInteraction};
 use super::mesh_point::MeshPoint;
-use super::options::Detail;
+use super::options::{Detail, ShadingOptions};
 use super::patterns;
 use super::texturing::TextureMapping;
 use super::triangle_lanes::TriangleLanes;
@@ -19,14 +19,22 @@ use crate::visibility::{Hits, InstanceTable, PlacedGeometry, PlacedMesh};
 /// New rays start this far off a surface, as a fraction of the magnitude of the numbers that located it. It is about 16
 /// rounding errors, so it holds at any scale.
 pub const RAY_OFFSET: f32 = 1.0 / (1 << 20) as f32;
-/// More groups at once gain nothing.
-const OVERLAPPED: usize = 2;
+
+/// How wide rays are where they hit, which chooses mip levels.
+#[derive(Clone, Copy)]
+pub enum Cones<'a, S: Simd> {
+    OfPixels,
+    /// A rough surface has widened them by these angles.
+    Widened(&'a Floats<S>),
+    /// In these lanes a bounce has spread the path so widely that no detail of a texture can show.
+    Diffused(&'a Mask<S>),
+}
 
 impl ShadingContext {
     /// Gives each group its surface.
     ///
-    /// From a triangle's index to its normal is one long chain of dependent loads. Taking a few groups through each step
-    /// before the next lets the processor overlap them.
+    /// From a triangle's index to its normal is one long chain of dependent loads. Taking two groups through each step
+    /// before the next lets the processor overlap them. More at once gain nothing.
     #[simd]
     pub fn find_surfaces<S: Simd>(
         &self,
@@ -35,52 +43,67 @@ impl ShadingContext {
         detail: Detail,
         groups: &mut [HitGroup<S>],
     ) {
-        let mut triangles = [TriangleLanes::blank(simd); OVERLAPPED];
-        for groups in groups.chunks_mut(OVERLAPPED) {
-            let mut meshes = [None; OVERLAPPED];
-            for ((triangles, mesh), HitGroup { rays, hits, .. }) in
-                triangles.iter_mut().zip(&mut meshes).zip(&*groups)
-            {
+        let (mut gathered, mut latest) = ([TriangleLanes::blank(simd), TriangleLanes::blank(simd)], 0);
+        for groups in groups.chunks_mut(gathered.len()) {
+            let mut meshes = [None; 2];
+            for (mesh, HitGroup { rays, hits, .. }) in meshes.iter_mut().zip(&*groups) {
                 let Some(lane) = LaneSet::of(hits.found()).first() else { continue };
                 let first = InstanceHits::new(rays, hits, lane);
-                *mesh = table.instances[first.instance].mesh();
-                if let Some(placed) = mesh {
-                    triangles.gather(placed, first.triangles);
+                let Some(placed) = table.instances[first.instance].mesh() else { continue };
+                // On a large triangle, one group after another needs the same corners.
+                if !gathered[latest].are(first.instance, first.triangles) {
+                    latest ^= 1;
+                    gathered[latest].gather((first.instance, placed), first.triangles);
+                }
+                *mesh = Some((placed, latest));
+            }
+            let mut points = [None, None];
+            for ((point, mesh), HitGroup { rays, .. }) in points.iter_mut().zip(meshes).zip(&*groups) {
+                if let Some((placed, slot)) = mesh {
+                    *point = Some(MeshPoint::new(placed, &gathered[slot], rays));
                 }
             }
-            for ((triangles, mesh), HitGroup { rays, .. }) in triangles.iter_mut().zip(meshes).zip(&*groups) {
-                if let Some(placed) = mesh {
-                    triangles.intersect(&placed.transform.rays_to_object(rays));
-                }
-            }
-            for (triangles, HitGroup { rays, hits, spread, surface, .. }) in triangles.iter().zip(groups) {
-                self.describe(table, detail, (rays, hits, spread.as_ref()), Some(triangles), surface);
+            for (point, HitGroup { rays, hits, spread, surface, .. }) in points.iter().zip(groups) {
+                let cones = if let Some(spread) = spread { Cones::Widened(spread) } else { Cones::OfPixels };
+                self.describe(table, detail, (rays, hits, cones), point.as_ref(), surface);
             }
         }
     }
 
     /// The same for one group. The surface is too large to return.
-    #[simd]
+    #[inline(always)]
     pub fn find_surface<S: Simd>(
         &self,
-        _simd: S,
+        simd: S,
         table: &InstanceTable,
         detail: Detail,
         (rays, hits): (&Rays<S>, &Hits<S>),
         surface: &mut SurfaceInteraction<S>,
     ) {
-        self.describe(table, detail, (rays, hits, None), None, surface);
+        self.find_surface_with_cones(simd, table, detail, (rays, hits, Cones::OfPixels), surface);
+    }
+
+    #[simd]
+    pub fn find_surface_with_cones<S: Simd>(
+        &self,
+        _simd: S,
+        table: &InstanceTable,
+        detail: Detail,
+        rays: (&Rays<S>, &Hits<S>, Cones<'_, S>),
+        surface: &mut SurfaceInteraction<S>,
+    ) {
+        self.describe(table, detail, rays, None, surface);
     }
 
     /// Neighbouring rays mostly hit the same instance, so it works on one instance at a time and merges the lanes.
-    /// `triangles` are those of the first, if it is a mesh and they have been gathered.
+    /// `point` is on the first, if that is a mesh whose triangles have been gathered.
     #[inline(always)]
     fn describe<S: Simd>(
         &self,
         table: &InstanceTable,
         detail: Detail,
-        (rays, hits, spread): (&Rays<S>, &Hits<S>, Option<&Floats<S>>),
-        mut triangles: Option<&TriangleLanes<S>>,
+        (rays, hits, cones): (&Rays<S>, &Hits<S>, Cones<'_, S>),
+        mut point: Option<&MeshPoint<'_, S>>,
         surface: &mut SurfaceInteraction<S>,
     ) {
         if !hits.found().any_true() {
@@ -88,12 +111,12 @@ impl ShadingContext {
         }
         let (mut waiting, mut spare, mut is_first) = (LaneSet::of(hits.found()), None, true);
         while let Some(lane) = waiting.first() {
-            let hits = InstanceHits { detail, spread, ..InstanceHits::new(rays, hits, lane) };
+            let hits = InstanceHits { detail, cones, ..InstanceHits::new(rays, hits, lane) };
             waiting.remove(LaneSet::of(hits.lanes));
             if !is_first && spare.is_none() {
                 spare = Some(SurfaceInteraction::blank(hits.distance.simd));
             }
-            self.describe_instance(table, &hits, triangles.take(), spare.as_mut().unwrap_or(surface));
+            self.describe_instance(table, &hits, point.take(), spare.as_mut().unwrap_or(surface));
             if let Some(other) = &spare {
                 surface.merge(hits.lanes, other, self.options.pipeline);
             }
@@ -109,7 +132,7 @@ impl ShadingContext {
         &self,
         table: &InstanceTable,
         hits: &InstanceHits<'_, S>,
-        triangles: Option<&TriangleLanes<S>>,
+        point: Option<&MeshPoint<'_, S>>,
         surface: &mut SurfaceInteraction<S>,
     ) {
         let (simd, instance) = (hits.distance.simd, &table.instances[hits.instance]);
@@ -117,7 +140,7 @@ impl ShadingContext {
         surface.parameters.load(material, self.options.pipeline);
         (surface.ray_offset, surface.terminator_offset) = (floats(simd, instance.magnitude), None);
         surface.position = hits.rays.at(hits.distance);
-        match (&instance.geometry, triangles) {
+        match (&instance.geometry, point) {
             (PlacedGeometry::Primitive(placed), _) => {
                 let outward = placed.normal(surface.position, hits.triangles);
                 let normal = outward.times_sign_of(-outward.dot(hits.rays.direction));
@@ -130,14 +153,8 @@ impl ShadingContext {
                     self.finish_primitive(simd, (material, placed), outward, hits, surface);
                 }
             }
-            (PlacedGeometry::Mesh(placed), Some(triangles)) => {
-                self.describe_mesh(
-                    simd,
-                    material,
-                    &MeshPoint { placed, indices: hits.triangles, triangles },
-                    hits,
-                    surface,
-                );
+            (PlacedGeometry::Mesh(_), Some(point)) => {
+                self.describe_mesh(simd, material, point, hits, surface)
             }
             (PlacedGeometry::Mesh(placed), None) => {
                 self.gather_and_describe_mesh(simd, material, placed, hits, surface)
@@ -185,10 +202,8 @@ impl ShadingContext {
         surface: &mut SurfaceInteraction<S>,
     ) {
         let mut triangles = TriangleLanes::blank(simd);
-        triangles.gather(placed, hits.triangles);
-        triangles.intersect(&placed.transform.rays_to_object(hits.rays));
-        let point = MeshPoint { placed, indices: hits.triangles, triangles: &triangles };
-        self.describe_mesh(simd, material, &point, hits, surface);
+        triangles.gather((hits.instance, placed), hits.triangles);
+        self.describe_mesh(simd, material, &MeshPoint::new(placed, &triangles, hits.rays), hits, surface);
     }
 
     #[simd]
@@ -201,14 +216,14 @@ impl ShadingContext {
         surface: &mut SurfaceInteraction<S>,
     ) {
         let (options, rays, pipeline) = (&self.options, hits.rays, self.options.pipeline);
-        let front = point.geometric_normal();
+        let front = point.triangles.front;
         let facing = -front.dot(rays.direction);
         surface.geometric_normal = front.times_sign_of(facing);
-        if options.has_rough_hits {
+        if options.has_inexact_hits {
             surface.position = point.position();
         }
         let is_smooth = point.placed.has_normals() && options.normals == Shading::Smooth;
-        let interpolated = if is_smooth { point.normal(front) } else { front };
+        let interpolated = if is_smooth { point.normal() } else { front };
         let side = interpolated.dot(surface.geometric_normal);
         if is_smooth && self.casts_shadow_rays() {
             surface.terminator_offset = Some(point.terminator_offset().only(side.simd_gt(0.0)));
@@ -273,11 +288,25 @@ impl ShadingContext {
         surface: &SurfaceInteraction<S>,
         hits: &InstanceHits<'_, S>,
     ) -> PixelFootprint<S> {
-        let mut width = self.options.ray_cone.width(hits.rays, hits.distance) * self.options.sample_width;
-        if let Some(&spread) = hits.spread {
-            width += spread * hits.distance;
+        let (ShadingOptions { ray_cone, sample_width, .. }, normal) =
+            (&self.options, surface.geometric_normal);
+        let (width, direction) =
+            (ray_cone.width(hits.rays, hits.distance) * *sample_width, hits.rays.direction);
+        match hits.cones {
+            Cones::OfPixels => PixelFootprint::new(normal, direction, width),
+            Cones::Widened(&spread) => PixelFootprint::new(normal, direction, width + spread * hits.distance),
+            // Such a lane takes what a pixel would cover there if it were seen head-on, so neighbours read one mip level.
+            Cones::Diffused(&lanes) => {
+                let seen =
+                    ray_cone.width(&Rays { origin: surface.position, direction }, floats(width.simd, 0.0));
+                PixelFootprint::new(
+                    normal,
+                    Vec3s::select(lanes, normal, direction),
+                    lanes.select(seen, width),
+                )
+                .vague_in(lanes)
+            }
         }
-        PixelFootprint::new(surface.geometric_normal, hits.rays.direction, width)
     }
 }
 
@@ -285,7 +314,7 @@ impl ShadingContext {
 pub(super) struct InstanceHits<'a, S: Simd> {
     rays: &'a Rays<S>,
     detail: Detail,
-    spread: Option<&'a Floats<S>>,
+    cones: Cones<'a, S>,
     pub instance: usize,
     pub distance: Floats<S>,
     /// The other lanes repeat one of these lanes' triangles, so that all can be gathered.
@@ -302,7 +331,7 @@ impl<'a, S: Simd> InstanceHits<'a, S> {
         Self {
             rays,
             detail: Detail::Whole,
-            spread: None,
+            cones: Cones::OfPixels,
             instance: hits.instance[lane] as usize,
             distance: hits.distance,
             triangles,

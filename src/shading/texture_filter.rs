@@ -53,7 +53,7 @@ impl<S: Simd> TextureLookup<S> {
     ) {
         let (&Texture { width, height, .. }, last) = (texture, (texture.level_count() - 1) as f32);
         let Sampling { wrap, is_crisp, minification, cutoff } = texture.sampling;
-        let footprint = TexelFootprint::new(footprint, uv, [width, height]);
+        let (vague, footprint) = (footprint.vague, TexelFootprint::new(footprint, uv, [width, height]));
         let (mut tap_squared, mut point, mut share) =
             (footprint.length_squared, [uv.u.value, uv.v.value], floats(simd, 1.0));
         let mut row = None;
@@ -69,6 +69,9 @@ impl<S: Simd> TextureLookup<S> {
             }
         }
         let mut level = only(tap_squared.simd_gt(1.0), log2(tap_squared) * 0.5).min(last);
+        if let Some(lanes) = vague {
+            level = lanes.select(level.floor(), level);
+        }
         let (mut u, mut v) = (wrapped(point[0], wrap[0]), wrapped(point[1], wrap[1]));
         if is_crisp || minification != Minification::Trilinear {
             let is_enlarged = !footprint.length_squared.simd_gt(1.0);
@@ -206,13 +209,15 @@ impl<S: Simd> Taps<S> {
     /// The packed texels: the upper left and right, and the lower left and right.
     #[inline(always)]
     fn fetch(&self, mip: &Mip) -> [Ints<S>; 4] {
-        let (stride, mut upper, mut lower) = (mip.stride(), [0_u64; LANES], [0_u64; LANES]);
-        let (simd, bytes) = (self.right.simd, &mip.bytes[..]);
+        let (simd, mut upper, mut lower) = (self.right.simd, [0_u64; LANES], [0_u64; LANES]);
+        // With two slices of one length, a lane needs only one check of its bounds.
+        let below = &mip.bytes[mip.stride()..];
+        // The narrow types tell the compiler that no sum can overflow.
+        let (above, channels) = (&mip.bytes[..below.len()], usize::from(mip.channels as u8));
         for lane in 0..LANES {
-            let start = self.offsets[lane] as u32 as usize * mip.channels;
-            let rows = &bytes[start..][..stride + Mip::PADDING];
-            upper[lane] = bytemuck::pod_read_unaligned(&rows[..Mip::PADDING]);
-            lower[lane] = bytemuck::pod_read_unaligned(&rows[stride..]);
+            let start = self.offsets[lane] as u32 as usize * channels;
+            upper[lane] = bytemuck::pod_read_unaligned(&above[start..start + Mip::PADDING]);
+            lower[lane] = bytemuck::pod_read_unaligned(&below[start..start + Mip::PADDING]);
         }
         let [a, b, c, d]: [[i32; LANES]; 4] = bytemuck::cast([upper, lower]);
         let upper = Ints::load_array(simd, a).deinterleave(Ints::load_array(simd, b));

@@ -1,18 +1,22 @@
-//! Eight triangles of a mesh in lanes, and a point on each.
+//! Eight triangles of a mesh in lanes.
 
-use crate::geometry::{Facing, Rays};
-use crate::math::Vec3s;
+use std::cell::Cell;
+
+use crate::geometry::Facing;
 use crate::math::lanes::*;
+use crate::math::{Vec3, Vec3s};
 use crate::visibility::PlacedMesh;
 
-/// It is in object space, and is filled in place because it is large.
-#[derive(Clone, Copy)]
+/// It is filled in place because it is large.
 pub struct TriangleLanes<S: Simd> {
+    instance: Option<usize>,
+    pub indices: Ints<S>,
+    /// In object space, as is the cross product of the sides.
     pub corners: [Corner<S>; 3],
-    /// The cross product of the sides.
     pub area_normal: Vec3s<S>,
-    /// A ray that passes outside the triangle gets a point of its edge.
-    pub barycentrics: [Floats<S>; 3],
+    /// The unit normal by the winding, in render space.
+    pub front: Vec3s<S>,
+    gradients: Cell<Option<[Vec3s<S>; 2]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,15 +31,33 @@ impl<S: Simd> TriangleLanes<S> {
     pub fn blank(simd: S) -> Self {
         let zero = floats(simd, 0.0);
         Self {
+            instance: None,
+            indices: ints(simd, 0),
             corners: [Corner::new([zero; LANES]); 3],
             area_normal: Vec3s::zero(simd),
-            barycentrics: [zero; 3],
+            front: Vec3s::zero(simd),
+            gradients: Cell::new(None),
         }
     }
 
-    /// Takes the corners of these triangles of the mesh.
     #[inline(always)]
-    pub fn gather(&mut self, placed: &PlacedMesh, indices: Ints<S>) {
+    pub fn are(&self, instance: usize, indices: Ints<S>) -> bool {
+        self.instance == Some(instance) && self.indices.simd_eq(indices).all_true()
+    }
+
+    /// Takes these triangles of an instance.
+    #[inline(always)]
+    pub fn gather(&mut self, (instance, placed): (usize, &PlacedMesh), indices: Ints<S>) {
+        (self.instance, self.indices, self.gradients) = (Some(instance), indices, Cell::new(None));
+        self.gather_corners(placed, indices);
+        let [to_second, to_third] = self.sides();
+        self.area_normal = to_second.cross(to_third);
+        self.front =
+            placed.transform.normal_to_render(self.area_normal).unit_or(Vec3s::splat(indices.simd, Vec3::Z));
+    }
+
+    #[inline(always)]
+    fn gather_corners(&mut self, placed: &PlacedMesh, indices: Ints<S>) {
         if let Some(facing) = &placed.facing {
             return self.gather_billboards(indices.simd, placed, facing, indices);
         }
@@ -80,18 +102,6 @@ impl<S: Simd> TriangleLanes<S> {
         }
     }
 
-    /// Finds the points at which rays meet the triangles, as Möller and Trumbore do (1997).
-    #[inline(always)]
-    pub fn intersect(&mut self, rays: &Rays<S>) {
-        let [to_second, to_third] = self.sides();
-        self.area_normal = to_second.cross(to_third);
-        let swept = (rays.origin - self.corners[0].position).cross(rays.direction);
-        let per_area = self.area_normal.dot(rays.direction).recip();
-        let second = saturate(-to_third.dot(swept) * per_area);
-        let third = saturate(to_second.dot(swept) * per_area).min(-second + 1.0);
-        self.barycentrics = [-second - third + 1.0, second, third];
-    }
-
     /// From the first corner to the others.
     #[inline(always)]
     pub fn sides(&self) -> [Vec3s<S>; 2] {
@@ -99,10 +109,21 @@ impl<S: Simd> TriangleLanes<S> {
         [b.position - a.position, c.position - a.position]
     }
 
+    /// Those of the second and the third barycentric coordinate, in render space.
     #[inline(always)]
-    pub fn point(&self) -> Vec3s<S> {
-        let [to_second, to_third] = self.sides();
-        self.corners[0].position + to_second * self.barycentrics[1] + to_third * self.barycentrics[2]
+    pub fn gradients(&self, placed: &PlacedMesh) -> [Vec3s<S>; 2] {
+        if let Some(known) = self.gradients.get() {
+            return known;
+        }
+        // Scaling first keeps the products in range for very large and very small triangles.
+        let (sides, across) = (self.sides(), self.area_normal.near_unit());
+        let across = across * across.dot(self.area_normal).recip();
+        let gradients = [
+            placed.transform.normal_to_render(sides[1].cross(across)),
+            placed.transform.normal_to_render(across.cross(sides[0])),
+        ];
+        self.gradients.set(Some(gradients));
+        gradients
     }
 }
 

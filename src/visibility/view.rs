@@ -109,7 +109,7 @@ impl View {
 
     /// How far camera rays may go before the far plane. They may start anywhere along their lines.
     #[inline(always)]
-    pub fn reach<S: Simd>(&self, rays: &Rays<S>) -> Floats<S> {
+    pub fn t_max<S: Simd>(&self, rays: &Rays<S>) -> Floats<S> {
         match self.far.is_finite() {
             true => self.distance_to(rays, self.far).max(f32::MIN_POSITIVE),
             false => floats(rays.origin.simd(), f32::INFINITY),

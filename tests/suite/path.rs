@@ -78,6 +78,16 @@ fn a_glowing_room_sums_the_geometric_series() {
 }
 
 #[test]
+fn light_that_bounces_off_a_fine_texture_takes_its_mean_colour() {
+    let stripes = format!("P3 256 1 255 {}", "255 255 255 0 0 0 ".repeat(128));
+    let room = scene_with(
+        "MATERIAL; NAME DEFAULT; TEXTURE t.ppm; ROUGHNESS 1; SPECULAR 000000; EMIT FFFFFF; PRIMITIVE; TYPE box; SIZE 30",
+        &[("t.ppm", &stripes)],
+    );
+    assert_near(mean(&draw(&room, &traced(16, 256))), 1.0 / (1.0 - 0.5), 0.02);
+}
+
+#[test]
 fn a_solid_absorbs_by_beers_law_and_one_inside_it_takes_over() {
     let slab = |outer_holds_a_bubble: bool| {
         let glass = |colour: f64| {

@@ -52,7 +52,7 @@ impl Ground {
     ) -> Receivers<S> {
         let (rays, has_ray) = frame.view.warped_rays(x, y);
         let (rays, zero) = (frame.view.clipped(rays), floats(simd, 0.0));
-        let mut t_max = frame.view.reach(&rays);
+        let mut t_max = frame.view.t_max(&rays);
         let normal = Vec3s::splat(simd, self.up.as_vec3());
         let mut found = Receivers { position: rays.origin, normal, incoming: rays.direction, presence: zero };
         if self.has_plane {

@@ -78,10 +78,11 @@ impl SkyDirections {
         let (table, mut directions) =
             (Distribution2d::new(TABLE, |x, y| weights[y * TABLE[0] + x].into()), Vec::new());
         for first in (0..DIRECTIONS).step_by(LANES) {
-            let [mut u, mut v, mut pdf] = [floats(simd, 0.0); 3];
+            let [mut u, mut v] = [floats(simd, 0.0); 2];
             for lane in 0..LANES {
-                ([u[lane], v[lane]], pdf[lane]) = table.sample(lattice_point(first + lane).into());
+                [u[lane], v[lane]] = lattice_point(first + lane).into();
             }
+            let ([u, v], pdf) = table.sample((u, v));
             let direction = on_sphere(u, v, up);
             let radiance = sky(shading, direction) * (pdf.recip() * (4.0 / QUERIES as f32));
             for lane in 0..LANES {

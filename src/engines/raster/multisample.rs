@@ -29,7 +29,7 @@ pub struct Multisample {
     colour: [Vec<f32>; 6],
     /// The sum over all samples, supposing that the remaining ones equal the latest.
     sum: [Vec<f32>; 6],
-    /// The pixels to shade.
+    /// The pixels to shade: first those that are eight in a row, which are quicker, and from `CELLS` onward the others.
     queue: Vec<i32>,
     /// The pixels that now show another triangle of the same mesh.
     moved: Vec<i32>,
@@ -44,7 +44,7 @@ impl Default for Multisample {
             triangle: indices.clone(),
             colour: colours.clone(),
             sum: colours,
-            queue: indices.clone(),
+            queue: vec![0; 2 * CELLS],
             moved: indices,
         }
     }
@@ -105,50 +105,75 @@ impl Sample<'_> {
 impl Multisample {
     #[simd]
     pub fn add<S: Simd>(&mut self, simd: S, sample: &Sample<'_>, deferred: &mut DeferredShader<'_>) {
-        let (columns, frame) = (sample.area.columns(), deferred.frame);
-        let may_be_smooth =
-            frame.shading.options.normals == Shading::Smooth && !frame.shading.options.wireframe;
-        let (mut count, mut moves) = (0, 0);
-        for row in sample.area.rows() {
-            let cells = row * STRIDE + columns.start..row * STRIDE + columns.end.next_multiple_of(LANES);
-            if sample.index == 0 {
-                self.instance[cells.clone()].fill(NOTHING);
-                self.triangle[cells.clone()].fill(0);
-                let planes =
-                    self.colour[..planes_of(frame)].iter_mut().chain(&mut self.sum[..planes_of(frame)]);
-                planes.for_each(|plane| plane[cells.clone()].fill(0.0));
-            }
-            for at in cells.step_by(LANES) {
-                let last = VisibilityId {
-                    instance: load_ints(simd, &self.instance, at),
-                    triangle: load_ints(simd, &self.triangle, at),
-                };
-                let (id, cells) = (sample.buffer.id(simd, at), lane_numbers(simd) + at as i32);
-                let changed = !id.same_as(last);
-                if !changed.any_true() {
-                    continue;
-                }
-                let moved = changed & id.instance.simd_eq(last.instance) & Mask::splat(simd, may_be_smooth);
-                append(cells, changed & !moved, &mut self.queue, &mut count);
-                append(cells, moved, &mut self.moved, &mut moves);
-                last.instance
-                    .simd_eq(SUPERSAMPLED)
-                    .select(last.instance, id.instance)
-                    .store_slice(&mut self.instance[at..][..LANES]);
-                moved.select(last.triangle, id.triangle).store_slice(&mut self.triangle[at..][..LANES]);
-            }
+        let frame = deferred.frame;
+        if sample.index == 0 {
+            self.clear(sample.area, planes_of(frame));
         }
-        let count = self.queue_new_surfaces(count, moves, sample.buffer, frame);
+        let (runs, scattered, moves) = self.queue_changes(simd, sample, frame);
+        let scattered = self.queue_new_surfaces(scattered, moves, sample.buffer, frame);
         let mut span = Span::new();
-        for first in (0..count).step_by(SPAN * LANES) {
-            self.shade(simd, sample, deferred, &mut span, first..count.min(first + SPAN * LANES));
+        for queued in [0..runs, CELLS..scattered] {
+            for first in queued.clone().step_by(SPAN * LANES) {
+                self.shade(simd, sample, deferred, &mut span, first..queued.end.min(first + SPAN * LANES));
+            }
         }
         if sample.index == 0 {
             self.find_hidden_edges(simd, sample, frame);
         }
     }
 
-    /// Adds to the queue those of the moved pixels that have left a smooth surface, and returns its length.
+    #[inline(always)]
+    fn clear(&mut self, area: PixelRect, planes: usize) {
+        let columns = area.columns();
+        for row in area.rows() {
+            let cells = row * STRIDE + columns.start..row * STRIDE + columns.end.next_multiple_of(LANES);
+            self.instance[cells.clone()].fill(NOTHING);
+            self.triangle[cells.clone()].fill(0);
+            for plane in self.colour[..planes].iter_mut().chain(&mut self.sum[..planes]) {
+                plane[cells.clone()].fill(0.0);
+            }
+        }
+    }
+
+    /// Lists the pixels that show something else than they did. Returns where the queue's two parts end, and how many moved.
+    #[inline(always)]
+    fn queue_changes<S: Simd>(
+        &mut self,
+        simd: S,
+        sample: &Sample<'_>,
+        frame: &FrameContext<'_>,
+    ) -> (usize, usize, usize) {
+        let options = &frame.shading.options;
+        let may_be_smooth = Mask::splat(simd, options.normals == Shading::Smooth && !options.wireframe);
+        let (mut runs, mut scattered, mut moves) = (0, CELLS, 0);
+        for band in sample.area.bands() {
+            for column in sample.area.columns().step_by(LANES) {
+                for at in band.clone().map(|row| row * STRIDE + column) {
+                    let last = VisibilityId {
+                        instance: load_ints(simd, &self.instance, at),
+                        triangle: load_ints(simd, &self.triangle, at),
+                    };
+                    let (id, cells) = (sample.buffer.id(simd, at), lane_numbers(simd) + at as i32);
+                    let changed = !id.same_as(last);
+                    if !changed.any_true() {
+                        continue;
+                    }
+                    let moved = changed & id.instance.simd_eq(last.instance) & may_be_smooth;
+                    let end = if (changed & !moved).all_true() { &mut runs } else { &mut scattered };
+                    append(cells, changed & !moved, &mut self.queue, end);
+                    append(cells, moved, &mut self.moved, &mut moves);
+                    last.instance
+                        .simd_eq(SUPERSAMPLED)
+                        .select(last.instance, id.instance)
+                        .store_slice(&mut self.instance[at..][..LANES]);
+                    moved.select(last.triangle, id.triangle).store_slice(&mut self.triangle[at..][..LANES]);
+                }
+            }
+        }
+        (runs, scattered, moves)
+    }
+
+    /// Adds to the queue those of the moved pixels that have left a smooth surface, and returns where it ends.
     fn queue_new_surfaces(
         &mut self,
         mut count: usize,
@@ -225,7 +250,7 @@ impl Multisample {
             frame.shading.materials[table.instances[instance as usize].properties.material].is_see_through()
         };
         let (columns, rows) = (area.columns(), area.rows());
-        for row in rows.clone().filter(|_| limit > 0 || options.has_rough_hits) {
+        for row in rows.clone().filter(|_| limit > 0 || options.has_inexact_hits) {
             for column in columns.clone().step_by(LANES) {
                 let (at, left) = (row * STRIDE + column, columns.end - column);
                 let (own, colour) = (buffer.id(simd, at).instance, load_planes(simd, &self.colour, at));
@@ -238,7 +263,7 @@ impl Multisample {
                     }
                     has_contrast &= first_lanes(simd, count.min(LANES)) & own.min(other).simd_gt(NOTHING);
                     let is_edge = LaneSet::of(has_contrast & own.max(other).simd_lt(limit));
-                    for lane in if options.has_rough_hits { LaneSet::of(has_contrast) } else { is_edge } {
+                    for lane in if options.has_inexact_hits { LaneSet::of(has_contrast) } else { is_edge } {
                         if is_edge.contains(lane) || is_see_through(own[lane]) || is_see_through(other[lane])
                         {
                             (self.instance[at + lane], self.instance[next + lane]) =

@@ -26,6 +26,13 @@ impl PixelRect {
         usize::from(self.low[0]) / LANES * LANES..self.end[0].into()
     }
 
+    /// The rows in bands. Going down each band before going right keeps groups of pixels that follow each other on the
+    /// same triangles and texels.
+    pub fn bands(self) -> impl Iterator<Item = Range<usize>> {
+        const BAND: usize = 16;
+        self.rows().step_by(BAND).map(move |top| top..self.rows().end.min(top + BAND))
+    }
+
     pub fn rows(self) -> Range<usize> {
         self.low[1].into()..self.end[1].into()
     }

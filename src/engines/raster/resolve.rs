@@ -1,6 +1,6 @@
 //! From the visibility buffer to the picture, with one sample for each pixel.
 
-use super::buffer::{STRIDE, VisibilityBuffer};
+use super::buffer::{STRIDE, TILE_WIDTH, VisibilityBuffer};
 use super::deferred::{DeferredShader, Fragments, Span};
 use super::pixel_rect::PixelRect;
 use crate::math::lanes::*;
@@ -16,29 +16,41 @@ impl DeferredShader<'_> {
         area: PixelRect,
         tiles: &mut [Tile<'_>],
     ) {
-        let (left, top, end) = (tiles[0].columns.start, tiles[0].rows.start, area.columns().end);
-        let mut span = Span::new();
-        for row in area.rows() {
-            let mut column = area.columns().start;
-            while column < end {
-                let start = column;
-                while column < end && buffer.are_empty(simd, row * STRIDE + column) {
-                    column += LANES;
+        let (left, top, mut span) = (tiles[0].columns.start, tiles[0].rows.start, Span::new());
+        for band in area.bands() {
+            // For each eight columns, a bit for each row that shows something there.
+            let mut covered = [0_u32; TILE_WIDTH / LANES];
+            for row in band.clone() {
+                let mut empty_from = area.columns().start;
+                for column in area.columns().step_by(LANES) {
+                    if !buffer.are_empty(simd, row * STRIDE + column) {
+                        covered[column / LANES] |= 1 << (row - band.start);
+                        if empty_from < column {
+                            self.frame.clear(
+                                simd,
+                                tiles,
+                                left + empty_from..left + column,
+                                top + row..top + row + 1,
+                            );
+                        }
+                        empty_from = column + LANES;
+                    }
                 }
-                if column > start {
-                    let run = left + start..(left + column).min(tiles[0].columns.end);
-                    self.frame.clear(simd, tiles, run, top + row..top + row + 1);
-                    continue;
+                if empty_from < area.columns().end {
+                    let end = tiles[0].columns.end.min(left + area.columns().end.next_multiple_of(LANES));
+                    self.frame.clear(simd, tiles, left + empty_from..end, top + row..top + row + 1);
                 }
-                let at = row * STRIDE + column;
-                let inv_depth = load(simd, &buffer.inv_depth, at);
-                self.add(
-                    Fragments::in_row((left + column, top + row), buffer.id(simd, at), inv_depth),
-                    &mut span,
-                );
-                column += LANES;
-                if span.is_full() {
-                    self.resolve_span(simd, &mut span, tiles);
+            }
+            for (column, mut rows) in (0..).step_by(LANES).zip(covered) {
+                while rows != 0 {
+                    let row = band.start + rows.trailing_zeros() as usize;
+                    let at = row * STRIDE + column;
+                    let (id, inv_depth) = (buffer.id(simd, at), load(simd, &buffer.inv_depth, at));
+                    self.add(Fragments::in_row((left + column, top + row), id, inv_depth), &mut span);
+                    if span.is_full() {
+                        self.resolve_span(simd, &mut span, tiles);
+                    }
+                    rows &= rows - 1;
                 }
             }
         }

@@ -318,6 +318,7 @@ impl<S: Simd> Edge<S> {
     #[inline(always)]
     fn inward(&self, flip: Ints<S>) -> Self {
         let (step_x, step_y) = ((self.step_x ^ flip) - flip, (self.step_y ^ flip) - flip);
+        // A small triangle's steps are under 2¹⁴, so this has the sign of `step_x`, or of `step_y` where that is 0.
         let is_bottom_or_right = ((step_x << 14) + step_y).simd_lt(0);
         let value = (self.value ^ flip) - flip + is_bottom_or_right.to_vector();
         Self { value, step_x: step_x << SUBPIXEL_BITS, step_y: step_y << SUBPIXEL_BITS }

@@ -5,12 +5,9 @@ use super::samples::TILE_PIXELS;
 use super::tops::Tops;
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
-use crate::picture::{channels, pack};
+use crate::picture::{HALF_STEP, channels, pack};
 use crate::settings::Pass;
 use crate::stage_setup::maps::{FLAT, NORMAL_STEPS};
-
-/// Packing truncates, so this is added to round.
-const HALF_STEP: f32 = 0.49 / 255.0;
 
 #[derive(Default)]
 pub struct GBuffer {

@@ -214,6 +214,6 @@ impl Scratch {
     ) -> Query<S> {
         let (rays, lanes) = frame.camera_rays(sampler);
         self.integrator.rays += LaneSet::of(active & lanes).size() as u64;
-        Query::new(rays, frame.view.reach(&rays), active & lanes)
+        Query::new(rays, frame.view.t_max(&rays), active & lanes)
     }
 }

@@ -72,7 +72,7 @@ impl DirectIntegrator {
                         group.slots = branches.slots() & branches.active.to_vector();
                         let (rays, mut t_max) = (queue.rays(simd, at), floats(simd, f32::INFINITY));
                         if kind == RayKind::Culling {
-                            t_max = branches.depth().simd_eq(0).select(frame.view.reach(&rays), t_max);
+                            t_max = branches.depth().simd_eq(0).select(frame.view.t_max(&rays), t_max);
                         }
                         queries.push(Query::new(rays, t_max, branches.active));
                     }

@@ -16,6 +16,7 @@ use super::beams;
 use super::guides::{GuideRecorder, PathGuides};
 use super::media::{MediumStack, medium_of};
 use super::queue::{PathFlag, PathQueue, Paths};
+use super::roulette::survival_probability;
 use super::vertex_sampler::VertexSampler;
 use crate::integrator::context::FrameContext;
 use crate::math::lanes::*;
@@ -23,16 +24,9 @@ use crate::math::{Vec3, Vec3s};
 use crate::scene::ScalarParam;
 use crate::shading::bsdf::Bsdf;
 use crate::shading::lights::{LightSampler, add_transmitted_lights};
-use crate::shading::{Detail, OcclusionTester, PlacedFog, SurfaceInteraction};
+use crate::shading::{Cones, Detail, OcclusionTester, PlacedFog, SurfaceInteraction};
 use crate::visibility::{Hits, QUERIES, Queries, Query, QueryKind, TraversalScratch};
 
-/// So many bounces are made before Russian roulette can end a path.
-const MIN_BOUNCES: i32 = 2;
-/// Within these limits, it spares a path that crosses glass, or meets what the camera sees through glass.
-const MOST_SPARED_BOUNCES: i32 = 48;
-const LEAST_SPARED_THROUGHPUT: f32 = 1.0 / 128.0;
-/// It is below 1, so that even a path that loses no energy ends.
-const MAX_SURVIVAL_PROBABILITY: f32 = 0.97;
 /// Brighter contributions are dropped, so that sums and their squares stay finite.
 const MAX_RADIANCE: f32 = 1e15;
 /// A camera ray is split only if both parts carry more than this, which bounds their number.
@@ -113,13 +107,10 @@ impl PathIntegrator {
             self.rays += current.len() as u64;
             current.intersect_and_sort(simd, frame, &mut self.traversal);
             for first in (0..current.len()).step_by(LANES) {
-                // The paths are large, so they are gathered in place and never moved.
-                let ((hits, active), random) = (
-                    current.sorted_hits(simd, first),
-                    VertexSampler { sampler: batch.sampler(ints(simd, 0), frame.seed), wave },
-                );
-                let mut vertex = Vertex { context, paths: current.sorted_paths(simd, first), hits, random };
-                vertex.random.sampler = batch.sampler(vertex.paths.slots, frame.seed);
+                let ((hits, active), paths) =
+                    (current.sorted_hits(simd, first), current.sorted_paths(simd, first));
+                let random = VertexSampler { sampler: batch.sampler(paths.slots, frame.seed), wave };
+                let mut vertex = Vertex { context, paths, hits, random };
                 if let Some(fog) = &frame.resolver.fog {
                     self.cross_fog(simd, fog, &mut vertex, active);
                 }
@@ -128,11 +119,12 @@ impl PathIntegrator {
                     self.add_environment(simd, &vertex, escaped);
                 }
                 if hits.found().any_true() {
-                    frame.shading.find_surface(
+                    let cones = Cones::Diffused(&!vertex.paths.have(PathFlag::Focused));
+                    frame.shading.find_surface_with_cones(
                         simd,
                         frame.table(),
                         Detail::Whole,
-                        (&vertex.paths.rays, &vertex.hits),
+                        (&vertex.paths.rays, &vertex.hits, cones),
                         &mut surface,
                     );
                     self.extend(simd, &mut vertex, &mut surface, &mut unshadowed);
@@ -198,9 +190,9 @@ impl PathIntegrator {
 
         // Sample the lights: next-event estimation. Glass blocks it, since BSDF sampling finds the light that glass passes.
         let (lights, mut tester) = (context.lights, self.tester(context.frame));
-        let scene = (context.frame.table(), context.frame.shading);
+        let (scene, is_sharp) = ((context.frame.table(), context.frame.shading), bsdf.is_sharp());
         let (mut sampled, mut query) =
-            lights.estimate_emitters_and_environment(simd, &bsdf, for_light, active, scene);
+            lights.estimate_emitters_and_environment(simd, &bsdf, for_light, active & !is_sharp, scene);
         let mut punctual = Vec3s::zero(simd);
         // No sampled ray can hit a punctual light, so its shadow rays go straight through glass, which would else be opaque.
         if !context.frame.shading.lights.is_empty() {
@@ -244,15 +236,8 @@ impl PathIntegrator {
         let mut throughput = paths.throughput * sample.weight;
         active &= sample.is_valid & throughput.sum().simd_gt(0.0);
 
-        // Play Russian roulette. The square root keeps more paths of low throughput alive, for less variance.
-        // Glass takes many bounces to cross and loses little at each, so roulette there would only add noise.
-        let is_spared = (sample.pdf.simd_lt(0.0) | paths.have(PathFlag::SpecularChain))
-            & paths.bounces.simd_lt(MOST_SPARED_BOUNCES)
-            & throughput.largest().simd_gt(LEAST_SPARED_THROUGHPUT);
-        let is_at_risk = active & paths.bounces.simd_ge(MIN_BOUNCES) & !is_spared;
-        if is_at_risk.any_true() {
-            let by_throughput = saturate(throughput.largest()).sqrt().min(MAX_SURVIVAL_PROBABILITY);
-            let survival = is_at_risk.select(by_throughput, floats(simd, 1.0));
+        // Play Russian roulette.
+        if let Some(survival) = survival_probability(paths, (throughput, sample.pdf), active) {
             (active, throughput) =
                 (active & random.for_roulette().simd_lt(survival), throughput * survival.recip());
         }
@@ -263,10 +248,12 @@ impl PathIntegrator {
         paths.clear(PathFlag::Focused, sample.pdf.simd_ge(0.0) & sample.pdf.simd_lt(WIDE_PDF));
         // Where shadow rays pass glass, what is found beyond it shares its MIS weight with the last vertex's light sample.
         let is_passing = sample.pdf.simd_lt(0.0) & Mask::splat(simd, context.regularises);
+        // Where the lights were not sampled, the ray has the whole MIS weight.
+        let pdf = (is_sharp & sample.pdf.simd_ge(0.0)).select(floats(simd, f32::INFINITY), sample.pdf);
         let next = Paths {
             rays: surface.spawn_rays(sample.wi),
             throughput,
-            bsdf_pdf: is_passing.select(paths.bsdf_pdf, sample.pdf),
+            bsdf_pdf: is_passing.select(paths.bsdf_pdf, pdf),
             distance_since_vertex: only(is_passing, paths.distance_since_vertex + hits.distance),
             media: MediumStack::select(sample.is_transmitted, media_beyond, paths.media),
             bounces: paths.bounces + 1,

@@ -7,6 +7,7 @@ mod guides;
 mod integrator;
 mod media;
 mod queue;
+mod roulette;
 mod vertex_sampler;
 
 pub use batch::{PathBatch, PathSample, TILE};

@@ -189,7 +189,7 @@ impl PathQueue {
                 .simd_eq(PathFlag::CameraRay as i32 * i32::from(cull));
             queries.push(Query::new(
                 rays,
-                if cull { frame.view.reach(&rays) } else { floats(simd, f32::INFINITY) },
+                if cull { frame.view.t_max(&rays) } else { floats(simd, f32::INFINITY) },
                 is_own & first_lanes(simd, self.count - at),
             ));
             (has_own, has_others) = (has_own | is_own.any_true(), has_others | !is_own.all_true());

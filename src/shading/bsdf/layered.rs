@@ -54,7 +54,7 @@ pub struct SpecularLobe<S: Simd> {
 
 #[derive(Clone, Copy)]
 pub struct SheenLobe<S: Simd> {
-    colour: Vec3s<S>,
+    pub(super) colour: Vec3s<S>,
     roughness: Floats<S>,
     pub albedo: Vec3s<S>,
 }

@@ -41,6 +41,22 @@ impl<S: Simd> Bsdf<'_, S> {
         self.eval_mixture(wi, &self.lobe_probabilities())
     }
 
+    /// Where it is only a perfect mirror or glass, so that a sample of the lights would all but never fall within a lobe.
+    #[inline(always)]
+    pub fn is_sharp(&self) -> Mask<S> {
+        let mut wide = self.diffuse;
+        if let Some(albedo) = self.translucency {
+            wide += albedo;
+        }
+        if let Some(sheen) = &self.sheen {
+            wide += sheen.colour;
+        }
+        if let Some(coat) = &self.clearcoat {
+            wide += coat.albedo;
+        }
+        wide.largest().simd_eq(0.0) & !self.has_wide_microfacet_lobes()
+    }
+
     /// Diffuse reflection's share of that value.
     #[simd]
     pub fn diffuse_share(&self, _simd: S, wi: Vec3s<S>) -> Vec3s<S> {
@@ -175,7 +191,8 @@ impl<S: Simd> Bsdf<'_, S> {
         let (mut diffuse, mut clearcoat) = (self.diffuse.largest(), floats(self.wo.simd(), 0.0));
         if let Some(sheen) = &self.sheen {
             // The sheen reflects a little even where its tabulated albedo is 0.
-            diffuse += sheen.albedo.largest() + 1e-3;
+            diffuse += sheen.albedo.largest()
+                + only(sheen.colour.largest().simd_gt(0.0), floats(diffuse.simd, 1e-3));
         }
         if let Some(coat) = &self.clearcoat {
             clearcoat = coat.albedo.x;

@@ -26,6 +26,7 @@ impl<S: Simd> Bsdf<'_, S> {
     pub fn eta_of_channel(&self, channel: Floats<S>) -> Floats<S> {
         let (ior, dispersion) =
             (self.surface.parameters[ScalarParam::Ior], self.surface.parameters[ScalarParam::Dispersion]);
+        // glTF gives dispersion as 20 over the Abbe number, and red and blue each take half of the spread.
         let ior = ior + (ior - 1.0) * (dispersion * channel * 0.025).max(-1.0);
         self.surface.is_front().select(ior.recip(), ior)
     }

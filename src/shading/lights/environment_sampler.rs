@@ -13,8 +13,8 @@ use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::scene::Panorama;
 
-/// Dim parts still count with this fraction of their radiance.
-const LEAST_FRACTION: f64 = 0.1;
+/// Dim parts still count with this fraction of their radiance, so that an even sky has a distribution too.
+const LEAST_FRACTION: f64 = 0.001;
 
 #[derive(Default, Clone)]
 pub struct EnvironmentSampler {
@@ -55,14 +55,11 @@ impl EnvironmentSampler {
     #[simd]
     pub fn sample<S: Simd>(
         &self,
-        simd: S,
+        _simd: S,
         environment: &PrefilteredEnvironment,
-        (mut u, mut v): (Floats<S>, Floats<S>),
+        point: (Floats<S>, Floats<S>),
     ) -> (Vec3s<S>, Floats<S>) {
-        let mut pdf = floats(simd, 0.0);
-        for lane in 0..LANES {
-            ([u[lane], v[lane]], pdf[lane]) = self.texels.sample([u[lane], v[lane]]);
-        }
+        let ([u, v], pdf) = self.texels.sample(point);
         let sine = sine_of_turns(v * 0.5);
         let direction = Vec3s::new(
             -sine_of_turns(u) * sine,

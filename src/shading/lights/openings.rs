@@ -106,9 +106,9 @@ impl Openings {
         (u, v): (Floats<S>, Floats<S>),
         lanes: Mask<S>,
     ) -> Vec3s<S> {
-        let mut targets = [[0.0; LANES]; 3];
+        let (mut targets, ([across, down], _)) = ([[0.0; LANES]; 3], self.walls.sample((u, v)));
         for lane in LaneSet::of(lanes) {
-            let target = self.room.point(self.walls.sample([u[lane], v[lane]]).0);
+            let target = self.room.point([across[lane], down[lane]]);
             (0..3).for_each(|axis| targets[axis][lane] = target[axis]);
         }
         (Vec3s::load(u.simd, &targets) - origin).unit()

@@ -123,7 +123,7 @@ impl LightSampler {
         (table, shading): (&InstanceTable, &ShadingContext),
     ) -> (Vec3s<S>, Query<S>) {
         let (zero, origin) = (Vec3s::zero(simd), bsdf.surface.origin_toward(bsdf.surface.geometric_normal));
-        if self.emitters.is_empty() && !self.samples_sky() {
+        if !active.any_true() || (self.emitters.is_empty() && !self.samples_sky()) {
             return (zero, Query::new(Rays { origin, direction: bsdf.wo }, zero.x, first_lanes(simd, 0)));
         }
         let light = self.sample((table, shading), origin, point, active);
