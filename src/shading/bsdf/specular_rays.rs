@@ -11,13 +11,11 @@ impl<S: Simd> Bsdf<'_, S> {
     /// Where one direction cannot stand for a lobe.
     #[inline(always)]
     pub fn is_rough(&self) -> Mask<S> {
-        self.has_wide_microfacet_lobes() & self.surface.is_physical()
-    }
-
-    #[inline(always)]
-    pub(super) fn has_wide_microfacet_lobes(&self) -> Mask<S> {
-        let lanes = self.specular.ggx.alpha.simd_gt(WIDEST_SHARP_ALPHA);
-        if let Some(stretched) = &self.anisotropy { lanes | stretched.lanes() } else { lanes }
+        let mut lanes = self.specular.ggx.alpha.simd_gt(WIDEST_SHARP_ALPHA);
+        if let Some(stretched) = &self.anisotropy {
+            lanes |= stretched.lanes();
+        }
+        lanes & self.surface.is_physical()
     }
 
     /// There, one of the directions of the specular lobe, or with an `eta` of the transmission lobe.
