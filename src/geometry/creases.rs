@@ -26,7 +26,7 @@ impl Mesh {
         }
         let claim = budget.claim(
             self.triangles.len(),
-            size_of::<(Vec3, f32)>() + 2 * size_of::<[u64; 3]>() + size_of::<[u32; 3]>(),
+            size_of::<(Vec3, f32)>() + 3 * size_of::<[u64; 3]>() + size_of::<[u32; 3]>(),
             "a mesh's normals",
         )?;
         let face = |triangle: usize| {

@@ -18,7 +18,7 @@ pub struct PixelFootprint<S: Simd> {
     slant: Vec3s<S>,
     direction: Vec3s<S>,
     width: Floats<S>,
-    /// Where its size is only a guess, so that one mip level will do.
+    /// Where its size is only a guess, so that the mip level is rounded down and only one is read.
     pub vague: Option<Mask<S>>,
 }
 

@@ -57,12 +57,15 @@ pub fn decoded<S: Simd>(colour: Vec3s<S>) -> Vec3s<S> {
     Vec3s::new(decode(colour.x), decode(colour.y), decode(colour.z))
 }
 
-/// The curve is a polynomial in the fourth root. Up to white it is within 0.00002 of the true one, and it ends at 16 whites.
+/// Up to white the curve is a polynomial in the fourth root, which is quicker than the power and within 0.00002 of it.
 #[inline(always)]
 fn encode<S: Simd>(value: Floats<S>) -> Floats<S> {
-    let root = value.sqrt().sqrt().min(2.0);
+    let (root, is_over_white) = (value.sqrt().sqrt(), value.simd_gt(1.0));
     let upper = (root * -0.062_754_88 + 0.272_752_24) * root - 0.557_555_6;
-    let curve = ((upper * root + 1.244_214) * root + 0.164_974) * root - 0.061_629_7;
+    let mut curve = ((upper * root + 1.244_214) * root + 0.164_974) * root - 0.061_629_7;
+    if is_over_white.any_true() {
+        curve = is_over_white.select(exp2(log2(value) * (1.0 / 2.4)) * 1.055 - 0.055, curve);
+    }
     value.simd_gt(0.003_130_8).select(curve, value * 12.92)
 }
 
@@ -75,14 +78,15 @@ fn decode<S: Simd>(value: Floats<S>) -> Floats<S> {
 mod tests {
     use super::*;
     use crate::math::{Level, dispatch};
-    use crate::picture::colour::from_linear;
 
     #[test]
     fn encoding_follows_the_standard_curve() {
-        for step in 0..=4000 {
+        for step in 0..=20_000 {
             let light = (step as f32 / 4000.0).powi(3);
             let value = dispatch!(Level::new(), simd => encode(floats(simd, light))[0]);
-            assert!((value - from_linear(light)).abs() < 2e-5, "{light}: {value}");
+            let right =
+                if light > 0.003_130_8 { 1.055 * light.powf(1.0 / 2.4) - 0.055 } else { 12.92 * light };
+            assert!((value - right).abs() < 2e-5 * right.max(1.0), "{light}: {value}");
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::geometry::{PixelFootprint, PlacedPrimitive, Rays, RenderTransform};
 use crate::math::lanes::*;
 use crate::math::{Vec3, Vec3s};
 use crate::picture::tone::encoded;
-use crate::scene::{ColourParam, Material, ScalarParam};
+use crate::scene::{AlphaMode, ColourParam, Material, ScalarParam};
 use crate::settings::Shading;
 use crate::visibility::{Hits, InstanceTable, PlacedGeometry, PlacedMesh};
 
@@ -175,7 +175,7 @@ impl ShadingContext {
         surface.shading_normal = outward;
         self.apply_pattern(material, (&placed.transform, Vec3::ZERO), hits, surface);
         if hits.detail.needs_textures(material) {
-            let (transform, footprint) = (&placed.transform, self.footprint(surface, hits));
+            let (transform, footprint) = (&placed.transform, self.footprint(material, surface, hits));
             let uv = match &material.projection {
                 Some(projection) => projection
                     .at(simd, transform.points_to_object(surface.position))
@@ -237,7 +237,7 @@ impl ShadingContext {
             surface,
         );
         if hits.detail.needs_textures(material) {
-            let footprint = self.footprint(surface, hits);
+            let footprint = self.footprint(material, surface, hits);
             let mapping = match &material.projection {
                 Some(projection) => TextureMapping::new(point.projected(projection), footprint, hits.lanes),
                 None => point.mapping(interpolated, footprint, hits.lanes),
@@ -277,7 +277,7 @@ impl ShadingContext {
     ) {
         if let Some(pattern) = &material.pattern {
             let (pattern, footprint) =
-                ((&**pattern, self.options.pipeline.is_linear()), self.footprint(surface, hits));
+                ((&**pattern, self.options.pipeline.is_linear()), self.footprint(material, surface, hits));
             patterns::apply(hits.distance.simd, pattern, space, &footprint, surface);
         }
     }
@@ -285,6 +285,7 @@ impl ShadingContext {
     #[inline(always)]
     fn footprint<S: Simd>(
         &self,
+        material: &Material,
         surface: &SurfaceInteraction<S>,
         hits: &InstanceHits<'_, S>,
     ) -> PixelFootprint<S> {
@@ -294,6 +295,12 @@ impl ShadingContext {
             (ray_cone.width(hits.rays, hits.distance) * *sample_width, hits.rays.direction);
         match hits.cones {
             Cones::OfPixels => PixelFootprint::new(normal, direction, width),
+            // Opacity and emission must be read as samples of the lights read them, or MIS would be biased.
+            Cones::Diffused(_)
+                if material.alpha != AlphaMode::Opaque || material[ColourParam::Emission] != Vec3::ZERO =>
+            {
+                PixelFootprint::new(normal, direction, width)
+            }
             Cones::Widened(&spread) => PixelFootprint::new(normal, direction, width + spread * hits.distance),
             // Such a lane takes what a pixel would cover there if it were seen head-on, so neighbours read one mip level.
             Cones::Diffused(&lanes) => {

@@ -122,7 +122,8 @@ impl ImageFile {
             self.working_bytes_per_pixel() - self.channels(),
             "a picture file's pixels",
         )?;
-        decoder(&self.bytes, &self.name)?.1.read_image_boxed(rows).map_err(text)
+        decoder(&self.bytes, &self.name)?.1.read_image_boxed(rows).map_err(text)?;
+        Ok(budget.check()?)
     }
 
     fn has_plain_rows(&self) -> bool {

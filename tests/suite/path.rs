@@ -80,11 +80,14 @@ fn a_glowing_room_sums_the_geometric_series() {
 #[test]
 fn light_that_bounces_off_a_fine_texture_takes_its_mean_colour() {
     let stripes = format!("P3 256 1 255 {}", "255 255 255 0 0 0 ".repeat(128));
-    let room = scene_with(
-        "MATERIAL; NAME DEFAULT; TEXTURE t.ppm; ROUGHNESS 1; SPECULAR 000000; EMIT FFFFFF; PRIMITIVE; TYPE box; SIZE 30",
-        &[("t.ppm", &stripes)],
-    );
-    assert_near(mean(&draw(&room, &traced(16, 256))), 1.0 / (1.0 - 0.5), 0.02);
+    let [textured, plain] = ["TEXTURE t.ppm", "DIFFUSE BCBCBC"].map(|paint| {
+        let text = format!(
+            "MATERIAL; NAME wall; {paint}; ROUGHNESS 1; SPECULAR 000000; MATERIAL; NAME lamp; EMIT FFFFFF; \
+             PRIMITIVE; TYPE box; SIZE 30; MATERIAL wall; PRIMITIVE; RADIUS 5; LOC 0 9 0; MATERIAL lamp"
+        );
+        mean(&draw(&scene_with(&text, &[("t.ppm", &stripes)]), &traced(16, 256)))
+    });
+    assert_near(textured / plain, 1.0, 0.02);
 }
 
 #[test]

@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use crate::math::lanes::LANES;
 
+/// A band has as many rows as this has bits.
+pub type BandRows = u16;
+const BAND: usize = BandRows::BITS as usize;
+
 /// It is measured from the tile's top left.
 #[derive(Clone, Copy)]
 pub struct PixelRect {
@@ -29,7 +33,6 @@ impl PixelRect {
     /// The rows in bands. Going down each band before going right keeps groups of pixels that follow each other on the
     /// same triangles and texels.
     pub fn bands(self) -> impl Iterator<Item = Range<usize>> {
-        const BAND: usize = 16;
         self.rows().step_by(BAND).map(move |top| top..self.rows().end.min(top + BAND))
     }
 

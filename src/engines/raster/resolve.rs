@@ -2,7 +2,7 @@
 
 use super::buffer::{STRIDE, TILE_WIDTH, VisibilityBuffer};
 use super::deferred::{DeferredShader, Fragments, Span};
-use super::pixel_rect::PixelRect;
+use super::pixel_rect::{BandRows, PixelRect};
 use crate::math::lanes::*;
 use crate::picture::Tile;
 use crate::shading::HitGroup;
@@ -19,7 +19,7 @@ impl DeferredShader<'_> {
         let (left, top, mut span) = (tiles[0].columns.start, tiles[0].rows.start, Span::new());
         for band in area.bands() {
             // For each eight columns, a bit for each row that shows something there.
-            let mut covered = [0_u32; TILE_WIDTH / LANES];
+            let mut covered = [BandRows::MIN; TILE_WIDTH / LANES];
             for row in band.clone() {
                 let mut empty_from = area.columns().start;
                 for column in area.columns().step_by(LANES) {

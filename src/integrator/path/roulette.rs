@@ -4,7 +4,7 @@ use super::queue::{PathFlag, Paths};
 use crate::math::Vec3s;
 use crate::math::lanes::*;
 
-/// A path is at risk once it has made so many bounces, and its mean throughput is below this.
+/// A path is at risk once it has made so many bounces, but always survives if its mean throughput is at least this.
 const SAFE_BOUNCES: i32 = 2;
 const SAFE_THROUGHPUT: f32 = 0.25;
 /// From this bounce on, even a path that loses no energy survives with no more than this probability, so that it ends.

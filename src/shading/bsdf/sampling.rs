@@ -10,6 +10,7 @@ use super::layered::Bsdf;
 use crate::math::lanes::*;
 use crate::math::sampling::{by_cosine, pick};
 use crate::math::{Vec3, Vec3s};
+use crate::scene::ScalarParam;
 
 pub struct BsdfSample<S: Simd> {
     pub wi: Vec3s<S>,
@@ -41,7 +42,8 @@ impl<S: Simd> Bsdf<'_, S> {
         self.eval_mixture(wi, &self.lobe_probabilities())
     }
 
-    /// Where it is only a perfect mirror or glass, so that a sample of the lights would all but never fall within a lobe.
+    /// Where it is only a mirror or glass without any roughness. It then sends light in exact directions, which no sample of the
+    /// lights can find.
     #[inline(always)]
     pub fn is_sharp(&self) -> Mask<S> {
         let mut wide = self.diffuse;
@@ -54,7 +56,9 @@ impl<S: Simd> Bsdf<'_, S> {
         if let Some(coat) = &self.clearcoat {
             wide += coat.albedo;
         }
-        wide.largest().simd_eq(0.0) & !self.has_wide_microfacet_lobes()
+        let is_sharp =
+            wide.largest().simd_eq(0.0) & self.surface.parameters[ScalarParam::Roughness].simd_eq(0.0);
+        if let Some(stretched) = &self.anisotropy { is_sharp & !stretched.lanes() } else { is_sharp }
     }
 
     /// Diffuse reflection's share of that value.
@@ -102,7 +106,8 @@ impl<S: Simd> Bsdf<'_, S> {
                 (u, eta) = (lanes.select(rest, u), lanes.select(self.eta_of_channel(channel), eta));
                 channel_weights = Vec3s::select(lanes, weights, channel_weights);
             }
-            let mut half_vector = self.sample_microfacet((u, v));
+            let mut half_vector =
+                Vec3s::select(self.is_sharp(), self.normal(), self.sample_microfacet((u, v)));
             if let Some(coat) = &self.clearcoat {
                 half_vector =
                     Vec3s::select(is_clearcoat, coat.ggx.sample_visible_normal(self.wo, (u, v)), half_vector);

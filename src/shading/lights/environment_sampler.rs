@@ -14,7 +14,7 @@ use crate::math::{Vec3, Vec3s};
 use crate::scene::Panorama;
 
 /// Dim parts still count with this fraction of their radiance, so that an even sky has a distribution too.
-const LEAST_FRACTION: f64 = 0.001;
+const LEAST_FRACTION: f64 = 0.01;
 
 #[derive(Default, Clone)]
 pub struct EnvironmentSampler {
