@@ -303,12 +303,17 @@ fn choosing_by_light_by_material_and_by_both_converge_to_one_picture() {
         [("s", text.as_bytes()), ("t.obj", b"v 0 0 0\nv 0 2 0\nv 0 0 2\nv -1 -2 1\nf 1 2 3\nf 1 3 4")];
     let (scene, settings) = (
         Scene::from_files("s", files).unwrap(),
-        Settings::default().engine(Engine::Path).size(4, 4).samples(262_144).threads(1),
+        Settings::default().engine(Engine::Path).size(4, 4).samples(65_536).threads(1),
     );
     let [both, by_light, by_material] = [[1.0, 1.0], [1.0, 0.0], [0.0, 1.0]].map(|weights| {
         let mut renderer = Renderer::new();
         renderer.painter.world.prepared.light_sampler.strategy_weights = weights;
-        renderer.render(&scene, &settings).unwrap().to_linear()
+        // Light sampling alone seldom finds the dim parts of the sky, so it needs several pictures' samples.
+        let pictures = [0, 1, 2, 3]
+            .map(|seed| renderer.render(&scene, &settings.clone().seed(seed)).unwrap().to_linear());
+        Vec::from_iter(
+            (0..pictures[0].len()).map(|at| pictures.iter().map(|picture| picture[at]).sum::<f32>()),
+        )
     });
     for one in [by_light, by_material] {
         assert!(
